@@ -1,0 +1,3 @@
+from yacht_cli.main import run
+
+run()

@@ -1,0 +1,42 @@
+"""`yacht score`"""
+
+from typing import Any
+
+import click
+
+from yacht_cli.card_flags import card_flags, read_card
+from yacht_cli.flags import json_flag
+from yacht_cli.terminal import say, say_json, spaced, table
+from yacht_solver import InputError
+
+
+@click.command()
+@click.argument("dice", nargs=-1)
+@card_flags
+@json_flag
+def score(dice: tuple[str, ...], as_json: bool, **card_options: Any) -> None:
+    """Show what the dice pay in each box where they may go.
+
+    \b
+    Examples:
+      yacht score 33355 --rules yatzy
+      yacht score 44444 --filled fours=12,yahtzee=50
+    """
+    card = read_card(**card_options)
+    rules = card.rules
+    if not dice:
+        raise InputError("The dice are missing. Give them like this: yacht score 11666")
+    hand = rules.parse_dice(" ".join(dice))
+    points = card.points(hand)
+    bonuses = {box: bonus for box in points if (bonus := card.bonus(box, hand))}
+    if as_json:
+        say_json({"rules": rules.name, "dice": hand, "points": points, "bonus": bonuses})
+        return
+    say(f"{rules.title}: {spaced(hand)}\n")
+    if note := card.joker_note(hand):
+        say(f"{note}\n")
+    rows = [
+        [rules.box(box).label, paid, f"+{bonuses[box]} bonus" if box in bonuses else ""]
+        for box, paid in points.items()
+    ]
+    say(table(rows))

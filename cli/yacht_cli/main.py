@@ -1,0 +1,88 @@
+"""The entry point: finding the command, and turning failures into exit codes."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+import yacht_solver
+
+_COMMANDS = ("advise", "score", "rules", "precompute", "tables", "bench")
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"yacht_cli.commands.{cmd_name}"), cmd_name)
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            close = get_close_matches(args[0], _COMMANDS, n=1)
+            guess = f"advise {' '.join(args)}" if args[0].isdigit() else "".join(close) or "--help"
+            ctx.fail(f"There is no command {args[0]!r}. Try: yacht {guess}")
+        return super().resolve_command(ctx, args)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(yacht_solver.__version__, prog_name="yacht-solver")
+def yacht() -> None:
+    """The exact best move in Yacht, Yahtzee and their relatives.
+
+    \b
+    Examples:
+      yacht advise 11666
+      yacht advise 23446 --roll 3 --filled ones=3,chance=22
+      yacht play Ann Bo --rules yatzy
+    """
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit code."""
+    try:
+        return yacht.main(arguments, "yacht", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except yacht_solver.InputError as error:
+        return _fail(f"{error} Add --{error.missing}." if error.missing else str(error), 2)
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except OSError as error:
+        return _fail(f"{error}. Check the folder's permissions and free space.", 1)
+    except MemoryError:
+        return _fail("There is not enough memory. Close other programs, or use fewer boxes.", 1)
+
+
+def run() -> None:
+    # Starting BLAS threads and collecting garbage during imports are much of a query's time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    code = main()
+    if code == 130:
+        os._exit(code)  # A normal exit would wait for a thread that is compiling.
+    gc.freeze()
+    sys.exit(code)
+
+
+def _fail(message: str, code: int) -> int:
+    from yacht_cli.terminal import tell
+
+    tell(f"Error: {message}", "red")
+    return code

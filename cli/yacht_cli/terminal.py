@@ -1,0 +1,84 @@
+"""Output: results to stdout; notices and progress to stderr."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+import msgspec
+
+from yacht_solver import Reporter
+
+# Control characters and direction overrides in a name or label must not steer the terminal.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def say(
+    text: str = "", colour: str | None = None, *, bold: bool = False, err: bool = False
+) -> None:
+    text = _UNSAFE.sub("?", text)
+    if (colour or bold) and not os.environ.get("NO_COLOR"):
+        text = click.style(text, fg=colour, bold=bold or None)
+    click.echo(text, err=err)
+
+
+def tell(text: str, colour: str | None = None) -> None:
+    say(text, colour, err=True)
+
+
+def say_json(document: Any) -> None:
+    click.echo(msgspec.json.encode(document, enc_hook=str))
+
+
+def table(rows: Sequence[Sequence[object]], left: int = 1, gap: int = 3) -> str:
+    """Indented columns; the first `left` are set left and the rest right."""
+    cells = [[str(cell).replace("\n", " ") for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    lines = []
+    for row in cells:
+        pads = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = [cell + pads[n] if n < left else pads[n] + cell for n, cell in enumerate(row)]
+        lines.append(f"  {(' ' * gap).join(padded)}".rstrip())
+    return "\n".join(lines)
+
+
+def spaced(dice: Sequence[int]) -> str:
+    return " ".join(map(str, dice))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+class TerminalReporter(Reporter):
+    def __init__(self) -> None:
+        self._bar: Any = None
+
+    def warn(self, message: str) -> None:
+        tell(f"Warning: {message}", "yellow")
+
+    def announce(self, message: str) -> None:
+        tell(message)
+
+    def progress(self, task: str, fraction: float) -> None:
+        if not sys.stderr.isatty():
+            return
+        if self._bar is None:
+            from tqdm import tqdm
+
+            layout = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}"
+            self._bar = tqdm(total=1.0, desc=task, bar_format=layout, leave=False)
+        self._bar.update(fraction - self._bar.n)
+        if fraction >= 1:
+            self._bar.close()
+            self._bar = None

@@ -1,0 +1,1 @@
+"""Answers to single questions, in NumPy, so that a stored table never waits for Numba."""

@@ -1,0 +1,62 @@
+"""The error for bad input, and the phrases that its messages share."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """Dice, a card, rules or a file that can't be used. The message gives cause and remedy.
+
+    `missing` names the argument to add, when leaving it out is the only fault.
+
+    >>> Rules.load("yahtzee").parse_dice("44127")
+    Traceback (most recent call last):
+    yacht_solver.InputError: The dice '44127' hold a 7. Faces run from 1 to 6.
+    """
+
+    __module__ = "yacht_solver"
+
+    def __init__(self, message: str, missing: str | None = None) -> None:
+        super().__init__(message)
+        self.missing = missing
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a place, such as a file or a line, in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}", error.missing) from None
+
+
+def quoted(value: object) -> str:
+    """A user's input, cut short and safe to print."""
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:76]}...{text[-1]}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    *most, final = map(str, items)
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def suggestion(text: str, choices: Iterable[str]) -> str:
+    """' Did you mean ...?' for a near miss, else nothing."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(text[:80], list(choices), n=1)
+    return f" Did you mean {close[0]}?" if close else ""
+
+
+def whole_number(value: object, what: str, low: int, high: int) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if (
+        isinstance(value, int | Integral)
+        and not isinstance(value, bool)
+        and low <= int(value) <= high
+    ):
+        return int(value)
+    raise InputError(f"{what} can't be {quoted(value)}. Give a whole number from {low} to {high}.")

@@ -1,0 +1,1 @@
+"""The Numba kernels. Importing Numba is slow, so callers import these where they use them."""

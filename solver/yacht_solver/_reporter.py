@@ -1,0 +1,24 @@
+"""How the library, which never prints, tells a front end what is going on."""
+
+import warnings
+
+
+class Reporter:
+    """Receives warnings and progress. Subclass it to show them your own way.
+
+    >>> class Quiet(Reporter):
+    ...     def warn(self, message):
+    ...         pass
+    >>> Solver.load("yahtzee", reporter=Quiet())
+    <Solver for yahtzee>
+    """
+
+    def warn(self, message: str) -> None:
+        """Something was wrong, but the answer is still right. By default, a `UserWarning`."""
+        warnings.warn(message, stacklevel=2)
+
+    def announce(self, message: str) -> None:
+        """A wait is about to start."""
+
+    def progress(self, task: str, fraction: float) -> None:
+        """A task has come this far. It starts at 0 and ends at 1."""

@@ -1,0 +1,1 @@
+"""The game itself: rule sets, dice, what a roll pays, and scorecards."""

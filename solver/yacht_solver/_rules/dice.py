@@ -1,0 +1,57 @@
+"""Dice as people type them."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from yacht_solver._errors import InputError, quoted, whole_number
+
+Dice = tuple[int, ...]
+DiceLike = str | int | Iterable[int]
+
+FACES = range(1, 7)
+
+_PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
+_PUNCTUATION = str.maketrans("", "", ",;-–—−+/|.()[]{}<>'\"")
+
+
+def parse_dice(given: DiceLike, count: int) -> Dice:
+    dice = _faces(given)
+    if len(dice) != count:
+        raise InputError(
+            f"{quoted(given)} is {len(dice)} {'die' if len(dice) == 1 else 'dice'}, but these "
+            f"rules use {count}. Give every die, like {'441263'[:count]}."
+        )
+    return dice
+
+
+def parse_keep(given: DiceLike, dice: Dice) -> Dice:
+    """Some of `dice`, but not all."""
+    nothing = isinstance(given, str) and given.strip().casefold() in ("none", "nothing")
+    keep = () if nothing else _faces(given)
+    if any(keep.count(face) > dice.count(face) for face in keep):
+        raise InputError(
+            f"Can't keep {quoted(given)} from {spaced(dice)}. Keep only dice that were rolled."
+        )
+    if len(keep) == len(dice):
+        raise InputError(f"Keeping all of {quoted(given)} leaves nothing to roll. Fill a box.")
+    return keep
+
+
+def spaced(dice: Iterable[int]) -> str:
+    return " ".join(map(str, dice))
+
+
+def packed(dice: Iterable[int]) -> str:
+    return "".join(map(str, dice))
+
+
+def _faces(given: DiceLike) -> Dice:
+    if not isinstance(given, str) and isinstance(given, Iterable):
+        return tuple(sorted([whole_number(face, "A die", 1, 6) for face in given]))
+    text = unicodedata.normalize("NFKC", str(given)).translate(_PIPS).translate(_PUNCTUATION)
+    digits = "".join(text.replace("\ufe0f", "").split())
+    for digit in digits:
+        if digit not in "123456":
+            found = f"a {digit}" if digit.isdigit() else repr(digit)
+            raise InputError(f"The dice {quoted(given)} hold {found}. Faces run from 1 to 6.")
+    return tuple(sorted(map(int, digits)))

@@ -1,0 +1,206 @@
+"""Reading what someone says is on a card, and refusing what no game could put there."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from yacht_solver._errors import InputError, listed, quoted, whole_number
+from yacht_solver._rules.names import names_yahtzee_bonus
+from yacht_solver._rules.parts import MAX_SCORE
+from yacht_solver._rules.rules import Rules
+
+Entries = str | Mapping[str, int] | Iterable[tuple[str, int]]
+
+SCRATCHED = ("-", "–", "—", "−", "--", "x", "X", "×", "/")
+
+
+class Standing(Struct, frozen=True):
+    filled: int  # A bit for each filled box.
+    upper: int
+    armed: bool  # An extra Yahtzee would earn the bonus.
+    total: int | None
+    points: tuple[int | None, ...]  # None where a box is open, or its points aren't known.
+    yahtzee_bonus: int = 0
+
+
+def arms(rules: Rules, box: int, points: int) -> bool:
+    return 1 << box == rules._yahtzee_bit and points > 0 and rules._extra_bonus > 0
+
+
+def checked_points(rules: Rules, box: int, points: object) -> int:
+    amounts = rules._amounts[box]
+    if isinstance(points, bool) or points not in amounts:
+        name = rules.boxes[box].name
+        raise InputError(f"{name} can't hold {quoted(points)}. It takes {_ranges(amounts)}.")
+    return amounts[amounts.index(points)]
+
+
+def box_by_box(rules: Rules, entries: Entries) -> Standing:
+    if isinstance(entries, str):
+        entries = _parse(entries)
+    points: list[int | None] = [None] * len(rules.boxes)
+    bonuses = []
+    filled, upper, total, armed = 0, 0, 0, False
+    for name, given in entries.items() if isinstance(entries, Mapping) else entries:
+        if name not in rules._settings["boxes"] and names_yahtzee_bonus(str(name)):
+            bonuses.append(whole_number(given, "yahtzee_bonus", 0, MAX_SCORE))
+            continue
+        box = rules._names.find(name)
+        if filled >> box & 1:
+            raise InputError(
+                f"{quoted(name)} gives {rules.boxes[box].name} a second time. Give each box once."
+            )
+        points[box] = held = checked_points(rules, box, given)
+        filled |= 1 << box
+        upper += held if rules._upper_boxes >> box & 1 else 0
+        total += held
+        armed = armed or arms(rules, box, held)
+    if len(bonuses) > 1:
+        raise InputError("yahtzee_bonus is given twice. Give the sum, once.")
+    bonus = sum(bonuses)
+    _check_order(rules, filled, upper)
+    _check_yahtzee_bonus(rules, bonus, filled, armed)
+    total += rules._bonus_at(upper) + bonus
+    return Standing(filled, upper, armed, total, tuple(points), bonus)
+
+
+def _parse(text: str) -> list[tuple[str, int]]:
+    entries = []
+    # A space separates entries too, where one follows a box's points.
+    spaced_out = re.sub(r"([=:]\s*\w+)\s+(?=[^,;=:\s][^,;=:]*[=:])", r"\1,", text)
+    for entry in filter(str.strip, re.split("[,;\n]", spaced_out)):
+        name, _, points = (part.strip() for part in entry.replace(":", "=").rpartition("="))
+        if not name or not (points in SCRATCHED or re.fullmatch(r"-?\d{1,9}(\.0+)?", points)):
+            raise InputError(f"Can't read {quoted(entry.strip())}. Write box=points, like ones=3.")
+        entries.append((name, 0 if points in SCRATCHED else int(float(points))))
+    return entries
+
+
+def _check_order(rules: Rules, filled: int, upper: int) -> None:
+    if not rules._in_order(filled, upper):
+        allowed = rules._allowed(filled, upper)
+        skipped = [box.name for n, box in enumerate(rules.boxes) if allowed >> n & 1]
+        until = f" until the upper total reaches {rules._opens_at}" if rules._opens_at else ""
+        raise InputError(
+            f"The order is {rules.order}{until}, so this card can't have {listed(skipped)} open. "
+            "Check the filled boxes, or choose other rules."
+        )
+
+
+def _check_yahtzee_bonus(rules: Rules, bonus: int, filled: int, armed: bool) -> None:
+    if not bonus:
+        return
+    each = rules._extra_bonus
+    if not each:
+        fault = f"{rules.title} pays no Yahtzee bonus. Leave it out, or use rules that pay one"
+    elif not armed:
+        fault = "the bonus needs points in the Yahtzee box. Fill that box, or leave the bonus out"
+    elif bonus % each:
+        fault = f"each extra Yahtzee pays {each}. Give the points: {each}, {2 * each} and so on"
+    elif bonus // each >= filled.bit_count():
+        fault = "each extra Yahtzee also fills a box, and too few are filled. Add those boxes"
+    else:
+        return
+    raise InputError(f"yahtzee_bonus can't be {bonus}: {fault}.")
+
+
+def in_short(
+    rules: Rules,
+    open_boxes: str | Iterable[str],
+    upper: int | None,
+    score: int | None,
+    yahtzee: int | None,
+) -> Standing:
+    filled = rules._all_boxes
+    for name in _split_names(rules, open_boxes) if isinstance(open_boxes, str) else open_boxes:
+        box = rules._names.find(name)
+        if not filled >> box & 1:
+            raise InputError(f"{quoted(name)} repeats {rules.boxes[box].name}. Give each box once.")
+        filled ^= 1 << box
+
+    _check_order(rules, filled, rules._upper.cap)
+    uppers = _possible_uppers(rules, filled, upper)
+    held = _yahtzee_box(rules, filled, yahtzee)
+    armed = any(arms(rules, box, points) for box, points in held.items())
+    if score is not None:
+        score = whole_number(score, "The score", 0, MAX_SCORE)
+        uppers = _uppers_that_fit(rules, filled, uppers, held, armed, score)
+
+    if len({rules._upper.state_of(filled, total) for total in uppers}) > 1:
+        raise InputError("The advice depends on the upper total so far.", missing="upper")
+    if rules._extra_bonus and filled & rules._yahtzee_bit and not held:
+        raise InputError(
+            "The advice depends on whether the Yahtzee box holds its points or a 0.",
+            missing="yahtzee",
+        )
+    points = tuple(held.get(box) for box in range(len(rules.boxes)))
+    return Standing(filled, uppers[0], armed, score, points)
+
+
+def _split_names(rules: Rules, text: str) -> list[str]:
+    """Commas separate names. So do spaces, unless the words make one name."""
+    names = []
+    for name in filter(None, map(str.strip, re.split("[,;\n]", text))):
+        words = name.split()
+        separate = all(rules._names.exactly(word) is not None for word in words)
+        names += words if separate and rules._names.exactly(name) is None else [name]
+    return names
+
+
+def _possible_uppers(rules: Rules, filled: int, upper: int | None) -> list[int]:
+    totals = rules._upper.totals(filled)
+    if upper is not None:
+        upper = whole_number(upper, "The upper total", 0, MAX_SCORE)
+        if upper not in totals:
+            raise InputError(
+                f"The filled upper boxes can't make a total of {upper}, only {_ranges(totals)}. "
+                "Check the open boxes, and leave the bonus out of the total."
+            )
+        totals = [upper]
+    _check_order(rules, filled, totals[-1])
+    return [total for total in totals if rules._in_order(filled, total)]
+
+
+def _yahtzee_box(rules: Rules, filled: int, points: int | None) -> dict[int, int]:
+    """The Yahtzee box and its points, if they are given and the rules have such a box."""
+    extra = rules.extra_yahtzee
+    box = rules._names.find(extra.box) if extra else rules._names.exactly("yahtzee")
+    if points is None or box is None:
+        return {}
+    if not filled >> box & 1:
+        raise InputError(
+            f"{rules.boxes[box].name} is listed as open, so it can't hold {quoted(points)}. "
+            "Give one or the other."
+        )
+    return {box: checked_points(rules, box, points)}
+
+
+def _uppers_that_fit(
+    rules: Rules, filled: int, uppers: list[int], held: dict[int, int], armed: bool, score: int
+) -> list[int]:
+    unknown = [box for box in rules._lower.boxes if filled >> box & 1 and box not in held]
+    slack = sum(rules._amounts[box][-1] for box in unknown)
+    if armed or (filled & rules._yahtzee_bit and not held):
+        slack += rules._extra_bonus * (filled.bit_count() - 1)
+    least = {upper: upper + rules._bonus_at(upper) + sum(held.values()) for upper in uppers}
+    if fitting := [upper for upper in uppers if least[upper] <= score <= least[upper] + slack]:
+        return fitting
+    low, high = min(least.values()), max(least.values()) + slack
+    possible = f": it lies between {low} and {high}" if not low <= score <= high else ""
+    raise InputError(
+        f"The filled boxes can't make a score of {score}{possible}. "
+        "Give the total so far, with every bonus earned."
+    )
+
+
+def _ranges(numbers: list[int]) -> str:
+    """[0, 5, 6, 7] as '0 or 5 to 7'."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    words = [[f"{run[0]} to {run[-1]}"] if len(run) > 2 else list(map(str, run)) for run in runs]
+    return listed((word for run in words for word in run), "or")

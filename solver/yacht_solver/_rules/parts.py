@@ -1,0 +1,49 @@
+"""The parts of a rule set, and the limits on its size."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+MAX_BOXES = 24
+MAX_UPPER_BOXES = 10
+MAX_ROLLS = 12
+MAX_POINTS = 10_000
+MAX_STATES = 150_000_000
+MAX_SCORE = 1_000_000  # More than the limits above let any card hold.
+
+Order = Literal["free", "upper-first", "top-down"]
+Joker = Literal["none", "free", "forced"]
+
+
+class Box(Struct, frozen=True, repr_omit_defaults=True):
+    """One box of the scorecard, with the keys of a rule file as attributes.
+
+    >>> box = Rules.load("yahtzee").box("fh")
+    >>> box.name, box.label, box.groups, box.points
+    ('full_house', 'Full House', (3, 2), 25)
+    """
+
+    name: str
+    label: str
+    face: int | None = None
+    groups: tuple[int, ...] = ()
+    same_face: bool = False
+    run: int | None = None
+    faces: tuple[int, ...] = ()
+    points: int | Literal["sum", "matched"] | None = None
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def is_upper(self) -> bool:
+        return self.face is not None
+
+
+class UpperBonus(Struct, frozen=True):
+    threshold: int
+    points: int
+
+
+class ExtraYahtzee(Struct, frozen=True):
+    box: str
+    bonus: int = 0
+    joker: Joker = "none"

@@ -1,0 +1,139 @@
+"""The keys of a rule file: what each may hold, and how `extends` merges them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta
+
+from yacht_solver._errors import InputError, listed, quoted, suggestion
+from yacht_solver._rules.parts import MAX_POINTS, MAX_ROLLS, Joker, Order
+
+FORMAT = 1
+
+Settings = dict[str, Any]
+
+PATTERNS = ("face", "groups", "run", "faces")
+
+
+class _Key(NamedTuple):
+    type: Any
+    wanted: str
+
+
+def _number(low: int, high: int) -> _Key:
+    return _Key(Annotated[int, Meta(ge=low, le=high)], f"a whole number from {low} to {high}")
+
+
+def _some(item: _Key, fewest: int, most: int, wanted: str) -> _Key:
+    items = tuple[item.type, ...]  # type: ignore[name-defined]
+    return _Key(Annotated[items, Meta(min_length=fewest, max_length=most)], wanted)
+
+
+_TEXT = _Key(
+    Annotated[str, Meta(max_length=200, pattern=r"\A(?=.*\S)[^\x00-\x1f\x7f-\x9f]+\Z")],
+    "one line of text in quotes, of up to 200 characters",
+)
+_DIE = _number(1, 6)
+_POINTS = _number(0, MAX_POINTS)
+
+_BOX = {
+    "face": _DIE,
+    "groups": _some(_DIE, 1, 6, "a list of group sizes from 1 to 6, like [3, 2]"),
+    "same_face": _Key(bool, "true or false"),
+    "run": _DIE,
+    "faces": _some(_DIE, 1, 6, "a list of faces from 1 to 6, like [1, 2, 3]"),
+    "points": _Key(
+        _POINTS.type | Literal["sum", "matched"], f'{_POINTS.wanted}, "sum" or "matched"'
+    ),
+    "label": _TEXT,
+    "aliases": _some(_TEXT, 0, 100, 'a list of names in quotes, like ["pair", "1p"]'),
+}
+_RULES: dict[str, Any] = {
+    "format": _Key(Literal[1], f"{FORMAT}; a later format needs a newer yacht-solver"),
+    "extends": _Key(str, "a preset's name or a file's path, in quotes"),
+    "name": _TEXT,
+    "description": _TEXT,
+    "dice": _DIE,
+    "rolls": _number(1, MAX_ROLLS),
+    "order": _Key(Order, '"free", "upper-first" or "top-down"'),
+    "lower_opens_at": _POINTS,
+    "wild": _DIE,
+    "upper_bonus": {"threshold": _number(1, MAX_POINTS), "points": _POINTS},
+    "extra_yahtzee": {
+        "bonus": _POINTS,
+        "joker": _Key(Joker, '"none", "free" or "forced"'),
+        "box": _TEXT,
+    },
+    "boxes": {},
+}
+_REMOVABLE = ("lower_opens_at", "wild", "upper_bonus", "extra_yahtzee")
+
+
+def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> Settings:
+    """One file's settings, each of the right type and within its range."""
+    if not isinstance(table, Mapping):
+        raise InputError(
+            f"{path[:-1] or 'The rules'} can't be {quoted(table)}. "
+            f"Give a table{f' with keys from {listed(keys)}' if keys else ' of boxes'}."
+        )
+    settings: Settings = {}
+    for key, value in table.items():
+        if path == "boxes.":
+            _convert(key, _TEXT, "A box's name")
+            settings[key] = value if value is False else checked(value, _BOX, f"{path}{key}.")
+        elif key not in keys:
+            raise InputError(f"{quoted(f'{path}{key}')} is not a setting.{_remedy(key, keys)}")
+        elif value is False and key in _REMOVABLE:
+            settings[key] = False
+        elif isinstance(keys[key], _Key):
+            settings[key] = _convert(value, keys[key], path + key)
+        else:
+            settings[key] = checked(value, keys[key], f"{path}{key}.")
+    return settings
+
+
+def _convert(value: object, key: _Key, path: str) -> Any:
+    try:
+        return msgspec.convert(value, key.type)
+    except msgspec.ValidationError:
+        shown = str(value).lower() if isinstance(value, bool) else quoted(value)
+        raise InputError(f"{path} can't be {shown}. Give {key.wanted}.") from None
+
+
+def _remedy(key: str, keys: Mapping[str, Any]) -> str:
+    if key in _RULES:
+        return f" Move {key} above the first [section] of the file."
+    return suggestion(str(key), keys) or f" The keys here are {listed(keys)}."
+
+
+def merged(base: Settings, changes: Settings) -> Settings:
+    """`changes` laid over `base`, key by key. Neither is altered."""
+    result = {key: value for key, value in base.items() if key not in ("name", "description")}
+    if changes.get("order", "upper-first") != "upper-first":
+        result.pop("lower_opens_at", None)
+    for key, value in changes.items():
+        if value is False:
+            result.pop(key, None)
+        elif key == "boxes":
+            result[key] = _merged_boxes(base.get(key, {}), value)
+        else:
+            result[key] = base.get(key, {}) | value if isinstance(value, dict) else value
+    result.pop("extends", None)
+    return result
+
+
+def _merged_boxes(base: Settings, changes: Settings) -> Settings:
+    boxes = dict(base)
+    for name, box in changes.items():
+        if box is False:
+            if boxes.pop(name, None) is None:
+                remedy = suggestion(name, base) or " Delete that line."
+                raise InputError(f"boxes.{name} = false removes a box that isn't there.{remedy}")
+            continue
+        replaced = [*PATTERNS, "same_face"] if any(key in box for key in PATTERNS) else []
+        if "face" in box:
+            replaced.append("points")
+        kept = {key: value for key, value in boxes.get(name, {}).items() if key not in replaced}
+        boxes[name] = kept | box
+    return boxes

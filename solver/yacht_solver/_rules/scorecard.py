@@ -1,0 +1,216 @@
+"""One player's card, and how a turn changes it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._files import FilePath
+from yacht_solver._frozen import Frozen
+from yacht_solver._rules import entries, legal
+from yacht_solver._rules.dice import Dice, DiceLike, spaced
+from yacht_solver._rules.entries import Entries, Standing
+from yacht_solver._rules.rules import Rules
+
+
+class Scorecard(Frozen):
+    """One player's card. It never changes: `fill` and `write` return a new one.
+
+    `filled` maps boxes, by any of their names, to points, or is text like "ones=3, fh=25".
+    Extra-Yahtzee points go under "yahtzee_bonus".
+
+    >>> card = Scorecard("yahtzee", {"ones": 3, "yahtzee": 50}).fill("fours", "44444")
+    >>> card
+    <Scorecard yahtzee: ones=3, fours=20, yahtzee=50, yahtzee_bonus=100>
+    >>> card.total
+    173
+    """
+
+    rules: Rules
+    _standing: Standing
+
+    def __init__(self, rules: Rules | FilePath, filled: Entries | None = None) -> None:
+        rules = Rules.load(rules)
+        self._set(rules=rules, _standing=entries.box_by_box(rules, filled or {}))
+
+    @classmethod
+    def in_short(
+        cls,
+        rules: Rules | FilePath,
+        open_boxes: str | Iterable[str],
+        *,
+        upper: int | None = None,
+        score: int | None = None,
+        yahtzee: int | None = None,
+    ) -> Self:
+        """A card from its open boxes and totals.
+
+        `upper` leaves out the bonus, `score` includes all bonuses, and `yahtzee` is what that box
+        holds. `upper` and `yahtzee` are required only if they can change the advice. Without
+        `score`, `total` is None and values are the points still to come.
+        """
+        rules = Rules.load(rules)
+        return cls._of(rules, entries.in_short(rules, open_boxes, upper, score, yahtzee))
+
+    @property
+    def filled(self) -> Mapping[str, int]:
+        """The points in each filled box, as far as they are known."""
+        points = zip(self.rules.boxes, self._standing.points, strict=True)
+        return {box.name: held for box, held in points if held is not None}
+
+    @property
+    def open_boxes(self) -> tuple[str, ...]:
+        return self._names(~self._standing.filled)
+
+    @property
+    def allowed_boxes(self) -> tuple[str, ...]:
+        """The open boxes that the order of play allows now."""
+        return self._names(self.rules._allowed(self._standing.filled, self.upper_total))
+
+    @property
+    def is_full(self) -> bool:
+        return self._standing.filled == self.rules._all_boxes
+
+    @property
+    def upper_total(self) -> int:
+        return self._standing.upper
+
+    @property
+    def upper_bonus(self) -> int:
+        return int(self.rules._bonus_at(self.upper_total))
+
+    @property
+    def yahtzee_bonus(self) -> int:
+        return self._standing.yahtzee_bonus
+
+    @property
+    def total(self) -> int | None:
+        """The score so far, with all bonuses. None for a card in short without its score."""
+        return self._standing.total
+
+    def points(self, dice: DiceLike) -> dict[str, int]:
+        """What the dice pay in each box where they may go, jokers applied."""
+        points = self._points(self.rules.parse_dice(dice))
+        return {self.rules.boxes[box].name: paid for box, paid in points.items()}
+
+    def bonus(self, box: str, dice: DiceLike) -> int:
+        """The upper and extra-Yahtzee bonuses that filling this box would earn."""
+        after = self.fill(box, dice)
+        return after.upper_bonus - self.upper_bonus + after.yahtzee_bonus - self.yahtzee_bonus
+
+    def joker_note(self, dice: DiceLike) -> str | None:
+        """For an extra Yahtzee, a sentence or two on what it earns and where it may go."""
+        hand = self.rules.parse_dice(dice)
+        if not self._is_extra_yahtzee(hand):
+            return None
+        boxes, is_joker = self._legal(hand)
+        notes = [f"Extra Yahtzee: {self._extra_bonus(hand) or 'no'} bonus points."]
+        if self._names(boxes) != self.allowed_boxes:
+            labels = listed((self.rules.box(name).label for name in self._names(boxes)), "or")
+            notes.append(f"The forced joker rule puts it in {labels}.")
+        if is_joker and boxes & ~self.rules._upper_boxes:
+            notes.append("As a joker, it fits any lower box that pays fixed points or the sum.")
+        return " ".join(notes)
+
+    def fill(self, box: str, dice: DiceLike) -> Self:
+        """The card after scoring these dice in this box."""
+        hand = self.rules.parse_dice(dice)
+        number = self._allowed_box(box)
+        points = self._points(hand)
+        if number not in points:
+            name = self.rules.boxes[number].name
+            raise InputError(f"{spaced(hand)} can't go in {name}. {self.joker_note(hand)}")
+        return self._after(number, points[number], self._extra_bonus(hand))
+
+    def write(self, box: str, points: int, extra_yahtzee: bool = False) -> Self:
+        """The card after a turn whose dice aren't known. Say if they were an extra Yahtzee."""
+        number = self._allowed_box(box)
+        points = entries.checked_points(self.rules, number, points)
+        alike = [(face,) * self.rules.dice for face in range(1, 7)]
+        as_extra = any(self._points(hand).get(number) == points for hand in alike)
+        if extra_yahtzee and not (as_extra and self._extra_bonus(alike[0])):
+            raise InputError(
+                f"{self.rules.boxes[number].name} {points} can't earn a Yahtzee bonus on this "
+                "card. That takes all dice alike, with points in the Yahtzee box. Leave it out."
+            )
+        # Some points, such as 30 in Sixes, take all dice alike: then the bonus goes without saying.
+        scoring = self.rules._scoring
+        ways = (scoring.points[:, number] == points).nonzero()[0].tolist()
+        certain = points > 0 and as_extra and set(ways) <= set(scoring.alike_hands)
+        bonus = self._extra_bonus(alike[0]) if extra_yahtzee or certain else 0
+        return self._after(number, points, bonus)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Scorecard):
+            return NotImplemented
+        return (self.rules, self._standing) == (other.rules, other._standing)
+
+    def __hash__(self) -> int:
+        return hash(self._standing)
+
+    def __repr__(self) -> str:
+        if len(self.filled) < self._standing.filled.bit_count():
+            return f"<Scorecard {self.rules.name}: open {', '.join(self.open_boxes)}>"
+        parts = [f"{name}={points}" for name, points in self.filled.items()]
+        parts += [f"yahtzee_bonus={self.yahtzee_bonus}"] if self.yahtzee_bonus else []
+        return f"<Scorecard {self.rules.name}: {', '.join(parts) or 'empty'}>"
+
+    @classmethod
+    def _of(cls, rules: Rules, standing: Standing) -> Self:
+        card = cls.__new__(cls)
+        card._set(rules=rules, _standing=standing)
+        return card
+
+    def _names(self, mask: int) -> tuple[str, ...]:
+        return tuple(box.name for n, box in enumerate(self.rules.boxes) if mask >> n & 1)
+
+    def _allowed_box(self, name: str) -> int:
+        number = self.rules._names.find(name)
+        name = self.rules.boxes[number].name
+        if self._standing.filled >> number & 1:
+            remedy = f"Open: {listed(self.open_boxes)}" if self.open_boxes else "The card is full"
+            raise InputError(f"{quoted(name)} is already filled. {remedy}.")
+        if not self.rules._allowed(self._standing.filled, self.upper_total) >> number & 1:
+            raise InputError(
+                f"{quoted(name)} can't be filled yet: the order is {self.rules.order}. "
+                f"Fill {listed(self.allowed_boxes, 'or')}."
+            )
+        return number
+
+    def _is_extra_yahtzee(self, hand: Dice) -> bool:
+        return hand[0] == hand[-1] and bool(self._standing.filled & self.rules._yahtzee_bit)
+
+    def _extra_bonus(self, hand: Dice) -> int:
+        earned = self._standing.armed and self._is_extra_yahtzee(hand)
+        return self.rules._extra_bonus if earned else 0
+
+    def _legal(self, hand: Dice) -> tuple[int, bool]:
+        """The boxes where a hand may go, and whether it is a joker."""
+        rules, filled = self.rules, self._standing.filled
+        allowed = rules._allowed(filled, self._standing.upper)
+        if not self._is_extra_yahtzee(hand):
+            return allowed, False
+        own = rules._own_boxes[hand[0] - 1]
+        return legal.extra_yahtzee_boxes(rules._joker, ~filled, allowed, rules._upper_boxes, own)
+
+    def _points(self, hand: Dice) -> dict[int, int]:
+        boxes, is_joker = self._legal(hand)
+        scoring = self.rules._scoring
+        if is_joker:
+            row = scoring.joker_points[hand[0] - 1]
+        else:
+            row = scoring.points[self.rules._lattice.hand_number(hand)]
+        return {box: paid for box, paid in enumerate(row.tolist()) if boxes >> box & 1}
+
+    def _after(self, box: int, points: int, extra_bonus: int) -> Self:
+        rules, old = self.rules, self._standing
+        upper = old.upper + (points if rules.boxes[box].is_upper else 0)
+        gain = points + extra_bonus + rules._bonus_at(upper) - rules._bonus_at(old.upper)
+        new = Standing(
+            filled=old.filled | 1 << box,
+            upper=upper,
+            armed=old.armed or entries.arms(rules, box, points),
+            total=None if old.total is None else old.total + gain,
+            points=(*old.points[:box], points, *old.points[box + 1 :]),
+            yahtzee_bonus=old.yahtzee_bonus + extra_bonus,
+        )
+        return self._of(rules, new)

@@ -1,0 +1,1 @@
+"""Whole tables: running the kernels layer by layer, and keeping what they make."""

@@ -1,0 +1,68 @@
+"""Running kernels on all cores.
+
+Kernels release the GIL and take a short chunk at a time. The calling thread only waits, even
+while one compiles, so progress shows and Ctrl-C acts at once. No thread outlives its job, so a
+process can fork safely.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self, TypeVar
+
+from yacht_solver._errors import whole_number
+from yacht_solver._reporter import Reporter
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MAX_THREADS = 1024
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is not None:
+        return whole_number(threads, "threads", 1, MAX_THREADS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """A thread pool that reports its progress through `total` units of one task."""
+
+    def __init__(
+        self, threads: int | None, reporter: Reporter | None = None, task: str = "", total: int = 1
+    ) -> None:
+        self.threads = thread_count(threads)
+        self.stopped = False
+        self._pool = ThreadPoolExecutor(self.threads, "yacht")
+        self._reporter, self._task = reporter or Reporter(), task
+        self._done, self._total = 0, total + 1  # The last unit is leaving the `with` block.
+
+    def __enter__(self) -> Self:
+        self._reporter.progress(self._task, 0.0)
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self.stopped = True
+        self._pool.shutdown(wait=failure is None, cancel_futures=True)
+        if failure is None:
+            self._reporter.progress(self._task, 1.0)
+
+    def advance(self, units: int) -> None:
+        self._done = min(self._done + units, self._total - 1)
+        self._reporter.progress(self._task, self._done / self._total)
+
+    def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        return self._pool.map(work, jobs)
+
+    def over(self, work: Callable[[slice], Result], count: int, most: int) -> list[Result]:
+        """Run `work` on slices of `range(count)`, of at most `most` units each."""
+        rounds = -(-count // (most * self.threads)) or 1
+        size = -(-count // (rounds * self.threads)) or 1
+        chunks = [slice(start, min(start + size, count)) for start in range(0, count, size)]
+        results = []
+        for chunk, result in zip(chunks, self.map(work, chunks), strict=True):
+            results.append(result)
+            self.advance(chunk.stop - chunk.start)
+        return results

@@ -1,0 +1,19 @@
+"""Named arrays on disk: checksummed, written atomically, and built once.
+
+This package serves `yacht_solver` and is not part of its public interface.
+"""
+
+from yacht_tables.atomic import replacing
+from yacht_tables.store import Store, Table, cache_folder
+from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile
+
+__all__ = [
+    "FORMAT",
+    "Arrays",
+    "DamagedTableError",
+    "Store",
+    "Table",
+    "TableFile",
+    "cache_folder",
+    "replacing",
+]

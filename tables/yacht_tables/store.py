@@ -1,0 +1,150 @@
+"""A folder of tables, each built when it is missing or damaged."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yacht_tables.atomic import PARTIAL
+from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile, write_table
+
+Tell = Callable[[str], None]
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("YACHT_CACHE_DIR"):
+        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (never raises)
+    import platformdirs
+
+    return platformdirs.user_cache_path("yacht-solver", appauthor=False)
+
+
+class Table:
+    """Arrays that are safe to read. If a read finds damage, the table is rebuilt first."""
+
+    def __init__(
+        self,
+        source: Arrays | TableFile,
+        path: Path | None = None,
+        rebuild: "Callable[[], Table] | None" = None,
+    ) -> None:
+        self._source = source
+        self.path = path
+        self._rebuild = rebuild
+
+    def read(self, name: str, rows: NDArray[np.integer] | slice = slice(None)) -> NDArray[Any]:
+        source = self._source
+        if not isinstance(source, TableFile):
+            return source[name][rows]
+        try:
+            if source.unchecked:
+                source.check(name, rows)
+        except DamagedTableError:
+            if self._rebuild is None:
+                raise
+            fresh = self._rebuild()
+            self._source, self.path = fresh._source, fresh.path
+            return fresh.read(name, rows)
+        return source.arrays[name][rows]
+
+
+class Store:
+    """`warn` is told about damage and unusable folders; `announce` about waits."""
+
+    def __init__(self, folder: Path, warn: Tell, announce: Tell) -> None:
+        self.folder = folder.absolute()
+        self._warn, self._announce = warn, announce
+
+    def path(self, key: str) -> Path:
+        return self.folder / f"{key}.v{FORMAT}.safetensors"
+
+    def has(self, key: str) -> bool:
+        return os.path.exists(self.path(key))  # noqa: PTH110 (never raises)
+
+    def paths(self) -> list[Path]:
+        with suppress(OSError):
+            return sorted(self.folder.glob("*-*.v*.safetensors"))
+        return []
+
+    def fetch(self, key: str, build: Callable[[], Arrays], about: Mapping[str, str]) -> Table:
+        """The stored table, checked as it is read; built first if need be."""
+        try:
+            file = self.open(self.path(key))
+        except (OSError, DamagedTableError):
+            return self.ensure(key, build, about)
+        return Table(file, self.path(key), lambda: self.ensure(key, build, about))
+
+    def ensure(
+        self, key: str, build: Callable[[], Arrays], about: Mapping[str, str], force: bool = False
+    ) -> Table:
+        """The stored table, checked in full; built first if need be, by one process only."""
+        path = self.path(key)
+        with ExitStack() as stack:
+            unusable = None
+            try:
+                stack.enter_context(self._locked(path))
+            except OSError as error:
+                unusable = error
+            if not force and (file := self._sound(key)):
+                return Table(file, path)
+            arrays = build()
+            try:
+                if unusable:
+                    raise unusable
+                self._sweep(path)
+                write_table(path, arrays, {"key": key, **about})
+            except OSError as error:
+                self._warn(
+                    f"Can't store tables in {self.folder} ({error.strerror or error}), so this one "
+                    "was solved in memory. Set YACHT_CACHE_DIR to a folder that you can write to."
+                )
+                return Table(arrays)
+        return Table(arrays, path)
+
+    @staticmethod
+    def open(path: Path) -> TableFile:
+        file = TableFile(path)
+        if not path.name.startswith(f"{file.metadata['key']}."):
+            raise DamagedTableError("it holds another table")
+        return file
+
+    def remove(self, path: Path) -> None:
+        with self._locked(path):
+            self._sweep(path)
+            path.unlink(missing_ok=True)
+
+    def _sound(self, key: str) -> TableFile | None:
+        if not self.has(key):
+            return None
+        try:
+            file = self.open(self.path(key))
+            file.check_all()
+        except (OSError, DamagedTableError) as error:
+            self._warn(f"The table {self.path(key)} is damaged ({error}). Rebuilding it.")
+            return None
+        return file
+
+    def _sweep(self, path: Path) -> None:
+        """Under the lock, any partial file is left from a process that was killed."""
+        for partial in self.folder.glob(f"{path.name}.*{PARTIAL}"):
+            partial.unlink()
+
+    @contextmanager
+    def _locked(self, path: Path) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path.with_suffix(".lock"))
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            self._announce("Waiting for another process, which is making the same table.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
