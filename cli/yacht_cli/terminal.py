@@ -77,7 +77,10 @@ class TerminalReporter(Reporter):
             from tqdm import tqdm
 
             layout = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}"
-            self._bar = tqdm(total=1.0, desc=task, bar_format=layout, leave=False)
+            # Left to itself, tqdm shows nothing in a terminal that reports no size.
+            self._bar = tqdm(
+                total=1.0, desc=task[:34], bar_format=layout, leave=False, nrows=24, ncols=79
+            )
         self._bar.update(fraction - self._bar.n)
         if fraction >= 1:
             self._bar.close()

@@ -118,6 +118,8 @@ def in_short(
         if not filled >> box & 1:
             raise InputError(f"{quoted(name)} repeats {rules.boxes[box].name}. Give each box once.")
         filled ^= 1 << box
+    if filled == rules._all_boxes:
+        raise InputError("No box is open, so the game is over. Name at least one open box.")
 
     _check_order(rules, filled, rules._upper.cap)
     uppers = _possible_uppers(rules, filled, upper)

@@ -1,0 +1,92 @@
+"""Rule sets, cards and helpers that several test files share."""
+
+import sys
+from functools import cache
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from yacht_solver import Rules, Scorecard, Solver
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+YACHT = [sys.executable, "-m", "yacht_cli"]
+FIVE_DICE = [name for name in Rules.presets() if name != "maxi-yatzy"]
+
+TINY = Rules(
+    {
+        "name": "Tiny",
+        "dice": 3,
+        "upper_bonus": {"threshold": 9, "points": 7},
+        "extra_yahtzee": {"bonus": 10, "joker": "forced"},
+        "boxes": {
+            "twos": {"face": 2},
+            "threes": {"face": 3},
+            "run": {"run": 3, "points": 8},
+            "yahtzee": {"groups": [3], "points": 12},
+        },
+    }
+)
+
+
+@cache
+def solver_for(name):
+    return Solver.load(name)
+
+
+def roll(rules, random):
+    if random.random() < 0.25:
+        return (random.randint(1, 6),) * rules.dice
+    return tuple(sorted(random.choices(range(1, 7), k=rules.dice)))
+
+
+def random_card(rules, random, open_boxes):
+    card = Scorecard(rules)
+    while len(card.open_boxes) > open_boxes:
+        dice = roll(rules, random)
+        card = card.fill(random.choice(list(card.points(dice))), dice)
+    return card
+
+
+def maxi_without(*boxes):
+    return Rules(
+        {"extends": "maxi-yatzy", "upper_bonus": False, "boxes": dict.fromkeys(boxes, False)}
+    )
+
+
+@st.composite
+def small_rules(draw, most_dice=3):
+    """Order, wild dice, bonuses and jokers, all mixed."""
+    dice = draw(st.integers(1, most_dice))
+    face, size = st.integers(1, 6), st.integers(1, dice)
+    points = st.sampled_from(["sum", "matched", 0, 5, 11])
+    groups = st.sampled_from([g for g in ([1], [2], [1, 1], [2, 1], [2, 2]) if sum(g) <= dice])
+    lower = st.one_of(
+        st.fixed_dictionaries({"groups": groups, "same_face": st.booleans(), "points": points}),
+        st.fixed_dictionaries({"run": size, "points": points}),
+        st.fixed_dictionaries(
+            {"faces": st.lists(face, min_size=1, max_size=dice), "points": points}
+        ),
+        st.just({"points": "sum"}),
+    )
+    faces = draw(st.lists(face, max_size=3))
+    boxes = [{"face": each} for each in faces] + draw(st.lists(lower, max_size=2))
+    named = [(f"box_{n}", box) for n, box in enumerate(boxes)]
+    named.append(("yahtzee", {"groups": [dice], "points": draw(st.sampled_from([20, "sum"]))}))
+    settings = {
+        "dice": dice,
+        "rolls": draw(st.integers(1, 4)),
+        "order": draw(st.sampled_from(["free", "upper-first", "top-down"])),
+        "wild": draw(st.just(False) | face),
+        "extra_yahtzee": {
+            "bonus": draw(st.sampled_from([15, 0])),
+            "joker": draw(st.sampled_from(["forced", "free", "none"])),
+        },
+        "boxes": dict(draw(st.permutations(named))),
+    }
+    total = st.integers(1, max(1, sum(faces) * dice))
+    if faces and draw(st.booleans()):
+        settings["upper_bonus"] = {"threshold": draw(total), "points": 9}
+    if faces and settings["order"] == "upper-first" and draw(st.booleans()):
+        settings["lower_opens_at"] = draw(total)
+    return Rules(settings)

@@ -1,0 +1,158 @@
+"""A slow, obvious solver that the real one must match.
+
+It takes only a rule set's public attributes, and shares no code with the library.
+"""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations, combinations_with_replacement, product
+
+FACES = range(1, 7)
+START = (frozenset(), 0, False)  # Filled boxes, upper total, whether the Yahtzee box holds points.
+
+
+@cache
+def rolls_of(count):
+    rolls = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=count))
+    return [(roll, ways / 6**count) for roll, ways in rolls.items()]
+
+
+@cache
+def keeps_of(hand):
+    return sorted({keep for size in range(len(hand)) for keep in combinations(hand, size)})
+
+
+@cache
+def outcomes(keep, dice):
+    return [(tuple(sorted(keep + roll)), chance) for roll, chance in rolls_of(dice - len(keep))]
+
+
+def is_pattern(box, dice):
+    if box.run:
+        return len(dice) == box.run and dice == tuple(range(dice[0], dice[0] + box.run))
+    if box.groups:
+        return len(dice) == sum(box.groups) and any(
+            Counter(dice)
+            == Counter(f for f, n in zip(faces, box.groups, strict=True) for _ in range(n))
+            for faces in product(set(dice), repeat=len(box.groups))
+            if box.same_face or len(set(faces)) == len(faces)
+        )
+    return dice == tuple(sorted(box.faces))
+
+
+@cache
+def plain_points(box, hand):
+    if box.face:
+        return hand.count(box.face) * box.face
+    fits = [dice for dice in [*keeps_of(hand), hand] if is_pattern(box, dice)]
+    if not fits:
+        return 0
+    return {"sum": sum(hand), "matched": max(map(sum, fits))}.get(box.points, box.points)
+
+
+class Naive:
+    def __init__(self, rules):
+        self.rules = rules
+        for name in ("points", "moves", "value", "chance", "share", "lone_share"):
+            setattr(self, name, cache(getattr(self, name)))
+
+    def points(self, box, hand, joker=False):
+        plain = tuple(face for face in hand if face != self.rules.wild)
+        stand_ins = combinations_with_replacement(FACES, len(hand) - len(plain))
+        hands = [tuple(sorted(plain + extra)) for extra in stand_ins]
+        if joker and not box.face and box.points != "matched":
+            return max(map(sum, hands)) if box.points == "sum" else box.points
+        return max(plain_points(box, each) for each in hands)
+
+    def moves(self, state, hand):
+        """Box name -> (points, all that is gained, next state)."""
+        rules, (filled, upper, armed) = self.rules, state
+        open_boxes = boxes = [box for box in rules.boxes if box.name not in filled]
+        unlocked = rules.lower_opens_at is not None and upper >= rules.lower_opens_at
+        if rules.order == "top-down":
+            boxes = boxes[:1]
+        elif rules.order == "upper-first" and not unlocked:
+            boxes = [box for box in boxes if box.face] or boxes
+
+        extra, bonus = rules.extra_yahtzee, rules.upper_bonus
+        is_extra = extra and extra.box in filled and len(set(hand)) == 1
+        joker = is_extra and extra.joker != "none" and all(b.face != hand[0] for b in open_boxes)
+        if is_extra and extra.joker == "forced":
+            own, lower = [b for b in boxes if b.face == hand[0]], [b for b in boxes if not b.face]
+            boxes = own or lower or boxes
+
+        moves = {}
+        for box in boxes:
+            points = gain = self.points(box, hand, bool(joker))
+            total = upper + points * bool(box.face)
+            if bonus and upper < bonus.threshold <= total:
+                gain += bonus.points
+            if is_extra and armed:
+                gain += extra.bonus
+            arms = bool(extra and extra.box == box.name and points)
+            moves[box.name] = (points, gain, (filled | {box.name}, total, armed or arms))
+        return moves
+
+    def turn(self, state, worth):
+        """Two functions: a roll's options by name, and the value of the whole turn."""
+        dice = self.rules.dice
+
+        @cache
+        def kept(keep, rerolls):
+            return sum(p * best(hand, rerolls - 1) for hand, p in outcomes(keep, dice))
+
+        @cache
+        def best(hand, rerolls):
+            return max(options(hand, rerolls).values())
+
+        def options(hand, rerolls):
+            values = {name: worth(*move[1:]) for name, move in self.moves(state, hand).items()}
+            return values | {keep: kept(keep, rerolls) for keep in keeps_of(hand) if rerolls}
+
+        return options, lambda: kept((), self.rules.rolls)
+
+    def done(self, state):
+        return len(state[0]) == len(self.rules.boxes)
+
+    def average_turn(self, state):
+        return self.turn(state, lambda gain, after: gain + self.value(after))
+
+    def value(self, state=START):
+        return 0 if self.done(state) else self.average_turn(state)[1]()
+
+    def target_turn(self, state, need):
+        return self.turn(state, lambda gain, after: self.chance(after, max(need - gain, 0)))
+
+    def chance(self, state, need):
+        if need <= 0 or self.done(state):
+            return float(need <= 0)
+        return self.target_turn(state, need)[1]()
+
+    def duel_turn(self, state, rival, lead):
+        return self.turn(state, lambda gain, after: 1 - self.share(rival, after, -lead - gain))
+
+    def share(self, state, rival, lead):
+        """The share of the win for the player to move."""
+        if not self.done(state):
+            return self.duel_turn(state, rival, lead)[1]()
+        if self.done(rival):
+            return (lead > 0) + (lead == 0) / 2
+        return 1 - self.share(rival, state, -lead)
+
+    def lone_turn(self, state, lead, tie):
+        return self.turn(state, lambda gain, after: self.lone_share(after, lead + gain, tie))
+
+    def lone_share(self, state, lead, tie):
+        """The same when all others have finished, and a tie is worth `tie`."""
+        if self.done(state) or lead > 0:
+            return (lead > 0) + (lead == 0) * tie
+        return self.lone_turn(state, lead, tie)[1]()
+
+
+def state_of(card):
+    extra = card.rules.extra_yahtzee
+    return frozenset(card.filled), card.upper_total, bool(extra and card.filled.get(extra.box))
+
+
+def by_name(advice):
+    return {o.dice if o.action == "keep" else o.box: o.value for o in advice.options}

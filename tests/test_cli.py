@@ -1,0 +1,145 @@
+"""What every command promises."""
+
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from games import YACHT, solver_for
+from yacht_cli.main import _COMMANDS
+
+
+def test_advice_leads_with_a_sentence(yacht):
+    lines = yacht("advise 1 1 6 6 6 --top 2").out.splitlines()
+    assert lines[0] == "Yahtzee (forced joker), roll 1 of 3: 1 1 6 6 6"
+    assert lines[2] == "Keep 6 6 6 and reroll 1 1."
+    assert lines[-1] == "  (22 more with --all)"
+    assert len(yacht("advise 11666 --all").out.splitlines()) == 5 + 24
+
+
+def test_json_lists_every_option(yacht):
+    answer = yacht(
+        "advise 55512 --rerolls 0 --open fives,chance --upper 48 --yahtzee 0 --json"
+    ).json
+    assert {key: answer[key] for key in ("rules", "dice", "roll", "objective", "basis")} == {
+        "rules": "yahtzee",
+        "dice": [1, 2, 5, 5, 5],
+        "roll": 3,
+        "objective": "expected_score",
+        "basis": "to_come",
+    }
+    best, other = answer["options"]
+    assert (best["action"], best["box"], best["points"], best["bonus"]) == (
+        "score",
+        "fives",
+        15,
+        35,
+    )
+    assert best["value"] == pytest.approx(50 + 70 / 3)
+    assert other["loss"] == pytest.approx(best["value"] - other["value"])
+
+
+def test_rules_come_from_the_flag_then_the_environment(yacht, monkeypatch):
+    monkeypatch.setenv("YACHT_RULES", "yatzy")
+    assert yacht("score 33355 --json").json["points"]["two_pairs"] == 16
+    assert yacht("score 33355 --json --rules kniffel").json["rules"] == "kniffel"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("advise", "dice are missing"),
+        ("advise 4412", "'4412' is 4 dice"),
+        ("advise 44126 --roll 4", "--roll can't be 4"),
+        ("advise 44126 --rerolls 3", "Give 0 to 2"),
+        ("advise 44126 --roll 1 --rerolls 1", "disagree"),
+        ("advise 44126 --open sixes --yahtzee 0", "Add --upper"),
+        ("advise 44126 --open chance", "Add --yahtzee"),
+        ("advise 44126 --open ,", "No box is open"),
+        ("advise 44126 --upper 3", "only goes with --open"),
+        ("advise 44126 --open y --filled ones=1", "Use one"),
+        ("advise 44126 --top 0", "--top"),
+        ("precompute --threads 0", "--threads"),
+        ("11666", "Try: yacht advise 11666"),
+        ("advice 11666", "Try: yacht advise"),
+    ],
+)
+def test_bad_input_exits_2_before_any_table_is_built(yacht, empty_cache, words, message):
+    ran = yacht(words)
+    assert (ran.code, ran.out, empty_cache.exists()) == (2, "", False)
+    assert message in ran.err
+
+
+@pytest.mark.parametrize("command", ["", *_COMMANDS])
+def test_help_has_examples(yacht, command):
+    assert f"  yacht {command}" in yacht(f"{command} --help").out.partition("Examples:")[2]
+
+
+def test_version(yacht):
+    assert yacht("--version").out.startswith("yacht-solver, version ")
+
+
+def test_rules_command(yacht, tmp_path):
+    assert len(yacht("rules --json").json["presets"]) == 10
+    assert "Upper bonus: 50 for an upper total of 75" in yacht("rules maxi-yatzy").out
+    (tmp_path / "ours.toml").write_text(yacht("rules yatzy --toml").out, encoding="utf-8")
+    assert (
+        yacht("rules ours.toml --json").json["boxes"] == yacht("rules yatzy --json").json["boxes"]
+    )
+
+
+def test_bench(yacht):
+    report = yacht("bench --rules yacht-classic --threads 1 --json").json
+    assert report["expected_score"] == pytest.approx(166.9550677046, abs=1e-9)
+    assert "solve_seconds" in report
+
+
+@pytest.mark.parametrize(
+    ("words", "wanted"),
+    [
+        ("yacht advise --rules yat", "plain,yatzy"),
+        ("yacht advise --rules yatzy --open ones,two_", "plain,ones,two_pairs"),
+        ("yacht score --filled ch", "plain,chance="),
+    ],
+)
+def test_completion(words, wanted):
+    asked = {"_YACHT_COMPLETE": "bash_complete", "COMP_CWORD": str(words.count(" "))}
+    env = os.environ | asked | {"COMP_WORDS": words}
+    assert subprocess.check_output(YACHT, env=env, text=True).split() == [wanted]
+
+
+def in_a_terminal(words, **env):
+    ours, theirs = pty.openpty()
+    subprocess.run([*YACHT, *words.split()], stdout=theirs, stderr=theirs, env=os.environ | env)
+    shown = os.read(ours, 65536).decode()
+    os.close(ours), os.close(theirs)
+    return shown
+
+
+def test_colour_and_progress_only_in_a_terminal(empty_cache, yacht):
+    first = in_a_terminal("advise 11666 --rules yacht-classic", COLUMNS="80")
+    assert "Solving Classic Yacht" in first
+    assert "\x1b[1m" in first
+    assert "\x1b" not in in_a_terminal("advise 11666 --rules yacht-classic", NO_COLOR="1")
+    piped = yacht("advise 11666 --rules yacht-dice")
+    assert ("\x1b" in piped.out, piped.err) == (False, "")
+
+
+def test_a_long_solve_is_announced_and_ctrl_c_leaves_no_table(empty_cache):
+    command = [*YACHT, "precompute", "--rules", "maxi-yatzy", "--threads", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert "32,112,640 states" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read().strip()) == (130, "")
+    assert [path for path in empty_cache.iterdir() if path.suffix != ".lock"] == []
+
+
+def test_a_stored_table_answers_without_numba():
+    solver_for("yahtzee")
+    code = "import sys, yacht_cli.main as m; m.main(['advise', '11666']); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "numpy" in modules
+    assert not {"numba", "tqdm", "filelock"} & set(modules)

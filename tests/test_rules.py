@@ -1,0 +1,143 @@
+"""Rule files: merging, writing, and refusing."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+from games import FIXTURES, small_rules
+from yacht_solver import InputError, Rules
+
+
+def house(text, name="house.toml"):
+    Path(name).write_text(text, encoding="utf-8")
+    return Rules.load(name)
+
+
+def test_extends_merges_key_by_key():
+    rules = house(
+        'extends = "yahtzee"\nupper_bonus.points = 50\nextra_yahtzee = false\n[boxes]\n'
+        "chance = false\ntwo_pairs = { groups = [2, 2], points = 20 }\n"
+        'full_house = { points = "sum" }\nsmall_straight = { faces = [1, 2, 3] }\n'
+        "three_of_a_kind = { face = 3 }"
+    )
+    assert (rules.name, rules.extra_yahtzee) == ("house", None)
+    assert (rules.upper_bonus.threshold, rules.upper_bonus.points) == (63, 50)
+    assert [box.name for box in rules.boxes[-2:]] == ["yahtzee", "two_pairs"]
+    assert (rules.box("fh").groups, rules.box("fh").points) == ((3, 2), "sum")
+    assert (rules.box("ss").run, rules.box("ss").points) == (None, 30)
+    assert (rules.box("3k").groups, rules.box("3k").points) == ((), None)
+
+
+def test_extends_is_relative_to_the_file():
+    Path("club").mkdir()
+    house('extends = "yatzy"\nrolls = 4', "club/base.toml")
+    assert house('extends = "base.toml"', "club/ours.toml").rolls == 4
+
+
+def test_a_new_order_drops_an_inherited_opening_total():
+    assert house('extends = "yacht-max-score"\norder = "free"') == Rules.load("yacht")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_files_from_notepad(encoding):
+    Path("k.toml").write_bytes('extends = "kniffel"\r\nname = "Jürgen"\r\n'.encode(encoding))
+    assert Rules.load("k.toml").name == "Jürgen"
+
+
+@pytest.mark.parametrize("name", Rules.presets())
+def test_presets_survive_toml_and_pickle(name):
+    rules = Rules.load(name)
+    assert Rules.from_toml(rules.to_toml()).boxes == rules.boxes
+    assert Rules.from_toml(rules.to_toml()) == rules
+    assert pickle.loads(pickle.dumps(rules)).name == name
+
+
+@given(small_rules())
+def test_any_rules_survive_toml(rules):
+    assert Rules.from_toml(rules.to_toml()) == rules
+
+
+def test_awkward_names_survive_toml():
+    rules = Rules({"name": 'a "b" \\ é', "boxes": {'två "par"': {"points": 3, "label": "=1+1"}}})
+    again = Rules.from_toml(rules.to_toml())
+    assert (again.name, again.boxes) == (rules.name, rules.boxes)
+
+
+def test_the_fingerprint_follows_meaning_and_never_changes():
+    assert Rules.load("yahtzee").fingerprint == "d7e4c682127abd479afe0c03"
+    renamed = house('extends = "yahtzee"\nname = "X"\nboxes.chance.label = "Luck"')
+    assert renamed.fingerprint == Rules.load("yahtzee").fingerprint
+    assert len({Rules.load(name).fingerprint for name in Rules.presets()}) == 10
+
+
+def test_a_format_1_rule_file_opens():
+    rules = Rules.load(FIXTURES / "rules-1.toml")
+    assert (rules.name, rules.wild, rules.lower_opens_at) == ("Friday night", 1, 30)
+    assert rules.box("2p").label == "Double"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("uper_bonus.points = 50", "'uper_bonus' is not a setting. Did you mean upper_bonus"),
+        ("boxes.chance.pionts = 5", "boxes.chance.pionts.*points"),
+        ("[upper_bonus]\nrolls = 4", "Move rolls above"),
+        ("dice = 9", "dice can't be 9. Give a whole number from 1 to 6"),
+        ("dice = true", "dice can't be true"),
+        ('rolls = "3"', "rolls can't be '3'"),
+        ("rolls = 0", "rolls can't be 0"),
+        ("format = 2", "newer"),
+        ('order = "any"', "top-down"),
+        ("boxes = 3", "boxes can't be 3"),
+        ("boxes.chance = true", "boxes.chance can't be"),
+        ("boxes.chanse = false", "Did you mean chance"),
+        ("boxes.Chance = { points = 1 }", "reads the same"),
+        ("boxes.21 = { points = 1 }", "no letter"),
+        ("boxes.chance.points = -1", "boxes.chance.points"),
+        ('boxes.chance.label = "a\\u001b[2J"', "one line of text"),
+        ("boxes.big = { groups = [6], points = 1 }", "boxes.big needs 6 dice"),
+        ("dice = 4", "full_house needs 5 dice"),
+        ("boxes.odd = { run = 3, groups = [2], points = 1 }", "at most one pattern"),
+        ("boxes.odd = { run = 3 }", "no points"),
+        ("boxes.odd = { groups = [], points = 1 }", "boxes.odd.groups"),
+        ("boxes.ones.points = 3", "Remove its points"),
+        ('boxes.chance.points = "matched"', "no pattern"),
+        ("boxes.chance.same_face = true", "same_face"),
+        ("boxes.yahtzee = false", "extra_yahtzee.box is 'yahtzee'"),
+        ('extra_yahtzee.box = "sixes"', "not a lower box"),
+        ("lower_opens_at = 30", "upper-first"),
+        ("upper_bonus.threshold = 106", "at most 105"),
+        ("[boxes", "line 2"),
+        ("name = “Ours”", "straight quotes"),
+        ("".join(f"boxes.x{n}.points = 1\n" for n in range(12)), "limit is 24"),
+        ("".join(f"boxes.x{n}.points = 1\n" for n in range(10)), "states; the limit"),
+    ],
+)
+def test_bad_rules_name_the_file_the_key_and_the_remedy(text, message):
+    with pytest.raises(InputError, match=f"^house.toml: .*{message}"):
+        house(f'extends = "yahtzee"\n{text}\n')
+
+
+def test_a_cycle_is_refused():
+    Path("b.toml").write_text('extends = "house.toml"')
+    with pytest.raises(InputError, match=r"house\.toml.*b\.toml.*cycle"):
+        house('extends = "b.toml"')
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"", "boxes is empty"), (b"\x89PNG\0\0\x81", "not a text file"), (b"#" * 2_000_001, "limit")],
+    ids=["empty", "binary", "huge"],
+)
+def test_files_that_are_not_rules(content, message):
+    Path("x.toml").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        Rules.load("x.toml")
+
+
+@pytest.mark.parametrize(("source", "message"), [("yahtze", "mean yahtzee"), (".", "Can't read")])
+def test_unknown_rules(source, message):
+    with pytest.raises(InputError, match=message):
+        Rules.load(source)

@@ -1,0 +1,158 @@
+"""Stored tables, and all that can go wrong with them."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+import yacht_tables.table_file
+from games import FIXTURES, TINY, YACHT
+from yacht_solver import Rules, Solver, StoredTable, solve
+from yacht_tables import Store, replacing
+
+CLASSIC = "advise 11666 --rules yacht-classic --json"
+
+
+def flip(path, place):
+    data = bytearray(path.read_bytes())
+    data[place] ^= 1
+    path.write_bytes(data)
+
+
+def test_the_file_is_plain_safetensors(empty_cache):
+    solver = Solver.load("yacht-classic")
+    assert load_file(solver.path)["values"][0] == solver.expected_score
+
+
+def test_a_format_1_table_opens(empty_cache, monkeypatch):
+    fresh = solve(TINY)._tables.to_come()
+    shutil.copytree(FIXTURES / "tables-1", empty_cache)
+    monkeypatch.setattr("yacht_solver._tables.values.solve_values", None)
+    np.testing.assert_allclose(Solver.load(TINY)._tables.to_come(), fresh, atol=1e-12)
+
+
+def test_rules_that_mean_the_same_share_a_table(empty_cache):
+    same, other = ({"extends": "yacht-classic", "name": "X", "rolls": n} for n in (3, 2))
+    path = Solver.load("yacht-classic").path
+    assert Solver.load(Rules(same)).path == path != Solver.load(Rules(other)).path
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes()[:-8]),
+        lambda path: path.write_bytes(path.read_bytes() + b"\0"),
+        lambda path: flip(path, -100),
+        lambda path: shutil.copy(Solver.load(TINY).path, path),
+    ],
+    ids=["empty", "truncated", "padded", "flipped", "swapped"],
+)
+def test_a_damaged_table_is_rebuilt_with_a_notice(empty_cache, yacht, damage):
+    wanted = yacht(CLASSIC).json
+    damage(Solver.load("yacht-classic").path)
+    assert yacht("tables --verify").code == 1
+    ran = yacht(CLASSIC)
+    assert (ran.json, "damaged" in ran.err) == (wanted, True)
+    assert yacht(CLASSIC).err == ""
+
+
+def test_every_byte_is_covered_by_a_checksum(empty_cache):
+    path = Solver.load(TINY).path
+    [table] = StoredTable.all()
+    for place in range(table.size):
+        flip(path, place)
+        assert table.fault(), place
+        flip(path, place)
+    assert table.fault() is None
+
+
+def test_a_large_table_checks_only_what_it_reads(tmp_path, monkeypatch):
+    monkeypatch.setattr(yacht_tables.table_file, "_SMALL", 0)
+    warnings = []
+    store = Store(tmp_path, warnings.append, print)
+    arrays = {"a": np.arange(100_000.0), "b": np.arange(70_001, dtype=np.uint16)}
+    for rows in (np.array([5, 70_000]), slice(69_000, None)):
+        flip(store.fetch("x-1", lambda: arrays, {}).path, -1)
+        table = store.fetch("x-1", lambda: arrays, {})
+        assert (table.read("a", rows).tolist(), warnings) == (arrays["a"][rows].tolist(), [])
+        assert table.read("b", rows).tolist() == arrays["b"][rows].tolist()
+        assert "damaged" in warnings.pop()
+
+
+def test_an_unusable_folder_means_solving_in_memory(empty_cache, yacht):
+    empty_cache.write_text("a file is in the way")
+    ran = yacht(CLASSIC)
+    assert ran.json["options"]
+    assert "in memory" in ran.err
+
+
+def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    path = tmp_path / "table"
+    path.write_text("old")
+
+    def interrupted():
+        with replacing(path) as file:
+            file.write(b"new")
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        interrupted()
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+RACER = """
+import time, numpy, pathlib, yacht_tables
+def build():
+    print("built")
+    time.sleep(1)
+    return {"a": numpy.arange(9.0)}
+store = yacht_tables.Store(pathlib.Path("cache"), print, str)
+print(store.fetch("x-1", build, {}).read("a").sum())
+"""
+
+
+def test_racing_processes_build_once():
+    command = [sys.executable, "-c", RACER]
+    racers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    assert sorted(racer.communicate()[0] for racer in racers) == ["36.0\n"] * 2 + ["built\n36.0\n"]
+
+
+def test_tables_lists_and_removes(empty_cache, yacht):
+    for name in ("yacht-classic", "yacht-dice"):
+        assert yacht(f"precompute --json --rules {name}").json["path"].startswith(str(empty_cache))
+    assert yacht("tables --remove").code == 2
+    yacht("tables --remove --rules yacht-dice")
+    assert [table["rules"] for table in yacht("tables --json").json["tables"]] == ["yacht-classic"]
+    yacht("tables --remove --all")
+    assert StoredTable.all() == []
+
+
+def test_a_truncated_kernel_cache_costs_only_a_compile(tmp_path):
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    command = [*YACHT, "precompute", "--force", "--rules", "yacht-classic"]
+    subprocess.run(command, env=env, check=True)
+    files = list((tmp_path / "kernels").rglob("*.nb?"))
+    for file in files:
+        file.write_bytes(file.read_bytes()[:40])
+    assert "166.9550677046" in subprocess.check_output(command, env=env, text=True)
+    assert min(file.stat().st_size for file in files) > 40
+
+
+NO_KERNEL_CACHE = """
+from numba.core import caching
+def refuse(self):
+    raise PermissionError
+caching._CacheLocator.ensure_cache_path = refuse
+import yacht_solver
+print(yacht_solver.solve("yacht-classic").expected_score)
+"""
+
+
+def test_kernels_compile_with_nowhere_to_cache_them():
+    score = subprocess.check_output([sys.executable, "-c", NO_KERNEL_CACHE])
+    assert float(score) == pytest.approx(166.9550677046, abs=1e-9)
