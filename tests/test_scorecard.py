@@ -31,13 +31,32 @@ def test_bad_dice(dice):
 @pytest.mark.parametrize(
     ("rules", "typed"),
     [
-        ("yahtzee", "aces, 2s, Threes, FOURS, fiv, 6s, 3 of a kind, 4k, fh, sm. straight, lg straight, y, choice"),
-        ("kniffel", "Einser, Zweier, Dreier, Vierer, Fünfer, Sechser, Dreierpasch, Viererpasch, Full-House, Kleine Straße, GROSSE STRASSE, Kniffel, Chance"),
-        ("yatzy", "Ettor, Tvåor, Treor, Fyror, Femmor, Sexor, Ett par, Två par, Triss, Fyrtal, Liten stege, Stor stege, Kåk, Chans, Yahtzee"),
-        ("maxi-yatzy", "1s, 2s, 3s, 4s, 5s, 6s, Par, Två par, Tre par, Tretal, Fyrtal, Femtal, ss, ls, Full stege, Kåk, Hus, Torn, Chans, Maxi Yatzy"),
-        ("yacht-classic", "1s, 2s, 3s, 4s, 5s, 6s, fu, 4 of a kind, small straight, ls, chance, yatzy"),
+        (
+            "yahtzee",
+            "aces, 2s, Threes, FOURS, fiv, 6s, 3 of a kind, 4k, fh, sm. straight, lg straight, y,"
+            " choice",
+        ),
+        (
+            "kniffel",
+            "Einser, Zweier, Dreier, Vierer, Fünfer, Sechser, Dreierpasch, Viererpasch, "
+            "Full-House, Kleine Straße, GROSSE STRASSE, Kniffel, Chance",
+        ),
+        (
+            "yatzy",
+            "Ettor, Tvåor, Treor, Fyror, Femmor, Sexor, Ett par, Två par, Triss, Fyrtal, Liten "
+            "stege, Stor stege, Kåk, Chans, Yahtzee",
+        ),
+        (
+            "maxi-yatzy",
+            "1s, 2s, 3s, 4s, 5s, 6s, Par, Två par, Tre par, Tretal, Fyrtal, Femtal, ss, ls, Full "
+            "stege, Kåk, Hus, Torn, Chans, Maxi Yatzy",
+        ),
+        (
+            "yacht-classic",
+            "1s, 2s, 3s, 4s, 5s, 6s, fu, 4 of a kind, small straight, ls, chance, yatzy",
+        ),
     ],
-)  # fmt: skip
+)
 def test_box_names(rules, typed):
     rules = Rules.load(rules)
     assert tuple(map(rules.box, typed.split(", "))) == rules.boxes

@@ -1,12 +1,17 @@
 """The flags that describe a scorecard."""
 
+from __future__ import annotations
+
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from yacht_cli.flags import Command, load_rules, rules_flag
+from yacht_cli.flags import Command, load_rules, read_game, rules_flag
 from yacht_solver import InputError, Scorecard
+
+if TYPE_CHECKING:
+    from yacht_solver import Game
 
 
 def _complete_boxes(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
@@ -38,6 +43,14 @@ _FLAGS = (
     click.option("--upper", type=int, metavar="N", help="With --open: upper total, no bonus."),
     click.option("--score", type=int, metavar="N", help="With --open: total, with all bonuses."),
     click.option("--yahtzee", type=int, metavar="0|50", help="With --open: what that box holds."),
+    click.option(
+        "--card",
+        "card_file",
+        type=click.Path(),
+        metavar="FILE",
+        help="The card from a score sheet or a game record.",
+    ),
+    click.option("--player", metavar="NAME", help="With --card: whose card.  [default: next up]"),
 )
 
 
@@ -47,19 +60,54 @@ def card_flags(command: Command) -> Command:
     return command
 
 
-def read_card(
-    rules_source: str | None, filled: tuple[str, ...], open_boxes: tuple[str, ...], **totals: Any
-) -> Scorecard:
-    if filled and open_boxes:
-        raise InputError("--filled and --open each describe the whole card. Use one of them.")
-    for name, total in totals.items():
-        if total is not None and not open_boxes:
-            raise InputError(f"--{name} {total} only goes with --open. Add that, or leave it out.")
-    rules = load_rules(rules_source)
-    if open_boxes:
-        card = Scorecard.in_short(rules, ",".join(open_boxes), **totals)
-    else:
-        card = Scorecard(rules, ",".join(filled))
-    if card.is_full:
-        raise InputError("No box is open, so the game is over. Leave at least one box open.")
-    return card
+class GivenCard:
+    """The card that the flags describe, and the game that it is from, if any."""
+
+    def __init__(
+        self,
+        rules_source: str | None,
+        filled: tuple[str, ...],
+        open_boxes: tuple[str, ...],
+        card_file: str | None,
+        player: str | None,
+        **totals: Any,
+    ) -> None:
+        if bool(filled) + bool(open_boxes) + (card_file is not None) > 1:
+            raise InputError("--filled, --open and --card each give the whole card. Use one.")
+        for name, total in totals.items():
+            if total is not None and not open_boxes:
+                raise InputError(f"--{name} {total} only goes with --open. Add that, or drop it.")
+        if player is not None and card_file is None:
+            raise InputError(f"--player {player!r} only goes with --card. Add that, or drop it.")
+
+        self.game: Game | None = None
+        self.player: str | None = None
+        if card_file is not None:
+            self.game = read_game(card_file, rules_source)
+            self.player = self.game.player if player is None else self.game.find_player(player)
+            self.card = self.game.card(self.player)
+        elif open_boxes:
+            self.card = Scorecard.in_short(load_rules(rules_source), ",".join(open_boxes), **totals)
+        else:
+            self.card = Scorecard(load_rules(rules_source), ",".join(filled))
+        if self.card.is_full:
+            raise InputError("No box is open, so the game is over. Give a card with an open box.")
+        self.rules = self.card.rules
+
+    @property
+    def title(self) -> str:
+        return f"{self.rules.title}, {self.player}" if self.player else self.rules.title
+
+    def dice(self, typed: tuple[str, ...]) -> tuple[tuple[int, ...], int]:
+        """The dice, and which roll they are as far as a record's unfinished turn can tell."""
+        game = self.game if self.game and self.player == self.game.player else None
+        if not typed:
+            if game and game.dice:
+                return game.dice, len(game.rolls)
+            example = "116662"[: self.rules.dice]
+            raise InputError(f"The dice are missing. Type them after the command, like {example}.")
+        hand = self.rules.parse_dice(" ".join(typed))
+        if game and game.rolls:
+            is_new = game.dice != hand
+            return hand, min(len(game.rolls) + is_new, self.rules.rolls)
+        return hand, 1

@@ -10,7 +10,19 @@ import click
 
 import yacht_solver
 
-_COMMANDS = ("advise", "score", "rules", "precompute", "tables", "bench")
+_COMMANDS = (
+    "advise",
+    "score",
+    "play",
+    "review",
+    "stats",
+    "simulate",
+    "rules",
+    "export",
+    "precompute",
+    "tables",
+    "bench",
+)
 
 
 class _Commands(click.Group):

@@ -15,10 +15,14 @@ from yacht_solver import Reporter
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+def printable(text: str) -> str:
+    return _UNSAFE.sub("?", text)
+
+
 def say(
     text: str = "", colour: str | None = None, *, bold: bool = False, err: bool = False
 ) -> None:
-    text = _UNSAFE.sub("?", text)
+    text = printable(text)
     if (colour or bold) and not os.environ.get("NO_COLOR"):
         text = click.style(text, fg=colour, bold=bold or None)
     click.echo(text, err=err)
@@ -29,16 +33,21 @@ def tell(text: str, colour: str | None = None) -> None:
 
 
 def say_json(document: Any) -> None:
-    click.echo(msgspec.json.encode(document, enc_hook=str))
+    click.echo(msgspec.json.encode(document, enc_hook=file_name))
+
+
+def file_name(path: object) -> str:
+    """A path as valid text, whatever bytes it is made of."""
+    return click.format_filename(str(path))
 
 
 def table(rows: Sequence[Sequence[object]], left: int = 1, gap: int = 3) -> str:
     """Indented columns; the first `left` are set left and the rest right."""
     cells = [[str(cell).replace("\n", " ") for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
     lines = []
     for row in cells:
-        pads = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        pads = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True)]
         padded = [cell + pads[n] if n < left else pads[n] + cell for n, cell in enumerate(row)]
         lines.append(f"  {(' ' * gap).join(padded)}".rstrip())
     return "\n".join(lines)
@@ -48,11 +57,21 @@ def spaced(dice: Sequence[int]) -> str:
     return " ".join(map(str, dice))
 
 
+def percent(chance: float, digits: int = 2) -> str:
+    """Never 0% or 100% unless it is so."""
+    least = 10**-digits
+    if 0 < 100 * chance < least:
+        return f"<{least:.{digits}f}%"
+    if 100 - least < 100 * chance < 100 - 1e-9:
+        return f">{100 - least:.{digits}f}%"
+    return f"{100 * chance:.{digits}f}%"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
     from unicodedata import combining, east_asian_width

@@ -33,6 +33,9 @@ class Table:
         rebuild: "Callable[[], Table] | None" = None,
     ) -> None:
         self._source = source
+        if not isinstance(source, TableFile):
+            for array in source.values():
+                array.flags.writeable = False  # Like a file's, so kernels compile for one type.
         self.path = path
         self._rebuild = rebuild
 

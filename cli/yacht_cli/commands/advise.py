@@ -3,12 +3,15 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from yacht_cli.card_flags import card_flags, read_card
-from yacht_cli.flags import json_flag, load_solver
-from yacht_cli.show_advice import advice_json, options_table, sentence
+from yacht_cli.card_flags import GivenCard, card_flags
+from yacht_cli.flags import json_flag, load_solver, roll_number, target_flag
+from yacht_cli.show_advice import advice_json, goal_note, options_table, outlooks_text, sentence
 from yacht_cli.terminal import say, say_json, spaced
-from yacht_solver import InputError, Rules
+from yacht_solver import InputError, Scorecard, Solver
+
+_EXPLAINED = 3
 
 
 @click.command()
@@ -16,15 +19,23 @@ from yacht_solver import InputError, Rules
 @click.option("--roll", type=int, metavar="N", help="The roll just made.  [default: 1]")
 @click.option("--rerolls", type=int, metavar="N", help="Or: the rerolls left.")
 @card_flags
-@click.option("--top", type=click.IntRange(1), default=5, metavar="N", help="Show N options (5).")
+@target_flag
+@click.option("--win", is_flag=True, help="With --card: play to beat the other players.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Show N options.  [default: 5]")
 @click.option("--all", "show_all", is_flag=True, help="Show every option.")
+@click.option("--explain", is_flag=True, help="Show where the best moves lead this turn.")
+@click.option("--stdin", "from_stdin", is_flag=True, help="Answer one JSON position a line.")
 @json_flag
 def advise(
     dice: tuple[str, ...],
     roll: int | None,
     rerolls: int | None,
-    top: int,
+    target: int | None,
+    win: bool,
+    top: int | None,
     show_all: bool,
+    explain: bool,
+    from_stdin: bool,
     as_json: bool,
     **card_options: Any,
 ) -> None:
@@ -35,38 +46,58 @@ def advise(
       yacht advise 11666
       yacht advise 2 3 4 4 6 --roll 3 --filled ones=3,fh=25,chance=22
       yacht advise 55512 --open fives,chance --upper 48 --score 180 --yahtzee 0
+      yacht advise 44126 --card scores.xlsx --player Ann --win
     """
-    card = read_card(**card_options)
-    rules = card.rules
-    if not dice:
-        raise InputError("The dice are missing. Give them like this: yacht advise 11666")
-    hand = rules.parse_dice(" ".join(dice))
-    roll = roll_number(rules, roll, rerolls)
-    advice = load_solver(rules).advise(hand, roll, card=card)
+    if from_stdin:
+        _answer_stdin(card_options["rules_source"])
+        return
+    given = GivenCard(**card_options)
+    card, rules = given.card, given.rules
+    hand, recorded_roll = given.dice(dice)
+    roll = roll_number(rules, roll, rerolls, recorded_roll)
+    opponents = _opponents(given, target) if win else None
+    if target is not None or opponents:
+        for each in (card, *(opponents or ())):
+            Solver.check_reach(each)
+
+    explained = (top or _EXPLAINED) * explain
+    advice = load_solver(rules).advise(
+        hand, roll, card=card, target=target, opponents=opponents, explain=explained
+    )
     if as_json:
-        say_json(advice_json(advice))
+        say_json(advice_json(advice) | ({"player": given.player} if given.player else {}))
         return
 
-    say(f"{rules.title}, roll {roll} of {rules.rolls}: {spaced(hand)}\n")
+    shown = len(advice.options) if show_all else top or 5
+    say(f"{given.title}, roll {roll} of {rules.rolls}: {spaced(hand)}\n")
     say(sentence(rules, advice), bold=True)
-    if note := card.joker_note(hand):
+    for note in filter(None, (card.joker_note(hand), goal_note(advice))):
         say(note)
-    say(f"\n{options_table(rules, advice, None if show_all else top)}")
-    if not show_all and len(advice.options) > top:
-        say(f"  ({len(advice.options) - top} more with --all)")
+    say(f"\n{options_table(rules, advice, shown)}")
+    if len(advice.options) > shown:
+        say(f"  ({len(advice.options) - shown} more with --all)")
+    if explain:
+        say(outlooks_text(rules, advice))
     if advice.basis == "to_come":
         say("\nThese are the points still to come. Add --score to see final scores.")
 
 
-def roll_number(rules: Rules, roll: int | None, rerolls: int | None) -> int:
-    for flag, number, low in (("--roll", roll, 1), ("--rerolls", rerolls, 0)):
-        if number is not None and not low <= number < low + rules.rolls:
+def _opponents(given: GivenCard, target: int | None) -> list[Scorecard]:
+    if target is not None:
+        raise InputError("--win and --target are two different goals. Choose one.")
+    if given.game is None or len(given.game.players) < 2:
+        raise InputError("--win needs opponents. Give --card a sheet or record of 2 to 8 players.")
+    return given.game.opponents(given.player)
+
+
+def _answer_stdin(rules_source: str | None) -> None:
+    from yacht_cli.position_stream import answer_lines
+
+    ctx = click.get_current_context()
+    for param in ctx.command.params:
+        is_given = ctx.get_parameter_source(param.name or "") is ParameterSource.COMMANDLINE
+        if is_given and param.name not in ("from_stdin", "rules_source", "as_json"):
             raise InputError(
-                f"{flag} can't be {number}: a turn has {rules.rolls} rolls. "
-                f"Give {low} to {low + rules.rolls - 1}."
+                f"With --stdin, each line is the whole position. Drop {param.opts[0]}."
             )
-    if rerolls is None:
-        return roll or 1
-    if roll not in (None, rules.rolls - rerolls):
-        raise InputError(f"--roll {roll} and --rerolls {rerolls} disagree. Give only one.")
-    return rules.rolls - rerolls
+    answer_lines(rules_source)

@@ -4,10 +4,9 @@ from typing import Any
 
 import click
 
-from yacht_cli.card_flags import card_flags, read_card
+from yacht_cli.card_flags import GivenCard, card_flags
 from yacht_cli.flags import json_flag
 from yacht_cli.terminal import say, say_json, spaced, table
-from yacht_solver import InputError
 
 
 @click.command()
@@ -22,17 +21,14 @@ def score(dice: tuple[str, ...], as_json: bool, **card_options: Any) -> None:
       yacht score 33355 --rules yatzy
       yacht score 44444 --filled fours=12,yahtzee=50
     """
-    card = read_card(**card_options)
-    rules = card.rules
-    if not dice:
-        raise InputError("The dice are missing. Give them like this: yacht score 11666")
-    hand = rules.parse_dice(" ".join(dice))
+    given = GivenCard(**card_options)
+    card, rules, (hand, _) = given.card, given.rules, given.dice(dice)
     points = card.points(hand)
     bonuses = {box: bonus for box in points if (bonus := card.bonus(box, hand))}
     if as_json:
         say_json({"rules": rules.name, "dice": hand, "points": points, "bonus": bonuses})
         return
-    say(f"{rules.title}: {spaced(hand)}\n")
+    say(f"{given.title}: {spaced(hand)}\n")
     if note := card.joker_note(hand):
         say(f"{note}\n")
     rows = [

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver._advice.options import TIE, Advice, Keep, Objective, Option, Score
+from yacht_solver._advice.options import Advice, Keep, Objective, Option, Score
 from yacht_solver._advice.turn import Turn
 from yacht_solver._arrays.moves import ILLEGAL
 from yacht_solver._arrays.states import state_of
 from yacht_solver._rules.dice import Dice
 from yacht_solver._rules.lattice import Floats, Ints
+from yacht_solver._rules.parts import TIE
 from yacht_solver._rules.scorecard import Scorecard
 from yacht_solver._tables.tables import Tables
 
@@ -30,13 +31,15 @@ class Goal(Struct, frozen=True):
 
 
 class Adviser:
-    """Advice for any roll of one card's next turn."""
+    """Advice for any roll of one card's next turn. A greedy one sees nothing past that turn."""
 
-    def __init__(self, tables: Tables, card: Scorecard, goal: Goal | None = None) -> None:
+    def __init__(
+        self, tables: Tables, card: Scorecard, goal: Goal | None = None, greedy: bool = False
+    ) -> None:
         self.card, self.goal, self.moves = card, goal, tables.layout.moves
         self.children, self.gains = self.moves.from_state(state_of(card))
         self.legal = np.flatnonzero(self.children != ILLEGAL)
-        self.later = tables.to_come(self.children[self.legal])
+        self.later = tables.to_come(self.children[self.legal]) * (not greedy)
         self.by_score = self._turn(self.later + self.gains[self.legal] + (card.total or 0))
 
     @cached_property

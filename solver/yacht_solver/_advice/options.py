@@ -5,8 +5,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from yacht_solver._rules.dice import Dice, spaced
-
-TIE = 1e-9  # Expected scores this close are tied.
+from yacht_solver._rules.parts import TIE
 
 Objective = Literal["expected_score", "target", "win"]
 
@@ -28,6 +27,10 @@ class Keep(Struct, frozen=True):
     loss: float
     expected_score: float
 
+    @property
+    def choice(self) -> Dice:
+        return self.dice
+
     def __str__(self) -> str:
         return f"keep {spaced(self.dice) or 'none'}"
 
@@ -47,6 +50,10 @@ class Score(Struct, frozen=True):
     value: float
     loss: float
     expected_score: float
+
+    @property
+    def choice(self) -> str:
+        return self.box
 
     def __str__(self) -> str:
         return f"score {self.points} in {self.box}"
@@ -97,6 +104,10 @@ class Advice(Struct, frozen=True):
     @property
     def best(self) -> Option:
         return self.options[0]
+
+    def find(self, choice: Dice | str) -> Option | None:
+        """The option that keeps these sorted dice, or fills the box of this name, if legal."""
+        return next((option for option in self.options if option.choice == choice), None)
 
     def __repr__(self) -> str:
         rows = [f"  {option!s:<32}{option.value:12.4f}" for option in self.options[:5]]

@@ -18,7 +18,7 @@ class Turn:
         self.move_values = move_values
         self.keeps: dict[int, Floats] = {}
         self._lattice = lattice
-        self._boxes = np.maximum.reduce(move_values.take(moves.hand_move.T))
+        self._boxes: Floats = np.maximum.reduce(move_values.take(moves.hand_move.T))
         for left in range(1, rerolls + 1):
             self.keeps[left] = lattice.average(self.hands(left - 1))
 

@@ -7,6 +7,7 @@ from yacht_solver._arrays.moves import Moves
 from yacht_solver._rules.rules import Rules
 
 if TYPE_CHECKING:
+    from yacht_solver._arrays.choices import Choices
     from yacht_solver._arrays.plan import Plan
 
 
@@ -23,3 +24,9 @@ class Layout:
         from yacht_solver._arrays.plan import plan_turn
 
         return plan_turn(self.moves)
+
+    @cached_property
+    def choices(self) -> "Choices":
+        from yacht_solver._arrays.choices import list_choices
+
+        return list_choices(self.moves)

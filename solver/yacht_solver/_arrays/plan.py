@@ -50,6 +50,7 @@ def plan_turn(moves: Moves) -> Plan:
     best_extra = [
         (lattice.first_hand + hand, *(first_move + moves.hand_move[hand]).tolist())
         for hand in rules._scoring.alike_hands
+        if rules._yahtzee_bit
     ]
 
     smaller: list[list[int]] = [[keep, keep] for keep in range(len(lattice.keeps))]
@@ -78,11 +79,11 @@ def plan_turn(moves: Moves) -> Plan:
     )
 
 
-def work_buffer(plan: Plan, dtype: type[np.floating] = np.float64) -> Floats:
+def work_buffer(rows: int) -> Floats:
     """Rows that start on a cache line."""
-    raw = np.zeros((plan.rows + 1) * ROW)
+    raw = np.zeros((rows + 1) * ROW)
     start = -raw.ctypes.data % 128 // 8
-    return raw[start : start + plan.rows * ROW].view(dtype)
+    return raw[start : start + rows * ROW]
 
 
 def _best_box(moves: Moves, first_move: int, free_row: int) -> tuple[list[list[Step]], int]:

@@ -43,6 +43,13 @@ def states_of(rules: Rules, filled: Ints, upper: Ints, armed: Ints) -> Ints:
     return np.where(uppers < 0, -1, lower * len(rules._upper) + uppers)
 
 
+def rows_by_state(rules: Rules, states: Ints) -> Ints:
+    """For each of these states, its place among them."""
+    rows = np.zeros(state_count(rules), np.int32)  # Pages that stay zero take no memory.
+    rows[states] = np.arange(len(states))
+    return rows
+
+
 class Ahead:
     """The states that a game can go on to from `start`, itself included, in layers.
 

@@ -91,13 +91,6 @@ def _maximum(_: Any, first: Any, second: Any) -> Any:
     return first(first, first), emit
 
 
-def _where_above(_: Any, value: Any, bar: Any, then: Any, otherwise: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", *arguments[:2]), *arguments[2:])
-
-    return value(value, value, value, value), emit
-
-
 def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:
     def result(first: Any, second: Any) -> Any:
         return first if isinstance(first, _LanesType) and first == second else None
@@ -120,4 +113,3 @@ load_at: Callable[[Any, Any], Lanes] = _loader(None)
 store_at: Callable[[Any, Any, Lanes], None] = _storer(None)
 splat: Callable[[Any, Any], Lanes] = intrinsic(_splat)
 maximum: Callable[[Lanes, Lanes], Lanes] = intrinsic(_maximum)
-where_above: Callable[[Lanes, Lanes, Lanes, Lanes], Lanes] = intrinsic(_where_above)

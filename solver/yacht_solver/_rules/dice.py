@@ -24,11 +24,26 @@ def parse_dice(given: DiceLike, count: int) -> Dice:
     return dice
 
 
+def parse_reroll(given: DiceLike, kept: Dice, count: int) -> Dice:
+    """The hand after a roll, from all its dice or from just the new ones."""
+    if not kept:
+        return parse_dice(given, count)
+    dice = _faces(given)
+    if len(dice) == count - len(kept):
+        return tuple(sorted(kept + dice))
+    if len(dice) != count or not _holds(dice, kept):
+        raise InputError(
+            f"{quoted(given if isinstance(given, str) else packed(dice))} can't follow keeping "
+            f"{spaced(kept)}. Give the kept dice and the {count - len(kept)} rerolled."
+        )
+    return dice
+
+
 def parse_keep(given: DiceLike, dice: Dice) -> Dice:
     """Some of `dice`, but not all."""
     nothing = isinstance(given, str) and given.strip().casefold() in ("none", "nothing")
     keep = () if nothing else _faces(given)
-    if any(keep.count(face) > dice.count(face) for face in keep):
+    if not _holds(dice, keep):
         raise InputError(
             f"Can't keep {quoted(given)} from {spaced(dice)}. Keep only dice that were rolled."
         )
@@ -43,6 +58,10 @@ def spaced(dice: Iterable[int]) -> str:
 
 def packed(dice: Iterable[int]) -> str:
     return "".join(map(str, dice))
+
+
+def _holds(dice: Dice, part: Dice) -> bool:
+    return all(part.count(face) <= dice.count(face) for face in part)
 
 
 def _faces(given: DiceLike) -> Dice:

@@ -22,6 +22,7 @@ class Standing(Struct, frozen=True):
     total: int | None
     points: tuple[int | None, ...]  # None where a box is open, or its points aren't known.
     yahtzee_bonus: int = 0
+    bonus_known: bool = True  # False if `upper` stands for totals on both sides of the threshold.
 
 
 def arms(rules: Rules, box: int, points: int) -> bool:
@@ -137,7 +138,8 @@ def in_short(
             missing="yahtzee",
         )
     points = tuple(held.get(box) for box in range(len(rules.boxes)))
-    return Standing(filled, uppers[0], armed, score, points)
+    bonus_known = rules._bonus_at(uppers[0]) == rules._bonus_at(uppers[-1])
+    return Standing(filled, uppers[0], armed, score, points, bonus_known=bonus_known)
 
 
 def _split_names(rules: Rules, text: str) -> list[str]:

@@ -59,7 +59,8 @@ class Lattice:
         """parts[k, hand] keeps the dice whose places are the set bits of k."""
         places = np.arange(2**self.dice)[:, None] >> np.arange(self.dice) & 1
         codes = places @ self.face_codes[np.array(self.hands).T - 1]
-        return self.by_code[codes].astype(np.intp)
+        parts: Ints = self.by_code[codes].astype(np.intp)
+        return parts
 
     def keeps_from(self, hand: int) -> list[int]:
         """The keeps that a hand offers, fewest dice first."""

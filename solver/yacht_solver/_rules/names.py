@@ -7,10 +7,10 @@ from functools import cached_property
 from yacht_solver._errors import InputError, listed, quoted
 from yacht_solver._rules.parts import Box
 
-_YAHTZEES = ("yahtzee", "yacht", "yatzy", "kniffel", "maxiyatzy")
+GAME_NAMES = ("yahtzee", "yacht", "yatzy", "kniffel", "maxiyatzy")
 _YAHTZEE_BONUS = {
     f"{before}{name}{after}"
-    for name in _YAHTZEES
+    for name in GAME_NAMES
     for before, after in (("", "bonus"), ("", "bonuses"), ("bonus", ""), ("bonus", "s"),
                           ("extra", ""), ("extra", "s"), ("extra", "bonus"), ("zusatz", ""))
 }  # fmt: skip

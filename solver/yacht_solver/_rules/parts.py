@@ -11,6 +11,8 @@ MAX_POINTS = 10_000
 MAX_STATES = 150_000_000
 MAX_SCORE = 1_000_000  # More than the limits above let any card hold.
 
+TIE = 1e-9  # Expected scores this close are tied.
+
 Order = Literal["free", "upper-first", "top-down"]
 Joker = Literal["none", "free", "forced"]
 

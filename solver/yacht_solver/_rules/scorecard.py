@@ -72,6 +72,7 @@ class Scorecard(Frozen):
 
     @property
     def upper_total(self) -> int:
+        """Without the bonus. For a card in short that didn't need it, the least that fits."""
         return self._standing.upper
 
     @property
@@ -212,5 +213,6 @@ class Scorecard(Frozen):
             total=None if old.total is None else old.total + gain,
             points=(*old.points[:box], points, *old.points[box + 1 :]),
             yahtzee_bonus=old.yahtzee_bonus + extra_bonus,
+            bonus_known=old.bonus_known,
         )
         return self._of(rules, new)

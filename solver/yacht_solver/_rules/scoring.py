@@ -39,7 +39,7 @@ class Scoring:
 def _paid(box: Box, lattice: Lattice) -> Ints:
     counts = lattice.counts[lattice.first_hand :]
     if box.face is not None:
-        return counts[:, box.face - 1] * box.face
+        return np.asarray(counts[:, box.face - 1] * box.face)
     patterns = [lattice.number[dice] for dice in _patterns(box) if len(dice) <= lattice.dice]
     holds = (lattice.parts[:, None, :] == np.array(patterns)[:, None]).any(axis=0)
     if box.points == "matched":
@@ -77,4 +77,5 @@ def _best_substitution(paid: Ints, lattice: Lattice, wild: int) -> Ints:
     for size in reversed(lattice.sizes[:-1]):
         best[size] = best[lattice.larger[size]].max(axis=1)
     plain = lattice.codes - lattice.counts[:, wild - 1] * lattice.face_codes[wild - 1]
-    return best[lattice.by_code[plain[lattice.first_hand :]]]
+    by_hand: Ints = best[lattice.by_code[plain[lattice.first_hand :]]]
+    return by_hand

@@ -27,6 +27,13 @@ def thread_count(threads: int | None) -> int:
     return os.cpu_count() or 1
 
 
+def long_wait(core_seconds: float, threads: int | None) -> str | None:
+    """How long so much work takes, in words, if that is long enough to mention."""
+    count = thread_count(threads)
+    seconds = core_seconds / count
+    return f"about {seconds:.0f} s on {count} thread{'s' * (count > 1)}" if seconds >= 2 else None
+
+
 class Workers:
     """A thread pool that reports its progress through `total` units of one task."""
 

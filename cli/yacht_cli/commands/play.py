@@ -1,0 +1,171 @@
+"""`yacht play`"""
+
+import os
+import secrets
+import sys
+from contextlib import nullcontext, redirect_stdout
+from typing import Any
+
+import click
+
+from yacht_cli.flags import json_flag, load_rules, load_solver, read_game, rules_flag, target_flag
+from yacht_cli.table_play.prompts import QuitError, roll_off
+from yacht_cli.table_play.results import results_json, show_results
+from yacht_cli.table_play.sitting import Sitting
+from yacht_cli.terminal import TerminalReporter, say, say_json
+from yacht_solver import Game, InputError, SavedGame, Solver
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option(
+    "--computer",
+    "computers",
+    multiple=True,
+    metavar="[NAME=]KIND",
+    help="Add a computer player: optimal, greedy, win or target:N.",
+)
+@click.option("--virtual", is_flag=True, help="Let the program roll the dice.")
+@click.option("--seed", type=int, metavar="S", help="Virtual dice that repeat a game.")
+@click.option("--roll-off", "rolling_off", is_flag=True, help="Roll for who starts.")
+@click.option(
+    "--hints",
+    type=click.Choice(["always", "ask", "mistakes"]),
+    help="Advice at every roll, on request, or after a mistake.  [default: always]",
+)
+@click.option("--win", is_flag=True, help="Hints play to win, and show each player's chance.")
+@click.option("--beat-best", is_flag=True, help="Solo: hints play to beat the personal best.")
+@target_flag
+@click.option("--card", type=click.Path(), metavar="FILE", help="Start from a sheet or record.")
+@click.option("--save", type=click.Path(), metavar="FILE", help="Save the game in this new file.")
+@click.option(
+    "--resume",
+    is_flag=False,
+    flag_value="",
+    type=click.Path(),
+    metavar="[FILE]",
+    help="Go on with a saved game.  [default: the latest unfinished one]",
+)
+@rules_flag
+@json_flag
+def play(as_json: bool, **options: Any) -> None:
+    """Play a whole game, with real or virtual dice. It is saved after every move.
+
+    \b
+    Examples:
+      yacht play Ann Bo
+      yacht play Ann --virtual --computer greedy --hints mistakes
+      yacht play Ann Bo Cy --rules yatzy --roll-off --win
+      yacht play --resume
+    """
+    document: dict[str, Any] = {}
+    with redirect_stdout(sys.stderr) if as_json else nullcontext():
+        try:
+            saved, solver = _start(**options)
+        except QuitError:
+            say("The game was not started.")
+        else:
+            game = saved.game
+            solo = len(game.players) == 1 and not game.computers
+            best = SavedGame.personal_best(game.rules, game.player) if solo else None
+            Sitting(solver, saved).run()
+            show_results(solver, saved, solo, best)
+            document = results_json(solver, saved, best)
+    if as_json:
+        say_json(document)
+
+
+def _start(
+    resume: str | None,
+    save: str | None,
+    rules_source: str | None,
+    hints: str | None,
+    win: bool,
+    beat_best: bool,
+    target: int | None,
+    rolling_off: bool,
+    **seating: Any,
+) -> tuple[SavedGame, Solver]:
+    saved, reporter = None, TerminalReporter()
+    if resume is None:
+        game = _new_game(rules_source, **seating)
+    elif (
+        save
+        or rolling_off
+        or any(value not in (None, ()) and value is not False for value in seating.values())
+    ):
+        raise InputError("A resumed game keeps its players, dice and file. Give just --resume.")
+    else:
+        saved = SavedGame.resume(resume or None, rules_source, reporter=reporter)
+        game = saved.game
+    if rolling_off and any(card.filled for card in game.cards):
+        raise InputError("This game has begun, so its order is fixed. Drop --roll-off.")
+    if save and os.path.lexists(save):
+        raise InputError(f"{save!r} already exists. Choose another name, or --resume it.")
+
+    goal = _goal(game, win, beat_best, target) or game.goal
+    game = game.with_advice(hints=hints or game.hints, goal=goal)
+    kinds = {goal, *game.computers.values()} - {None, "expected", "greedy"}
+    if "win" in kinds and len(game.players) == 1:
+        raise InputError("Playing to win needs opponents. Add a player, or use --beat-best.")
+    for card in game.cards if kinds else ():
+        Solver.check_reach(card)
+    solver = load_solver(game.rules)
+    if kinds:
+        solver.prepare(game.cards)
+
+    if saved is None:
+        saved = SavedGame(roll_off(game) if rolling_off else game, save, reporter=reporter)
+    else:
+        saved.save(game)
+    return saved, solver
+
+
+def _new_game(
+    rules_source: str | None,
+    names: tuple[str, ...],
+    computers: tuple[str, ...],
+    virtual: bool,
+    seed: int | None,
+    card: str | None,
+) -> Game:
+    under_way = None if card is None else read_game(card, rules_source)
+    if under_way and names:
+        raise InputError("--card names the players. Drop the other names.")
+    if under_way and under_way.is_over:
+        raise InputError(f"Every box in {card!r} is filled. Review that game, or start a new one.")
+    players = list(under_way.players if under_way else names)
+    if not players and len(computers) < 2:
+        players.append("Player")
+
+    bots = dict(under_way.computers) if under_way else {}
+    for computer in computers:
+        name, _, kind = computer.rpartition("=")
+        if not name:
+            word = kind.partition(":")[0].capitalize()
+            numbered = (f"{word} {n}" if n > 1 else word for n in range(1, len(players) + 2))
+            name = next(each for each in numbered if each not in players)
+        bots[name] = kind
+        if name.casefold() not in map(str.casefold, players):
+            players.append(name)
+
+    if seed is None and (virtual or len(bots) == len(players)):
+        seed = secrets.randbelow(10**9)
+    if under_way is None:
+        return Game(load_rules(rules_source), players, computers=bots, seed=seed)
+    if len(players) > len(under_way.players):
+        raise InputError("--card names the players. To seat a computer, use one of those names.")
+    return under_way.with_seating(computers=bots, seed=under_way.seed if seed is None else seed)
+
+
+def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> str | None:
+    if win + beat_best + (target is not None) > 1:
+        raise InputError("--win, --beat-best and --target are different goals. Choose one.")
+    if beat_best and len(game.players) > 1:
+        raise InputError("--beat-best is for a solo game. With opponents, use --win.")
+    if beat_best:
+        best = SavedGame.personal_best(game.rules, game.player)
+        if best is None:
+            say(f"{game.player} has no personal best yet, so the hints play for the best average.")
+        target = None if best is None else best + 1
+    return "win" if win else None if target is None else f"target:{target}"

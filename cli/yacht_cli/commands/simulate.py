@@ -1,0 +1,59 @@
+"""`yacht simulate`"""
+
+import secrets
+
+import click
+
+from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
+from yacht_cli.terminal import counted, percent, say, say_json, table
+from yacht_solver import Scorecard, Solver
+
+
+@click.command()
+@click.option("--games", type=int, default=100_000, show_default=True, metavar="N", help="Games.")
+@click.option("--seed", type=int, metavar="S", help="Repeats a run.  [default: a new one]")
+@click.option(
+    "--strategy", default="expected", metavar="X", help="expected, target:N, win or greedy."
+)
+@click.option("--against", multiple=True, metavar="Y,...", help="The opponents' strategies.")
+@rules_flag
+@threads_flag
+@json_flag
+def simulate(
+    games: int,
+    seed: int | None,
+    strategy: str,
+    against: tuple[str, ...],
+    rules_source: str | None,
+    threads: int | None,
+    as_json: bool,
+) -> None:
+    """Roll many games with one strategy, alone or against others. Seats rotate.
+
+    \b
+    Examples:
+      yacht simulate --games 1000000 --seed 1
+      yacht simulate --strategy win --against expected,greedy
+    """
+    rules = load_rules(rules_source)
+    others = [name for names in against for name in names.split(",")]
+    if any(name.strip().lower().startswith(("win", "target")) for name in (strategy, *others)):
+        Solver.check_reach(Scorecard(rules))
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    result = load_solver(rules, threads).simulate(games, seed, strategy, others)
+    if as_json:
+        say_json(result)
+        return
+
+    match = " against ".join(filter(None, (result.strategy, ", ".join(result.against))))
+    say(f"{rules.title}: {match}, {counted(games, 'game')}, seed {seed}\n")
+    rows = [
+        ["", "", "standard error"],
+        ["mean score", f"{result.mean:.2f}", f"{result.mean_standard_error:.2f}"],
+        ["SD", f"{result.sd:.2f}", ""],
+    ]
+    if (rate := result.target_rate) is not None:
+        rows.append(["target reached", percent(rate), percent((rate * (1 - rate) / games) ** 0.5)])
+    if result.win_share is not None:
+        rows.append(["win share", percent(result.win_share), percent(result.standard_error or 0)])
+    say(table(rows))

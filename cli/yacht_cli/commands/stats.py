@@ -1,0 +1,72 @@
+"""`yacht stats`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from yacht_cli.card_flags import GivenCard, card_flags
+from yacht_cli.flags import force_flag, json_flag, load_solver, threads_flag
+from yacht_cli.histogram import check_plot, save_plot, text_histogram
+from yacht_cli.output_file import check_output
+from yacht_cli.terminal import percent, say, say_json, table, tell
+from yacht_solver import Solver
+
+_PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
+
+
+@click.command()
+@card_flags
+@click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw it, too.")
+@force_flag
+@threads_flag
+@json_flag
+def stats(
+    plot: Path | None, force: bool, threads: int | None, as_json: bool, **card_options: Any
+) -> None:
+    """Show the exact distribution of the final score under optimal play.
+
+    \b
+    Examples:
+      yacht stats
+      yacht stats --filled yahtzee=50,sixes=24 --plot scores.png
+    """
+    given = GivenCard(**card_options)
+    rules = given.rules
+    Solver.check_reach(given.card)
+    if plot:
+        check_output(plot, force)
+        check_plot(plot)
+    result = load_solver(rules, threads).stats(given.card)
+    percentiles = {str(n): result.percentile(n) for n in _PERCENTILES}
+    if plot:
+        save_plot(result, given.title, plot)
+        tell(f"Saved the plot as {plot}")
+
+    if as_json:
+        keys = (
+            "rules",
+            "basis",
+            "mean",
+            "sd",
+            "median",
+            "upper_bonus_rate",
+            "yahtzee_bonus",
+            "boxes",
+        )
+        lists = {"percentiles": percentiles, "distribution": result.distribution.tolist()}
+        say_json({key: getattr(result, key) for key in keys} | lists)
+        return
+    what = "final score" if result.basis == "final" else "points still to come"
+    say(f"{given.title}: the {what} under optimal play\n")
+    say(f"Mean {result.mean:.2f}, SD {result.sd:.2f}, median {result.median}.", bold=True)
+    if rules.upper_bonus and result.upper_bonus_rate is not None:
+        say(f"The upper bonus comes in {percent(result.upper_bonus_rate)} of games.")
+    say(f"\n{table([['percentile', *percentiles], ['score', *percentiles.values()]])}")
+    say(f"\n{text_histogram(result)}\n")
+    rows = [[rules.box(box).label, f"{mean:.2f}"] for box, mean in result.boxes.items()]
+    if rules.upper_bonus and result.upper_bonus_rate is not None:
+        rows.append(["Upper bonus", f"{result.upper_bonus_rate * rules.upper_bonus.points:.2f}"])
+    if result.yahtzee_bonus:
+        rows.append(["Yahtzee bonus", f"{result.yahtzee_bonus:.2f}"])
+    say(table([["box", "mean"], *rows]))

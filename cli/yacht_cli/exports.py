@@ -1,0 +1,98 @@
+"""The formats of `yacht export`. Each writer returns its number of rows."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from yacht_cli.show_advice import move_text
+from yacht_cli.terminal import TerminalReporter, spaced
+from yacht_solver import Keep, Solver
+
+_ROWS_AT_ONCE = 50_000
+_UPPER, _ARMED, _VALUE = "upper_total_capped", "yahtzee_box_holds_points", "expected_points_to_come"
+
+
+def values_npz(solver: Solver, out: BinaryIO) -> int:
+    columns = solver.value_table()
+    arrays: dict[str, Any] = {
+        "rules": np.array(solver.rules.name),
+        "boxes": np.array([box.name for box in solver.rules.boxes]),
+        "filled_boxes_mask": columns["filled"],
+        _UPPER: columns["upper"],
+        _ARMED: columns["armed"],
+        _VALUE: columns["points_to_come"],
+    }
+    np.savez(out, **arrays)
+    return len(columns["filled"])
+
+
+def values_csv(solver: Solver, out: BinaryIO) -> int:
+    boxes, columns, reporter = solver.rules.boxes, solver.value_table(), TerminalReporter()
+    out.write(_csv([[*(f"{box.name}_filled" for box in boxes), _UPPER, _ARMED, _VALUE]]))
+    count = len(columns["filled"])
+    for start in range(0, count, _ROWS_AT_ONCE):
+        reporter.progress("Writing", start / count)
+        flags = cache(lambda mask: ",".join(f"{mask:0{len(boxes)}b}"[::-1]))
+        rows = zip(
+            *(c[start : start + _ROWS_AT_ONCE].tolist() for c in columns.values()), strict=True
+        )
+        lines = [
+            f"{flags(mask)},{upper},{armed:d},{value}\r\n" for mask, upper, armed, value in rows
+        ]
+        out.write("".join(lines).encode())
+    reporter.progress("Writing", 1)
+    return count
+
+
+def book_csv(solver: Solver, out: BinaryIO) -> int:
+    rows: list[list[object]] = [
+        ["roll", "dice", "action", "keep", "box", "points", "expected_final_score"]
+    ]
+    for advice in solver.opening_book():
+        best = advice.best
+        move = (
+            [spaced(best.dice), "", ""] if isinstance(best, Keep) else ["", best.box, best.points]
+        )
+        rows.append([advice.roll, spaced(advice.dice), best.action, *move, best.value])
+    out.write(_csv(rows))
+    return len(rows) - 1
+
+
+def book_markdown(solver: Solver, out: BinaryIO) -> int:
+    rules, book = solver.rules, solver.opening_book()
+    lines = [f"# Opening book: {_markdown(rules.title)}"]
+    for roll in range(1, rules.rolls + 1):
+        lines += [
+            "",
+            f"## Roll {roll}",
+            "",
+            "| dice | best move | final score |",
+            "| --- | --- | --: |",
+        ]
+        lines += [
+            f"| {spaced(a.dice)} | {_markdown(move_text(rules, a.best))} | {a.best.value:.2f} |"
+            for a in book
+            if a.roll == roll
+        ]
+    out.write("\n".join([*lines, ""]).encode())
+    return len(book)
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """A name that a spreadsheet would run as a formula gets an apostrophe first."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [f"'{c}" if isinstance(c, str) and re.match(r"\s*[=+\-@]", c) else c for c in row]
+        for row in rows
+    )
+    # Excel takes a file for UTF-8 only if it has a byte-order mark.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~#$])", r"\\\1", text)

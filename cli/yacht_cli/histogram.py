@@ -1,0 +1,65 @@
+"""A score distribution as a picture: in the terminal, or in a file."""
+
+from pathlib import Path
+
+import click
+
+from yacht_cli.output_file import output_file
+from yacht_cli.terminal import percent
+from yacht_solver import InputError, Stats
+
+_BAR = 48
+
+
+def text_histogram(stats: Stats) -> str:
+    """The first and last bars take in the tails."""
+    low, high = stats.percentile(0.1), stats.percentile(99.5)
+    step = next(n * 10**e for e in range(7) for n in (1, 2, 5) if (high - low) < 20 * n * 10**e)
+    starts = range(low // step * step, high + 1, step)
+    rows = []
+    for start in starts:
+        first, last = start == starts[0], start == starts[-1]
+        chance = stats.at_least(0 if first else start) - (
+            0 if last else stats.at_least(start + step)
+        )
+        label = f"{start}-{start + step - 1}" if step > 1 else str(start)
+        if first and stats.percentile(0) < start:
+            label = f"<{start + step}"
+        elif last and stats.percentile(100) >= start + step:
+            label = f"{start}+"
+        rows.append((label, max(chance, 0)))
+    top = max(chance for _, chance in rows)
+    lines = [
+        f"  {label:>9} {percent(chance) if chance else '':>7} {'#' * round(_BAR * chance / top)}"
+        for label, chance in rows
+    ]
+    return "\n".join(map(str.rstrip, lines))
+
+
+def check_plot(path: Path) -> None:
+    try:
+        from matplotlib.backend_bases import FigureCanvasBase
+    except ImportError:
+        raise click.ClickException(
+            '--plot needs matplotlib. In a clone of the project, run: pip install ".[plot]"'
+        ) from None
+    if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"}:
+        raise InputError(f"Can't tell what to draw in {str(path)!r}. End it in .png, .svg or .pdf.")
+
+
+def save_plot(stats: Stats, title: str, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 4.5), layout="constrained")
+    axes = figure.subplots()
+    low, high = stats.percentile(0.001), stats.percentile(99.9)
+    edges = [score - 0.5 for score in range(low, high + 2)]
+    axes.stairs(100 * stats.distribution[low : high + 1], edges, fill=True)
+    axes.axvline(stats.mean, color="black", linewidth=1, label=f"mean {stats.mean:.2f}")
+    axes.set_title(f"{title}: optimal play", parse_math=False)
+    axes.set(
+        xlabel="final score" if stats.basis == "final" else "points to come", ylabel="chance (%)"
+    )
+    axes.legend()
+    with output_file(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)

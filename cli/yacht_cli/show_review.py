@@ -1,0 +1,92 @@
+"""Reviews as text and as JSON."""
+
+from statistics import fmean, linear_regression
+from typing import Any
+
+from yacht_cli.show_advice import move_text, option_json
+from yacht_cli.terminal import counted, say, spaced, table
+from yacht_solver import Review, Rules
+
+
+def show_review(rules: Rules, review: Review, top: int) -> None:
+    outcome = f"{review.score} points" if review.finished else f"{review.score} points so far"
+    say(f"\n{review.name}: {outcome}", bold=True)
+    parts = f"{review.start:.2f} at the start, {review.luck - review.unjudged:+.2f} by luck"
+    parts += f", {-review.lost or 0.0:+.2f} by decisions"
+    say(f"  {parts}" if review.finished else f"  {parts}; on course for {review.expected:.2f}")
+    if review.left_out:
+        turns = counted(review.left_out, "turn")
+        say(f"  {review.unjudged:+.2f} in {turns} with no dice noted, left out of this review")
+
+    decisions = counted(len(review.decisions), "decision")
+    if mistakes := review.mistakes:
+        say(f"  {counted(len(mistakes), 'mistake')} in {decisions}:")
+        rows: list[list[object]] = [["turn", "roll", "dice", "played", "better", "loss"]]
+        for each in mistakes[:top]:
+            moves = (move_text(rules, option) for option in (each.played, each.best))
+            rows.append([each.turn, each.roll, spaced(each.dice), *moves, f"{each.loss:.2f}"])
+        say(table(rows, left=5, gap=2))
+    elif review.decisions:
+        say(f"  No mistakes in {decisions}.")
+
+
+def review_json(review: Review) -> dict[str, Any]:
+    keys = (
+        "name",
+        "score",
+        "finished",
+        "start",
+        "luck",
+        "lost",
+        "expected",
+        "left_out",
+        "unjudged",
+    )
+    decisions = [
+        {
+            "turn": each.turn,
+            "roll": each.roll,
+            "dice": each.dice,
+            "loss": each.loss,
+            "played": option_json(each.played),
+            "best": option_json(each.best),
+        }
+        for each in review.decisions
+    ]
+    return {key: getattr(review, key) for key in keys} | {"decisions": decisions}
+
+
+def trends(reviews: list[Review]) -> list[dict[str, Any]]:
+    """Each player's finished games, in the order given."""
+    by_player: dict[str, list[Review]] = {}
+    for review in reviews:
+        if review.finished:
+            by_player.setdefault(review.name.casefold(), []).append(review)
+    result = []
+    for games in by_player.values():
+        lost = [game.lost for game in games if game.decisions]
+        result.append(
+            {
+                "name": games[0].name,
+                "games": len(games),
+                "mean_score": fmean(game.score for game in games),
+                "mean_luck": fmean(game.luck for game in games),
+                "mean_lost": fmean(lost) if lost else None,
+                "lost": lost,
+                "lost_slope": linear_regression(range(len(lost)), lost).slope if lost[1:] else None,
+            }
+        )
+    return result
+
+
+def show_trends(players: list[dict[str, Any]]) -> None:
+    say("\nAcross the finished games, in the order given", bold=True)
+    rows = [["player", "games", "mean score", "mean luck", "mean lost", "trend in points lost"]]
+    for each in players:
+        lost, slope = each["mean_lost"], each["lost_slope"]
+        means = [f"{each['mean_score']:.1f}", f"{each['mean_luck']:+.1f}"]
+        means.append("" if lost is None else f"{lost:.1f}")
+        rows.append(
+            [each["name"], each["games"], *means, "" if slope is None else f"{slope:+.1f} a game"]
+        )
+    say(table(rows))

@@ -1,0 +1,79 @@
+"""The scorecards of a game, laid out for an 80-column terminal."""
+
+import shutil
+import textwrap
+from itertools import zip_longest
+
+from yacht_cli.terminal import percent, table, width_of
+from yacht_solver import Box, Game, Scorecard
+
+_OPEN = "."
+
+
+def scorecards(game: Game, chances: list[float] | None = None) -> str:
+    """The two sections stand side by side when they fit."""
+    rules, cards, width = game.rules, game.cards, _columns()
+    labels = max(15, *(min(len(box.label), 20) for box in rules.boxes))
+    room = max(5, min(12, (width - labels - 3) // len(cards) - 2))
+    head = ["", *(_short(name, room) for name in game.players)]
+
+    def row(box: Box) -> list[str]:
+        return [_short(box.label, 20), *(str(card.filled.get(box.name, _OPEN)) for card in cards)]
+
+    upper = [row(box) for box in rules.boxes if box.is_upper]
+    lower = [row(box) for box in rules.boxes if not box.is_upper]
+    if bonus := rules.upper_bonus:
+        upper.append([f"Upper, of {bonus.threshold}", *(str(card.upper_total) for card in cards)])
+        upper.append([f"Bonus of {bonus.points}", *map(_bonus, cards)])
+    if any(card.yahtzee_bonus for card in cards):
+        lower.append(["Yahtzee bonus", *(str(card.yahtzee_bonus) for card in cards)])
+    lower.append(["TOTAL", *(str(card.total) for card in cards)])
+    if chances:
+        lower.append(["Wins (estimate)", *(percent(chance, 0) for chance in chances)])
+
+    left, right = (table([head, *rows], gap=2).split("\n") for rows in (upper, lower))
+    edge = max(map(width_of, left)) + 3
+    if not upper or edge + max(map(width_of, right)) >= width:
+        return table([head, *upper, *lower], gap=2)
+    pairs = zip_longest(left, right, fillvalue="")
+    return "\n".join(f"{a}{' ' * (edge - width_of(a))}{b}".rstrip() for a, b in pairs)
+
+
+def payouts(card: Scorecard, dice: tuple[int, ...]) -> str:
+    """What the dice would pay in each box where they may go."""
+    items, zeros = [], []
+    for box, points in card.points(dice).items():
+        label, bonus = card.rules.box(box).label, card.bonus(box, dice)
+        if points or bonus:
+            items.append(f"{label} {points}{f' (+{bonus})' * bool(bonus)}")
+        else:
+            zeros.append(label)
+    if zeros:
+        items.append("0 in the rest" if items else "0 in every open box")
+    # Lines break between boxes, never within one.
+    text = "Pays: " + ", ".join(item.replace(" ", "\0") for item in items)
+    return wrapped(text).replace("\0", " ")
+
+
+def wrapped(text: str) -> str:
+    return textwrap.fill(text, _columns() - 1, initial_indent="  ", subsequent_indent="  ")
+
+
+def _bonus(card: Scorecard) -> str:
+    """The bonus once it is won, else the points still needed, or 0 if it is out of reach."""
+    rules = card.rules
+    assert rules.upper_bonus
+    needed = rules.upper_bonus.threshold - card.upper_total
+    most = sum((rules.box(name).face or 0) * rules.dice for name in card.open_boxes)
+    return f"({needed})" if 0 < needed <= most else str(card.upper_bonus)
+
+
+def _short(text: str, room: int) -> str:
+    text = " ".join(text.split())
+    while width_of(text) > room:
+        text = text[:-2] + "."
+    return text
+
+
+def _columns() -> int:
+    return max(40, min(shutil.get_terminal_size().columns, 100))

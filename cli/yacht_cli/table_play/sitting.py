@@ -1,0 +1,194 @@
+"""One sitting at the table: prompts until the game ends or the players stop."""
+
+import re
+from contextlib import suppress
+
+from yacht_cli.show_advice import goal_note, loss_text, move_text, options_table, sentence
+from yacht_cli.table_play.board import payouts, scorecards, wrapped
+from yacht_cli.table_play.prompts import QuitError, ask, corrected, parse_entry
+from yacht_cli.terminal import say, spaced
+from yacht_solver import Advice, Game, InputError, SavedGame, Solver
+
+
+class Sitting:
+    def __init__(self, solver: Solver, saved: SavedGame) -> None:
+        self._solver, self._saved, self._rules = solver, saved, saved.game.rules
+        self._shown: Game | None = None  # The position that is on the screen.
+        self._advice: Advice | None = None  # What Enter takes.
+        self._before_fix: list[tuple[Game, Game]] = []
+
+    @property
+    def _game(self) -> Game:
+        return self._saved.game
+
+    def run(self) -> None:
+        dice = "real dice" if self._game.seed is None else f"virtual dice, seed {self._game.seed}"
+        say(f"{self._rules.title}, with {dice}. Type help at any prompt.")
+        try:
+            with suppress(QuitError):
+                while self._step():
+                    pass
+        except KeyboardInterrupt:
+            say(f"\nThe game is saved in {self._saved.path}")
+            raise
+
+    def _step(self) -> bool:
+        game = self._game
+        if self._needs_nobody(game):
+            self._play_alone(game)
+            return True
+        if game.is_over and len(game.computers) == len(game.players):
+            return False
+        if game is not self._shown:
+            self._show(game)
+        line = ask(self._prompt(game))
+        if game.is_over and not line:
+            return False
+        try:
+            self._obey(game, line)
+        except InputError as error:
+            say(wrapped(str(error)), "red")
+        return True
+
+    @staticmethod
+    def _needs_nobody(game: Game) -> bool:
+        rolls_itself = game.seed is not None and game.dice is None
+        return not game.is_over and (game.player in game.computers or rolls_itself)
+
+    def _play_alone(self, game: Game) -> None:
+        if game.player not in game.computers:
+            self._saved.save(game.roll())
+            return
+        name, turns, story = game.player, len(game.turns), []
+        while len(game.turns) == turns:
+            game = game if game.dice else game.roll()
+            advice = self._solver.hint(game, game.computers[name])
+            story.append(f"{spaced(advice.dice)}, {move_text(self._rules, advice.best)}")
+            game = game.play(advice.best)
+        self._saved.save(game)
+        say(wrapped(f"{name}: {' > '.join(story)}"))
+
+    def _show(self, game: Game) -> None:
+        last, self._shown, self._advice = self._shown, game, None
+        if last is None or last.cards != game.cards:
+            self._show_cards(game)
+        if game.dice is None:
+            return
+        say(
+            f"{game.player}, roll {len(game.rolls)} of {self._rules.rolls}: {spaced(game.dice)}",
+            bold=True,
+        )
+        if note := game.card().joker_note(game.dice):
+            say(wrapped(note))
+        say(payouts(game.card(), game.dice))
+        if game.hints in (None, "always"):
+            self._advise(game, in_full=False)
+
+    def _show_cards(self, game: Game) -> None:
+        to_win = "win" in (game.goal, *game.computers.values()) and not game.is_over
+        say(f"\n{scorecards(game, self._solver.win_chances(game.cards) if to_win else None)}\n")
+
+    def _advise(self, game: Game, in_full: bool) -> None:
+        self._advice = advice = self._hint(game)
+        say(f"  Best: {sentence(self._rules, advice)}", "green")
+        if note := goal_note(advice):
+            say(wrapped(note))
+        if in_full:
+            say(options_table(self._rules, advice, 5))
+        elif others := advice.options[1:3]:
+            prices = [
+                f"{move_text(self._rules, option)} "
+                + (
+                    f"loses {loss_text(advice, option)}"
+                    if option.loss > advice.tolerance
+                    else "ties"
+                )
+                for option in others
+            ]
+            say(wrapped(f"Next: {'; '.join(prices)}."))
+
+    def _hint(self, game: Game) -> Advice:
+        return self._solver.hint(game, game.goal or "expected")
+
+    def _prompt(self, game: Game) -> str:
+        if game.is_over:
+            return "The game is over. Enter shows the results; or undo, or fix> "
+        if game.dice:
+            what = (
+                "Box to fill"
+                if len(game.rolls) == self._rules.rolls
+                else "Dice to keep, or box to fill"
+            )
+            default = f" [{move_text(self._rules, self._advice.best)}]" if self._advice else ""
+            return f"{what}{default}> "
+        if not game.keeps:
+            return f"{game.player}, your roll (or a box and its points)> "
+        kept = f" (kept {spaced(game.keeps[-1])})" if game.keeps[-1] else ""
+        return f"{game.player}, roll {len(game.rolls) + 1}{kept}> "
+
+    def _obey(self, game: Game, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        if line == "undo":
+            self._undo(game)
+        elif line == "card":
+            self._show_cards(game)
+        elif line == "hint":
+            self._advise(game, in_full=True)
+        elif word.lower() == "fix":
+            self._saved.save(corrected(game, rest))
+            self._before_fix.append((self._game, game))
+        elif line:
+            self._move(game, self._typed_move(game, line))
+        elif self._advice:
+            self._move(game, game.play(self._advice.best))
+        else:
+            wanted = "the dice to keep, a box, or hint" if game.dice else "the dice, like 44126"
+            raise InputError(f"Type {wanted}. For more, type help.")
+
+    def _typed_move(self, game: Game, line: str) -> Game:
+        keep = re.fullmatch(r"(?:keep|hold|k)(?![a-z]) ?(.+)", line, re.IGNORECASE)
+        if keep or line.lower() in ("none", "nothing", "reroll all"):
+            return game.keep(keep[1] if keep else "none")
+        if not any(map(str.isalpha, line)):
+            return game.keep(line) if game.dice else game.roll(line)
+
+        box, points, extra = parse_entry(self._rules, re.sub("(?i)^(score|fill) ", "", line))
+        if game.dice is None:
+            if points is None:
+                raise InputError(f'Type the roll first, or add the points, like "{box} 0".')
+            return game.write(box, points, extra)
+        after = game.fill(box)
+        if points not in (None, paid := after.turns[-1].points):
+            raise InputError(
+                f"{spaced(game.dice)} pays {paid} in {box}. If the dice are wrong, undo."
+            )
+        return after
+
+    def _move(self, game: Game, after: Game) -> None:
+        self._saved.save(after)
+        turn = after.turns[-1] if len(after.turns) > len(game.turns) else None
+        if turn:
+            bonus = f", and {turn.bonus} bonus points" if turn.bonus else ""
+            say(
+                f"  {turn.player} scores {turn.points} in {self._rules.box(turn.box).label}{bonus}."
+            )
+        if game.dice and game.hints != "ask":
+            advice = self._hint(game)
+            played = advice.find(turn.box if turn else after.keeps[-1])
+            if played and played.loss > advice.tolerance:
+                unit = "points" if advice.objective == "expected_score" else "of your chance"
+                better = move_text(self._rules, advice.best)
+                say(
+                    wrapped(f"That loses {loss_text(advice, played)} {unit}; better: {better}."),
+                    "yellow",
+                )
+
+    def _undo(self, game: Game) -> None:
+        if self._before_fix and self._before_fix[-1][0] == game:
+            game = self._before_fix.pop()[1]
+        else:
+            game = game.undo()
+            while self._needs_nobody(game):
+                game = game.undo()
+        self._saved.save(game)
+        say("  Taken back.")

@@ -1,0 +1,37 @@
+"""What each hand can do and what each keep can become, for kernels that make decisions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_solver._arrays.moves import Moves
+from yacht_solver._rules.lattice import Ints
+
+
+class Choices(NamedTuple):
+    hand_move: Ints  # [hand, box]
+    keeps: Ints  # [hand, n]: its keeps in the tie order, padded with the last
+    first_outcome: Ints  # [keep], with one more at the end
+    outcomes: Ints  # The hand after each of a keep's equally likely rolls.
+    face_codes: Ints
+    by_code: Ints
+
+
+def list_choices(moves: Moves) -> Choices:
+    lattice = moves.rules._lattice
+    width = 2**lattice.dice - 1
+    keeps = [lattice.keeps_from(hand) for hand in range(len(lattice.hands))]
+
+    rolls, outcomes, counts = np.zeros(1, int), [], []
+    for size in reversed(lattice.sizes):
+        outcomes.append(lattice.by_code[lattice.codes[size, None] + rolls].ravel())
+        counts.append(np.full(size.stop - size.start, len(rolls)))
+        rolls = (rolls[:, None] + lattice.face_codes).ravel()
+    return Choices(
+        hand_move=moves.hand_move.astype(np.uint16),
+        keeps=np.array([row + row[-1:] * (width - len(row)) for row in keeps], np.uint16),
+        first_outcome=np.concatenate([[0], *counts[::-1]]).cumsum().astype(np.uint32),
+        outcomes=(np.concatenate(outcomes[::-1]) - lattice.first_hand).astype(np.uint16),
+        face_codes=lattice.face_codes,
+        by_code=lattice.by_code,
+    )

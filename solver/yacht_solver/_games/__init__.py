@@ -1,0 +1,1 @@
+"""Whole games: their state, their records and score sheets, and their review."""

@@ -1,0 +1,307 @@
+"""A game in progress."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from itertools import count
+from random import Random
+from types import MappingProxyType
+from typing import Self
+
+from msgspec import Struct, structs
+
+from yacht_solver._advice.options import Keep, Score
+from yacht_solver._errors import InputError, located, quoted, whole_number
+from yacht_solver._files import FilePath
+from yacht_solver._frozen import Frozen
+from yacht_solver._games.players import MAX_SEED, checked_names, seat_of
+from yacht_solver._games.strategy import Strategy
+from yacht_solver._reporter import Reporter
+from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
+from yacht_solver._rules.rules import Rules
+from yacht_solver._rules.scorecard import Scorecard
+
+HINTS = ("always", "ask", "mistakes")
+
+
+class Turn(Struct, frozen=True):
+    """A finished turn. `rolls` is empty if only the box and its points were noted."""
+
+    player: str
+    rolls: tuple[Dice, ...]
+    keeps: tuple[Dice, ...]
+    box: str
+    points: int
+    bonus: int
+    extra_yahtzee: bool
+
+
+class Game(Frozen):
+    """A game for 1 to 8 players. It never changes: each step returns a new game.
+
+    `starts` gives cards that are already under way, and `computers` maps names to strategies.
+    `seed` makes the virtual dice repeat. `hints` and `goal` are kept for the front end.
+
+    >>> game = Game("yahtzee", ["Ann", "Bo"]).roll("11666").keep("666").roll("36").fill("sixes")
+    >>> game.player, game.card("Ann").total
+    ('Bo', 24)
+    >>> print(game.to_record().splitlines()[-1])
+    Ann: 11666 keep 666 > 36666 sixes 24
+    """
+
+    rules: Rules
+    players: tuple[str, ...]
+    seed: int | None
+    hints: str | None
+    goal: str | None
+    starts: tuple[Scorecard, ...]
+    cards: tuple[Scorecard, ...]
+    turns: tuple[Turn, ...]
+    rolls: tuple[Dice, ...]  # Of the turn in progress, like `keeps`.
+    keeps: tuple[Dice, ...]
+    _computers: dict[str, str]
+
+    def __init__(
+        self,
+        rules: Rules | FilePath,
+        players: Iterable[str],
+        *,
+        starts: Mapping[str, Scorecard] | None = None,
+        computers: Mapping[str, str] | None = None,
+        seed: int | None = None,
+        hints: str | None = None,
+        goal: str | None = None,
+    ) -> None:
+        rules, names = Rules.load(rules), checked_names(players)
+        cards = [Scorecard(rules)] * len(names)
+        for name, card in (starts or {}).items():
+            if card.rules != rules or len(card.filled) + len(card.open_boxes) < len(rules.boxes):
+                raise InputError(f"Give {quoted(name)} a card of {rules.name}, box by box.")
+            cards[seat_of(name, names)] = card
+        self._set(rules=rules, players=names, starts=tuple(cards), cards=tuple(cards))
+        self._set(turns=(), rolls=(), keeps=())
+        self._set(**vars(self.with_seating(computers or {}, seed).with_advice(hints, goal)))
+
+    @staticmethod
+    def read(
+        path: FilePath,
+        rules: Rules | FilePath | None = None,
+        *,
+        default_rules: Rules | FilePath = "yahtzee",
+        reporter: Reporter | None = None,
+    ) -> "Game":
+        """A game from a record or a score sheet. A record's rules must match `rules`, if given."""
+        from yacht_solver._games.reading import read_game
+
+        return read_game(path, rules, default_rules, reporter or Reporter())
+
+    @staticmethod
+    def from_record(text: str) -> "Game":
+        from yacht_solver._games.record_reader import read_record
+
+        return read_record(text)
+
+    def to_record(self) -> str:
+        from yacht_solver._games.record import write_record
+
+        return write_record(self)
+
+    @property
+    def computers(self) -> Mapping[str, str]:
+        return MappingProxyType(self._computers)
+
+    @property
+    def player(self) -> str:
+        """Whose turn it is: the first player with the most open boxes."""
+        return self.players[self._seat]
+
+    @property
+    def dice(self) -> Dice | None:
+        """The roll that awaits a decision, or None if the dice must be rolled."""
+        return self.rolls[-1] if len(self.rolls) > len(self.keeps) else None
+
+    @property
+    def is_over(self) -> bool:
+        return all(card.is_full for card in self.cards)
+
+    def find_player(self, name: str) -> str:
+        """A player's name as the game spells it."""
+        return self.players[seat_of(name, self.players)]
+
+    def card(self, player: str | None = None) -> Scorecard:
+        return self.cards[self._seat if player is None else seat_of(player, self.players)]
+
+    def opponents(self, player: str | None = None) -> list[Scorecard]:
+        """The other cards, in the order that they play next."""
+        seat = self._seat if player is None else seat_of(player, self.players)
+        return [*self.cards[seat + 1 :], *self.cards[:seat]]
+
+    def ranking(self) -> list[tuple[int, str, int]]:
+        """(place, name, score), best first. Tied players share a place."""
+        scores = [card.total or 0 for card in self.cards]
+        places = [1 + sum(other > score for other in scores) for score in scores]
+        return sorted(zip(places, self.players, scores, strict=True), key=lambda row: row[0])
+
+    def with_seating(self, computers: Mapping[str, str], seed: int | None) -> Self:
+        """The same game with other computer players and virtual dice."""
+        kinds = {self.find_player(name): str(Strategy.parse(k)) for name, k in computers.items()}
+        return self._with(
+            seed=None if seed is None else whole_number(seed, "The seed", 0, MAX_SEED),
+            _computers={name: kinds[name] for name in self.players if name in kinds},
+        )
+
+    def with_advice(self, hints: str | None, goal: str | None) -> Self:
+        """The same game with another note of when to advise, and by which strategy."""
+        if hints not in (None, *HINTS):
+            raise InputError(f"hints can't be {quoted(hints)}. Choose always, ask or mistakes.")
+        return self._with(hints=hints, goal=None if goal is None else str(Strategy.parse(goal)))
+
+    def roll(self, dice: DiceLike | None = None) -> Self:
+        """Note a roll, whole or only the dice rerolled. With none given, roll virtual dice."""
+        self._check_playing()
+        if self.dice:
+            raise InputError(f"{spaced(self.dice)} is on the table. Keep dice or fill a box first.")
+        kept = self.keeps[-1] if self.keeps else ()
+        if dice is None:
+            dice = self._virtual_dice(f"{len(self.turns)}.{len(self.rolls)}")[len(kept) :]
+        return self._with(rolls=(*self.rolls, parse_reroll(dice, kept, self.rules.dice)))
+
+    def keep(self, dice: DiceLike) -> Self:
+        hand = self._rolled()
+        if len(self.rolls) == self.rules.rolls:
+            raise InputError(f"Roll {self.rules.rolls} was the last of this turn. Fill a box.")
+        return self._with(keeps=(*self.keeps, parse_keep(dice, hand)))
+
+    def fill(self, box: str) -> Self:
+        return self._end_turn(box, self.card().fill(box, self._rolled()), self.rolls, self.keeps)
+
+    def write(self, box: str, points: int, extra_yahtzee: bool = False) -> Self:
+        """End the turn with just a box and its points. Any rolls noted for it are dropped."""
+        self._check_playing()
+        return self._end_turn(box, self.card().write(box, points, extra_yahtzee), (), ())
+
+    def play(self, option: Keep | Score) -> Self:
+        return self.keep(option.dice) if isinstance(option, Keep) else self.fill(option.box)
+
+    def undo(self) -> Self:
+        """The game before its last roll, keep or entry."""
+        if self.dice:
+            return self._with(rolls=self.rolls[:-1])
+        if self.keeps:
+            return self._with(keeps=self.keeps[:-1])
+        if not self.turns:
+            raise InputError("There is nothing to undo.")
+        *earlier, last = self.turns
+        return self._replayed(self.starts, earlier)._with(rolls=last.rolls, keeps=last.keeps)
+
+    def correct(
+        self,
+        player: str,
+        box: str,
+        points: int,
+        *,
+        new_box: str | None = None,
+        extra_yahtzee: bool = False,
+    ) -> Self:
+        """Change an earlier entry, and perhaps its box. Its dice stay if they pay those points."""
+        seat, old = seat_of(player, self.players), self.rules.box(box).name
+        new = self.rules.box(new_box or old).name
+        if old not in self.cards[seat].filled:
+            raise InputError(
+                f"{self.players[seat]} has nothing in {old} to correct. Check the box."
+            )
+        if new != old and new in self.cards[seat].filled:
+            raise InputError(f"{new} is already filled. Correct that entry first.")
+
+        starts, turns = list(self.starts), list(self.turns)
+        card = starts[seat]
+        if old in card.filled:
+            entries = {name: held for name, held in card.filled.items() if name != old}
+            bonus = card.yahtzee_bonus + extra_yahtzee * self.rules._extra_bonus
+            starts[seat] = Scorecard(self.rules, entries | {new: points, "yahtzee_bonus": bonus})
+        for number, turn in enumerate(turns):
+            if (turn.player, turn.box) == (self.players[seat], old):
+                before = self._replayed(self.starts, turns[:number]).cards[seat]
+                if (
+                    extra_yahtzee
+                    or not turn.rolls
+                    or before.points(turn.rolls[-1]).get(new) != points
+                ):
+                    before.write(new, points, extra_yahtzee)
+                    turn = structs.replace(turn, rolls=(), keeps=(), extra_yahtzee=extra_yahtzee)
+                turns[number] = structs.replace(turn, box=new, points=points)
+        with located("That would make a later turn illegal"):
+            return self._replayed(tuple(starts), turns)._with(rolls=self.rolls, keeps=self.keeps)
+
+    def roll_off(self, roll: Callable[[str, Dice], DiceLike] = lambda _, dice: dice) -> Self:
+        """Let the highest roll start; ties roll again.
+
+        `roll` gets a name and virtual dice, and returns those dice or the real ones.
+        """
+        if self.turns or self.rolls:
+            raise InputError("The game has begun. Roll for who starts before the first turn.")
+        rivals, throws = list(self.players), count()
+        while len(rivals) > 1:
+            totals: Counter[str] = Counter()
+            for name in rivals:
+                virtual = tuple(sorted(self._virtual_dice(f"start.{next(throws)}")))
+                totals[name] = sum(self.rules.parse_dice(roll(name, virtual)))
+            rivals = [name for name in rivals if totals[name] == max(totals.values())]
+        first = self.players.index(rivals[0])
+        cards = self.starts[first:] + self.starts[:first]
+        players = self.players[first:] + self.players[:first]
+        game = self._with(players=players, starts=cards, cards=cards)
+        return game.with_seating(self._computers, self.seed)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.players, self.turns, self.rolls))
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{name} {score}" for _, name, score in self.ranking())
+        return f"<Game of {self.rules.name}: {scores}>"
+
+    @property
+    def _seat(self) -> int:
+        filled = [card._standing.filled.bit_count() for card in self.cards]
+        return filled.index(min(filled))
+
+    def _with(self, **changes: object) -> Self:
+        game = copy(self)
+        game._set(**changes)
+        return game
+
+    def _virtual_dice(self, throw: str) -> Dice:
+        """Each throw has its own stream, so neither undo nor resume changes the dice."""
+        random = Random(None if self.seed is None else f"{self.seed}.{throw}")
+        return tuple(1 + int(6 * random.random()) for _ in range(self.rules.dice))
+
+    def _check_playing(self) -> None:
+        if self.is_over:
+            raise InputError("Every box is filled, so the game is over. No turn can follow.")
+
+    def _rolled(self) -> Dice:
+        if self.dice is None:
+            raise InputError("The dice have not been rolled. Give the roll first.")
+        return self.dice
+
+    def _end_turn(
+        self, box: str, card: Scorecard, rolls: tuple[Dice, ...], keeps: tuple[Dice, ...]
+    ) -> Self:
+        seat, name = self._seat, self.rules.box(box).name
+        extra = card.yahtzee_bonus - self.cards[seat].yahtzee_bonus
+        bonus = extra + card.upper_bonus - self.cards[seat].upper_bonus
+        turn = Turn(self.players[seat], rolls, keeps, name, card.filled[name], bonus, extra > 0)
+        cards = (*self.cards[:seat], card, *self.cards[seat + 1 :])
+        return self._with(cards=cards, turns=(*self.turns, turn), rolls=(), keeps=())
+
+    def _replayed(self, starts: tuple[Scorecard, ...], turns: Iterable[Turn]) -> Self:
+        game = self._with(starts=starts, cards=starts, turns=(), rolls=(), keeps=())
+        for turn in turns:
+            if turn.rolls:
+                game = game._with(rolls=turn.rolls, keeps=turn.keeps).fill(turn.box)
+            else:
+                game = game.write(turn.box, turn.points, turn.extra_yahtzee)
+        return game

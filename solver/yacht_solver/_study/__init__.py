@@ -1,0 +1,1 @@
+"""Questions about whole strategies: exact statistics, simulation, grading, bulk values."""
