@@ -24,7 +24,7 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
     lower = [row(box) for box in rules.boxes if not box.is_upper]
     if bonus := rules.upper_bonus:
         upper.append([f"Upper, of {bonus.threshold}", *(str(card.upper_total) for card in cards)])
-        upper.append([f"Bonus of {bonus.points}", *map(_bonus, cards)])
+        upper.append(["Bonus (to go)", *map(_bonus, cards)])
     if any(card.yahtzee_bonus for card in cards):
         lower.append(["Yahtzee bonus", *(str(card.yahtzee_bonus) for card in cards)])
     lower.append(["TOTAL", *(str(card.total) for card in cards)])

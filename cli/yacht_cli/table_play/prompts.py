@@ -8,16 +8,17 @@ from yacht_cli.terminal import printable, say, spaced
 from yacht_solver import Game, InputError, Rules
 
 HELP = """\
-  44126           the roll; after a keep, just the rerolled dice will do
-  44  or  none    the dice to keep
-  fours, fh, 3k   the box to fill; the start of its name will do
-  fours 12        a box and its points, with no dice; add "bonus" for an extra Yahtzee
-  Enter           take the advice, when it is shown
-  hint            the best moves, with the price of each
-  card            the scorecards; (n) is the points still needed for the bonus
-  fix fours 8     correct an entry; also "fix Ann: fours 8", "fix fours to fives 10"
-  undo            take back the last step
-  quit            stop; the game is saved"""
+  44126          the roll; after a keep, just the rerolled dice will do
+  44, none       the dice to keep
+  fours, fh, 3k  the box to fill; the start of its name will do
+  fours 12       a box and its points, with no dice
+  ls 40 bonus    the same, for an extra Yahtzee
+  Enter          take the advice, when it is shown
+  hint           the best moves, with the price of each
+  card           the scorecards
+  fix fours 8    correct an entry; or "fix Ann: fours 8", "fix 4s to 5s 10"
+  undo           take back the last step
+  quit           stop; the game is saved"""
 
 _COMMANDS = {
     **dict.fromkeys(("help", "h", "?"), "help"),
@@ -61,7 +62,8 @@ def parse_entry(rules: Rules, text: str) -> tuple[str, int | None, bool]:
     """A box, its points if given, and whether an extra Yahtzee is claimed."""
     found = re.fullmatch(r"(.+?)(?:[ =:]+(\d{1,9}|-|x))?( bonus)?", text[:300], re.IGNORECASE)
     box, points, bonus = found.groups() if found else (text, None, None)
-    return rules.box(box).name, points and (int(points) if points.isdecimal() else 0), bool(bonus)
+    number = None if points is None else int(points) if points.isdecimal() else 0
+    return rules.box(box).name, number, bool(bonus)
 
 
 def corrected(game: Game, text: str) -> Game:

@@ -105,7 +105,7 @@ class Sitting:
                 )
                 for option in others
             ]
-            say(wrapped(f"Next: {'; '.join(prices)}."))
+            say(wrapped(f"Others: {'; '.join(prices)}."))
 
     def _hint(self, game: Game) -> Advice:
         return self._solver.hint(game, game.goal or "expected")

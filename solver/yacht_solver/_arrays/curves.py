@@ -17,7 +17,7 @@ from yacht_solver._rules.lattice import Floats, Ints
 START, FIRST, LENGTH = range(3)
 
 CERTAIN = 2**16 - 1  # A stored chance is a uint16, out of this.
-NEGLIGIBLE = 2e-7  # Closer than this to 0 or 1, a chance is outside the window.
+NEGLIGIBLE = 1e-6  # Closer than this to 0 or 1, a chance is outside the window.
 
 # A tie among k counts 1/k, the integral of t**(k - 1) from 0 to 1. So a score's share of the win
 # is the integral of the product, over the rivals, of P(below it) + t * P(level with it). These
