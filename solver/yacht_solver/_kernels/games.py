@@ -17,6 +17,7 @@ class Turns(NamedTuple):
     """Games grouped by situation: group n is `games[bounds[n] : bounds[n + 1]]`."""
 
     games: Ints
+    picks: Ints  # Room for each game's keep, hand and at last its move.
     bounds: Ints
     children: Ints  # [group, move], like the next two
     gains: Ints
@@ -29,6 +30,32 @@ class Stream(NamedTuple):
     key: np.uint64  # Of the seed, the player and the turn.
     first_game: int
     game_step: int
+
+
+@kernel
+def group_games(cards: Ints, places: Ints, games: Ints, bounds: Ints, states: Ints) -> int:
+    """A counting sort by state. Returns the number of groups. `places` starts as zeros.
+
+    Its length is a power of two. States that share a place may split a group, which is harmless.
+    """
+    low_bits = np.uint32(len(places) - 1)
+    for game in range(len(cards)):
+        places[np.uint32(cards[game, 0]) & low_bits] += 1
+    end = 0
+    for place in range(len(places)):
+        end, places[place] = end + places[place], end
+    for game in range(len(cards)):
+        bucket = np.uint32(cards[game, 0]) & low_bits
+        member = np.uint32(places[bucket])
+        games[member], states[member] = game, cards[game, 0]
+        places[bucket] += 1
+    groups, last = 0, -1
+    for member in range(len(cards)):
+        state = states[member]
+        bounds[np.uint64(groups)], states[np.uint64(groups)] = member, state
+        groups, last = groups + (state != last), state
+    bounds[groups] = len(cards)
+    return groups
 
 
 @kernel
@@ -46,26 +73,32 @@ def roll_turns(
     for start in range(0, len(turns.children), LANES):
         for lane in range(value_turns(plan, turns.move_values, start, buffers)):
             group = start + lane
-            decided[:] = _UNDECIDED  # Decisions are made when first needed, then reused.
-            for member in range(turns.bounds[group], turns.bounds[group + 1]):
-                game = np.uint32(turns.games[np.uint64(member)])
-                number = stream.first_game + int(game) * stream.game_step
-                place = stream.key + np.uint64(number * plan.rolls) * _GOLDEN
-                choice = 0  # The empty keep.
-                for rerolls in range(plan.rolls - 1, -1, -1):
-                    place += _GOLDEN
-                    hand = _roll(choices, choice, place)
-                    known = (np.uint64(rerolls), np.uint64(hand))
-                    choice = decided[known]
-                    if choice == _UNDECIDED:
-                        if rerolls:
-                            choice = best_keep(plan, choices, kept, lane, rerolls, hand)
-                        else:
-                            values = turns.move_values[group]
-                            choice = best_move(plan, choices, kept, lane, values, hand)
-                        decided[known] = choice
-                cards[game, 0] = turns.children[group, np.uint64(choice)]
-                cards[game, 1] += turns.gains[group, np.uint64(choice)]
+            members = slice(turns.bounds[group], turns.bounds[group + 1])
+            games, picks, values = (
+                turns.games[members],
+                turns.picks[members],
+                turns.move_values[group],
+            )
+
+            # A roll at a time for all the games, so that the processor can overlap them.
+            for rerolls in range(plan.rolls - 1, -1, -1):
+                for place in range(len(decided)):
+                    decided[place] = _UNDECIDED
+                for n in range(len(games)):
+                    throw = (stream.first_game + games[n] * stream.game_step) * plan.rolls + rerolls
+                    keep = picks[n] if rerolls < plan.rolls - 1 else 0
+                    picks[n] = _roll(choices, keep, stream.key + np.uint64(throw) * _GOLDEN)
+                for n in range(len(games)):
+                    hand = picks[n]
+                    if decided[hand] == _UNDECIDED and rerolls:
+                        decided[hand] = best_keep(plan, choices, kept, lane, rerolls, hand)
+                    elif decided[hand] == _UNDECIDED:
+                        decided[hand] = best_move(plan, choices, kept, lane, values, hand)
+                    picks[n] = decided[hand]
+
+            for n in range(len(games)):
+                cards[np.uint32(games[n]), 0] = turns.children[group, picks[n]]
+                cards[np.uint32(games[n]), 1] += turns.gains[group, picks[n]]
 
 
 # The constants of SplitMix64, by Steele, Lea and Flood, with Stafford's mixer.

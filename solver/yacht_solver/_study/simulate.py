@@ -139,7 +139,8 @@ class _Table:
         )
         stream = Stream(key[0], games.start, games.step)
         order, bounds, states = self._groups(cards[player], self._players[player])
-        decided = np.empty((plan.rolls, plan.first_move - plan.first_hand), np.int16)
+        decided = np.empty(plan.first_move - plan.first_hand, np.int16)
+        picks = np.empty(len(games), np.uint16)
         buffers = scratch(plan)
         for start in range(0, len(states), _GROUPS):
             if workers.stopped:
@@ -147,20 +148,22 @@ class _Table:
             chunk = slice(start, start + _GROUPS)
             children, gains = moves_from(layout.moves, states[chunk])
             values = self._move_values(children, gains, cards[:, chunk], player)
-            turns = Turns(order, bounds[start : start + _GROUPS + 1], children, gains, values)
+            turns = Turns(
+                order, picks, bounds[start : start + _GROUPS + 1], children, gains, values
+            )
             roll_turns(plan, layout.choices, turns, stream, cards[player], decided, buffers)
 
-    @staticmethod
-    def _groups(cards: Ints, strategy: Strategy) -> tuple[Ints, Ints, Ints]:
+    def _groups(self, cards: Ints, strategy: Strategy) -> tuple[Ints, Ints, Ints]:
         """Games in one state share a turn's solution, unless the strategy looks at the score."""
-        games = np.arange(len(cards), dtype=np.int32)
+        from yacht_solver._kernels.games import group_games
+
         if strategy.kind in ("win", "target"):
-            return games, np.arange(len(cards) + 1), cards[:, _STATE].copy()
-        keys = cards[:, _STATE].astype(np.int64) << 32 | games
-        keys.sort()
-        states = (keys >> 32).astype(np.int32)
-        bounds = np.concatenate([[0], np.flatnonzero(states[1:] != states[:-1]) + 1, [len(keys)]])
-        return keys.astype(np.int32), bounds, states[bounds[:-1]]
+            bounds = np.arange(len(cards) + 1, dtype=np.int32)
+            return bounds[:-1], bounds, cards[:, _STATE].copy()
+        games, bounds, states = np.empty((3, len(cards) + 1), np.int32)
+        places = np.zeros(min(2 ** len(self._values).bit_length(), 2**20), np.int32)
+        groups = group_games(cards, places, games, bounds, states)
+        return games, bounds[: groups + 1], states[:groups]
 
     def _move_values(self, children: Ints, gains: Ints, cards: Ints, player: int) -> Floats:
         from yacht_solver._kernels.moves import expected_values
