@@ -3,13 +3,15 @@
 import sys
 from functools import cache
 from pathlib import Path
+from random import Random
 
 from hypothesis import strategies as st
 
-from yacht_solver import Rules, Scorecard, Solver
+from yacht_solver import Game, Rules, Scorecard, Solver
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
+DOCS = ROOT / "docs"
 YACHT = [sys.executable, "-m", "yacht_cli"]
 FIVE_DICE = [name for name in Rules.presets() if name != "maxi-yatzy"]
 
@@ -90,3 +92,14 @@ def small_rules(draw, most_dice=3):
     if faces and settings["order"] == "upper-first" and draw(st.booleans()):
         settings["lower_opens_at"] = draw(total)
     return Rules(settings)
+
+
+def played(rules, players, seed, strategy="expected", slips=0.0):
+    """A whole game; `slips` is the share of decisions that are made at random."""
+    solver, random = solver_for(rules), Random(seed)
+    game = Game(solver.rules, players, seed=seed)
+    while not game.is_over:
+        game = game if game.dice else game.roll()
+        options = solver.hint(game, strategy).options
+        game = game.play(random.choice(options) if random.random() < slips else options[0])
+    return game

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 
 from yacht_solver._games.game import Game, Turn
 from yacht_solver._rules.dice import Dice, packed
@@ -32,13 +33,15 @@ def write_record(game: Game) -> str:
 
 
 def _rules(rules: Rules) -> list[str]:
-    if (
-        preset_name(rules.name) == rules.name
-        and Rules.load(rules.name).to_toml() == rules.to_toml()
-    ):
+    toml = rules.to_toml()
+    if toml == _preset_toml(rules.name):
         return [f"rules: {rules.name}"]
-    toml = rules.to_toml().rstrip("\n").split("\n")
-    return [f"rules: {rules.title}", *(f"| {line}".rstrip() for line in toml)]
+    return [f"rules: {rules.title}", *(f"| {line}".rstrip() for line in toml[:-1].split("\n"))]
+
+
+@cache
+def _preset_toml(name: str) -> str | None:
+    return Rules.load(name).to_toml() if preset_name(name) == name else None
 
 
 def _turn(turn: Turn) -> str:

@@ -127,7 +127,7 @@ class SheetLayout:
                     f"{place.capitalize()} lists players beside the boxes. "
                     "Give each player a column of their own."
                 )
-            return not numbers or cells == [str(n + 1) for n in range(len(cells))]
+            return heading == "#" or not numbers or cells == [str(n + 1) for n in range(len(cells))]
         if _HINTS.fullmatch(fold(heading)):
             return True
         if self._is_prose(column):

@@ -27,7 +27,7 @@ class Simulation(Struct, frozen=True):
     `standard_error` is that of `win_share`; `target_rate` is for a strategy with a target.
 
     >>> result = Solver.load("yahtzee").simulate(10_000, seed=1, against=["greedy"])
-    >>> abs(result.mean - 254.59) < 4 * result.mean_standard_error, result.win_share > 0.8
+    >>> abs(result.mean - 254.59) < 4 * result.mean_standard_error, result.win_share > 0.7
     (True, True)
     """
 

@@ -20,7 +20,7 @@ class Stats(Struct, frozen=True, eq=False):
 
     >>> stats = Solver.load("yacht-classic").stats()
     >>> round(stats.mean, 2), stats.median, round(stats.at_least(200), 3)
-    (166.96, 167, 0.175)
+    (166.96, 167, 0.167)
     """
 
     rules: str

@@ -1,0 +1,70 @@
+"""The examples in the README, the manual and the docstrings, run as written."""
+
+import doctest
+import inspect
+import re
+import shlex
+import shutil
+
+import pytest
+
+import yacht_solver
+from games import DOCS, ROOT
+from yacht_solver import Rules
+
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PUBLIC = {name: getattr(yacht_solver, name) for name in yacht_solver.__all__}
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=f"{page.name}-{number}")
+        for page in PAGES
+        for number, block in enumerate(
+            re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+        )
+    ]
+
+
+@pytest.fixture(autouse=True)
+def samples():
+    shutil.copytree(DOCS, "docs")
+
+
+def run_doctest(text, names):
+    test = doctest.DocTestParser().get_doctest(text, names, "example", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert (failed, attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_every_public_name_has_a_working_example(name):
+    run_doctest(inspect.getdoc(PUBLIC[name]), dict(PUBLIC))
+
+
+@pytest.mark.parametrize("block", blocks("pycon"))
+def test_python_examples(block):
+    run_doctest(block, {})
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_command_examples(block, yacht):
+    """What follows a prompt's "> " is typed in, and "..." stands for anything."""
+    for command, shown in re.findall(
+        r"^\$ (?:uv run )?yacht (.*)\n((?:(?!\$ ).*\n)*)", block, re.M
+    ):
+        typed = re.findall(r"\S>(?: (.*))?$", shown, re.M) if command.startswith("play") else []
+        ran = yacht("", *shlex.split(command), stdin="".join(f"{line}\n" for line in typed))
+        found = re.sub(" +\n", "\n", ran.out + ran.err)
+        assert doctest.OutputChecker().check_output(shown, found, doctest.ELLIPSIS), found
+
+
+@pytest.mark.parametrize("block", blocks("toml"))
+def test_rule_examples(block):
+    assert Rules.from_toml(block) not in map(Rules.load, Rules.presets())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []

@@ -1,0 +1,146 @@
+"""Targets, wins and explanations."""
+
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games import DOCS, TINY, random_card, roll, small_rules, solver_for
+from naive import Naive, by_name, state_of
+from yacht_solver import InputError, Rules, Scorecard, Solver, StoredTable, solve
+from yacht_solver._advice.goals import estimated_win_goal
+
+pytestmark = pytest.mark.kernels
+
+
+def assert_options(advice, turn, rules):
+    wanted = turn[0](advice.dice, rules.rolls - advice.roll)
+    assert by_name(advice) == pytest.approx(wanted, abs=2e-5)
+    assert advice.best.value == pytest.approx(max(wanted.values()), abs=4e-5)
+
+
+@settings(max_examples=50)
+@given(small_rules(most_dice=2), st.integers(0, 99))
+def test_targets_and_wins_match_the_naive_solver(rules, seed):
+    solver, naive, random = solve(rules), Naive(rules), Random(seed)
+    boxes = min(len(rules.boxes), 3)
+    card, dice, number = (
+        random_card(rules, random, boxes),
+        roll(rules, random),
+        random.randint(1, rules.rolls),
+    )
+    state = state_of(card)
+    need = round(naive.value(state)) + random.randint(-4, 8)
+    advice = solver.advise(dice, number, card=card, target=max(card.total + need, 0))
+    assert_options(advice, naive.target_turn(state, need), rules)
+
+    card = random_card(rules, random, min(boxes, 2))
+    rival = random_card(rules, random, len(card.open_boxes) - random.randint(0, 1))
+    state, lead = state_of(card), card.total - rival.total
+    advice = solver.advise(dice, number, card=card, opponents=[rival])
+    assert advice.exact
+    assert_options(advice, naive.duel_turn(state, state_of(rival), lead), rules)
+
+
+def test_a_duel_of_three_boxes_each():
+    solver, naive = solve(TINY), Naive(TINY)
+    card, rival = Scorecard(TINY, "yahtzee=12"), Scorecard(TINY, "run=8")
+    advice = solver.advise("223", card=card, opponents=[rival])
+    assert_options(advice, naive.duel_turn(state_of(card), state_of(rival), 4), TINY)
+
+
+def test_ties_with_finished_players_are_shared():
+    done = Scorecard(TINY, "twos=4,threes=3,run=8,yahtzee=0")
+    rivals = [done, done, Scorecard(TINY, "twos=0,threes=3,run=8,yahtzee=0")]
+    advice = solve(TINY).advise("123", opponents=rivals)
+    assert advice.exact
+    assert_options(advice, Naive(TINY).lone_turn(state_of(Scorecard(TINY)), -15, 1 / 3), TINY)
+
+
+def test_the_estimate_is_labelled_and_near_the_exact_share():
+    solver = solve(TINY)
+    card, rival = Scorecard(TINY, "yahtzee=0"), Scorecard(TINY, "twos=2")
+    assert not solver.advise("123", opponents=[rival]).exact
+    assert not solver.advise("123", card=card, opponents=[rival, rival]).exact
+    adviser = solver._adviser(card, opponents=[rival])
+    moves = adviser.children[adviser.legal], adviser.gains[adviser.legal]
+    estimate = estimated_win_goal(solver._tables, card, [rival]).chances(*moves)
+    assert estimate == pytest.approx(adviser.goal.chances(*moves), abs=0.05)
+
+
+@pytest.mark.parametrize("players", [1, 2, 8])
+def test_equal_cards_share_the_win_equally(players):
+    shares = solve(TINY).win_chances([Scorecard(TINY, "run=8")] * players)
+    assert shares == pytest.approx([1 / players] * players, abs=1e-12)
+
+
+@pytest.mark.parametrize("target", [0, 999])
+def test_a_safe_or_hopeless_target_plays_for_the_average(target):
+    solver, card = solver_for("yahtzee"), Scorecard.in_short("yahtzee", "y,chance,ls", score=150)
+    order = [str(option) for option in solver.advise("23366", card=card).options]
+    assert [str(o) for o in solver.advise("23366", card=card, target=target).options] == order
+
+
+def test_a_late_question_stores_nothing_and_agrees_with_the_whole_table(empty_cache):
+    solver = Solver.load("yacht-classic")
+    card = random_card(solver.rules, Random(1), 5)
+    question = {"card": card, "target": round(solver.value(card))}
+    late = solver.advise("23366", **question)
+    assert [table.kind for table in StoredTable.all()] == ["values"]
+    path = solver.precompute_targets()
+    assert Solver.load("yacht-classic").advise("23366", **question) == late
+    path.write_bytes(path.read_bytes()[:-2])
+    with pytest.warns(UserWarning, match="damaged"):
+        assert Solver.load("yacht-classic").advise("23366", **question) == late
+
+
+@pytest.mark.parametrize("words", ["advise 123456 --target 400", "stats", "precompute --targets"])
+def test_too_big_a_game_is_refused_at_once_with_the_point_where_it_fits(yacht, empty_cache, words):
+    ran = yacht(f"{words} --rules maxi-yatzy")
+    assert (ran.code, empty_cache.exists()) == (2, False)
+    boxes, rules = int(ran.err.split()[-3]), Rules.load("maxi-yatzy")
+    assert boxes >= 12
+    for seed in range(10):
+        Solver.check_reach(random_card(rules, Random(seed), boxes))
+
+
+def test_goals_on_the_command_line(yacht):
+    sheet = DOCS / "sample-sheet.csv"
+    answer = yacht("advise 23356 --win --json --card", sheet).json
+    assert (answer["objective"], answer["exact"]) == ("win", True)
+    assert "Chance of at least 200: " in yacht("advise 23356 --target 200 --card", sheet).out
+    assert "Add --score" in yacht("advise 23356 --target 200 --open y").err
+    assert "needs opponents" in yacht("advise 23356 --win").err
+    thirds = [f"{line},{line.split(',')[1]}" for line in sheet.read_text().splitlines()[1:]]
+    Path("three.csv").write_text("\n".join(["box,Ann,Bo,Cy", *thirds]))
+    assert "(an estimate)" in yacht("advise 23356 --win --card three.csv").out
+    with pytest.raises(InputError, match="nobody to beat"):
+        solver_for("yahtzee").advise("23356", opponents=[])
+
+
+@settings(max_examples=40)
+@given(small_rules(), st.integers(0, 99))
+def test_an_outlook_accounts_for_the_whole_value(rules, seed):
+    random = Random(seed)
+    card = random_card(rules, random, random.randint(1, len(rules.boxes)))
+    advice = solve(rules).advise(roll(rules, random), card=card, explain=99)
+    assert [outlook.option for outlook in advice.outlooks] == list(advice.options)
+    for outlook in advice.outlooks:
+        assert sum(e.with_points + e.with_zero for e in outlook.endings) == pytest.approx(1)
+        assert card.total + outlook.this_turn + outlook.later == pytest.approx(outlook.option.value)
+
+
+def test_the_chance_of_each_ending(yacht):
+    best = yacht("advise 23456 --open y --explain --json").json["options"][0]
+    assert best["endings"][0]["with_points"] == pytest.approx(best["value"] / 50)
+    [ending] = yacht("advise 66661 --open y --explain --json").json["options"][0]["endings"]
+    assert (ending["with_points"], ending["with_zero"]) == pytest.approx((11 / 36, 25 / 36))
+    assert "30.56%" in yacht("advise 66661 --open y --explain").out
+
+
+def test_an_outlook_follows_the_goal():
+    card = Scorecard.in_short("kniffel", "chance", score=100)
+    [outlook] = solver_for("kniffel").advise("11111", card=card, target=130, explain=1).outlooks
+    assert outlook.this_turn < outlook.option.expected_score - 100  # It holds out for five sixes.

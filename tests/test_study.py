@@ -1,0 +1,158 @@
+"""Statistics, simulation and grading."""
+
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games import TINY, random_card, small_rules, solver_for
+from naive import outcomes
+from yacht_solver import InputError, Scorecard, Solver, solve
+from yacht_solver._advice.goals import estimated_win_goal
+from yacht_solver._arrays.states import state_of
+
+pytestmark = pytest.mark.kernels
+
+
+def distribution_by_advice(solver, card):
+    """Follow the advice through every roll."""
+
+    def mixed(parts):
+        scores = Counter()
+        for chance, part in parts:
+            scores.update({score: chance * p for score, p in part.items()})
+        return scores
+
+    @cache
+    def after_keep(card, keep, roll):
+        if card.is_full:
+            return {card.total: 1}
+        return mixed(
+            (p, after_roll(card, hand, roll)) for hand, p in outcomes(keep, card.rules.dice)
+        )
+
+    @cache
+    def after_roll(card, hand, roll):
+        best = solver.advise(hand, roll, card=card).best
+        if best.action == "keep":
+            return after_keep(card, best.dice, roll + 1)
+        return after_keep(card.fill(best.box, hand), (), 1)
+
+    return after_keep(card, (), 1)
+
+
+@settings(max_examples=30)
+@given(small_rules(most_dice=2), st.integers(0, 99))
+def test_stats_are_those_of_following_the_advice(rules, seed):
+    solver, card = solve(rules), random_card(rules, Random(seed), min(len(rules.boxes), 3))
+    stats = solver.stats(card)
+    found = {score: chance for score, chance in enumerate(stats.distribution) if chance}
+    assert found == pytest.approx(dict(distribution_by_advice(solver, card)), abs=1e-12)
+    bonus = stats.upper_bonus_rate * rules.upper_bonus.points if rules.upper_bonus else 0
+    assert sum(stats.boxes.values()) + bonus + stats.yahtzee_bonus == pytest.approx(stats.mean)
+
+
+def test_the_stats_command(yacht):
+    answer = yacht("stats --open y --json").json
+    assert (answer["basis"], answer["median"], answer["upper_bonus_rate"]) == ("to_come", 0, None)
+    assert answer["distribution"][50] == pytest.approx(347897 / 7558272)
+    assert yacht("stats --open y --upper 70 --json").json["upper_bonus_rate"] == 1
+    assert "###" in yacht("stats --rules yacht-classic --plot p.png").out
+    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
+    assert "already exists" in yacht("stats --plot p.png").err
+    assert ".svg" in yacht("stats --plot p.doc").err
+
+
+@settings(max_examples=25)
+@given(small_rules())
+def test_simulated_means_match_the_exact_ones(rules):
+    solver = solve(rules)
+    result = solver.simulate(20_000, seed=1)
+    assert abs(result.mean - solver.expected_score) <= 4.5 * result.mean_standard_error + 1e-9
+
+
+def test_simulated_yahtzee():
+    result = solver_for("yahtzee").simulate(200_000, seed=2)
+    assert abs(result.mean - 254.5877) < 4 * result.mean_standard_error
+    assert result.sd == pytest.approx(59.61, abs=0.7)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "against"), [("expected", []), ("win", ["greedy", "target:30"])]
+)
+def test_a_seed_repeats_on_any_number_of_threads(strategy, against):
+    results = [solve(TINY, threads).simulate(30_001, 7, strategy, against) for threads in (1, 2, 5)]
+    assert results[0] == results[1] == results[2]
+    assert solve(TINY).simulate(30_001, 8, strategy, against).mean != results[0].mean
+
+
+def test_each_strategy_does_what_it_says():
+    solver = solve(TINY)
+    aimed = solver.simulate(200_000, 1, "target:35")
+    chance = solver.chance(Scorecard(TINY), 35)
+    assert abs(aimed.target_rate - chance) < 4 * (chance * (1 - chance) / 200_000) ** 0.5
+    even = solver.simulate(200_000, 1, against=["expected"] * 2)
+    assert abs(even.win_share - 1 / 3) < 4 * even.standard_error
+    keen = solver.simulate(200_000, 1, "win", ["expected"] * 2)
+    assert keen.win_share > 1 / 3 + 4 * keen.standard_error
+    assert solver.simulate(200_000, 1, "greedy").mean < even.mean - 1
+
+
+def test_the_win_kernel_matches_the_estimate_in_advice():
+    from yacht_solver._kernels.goals import POINTS_FOR_CERTAINTY, add_win_shares
+    from yacht_solver._kernels.moves import moves_from
+
+    tables, random = solve(TINY)._tables, Random(1)
+    table = tuple(map(tables.whole_targets().table.read, ("windows", "chances")))
+    for _ in range(100):
+        card = random_card(TINY, random, random.randint(1, 4))
+        rivals = [
+            random_card(TINY, random, random.randint(0, 4)) for _ in range(random.randint(1, 7))
+        ]
+        children, gains = moves_from(tables.layout.moves, np.array([state_of(card)]))
+        leads = np.array([[(state_of(r), r.total - card.total) for r in rivals]], np.int32)
+        shares, legal = np.zeros(children.shape), children >= 0
+        add_win_shares(table, children, gains, leads, np.empty((2, 200), np.uint32), shares)
+        wanted = estimated_win_goal(tables, card, rivals).chances(children[legal], gains[legal])
+        assert shares[legal] / POINTS_FOR_CERTAINTY == pytest.approx(wanted, abs=1e-8)
+
+
+def test_the_simulate_command(yacht):
+    answer = yacht("simulate --games 3 --seed 1 --against greedy,expected --json").json
+    assert (answer["games"], answer["against"]) == (3, ["greedy", "expected"])
+    assert {"mean", "sd", "win_share", "standard_error"} <= answer.keys()
+    assert "1 game, seed" in yacht("simulate --games 1").out
+    for words in ("--games 0", "--seed -1", "--strategy best", "--strategy win"):
+        assert yacht(f"simulate {words}").code == 2
+
+
+def test_optimal_play_grades_perfectly():
+    solver = Solver.load(TINY)
+    grade = solver.grade(lambda at: solver.advise(at.dice, at.roll, card=at.card).best, games=50)
+    assert (grade.loss, grade.standard_error, grade.weaknesses) == (0, 0, ())
+
+
+def test_a_grades_loss_is_what_the_mean_falls_short_by():
+    def keep_threes(at):
+        keep = [face for face in at.dice if face == 3]
+        return keep if at.rerolls and len(keep) < 3 else max(at.points, key=at.points.get)
+
+    solver = Solver.load(TINY)
+    grade = solver.grade(keep_threes, games=1500, seed=3)
+    error = grade.mean_standard_error + grade.standard_error
+    assert abs(grade.mean + grade.loss - solver.expected_score) < 4 * error < grade.loss
+    assert sum(weakness.loss for weakness in grade.weaknesses) == pytest.approx(grade.loss)
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [("none", "roll 3.*not legal"), ("run", "not legal"), (None, "chose None")],
+)
+def test_an_illegal_choice_is_named(answer, message):
+    with pytest.raises(InputError, match=message):
+        Solver.load(TINY).grade(lambda _: answer)
