@@ -86,7 +86,8 @@ def test_a_record_typed_by_hand():
     )
     clean = (
         "Ann: 11666 keep 666 > 25666 keep 666 > 36666 sixes 24\n"
-        "Bo: 23445 keep none > 33345 three_of_a_kind 18\nAnn: four_of_a_kind 22\nBo: 12345 keep 2345\n"
+        "Bo: 23445 keep none > 33345 three_of_a_kind 18\n"
+        "Ann: four_of_a_kind 22\nBo: 12345 keep 2345\n"
     )
     assert Game.from_record(typed).to_record() == HEAD + clean
 

@@ -59,6 +59,10 @@ def test_any_rules_survive_toml(rules):
     assert Rules.from_toml(rules.to_toml()) == rules
 
 
+def test_no_break_spaces_are_spaces():
+    assert house('extends =\xa0"yatzy"') == Rules.load("yatzy")
+
+
 def test_awkward_names_survive_toml():
     rules = Rules({"name": 'a "b" \\ é', "boxes": {'två "par"': {"points": 3, "label": "=1+1"}}})
     again = Rules.from_toml(rules.to_toml())

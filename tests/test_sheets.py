@@ -57,13 +57,15 @@ LAYOUTS = {
     "how to score": with_column("How to score", "Add all dice, if any"),
     "unnamed hints": with_column("", "Score 25"),
     "points column": with_column("Points", "25"),
-    "numbered": [["#" if not n else n, *row] for n, row in enumerate(ROWS)],
+    "numbered": [[n or "#", *row] for n, row in enumerate(ROWS)],
     "total column": [[*row, "9" if n else "Total"] for n, row in enumerate(ROWS)],
     "hints in labels": [ROWS[0], *([f"{row[0]} (see the rules)", *row[1:]] for row in ROWS[1:])],
     "hints after labels": [ROWS[0], *([f"{row[0]} - add all dice", *row[1:]] for row in ROWS[1:])],
     "bare faces": [ROWS[0], *([n, *row[1:]] for n, row in enumerate(ROWS[1:7], 1)), *ROWS[7:]],
     "case and spaces": [ROWS[0], *([f" {cell.upper()}\xa0" for cell in row] for row in ROWS[1:])],
     "reversed": [ROWS[0], *ROWS[:0:-1]],
+    "names last": [*ROWS[1:], ROWS[0]],
+    "exponents": [[f"{int(c):.1E}" if c.isdigit() and len(c) < 3 else c for c in r] for r in ROWS],
     "12.0": decimals("."),
     "12,0": decimals(","),
 }
@@ -112,6 +114,24 @@ def test_xlsx():
         Game.read("sheet.xlsx")
 
 
+@pytest.mark.parametrize("cell", ["#DIV/0!", "=3*4"])
+def test_a_cell_without_a_value_is_not_an_open_box(cell):
+    book = openpyxl.Workbook()
+    for row in (["box", "Ann"], ["ones", 3], ["total", cell]):
+        book.active.append(row)
+    book.save("sheet.xlsx")
+    assert Game.read("sheet.xlsx").card().total == 3
+    book.active.append(["fours", cell])
+    book.save("sheet.xlsx")
+    with pytest.raises(InputError, match="not a score for fours"):
+        Game.read("sheet.xlsx")
+
+
+def test_a_note_under_the_players_is_no_player():
+    with pytest.warns(UserWarning, match="read as a note"):
+        assert read(text([*transposed(ROWS), ["Played at the lake house"]])).cards == CARDS
+
+
 def test_ods():
     book, table = OpenDocumentSpreadsheet(), Table(name="Scores")
     for row in ROWS:
@@ -132,7 +152,8 @@ def test_ods():
     [
         (
             "kniffel",
-            "Kniffel;;Jürgen\nEinser;nur Einser zählen;3\nSechser;nur Sechser zählen;24\ngesamt;;27\n"
+            "Kniffel;;Jürgen\nEinser;nur Einser zählen;3\nSechser;nur Sechser zählen;24\n"
+            "gesamt;;27\n"
             "Bonus bei 63 oder mehr;plus 35;\ngesamt oberer Teil;;27\nGroße Straße;40 Punkte;40\n"
             "Kniffel;50 Punkte;x\ngesamt unterer Teil;;40\nEndsumme;;67",
             "1s=3,6s=24,ls=40,y=0",

@@ -85,7 +85,7 @@ def run() -> None:
     gc.set_threshold(100_000)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="replace", newline=None)
     code = main()
     if code == 130:
         os._exit(code)  # A normal exit would wait for a thread that is compiling.

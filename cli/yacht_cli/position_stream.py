@@ -51,7 +51,7 @@ def answer_lines(rules_source: str | None) -> None:
             if len(line) > _MAX_LINE:
                 raise InputError(f"The line is over {_MAX_LINE:,} characters. Give one position.")
             given = msgspec.json.decode(line.removeprefix("\ufeff"))
-            answer = _answer(msgspec.convert(given, _Position), solvers)
+            answer = _answer(msgspec.convert(given, _Position, strict=False), solvers)
         except InputError as error:
             remedy = f' Add "{error.missing}".' if error.missing else ""
             answer = {"error": f"{error}{remedy}", "line": number}

@@ -46,8 +46,8 @@ def group_games(cards: Ints, places: Ints, games: Ints, bounds: Ints, states: In
         end, places[place] = end + places[place], end
     for game in range(len(cards)):
         bucket = np.uint32(cards[game, 0]) & low_bits
-        member = np.uint32(places[bucket])
-        games[member], states[member] = game, cards[game, 0]
+        seat = np.uint32(places[bucket])
+        games[seat], states[seat] = game, cards[game, 0]
         places[bucket] += 1
     groups, last = 0, -1
     for member in range(len(cards)):

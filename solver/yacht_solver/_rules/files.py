@@ -50,7 +50,7 @@ def read(path: Path, extended_by: tuple[str, ...] = ()) -> Settings:
 
 def parse(text: str) -> Settings:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text.replace("\xa0", " "))  # As pasted from a web page.
     except (ValueError, RecursionError) as error:
         found = re.search(r"at line (\d+)", str(error))
         line = text.rstrip("\n").split("\n")[int(found[1]) - 1 if found else -1 :][:1] or [""]

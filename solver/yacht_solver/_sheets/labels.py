@@ -87,6 +87,8 @@ def score_in(cell: str) -> int | None:
     """The whole number in a cell, with 0 for a scratch."""
     if cell in SCRATCHED:
         return 0
+    if re.fullmatch(r"\d(\.\d+)?E\+0\d", cell) and float(cell).is_integer():
+        return int(float(cell))
     number = re.fullmatch(r"""(?:'|="|\+)?(\d{1,7})(?:[.,]0{1,2}|[.,]0{4,}|\.)?"?""", cell)
     return int(number[1]) if number else None
 

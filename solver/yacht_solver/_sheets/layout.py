@@ -19,6 +19,7 @@ _HINTS = re.compile(
     r"|regler|sa(har)?raknas\w*|hur(man|poang)\w+|poangberakning|section|nr|no"
 )
 _WORTH = re.compile(r"(max(imum)?)?(points|score|value|punkte|poang|possible)?|worth|wert|varde")
+_PLAYERS = re.compile("players?|names?|spieler|spelare|namn")
 _GAME = re.compile(r"(game|spiel|spel|omgang|runde|round)\d+")
 
 
@@ -96,11 +97,19 @@ class SheetLayout:
             has_words = not all(map(is_number, filter(None, self._grid.rows[row].cells[1:])))
             return names(row), not is_the_box, has_words, row
 
-        return max(filter(names, range(first_box)), key=rank, default=None)
+        elsewhere = (n for n in range(len(self.labels)) if self._is_corner(n))
+        rows = list(filter(names, range(first_box))) or list(filter(names, elsewhere))
+        return max(rows, key=rank, default=None)
+
+    def _is_corner(self, row: int) -> bool:
+        label = fold(self.labels[row])
+        return label == "box" or _PLAYERS.fullmatch(label) is not None
 
     def _is_body(self, row: int) -> bool:
-        if self._header is None or row > self._header:
+        if self._header is None or row > self._header or row in self._box_rows:
             return True
+        if row > self._box_rows[0]:
+            return row != self._header
         meaning, cells = self.meanings[row], self._grid.rows[row].cells
         pays = self._rules._amounts[meaning][1:] if isinstance(meaning, int) else ()
         return row < self._header and any(score_in(cell) in pays for cell in cells)
@@ -122,7 +131,7 @@ class SheetLayout:
         heading, cells = self._heading(column), list(filter(None, self._cells(column)))
         place, numbers = self._grid.columns[column].place, sum(map(is_number, cells))
         if before_labels:
-            if re.fullmatch("players?|names?|spieler|spelare|namn", fold(heading)):
+            if _PLAYERS.fullmatch(fold(heading)):
                 raise InputError(
                     f"{place.capitalize()} lists players beside the boxes. "
                     "Give each player a column of their own."
@@ -135,6 +144,9 @@ class SheetLayout:
                 self._warn(
                     f"{quoted(heading)} ({place}) holds text, so it is not read as a player."
                 )
+            return True
+        if heading and not cells and (not fold(heading) or re.search(r": |( \S+){3}", heading)):
+            self._warn(f"{quoted(heading)} ({place}) has no scores, and is read as a note.")
             return True
         scores = (self._grid.columns[column].cells[row] for row in self.body)
         return not heading and not numbers and (bool(cells) or not any(map(is_number, scores)))

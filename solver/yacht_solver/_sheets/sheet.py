@@ -8,7 +8,7 @@ from yacht_solver._rules.entries import checked_points
 from yacht_solver._rules.names import fold
 from yacht_solver._rules.rules import Rules
 from yacht_solver._rules.scorecard import Scorecard
-from yacht_solver._sheets.grids import Grid, text_grids, workbook_grids
+from yacht_solver._sheets.grids import Grid, text_grids
 from yacht_solver._sheets.labels import Kind, is_number, score_in
 from yacht_solver._sheets.layout import Labelled, SheetLayout, labelled
 
@@ -56,6 +56,8 @@ def _best_split(text: str, rules: Rules) -> Labelled:
 
 
 def _first_in_use(data: bytes, rules: Rules, warn: Warn) -> Labelled:
+    from yacht_solver._sheets.workbook import workbook_grids
+
     sheets = [labelled(grid, rules) for grid in workbook_grids(data)]
     most = max((sheet.boxes for sheet in sheets), default=0)
     if not most:
