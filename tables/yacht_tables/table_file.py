@@ -75,7 +75,7 @@ class TableFile:
             if size - 8 - length != max(entry["data_offsets"][1] for entry in entries.values()):
                 raise DamagedTableError("it has the wrong length")
             if size <= _SMALL:
-                self._data = memoryview(file.read())
+                self._data = memoryview(file.read(size))
             else:
                 mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
                 self._data = memoryview(mapped)[8 + length :]
