@@ -167,6 +167,7 @@ def test_ods():
         ("yahtzee", "box,Score\ny,50\n4s,20\nBonus Yahtzees,✓", "y=50,4s=20,yahtzee_bonus=100"),
         ("yahtzee", "box,Chance\ny,50\n4s,20\nBonus,100", "y=50,4s=20,yahtzee_bonus=100"),
         ("yahtzee", ",Game #1,Game #2\nAces = 1,3,\nChance,,", "1s=3"),
+        ("kniffel", ";Ute\nnur Einser zählen;2\nDreier-Pasch;20", "1s=2,3k=20"),
         ("yahtzee", "player,ones\nAnn,3", "1s=3"),
         ("yahtzee", "box,Ann\nyahtzee,50", "y=50"),
         ("yahtzee", "yahtzee,50\nones,1", "y=50,1s=1"),

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import platformdirs
 import pytest
 from safetensors.numpy import load_file
 
@@ -26,6 +27,15 @@ def flip(path, place):
 def test_the_file_is_plain_safetensors(empty_cache):
     solver = Solver.load("yacht-classic")
     assert load_file(solver.path)["values"][0] == solver.expected_score
+
+
+@pytest.mark.parametrize("xdg", [None, "", "/var/somewhere"])
+def test_the_default_folder_is_the_platforms(monkeypatch, xdg):
+    for name in ("YACHT_CACHE_DIR", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    if xdg is not None:
+        monkeypatch.setenv("XDG_CACHE_HOME", xdg)
+    assert StoredTable.folder() == platformdirs.user_cache_path("yacht-solver", appauthor=False)
 
 
 def test_a_format_1_table_opens(empty_cache, monkeypatch):

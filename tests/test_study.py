@@ -64,7 +64,7 @@ def test_the_stats_command(yacht):
     assert yacht("stats --open y --upper 70 --json").json["upper_bonus_rate"] == 1
     assert "###" in yacht("stats --rules yacht-classic --plot p.png").out
     assert Path("p.png").read_bytes().startswith(b"\x89PNG")
-    assert "already exists" in yacht("stats --plot p.png").err
+    assert "doesn't exist" in yacht("stats --plot nowhere/p.png").err
     assert ".svg" in yacht("stats --plot p.doc").err
 
 

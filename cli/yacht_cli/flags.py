@@ -38,7 +38,6 @@ threads_flag = click.option(
 target_flag = click.option(
     "--target", type=click.IntRange(0, 999_999), metavar="N", help="Play for a score of N or more."
 )
-force_flag = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 
 
 def _default_rules() -> str:

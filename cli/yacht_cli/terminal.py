@@ -1,7 +1,6 @@
 """Output: results to stdout; notices and progress to stderr."""
 
 import os
-import re
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -12,11 +11,14 @@ import msgspec
 from yacht_solver import Reporter
 
 # Control characters and direction overrides in a name or label must not steer the terminal.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNSAFE = dict.fromkeys(
+    [*range(10), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)],
+    "?",
+)
 
 
 def printable(text: str) -> str:
-    return _UNSAFE.sub("?", text)
+    return text.translate(_UNSAFE)
 
 
 def say(

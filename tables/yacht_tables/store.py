@@ -1,13 +1,12 @@
 """A folder of tables, each built when it is missing or damaged."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from yacht_tables.atomic import PARTIAL
 from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile, write_table
@@ -18,6 +17,10 @@ Tell = Callable[[str], None]
 def cache_folder() -> Path:
     if chosen := os.environ.get("YACHT_CACHE_DIR"):
         return Path(os.path.expanduser(chosen))  # noqa: PTH111 (never raises)
+    if sys.platform == "linux":  # Importing platformdirs would add a tenth to every query.
+        base = os.environ.get("XDG_CACHE_HOME", "")
+        home = os.path.expanduser("~/.cache")  # noqa: PTH111
+        return Path(base if base.startswith("/") else home, "yacht-solver")
     import platformdirs
 
     return platformdirs.user_cache_path("yacht-solver", appauthor=False)
@@ -39,7 +42,7 @@ class Table:
         self.path = path
         self._rebuild = rebuild
 
-    def read(self, name: str, rows: NDArray[np.integer] | slice = slice(None)) -> NDArray[Any]:
+    def read(self, name: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         source = self._source
         if not isinstance(source, TableFile):
             return source[name][rows]

@@ -15,14 +15,13 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from yacht_tables.atomic import replacing
 
 FORMAT = 1
 BLOCK = 2**16
 
-Arrays = Mapping[str, NDArray[Any]]
+Arrays = Mapping[str, np.ndarray]
 
 _DTYPES = {"F64": "<f8", "I64": "<i8", "I32": "<i4", "U16": "<u2"}
 _MAX_HEADER = 2**24
@@ -94,7 +93,7 @@ class TableFile:
     def check_all(self) -> None:
         self._check(list(self.unchecked))
 
-    def check(self, name: str, rows: NDArray[np.integer] | slice) -> None:
+    def check(self, name: str, rows: np.ndarray | slice) -> None:
         array, start = self.arrays[name], self._starts[name]
         width = array.strides[0]
         if isinstance(rows, slice):

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from yacht_cli import exports
-from yacht_cli.flags import force_flag, json_flag, load_rules, load_solver, rules_flag
+from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag
 from yacht_cli.output_file import check_output, output_file
 from yacht_cli.terminal import say, say_json
 from yacht_solver import InputError
@@ -26,7 +26,7 @@ _WRITERS = {
     type=click.Choice(["csv", "npz", "md"]),
     help="[default: the file's ending, else csv]",
 )
-@force_flag
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @rules_flag
 @json_flag
 def export(

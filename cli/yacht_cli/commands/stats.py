@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from yacht_cli.card_flags import GivenCard, card_flags
-from yacht_cli.flags import force_flag, json_flag, load_solver, threads_flag
+from yacht_cli.flags import json_flag, load_solver, threads_flag
 from yacht_cli.histogram import check_plot, save_plot, text_histogram
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import percent, say, say_json, table, tell
@@ -18,12 +18,9 @@ _PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 @click.command()
 @card_flags
 @click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw it, too.")
-@force_flag
 @threads_flag
 @json_flag
-def stats(
-    plot: Path | None, force: bool, threads: int | None, as_json: bool, **card_options: Any
-) -> None:
+def stats(plot: Path | None, threads: int | None, as_json: bool, **card_options: Any) -> None:
     """Show the exact distribution of the final score under optimal play.
 
     \b
@@ -35,7 +32,7 @@ def stats(
     rules = given.rules
     Solver.check_reach(given.card)
     if plot:
-        check_output(plot, force)
+        check_output(plot, force=True)
         check_plot(plot)
     result = load_solver(rules, threads).stats(given.card)
     percentiles = {str(n): result.percentile(n) for n in _PERCENTILES}

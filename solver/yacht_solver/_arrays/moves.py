@@ -131,9 +131,10 @@ class Moves:
     def _exit_tables(self) -> tuple[Ints, Ints, Ints]:
         rules, upper = self.rules, self.rules._upper
         boxes = self.exit_box.tolist()
-        bits = np.array([1 << upper.boxes.index(b) if b in upper.boxes else 0 for b in boxes])
-        totals = upper.total[:, None] + self._exit_upper
-        masks = upper.section_mask[:, None]
+        places = [1 << upper.boxes.index(box) if box in upper.boxes else 0 for box in boxes]
+        bits, masks = np.array(places, np.int32), upper.section_mask[:, None].astype(np.int32)
+        before = upper.total[:, None].astype(np.int16)
+        totals = before + self._exit_upper.astype(np.int16)
         after = upper.state.take((masks | bits) * (upper.cap + 1) + np.minimum(totals, upper.cap))
         possible = (masks & bits == 0) & (after >= 0)
         upper_steps = (after - np.arange(len(upper), dtype=np.int32)[:, None]) * possible
@@ -141,5 +142,5 @@ class Moves:
         lower_steps = np.array([rules._lower.strides.get(box, 0) for box in boxes])
         lower_steps += self._exit_arms * rules._lower.armed_stride
         steps = upper_steps + (lower_steps * len(upper)).astype(np.int32)
-        bonuses = rules._bonus_at(totals) - rules._bonus_at(upper.total)[:, None]
-        return upper_steps, steps, bonuses.astype(np.int16)
+        earns = (before < rules._threshold) & (totals >= rules._threshold)
+        return upper_steps, steps, earns * np.int16(rules._upper_points)

@@ -8,32 +8,20 @@ from random import Random
 from types import MappingProxyType
 from typing import Self
 
-from msgspec import Struct, structs
-
 from yacht_solver._advice.options import Keep, Score
 from yacht_solver._errors import InputError, located, quoted, whole_number
 from yacht_solver._files import FilePath
 from yacht_solver._frozen import Frozen
+from yacht_solver._games.corrections import corrected
 from yacht_solver._games.players import MAX_SEED, checked_names, seat_of
 from yacht_solver._games.strategy import Strategy
+from yacht_solver._games.turns import Turn
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
 from yacht_solver._rules.rules import Rules
 from yacht_solver._rules.scorecard import Scorecard
 
 HINTS = ("always", "ask", "mistakes")
-
-
-class Turn(Struct, frozen=True):
-    """A finished turn. `rolls` is empty if only the box and its points were noted."""
-
-    player: str
-    rolls: tuple[Dice, ...]
-    keeps: tuple[Dice, ...]
-    box: str
-    points: int
-    bonus: int
-    extra_yahtzee: bool
 
 
 class Game(Frozen):
@@ -205,33 +193,13 @@ class Game(Frozen):
     ) -> Self:
         """Change an earlier entry, and perhaps its box. Its dice stay if they pay those points."""
         seat, old = seat_of(player, self.players), self.rules.box(box).name
-        new = self.rules.box(new_box or old).name
-        if old not in self.cards[seat].filled:
-            raise InputError(
-                f"{self.players[seat]} has nothing in {old} to correct. Check the box."
-            )
-        if new != old and new in self.cards[seat].filled:
-            raise InputError(f"{new} is already filled. Correct that entry first.")
-
-        starts, turns = list(self.starts), list(self.turns)
-        card = starts[seat]
-        if old in card.filled:
-            entries = {name: held for name, held in card.filled.items() if name != old}
-            bonus = card.yahtzee_bonus + extra_yahtzee * self.rules._extra_bonus
-            starts[seat] = Scorecard(self.rules, entries | {new: points, "yahtzee_bonus": bonus})
-        for number, turn in enumerate(turns):
-            if (turn.player, turn.box) == (self.players[seat], old):
-                before = self._replayed(self.starts, turns[:number]).cards[seat]
-                if (
-                    extra_yahtzee
-                    or not turn.rolls
-                    or before.points(turn.rolls[-1]).get(new) != points
-                ):
-                    before.write(new, points, extra_yahtzee)
-                    turn = structs.replace(turn, rolls=(), keeps=(), extra_yahtzee=extra_yahtzee)
-                turns[number] = structs.replace(turn, box=new, points=points)
+        new, name = self.rules.box(new_box or old).name, self.players[seat]
+        own = [turn for turn in self.turns if turn.player == name]
+        start, changes = corrected(self.starts[seat], own, old, new, points, extra_yahtzee)
+        starts = (*self.starts[:seat], start, *self.starts[seat + 1 :])
         with located("That would make a later turn illegal"):
-            return self._replayed(tuple(starts), turns)._with(rolls=self.rolls, keeps=self.keeps)
+            game = self._replayed(starts, [changes.get(turn, turn) for turn in self.turns])
+        return game._with(rolls=self.rolls, keeps=self.keeps)
 
     def roll_off(self, roll: Callable[[str, Dice], DiceLike] = lambda _, dice: dice) -> Self:
         """Let the highest roll start; ties roll again.
@@ -300,8 +268,5 @@ class Game(Frozen):
     def _replayed(self, starts: tuple[Scorecard, ...], turns: Iterable[Turn]) -> Self:
         game = self._with(starts=starts, cards=starts, turns=(), rolls=(), keeps=())
         for turn in turns:
-            if turn.rolls:
-                game = game._with(rolls=turn.rolls, keeps=turn.keeps).fill(turn.box)
-            else:
-                game = game.write(turn.box, turn.points, turn.extra_yahtzee)
+            game = game._end_turn(turn.box, turn.applied_to(game.card()), turn.rolls, turn.keeps)
         return game

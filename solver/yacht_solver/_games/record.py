@@ -4,7 +4,8 @@ import json
 import re
 from functools import cache
 
-from yacht_solver._games.game import Game, Turn
+from yacht_solver._games.game import Game
+from yacht_solver._games.turns import Turn
 from yacht_solver._rules.dice import Dice, packed
 from yacht_solver._rules.files import preset_name
 from yacht_solver._rules.rules import Rules

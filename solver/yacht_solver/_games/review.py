@@ -74,11 +74,11 @@ def review_player(tables: Tables, game: Game, name: str) -> Review:
                 expected = played.value
 
     for turn in game.turns:
-        if turn.player == name and turn.rolls:
-            judge(turn.rolls, (*turn.keeps, turn.box))
-            card = card.fill(turn.box, turn.rolls[-1])
-        elif turn.player == name:
-            card = card.write(turn.box, turn.points, turn.extra_yahtzee)
+        if turn.player != name:
+            continue
+        judge(turn.rolls, (*turn.keeps, turn.box))
+        card = turn.applied_to(card)
+        if not turn.rolls:
             unjudged, expected = unjudged + value(card) - expected, value(card)
             left_out += 1
     if game.rolls and game.player == name:

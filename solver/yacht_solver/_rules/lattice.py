@@ -9,14 +9,14 @@ Keeps are numbered by size, then by their faces. The largest ones are the hands:
 from functools import cached_property
 from itertools import combinations_with_replacement, pairwise
 from math import comb, factorial
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from yacht_solver._rules.dice import FACES, Dice
 
-Ints = NDArray[np.integer]
-Floats = NDArray[np.floating]
+Ints = np.ndarray[tuple[Any, ...], np.dtype[np.integer]]
+Floats = np.ndarray[tuple[Any, ...], np.dtype[np.floating]]
 
 
 class Lattice:

@@ -39,7 +39,7 @@ def meaning(label: str, rules: Rules) -> Meaning:
         return box
     if names_yahtzee_bonus(label):
         return Kind.YAHTZEE_BONUS
-    bare = re.sub(r"\([^()]*\)|\[[^][]*]|^\d+[.)] ", " ", label[:200])
+    bare = re.sub(r"\([^()]*\)|\[[^][]*]|^\d+[.)] |^[Nn]ur ", " ", label[:200])
     words = [word for word in map(fold, re.split(r"[\s_/:=,;.+–—-]+", bare)) if word]
     heads = ["".join(words[:count]) for count in range(min(len(words), 6), 0, -1)]
     if any(map(names_yahtzee_bonus, heads)) or (

@@ -6,8 +6,9 @@ process can fork safely.
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self, TypeVar
 
 from yacht_solver._errors import whole_number
@@ -61,13 +62,25 @@ class Workers:
         self._reporter.progress(self._task, self._done / self._total)
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        return self._pool.map(work, jobs)
+        """Results in order. Only a few jobs are under way at a time, which bounds the memory."""
+        waiting = deque[Future[Result]]()
+        for job in jobs:
+            waiting.append(self._pool.submit(work, job))
+            if len(waiting) > 4 * self.threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
 
     def over(self, work: Callable[[slice], Result], count: int, most: int) -> list[Result]:
-        """Run `work` on slices of `range(count)`, of at most `most` units each."""
-        rounds = -(-count // (most * self.threads)) or 1
-        size = -(-count // (rounds * self.threads)) or 1
-        chunks = [slice(start, min(start + size, count)) for start in range(0, count, size)]
+        """Run `work` on slices of `range(count)`, of at most `most` units each.
+
+        They shrink towards the end, so that the threads finish together.
+        """
+        chunks, start = [], 0
+        while start < count:
+            size = min(max((count - start) // (2 * self.threads), most // 32, 1), most)
+            chunks.append(slice(start, min(start + size, count)))
+            start += size
         results = []
         for chunk, result in zip(chunks, self.map(work, chunks), strict=True):
             results.append(result)
