@@ -134,7 +134,7 @@ def test_a_long_solve_is_announced_and_ctrl_c_leaves_no_table(empty_cache):
         assert "32,112,640 states" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read().strip()) == (130, "")
-    assert [path for path in empty_cache.iterdir() if path.suffix != ".lock"] == []
+    assert list(empty_cache.iterdir()) == []
 
 
 def test_a_stored_table_answers_without_numba():

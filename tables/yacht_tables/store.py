@@ -153,4 +153,6 @@ class Store:
         try:
             yield
         finally:
+            with suppress(OSError):
+                Path(lock.lock_file).unlink()  # Waiters notice, and lock a new file.
             lock.release()

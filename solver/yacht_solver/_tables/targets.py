@@ -13,7 +13,7 @@ from yacht_solver._rules.scorecard import Scorecard
 from yacht_solver._tables.reach import chances_ahead, check_reach
 from yacht_tables import Arrays, Table
 
-_CHANCES_A_SECOND = 10e6  # As `chances_ahead` counts them, on one core of the benchmark machine.
+_CHANCES_A_SECOND = 5.5e6  # As `chances_ahead` counts them, on one core of the benchmark machine.
 
 
 class Targets:
