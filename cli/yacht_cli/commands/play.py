@@ -142,7 +142,7 @@ def _new_game(
     for computer in computers:
         name, _, kind = computer.rpartition("=")
         if not name:
-            word = kind.partition(":")[0].capitalize()
+            word = "Rival" if kind == "win" else kind.partition(":")[0].capitalize()
             numbered = (f"{word} {n}" if n > 1 else word for n in range(1, len(players) + 2))
             name = next(each for each in numbered if each not in players)
         bots[name] = kind

@@ -13,7 +13,7 @@ from yacht_solver._rules.scorecard import Scorecard
 from yacht_solver._tables.reach import chances_ahead, check_reach
 from yacht_tables import Arrays, Table
 
-_CHANCES_A_SECOND = 5.5e6  # As `chances_ahead` counts them, on one core of the benchmark machine.
+_STEPS_A_SECOND = 3.6e9  # Chances times keeps times rolls, on one core of the benchmark machine.
 
 
 class Targets:
@@ -52,9 +52,11 @@ def solve_targets(
 
     for card in cards:
         check_reach(layout, card)
-    work = sum(chances_ahead(layout, card) for card in set(cards)) / _CHANCES_A_SECOND
-    if wait := long_wait(work, threads):
-        reporter.announce(f"Solving every target of {layout.rules.title} takes {wait}.")
+    rules = layout.rules
+    steps = sum(chances_ahead(layout, card) for card in set(cards)) * len(rules._lattice.keeps)
+    steps //= 2 if rules._extra_bonus else 1  # Long runs of extra Yahtzees are too rare to keep.
+    if wait := long_wait(steps * rules.rolls / _STEPS_A_SECOND, threads):
+        reporter.announce(f"Solving every target of {rules.title} takes {wait}.")
     aheads = [layout.moves.ahead(state_of(card)) for card in cards]
     layers = [joint_layer(aheads, n) for n in range(max(a.open_boxes for a in aheads) + 1)]
     curves = Curves.at_the_end(len(layers[0]), tie=1)
@@ -68,7 +70,7 @@ def solve_targets(
         used = pack_curves(solved, windows, chances)
         packed[layer, chunk.start] = windows, chances[:used].copy()
 
-    task, total = f"Solving {layout.rules.title} targets", sum(map(len, layers[1:]))
+    task, total = f"Solving {rules.title} targets", sum(map(len, layers[1:]))
     with Workers(threads, reporter, task, total) as workers:
         from yacht_solver._kernels.curves import pack_curves
 
@@ -80,7 +82,7 @@ def solve_targets(
     states = np.concatenate(layers)
     windows, chances = joined([packed[place] for place in sorted(packed)])
     if whole:
-        by_state = np.zeros((state_count(layout.rules), 3), np.int32)
+        by_state = np.zeros((state_count(rules), 3), np.int32)
         by_state[states] = windows
         return {"windows": by_state, "chances": chances}
     order = np.argsort(states)
