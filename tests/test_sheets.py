@@ -132,6 +132,17 @@ def test_a_note_under_the_players_is_no_player():
         assert read(text([*transposed(ROWS), ["Played at the lake house"]])).cards == CARDS
 
 
+@pytest.mark.parametrize(
+    ("sheet", "cards"),
+    [
+        ("Game,1,2\nones,1,2\ntwos,4,2", ["1s=1,2s=4", "1s=2,2s=2"]),
+        ("box,Ann,X\nones,1,X\ntwos,4,2", ["1s=1,2s=4", "1s=0,2s=2"]),
+    ],
+)
+def test_a_score_that_reads_like_its_players_name_counts(sheet, cards):
+    assert read(sheet).cards == tuple(Scorecard("yahtzee", card) for card in cards)
+
+
 def test_ods():
     book, table = OpenDocumentSpreadsheet(), Table(name="Scores")
     for row in ROWS:

@@ -89,8 +89,8 @@ def _card(
         place = f"{grid.rows[row].place}, {quoted(name)}"
         with located(place):
             if isinstance(meaning, int):
-                if cell == name:  # The header again, under a title like "Yahtzee".
-                    continue
+                if cell == name and not is_number(cell):
+                    continue  # The header again, under a title like "Yahtzee".
                 box = rules.boxes[meaning].name
                 if box in entries:
                     raise InputError(f"{quoted(label)} gives {box} a second time. Keep one.")
