@@ -70,7 +70,8 @@ def play(as_json: bool, **options: Any) -> None:
             best = SavedGame.personal_best(game.rules, game.player) if solo else None
             Sitting(solver, saved).run()
             show_results(solver, saved, solo, best)
-            document = results_json(solver, saved, best)
+            if as_json:
+                document = results_json(solver, saved, best)
     if as_json:
         say_json(document)
 

@@ -41,14 +41,12 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
 
 def payouts(card: Scorecard, dice: tuple[int, ...]) -> str:
     """What the dice would pay in each box where they may go."""
-    items, zeros = [], []
-    for box, points in card.points(dice).items():
+    items, paid = [], card.points(dice)
+    for box, points in paid.items():
         label, bonus = card.rules.box(box).label, card.bonus(box, dice)
         if points or bonus:
             items.append(f"{label} {points}{f' (+{bonus})' * bool(bonus)}")
-        else:
-            zeros.append(label)
-    if zeros:
+    if len(items) < len(paid):
         items.append("0 in the rest" if items else "0 in every open box")
     # Lines break between boxes, never within one.
     text = "Pays: " + ", ".join(item.replace(" ", "\0") for item in items)

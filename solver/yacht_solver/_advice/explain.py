@@ -15,9 +15,9 @@ def outlooks(adviser: Adviser, advice: Advice, count: int) -> tuple[Outlook, ...
     lattice, rerolls = rules._lattice, rules.rolls - advice.roll
     hand_move = moves.hand_move.T
     ends = np.eye(len(moves))  # [what is chosen, the move that the turn ends in]
+    # Rows for the moves, then for the keeps: the tie order.
+    choices = np.concatenate([hand_move, len(moves) + np.sort(lattice.parts[:-1], axis=0)])
     for left in range(rerolls):
-        # Rows for the moves, then for the keeps: the tie order.
-        choices = np.concatenate([hand_move, len(moves) + np.sort(lattice.parts[:-1], axis=0)])
         chosen = _best(adviser, choices if left else hand_move, left)
         ends = np.concatenate([ends[: len(moves)], lattice.average(ends[chosen])])
 

@@ -7,6 +7,7 @@ A curve falls from 1 to 0. Only the window between is kept, as a row of `windows
                        chances[start] ...
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -53,7 +54,7 @@ class Curves(NamedTuple):
         return chances
 
 
-def joined(pieces: list[tuple[Ints, np.ndarray]]) -> tuple[Ints, np.ndarray]:
+def joined(pieces: Sequence[tuple[Ints, np.ndarray]]) -> tuple[Ints, np.ndarray]:
     """Several (windows, chances) as one."""
     windows = np.concatenate([windows for windows, _ in pieces])
     starts = np.cumsum([0] + [len(chances) for _, chances in pieces[:-1]])

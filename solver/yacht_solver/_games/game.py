@@ -9,11 +9,11 @@ from types import MappingProxyType
 from typing import Self
 
 from yacht_solver._advice.options import Keep, Score
-from yacht_solver._errors import InputError, located, quoted, whole_number
+from yacht_solver._errors import InputError, located, quoted
 from yacht_solver._files import FilePath
 from yacht_solver._frozen import Frozen
 from yacht_solver._games.corrections import corrected
-from yacht_solver._games.players import MAX_SEED, checked_names, seat_of
+from yacht_solver._games.players import checked_names, checked_seed, seat_of
 from yacht_solver._games.strategy import Strategy
 from yacht_solver._games.turns import Turn
 from yacht_solver._reporter import Reporter
@@ -134,7 +134,7 @@ class Game(Frozen):
         """The same game with other computer players and virtual dice."""
         kinds = {self.find_player(name): str(Strategy.parse(k)) for name, k in computers.items()}
         return self._with(
-            seed=None if seed is None else whole_number(seed, "The seed", 0, MAX_SEED),
+            seed=None if seed is None else checked_seed(seed),
             _computers={name: kinds[name] for name in self.players if name in kinds},
         )
 

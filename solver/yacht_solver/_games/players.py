@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
-from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._errors import InputError, listed, quoted, whole_number
 
 MAX_PLAYERS = 8
 MAX_NAME = 200
@@ -25,6 +25,10 @@ def checked_names(players: Iterable[str]) -> tuple[str, ...]:
 def check_count(players: int) -> None:
     if not 1 <= players <= MAX_PLAYERS:
         raise InputError(f"There are {players} players. A game takes 1 to {MAX_PLAYERS}.")
+
+
+def checked_seed(seed: object) -> int:
+    return whole_number(seed, "The seed", 0, MAX_SEED)
 
 
 def seat_of(name: str, players: Sequence[str]) -> int:

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from yacht_solver._errors import InputError, located, quoted, whole_number
+from yacht_solver._errors import InputError, located, quoted
 from yacht_solver._files import FilePath
 from yacht_solver._games.game import Game
-from yacht_solver._games.players import MAX_SEED, checked_names
+from yacht_solver._games.players import checked_names
 from yacht_solver._games.record import FORMAT, HEADINGS
 from yacht_solver._games.turn_reader import QUOTED, read_turn, unquoted
 from yacht_solver._rules import files
@@ -135,8 +135,7 @@ class _Header:
                         raise InputError(f"{quoted(name)} has two '{heading}:' lines. Keep one.")
                     given[player] = value if heading == "computer" else _start(rules, value)
                 elif heading == "seed":
-                    seed = int(value) if re.fullmatch("[0-9]{1,30}", value) else value
-                    settings[heading] = whole_number(seed, "The seed", 0, MAX_SEED)
+                    settings[heading] = int(value) if re.fullmatch("[0-9]{1,30}", value) else value
                 else:
                     settings[heading] = value.lower()
                 game = Game(rules, self._players, **settings)

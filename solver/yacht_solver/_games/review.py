@@ -76,11 +76,14 @@ def review_player(tables: Tables, game: Game, name: str) -> Review:
     for turn in game.turns:
         if turn.player != name:
             continue
-        judge(turn.rolls, (*turn.keeps, turn.box))
-        card = turn.applied_to(card)
-        if not turn.rolls:
-            unjudged, expected = unjudged + value(card) - expected, value(card)
+        after = turn.applied_to(card)
+        if turn.rolls:
+            judge(turn.rolls, (*turn.keeps, turn.box))
+        else:
+            before, expected = expected, value(after)
+            unjudged += expected - before
             left_out += 1
+        card = after
     if game.rolls and game.player == name:
         judge(game.rolls, game.keeps)
 

@@ -14,6 +14,8 @@ from yacht_solver._sheets.layout import Labelled, SheetLayout, labelled
 
 Warn = Callable[[str], None]
 
+_TICKS = set("✓✔√")
+
 
 def read_sheet(
     content: str | bytes, rules: Rules, reporter: Reporter
@@ -96,7 +98,7 @@ def _card(
                     raise InputError(f"{quoted(label)} gives {box} a second time. Keep one.")
                 entries[box] = checked_points(rules, meaning, _score(cell, box))
             elif meaning is Kind.YAHTZEE_BONUS or _is_bare_yahtzee_bonus(label, cell, rules):
-                ticks = len(cell.replace(" ", "")) if set(cell) <= set("✓✔√ ") else 0
+                ticks = len(cell.replace(" ", "")) if set(cell) <= _TICKS | {" "} else 0
                 bonuses.append(ticks * max(rules._extra_bonus, 1) or _score(cell, "the bonus"))
             elif meaning is None and is_number(cell):
                 raise InputError(
@@ -128,7 +130,7 @@ def _score(cell: str, what: str) -> int:
 
 
 def _has_ticks(grid: Grid, layout: SheetLayout, column: int) -> bool:
-    return any(set(grid.rows[row].cells[column]) & set("✓✔√") for row in layout.body)
+    return any(set(grid.rows[row].cells[column]) & _TICKS for row in layout.body)
 
 
 def _is_bare_yahtzee_bonus(label: str, cell: str, rules: Rules) -> bool:

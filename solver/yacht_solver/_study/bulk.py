@@ -60,10 +60,11 @@ def _whole_numbers(given: ArrayLike, name: str) -> Ints:
     if array.dtype.kind not in "biuf":
         raise InputError(f"{name} holds {array.dtype}. Give whole numbers.")
     if array.dtype.kind == "f":
-        for place in np.argwhere(np.atleast_1d(~(abs(array) < 2**53) | (array != array.round())))[
-            :1
-        ]:
-            raise InputError(f"Row {place[0]}: {name} is not a whole number. Correct it.")
+        whole = np.atleast_1d((abs(array) < 2**53) & (array == array.round()))
+        if not whole.all():
+            raise InputError(
+                f"Row {np.argwhere(~whole)[0, 0]}: {name} is not a whole number. Correct it."
+            )
     return array.astype(np.int64, order="C")
 
 
@@ -94,7 +95,9 @@ def _checked_states(
         ),
         "The filled upper boxes can't make that total. Check upper": (upper < 0) | (states < 0),
     }
-    for row in np.flatnonzero(np.logical_or.reduce(list(faults.values())))[:1]:
+    faulty = np.logical_or.reduce(list(faults.values()))
+    if faulty.any():
+        row = faulty.argmax()
         fault = next(fault for fault, rows in faults.items() if rows[row])
         raise InputError(
             f"Row {row} (filled={filled[row]}, upper={upper[row]}, armed={armed[row]}, "

@@ -1,10 +1,12 @@
 """Walking optimal play forwards, a turn at a time, with exact probabilities."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from yacht_solver._arrays.curves import FIRST, LENGTH, START
+from yacht_solver._arrays.layout import Layout
 from yacht_solver._arrays.states import rows_by_state, state_count, state_of
 from yacht_solver._kernels.moves import expected_values, moves_from
 from yacht_solver._kernels.odds import Edges, move_chances, spread_scores
@@ -43,7 +45,8 @@ def play_out(tables: Tables, card: Scorecard) -> tuple[Floats, Floats]:
 
 
 def _next_layer(tables: Tables, workers: Workers, layer: _Layer, means: Floats) -> _Layer:
-    pieces = workers.over(lambda chunk: _edges(tables, layer, chunk), len(layer.states), _CHUNK)
+    edges_of = partial(_edges, tables.layout, tables.to_come(), layer)
+    pieces = workers.over(edges_of, len(layer.states), _CHUNK)
     means += sum(piece for _, piece in pieces)
     edges = Edges(*map(np.concatenate, zip(*(piece for piece, _ in pieces), strict=True)))
     reached = np.zeros(state_count(tables.rules), bool)
@@ -68,12 +71,12 @@ def _next_layer(tables: Tables, workers: Workers, layer: _Layer, means: Floats) 
     return _Layer(states, reach, *after)
 
 
-def _edges(tables: Tables, layer: _Layer, chunk: slice) -> tuple[Edges, Floats]:
+def _edges(layout: Layout, to_come: Floats, layer: _Layer, chunk: slice) -> tuple[Edges, Floats]:
     """The moves made from some states, and what they add to the mean of each box and bonus."""
-    rules, layout, moves = tables.rules, tables.layout, tables.layout.moves
+    rules, moves = layout.rules, layout.moves
     states, reach = layer.states[chunk], layer.reach[chunk]
     children, gains = moves_from(moves, states)
-    values, chances = expected_values(children, gains, tables.to_come()), np.zeros(gains.shape)
+    values, chances = expected_values(children, gains, to_come), np.zeros(gains.shape)
     mass = np.zeros(layout.plan.first_move)
     move_chances(layout.plan, layout.choices, values, chances, mass, scratch(layout.plan))
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from yacht_solver._advice.options import Advice, Keep, Option, Score
 from yacht_solver._errors import InputError, listed, located, quoted, whole_number
-from yacht_solver._games.players import MAX_SEED
+from yacht_solver._games.players import checked_seed
 from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, spaced
 from yacht_solver._rules.rules import Rules
 from yacht_solver._rules.scorecard import Scorecard
@@ -75,7 +75,7 @@ def grade(
     rules: Rules, advise: Callable[[Position], Advice], strategy: Chooser, games: int, seed: int
 ) -> Grade:
     games = whole_number(games, "games", 2, MAX_GAMES)
-    seed = whole_number(seed, "The seed", 0, MAX_SEED)
+    seed = checked_seed(seed)
     scores, losses = [], []
     lost, times = defaultdict[str, float](float), Counter[str]()
     for game in range(games):

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from yacht_solver._errors import InputError, whole_number
-from yacht_solver._games.players import MAX_PLAYERS, MAX_SEED, check_count
+from yacht_solver._games.players import MAX_PLAYERS, check_count, checked_seed
 from yacht_solver._games.strategy import Strategy
 from yacht_solver._rules.lattice import Ints
 from yacht_solver._tables.tables import Tables
@@ -45,7 +45,7 @@ def simulate(
     tables: Tables, games: int, seed: int, strategy: str, against: Sequence[str]
 ) -> Simulation:
     games = whole_number(games, "games", 1, MAX_GAMES)
-    seed = whole_number(seed, "The seed", 0, MAX_SEED)
+    seed = checked_seed(seed)
     others = against.split(",") if isinstance(against, str) else against
     players = [Strategy.parse(name) for name in (strategy, *others)]
     check_count(len(players))

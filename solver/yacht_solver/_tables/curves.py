@@ -51,4 +51,4 @@ def turn_back(
         return solved
 
     pieces = workers.over(solve_chunk, len(states), _CHUNK_CHANCES // room + 1)
-    return Curves(*joined(list(pieces)))
+    return Curves(*joined(pieces))
