@@ -17,13 +17,15 @@ PUBLIC = {name: getattr(yacht_solver, name) for name in yacht_solver.__all__}
 
 
 def blocks(language):
-    return [
+    found = [
         pytest.param(block, id=f"{page.name}-{number}")
         for page in PAGES
         for number, block in enumerate(
             re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
         )
     ]
+    assert found, f"No page has a {language} block, so the pattern must be wrong."
+    return found
 
 
 @pytest.fixture(autouse=True)
@@ -50,13 +52,14 @@ def test_python_examples(block):
 @pytest.mark.parametrize("block", blocks("console"))
 def test_command_examples(block, yacht):
     """What follows a prompt's "> " is typed in, and "..." stands for anything."""
-    for command, shown in re.findall(
-        r"^\$ (?:uv run )?yacht (.*)\n((?:(?!\$ ).*\n)*)", block, re.M
-    ):
+    examples = re.findall(r"^\$ (?:uv run )?yacht (.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+    assert len(examples) == len(re.findall(r"^\$ ", block, re.M)) > 0
+    for command, shown in examples:
         typed = re.findall(r"\S>(?: (.*))?$", shown, re.M) if command.startswith("play") else []
         ran = yacht("", *shlex.split(command), stdin="".join(f"{line}\n" for line in typed))
         found = re.sub(" +\n", "\n", ran.out + ran.err)
         assert doctest.OutputChecker().check_output(shown, found, doctest.ELLIPSIS), found
+        assert ran.code == (2 if shown.startswith("Error") else 0)
 
 
 @pytest.mark.parametrize("block", blocks("toml"))

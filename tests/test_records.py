@@ -1,13 +1,15 @@
 """Games, their records and their reviews."""
 
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import DOCS, FIVE_DICE, FIXTURES, TINY, played, solver_for
-from yacht_solver import Game, InputError, Rules, Scorecard
+from games import DOCS, FIVE_DICE, FIXTURES, TINY, played, small_rules, solver_for
+from naive import Naive, state_of
+from yacht_solver import Game, InputError, Rules, Scorecard, solve
 
 HEAD = "yacht record 1\nrules: yahtzee\nplayers: Ann, Bo\n\n"
 
@@ -25,6 +27,25 @@ def test_records_round_trip_and_reviews_add_up(name):
         assert review.start == solver.expected_score
         assert review.score == pytest.approx(review.start + review.luck - review.lost, abs=1e-6)
         assert (review.lost > 0) == (slips > 0)
+
+
+@settings(max_examples=25)
+@given(small_rules(most_dice=2), st.integers(0, 99))
+def test_luck_and_loss_are_those_of_the_naive_solver(rules, seed):
+    """`score = start + luck - lost` holds for any table, so each term is checked on its own."""
+    naive, random, game = Naive(rules), Random(seed), Game(rules, ["Ann"], seed=seed)
+    luck, lost, expected = 0, 0, naive.value()
+    while not game.is_over:
+        game = game.roll()
+        options = naive.average_turn(state_of(game.card()))[0]
+        values = options(game.dice, rules.rolls - len(game.rolls))
+        choice, total = random.choice(list(values)), game.card().total
+        luck += total + max(values.values()) - expected
+        lost += max(values.values()) - values[choice]
+        expected = total + values[choice]
+        game = game.fill(choice) if isinstance(choice, str) else game.keep(choice)
+    [review] = solve(rules).review(game)
+    assert (review.luck, review.lost) == pytest.approx((luck, lost), abs=1e-7)
 
 
 def test_a_format_1_record_opens_whole():

@@ -11,8 +11,8 @@ import pytest
 from safetensors.numpy import load_file
 
 import yacht_tables.table_file
-from games import FIXTURES, TINY, YACHT
-from yacht_solver import Rules, Solver, StoredTable, solve
+from games import TINY, YACHT
+from yacht_solver import Rules, Solver, StoredTable
 from yacht_tables import Store, replacing
 
 CLASSIC = "advise 11666 --rules yacht-classic --json"
@@ -36,13 +36,6 @@ def test_the_default_folder_is_the_platforms(monkeypatch, xdg):
     if xdg is not None:
         monkeypatch.setenv("XDG_CACHE_HOME", xdg)
     assert StoredTable.folder() == platformdirs.user_cache_path("yacht-solver", appauthor=False)
-
-
-def test_a_format_1_table_opens(empty_cache, monkeypatch):
-    fresh = solve(TINY)._tables.to_come()
-    shutil.copytree(FIXTURES / "tables-1", empty_cache)
-    monkeypatch.setattr("yacht_solver._tables.values.solve_values", None)
-    np.testing.assert_allclose(Solver.load(TINY)._tables.to_come(), fresh, atol=1e-12)
 
 
 def test_rules_that_mean_the_same_share_a_table(empty_cache):

@@ -123,10 +123,12 @@ def test_a_stored_table_has_the_bits_of_a_fresh_one_on_any_threads(name):
     assert fresh.tobytes() == solver_for(name)._tables.to_come().tobytes()
 
 
-def test_more_upper_points_never_lower_a_value():
+def test_more_upper_points_never_lower_the_points_to_come():
     solver = solver_for("yahtzee")
     cards = [Scorecard("yahtzee", {"ones": n % 6, "sixes": n // 6 * 6}) for n in range(36)]
-    assert np.all(np.diff([solver.value(card) for card in cards]) > 0)
+    to_come = [solver.value(card) - card.total for card in cards]
+    assert np.all(np.diff(to_come) >= 0)
+    assert to_come[-1] - to_come[0] > 25  # Most of the bonus: hopeless at 0, near certain at 35.
 
 
 def test_ties_put_scoring_first_then_the_fewest_dice():

@@ -1,0 +1,86 @@
+"""What was released keeps working, and what was stored keeps opening."""
+
+import json
+import shutil
+
+import pytest
+
+import yacht_solver
+from games import FIXTURES, TINY, solver_for
+from interface import flags, json_keys, members
+from yacht_solver import Game, Rules, Scorecard, Solver, StoredTable, solve
+
+RELEASED = json.loads((FIXTURES / "interface-0.1.0.json").read_text(encoding="utf-8"))
+UNEXPORTED = {"Outlook", "Ending", "Decision", "Turn", "Weakness", "UpperBonus", "ExtraYahtzee"}
+
+
+def assert_accepts(now, released):
+    """Every call that the released parameters allowed still means the same."""
+    by_name = {name: (kind, default) for name, kind, default in now}
+    positional = [name for name, kind, _ in released if kind != "KEYWORD_ONLY"]
+    assert [name for name, kind, _ in now if kind != "KEYWORD_ONLY"][
+        : len(positional)
+    ] == positional
+    for name, _, default in released:
+        assert default in (None, by_name.pop(name)[1])
+    assert [name for name, (_, default) in by_name.items() if default is None] == []
+
+
+@pytest.mark.parametrize("name", sorted(RELEASED["library"].keys() - UNEXPORTED))
+def test_released_names_and_signatures(name):
+    assert name in yacht_solver.__all__
+    now = members(getattr(yacht_solver, name))
+    for member, released in RELEASED["library"][name].items():
+        assert member in now
+        if released is not None:
+            assert_accepts(now[member], released)
+
+
+def test_released_flags():
+    now = flags()
+    for command, released in RELEASED["flags"].items():
+        assert released.items() <= now[command].items()
+
+
+@pytest.mark.parametrize("words", RELEASED["json"])
+def test_released_json_keys(yacht, words):
+    assert set(RELEASED["json"][words]) <= set(json_keys(yacht, words))
+
+
+@pytest.mark.parametrize(("preset", "fingerprint"), RELEASED["fingerprints"].items())
+def test_a_preset_never_changes_its_meaning(preset, fingerprint):
+    assert Rules.load(preset).fingerprint == fingerprint
+
+
+def test_the_dice_of_a_seed():
+    game = Game("yahtzee", ["Ann", "Bo", "Cy"], seed=7)
+    assert game.roll().dice == (1, 2, 4, 5, 6)
+    assert game.roll().keep("none").roll().dice == (2, 2, 4, 5, 5)
+    assert game.roll().fill("chance").roll().dice == (2, 2, 3, 4, 5)
+    assert game.roll_off().players == ("Bo", "Cy", "Ann")
+    assert Game("maxi-yatzy", ["Ann"], seed=2**64 - 1).roll().dice == (1, 2, 2, 4, 5, 5)
+
+
+def test_the_games_of_a_seed():
+    solver = solver_for("yahtzee")
+    result = solver.simulate(1000, 5, "expected", ["greedy"])
+    assert (result.mean, result.win_share) == (252.727, 0.706)
+    assert solver.grade(lambda at: max(at.points, key=at.points.get), 10, 5).mean == 117.3
+
+
+def test_a_half_played_game_goes_on_in_place_with_the_same_dice(yacht):
+    shutil.copy(FIXTURES / "record-1-half-played.txt", "half.txt")
+    yacht("play --resume half.txt", stdin="\n" * 400)
+    assert Game.read("half.txt").ranking() == [(1, "Ann", 264), (2, "Bo", 204), (3, "Greedy", 176)]
+
+
+def test_format_1_tables_open_without_a_rebuild(empty_cache):
+    def answers(solver):
+        chances = [solver.chance(Scorecard(TINY), target) for target in range(80)]
+        return [*solver.value_table()["points_to_come"], *chances]
+
+    shutil.copytree(FIXTURES / "tables-1", empty_cache)
+    written = [table.path.stat().st_mtime_ns for table in StoredTable.all()]
+    assert answers(Solver.load(TINY)) == pytest.approx(answers(solve(TINY)), abs=1e-12)
+    assert [table.path.stat().st_mtime_ns for table in StoredTable.all()] == written
+    assert [table.kind for table in StoredTable.all()] == ["targets", "values"]
