@@ -29,8 +29,13 @@ JSON_RUNS = [
 
 
 def parameters(function):
+    def default(each):
+        if each.default is each.empty:
+            return None
+        return "a function" if callable(each.default) else repr(each.default)
+
     return [
-        [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
+        [each.name, each.kind.name, default(each)]
         for each in inspect.signature(function).parameters.values()
     ]
 

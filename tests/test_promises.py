@@ -17,10 +17,10 @@ UNEXPORTED = {"Outlook", "Ending", "Decision", "Turn", "Weakness", "UpperBonus",
 def assert_accepts(now, released):
     """Every call that the released parameters allowed still means the same."""
     by_name = {name: (kind, default) for name, kind, default in now}
-    positional = [name for name, kind, _ in released if kind != "KEYWORD_ONLY"]
-    assert [name for name, kind, _ in now if kind != "KEYWORD_ONLY"][
-        : len(positional)
-    ] == positional
+    before, after = (
+        [n for n, kind, _ in each if kind != "KEYWORD_ONLY"] for each in (released, now)
+    )
+    assert after[: len(before)] == before
     for name, _, default in released:
         assert default in (None, by_name.pop(name)[1])
     assert [name for name, (_, default) in by_name.items() if default is None] == []
