@@ -61,12 +61,12 @@ def report(what: str, figure: str, comparison: str = "") -> None:
     print(f"| {what} | {figure} | {comparison} |", flush=True)
 
 
-def hardware(threads: int) -> str:
+def hardware(threads: int, *peers: str) -> str:
     name = platform.processor() or platform.machine()
     if (info := Path("/proc/cpuinfo")).exists():
         pairs = (line.partition(":") for line in info.read_text().splitlines())
         facts = {key.strip(): value.strip() for key, _, value in pairs}
         vectors = [flag for flag in ("avx512f", "avx2") if flag in facts.get("flags", "").split()]
         name = ", ".join([facts.get("model name", name), *vectors[:1]])
-    packages = ", ".join(f"{each} {version(each)}" for each in ("numba", "numpy", "yatzy-solver"))
+    packages = ", ".join(f"{each} {version(each)}" for each in ("numba", "numpy", *peers))
     return f"{name}; {threads} threads; Python {platform.python_version()}, {packages}"

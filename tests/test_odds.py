@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from games import DOCS, TINY, random_card, roll, small_rules, solver_for
 from naive import Naive, by_name, state_of
 from yacht_solver import InputError, Rules, Scorecard, Solver, StoredTable, solve
-from yacht_solver._advice.goals import estimated_win_goal
 
 pytestmark = pytest.mark.kernels
 
@@ -64,10 +63,11 @@ def test_the_estimate_is_labelled_and_near_the_exact_share():
     card, rival = Scorecard(TINY, "yahtzee=0"), Scorecard(TINY, "twos=2")
     assert not solver.advise("123", opponents=[rival]).exact
     assert not solver.advise("123", card=card, opponents=[rival, rival]).exact
-    adviser = solver._adviser(card, opponents=[rival])
-    moves = adviser.children[adviser.legal], adviser.gains[adviser.legal]
-    estimate = estimated_win_goal(solver._tables, card, [rival]).chances(*moves)
-    assert estimate == pytest.approx(adviser.goal.chances(*moves), abs=0.05)
+    bystander = Scorecard(TINY, "twos=0,threes=0,run=0,yahtzee=0")  # Changes only the method.
+    exact = solver.advise("123", card=card, opponents=[rival])
+    estimate = solver.advise("123", card=card, opponents=[rival, bystander])
+    assert (exact.exact, estimate.exact) == (True, False)
+    assert by_name(estimate) == pytest.approx(by_name(exact), abs=0.05)
 
 
 @pytest.mark.parametrize("players", [1, 2, 8])

@@ -11,7 +11,6 @@ from interface import flags, json_keys, members
 from yacht_solver import Game, Rules, Scorecard, Solver, StoredTable, solve
 
 RELEASED = json.loads((FIXTURES / "interface-0.1.0.json").read_text(encoding="utf-8"))
-UNEXPORTED = {"Outlook", "Ending", "Decision", "Turn", "Weakness", "UpperBonus", "ExtraYahtzee"}
 
 
 def assert_accepts(now, released):
@@ -26,7 +25,7 @@ def assert_accepts(now, released):
     assert [name for name, (_, default) in by_name.items() if default is None] == []
 
 
-@pytest.mark.parametrize("name", sorted(RELEASED["library"].keys() - UNEXPORTED))
+@pytest.mark.parametrize("name", RELEASED["library"])
 def test_released_names_and_signatures(name):
     assert name in yacht_solver.__all__
     now = members(getattr(yacht_solver, name))

@@ -13,7 +13,7 @@ from safetensors.numpy import load_file
 import yacht_tables.table_file
 from games import TINY, YACHT
 from yacht_solver import Rules, Solver, StoredTable
-from yacht_tables import Store, replacing
+from yacht_tables import Store, atomic_write
 
 CLASSIC = "advise 11666 --rules yacht-classic --json"
 
@@ -99,7 +99,7 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
     path.write_text("old")
 
     def interrupted():
-        with replacing(path) as file:
+        with atomic_write(path) as file:
             file.write(b"new")
             raise KeyboardInterrupt
 

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from games import TINY, random_card, small_rules, solver_for
 from naive import outcomes
 from yacht_solver import InputError, Scorecard, Solver, solve
-from yacht_solver._advice.goals import estimated_win_goal
-from yacht_solver._arrays.states import state_of
+from yacht_solver._goals.estimate import estimated_move_shares
+from yacht_solver._play.scorecard import state_of
+from yacht_solver._play.seating import Seating
 
 pytestmark = pytest.mark.kernels
 
@@ -104,21 +105,22 @@ def test_each_strategy_does_what_it_says():
 
 
 def test_the_win_kernel_matches_the_estimate_in_advice():
-    from yacht_solver._kernels.goals import POINTS_FOR_CERTAINTY, add_win_shares
-    from yacht_solver._kernels.moves import moves_from
+    from yacht_solver._engine.kernels.list_moves import moves_from
+    from yacht_solver._engine.kernels.weigh_chances import POINTS_FOR_CERTAINTY, add_win_shares
 
-    tables, random = solve(TINY)._tables, Random(1)
-    table = tuple(map(tables.whole_targets().table.read, ("windows", "chances")))
+    solution, random = solve(TINY)._solution, Random(1)
+    table = tuple(map(solution.whole_targets().table.read, ("windows", "chances")))
     for _ in range(100):
         card = random_card(TINY, random, random.randint(1, 4))
         rivals = [
             random_card(TINY, random, random.randint(0, 4)) for _ in range(random.randint(1, 7))
         ]
-        children, gains = moves_from(tables.layout.moves, np.array([state_of(card)]))
+        children, gains = moves_from(solution.model.moves, np.array([state_of(card)]))
         leads = np.array([[(state_of(r), r.total - card.total) for r in rivals]], np.int32)
         shares, legal = np.zeros(children.shape), children >= 0
         add_win_shares(table, children, gains, leads, np.empty((2, 200), np.uint32), shares)
-        wanted = estimated_win_goal(tables, card, rivals).chances(children[legal], gains[legal])
+        seating, targets = Seating((card, *rivals)), solution.whole_targets()
+        wanted = estimated_move_shares(targets, seating, children[legal], gains[legal])
         assert shares[legal] / POINTS_FOR_CERTAINTY == pytest.approx(wanted, abs=1e-8)
 
 

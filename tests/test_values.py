@@ -113,14 +113,16 @@ def test_six_dice_match_the_naive_solver():
 def test_every_hand_scores_as_the_naive_solver_says(name):
     rules = Rules.load(name)
     naive = Naive(rules)
-    wanted = [[naive.points(box, hand) for box in rules.boxes] for hand in rules._lattice.hands]
-    assert rules._scoring.points.tolist() == wanted
+    wanted = [
+        [naive.points(box, hand) for box in rules.boxes] for hand in rules._model.lattice.hands
+    ]
+    assert rules._model.scoring.points.tolist() == wanted
 
 
 @pytest.mark.parametrize("name", FIVE_DICE)
 def test_a_stored_table_has_the_bits_of_a_fresh_one_on_any_threads(name):
-    fresh = solve(name, threads=1 if name == "yahtzee" else 3)._tables.to_come()
-    assert fresh.tobytes() == solver_for(name)._tables.to_come().tobytes()
+    fresh = solve(name, threads=1 if name == "yahtzee" else 3)._solution.to_come()
+    assert fresh.tobytes() == solver_for(name)._solution.to_come().tobytes()
 
 
 def test_more_upper_points_never_lower_the_points_to_come():

@@ -98,6 +98,16 @@ class GivenCard:
     def title(self) -> str:
         return f"{self.rules.title}, {self.player}" if self.player else self.rules.title
 
+    def opponents(self) -> tuple[list[Scorecard], int | None]:
+        """The other cards; and this one's seat, unless it is being asked about out of turn."""
+        game = self.game
+        if game is None or len(game.players) < 2:
+            raise InputError(
+                "--win needs opponents. Give --card a sheet or record of 2 to 8 players."
+            )
+        seat = game.players.index(game.player) if self.player == game.player else None
+        return game.opponents(self.player), seat
+
     def dice(self, typed: tuple[str, ...]) -> tuple[tuple[int, ...], int]:
         """The dice, and which roll they are as far as a record's unfinished turn can tell."""
         game = self.game if self.game and self.player == self.game.player else None

@@ -9,9 +9,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from yacht_cli.show_advice import move_text
-from yacht_cli.terminal import TerminalReporter, spaced
+from yacht_cli.terminal import TerminalReporter
 from yacht_solver import Keep, Solver
+from yacht_solver.phrases import move_text, spaced
 
 _ROWS_AT_ONCE = 50_000
 _UPPER, _ARMED, _VALUE = "upper_total_capped", "yahtzee_box_holds_points", "expected_points_to_come"

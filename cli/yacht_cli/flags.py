@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from yacht_cli.terminal import TerminalReporter
-from yacht_solver import InputError, Rules, Solver
+from yacht_solver import Goal, InputError, Rules, Solver
 
 if TYPE_CHECKING:
     from yacht_solver import Game
@@ -60,17 +60,7 @@ def load_solver(rules: Rules, threads: int | None = None) -> Solver:
     return Solver.load(rules, threads=threads, reporter=TerminalReporter())
 
 
-def roll_number(
-    rules: Rules, roll: int | None, rerolls: int | None, default: int = 1, prefix: str = "--"
-) -> int:
-    for name, number, low in (("roll", roll, 1), ("rerolls", rerolls, 0)):
-        if number is not None and not low <= number < low + rules.rolls:
-            raise InputError(
-                f"{prefix}{name} can't be {number}: a turn has {rules.rolls} rolls. "
-                f"Give {low} to {low + rules.rolls - 1}."
-            )
-    if rerolls is None:
-        return roll or default
-    if roll not in (None, rules.rolls - rerolls):
-        raise InputError(f"{prefix}roll {roll} and {prefix}rerolls {rerolls} disagree. Give one.")
-    return rules.rolls - rerolls
+def chosen_goal(win: bool, target: int | None) -> Goal | None:
+    if win and target is not None:
+        raise InputError("--win and --target are two different goals. Choose one.")
+    return Goal("win") if win else None if target is None else Goal.reaching(target)

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from yacht_cli.output_file import output_file
-from yacht_cli.terminal import percent
-from yacht_solver import InputError, Stats
+from yacht_solver import InputError, Stats, atomic_write
+from yacht_solver.phrases import percent
 
 _BAR = 48
 
@@ -61,5 +60,5 @@ def save_plot(stats: Stats, title: str, path: Path) -> None:
         xlabel="final score" if stats.basis == "final" else "points to come", ylabel="chance (%)"
     )
     axes.legend()
-    with output_file(path) as file:
+    with atomic_write(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)

@@ -1,10 +1,7 @@
-"""Writing a file that the user named, whole or not at all."""
+"""Checking a file that the user named, before any work is done for it."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from yacht_solver import InputError
 
@@ -16,14 +13,3 @@ def check_output(path: Path, force: bool) -> None:
         raise InputError(f"{str(path)!r} is a folder. Name a file.")
     if os.path.lexists(path) and not force:
         raise InputError(f"{str(path)!r} already exists. Choose another name, or add --force.")
-
-
-@contextmanager
-def output_file(path: Path) -> Iterator[BinaryIO]:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,11 +1,8 @@
-"""Reviews as text and as JSON."""
+"""Reviews as text."""
 
-from statistics import fmean, linear_regression
-from typing import Any
-
-from yacht_cli.show_advice import move_text, option_json
-from yacht_cli.terminal import counted, say, spaced, table
-from yacht_solver import Review, Rules
+from yacht_cli.terminal import say, table
+from yacht_solver import Review, Rules, Trend
+from yacht_solver.phrases import counted, move_text, spaced
 
 
 def show_review(rules: Rules, review: Review, top: int) -> None:
@@ -30,63 +27,16 @@ def show_review(rules: Rules, review: Review, top: int) -> None:
         say(f"  No mistakes in {decisions}.")
 
 
-def review_json(review: Review) -> dict[str, Any]:
-    keys = (
-        "name",
-        "score",
-        "finished",
-        "start",
-        "luck",
-        "lost",
-        "expected",
-        "left_out",
-        "unjudged",
-    )
-    decisions = [
-        {
-            "turn": each.turn,
-            "roll": each.roll,
-            "dice": each.dice,
-            "loss": each.loss,
-            "played": option_json(each.played),
-            "best": option_json(each.best),
-        }
-        for each in review.decisions
-    ]
-    return {key: getattr(review, key) for key in keys} | {"decisions": decisions}
-
-
-def trends(reviews: list[Review]) -> list[dict[str, Any]]:
-    """Each player's finished games, in the order given."""
-    by_player: dict[str, list[Review]] = {}
-    for review in reviews:
-        if review.finished:
-            by_player.setdefault(review.name.casefold(), []).append(review)
-    result = []
-    for games in by_player.values():
-        lost = [game.lost for game in games if game.decisions]
-        result.append(
-            {
-                "name": games[0].name,
-                "games": len(games),
-                "mean_score": fmean(game.score for game in games),
-                "mean_luck": fmean(game.luck for game in games),
-                "mean_lost": fmean(lost) if lost else None,
-                "lost": lost,
-                "lost_slope": linear_regression(range(len(lost)), lost).slope if lost[1:] else None,
-            }
-        )
-    return result
-
-
-def show_trends(players: list[dict[str, Any]]) -> None:
+def show_trends(players: list[Trend]) -> None:
     say("\nAcross the finished games, in the order given", bold=True)
-    rows = [["player", "games", "mean score", "mean luck", "mean lost", "trend in points lost"]]
+    rows: list[list[object]] = [
+        ["player", "games", "mean score", "mean luck", "mean lost", "trend in points lost"]
+    ]
     for each in players:
-        lost, slope = each["mean_lost"], each["lost_slope"]
-        means = [f"{each['mean_score']:.1f}", f"{each['mean_luck']:+.1f}"]
+        lost, slope = each.mean_lost, each.lost_slope
+        means = [f"{each.mean_score:.1f}", f"{each.mean_luck:+.1f}"]
         means.append("" if lost is None else f"{lost:.1f}")
         rows.append(
-            [each["name"], each["games"], *means, "" if slope is None else f"{slope:+.1f} a game"]
+            [each.name, each.games, *means, "" if slope is None else f"{slope:+.1f} a game"]
         )
     say(table(rows))

@@ -55,30 +55,12 @@ def table(rows: Sequence[Sequence[object]], left: int = 1, gap: int = 3) -> str:
     return "\n".join(lines)
 
 
-def spaced(dice: Sequence[int]) -> str:
-    return " ".join(map(str, dice))
-
-
-def percent(chance: float, digits: int = 2) -> str:
-    """Never 0% or 100% unless it is so."""
-    least = 10**-digits
-    if 0 < 100 * chance < least:
-        return f"<{least:.{digits}f}%"
-    if 100 - least < 100 * chance < 100 - 1e-9:
-        return f">{100 - least:.{digits}f}%"
-    return f"{100 * chance:.{digits}f}%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
-    from unicodedata import combining, east_asian_width
+    from wcwidth import wcswidth
 
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    return int(wcswidth(printable(text)))
 
 
 class TerminalReporter(Reporter):

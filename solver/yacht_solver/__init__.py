@@ -10,63 +10,110 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Advice",
+    "Answer",
     "Box",
+    "Decision",
+    "DecisionAnswer",
+    "Ending",
+    "ExtraYahtzee",
     "Game",
+    "Goal",
     "Grade",
     "InputError",
     "Keep",
+    "KeepAction",
+    "OptionAnswer",
+    "Outlook",
     "Position",
+    "Question",
+    "QuestionCard",
+    "Refusal",
     "Reporter",
     "Review",
+    "ReviewAnswer",
     "Rules",
     "SavedGame",
     "Score",
+    "ScoreAction",
     "Scorecard",
     "Simulation",
     "Solver",
+    "Solvers",
     "Stats",
     "StoredTable",
+    "Trend",
+    "Turn",
+    "UpperBonus",
+    "Weakness",
+    "atomic_write",
+    "phrases",
+    "same_name",
     "solve",
 ]
 
 if TYPE_CHECKING:
-    from yacht_solver._advice.options import Advice, Keep, Score
+    from yacht_solver import phrases
+    from yacht_solver._analysis.advice import Advice, Ending, Outlook
+    from yacht_solver._analysis.grade import Grade, Weakness
+    from yacht_solver._analysis.review import Decision, Review
+    from yacht_solver._analysis.simulate import Simulation
+    from yacht_solver._analysis.stats import Stats
+    from yacht_solver._analysis.trend import Trend
     from yacht_solver._errors import InputError
-    from yacht_solver._games.game import Game
-    from yacht_solver._games.review import Review
-    from yacht_solver._games.saved import SavedGame
+    from yacht_solver._formats.answers import Answer, OptionAnswer, Refusal
+    from yacht_solver._formats.public_game import Game
+    from yacht_solver._formats.questions import Question, QuestionCard
+    from yacht_solver._formats.review_answers import DecisionAnswer, ReviewAnswer
+    from yacht_solver._formats.saved import SavedGame
+    from yacht_solver._model.rules import Rules
+    from yacht_solver._play.actions import Keep, KeepAction, Score, ScoreAction
+    from yacht_solver._play.goal import Goal
+    from yacht_solver._play.players import same_name
+    from yacht_solver._play.position import Position
+    from yacht_solver._play.scorecard import Scorecard
+    from yacht_solver._play.turn import Turn
     from yacht_solver._reporter import Reporter
-    from yacht_solver._rules.parts import Box
-    from yacht_solver._rules.rules import Rules
-    from yacht_solver._rules.scorecard import Scorecard
+    from yacht_solver._rules.parts import Box, ExtraYahtzee, UpperBonus
     from yacht_solver._solver import Solver, solve
-    from yacht_solver._study.grade import Grade, Position
-    from yacht_solver._study.simulate import Simulation
-    from yacht_solver._study.stats import Stats
+    from yacht_solver._solvers import Solvers
     from yacht_solver._tables.stored import StoredTable
+    from yacht_tables import atomic_write
 else:
     # Each name is imported when first used, so that a query loads only what it needs.
     _HOMES = {
-        "_advice.options": ("Advice", "Keep", "Score"),
-        "_errors": ("InputError",),
-        "_games.game": ("Game",),
-        "_games.review": ("Review",),
-        "_games.saved": ("SavedGame",),
-        "_reporter": ("Reporter",),
-        "_rules.parts": ("Box",),
-        "_rules.rules": ("Rules",),
-        "_rules.scorecard": ("Scorecard",),
-        "_solver": ("Solver", "solve"),
-        "_study.grade": ("Grade", "Position"),
-        "_study.simulate": ("Simulation",),
-        "_study.stats": ("Stats",),
-        "_tables.stored": ("StoredTable",),
+        "._analysis.advice": ("Advice", "Ending", "Outlook"),
+        "._analysis.grade": ("Grade", "Weakness"),
+        "._analysis.review": ("Decision", "Review"),
+        "._analysis.simulate": ("Simulation",),
+        "._analysis.stats": ("Stats",),
+        "._analysis.trend": ("Trend",),
+        "._errors": ("InputError",),
+        "._formats.answers": ("Answer", "OptionAnswer", "Refusal"),
+        "._formats.public_game": ("Game",),
+        "._formats.questions": ("Question", "QuestionCard"),
+        "._formats.review_answers": ("DecisionAnswer", "ReviewAnswer"),
+        "._formats.saved": ("SavedGame",),
+        "._model.rules": ("Rules",),
+        "._play.actions": ("Keep", "KeepAction", "Score", "ScoreAction"),
+        "._play.goal": ("Goal",),
+        "._play.players": ("same_name",),
+        "._play.position": ("Position",),
+        "._play.scorecard": ("Scorecard",),
+        "._play.turn": ("Turn",),
+        "._reporter": ("Reporter",),
+        "._rules.parts": ("Box", "ExtraYahtzee", "UpperBonus"),
+        "._solver": ("Solver", "solve"),
+        "._solvers": ("Solvers",),
+        "._tables.stored": ("StoredTable",),
+        "yacht_tables": ("atomic_write",),
     }
 
     def __getattr__(name: str) -> object:
+        if name == "phrases":
+            return import_module(".phrases", __name__)
         for home, names in _HOMES.items():
             if name in names:
-                globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+                globals()[name] = getattr(import_module(home, __name__), name)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -3,7 +3,7 @@
 This package serves `yacht_solver` and is not part of its public interface.
 """
 
-from yacht_tables.atomic import replacing
+from yacht_tables.atomic import atomic_write
 from yacht_tables.store import Store, Table, cache_folder
 from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile
 
@@ -14,6 +14,6 @@ __all__ = [
     "Store",
     "Table",
     "TableFile",
+    "atomic_write",
     "cache_folder",
-    "replacing",
 ]

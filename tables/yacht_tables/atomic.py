@@ -10,10 +10,16 @@ PARTIAL = ".partial"
 
 
 @contextmanager
-def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
+def atomic_write(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` if the block ends well, and vanishes if not.
 
     `durable` waits for the disk, which only data without checksums needs.
+
+    >>> from pathlib import Path
+    >>> with atomic_write(Path("game.txt")) as file:
+    ...     size = file.write(Game("yahtzee", ["Ann"]).to_record().encode())
+    >>> Game.read("game.txt").players
+    ('Ann',)
     """
     partial = path.with_name(f"{path.name}.{os.urandom(4).hex()}{PARTIAL}")
     try:

@@ -16,7 +16,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from yacht_tables.atomic import replacing
+from yacht_tables.atomic import atomic_write
 
 FORMAT = 1
 BLOCK = 2**16
@@ -55,7 +55,7 @@ def write_table(path: Path, arrays: Arrays, metadata: Mapping[str, str]) -> None
     header = msgspec.json.encode({"__metadata__": about} | entries)
     header += b" " * (-(len(header) + 8) % 64)
     header = header.replace(_SEAL % 0, _SEAL % zlib.crc32(header), 1)
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         file.write(len(header).to_bytes(8, "little") + header)
         for block in blocks:
             file.writelines(block)

@@ -6,10 +6,11 @@ import click
 from click.core import ParameterSource
 
 from yacht_cli.card_flags import GivenCard, card_flags
-from yacht_cli.flags import json_flag, load_solver, roll_number, target_flag
-from yacht_cli.show_advice import advice_json, goal_note, options_table, outlooks_text, sentence
-from yacht_cli.terminal import say, say_json, spaced
-from yacht_solver import InputError, Scorecard, Solver
+from yacht_cli.flags import chosen_goal, json_flag, load_solver, target_flag
+from yacht_cli.show_advice import options_table, outlooks_text
+from yacht_cli.terminal import say, say_json
+from yacht_solver import Goal, InputError, Solver
+from yacht_solver.phrases import goal_note, sentence, spaced
 
 _EXPLAINED = 3
 
@@ -54,18 +55,20 @@ def advise(
     given = GivenCard(**card_options)
     card, rules = given.card, given.rules
     hand, recorded_roll = given.dice(dice)
-    roll = roll_number(rules, roll, rerolls, recorded_roll)
-    opponents = _opponents(given, target) if win else None
-    if target is not None or opponents:
-        for each in (card, *(opponents or ())):
-            Solver.check_reach(each)
+    roll = rules.parse_roll(roll, rerolls, default=recorded_roll, prefix="--")
+    goal = chosen_goal(win, target) or Goal()
+    opponents, seat = given.opponents() if win else ([], None)
+    for each in (card, *opponents) if goal.is_chance else ():
+        Solver.check_reach(each)
 
     explained = (top or _EXPLAINED) * explain
     advice = load_solver(rules).advise(
-        hand, roll, card=card, target=target, opponents=opponents, explain=explained
+        hand, roll, card=card, goal=goal, opponents=opponents, seat=seat, explain=explained
     )
     if as_json:
-        say_json(advice_json(advice) | ({"player": given.player} if given.player else {}))
+        from yacht_solver import Answer
+
+        say_json(Answer.of(advice, player=given.player))
         return
 
     shown = len(advice.options) if show_all else top or 5
@@ -80,14 +83,6 @@ def advise(
         say(outlooks_text(rules, advice))
     if advice.basis == "to_come":
         say("\nThese are the points still to come. Add --score to see final scores.")
-
-
-def _opponents(given: GivenCard, target: int | None) -> list[Scorecard]:
-    if target is not None:
-        raise InputError("--win and --target are two different goals. Choose one.")
-    if given.game is None or len(given.game.players) < 2:
-        raise InputError("--win needs opponents. Give --card a sheet or record of 2 to 8 players.")
-    return given.game.opponents(given.player)
 
 
 def _answer_stdin(rules_source: str | None) -> None:

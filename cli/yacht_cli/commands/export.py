@@ -7,9 +7,9 @@ import click
 
 from yacht_cli import exports
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag
-from yacht_cli.output_file import check_output, output_file
+from yacht_cli.output_file import check_output
 from yacht_cli.terminal import say, say_json
-from yacht_solver import InputError
+from yacht_solver import InputError, atomic_write
 
 _WRITERS = {
     "values": {"csv": exports.values_csv, "npz": exports.values_npz},
@@ -58,7 +58,7 @@ def export(
 
     check_output(file, force)
     solver = load_solver(rules)
-    with output_file(file) as out:
+    with atomic_write(file) as out:
         rows = _WRITERS[what][form](solver, out)
     if as_json:
         say_json({"rules": rules.name, "path": file, "format": form, "rows": rows})

@@ -8,12 +8,20 @@ from typing import Any
 
 import click
 
-from yacht_cli.flags import json_flag, load_rules, load_solver, read_game, rules_flag, target_flag
+from yacht_cli.flags import (
+    chosen_goal,
+    json_flag,
+    load_rules,
+    load_solver,
+    read_game,
+    rules_flag,
+    target_flag,
+)
 from yacht_cli.table_play.prompts import QuitError, roll_off
 from yacht_cli.table_play.results import results_json, show_results
 from yacht_cli.table_play.sitting import Sitting
 from yacht_cli.terminal import TerminalReporter, say, say_json
-from yacht_solver import Game, InputError, SavedGame, Solver
+from yacht_solver import Game, Goal, InputError, SavedGame, Solver, same_name
 
 
 @click.command()
@@ -106,13 +114,14 @@ def _start(
 
     goal = _goal(game, win, beat_best, target) or game.goal
     game = game.with_advice(hints=hints or game.hints, goal=goal)
-    kinds = {goal, *game.computers.values()} - {None, "expected", "greedy"}
-    if "win" in kinds and len(game.players) == 1:
+    goals = {Goal.parse(each) for each in (game.goal, *game.computers.values()) if each}
+    if Goal("win") in goals and len(game.players) == 1:
         raise InputError("Playing to win needs opponents. Add a player, or use --beat-best.")
-    for card in game.cards if kinds else ():
+    needs_chances = any(each.is_chance for each in goals)
+    for card in game.cards if needs_chances else ():
         Solver.check_reach(card)
     solver = load_solver(game.rules)
-    if kinds:
+    if needs_chances:
         solver.prepare(game.cards)
 
     if saved is None:
@@ -147,7 +156,7 @@ def _new_game(
             numbered = (f"{word} {n}" if n > 1 else word for n in range(1, len(players) + 2))
             name = next(each for each in numbered if each not in players)
         bots[name] = kind
-        if name.casefold() not in map(str.casefold, players):
+        if not any(same_name(name, player) for player in players):
             players.append(name)
 
     if seed is None and (virtual or len(bots) == len(players)):
@@ -159,7 +168,7 @@ def _new_game(
     return under_way.with_seating(computers=bots, seed=under_way.seed if seed is None else seed)
 
 
-def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> str | None:
+def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> Goal | None:
     if win + beat_best + (target is not None) > 1:
         raise InputError("--win, --beat-best and --target are different goals. Choose one.")
     if beat_best and len(game.players) > 1:
@@ -169,4 +178,4 @@ def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> str | N
         if best is None:
             say(f"{game.player} has no personal best yet, so the hints play for the best average.")
         target = None if best is None else best + 1
-    return "win" if win else None if target is None else f"target:{target}"
+    return chosen_goal(win, target)

@@ -3,9 +3,9 @@
 import click
 
 from yacht_cli.flags import json_flag, load_solver, read_game, rules_flag
-from yacht_cli.show_review import review_json, show_review, show_trends, trends
+from yacht_cli.show_review import show_review, show_trends
 from yacht_cli.terminal import file_name, say, say_json
-from yacht_solver import InputError
+from yacht_solver import InputError, ReviewAnswer, Trend, same_name
 
 
 @click.command()
@@ -29,14 +29,14 @@ def review(
     reviews = [solvers[game.rules].review(game) for game in games]
     if player is not None:
         names = sorted({name for game in games for name in game.players})
-        reviews = [[r for r in each if r.name.casefold() == player.casefold()] for each in reviews]
+        reviews = [[r for r in each if same_name(r.name, player)] for each in reviews]
         if not any(reviews):
             raise InputError(f"No player is called {player!r}. Choose from {', '.join(names)}.")
-    trend = trends([review for each in reviews for review in each]) if len(games) > 1 else []
+    trend = Trend.of(review for each in reviews for review in each) if len(games) > 1 else []
 
     if as_json:
         players = [
-            review_json(review) | {"file": file_name(file), "rules": game.rules.name}
+            ReviewAnswer.of(review, file=file_name(file), rules=game.rules.name)
             for file, game, each in zip(files, games, reviews, strict=True)
             for review in each
         ]

@@ -3,8 +3,9 @@
 import click
 
 from yacht_cli.flags import complete_rules, json_flag, load_rules, rules_flag
-from yacht_cli.terminal import counted, say, say_json, spaced, table
+from yacht_cli.terminal import say, say_json, table
 from yacht_solver import Box, InputError, Rules
+from yacht_solver.phrases import counted, spaced
 
 _JOKERS = {
     "none": "there is no joker",

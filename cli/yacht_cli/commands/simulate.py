@@ -5,8 +5,9 @@ import secrets
 import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
-from yacht_cli.terminal import counted, percent, say, say_json, table
-from yacht_solver import Scorecard, Solver
+from yacht_cli.terminal import say, say_json, table
+from yacht_solver import Goal, Scorecard, Solver
+from yacht_solver.phrases import counted, percent
 
 
 @click.command()
@@ -36,11 +37,12 @@ def simulate(
       yacht simulate --strategy win --against expected,greedy
     """
     rules = load_rules(rules_source)
-    others = [name for names in against for name in names.split(",")]
-    if any(name.strip().lower().startswith(("win", "target")) for name in (strategy, *others)):
+    goal = Goal.parse(strategy)
+    others = [Goal.parse(name) for names in against for name in names.split(",")]
+    if any(each.is_chance for each in (goal, *others)):
         Solver.check_reach(Scorecard(rules))
     seed = secrets.randbelow(10**9) if seed is None else seed
-    result = load_solver(rules, threads).simulate(games, seed, strategy, others)
+    result = load_solver(rules, threads).simulate(games, seed, goal, others)
     if as_json:
         say_json(result)
         return

@@ -9,8 +9,9 @@ from yacht_cli.card_flags import GivenCard, card_flags
 from yacht_cli.flags import json_flag, load_solver, threads_flag
 from yacht_cli.histogram import check_plot, save_plot, text_histogram
 from yacht_cli.output_file import check_output
-from yacht_cli.terminal import percent, say, say_json, table, tell
+from yacht_cli.terminal import say, say_json, table, tell
 from yacht_solver import Solver
+from yacht_solver.phrases import percent
 
 _PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 

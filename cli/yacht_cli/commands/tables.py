@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 from yacht_cli.flags import json_flag, load_rules, rules_flag
-from yacht_cli.terminal import counted, say, say_json, table, tell
+from yacht_cli.terminal import say, say_json, table, tell
 from yacht_solver import InputError, StoredTable
+from yacht_solver.phrases import counted
 
 
 @click.command()

@@ -4,8 +4,9 @@ import shutil
 import textwrap
 from itertools import zip_longest
 
-from yacht_cli.terminal import percent, table, width_of
+from yacht_cli.terminal import table, width_of
 from yacht_solver import Box, Game, Scorecard
+from yacht_solver.phrases import percent
 
 _OPEN = "."
 

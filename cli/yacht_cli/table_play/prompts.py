@@ -4,8 +4,9 @@ import re
 import sys
 from contextlib import suppress
 
-from yacht_cli.terminal import printable, say, spaced
+from yacht_cli.terminal import printable, say
 from yacht_solver import Game, InputError, Rules
+from yacht_solver.phrases import spaced
 
 HELP = """\
   44126          the roll; after a keep, just the rerolled dice will do

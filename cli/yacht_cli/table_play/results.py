@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from yacht_cli.show_review import review_json, show_review
+from yacht_cli.show_review import show_review
 from yacht_cli.table_play.board import scorecards
 from yacht_cli.terminal import say, table
-from yacht_solver import SavedGame, Solver
+from yacht_solver import ReviewAnswer, SavedGame, Solver
 
 
 def show_results(solver: Solver, saved: SavedGame, solo: bool, best: int | None) -> None:
@@ -39,7 +39,7 @@ def results_json(solver: Solver, saved: SavedGame, best: int | None) -> dict[str
         "ranking": [
             dict(zip(("place", "name", "score"), row, strict=True)) for row in game.ranking()
         ],
-        "players": [review_json(review) for review in solver.review(game)],
+        "players": [ReviewAnswer.of(review) for review in solver.review(game)],
         "previous_best": best,
     }
 

@@ -3,11 +3,12 @@
 import re
 from contextlib import suppress
 
-from yacht_cli.show_advice import goal_note, loss_text, move_text, options_table, sentence
+from yacht_cli.show_advice import options_table
 from yacht_cli.table_play.board import payouts, scorecards, wrapped
 from yacht_cli.table_play.prompts import QuitError, ask, corrected, parse_entry
-from yacht_cli.terminal import say, spaced
-from yacht_solver import Advice, Game, InputError, SavedGame, Solver
+from yacht_cli.terminal import say
+from yacht_solver import Advice, Game, InputError, Keep, SavedGame, Score, Solver
+from yacht_solver.phrases import goal_note, loss_text, move_text, sentence, spaced
 
 
 class Sitting:
@@ -59,13 +60,14 @@ class Sitting:
         if game.player not in game.computers:
             self._saved.save(game.roll())
             return
-        name, turns, story = game.player, len(game.turns), []
-        while len(game.turns) == turns:
-            game = game if game.dice else game.roll()
+        name, story = game.player, []
+
+        def choose(game: Game) -> Keep | Score:
             advice = self._solver.hint(game, game.computers[name])
             story.append(f"{spaced(advice.dice)}, {move_text(self._rules, advice.best)}")
-            game = game.play(advice.best)
-        self._saved.save(game)
+            return advice.best
+
+        self._saved.save(game.play_turn(choose))
         say(wrapped(f"{name}: {' > '.join(story)}"))
 
     def _show(self, game: Game) -> None:

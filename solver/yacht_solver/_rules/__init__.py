@@ -1,1 +1,1 @@
-"""The game itself: rule sets, dice, what a roll pays, and scorecards."""
+"""What the user wrote: rule files, box names and dice. Nothing here is derived from play."""

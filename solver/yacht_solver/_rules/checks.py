@@ -1,18 +1,12 @@
 """Refusing settings that are each valid, but together make no playable game."""
 
-from typing import TYPE_CHECKING
-
-from yacht_solver._errors import InputError, listed, quoted, suggestion
+from yacht_solver._errors import InputError, listed
 from yacht_solver._rules.names import fold
-from yacht_solver._rules.parts import MAX_BOXES, MAX_STATES, MAX_UPPER_BOXES
+from yacht_solver._rules.parts import MAX_BOXES, MAX_UPPER_BOXES
 from yacht_solver._rules.schema import PATTERNS, Settings
-
-if TYPE_CHECKING:
-    from yacht_solver._rules.rules import Rules
 
 
 def check_settings(settings: Settings) -> None:
-    """What can be seen without scoring a roll."""
     boxes = settings.get("boxes", {})
     if not boxes:
         raise InputError('boxes is empty. Add a box, or start from extends = "yahtzee".')
@@ -56,43 +50,3 @@ def _check_box(name: str, box: Settings, dice: int) -> None:
     else:
         return
     raise InputError(f"boxes.{name} {fault}.")
-
-
-def check_yahtzee_box(rules: "Rules") -> None:
-    if rules.extra_yahtzee is None:
-        return
-    names = [box.name for box in rules.boxes]
-    name = rules.extra_yahtzee.box
-    if name not in names:
-        raise InputError(
-            f"extra_yahtzee.box is {quoted(name)}, but there is no such box."
-            f"{suggestion(name, names)} Name a box, or set extra_yahtzee = false."
-        )
-    number, scoring = names.index(name), rules._scoring
-    if rules.boxes[number].is_upper or not scoring.fits[scoring.alike_hands, number].any():
-        raise InputError(
-            f"extra_yahtzee.box is {quoted(name)}, which is not a lower box that a Yahtzee fits. "
-            "Name the box for all dice alike."
-        )
-
-
-def check_totals(rules: "Rules") -> None:
-    most = sum(rules._scoring.amounts[n][-1] for n, box in enumerate(rules.boxes) if box.is_upper)
-    for key, total, removal in (
-        ("upper_bonus.threshold", rules.upper_bonus and rules.upper_bonus.threshold, "upper_bonus"),
-        ("lower_opens_at", rules.lower_opens_at, "lower_opens_at"),
-    ):
-        if total and total > most:
-            raise InputError(
-                f"{key} is {total}, but the upper boxes make at most {most}. "
-                f"Lower it, or set {removal} = false."
-            )
-
-
-def check_size(rules: "Rules") -> None:
-    states = len(rules._upper) * rules._lower.size
-    if states > MAX_STATES:
-        raise InputError(
-            f"These {len(rules.boxes)} boxes make {states:,} states; the limit is {MAX_STATES:,}. "
-            "Remove some boxes: each one doubles the count."
-        )

@@ -41,8 +41,7 @@ def parse_reroll(given: DiceLike, kept: Dice, count: int) -> Dice:
 
 def parse_keep(given: DiceLike, dice: Dice) -> Dice:
     """Some of `dice`, but not all."""
-    nothing = isinstance(given, str) and given.strip().casefold() in ("none", "nothing")
-    keep = () if nothing else _faces(given)
+    keep = () if names_no_dice(given) else _faces(given)
     if not _holds(dice, keep):
         raise InputError(
             f"Can't keep {quoted(given)} from {spaced(dice)}. Keep only dice that were rolled."
@@ -50,6 +49,10 @@ def parse_keep(given: DiceLike, dice: Dice) -> Dice:
     if len(keep) == len(dice):
         raise InputError(f"Keeping all of {quoted(given)} leaves nothing to roll. Fill a box.")
     return keep
+
+
+def names_no_dice(given: DiceLike) -> bool:
+    return isinstance(given, str) and given.strip().casefold() in ("none", "nothing")
 
 
 def spaced(dice: Iterable[int]) -> str:

@@ -52,6 +52,9 @@ class BoxNames:
         whole.pop("", None)
         return whole
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._numbers
+
     def exactly(self, text: str) -> int | None:
         """The one box that has this whole name, if any."""
         numbers = self._whole.get(fold(text), ())

@@ -11,8 +11,6 @@ MAX_POINTS = 10_000
 MAX_STATES = 150_000_000
 MAX_SCORE = 1_000_000  # More than the limits above let any card hold.
 
-TIE = 1e-9  # Expected scores this close are tied.
-
 Order = Literal["free", "upper-first", "top-down"]
 Joker = Literal["none", "free", "forced"]
 
@@ -41,11 +39,23 @@ class Box(Struct, frozen=True, repr_omit_defaults=True):
 
 
 class UpperBonus(Struct, frozen=True):
+    """The points for an upper total of at least `threshold`.
+
+    >>> Rules.load("yatzy").upper_bonus
+    UpperBonus(threshold=63, points=50)
+    """
+
     threshold: int
     points: int
 
 
 class ExtraYahtzee(Struct, frozen=True):
+    """What all dice alike earns once `box` is filled.
+
+    >>> Rules.load("yacht").extra_yahtzee
+    ExtraYahtzee(box='yahtzee', bonus=100, joker='none')
+    """
+
     box: str
     bonus: int = 0
     joker: Joker = "none"

@@ -1,1 +1,1 @@
-"""Whole tables: running the kernels layer by layer, and keeping what they make."""
+"""Whole tables: which to solve, and keeping what the engine makes."""

@@ -2,47 +2,47 @@
 
 import numpy as np
 
-from yacht_solver._arrays.curves import Curves
-from yacht_solver._arrays.layout import Layout
-from yacht_solver._reporter import Reporter
-from yacht_solver._rules.lattice import Ints
+from yacht_solver._array_types import Ints
+from yacht_solver._engine.curves import Curves
+from yacht_solver._engine.engine import Engine
+from yacht_solver._model.turn_order import turns_to_come
 
-MAX_DUEL_BOXES = 3
+_ME, _RIVAL = range(2)
 
 
 def after_my_turn(
-    layout: Layout, mine: int, rival: int, tie: float, threads: int | None, reporter: Reporter
+    engine: Engine, mine: int, rival: int, rival_sits_first: bool, tie: float
 ) -> tuple[Ints, Curves]:
     """The states that my turn can end in, and in each my share by how far I am behind."""
-    aheads = [layout.moves.ahead(mine), layout.moves.ahead(rival)]
-    left = [aheads[0].open_boxes - 1, aheads[1].open_boxes]
-    movers = [0]
-    while any(left):
-        # Whoever has more boxes open moves next; on equal terms the players alternate.
-        movers.append(1 - movers[-1] if left[0] == left[1] else int(left[1] > left[0]))
-        left[movers[-1]] -= 1
+    aheads = [engine.model.space.ahead(state) for state in (mine, rival)]
+    open_boxes = [aheads[_ME].open_boxes - 1, aheads[_RIVAL].open_boxes]
+    seated = (_RIVAL, _ME) if rival_sits_first else (_ME, _RIVAL)
+    movers = [seated[seat] for seat in turns_to_come([open_boxes[player] for player in seated])]
 
-    # Curves are by pair of states: mine * number of the rival's + the rival's.
+    # There is a curve for each pair of states, with the rival's varying fastest.
     layers = [np.sort(ahead.layer(0)) for ahead in aheads]
-    curves = Curves.at_the_end(len(layers[0]) * len(layers[1]), tie)
-    if movers[1:]:
-        from yacht_solver._tables.curves import turn_back
-        from yacht_solver._tables.workers import Workers
+    curves = Curves.at_the_end(len(layers[_ME]) * len(layers[_RIVAL]), tie)
+    if not movers:
+        return layers[_ME], curves
 
-        with Workers(threads, reporter, "Solving the endgame", aheads[0].size) as workers:
-            for mover in movers[:0:-1]:
-                left[mover] += 1
-                following, waiting = layers[mover], len(layers[1 - mover])
-                layers[mover] = np.sort(aheads[mover].layer(left[mover]))
-                after = curves.flipped() if mover else _regrouped(curves, len(following))
-                states = np.tile(layers[mover], waiting)
-                offsets = np.arange(waiting).repeat(len(layers[mover])) * len(following)
-                curves = turn_back(layout, workers, states, following, after, offsets)
-                curves = curves.flipped() if mover else _regrouped(curves, waiting)
-    return layers[0], curves
+    from yacht_solver._engine.backward import curves_back
 
+    turns_solved = [0, 0]
+    with engine.workers("Solving the endgame", aheads[_ME].size) as workers:
 
-def _regrouped(curves: Curves, groups: int) -> Curves:
-    """Swap which of the two players' states varies fastest."""
-    windows = curves.windows.reshape(groups, -1, 3).swapaxes(0, 1)
-    return Curves(np.ascontiguousarray(windows).reshape(-1, 3), curves.chances)
+        def one_turn_back(mover: int, after: Curves) -> Curves:
+            """Here the curves are the mover's own, with the mover's state varying fastest."""
+            following, waiting = layers[mover], len(layers[1 - mover])
+            turns_solved[mover] += 1
+            layers[mover] = np.sort(aheads[mover].layer(turns_solved[mover]))
+            states = np.tile(layers[mover], waiting)
+            offsets = np.arange(waiting).repeat(len(layers[mover])) * len(following)
+            return curves_back(engine, workers, states, following, after, offsets)
+
+        for mover in reversed(movers):
+            if mover == _RIVAL:
+                curves = one_turn_back(_RIVAL, curves.flipped()).flipped()
+            else:
+                by_rival = curves.regrouped(len(layers[_ME]))
+                curves = one_turn_back(_ME, by_rival).regrouped(len(layers[_RIVAL]))
+    return layers[_ME], curves

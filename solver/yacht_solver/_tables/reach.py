@@ -1,49 +1,53 @@
 """How much of a game can be solved with a whole curve for each state."""
 
-from math import comb
+from collections.abc import Iterable
 
-from yacht_solver._arrays.layout import Layout
-from yacht_solver._arrays.states import state_of
 from yacht_solver._errors import InputError
-from yacht_solver._rules.rules import Rules
-from yacht_solver._rules.scorecard import Scorecard
+from yacht_solver._model.model import Model
+from yacht_solver._model.states import decode
 
 MAX_CHANCES = 500_000_000
 
 
-def chances_ahead(layout: Layout, card: Scorecard) -> int:
+def chances_ahead(model: Model, states: Iterable[int]) -> int:
     """About how many chances lie ahead: on average, a state has half the points left to score."""
-    boxes = [layout.rules._names.find(name) for name in card.open_boxes]
-    return layout.moves.ahead(state_of(card)).size * _most_points(layout.rules, boxes) // 2
+    return sum(
+        model.space.ahead(state).size * _most_points(model, _open_boxes(model, state)) // 2
+        for state in set(states)
+    )
 
 
-def check_reach(layout: Layout, card: Scorecard) -> None:
-    if (chances := chances_ahead(layout, card)) > MAX_CHANCES:
-        rules = layout.rules
-        boxes = max(n for n in range(len(card.open_boxes)) if _always_fits(rules, n))
+def check_reach(model: Model, state: int) -> None:
+    if (chances := chances_ahead(model, [state])) > MAX_CHANCES:
+        open_boxes = len(_open_boxes(model, state))
+        fitting = max(count for count in range(open_boxes) if _always_fits(model, count))
         raise InputError(
-            f"With {len(card.open_boxes)} boxes open, {rules.title} is too big for this: it takes "
+            f"With {open_boxes} boxes open, {model.title} is too big for this: it takes "
             f"about {chances:,} chances, and the limit is {MAX_CHANCES:,}. "
-            f"It can be answered once every card has at most {boxes} boxes open."
+            f"It can be answered once every card has at most {fitting} boxes open."
         )
 
 
-def _most_points(rules: Rules, boxes: list[int]) -> int:
-    in_boxes = sum(rules._amounts[box][-1] for box in boxes)
-    return in_boxes + rules._upper_points + rules._extra_bonus * len(boxes)
+def _open_boxes(model: Model, state: int) -> list[int]:
+    filled, *_ = decode(model.space.arrays, state)
+    return model.boxes_in(~int(filled))
 
 
-def _always_fits(rules: Rules, open_boxes: int) -> bool:
+def _most_points(model: Model, boxes: list[int]) -> int:
+    in_boxes = sum(model.amounts[box][-1] for box in boxes)
+    return in_boxes + model.law.upper_points + model.law.extra_bonus * len(boxes)
+
+
+def _always_fits(model: Model, open_boxes: int) -> bool:
     """Whether `chances_ahead` is within the limit for every card with so many boxes open."""
     upper, lower = (
-        sorted(boxes, key=lambda box: -rules._amounts[box][-1])
-        for boxes in (rules._upper.boxes, rules._lower.boxes)
+        sorted(boxes, key=lambda box: -model.amounts[box][-1])
+        for boxes in (model.upper_boxes, model.lower_boxes)
     )
-    for uppers in range(max(0, open_boxes - len(lower)), min(len(upper), open_boxes) + 1):
-        lowers = open_boxes - uppers
-        totals = [min((rules.dice + 1) ** n, rules._upper.cap + 1) for n in range(uppers + 1)]
-        states = min(len(rules._upper), sum(comb(uppers, n) * t for n, t in enumerate(totals)))
-        states *= min(rules._lower.size, 2**lowers * (3 if rules._extra_bonus else 2) // 2)
-        if states * _most_points(rules, upper[:uppers] + lower[:lowers]) // 2 > MAX_CHANCES:
+    for open_upper in range(max(0, open_boxes - len(lower)), min(len(upper), open_boxes) + 1):
+        open_lower = open_boxes - open_upper
+        states = model.space.most_ahead(open_upper, open_lower, model.dice)
+        richest_boxes = upper[:open_upper] + lower[:open_lower]
+        if states * _most_points(model, richest_boxes) // 2 > MAX_CHANCES:
             return False
     return True

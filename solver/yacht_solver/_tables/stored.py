@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from yacht_solver._files import FilePath
 from yacht_solver._reporter import Reporter
-from yacht_solver._tables.tables import open_store
+from yacht_solver._tables.solution import open_store
 from yacht_tables import DamagedTableError, Store
 
 

@@ -4,12 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from yacht_solver._arrays.curves import CERTAIN, Curves, joined
-from yacht_solver._arrays.layout import Layout
-from yacht_solver._arrays.states import joint_layer, state_count, state_of
-from yacht_solver._reporter import Reporter
-from yacht_solver._rules.lattice import Floats, Ints
-from yacht_solver._rules.scorecard import Scorecard
+from yacht_solver._array_types import Floats, Ints
+from yacht_solver._engine.curves import CERTAIN, Curves, joined
+from yacht_solver._engine.engine import Engine
+from yacht_solver._model.layers import joint_layer
+from yacht_solver._model.model import Model
 from yacht_solver._tables.reach import chances_ahead, check_reach
 from yacht_tables import Arrays, Table
 
@@ -22,6 +21,11 @@ class Targets:
     def __init__(self, table: Table, whole: bool) -> None:
         self.table = table
         self._states = None if whole else table.read("states")
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self.table.read("windows").nbytes + self.table.read("chances").nbytes
 
     def covers(self, states: list[int]) -> bool:
         return self._states is None or bool(np.isin(states, self._states).all())
@@ -43,21 +47,25 @@ class Targets:
         return self.table.read("windows", rows)
 
 
-def solve_targets(
-    layout: Layout, cards: list[Scorecard], whole: bool, threads: int | None, reporter: Reporter
-) -> Arrays:
-    """Each layer is solved from the last in float32, so rounding to uint16 never builds up."""
-    from yacht_solver._tables.curves import turn_back
-    from yacht_solver._tables.workers import Workers, long_wait
+def seconds_to_solve(model: Model, starts: list[int]) -> float:
+    """About how long one core takes over all the curves ahead of these states."""
+    steps = chances_ahead(model, starts) * len(model.lattice.keeps) * model.rolls
+    if model.law.extra_bonus:
+        steps //= 2  # Long runs of extra Yahtzees are too rare to keep.
+    return steps / _STEPS_A_SECOND
 
-    for card in cards:
-        check_reach(layout, card)
-    rules = layout.rules
-    steps = sum(chances_ahead(layout, card) for card in set(cards)) * len(rules._lattice.keeps)
-    steps //= 2 if rules._extra_bonus else 1  # Long runs of extra Yahtzees are too rare to keep.
-    if wait := long_wait(steps * rules.rolls / _STEPS_A_SECOND, threads):
-        reporter.announce(f"Solving every target of {rules.title} takes {wait}.")
-    aheads = [layout.moves.ahead(state_of(card)) for card in cards]
+
+def solve_targets(engine: Engine, starts: list[int], whole: bool) -> Arrays:
+    """Each layer is solved from the last in float32, so rounding to uint16 never builds up."""
+    from yacht_solver._engine.backward import curves_back
+    from yacht_solver._engine.workers import long_wait
+
+    model = engine.model
+    for start in starts:
+        check_reach(model, start)
+    if wait := long_wait(seconds_to_solve(model, starts), engine.threads):
+        engine.reporter.announce(f"Solving every target of {model.title} takes {wait}.")
+    aheads = [model.space.ahead(start) for start in starts]
     layers = [joint_layer(aheads, n) for n in range(max(a.open_boxes for a in aheads) + 1)]
     curves = Curves.at_the_end(len(layers[0]), tie=1)
     at_the_end = np.tile(np.array([0, 1, 0], np.int32), (len(layers[0]), 1))
@@ -70,19 +78,18 @@ def solve_targets(
         used = pack_curves(solved, windows, chances)
         packed[layer, chunk.start] = windows, chances[:used].copy()
 
-    task, total = f"Solving {rules.title} targets", sum(map(len, layers[1:]))
-    with Workers(threads, reporter, task, total) as workers:
-        from yacht_solver._kernels.curves import pack_curves
+    task, total = f"Solving {model.title} targets", sum(map(len, layers[1:]))
+    with engine.workers(task, total) as workers:
+        from yacht_solver._engine.kernels.solve_curves import pack_curves
 
         for n in range(1, len(layers)):
-            curves = turn_back(
-                layout, workers, layers[n], layers[n - 1], curves, each=partial(pack, n)
-            )
+            each = partial(pack, n)
+            curves = curves_back(engine, workers, layers[n], layers[n - 1], curves, each=each)
 
     states = np.concatenate(layers)
     windows, chances = joined([packed[place] for place in sorted(packed)])
     if whole:
-        by_state = np.zeros((state_count(rules), 3), np.int32)
+        by_state = np.zeros((model.space.size, 3), np.int32)
         by_state[states] = windows
         return {"windows": by_state, "chances": chances}
     order = np.argsort(states)

@@ -1,1 +1,0 @@
-"""Answers to single questions, in NumPy, so that a stored table never waits for Numba."""

@@ -1,0 +1,1 @@
+"""Advice, reviews, statistics, simulation, grading and values in bulk."""

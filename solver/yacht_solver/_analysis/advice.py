@@ -1,0 +1,80 @@
+"""What advice is made of."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from yacht_solver._goals.valuer import Objective
+from yacht_solver._model.ties import TIE
+from yacht_solver._play.actions import Option
+from yacht_solver._rules.dice import Dice, spaced
+
+
+class Ending(Struct, frozen=True):
+    """The chances that a turn ends in a box with points, or with a zero.
+
+    >>> card = Scorecard.in_short("yahtzee", "yahtzee")
+    >>> [outlook] = Solver.load("yahtzee").advise("16666", 2, card=card, explain=1).outlooks
+    >>> [(ending.box, round(ending.with_points, 3)) for ending in outlook.endings]
+    [('yahtzee', 0.167)]
+    """
+
+    box: str
+    with_points: float
+    with_zero: float
+
+
+class Outlook(Struct, frozen=True):
+    """Where an option leads: how the turn ends, and the points to expect in it and after it.
+
+    >>> [outlook] = Solver.load("yahtzee").advise("23456", explain=1).outlooks
+    >>> outlook.option.box, outlook.this_turn
+    ('large_straight', 40.0)
+    """
+
+    option: Option
+    endings: tuple[Ending, ...]
+    this_turn: float
+    later: float
+
+
+class Advice(Struct, frozen=True):
+    """Every legal option, best first.
+
+    `basis` says whether scores are "final" or "to_come". `exact` is False for an estimate.
+    Options whose `loss` is at most `tolerance` are tied for best.
+
+    >>> advice = Solver.load("yahtzee").advise("11666")
+    >>> print(advice.best, "|", len(advice.options), "options")
+    keep 6 6 6 | 24 options
+    """
+
+    rules: str
+    dice: Dice
+    roll: int
+    objective: Objective
+    basis: Literal["final", "to_come"]
+    options: tuple[Option, ...]
+    exact: bool = True
+    tolerance: float = TIE
+    target: int | None = None
+    outlooks: tuple[Outlook, ...] = ()
+
+    @property
+    def best(self) -> Option:
+        return self.options[0]
+
+    @property
+    def average_cost(self) -> float:
+        """The points on average that the best option gives up for its goal."""
+        return max(option.expected_score for option in self.options) - self.best.expected_score
+
+    def find(self, choice: Dice | str) -> Option | None:
+        """The option that keeps these sorted dice, or fills the box of this name, if legal."""
+        return next((option for option in self.options if option.choice == choice), None)
+
+    def __repr__(self) -> str:
+        rows = [f"  {option!s:<32}{option.value:12.4f}" for option in self.options[:5]]
+        more = [f"  and {len(self.options) - 5} more"] if len(self.options) > 5 else []
+        head = f"<Advice for {spaced(self.dice)}, roll {self.roll}, {self.rules}: {self.objective}"
+        return "\n".join([head, *rows, *more]) + ">"

@@ -1,0 +1,74 @@
+"""Checking the parts of a question, and putting them in the form that advisers take."""
+
+from collections.abc import Iterable
+
+from yacht_solver._errors import InputError, quoted, whole_number
+from yacht_solver._model.rules import Rules
+from yacht_solver._play.entries import Entries
+from yacht_solver._play.goal import AVERAGE, WIN, Goal
+from yacht_solver._play.players import check_count
+from yacht_solver._play.position import Position
+from yacht_solver._play.scorecard import Scorecard, state_of
+from yacht_solver._play.seating import Seating
+from yacht_solver._rules.dice import DiceLike
+from yacht_solver._tables.solution import Solution
+
+
+def checked_card(rules: Rules, card: Scorecard) -> Scorecard:
+    if not isinstance(card, Scorecard):
+        raise InputError(f"{quoted(card)} is not a card. Make one with Scorecard(rules, ...).")
+    if card.rules.fingerprint != rules.fingerprint:
+        raise InputError(
+            f"The card is for {card.rules.name}, but this solver plays {rules.name}. "
+            "Use Solver.load(card.rules)."
+        )
+    return card
+
+
+def cards_with_totals(rules: Rules, cards: Iterable[Scorecard]) -> tuple[Scorecard, ...]:
+    checked = tuple(checked_card(rules, card) for card in cards)
+    check_count(len(checked))
+    if any(card.total is None for card in checked):
+        raise InputError("The chances depend on the score so far.", missing="score")
+    return checked
+
+
+def position_of(
+    rules: Rules, dice: DiceLike, roll: int, filled: Entries | None, card: Scorecard | None
+) -> Position:
+    hand, roll = rules.parse_dice(dice), whole_number(roll, "The roll", 1, rules.rolls)
+    if card is not None and filled is not None:
+        raise InputError("Both filled and card are given. Give the card one way.")
+    card = Scorecard(rules, filled) if card is None else checked_card(rules, card)
+    if card.is_full:
+        raise InputError("No box is open, so the game is over. Leave a box open to get advice.")
+    return Position(card, hand, roll)
+
+
+def goal_of(goal: Goal | str | None, target: int | None, has_opponents: bool) -> Goal:
+    if target is None:
+        return Goal.parse(goal) if goal is not None else WIN if has_opponents else AVERAGE
+    if has_opponents or goal is not None:
+        other = "opponents" if has_opponents else "a goal"
+        raise InputError(f"Both a target and {other} are given. Play for one or the other.")
+    return Goal.reaching(target)
+
+
+def seating_of(
+    card: Scorecard, opponents: Iterable[Scorecard] | None, seat: int | None, goal: Goal
+) -> Seating:
+    """Only the cards that matter to the goal, so that like questions share their work."""
+    if not goal.is_chance:
+        return Seating((card,))
+    if goal != WIN:
+        return Seating(cards_with_totals(card.rules, [card]))
+    _, *rivals = cards_with_totals(card.rules, [card, *(opponents or ())])
+    if not rivals:
+        raise InputError("There is nobody to beat. Give another player's card, or a target.")
+    seat = None if seat is None else whole_number(seat, "The seat", 0, len(rivals))
+    return Seating.around(card, rivals, seat)
+
+
+def expected_score(solution: Solution, card: Scorecard) -> float:
+    state = state_of(card)
+    return (card.total or 0) + float(solution.to_come(slice(state, state + 1))[0])

@@ -1,0 +1,122 @@
+"""Grading a strategy that is written in Python."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+
+from msgspec import Struct
+
+from yacht_solver._analysis.advice import Advice
+from yacht_solver._errors import InputError, located, quoted, whole_number
+from yacht_solver._model.rules import Rules
+from yacht_solver._play.actions import Action, Keep, Option
+from yacht_solver._play.game import BaseGame
+from yacht_solver._play.players import checked_seed
+from yacht_solver._play.position import Position
+from yacht_solver._rules.dice import DiceLike, spaced
+
+MAX_GAMES = 10**6
+
+
+class Weakness(Struct, frozen=True):
+    """A kind of mistake, with the points that it loses and how often it is made, in one game.
+
+    >>> grade = Solver.load("yahtzee").grade(lambda at: next(iter(at.points)), games=2)
+    >>> grade.weaknesses[0].loss > grade.weaknesses[-1].loss
+    True
+    """
+
+    kind: str
+    loss: float
+    times: float
+
+
+class Grade(Struct, frozen=True):
+    """`loss` is the points a game that the decisions give away against optimal play.
+
+    It has no luck in it but the positions met, so its `standard_error` is far below the mean's.
+
+    >>> def never_reroll(position):
+    ...     return max(position.points, key=position.points.get)
+    >>> grade = Solver.load("yahtzee").grade(never_reroll, games=20, seed=1)
+    >>> grade.loss > 100, grade.weaknesses[0].kind.endswith("instead of rerolling")
+    (True, True)
+    """
+
+    games: int
+    mean: float
+    mean_standard_error: float
+    loss: float
+    standard_error: float
+    weaknesses: tuple[Weakness, ...]
+
+
+Chooser = Callable[[Position], Action | DiceLike]
+
+
+def grade(
+    rules: Rules, advise: Callable[[Position], Advice], strategy: Chooser, games: int, seed: int
+) -> Grade:
+    games = whole_number(games, "games", 2, MAX_GAMES)
+    seed = checked_seed(seed)
+    scores: list[int] = []
+    losses: list[float] = []
+    lost, times = defaultdict[str, float](float), Counter[str]()
+
+    def choose(game: BaseGame) -> Option:
+        position = game.position
+        advice = advise(position)
+        played = _option(position, advice, strategy(position))
+        if played.loss:
+            kind = _kind(played, advice.best, position.roll)
+            losses[-1] += played.loss
+            lost[kind] += played.loss
+            times[kind] += 1
+        return played
+
+    def roll(game: BaseGame) -> list[int]:
+        kept = game.keeps[-1] if game.keeps else ()
+        return [1 + int(6 * random.random()) for _ in range(rules.dice - len(kept))]
+
+    start, random = BaseGame(rules, ["Strategy"]), Random()
+    for number in range(games):
+        game = start
+        random.seed(f"{seed}.{number}")
+        losses.append(0.0)
+        while not game.is_over:
+            game = game.play_turn(choose, roll)
+        scores.append(game.card().total or 0)
+
+    worst = sorted(lost, key=lambda kind: -lost[kind])
+    return Grade(
+        games,
+        fmean(scores),
+        stdev(scores) / sqrt(games),
+        fmean(losses),
+        stdev(losses) / sqrt(games),
+        tuple(Weakness(kind, lost[kind] / games, times[kind] / games) for kind in worst),
+    )
+
+
+def _option(position: Position, advice: Advice, answer: Action | DiceLike) -> Option:
+    try:
+        option = advice.find(position.action(answer).choice)
+    except InputError:
+        where = f"{spaced(position.dice)}, roll {position.roll}, {position.card}"
+        with located(f"The strategy chose {quoted(answer)} for {where}"):
+            raise
+    assert option, "Advice prices every legal action."
+    return option
+
+
+def _kind(played: Option, best: Option, roll: int) -> str:
+    if isinstance(played, Keep) and isinstance(best, Keep):
+        more = len(played.dice) - len(best.dice)
+        dice = "too many" if more > 0 else "too few" if more < 0 else "the wrong"
+        return f"keeping {dice} dice after roll {roll}"
+    did, better = (
+        "rerolling" if isinstance(o, Keep) else f"filling {o.box}" for o in (played, best)
+    )
+    return f"{did} instead of {better}"

@@ -1,0 +1,64 @@
+"""Playing a batch of games, all advanced a turn at a time."""
+
+import numpy as np
+
+from yacht_solver._array_types import Ints
+from yacht_solver._engine.kernels.list_moves import moves_from
+from yacht_solver._engine.kernels.policy import scratch
+from yacht_solver._engine.kernels.roll_turns import Groups, Stream, group_games, roll_turns
+from yacht_solver._engine.workers import Workers
+from yacht_solver._goals.choose import valuer_for
+from yacht_solver._goals.valuer import STATE, TOTAL
+from yacht_solver._model.turn_order import turns_to_come
+from yacht_solver._play.goal import Goal
+from yacht_solver._tables.solution import Solution
+
+_GROUPS = 512
+
+
+class Match:
+    """The players of a simulation, and how each takes a turn."""
+
+    def __init__(self, solution: Solution, goals: list[Goal], seed: int) -> None:
+        self._engine, self._model, self._seed = solution.engine, solution.model, seed
+        self._valuers = [valuer_for(goal, solution) for goal in goals]
+        for valuer in self._valuers:
+            valuer.prepare_batches()
+
+    def play(self, games: range, workers: Workers) -> Ints:
+        """[player, game]: the final scores."""
+        count = len(self._valuers)
+        cards = np.zeros((count, len(games), 2), np.int32)
+        for number, seat in enumerate(turns_to_come([len(self._model.boxes)] * count)):
+            self._take_turn(cards, (seat - games.start) % count, number // count, games, workers)
+        return cards[:, :, TOTAL].astype(int)
+
+    def _take_turn(
+        self, cards: Ints, player: int, turn: int, games: range, workers: Workers
+    ) -> None:
+        plan, valuer = self._engine.plan, self._valuers[player]
+        seeds = np.random.SeedSequence(self._seed, spawn_key=(player, turn))
+        stream = Stream(seeds.generate_state(1, np.uint64)[0], games.start, games.step)
+        order, bounds, states = self._groups(cards[player], valuer.goal)
+        decided = np.empty(plan.first_move - plan.first_hand, np.int16)
+        picks = np.empty(len(games), np.uint16)
+        buffers = scratch(plan)
+        for start in range(0, len(states), _GROUPS):
+            if workers.stopped:
+                raise InterruptedError
+            chunk = slice(start, start + _GROUPS)
+            children, gains = moves_from(self._model.moves, states[chunk])
+            values = valuer.value_batch(children, gains, cards[:, chunk], player)
+            chunk_bounds = bounds[start : start + _GROUPS + 1]
+            groups = Groups(order, picks, chunk_bounds, children, gains, values)
+            roll_turns(plan, self._engine.choices, groups, stream, cards[player], decided, buffers)
+
+    def _groups(self, cards: Ints, goal: Goal) -> tuple[Ints, Ints, Ints]:
+        """Games in one state share a turn's solution, unless the goal looks at the score."""
+        if goal.is_chance:
+            bounds = np.arange(len(cards) + 1, dtype=np.int32)
+            return bounds[:-1], bounds, cards[:, STATE].copy()
+        games, bounds, states = np.empty((3, len(cards) + 1), np.int32)
+        places = np.zeros(min(2 ** self._model.space.size.bit_length(), 2**20), np.int32)
+        groups = group_games(cards, places, games, bounds, states)
+        return games, bounds[: groups + 1], states[:groups]

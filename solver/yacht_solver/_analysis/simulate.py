@@ -1,0 +1,102 @@
+"""Many real games, and what they add up to."""
+
+from collections.abc import Iterator, Sequence
+from math import sqrt
+
+import numpy as np
+from msgspec import Struct
+
+from yacht_solver._array_types import Ints
+from yacht_solver._errors import InputError, whole_number
+from yacht_solver._play.goal import Goal
+from yacht_solver._play.players import MAX_PLAYERS, check_count, checked_seed
+from yacht_solver._tables.solution import Solution
+
+MAX_GAMES = 10**10
+
+_CARDS_AT_ONCE = 2**21  # Over all threads, which bounds the memory.
+
+
+class Simulation(Struct, frozen=True):
+    """How a strategy did. `win_share` counts a tie among k players as 1/k.
+
+    `standard_error` is that of `win_share`; `target_rate` is for a strategy with a target.
+
+    >>> result = Solver.load("yahtzee").simulate(10_000, seed=1, against=["greedy"])
+    >>> abs(result.mean - 254.59) < 4 * result.mean_standard_error, result.win_share > 0.7
+    (True, True)
+    """
+
+    rules: str
+    strategy: str
+    against: tuple[str, ...]
+    seed: int
+    games: int
+    mean: float
+    sd: float
+    mean_standard_error: float
+    win_share: float | None = None
+    standard_error: float | None = None
+    target_rate: float | None = None
+
+
+def simulate(
+    solution: Solution, games: int, seed: int, strategy: Goal | str, against: Sequence[Goal | str]
+) -> Simulation:
+    games = whole_number(games, "games", 1, MAX_GAMES)
+    seed = checked_seed(seed)
+    others = against.split(",") if isinstance(against, str) else against
+    players = [Goal.parse(name) for name in (strategy, *others)]
+    check_count(len(players))
+    if players[0].kind == "win" and not others:
+        raise InputError("The strategy win needs opponents.", missing="against")
+
+    from yacht_solver._analysis.match import Match
+
+    match = Match(solution, players, seed)
+    sums, ties = np.zeros(3, object), np.zeros(MAX_PLAYERS + 1, int)
+    with solution.engine.workers("Playing", games) as workers:
+
+        def play(batch: range) -> tuple[Ints, Ints]:
+            """Player 0's scores, and how many shared each of its wins."""
+            totals = match.play(batch, workers)
+            best = totals.max(axis=0)
+            return totals[0], (totals == best).sum(axis=0)[totals[0] == best]
+
+        # Only strategies that ignore the score gain from large batches.
+        cards = _CARDS_AT_ONCE // (256 if any(goal.is_chance for goal in players) else 1)
+        batches = _batches(games, len(players), cards, workers.threads)
+        for scores, winners in workers.map(play, batches):
+            reached = np.count_nonzero(scores >= (players[0].target or 0))
+            sums += np.array([scores.sum(), scores @ scores, reached]).astype(object)
+            ties += np.bincount(winners, minlength=len(ties))
+            workers.advance(len(scores))
+
+    mean, sd = _mean_and_sd(games, sums[0], sums[1])
+    shares = 1 / np.arange(1, len(ties))
+    share, share_sd = _mean_and_sd(games, float(ties[1:] @ shares), float(ties[1:] @ shares**2))
+    return Simulation(
+        solution.rules.name,
+        str(players[0]),
+        tuple(map(str, players[1:])),
+        seed,
+        games,
+        mean,
+        sd,
+        sd / sqrt(games),
+        win_share=share if others else None,
+        standard_error=share_sd / sqrt(games) if others else None,
+        target_rate=sums[2] / games if players[0].kind == "target" else None,
+    )
+
+
+def _batches(games: int, players: int, cards: int, threads: int) -> Iterator[range]:
+    """Game g has player 0 in seat g % players, and the games of a batch share that seat."""
+    step = players * (min(cards // players, games // players) // threads + 1)
+    for start in range(0, games, step):
+        for first in range(start, min(start + players, games)):
+            yield range(first, min(start + step, games), players)
+
+
+def _mean_and_sd(count: int, total: float, squares: float) -> tuple[float, float]:
+    return total / count, sqrt(max(count * squares - total**2, 0) / count / max(count - 1, 1))

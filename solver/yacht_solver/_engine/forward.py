@@ -1,0 +1,90 @@
+"""Walking optimal play forwards, a turn at a time, with exact probabilities."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_solver._array_types import Floats, Ints
+from yacht_solver._engine.curves import FIRST, LENGTH, START
+from yacht_solver._engine.engine import Engine
+from yacht_solver._engine.kernels.list_moves import expected_values, moves_from
+from yacht_solver._engine.kernels.policy import scratch
+from yacht_solver._engine.kernels.spread_scores import Edges, move_chances, spread_scores
+from yacht_solver._engine.workers import Workers
+
+_CHUNK = 1024
+
+
+class _Layer(NamedTuple):
+    """The states reached, the chance of each, and that chance split by the score so far."""
+
+    states: Ints
+    reach: Floats
+    windows: Ints  # As for curves.
+    chances: Floats
+
+
+def play_out(engine: Engine, to_come: Floats, start: int, total: int) -> tuple[Floats, Floats]:
+    """The chance of each final score; and the mean to come in each box, then in the two bonuses."""
+    layer = _Layer(np.array([start]), np.ones(1), np.array([[0, total, 1]]), np.ones(1))
+    means = np.zeros(len(engine.model.boxes) + 2)
+    ahead = engine.model.space.ahead(start)
+    with engine.workers("Adding up every game", 2 * ahead.size) as workers:
+        for _ in range(ahead.open_boxes):
+            layer = _next_layer(engine, to_come, workers, layer, means)
+
+    distribution = np.zeros((layer.windows[:, FIRST] + layer.windows[:, LENGTH]).max())
+    for place, first, length in layer.windows.tolist():
+        distribution[first : first + length] += layer.chances[place : place + length]
+    return distribution, means
+
+
+def _next_layer(
+    engine: Engine, to_come: Floats, workers: Workers, layer: _Layer, means: Floats
+) -> _Layer:
+    space = engine.model.space
+    pieces = workers.over(partial(_edges, engine, to_come, layer), len(layer.states), _CHUNK)
+    edge_pieces, mean_pieces = zip(*pieces, strict=True)
+    means += sum(mean_pieces)
+    edges = Edges(*map(np.concatenate, zip(*edge_pieces, strict=True)))
+    reached = np.zeros(space.size, bool)
+    reached[edges.target] = True
+    states = np.flatnonzero(reached)
+    edges = edges._replace(target=space.places_of(states)[edges.target].astype(int))
+
+    first, end = np.full(len(states), 2**30), np.zeros(len(states), int)
+    firsts = layer.windows[:, FIRST][edges.source] + edges.gain
+    np.minimum.at(first, edges.target, firsts)
+    np.maximum.at(end, edges.target, firsts + layer.windows[:, LENGTH][edges.source])
+    windows = np.zeros((len(states), 3), int)
+    windows[:, FIRST], windows[:, LENGTH] = first, end - first
+    windows[1:, START] = windows[:-1, LENGTH].cumsum()
+    before, after = (layer.windows, layer.chances), (windows, np.zeros(windows[:, LENGTH].sum()))
+
+    def spread(chunk: slice) -> None:
+        spread_scores(edges, chunk.start, chunk.stop, before, after)
+
+    workers.over(spread, len(states), 8 * _CHUNK)
+    reach = np.bincount(edges.target, layer.reach[edges.source] * edges.chance).astype(float)
+    return _Layer(states, reach, *after)
+
+
+def _edges(engine: Engine, to_come: Floats, layer: _Layer, chunk: slice) -> tuple[Edges, Floats]:
+    """The moves made from some states, and what they add to the mean of each box and bonus."""
+    moves = engine.model.moves
+    states, reach = layer.states[chunk], layer.reach[chunk]
+    children, gains = moves_from(moves, states)
+    values, chances = expected_values(children, gains, to_come), np.zeros(gains.shape)
+    mass = np.zeros(engine.plan.first_move)
+    move_chances(engine.plan, engine.choices, values, chances, mass, scratch(engine.plan))
+
+    made = np.flatnonzero(chances != 0)
+    row, move = np.divmod(made, len(moves))
+    gain, chance = gains.take(made), chances.take(made)
+    upper_bonus, yahtzee_bonus = moves.bonuses(states[row], move)
+    weight = reach[row] * chance
+    points = weight * (gain - upper_bonus - yahtzee_bonus)
+    means = np.bincount(moves.box[move], points, len(engine.model.boxes))
+    bonuses = [(weight * upper_bonus).sum(), (weight * yahtzee_bonus).sum()]
+    return Edges(chunk.start + row, children.take(made), gain, chance), np.append(means, bonuses)

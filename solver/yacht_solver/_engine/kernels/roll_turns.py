@@ -1,0 +1,113 @@
+"""Rolling real turns for many games."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_solver._array_types import Floats, Ints
+from yacht_solver._engine.choices import Choices
+from yacht_solver._engine.kernels.jit import helper, kernel
+from yacht_solver._engine.kernels.policy import Scratch, best_keep, best_move, value_turns
+from yacht_solver._engine.plan import LANES, Plan
+
+_UNDECIDED = -1
+
+
+class Groups(NamedTuple):
+    """Games grouped by situation: group n is `games[bounds[n] : bounds[n + 1]]`."""
+
+    games: Ints
+    picks: Ints  # Room for each game's keep, hand and at last its move.
+    bounds: Ints
+    children: Ints  # [group, move], like the next two
+    gains: Ints
+    move_values: Floats
+
+
+class Stream(NamedTuple):
+    """Each roll is a hash of where it falls, so no order of work can change the dice."""
+
+    key: np.uint64  # Of the seed, the player and the turn.
+    first_game: int
+    game_step: int
+
+
+@kernel
+def group_games(cards: Ints, places: Ints, games: Ints, bounds: Ints, states: Ints) -> int:
+    """A counting sort by state. Returns the number of groups. `places` starts as zeros.
+
+    Its length is a power of two. States that share a place may split a group, which is harmless.
+    """
+    low_bits = np.uint32(len(places) - 1)
+    for game in range(len(cards)):
+        places[np.uint32(cards[game, 0]) & low_bits] += 1
+    end = 0
+    for place in range(len(places)):
+        end, places[place] = end + places[place], end
+    for game in range(len(cards)):
+        bucket = np.uint32(cards[game, 0]) & low_bits
+        seat = np.uint32(places[bucket])
+        games[seat], states[seat] = game, cards[game, 0]
+        places[bucket] += 1
+    groups, last = 0, -1
+    for member in range(len(cards)):
+        state = states[member]
+        bounds[np.uint64(groups)], states[np.uint64(groups)] = member, state
+        groups, last = groups + (state != last), state
+    bounds[groups] = len(cards)
+    return groups
+
+
+@kernel
+def roll_turns(
+    plan: Plan,
+    choices: Choices,
+    groups: Groups,
+    stream: Stream,
+    cards: Ints,
+    decided: Ints,
+    buffers: Scratch,
+) -> None:
+    """Play one turn of each game. `cards[game]` is its state and its total."""
+    kept = buffers[1]
+    for start in range(0, len(groups.children), LANES):
+        for lane in range(value_turns(plan, groups.move_values, start, buffers)):
+            group = start + lane
+            members = slice(groups.bounds[group], groups.bounds[group + 1])
+            games, picks = groups.games[members], groups.picks[members]
+            values = groups.move_values[group]
+
+            # A roll at a time for all the games, so that the processor can overlap them.
+            for rerolls in range(plan.rolls - 1, -1, -1):
+                for place in range(len(decided)):
+                    decided[place] = _UNDECIDED
+                for n in range(len(games)):
+                    throw = (stream.first_game + games[n] * stream.game_step) * plan.rolls + rerolls
+                    keep = picks[n] if rerolls < plan.rolls - 1 else 0
+                    picks[n] = _roll(choices, keep, stream.key + np.uint64(throw) * _GOLDEN)
+                for n in range(len(games)):
+                    hand = picks[n]
+                    if decided[hand] == _UNDECIDED and rerolls:
+                        decided[hand] = best_keep(plan, choices, kept, lane, rerolls, hand)
+                    elif decided[hand] == _UNDECIDED:
+                        decided[hand] = best_move(plan, choices, kept, lane, values, hand)
+                    picks[n] = decided[hand]
+
+            for n in range(len(games)):
+                cards[np.uint32(games[n]), 0] = groups.children[group, picks[n]]
+                cards[np.uint32(games[n]), 1] += groups.gains[group, picks[n]]
+
+
+# The constants of SplitMix64, by Steele, Lea and Flood, with Stafford's mixer.
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_MIX = (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
+
+
+@helper
+def _roll(choices: Choices, keep: int, place: np.uint64) -> int:
+    bits = (place ^ place >> np.uint64(30)) * _MIX[0]
+    bits = (bits ^ bits >> np.uint64(27)) * _MIX[1]
+    bits = (bits ^ bits >> np.uint64(31)) >> np.uint64(16)
+    first = np.uint64(choices.first_outcome[np.uint64(keep)])
+    count = np.uint64(choices.first_outcome[np.uint64(keep + 1)]) - first
+    return int(choices.outcomes[first + (bits * count >> np.uint64(48))])

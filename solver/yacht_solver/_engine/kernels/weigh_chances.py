@@ -1,0 +1,86 @@
+"""Valuing moves by a target or by the win, for many games: twins of the valuers in `_goals`.
+
+Each adds a heavily weighted chance to the move's expected points, which so only break ties.
+"""
+
+import numpy as np
+
+from yacht_solver._array_types import Floats, Ints
+from yacht_solver._engine.curves import CERTAIN, FIRST, LENGTH, START, TIE_NODES, TIE_WEIGHTS
+from yacht_solver._engine.kernels.jit import helper, kernel
+from yacht_solver._model.moves import ILLEGAL
+
+POINTS_FOR_CERTAINTY = 1e6
+
+_WHOLE = 2**31  # Shares are whole numbers out of this, so that their sums vectorise exactly.
+
+Stored = tuple[Ints, Ints]  # A whole target table: windows and chances.
+
+
+@helper
+def _chance(table: Stored, state: int, need: int) -> float:
+    windows, chances = table
+    place = need - windows[state, FIRST]
+    if place < 0 or place >= windows[state, LENGTH]:
+        return 1.0 if place < 0 else 0.0
+    return float(chances[windows[state, START] + place] / CERTAIN)
+
+
+@kernel
+def add_target_chances(
+    table: Stored, children: Ints, gains: Ints, needs: Ints, move_values: Floats
+) -> None:
+    for n in range(len(children)):
+        for move in range(children.shape[1]):
+            if children[n, move] != ILLEGAL:
+                chance = _chance(table, children[n, move], needs[n] - gains[n, move])
+                move_values[n, move] += POINTS_FOR_CERTAINTY * chance
+
+
+@kernel
+def add_win_shares(
+    table: Stored, children: Ints, gains: Ints, rivals: Ints, steps: Ints, move_values: Floats
+) -> None:
+    """`rivals[n, rival]` is a state and that rival's lead."""
+    windows, chances = table
+    for n in range(len(children)):
+        low, high = _share_steps(table, rivals[n], steps)
+        for move in range(children.shape[1]):
+            child = children[n, move]
+            if child == ILLEGAL:
+                continue
+            first = windows[child, FIRST] + gains[n, move]
+            begin = min(max(first, low), high)
+            end = max(min(first + windows[child, LENGTH], high), begin)
+            curve = chances[max(windows[child, START] + begin - first, 0) :]
+            rises = steps[0, begin - low : end - low]
+            share = np.uint64(steps[1, begin - low]) * np.uint64(CERTAIN)
+            for place in range(len(rises)):
+                share += np.uint64(rises[place]) * np.uint64(curve[place])
+            move_values[n, move] += share * (POINTS_FOR_CERTAINTY / CERTAIN / _WHOLE)
+
+
+@helper
+def _share_steps(table: Stored, rivals: Ints, steps: Ints) -> tuple[int, int]:
+    """For each gain from `low` to `high`: how much the share rises there, and what it was."""
+    windows = table[0]
+    low = high = -(2**30)
+    for rival in range(len(rivals)):
+        first = rivals[rival, 1] + windows[rivals[rival, 0], FIRST]
+        low, high = max(low, first - 1), max(high, first + windows[rivals[rival, 0], LENGTH] + 1)
+    before = 0
+    for gain in range(low, high):
+        a = b = c = d = 1.0
+        for rival in range(len(rivals)):
+            reaches = _chance(table, rivals[rival, 0], gain - rivals[rival, 1])
+            level = reaches - _chance(table, rivals[rival, 0], gain - rivals[rival, 1] + 1)
+            a *= 1 - reaches + level * TIE_NODES[0]
+            b *= 1 - reaches + level * TIE_NODES[1]
+            c *= 1 - reaches + level * TIE_NODES[2]
+            d *= 1 - reaches + level * TIE_NODES[3]
+        share = (a + d) * TIE_WEIGHTS[0] + (b + c) * TIE_WEIGHTS[1]
+        now = max(int(share * _WHOLE), before)
+        steps[0, gain - low], steps[1, gain - low] = now - before, before
+        before = now
+    steps[1, high - low] = before
+    return low, high

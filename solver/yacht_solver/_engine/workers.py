@@ -1,0 +1,93 @@
+"""Running kernels on all cores.
+
+Kernels release the GIL and take a short chunk at a time. The calling thread only waits, even
+while one compiles, so progress shows and Ctrl-C acts at once. No thread outlives its job, so a
+process can fork safely.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import Self, TypeVar
+
+from yacht_solver._errors import whole_number
+from yacht_solver._reporter import Reporter
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MAX_THREADS = 1024
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is not None:
+        return whole_number(threads, "threads", 1, MAX_THREADS)
+    return _usable_cores()
+
+
+@cache
+def _usable_cores() -> int:
+    from loky import cpu_count  # It knows about affinity and a container's quota.
+
+    return int(cpu_count())
+
+
+def long_wait(core_seconds: float, threads: int | None) -> str | None:
+    """How long so much work takes, in words, if that is long enough to mention."""
+    count = thread_count(threads)
+    seconds = core_seconds / count
+    return f"about {seconds:.0f} s on {count} thread{'s' * (count > 1)}" if seconds >= 2 else None
+
+
+class Workers:
+    """A thread pool that reports its progress through `total` units of one task."""
+
+    def __init__(
+        self, threads: int | None, reporter: Reporter | None = None, task: str = "", total: int = 1
+    ) -> None:
+        self.threads = thread_count(threads)
+        self.stopped = False
+        self._pool = ThreadPoolExecutor(self.threads, "yacht")
+        self._reporter, self._task = reporter or Reporter(), task
+        self._done, self._total = 0, total + 1  # The last unit is leaving the `with` block.
+
+    def __enter__(self) -> Self:
+        self._reporter.progress(self._task, 0.0)
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self.stopped = True
+        self._pool.shutdown(wait=failure is None, cancel_futures=True)
+        if failure is None:
+            self._reporter.progress(self._task, 1.0)
+
+    def advance(self, units: int) -> None:
+        self._done = min(self._done + units, self._total - 1)
+        self._reporter.progress(self._task, self._done / self._total)
+
+    def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """Results in order. Only a few jobs are under way at a time, which bounds the memory."""
+        waiting = deque[Future[Result]]()
+        for job in jobs:
+            waiting.append(self._pool.submit(work, job))
+            if len(waiting) > 4 * self.threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+    def over(self, work: Callable[[slice], Result], count: int, most: int) -> list[Result]:
+        """Run `work` on slices of `range(count)`, of at most `most` units each.
+
+        They shrink towards the end, so that the threads finish together.
+        """
+        chunks, start = [], 0
+        while start < count:
+            size = min(max((count - start) // (2 * self.threads), most // 32, 1), most)
+            chunks.append(slice(start, min(start + size, count)))
+            start += size
+        results = []
+        for chunk, result in zip(chunks, self.map(work, chunks), strict=True):
+            results.append(result)
+            self.advance(chunk.stop - chunk.start)
+        return results

@@ -1,0 +1,1 @@
+"""Games and answers as text: records, score sheets, JSON and saved games."""

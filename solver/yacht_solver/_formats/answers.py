@@ -1,0 +1,91 @@
+"""Advice as JSON. `msgspec.json.encode` writes these types."""
+
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct, structs
+
+from yacht_solver._analysis.advice import Advice, Ending, Outlook
+from yacht_solver._errors import InputError
+from yacht_solver._goals.valuer import Objective
+from yacht_solver._play.actions import Option
+from yacht_solver._rules.dice import Dice
+
+
+class OptionAnswer(Struct, kw_only=True, omit_defaults=True):
+    """A `Keep` or a `Score`, with its `Outlook` if it has one.
+
+    >>> option = OptionAnswer.of(Solver.load("yahtzee").advise("23456").best)
+    >>> option.action, option.box, option.dice
+    ('score', 'large_straight', None)
+    """
+
+    action: Literal["keep", "score"]
+    dice: Dice | None = None
+    box: str | None = None
+    points: int | None = None
+    bonus: int | None = None
+    value: float
+    loss: float
+    expected_score: float
+    this_turn: float | None = None
+    later: float | None = None
+    endings: tuple[Ending, ...] | None = None
+
+    @staticmethod
+    def of(option: Option, outlook: Outlook | None = None) -> "OptionAnswer":
+        explained = structs.asdict(outlook) if outlook else {}
+        explained.pop("option", None)
+        return OptionAnswer(action=option.action, **structs.asdict(option), **explained)
+
+
+class Answer(Struct, kw_only=True, omit_defaults=True):
+    """`Advice`, as `yacht advise --json` prints it.
+
+    >>> answer = Answer.of(Solver.load("yahtzee").advise("11666"), top=2)
+    >>> [option.dice for option in answer.options]
+    [(6, 6, 6), (1, 6, 6, 6)]
+    """
+
+    id: Any = UNSET
+    rules: str
+    dice: Dice
+    roll: int
+    objective: Objective
+    basis: Literal["final", "to_come"]
+    exact: bool
+    target: int | None = None
+    average_cost: float | None = None
+    options: list[OptionAnswer]
+    player: str | None = None
+
+    @staticmethod
+    def of(advice: Advice, *, top: int | None = None, player: str | None = None) -> "Answer":
+        outlooks = {outlook.option: outlook for outlook in advice.outlooks}
+        return Answer(
+            rules=advice.rules,
+            dice=advice.dice,
+            roll=advice.roll,
+            objective=advice.objective,
+            basis=advice.basis,
+            exact=advice.exact,
+            target=advice.target,
+            average_cost=None if advice.objective == "expected_score" else advice.average_cost,
+            options=[OptionAnswer.of(each, outlooks.get(each)) for each in advice.options[:top]],
+            player=player,
+        )
+
+
+class Refusal(Struct, kw_only=True, omit_defaults=True):
+    """What is given in place of an answer.
+
+    >>> Refusal.of(InputError("The advice depends on it.", missing="upper")).error
+    'The advice depends on it. Add "upper".'
+    """
+
+    id: Any = UNSET
+    error: str
+    line: int | None = None
+
+    @staticmethod
+    def of(error: InputError) -> "Refusal":
+        return Refusal(error=f'{error} Add "{error.missing}".' if error.missing else str(error))

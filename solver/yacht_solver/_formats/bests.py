@@ -1,0 +1,73 @@
+"""The scores of finished solo games, from which personal bests come."""
+
+import time
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from yacht_solver._files import decode
+from yacht_solver._formats.public_game import Game
+from yacht_solver._model.rules import Rules
+from yacht_solver._play.players import same_name
+from yacht_solver._reporter import Reporter
+from yacht_tables import atomic_write
+
+FORMAT = 1
+
+
+class _Result(Struct):
+    player: str
+    rules: str
+    fingerprint: str
+    score: int
+    date: str
+
+
+class _Results(Struct):
+    format: int
+    games: dict[str, _Result]
+
+
+class Bests:
+    """Every result is kept, under a token, so that undoing a last move can take one back."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "bests.json"
+
+    def best(self, rules: Rules, player: str) -> int | None:
+        results = self._read()
+        scores = [
+            result.score
+            for result in (results.games.values() if results else ())
+            if result.fingerprint == rules.fingerprint and same_name(result.player, player)
+        ]
+        return max(scores, default=None)
+
+    def note(self, token: str, game: Game, reporter: Reporter) -> None:
+        from filelock import FileLock
+
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._path.with_suffix(".lock")):
+            results = self._read()
+            if results is None:
+                aside = self._path.rename(self._path.with_name(f"bests-{token}.json"))
+                reporter.warn(f"This version can't read {self._path}. It is kept as {aside.name}.")
+                results = _Results(FORMAT, {})
+            results.games.pop(token, None)
+            if game.is_over:
+                _, name, score = game.ranking()[0]
+                rules, today = game.rules, time.strftime("%Y-%m-%d")
+                results.games[token] = _Result(name, rules.name, rules.fingerprint, score, today)
+            with atomic_write(self._path, durable=True) as file:
+                file.write(msgspec.json.format(msgspec.json.encode(results)) + b"\n")
+
+    def _read(self) -> _Results | None:
+        """None if the file is damaged, or of a later format."""
+        try:
+            results = msgspec.json.decode(decode(self._path.read_bytes()), type=_Results)
+        except (FileNotFoundError, NotADirectoryError):
+            return _Results(FORMAT, {})
+        except (ValueError, msgspec.DecodeError):
+            return None
+        return results if results.format == FORMAT else None

@@ -1,0 +1,147 @@
+"""Reading game records, as `play` writes them and as people type them."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from yacht_solver._errors import InputError, located, quoted
+from yacht_solver._files import FilePath
+from yacht_solver._formats.record_writer import FORMAT, HEADINGS
+from yacht_solver._formats.turn_reader import QUOTED, read_turn, unquoted
+from yacht_solver._model.rules import Rules
+from yacht_solver._play.game import AnyGame
+from yacht_solver._play.players import checked_names
+from yacht_solver._play.scorecard import Scorecard
+from yacht_solver._rules import rule_files
+from yacht_solver._rules.names import fold
+
+Line = tuple[int, str]
+
+_FIRST_LINE = re.compile(r"yacht\s+record\b\s*(.*)", re.IGNORECASE)
+
+
+def is_record(text: str) -> bool:
+    """Also true of a record that lacks its first line, so that the error can say so."""
+    start = r"^\s*(yacht\s+record\b|\S.*:.*\d\s+keep\s)"
+    return re.search(start, text[:4000], re.IGNORECASE | re.MULTILINE) is not None
+
+
+def read_record(
+    kind: type[AnyGame],
+    text: str,
+    rules: Rules | None = None,
+    default_rules: Rules | FilePath = "yahtzee",
+    folder: Path = Path(),
+) -> AnyGame:
+    numbered = enumerate(map(str.strip, text.removeprefix("\ufeff").split("\n")), 1)
+    lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
+    _check_first_line(*(lines[0] if lines else (1, "")))
+    header = _Header()
+    turns = header.read(lines[1:])
+    game = header.game(kind, header.rules(rules, default_rules, folder))
+    for number, line in turns:
+        with located(f"line {number}"):
+            if game.rolls:
+                raise InputError("The turn before this one is unfinished. End it with its box.")
+            name, turn = _split_name(line)
+            if (player := game.find_player(name)) != game.player and not game.is_over:
+                raise InputError(
+                    f"It is the turn of {quoted(game.player)}, not {quoted(player)}. "
+                    "Check for a missing line, and the order of the players."
+                )
+            game = read_turn(game, turn)
+    return game
+
+
+def _check_first_line(number: int, line: str) -> None:
+    found = _FIRST_LINE.fullmatch(line)
+    if not found or not found[1].isdecimal():
+        raise InputError(f"line {number}: {quoted(line)} should be 'yacht record {FORMAT}'.")
+    if found[1] != str(FORMAT):
+        raise InputError(
+            f"line {number}: This record is in format {quoted(found[1])}, and this version reads "
+            f"format {FORMAT}. Upgrade yacht-solver."
+        )
+
+
+def _split_name(line: str) -> tuple[str, str]:
+    found = re.fullmatch(rf"({QUOTED}|[^:]*+)\s*:(.*)", line)
+    if not found:
+        raise InputError(f"{quoted(line)} has no name and colon. Write it like 'Ann: 12345 ls'.")
+    return unquoted(found[1].strip()), found[2].strip()
+
+
+class _Header:
+    def __init__(self) -> None:
+        self._values: dict[str, Line] = {}
+        self._each_player: list[tuple[str, int, str]] = []
+        self._toml: dict[int, str] = {}
+        self._players: tuple[str, ...] = ()
+
+    def read(self, lines: list[Line]) -> list[Line]:
+        """Take in the header, and return the lines after it."""
+        for place, (number, line) in enumerate(lines):
+            heading, colon, value = (part.strip() for part in line.partition(":"))
+            heading = heading.casefold()
+            is_player = heading in map(str.casefold, self._players) and ":" not in value
+            with located(f"line {number}"):
+                if line.startswith("|"):
+                    self._toml[number] = line[1:]
+                elif not colon or heading not in HEADINGS or is_player:
+                    if not self._players:
+                        raise InputError(
+                            f"Expected a line like 'players: Ann, Bo' before {quoted(line)}."
+                        )
+                    return lines[place:]
+                elif heading in ("computer", "start"):
+                    self._each_player.append((heading, number, value))
+                elif self._values.setdefault(heading, (number, value))[0] != number:
+                    raise InputError(f"'{heading}:' is given twice. Keep one.")
+                elif heading == "players":
+                    names = re.findall(rf"\s*({QUOTED}|[^,]+)", value)
+                    self._players = checked_names(unquoted(n.strip()) for n in names if n.strip())
+        if not self._players:
+            raise InputError("The players are missing. Add a line like 'players: Ann, Bo'.")
+        return []
+
+    def rules(self, asked: Rules | None, default: Rules | FilePath, folder: Path) -> Rules:
+        if "rules" not in self._values and not self._toml:
+            return asked or Rules.load(default)
+        number, name = self._values.get("rules") or (min(self._toml), "")
+        with located(f"line {number}"):
+            if self._toml:
+                # Blank lines keep TOML's line numbers those of the record.
+                lines = [self._toml.get(n, "") for n in range(1, max(self._toml) + 1)]
+                own = Rules.from_toml("\n".join(lines))
+            else:
+                own = Rules.load(rule_files.preset_name(name) or rule_files.find(name, folder))
+            if asked and asked.fingerprint != own.fingerprint:
+                raise InputError(
+                    f"This game's rules are {quoted(own.name)}, which differ from the rules "
+                    f"given, {quoted(asked.name)}. Leave those out."
+                )
+        return own
+
+    def game(self, kind: type[AnyGame], rules: Rules) -> AnyGame:
+        """Settings are added one at a time, so that a bad one is reported with its line."""
+        game = kind(rules, self._players)
+        settings: dict[str, Any] = {"computers": {}, "starts": {}}
+        single = [(key, *line) for key, line in self._values.items() if key in HEADINGS[2:]]
+        for heading, number, value in single + self._each_player:
+            with located(f"line {number}"):
+                if heading in ("computer", "start"):
+                    name, value = _split_name(value)
+                    given, player = settings[f"{heading}s"], game.find_player(name)
+                    if player in given:
+                        raise InputError(f"{quoted(name)} has two '{heading}:' lines. Keep one.")
+                    given[player] = value if heading == "computer" else _start(rules, value)
+                elif heading == "seed":
+                    settings[heading] = int(value) if re.fullmatch("[0-9]{1,30}", value) else value
+                else:
+                    settings[heading] = value.lower()
+                game = kind(rules, self._players, **settings)
+        return game
+
+
+def _start(rules: Rules, entries: str) -> Scorecard:
+    return Scorecard(rules, re.sub(QUOTED, lambda name: fold(unquoted(name[0])), entries))

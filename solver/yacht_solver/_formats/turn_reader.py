@@ -1,0 +1,97 @@
+"""Reading one turn of a record: `11666 keep 666 > 36666 sixes 24`."""
+
+import json
+import re
+
+from yacht_solver._errors import InputError, quoted
+from yacht_solver._model.rules import model_of
+from yacht_solver._play.game import AnyGame
+from yacht_solver._rules.dice import spaced
+from yacht_solver._rules.names import fold
+
+QUOTED = r'"(?:[^"\\]|\\.)*+"'
+
+_MAX_TURN = 2000
+_KEEP = re.compile(r"(?:keep|hold)(?![a-z_])(.*)", re.IGNORECASE)
+_ENTRY = re.compile(
+    r"(?P<box>.*?)(?:[\s=:]+(?P<points>\d{1,9}))?"
+    r"(?:\s+(?:bonus\s*\+?|\+\s*)(?P<bonus>\d{1,9}))?",
+    re.IGNORECASE,
+)
+
+
+def unquoted(text: str) -> str:
+    if not re.fullmatch(QUOTED, text):
+        return text
+    try:
+        return str(json.loads(text))
+    except ValueError:
+        raise InputError(f"Can't read {quoted(text)}. In quotes, write \\ as \\\\.") from None
+
+
+def read_turn(game: AnyGame, text: str) -> AnyGame:
+    if len(text) > _MAX_TURN:
+        raise InputError(f"This turn is over {_MAX_TURN} characters long. Put one turn on a line.")
+    # A quoted box becomes one word, marked so that it can't be read as dice or as "keep".
+    text = re.sub(QUOTED, lambda box: f"_{fold(unquoted(box[0]))}_", text).partition("#")[0]
+    *steps, last = (" ".join(step.split()) for step in re.split("-?>|→", text))
+    if not steps and _has_no_dice(game, last):
+        return _entry(game, last)
+    for step in steps:
+        game, rest = _roll(game, step)
+        if not (keep := _KEEP.fullmatch(rest)):
+            raise InputError(
+                f"{quoted(step)} needs a keep before '>', like 'keep 66' or 'keep none'."
+            )
+        game = game.keep(keep[1].strip())
+    if steps and not last:
+        return game
+    game, rest = _roll(game, last)
+    if keep := _KEEP.fullmatch(rest):
+        return game.keep(keep[1].strip())
+    return _entry(game, rest) if rest else game
+
+
+def _has_no_dice(game: AnyGame, text: str) -> bool:
+    entry = _ENTRY.fullmatch(text)
+    named = entry is not None and model_of(game.rules).names.exactly(entry["box"]) is not None
+    return named or re.match(r"[^\W\d]", text) is not None
+
+
+def _roll(game: AnyGame, text: str) -> tuple[AnyGame, str]:
+    """Roll the dice at the start of `text`, and return the words after them."""
+    words, taken, dice = text.split(), 0, 0
+    while taken < len(words) and not (
+        dice >= game.rules.dice and any(map(str.isalnum, words[taken]))
+    ):
+        if taken and any(map(str.isalpha, words[taken])):
+            break
+        dice += len(re.findall(r"[\d⚀-⚅]", words[taken]))
+        taken += 1
+    hand = game.rules.parse_dice(" ".join(words[:taken]))
+    return game.roll(hand), " ".join(words[taken:])
+
+
+def _entry(game: AnyGame, text: str) -> AnyGame:
+    entry = _ENTRY.fullmatch(text)
+    assert entry, "The pattern matches any line."
+    box = game.rules.box(entry["box"]).name
+    points, bonus = (entry[part] and int(entry[part]) for part in ("points", "bonus"))
+    if game.dice:
+        after = game.fill(box)
+        if points not in (None, after.turns[-1].points):
+            raise InputError(
+                f"{spaced(game.dice)} pays {after.turns[-1].points} in {box}, not {points}. "
+                "Correct the dice or the points, and leave any bonus out of the points."
+            )
+    elif points is None:
+        raise InputError(f"{quoted(text)} has neither dice nor points. Add one or the other.")
+    else:
+        after = game.write(box, int(points))
+        if bonus and bonus == after.turns[-1].bonus + model_of(game.rules).law.extra_bonus:
+            after = game.write(box, int(points), extra_yahtzee=True)
+    if bonus not in (None, after.turns[-1].bonus):
+        raise InputError(
+            f"This turn earns a bonus of {after.turns[-1].bonus}, not {bonus}. Leave the bonus out."
+        )
+    return after

@@ -1,1 +1,0 @@
-"""Whole games: their state, their records and score sheets, and their review."""

@@ -1,0 +1,1 @@
+"""What each goal costs to work out, and what it says that a move is worth."""

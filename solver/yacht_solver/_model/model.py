@@ -1,0 +1,112 @@
+"""`Model`: all that follows from a rule set, worked out once."""
+
+import hashlib
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_solver._model import legal, playable
+from yacht_solver._model.lattice import Lattice
+from yacht_solver._model.legal import Law
+from yacht_solver._model.moves import Moves
+from yacht_solver._model.scoring import Scoring
+from yacht_solver._model.states import StateSpace
+from yacht_solver._rules.base import BaseRules
+from yacht_solver._rules.dice import FACES, Dice
+from yacht_solver._rules.names import BoxNames
+from yacht_solver._rules.parts import ExtraYahtzee, UpperBonus
+
+
+class Payout(NamedTuple):
+    """What a hand can do on a card."""
+
+    points: dict[int, int]  # For each box where it may go.
+    is_joker: bool
+    yahtzee_bonus: int
+
+
+class Model:
+    """Boxes are known by their numbers here, and a set of boxes is a bit mask."""
+
+    def __init__(self, rules: BaseRules) -> None:
+        self.title, self.order = rules.title, rules.order
+        self.dice, self.rolls, self.boxes = rules.dice, rules.rolls, rules.boxes
+        self.upper_boxes = [n for n, box in enumerate(self.boxes) if box.is_upper]
+        self.lower_boxes = [n for n, box in enumerate(self.boxes) if not box.is_upper]
+        self.names = BoxNames(self.boxes)
+        self.lattice = Lattice(self.dice)
+        self.scoring = Scoring(self.lattice, self.boxes, rules.wild)
+        playable.check_yahtzee_box(rules, self.scoring)
+        playable.check_totals(rules, self.scoring)
+        self._extra_yahtzee = rules.extra_yahtzee
+        self.law = self._law_of(rules)
+        self.space = StateSpace(self.law, self.scoring.amounts)
+        playable.check_size(rules, self.space.size)
+
+    @cached_property
+    def moves(self) -> Moves:
+        return Moves(self.law, self.scoring, self.space)
+
+    @cached_property
+    def yahtzee_box(self) -> int | None:
+        """The box for all dice alike, whether or not an extra Yahtzee earns anything."""
+        extra = self._extra_yahtzee
+        return self.names.find(extra.box) if extra else self.names.exactly("yahtzee")
+
+    @cached_property
+    def amounts(self) -> list[list[int]]:
+        """All that each box can hold, jokers included."""
+        if not self.law.joker:
+            return self.scoring.amounts
+        columns = zip(self.scoring.amounts, self.scoring.joker_points.T.tolist(), strict=True)
+        return [sorted({*plain, *as_joker}) for plain, as_joker in columns]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        # Tables and personal bests are stored under this, so it must never change.
+        law, faces = self.law, [box.face or 0 for box in self.boxes]
+        bonuses = (law.threshold, law.upper_points, law.extra_bonus, law.joker)
+        order = (law.order, law.opens_at, law.yahtzee_bit)
+        numbers = [np.array([self.dice, self.rolls, *bonuses, *order, len(faces), *faces])]
+        numbers.append(self.scoring.points.ravel())
+        if law.joker:
+            numbers.append(self.scoring.joker_points.ravel())
+        return hashlib.sha256(np.concatenate(numbers).astype("<i4").tobytes()).hexdigest()[:24]
+
+    def payout(self, filled: int, upper_total: int, armed: bool, hand: Dice) -> Payout:
+        boxes = legal.allowed_boxes(self.law, filled, upper_total)
+        is_joker, bonus = False, 0
+        if hand[0] == hand[-1]:
+            boxes, is_joker = legal.boxes_for_alike(self.law, filled, boxes, hand[0])
+            bonus = legal.yahtzee_bonus(self.law, armed)
+        if is_joker:
+            row = self.scoring.joker_points[hand[0] - 1]
+        else:
+            row = self.scoring.points[self.lattice.hand_number(hand)]
+        points = {box: paid for box, paid in enumerate(row.tolist()) if boxes >> box & 1}
+        return Payout(points, is_joker, bonus)
+
+    def boxes_in(self, mask: int) -> list[int]:
+        return [box for box in range(len(self.boxes)) if mask >> box & 1]
+
+    def _law_of(self, rules: BaseRules) -> Law:
+        def mask_of(face: int) -> int:
+            return sum(1 << n for n in self.upper_boxes if self.boxes[n].face == face)
+
+        bonus = rules.upper_bonus or UpperBonus(0, 0)
+        extra = rules.extra_yahtzee or ExtraYahtzee("")
+        joker = legal.JOKERS[extra.joker]
+        own_boxes = tuple(map(mask_of, FACES))
+        return Law(
+            all_boxes=2 ** len(self.boxes) - 1,
+            upper_boxes=sum(own_boxes),
+            own_boxes=own_boxes,
+            order=legal.FREE_ORDER if rules.lower_opens_at == 0 else legal.ORDERS[rules.order],
+            opens_at=rules.lower_opens_at or 0,
+            threshold=bonus.threshold if bonus.points else 0,
+            upper_points=bonus.points,
+            yahtzee_bit=1 << self.names.find(extra.box) if extra.bonus or joker else 0,
+            extra_bonus=extra.bonus,
+            joker=joker,
+        )

@@ -1,0 +1,111 @@
+"""`Rules`: a rule set that is known to make a playable game."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from yacht_solver._errors import InputError, located
+from yacht_solver._files import FilePath
+from yacht_solver._model.model import Model
+from yacht_solver._rules import rule_files
+from yacht_solver._rules.base import BaseRules
+from yacht_solver._rules.dice import Dice, DiceLike, parse_dice
+from yacht_solver._rules.parts import Box
+from yacht_solver._rules.schema import Settings
+
+_UNNAMED = "House rules"
+
+
+class Rules(BaseRules):
+    """A game of the Yacht family. The attributes are the keys of a rule file.
+
+    `name` is what JSON and records call the rules; `title` is for people.
+
+    >>> Rules.load("yahtzee").upper_bonus
+    UpperBonus(threshold=63, points=35)
+    >>> Rules({"extends": "yahtzee", "name": "Generous", "rolls": 4})
+    <Rules Generous: 5 dice, 4 rolls, 13 boxes>
+    """
+
+    _model: Model
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        """Rules from the keys of a rule file, given as a dict."""
+        self._compile(rule_files.resolve(settings), _UNNAMED)
+
+    @classmethod
+    def load(cls, source: "FilePath | Rules" = "yahtzee") -> "Rules":
+        """A preset by its name, or a rule file by its path."""
+        if isinstance(source, Rules):
+            return source
+        path = rule_files.find(source)
+        settings = rule_files.read(path)
+        rules = cls.__new__(cls)
+        with located(str(path)):
+            stem = "".join(filter(str.isprintable, path.stem)).strip()[:200]
+            rules._compile(settings, stem or _UNNAMED)
+        rules._set(name=rule_files.preset_name(source) or rules.title)
+        return rules
+
+    @classmethod
+    def from_toml(cls, text: str) -> Self:
+        """Rules from the text of a rule file."""
+        return cls(rule_files.parse(text))
+
+    @staticmethod
+    def presets() -> list[str]:
+        """The names of the built-in rule sets."""
+        return rule_files.preset_names()
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of how the game plays. Names and labels don't change it."""
+        return self._model.fingerprint
+
+    def box(self, name: str) -> Box:
+        """A box by any of its names, or a unique prefix of one."""
+        return self.boxes[self._model.names.find(name)]
+
+    def parse_dice(self, dice: DiceLike) -> Dice:
+        """A whole roll, in any of the usual forms, as a sorted tuple."""
+        return parse_dice(dice, self.dice)
+
+    def parse_roll(
+        self, roll: int | None, rerolls: int | None, *, default: int = 1, prefix: str = ""
+    ) -> int:
+        """A roll's number, from itself or the rerolls left. Errors put `prefix` before those."""
+        for name, number, low in (("roll", roll, 1), ("rerolls", rerolls, 0)):
+            if number is not None and not low <= number < low + self.rolls:
+                raise InputError(
+                    f"{prefix}{name} can't be {number}: a turn has {self.rolls} rolls. "
+                    f"Give {low} to {low + self.rolls - 1}."
+                )
+        if rerolls is None:
+            return roll or default
+        if roll not in (None, self.rolls - rerolls):
+            raise InputError(
+                f"{prefix}roll {roll} and {prefix}rerolls {rerolls} disagree. Give one."
+            )
+        return self.rolls - rerolls
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rules) or self.fingerprint != other.fingerprint:
+            return False
+        return [box.name for box in self.boxes] == [box.name for box in other.boxes]
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.name}: {self.dice} dice, {self.rolls} rolls, {len(self.boxes)} boxes>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self._settings,), {"name": self.name}
+
+    def _compile(self, settings: Settings, default_name: str) -> None:
+        self._declare(settings, default_name)
+        self._set(_model=Model(self))
+
+
+def model_of(rules: Rules) -> Model:
+    """For the library's own use: a model is no part of the public interface."""
+    return rules._model

@@ -1,0 +1,152 @@
+"""Numbering the states of a card between turns. Nothing else knows how it is done.
+
+    state = lower state * number of upper states + upper state
+
+The empty card is state 0. An *exit* is a way that a turn changes the state: an upper box has one
+for each amount that it can hold, and a lower box has one, or two if its points arm the bonus.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yacht_solver._array_types import Ints
+from yacht_solver._model import legal
+from yacht_solver._model.layers import Ahead
+from yacht_solver._model.legal import Law
+from yacht_solver._model.lower import LowerSection
+from yacht_solver._model.upper import UpperSection
+
+EMPTY_CARD = 0
+NO_STATE = -1
+
+
+class Exit(NamedTuple):
+    box: int
+    upper_points: int
+    arms: bool
+
+
+class StateArrays(NamedTuple):
+    """What `decode` and `follow` need, in a form that kernels can take."""
+
+    first_armed: int
+    lower_filled: Ints  # [lower state]
+    upper_filled: Ints  # [upper state]
+    upper_total: Ints  # [upper state]
+    exit_step: Ints  # [upper state, exit]: what it adds to the state's number
+    exit_bonus: Ints  # [upper state, exit]: the upper bonus that it earns
+
+
+def decode(space: StateArrays, state: Any) -> tuple[Any, Any, Any, Any]:
+    """The filled boxes, the upper total, whether it is armed, and the key that `follow` takes.
+
+    This and `follow` take a state or an array of them, and the kernels compile both.
+    """
+    number, uppers = np.uint32(state), np.uint32(len(space.upper_filled))
+    lower, upper = np.uint32(number // uppers), np.uint32(number % uppers)
+    filled = space.lower_filled[lower] | space.upper_filled[upper]
+    return filled, space.upper_total[upper], lower >= space.first_armed, upper
+
+
+def follow(space: StateArrays, state: Any, key: Any, way_out: Any) -> tuple[Any, Any]:
+    """The state that an exit leads to, and the upper bonus earned on the way."""
+    return state + space.exit_step[key, way_out], space.exit_bonus[key, way_out]
+
+
+class StateSpace:
+    """`amounts[box]` is all that a box can hold."""
+
+    def __init__(self, law: Law, amounts: Sequence[Sequence[int]]) -> None:
+        self._law, self._amounts = law, amounts
+        upper_boxes = [box for box in range(len(amounts)) if law.upper_boxes >> box & 1]
+        lower_boxes = [box for box in range(len(amounts)) if box not in upper_boxes]
+        armed_box = law.yahtzee_bit.bit_length() - 1 if law.extra_bonus else None
+        top_down = law.order == legal.TOP_DOWN
+        self._upper = UpperSection(upper_boxes, amounts, law.threshold, law.opens_at, top_down)
+        self._lower = LowerSection(lower_boxes, armed_box, top_down)
+        self.size = self._lower.size * len(self._upper)
+        self.upper_cap = self._upper.cap  # Higher upper totals play just like this one.
+
+    def encode(self, filled: Any, upper_total: Any, armed: Any) -> Any:
+        """Takes ints or arrays. NO_STATE where the filled boxes can't make the upper total."""
+        upper = self._upper.state_of(filled, upper_total)
+        state = self._lower.state_of(filled, armed) * len(self._upper) + upper
+        return np.where(upper < 0, NO_STATE, state)
+
+    def upper_totals(self, filled: int) -> list[int]:
+        """Every upper total that these filled boxes can make."""
+        return self._upper.totals(filled)
+
+    def exit_of(self, box: int, points: int) -> Exit:
+        is_upper = self._law.upper_boxes >> box & 1
+        return Exit(box, points * is_upper, legal.arms(self._law, box, points))
+
+    @cached_property
+    def exits(self) -> dict[Exit, int]:
+        """Each exit's number. They come in box order."""
+        boxes = enumerate(self._amounts)
+        exits = (self.exit_of(box, points) for box, amounts in boxes for points in amounts)
+        return {way_out: number for number, way_out in enumerate(dict.fromkeys(exits))}
+
+    @cached_property
+    def arrays(self) -> StateArrays:
+        lower, upper = self._lower, self._upper
+        lower_steps = [
+            lower.strides.get(way_out.box, 0) + way_out.arms * lower.armed_stride
+            for way_out in self.exits
+        ]
+        before = upper.total[:, None].astype(np.int16)
+        after = before + np.array([way_out.upper_points for way_out in self.exits], np.int16)
+        earned = legal.upper_bonus(self._law, after) - legal.upper_bonus(self._law, before)
+        return StateArrays(
+            first_armed=lower.first_armed,
+            lower_filled=lower.filled.astype(np.int32),
+            upper_filled=upper.filled.astype(np.int32),
+            upper_total=upper.total.astype(np.int32),
+            exit_step=self._upper_steps + np.array(lower_steps, np.int32) * len(upper),
+            exit_bonus=earned.astype(np.int16),
+        )
+
+    def ahead(self, start: int = EMPTY_CARD) -> Ahead:
+        lower, upper = divmod(start, len(self._upper))
+        lowers = [layer * len(self._upper) for layer in self._lower.layers_from(lower)]
+        uppers = self._upper.layers_from(upper, self._upper_steps)
+        return Ahead(lowers, uppers, self._those_in_order)
+
+    def most_ahead(self, open_upper: int, open_lower: int, dice: int) -> int:
+        """A bound on the states ahead of any card with so many boxes open."""
+        totals = [min((dice + 1) ** n, self.upper_cap + 1) for n in range(open_upper + 1)]
+        uppers = sum(comb(open_upper, n) * count for n, count in enumerate(totals))
+        lowers = 2**open_lower * (3 if self._law.extra_bonus else 2) // 2
+        return min(uppers, len(self._upper)) * min(lowers, self._lower.size)
+
+    def places_of(self, states: Ints) -> Ints:
+        """By state: its place among these states."""
+        places = np.zeros(self.size, np.int32)  # Pages that stay zero take no memory.
+        places[states] = np.arange(len(states))
+        return places
+
+    def unmerged(self) -> Iterator[tuple[Ints, Ints]]:
+        """In pieces, each state once for every upper total that it stands for, and those totals."""
+        uppers, totals = self._upper.unmerged()
+        step = 1 + 2**20 // len(uppers)
+        for start in range(0, self._lower.size, step):
+            lowers = np.arange(start, min(start + step, self._lower.size))
+            states = lowers[:, None] * len(self._upper) + uppers
+            yield states.ravel(), np.tile(totals, len(lowers))
+
+    @cached_property
+    def _upper_steps(self) -> Ints:
+        boxes, points, _ = zip(*self.exits, strict=True)
+        return self._upper.steps(boxes, points)
+
+    def _those_in_order(self, states: Ints) -> Ints:
+        if self._law.order == legal.FREE_ORDER:
+            return states
+        filled, upper_total, _, _ = decode(self.arrays, states)
+        possible: Ints = states[legal.in_order(self._law, filled, upper_total)]
+        return possible

@@ -1,0 +1,84 @@
+"""What a player can do with the dice on the table, without a price and with one."""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from yacht_solver._rules.dice import Dice, spaced
+
+
+class KeepAction(Struct, frozen=True):
+    """Keep these dice and reroll the rest.
+
+    >>> Game("yahtzee", ["Ann"]).roll("11666").play(KeepAction((6, 6, 6))).keeps
+    ((6, 6, 6),)
+    """
+
+    action: ClassVar[Literal["keep"]] = "keep"
+    dice: Dice
+
+    @property
+    def choice(self) -> Dice:
+        return self.dice
+
+    def priced(self, value: float, loss: float, expected_score: float) -> "Keep":
+        return Keep(self.dice, value, loss, expected_score)
+
+    def __str__(self) -> str:
+        return f"keep {spaced(self.dice) or 'none'}"
+
+
+class ScoreAction(Struct, frozen=True):
+    """Write `points` in this box, and earn `bonus` besides.
+
+    >>> Game("yahtzee", ["Ann"]).roll("11666").legal_actions()[0]
+    ScoreAction(box='ones', points=2, bonus=0)
+    """
+
+    action: ClassVar[Literal["score"]] = "score"
+    box: str
+    points: int
+    bonus: int
+
+    @property
+    def choice(self) -> str:
+        return self.box
+
+    def priced(self, value: float, loss: float, expected_score: float) -> "Score":
+        return Score(self.box, self.points, self.bonus, value, loss, expected_score)
+
+    def __str__(self) -> str:
+        return f"score {self.points} in {self.box}"
+
+
+class Keep(KeepAction, frozen=True):
+    """A `KeepAction` with its price.
+
+    `value` is in the advice's objective and `loss` is how far it falls short of the best.
+    `expected_score` is the mean score when play goes on for the best average.
+
+    >>> best = Solver.load("yahtzee").advise("11666").best
+    >>> best.dice, round(best.value, 2), best.loss
+    ((6, 6, 6), 265.11, 0.0)
+    """
+
+    value: float
+    loss: float
+    expected_score: float
+
+
+class Score(ScoreAction, frozen=True):
+    """A `ScoreAction` with its price, as in `Keep`.
+
+    >>> best = Solver.load("yahtzee").advise("23456").best
+    >>> best.box, best.points, best.bonus
+    ('large_straight', 40, 0)
+    """
+
+    value: float
+    loss: float
+    expected_score: float
+
+
+Action = KeepAction | ScoreAction
+Option = Keep | Score

@@ -1,0 +1,215 @@
+"""Reading what someone says is on a card, and refusing what no game could put there."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from yacht_solver._errors import InputError, listed, quoted, whole_number
+from yacht_solver._model import legal
+from yacht_solver._model.model import Model
+from yacht_solver._rules.names import names_yahtzee_bonus
+from yacht_solver._rules.parts import MAX_SCORE
+
+Entries = str | Mapping[str, int | None] | Iterable[tuple[str, int | None]]
+
+SCRATCHED = ("-", "–", "—", "−", "--", "x", "X", "×", "/")
+
+
+class Standing(Struct, frozen=True):
+    filled: int  # A bit for each filled box.
+    upper: int
+    armed: bool  # An extra Yahtzee would earn the bonus.
+    total: int | None
+    points: tuple[int | None, ...]  # None where a box is open, or its points aren't known.
+    yahtzee_bonus: int = 0
+    bonus_known: bool = True  # False if `upper` stands for totals on both sides of the threshold.
+
+
+def checked_points(model: Model, box: int, points: object) -> int:
+    amounts = model.amounts[box]
+    if isinstance(points, bool) or points not in amounts:
+        name = model.boxes[box].name
+        raise InputError(f"{name} can't hold {quoted(points)}. It takes {_ranges(amounts)}.")
+    return amounts[amounts.index(points)]
+
+
+def box_by_box(model: Model, entries: Entries) -> Standing:
+    if isinstance(entries, str):
+        entries = _parse(entries)
+    points: list[int | None] = [None] * len(model.boxes)
+    bonuses = []
+    filled, upper, total, armed = 0, 0, 0, False
+    for name, given in entries.items() if isinstance(entries, Mapping) else entries:
+        if name not in model.names and names_yahtzee_bonus(str(name)):
+            bonuses.append(
+                whole_number(0 if given is None else given, "yahtzee_bonus", 0, MAX_SCORE)
+            )
+            continue
+        box = model.names.find(name)
+        if given is None:
+            continue
+        if filled >> box & 1:
+            raise InputError(
+                f"{quoted(name)} gives {model.boxes[box].name} a second time. Give each box once."
+            )
+        points[box] = held = checked_points(model, box, given)
+        filled |= 1 << box
+        upper += held if model.law.upper_boxes >> box & 1 else 0
+        total += held
+        armed = armed or legal.arms(model.law, box, held)
+    if len(bonuses) > 1:
+        raise InputError("yahtzee_bonus is given twice. Give the sum, once.")
+    bonus = sum(bonuses)
+    _check_order(model, filled, upper)
+    _check_yahtzee_bonus(model, bonus, filled, armed)
+    total += legal.upper_bonus(model.law, upper) + bonus
+    return Standing(filled, upper, armed, total, tuple(points), bonus)
+
+
+def _parse(text: str) -> list[tuple[str, int]]:
+    entries = []
+    # A space separates entries too, where one follows a box's points.
+    points_then_space, next_entry = r"([=:]\s*\w+)\s+", r"[^,;=:\s][^,;=:]*[=:]"
+    spaced_out = re.sub(f"{points_then_space}(?={next_entry})", r"\1,", text)
+    for entry in filter(str.strip, re.split("[,;\n]", spaced_out)):
+        name, _, points = (part.strip() for part in entry.replace(":", "=").rpartition("="))
+        if not name or not (points in SCRATCHED or re.fullmatch(r"-?\d{1,9}(\.0+)?", points)):
+            raise InputError(f"Can't read {quoted(entry.strip())}. Write box=points, like ones=3.")
+        entries.append((name, 0 if points in SCRATCHED else int(float(points))))
+    return entries
+
+
+def _check_order(model: Model, filled: int, upper: int) -> None:
+    if not legal.in_order(model.law, filled, upper):
+        allowed = legal.allowed_boxes(model.law, filled, upper)
+        skipped = [box.name for n, box in enumerate(model.boxes) if allowed >> n & 1]
+        until = f" until the upper total reaches {model.law.opens_at}" if model.law.opens_at else ""
+        raise InputError(
+            f"The order is {model.order}{until}, so this card can't have {listed(skipped)} open. "
+            "Check the filled boxes, or choose other rules."
+        )
+
+
+def _check_yahtzee_bonus(model: Model, bonus: int, filled: int, armed: bool) -> None:
+    if not bonus:
+        return
+    each = model.law.extra_bonus
+    if not each:
+        fault = f"{model.title} pays no Yahtzee bonus. Leave it out, or use rules that pay one"
+    elif not armed:
+        fault = "the bonus needs points in the Yahtzee box. Fill that box, or leave the bonus out"
+    elif bonus % each:
+        fault = f"each extra Yahtzee pays {each}. Give the points: {each}, {2 * each} and so on"
+    elif bonus // each >= filled.bit_count():
+        fault = "each extra Yahtzee also fills a box, and too few are filled. Add those boxes"
+    else:
+        return
+    raise InputError(f"yahtzee_bonus can't be {bonus}: {fault}.")
+
+
+def in_short(
+    model: Model,
+    open_boxes: str | Iterable[str],
+    upper: int | None,
+    score: int | None,
+    yahtzee: int | None,
+) -> Standing:
+    filled = model.law.all_boxes
+    for name in _split_names(model, open_boxes) if isinstance(open_boxes, str) else open_boxes:
+        box = model.names.find(name)
+        if not filled >> box & 1:
+            raise InputError(f"{quoted(name)} repeats {model.boxes[box].name}. Give each box once.")
+        filled ^= 1 << box
+    if filled == model.law.all_boxes:
+        raise InputError("No box is open, so the game is over. Name at least one open box.")
+
+    _check_order(model, filled, model.space.upper_cap)
+    uppers = _possible_uppers(model, filled, upper)
+    held = _yahtzee_box(model, filled, yahtzee)
+    armed = any(legal.arms(model.law, box, points) for box, points in held.items())
+    if score is not None:
+        score = whole_number(score, "The score", 0, MAX_SCORE)
+        uppers = _uppers_that_fit(model, filled, uppers, held, armed, score)
+
+    if len({int(model.space.encode(filled, total, armed)) for total in uppers}) > 1:
+        raise InputError("The advice depends on the upper total so far.", missing="upper")
+    if model.law.extra_bonus and filled & model.law.yahtzee_bit and not held:
+        raise InputError(
+            "The advice depends on whether the Yahtzee box holds its points or a 0.",
+            missing="yahtzee",
+        )
+    points = tuple(held.get(box) for box in range(len(model.boxes)))
+    bonus_known = legal.upper_bonus(model.law, uppers[0]) == legal.upper_bonus(
+        model.law, uppers[-1]
+    )
+    return Standing(filled, uppers[0], armed, score, points, bonus_known=bonus_known)
+
+
+def _split_names(model: Model, text: str) -> list[str]:
+    """Commas separate names. So do spaces, unless the words make one name."""
+    names = []
+    for name in filter(None, map(str.strip, re.split("[,;\n]", text))):
+        words = name.split()
+        separate = all(model.names.exactly(word) is not None for word in words)
+        names += words if separate and model.names.exactly(name) is None else [name]
+    return names
+
+
+def _possible_uppers(model: Model, filled: int, upper: int | None) -> list[int]:
+    totals = model.space.upper_totals(filled)
+    if upper is not None:
+        upper = whole_number(upper, "The upper total", 0, MAX_SCORE)
+        if upper not in totals:
+            raise InputError(
+                f"The filled upper boxes can't make a total of {upper}, only {_ranges(totals)}. "
+                "Check the open boxes, and leave the bonus out of the total."
+            )
+        totals = [upper]
+    _check_order(model, filled, totals[-1])
+    return [total for total in totals if legal.in_order(model.law, filled, total)]
+
+
+def _yahtzee_box(model: Model, filled: int, points: int | None) -> dict[int, int]:
+    """The Yahtzee box and its points, if they are given and the rules have such a box."""
+    box = model.yahtzee_box
+    if points is None or box is None:
+        return {}
+    if not filled >> box & 1:
+        raise InputError(
+            f"{model.boxes[box].name} is listed as open, so it can't hold {quoted(points)}. "
+            "Give one or the other."
+        )
+    return {box: checked_points(model, box, points)}
+
+
+def _uppers_that_fit(
+    model: Model, filled: int, uppers: list[int], held: dict[int, int], armed: bool, score: int
+) -> list[int]:
+    unknown = [box for box in model.lower_boxes if filled >> box & 1 and box not in held]
+    slack = sum(model.amounts[box][-1] for box in unknown)
+    if armed or (filled & model.law.yahtzee_bit and not held):
+        slack += model.law.extra_bonus * (filled.bit_count() - 1)
+    least = {
+        upper: upper + legal.upper_bonus(model.law, upper) + sum(held.values()) for upper in uppers
+    }
+    if fitting := [upper for upper in uppers if least[upper] <= score <= least[upper] + slack]:
+        return fitting
+    low, high = min(least.values()), max(least.values()) + slack
+    possible = f": it lies between {low} and {high}" if not low <= score <= high else ""
+    raise InputError(
+        f"The filled boxes can't make a score of {score}{possible}. "
+        "Give the total so far, with every bonus earned."
+    )
+
+
+def _ranges(numbers: list[int]) -> str:
+    """[0, 5, 6, 7] as '0 or 5 to 7'."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    words = [[f"{run[0]} to {run[-1]}"] if len(run) > 2 else list(map(str, run)) for run in runs]
+    return listed((word for run in words for word in run), "or")

@@ -1,0 +1,67 @@
+"""A card with dice on the table."""
+
+from msgspec import Struct
+
+from yacht_solver._errors import InputError, listed
+from yacht_solver._model.rules import model_of
+from yacht_solver._model.ties import tie_order
+from yacht_solver._play.actions import Action, KeepAction, ScoreAction
+from yacht_solver._play.scorecard import Scorecard, score_actions
+from yacht_solver._rules.dice import Dice, DiceLike, names_no_dice, parse_keep, parse_reroll
+
+
+class Position(Struct, frozen=True):
+    """A moment of decision: a card, the dice, and the number of the roll that showed them.
+
+    >>> position = Position(Scorecard("yahtzee"), (2, 3, 4, 5, 6), roll=1)
+    >>> position.rerolls, position.points["large_straight"], len(position.legal_actions())
+    (2, 40, 44)
+    >>> position.play(position.action("ls"))
+    <Scorecard yahtzee: large_straight=40>
+    >>> position.play(position.action("56"), rolled="666").dice
+    (5, 6, 6, 6, 6)
+    """
+
+    card: Scorecard
+    dice: Dice
+    roll: int
+
+    @property
+    def rerolls(self) -> int:
+        return self.card.rules.rolls - self.roll
+
+    @property
+    def points(self) -> dict[str, int]:
+        """What the dice pay in each box where they may go."""
+        return self.card.points(self.dice)
+
+    def legal_actions(self) -> list[Action]:
+        """Every box that may be filled and every keep, in the order that breaks ties."""
+        lattice, hand = model_of(self.card.rules).lattice, tuple(sorted(self.dice))
+        actions: list[Action] = []
+        for keep in tie_order(lattice, lattice.hand_number(hand)):
+            if keep >= lattice.first_hand:
+                actions += score_actions(self.card, hand)
+            elif self.rerolls:
+                actions.append(KeepAction(lattice.keeps[keep]))
+        return actions
+
+    def action(self, choice: Action | DiceLike) -> Action:
+        """The legal action that a box's name, some dice or another action stands for."""
+        if isinstance(choice, KeepAction | ScoreAction):
+            choice = choice.choice
+        if isinstance(choice, str) and any(map(str.isalpha, choice)) and not names_no_dice(choice):
+            box = self.card.rules.box(choice).name
+            scores = score_actions(self.card, self.card.rules.parse_dice(self.dice))
+            if action := next((each for each in scores if each.box == box), None):
+                return action
+        elif (keep := KeepAction(parse_keep(choice, self.dice))) and self.rerolls:
+            return keep
+        raise InputError(f"That is not legal here. It may fill {listed(self.points, 'or')}.")
+
+    def play(self, action: Action, rolled: DiceLike = ()) -> "Position | Scorecard":
+        """After a box, the card. After a keep, the position once the other dice are `rolled`."""
+        action = self.action(action)
+        if isinstance(action, ScoreAction):
+            return self.card.fill(action.box, self.dice)
+        return Position(self.card, parse_reroll(rolled, action.dice, len(self.dice)), self.roll + 1)

@@ -1,0 +1,240 @@
+"""One player's card, and how a turn changes it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._files import FilePath
+from yacht_solver._frozen import Frozen
+from yacht_solver._model import legal
+from yacht_solver._model.model import Model, Payout
+from yacht_solver._model.rules import Rules, model_of
+from yacht_solver._play import entries
+from yacht_solver._play.actions import ScoreAction
+from yacht_solver._play.entries import Entries, Standing
+from yacht_solver._rules.dice import FACES, Dice, DiceLike, spaced
+
+
+class Scorecard(Frozen):
+    """One player's card. It never changes: `fill` and `write` return a new one.
+
+    `filled` maps boxes, by any of their names, to points, or is text like "ones=3, fh=25".
+    Extra-Yahtzee points go under "yahtzee_bonus".
+
+    >>> card = Scorecard("yahtzee", {"ones": 3, "yahtzee": 50}).fill("fours", "44444")
+    >>> card
+    <Scorecard yahtzee: ones=3, fours=20, yahtzee=50, yahtzee_bonus=100>
+    >>> card.total
+    173
+    """
+
+    rules: Rules
+    _standing: Standing
+
+    def __init__(self, rules: Rules | FilePath, filled: Entries | None = None) -> None:
+        rules = Rules.load(rules)
+        self._set(rules=rules, _standing=entries.box_by_box(model_of(rules), filled or {}))
+
+    @classmethod
+    def in_short(
+        cls,
+        rules: Rules | FilePath,
+        open_boxes: str | Iterable[str],
+        *,
+        upper: int | None = None,
+        score: int | None = None,
+        yahtzee: int | None = None,
+    ) -> Self:
+        """A card from its open boxes and totals.
+
+        `upper` leaves out the bonus, `score` includes all bonuses, and `yahtzee` is what that box
+        holds. `upper` and `yahtzee` are required only if they can change the advice. Without
+        `score`, `total` is None and values are the points still to come.
+        """
+        rules = Rules.load(rules)
+        return cls._of(rules, entries.in_short(model_of(rules), open_boxes, upper, score, yahtzee))
+
+    @property
+    def filled(self) -> Mapping[str, int]:
+        """The points in each filled box, as far as they are known."""
+        points = zip(self.rules.boxes, self._standing.points, strict=True)
+        return {box.name: held for box, held in points if held is not None}
+
+    @property
+    def open_boxes(self) -> tuple[str, ...]:
+        return self._names(~self._standing.filled)
+
+    @property
+    def allowed_boxes(self) -> tuple[str, ...]:
+        """The open boxes that the order of play allows now."""
+        return self._names(self._allowed)
+
+    @property
+    def is_full(self) -> bool:
+        return self._standing.filled == self._model.law.all_boxes
+
+    @property
+    def upper_total(self) -> int:
+        """Without the bonus. For a card in short that didn't need it, the least that fits."""
+        return self._standing.upper
+
+    @property
+    def upper_bonus(self) -> int:
+        return int(legal.upper_bonus(self._model.law, self.upper_total))
+
+    @property
+    def knows_upper_bonus(self) -> bool:
+        """False for a card in short that doesn't say whether the bonus is won."""
+        return self._standing.bonus_known
+
+    @property
+    def yahtzee_bonus(self) -> int:
+        return self._standing.yahtzee_bonus
+
+    @property
+    def total(self) -> int | None:
+        """The score so far, with all bonuses. None for a card in short without its score."""
+        return self._standing.total
+
+    def points(self, dice: DiceLike) -> dict[str, int]:
+        """What the dice pay in each box where they may go, jokers applied."""
+        payout = self._payout(self.rules.parse_dice(dice))
+        return {self.rules.boxes[box].name: paid for box, paid in payout.points.items()}
+
+    def bonus(self, box: str, dice: DiceLike) -> int:
+        """The upper and extra-Yahtzee bonuses that filling this box would earn."""
+        after = self.fill(box, dice)
+        return after.upper_bonus - self.upper_bonus + after.yahtzee_bonus - self.yahtzee_bonus
+
+    def joker_note(self, dice: DiceLike) -> str | None:
+        """For an extra Yahtzee, a sentence or two on what it earns and where it may go."""
+        hand = self.rules.parse_dice(dice)
+        if hand[0] != hand[-1] or not self._standing.filled & self._model.law.yahtzee_bit:
+            return None
+        payout = self._payout(hand)
+        boxes = [self.rules.boxes[box] for box in payout.points]
+        notes = [f"Extra Yahtzee: {payout.yahtzee_bonus or 'no'} bonus points."]
+        if len(boxes) < len(self.allowed_boxes):
+            labels = listed((box.label for box in boxes), "or")
+            notes.append(f"The forced joker rule puts it in {labels}.")
+        if payout.is_joker and not all(box.is_upper for box in boxes):
+            notes.append("As a joker, it fits any lower box that pays fixed points or the sum.")
+        return " ".join(notes)
+
+    def fill(self, box: str, dice: DiceLike) -> Self:
+        """The card after scoring these dice in this box."""
+        hand = self.rules.parse_dice(dice)
+        number = self._allowed_box(box)
+        payout = self._payout(hand)
+        if number not in payout.points:
+            name = self.rules.boxes[number].name
+            raise InputError(f"{spaced(hand)} can't go in {name}. {self.joker_note(hand)}")
+        return self._after(number, payout.points[number], payout.yahtzee_bonus)
+
+    def write(self, box: str, points: int, extra_yahtzee: bool = False) -> Self:
+        """The card after a turn whose dice aren't known. Say if they were an extra Yahtzee."""
+        number = self._allowed_box(box)
+        points = entries.checked_points(self._model, number, points)
+        alike = [self._payout((face,) * self.rules.dice) for face in FACES]
+        paying = [payout for payout in alike if payout.points.get(number) == points]
+        bonus = paying[0].yahtzee_bonus if paying else 0
+        if extra_yahtzee and not bonus:
+            raise InputError(
+                f"{self.rules.boxes[number].name} {points} can't earn a Yahtzee bonus on this "
+                "card. That takes all dice alike, with points in the Yahtzee box. Leave it out."
+            )
+        # Some points, such as 30 in Sixes, take all dice alike: then the bonus goes without saying.
+        is_certain = points > 0 and self._model.scoring.takes_all_alike(number, points)
+        return self._after(number, points, bonus if extra_yahtzee or is_certain else 0)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Scorecard):
+            return NotImplemented
+        return (self.rules, self._standing) == (other.rules, other._standing)
+
+    def __hash__(self) -> int:
+        return hash(self._standing)
+
+    def __repr__(self) -> str:
+        if len(self.filled) < self._standing.filled.bit_count():
+            return f"<Scorecard {self.rules.name}: open {', '.join(self.open_boxes)}>"
+        parts = [f"{name}={points}" for name, points in self.filled.items()]
+        parts += [f"yahtzee_bonus={self.yahtzee_bonus}"] if self.yahtzee_bonus else []
+        return f"<Scorecard {self.rules.name}: {', '.join(parts) or 'empty'}>"
+
+    @classmethod
+    def _of(cls, rules: Rules, standing: Standing) -> Self:
+        card = cls.__new__(cls)
+        card._set(rules=rules, _standing=standing)
+        return card
+
+    @property
+    def _model(self) -> Model:
+        return model_of(self.rules)
+
+    @property
+    def _allowed(self) -> int:
+        return legal.allowed_boxes(self._model.law, self._standing.filled, self._standing.upper)
+
+    def _names(self, mask: int) -> tuple[str, ...]:
+        return tuple(box.name for n, box in enumerate(self.rules.boxes) if mask >> n & 1)
+
+    def _allowed_box(self, name: str) -> int:
+        number = self._model.names.find(name)
+        name = self.rules.boxes[number].name
+        if self._standing.filled >> number & 1:
+            remedy = f"Open: {listed(self.open_boxes)}" if self.open_boxes else "The card is full"
+            raise InputError(f"{quoted(name)} is already filled. {remedy}.")
+        if not self._allowed >> number & 1:
+            raise InputError(
+                f"{quoted(name)} can't be filled yet: the order is {self.rules.order}. "
+                f"Fill {listed(self.allowed_boxes, 'or')}."
+            )
+        return number
+
+    def _payout(self, hand: Dice) -> Payout:
+        standing = self._standing
+        return self._model.payout(standing.filled, standing.upper, standing.armed, hand)
+
+    def _upper_bonus_earned(self, box: int, points: int) -> int:
+        law, upper = self._model.law, self._standing.upper
+        if not law.upper_boxes >> box & 1:
+            return 0
+        return int(legal.upper_bonus(law, upper + points) - legal.upper_bonus(law, upper))
+
+    def _after(self, box: int, points: int, extra_bonus: int) -> Self:
+        rules, old = self.rules, self._standing
+        upper = old.upper + (points if rules.boxes[box].is_upper else 0)
+        gain = points + extra_bonus + self._upper_bonus_earned(box, points)
+        new = Standing(
+            filled=old.filled | 1 << box,
+            upper=upper,
+            armed=old.armed or legal.arms(self._model.law, box, points),
+            total=None if old.total is None else old.total + gain,
+            points=(*old.points[:box], points, *old.points[box + 1 :]),
+            yahtzee_bonus=old.yahtzee_bonus + extra_bonus,
+            bonus_known=old.bonus_known,
+        )
+        return self._of(rules, new)
+
+
+# These are for the library's own use.
+
+
+def state_of(card: Scorecard) -> int:
+    standing = card._standing
+    return int(card._model.space.encode(standing.filled, standing.upper, standing.armed))
+
+
+def open_count(card: Scorecard) -> int:
+    return len(card.rules.boxes) - card._standing.filled.bit_count()
+
+
+def score_actions(card: Scorecard, hand: Dice) -> list[ScoreAction]:
+    boxes, payout = card.rules.boxes, card._payout(hand)
+    return [
+        ScoreAction(
+            boxes[box].name, paid, payout.yahtzee_bonus + card._upper_bonus_earned(box, paid)
+        )
+        for box, paid in payout.points.items()
+    ]

@@ -1,0 +1,28 @@
+"""A finished turn."""
+
+from msgspec import Struct
+
+from yacht_solver._play.scorecard import Scorecard
+from yacht_solver._rules.dice import Dice
+
+
+class Turn(Struct, frozen=True):
+    """One player's finished turn. `rolls` is empty if only the box and its points were noted.
+
+    >>> [turn] = Game("yahtzee", ["Ann"]).roll("11666").fill("fh").turns
+    >>> turn.player, turn.rolls, turn.box, turn.points
+    ('Ann', ((1, 1, 6, 6, 6),), 'full_house', 25)
+    """
+
+    player: str
+    rolls: tuple[Dice, ...]
+    keeps: tuple[Dice, ...]
+    box: str
+    points: int
+    bonus: int
+    extra_yahtzee: bool
+
+    def applied_to(self, card: Scorecard) -> Scorecard:
+        if self.rolls:
+            return card.fill(self.box, self.rolls[-1])
+        return card.write(self.box, self.points, self.extra_yahtzee)

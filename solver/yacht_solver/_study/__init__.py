@@ -1,1 +1,0 @@
-"""Questions about whole strategies: exact statistics, simulation, grading, bulk values."""
