@@ -168,9 +168,8 @@ def main(parts: tuple[str, ...], threads: int) -> None:
         threads = len(os.sched_getaffinity(0))
     else:
         threads = os.cpu_count() or 1
-    print(
-        f"{hardware(threads, 'yatzy-solver')}\n\n| what | figure | comparison |\n| --- | --- | --- |"
-    )
+    print(hardware(threads, "yatzy-solver"))
+    print("\n| what | figure | comparison |\n| --- | --- | --- |")
     with TemporaryDirectory() as scratch:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' Pythons keep their bytecode.
         os.environ.pop("YACHT_RULES", None)

@@ -83,6 +83,16 @@ def test_a_safe_or_hopeless_target_plays_for_the_average(target):
     assert [str(o) for o in solver.advise("23366", card=card, target=target).options] == order
 
 
+@pytest.mark.parametrize(
+    ("target", "chance"),
+    [(135, "100.00%"), (136, "over 99.99%"), (465, "under 0.01%"), (466, "0.00%")],
+)
+def test_a_slim_chance_is_told_from_none(yacht, target, chance):
+    """The most is three Yahtzees: 300 in bonuses, 5, 30 and 30. A straight and Chance make 35 sure."""
+    card = "--open chance,ss,ones --upper 0 --yahtzee 50 --score 100"
+    assert f": {chance} (exact)" in yacht(f"advise 12346 {card} --target {target}").out
+
+
 def test_a_late_question_stores_nothing_and_agrees_with_the_whole_table(empty_cache):
     solver = Solver.load("yacht-classic")
     card = random_card(solver.rules, Random(1), 5)

@@ -1,5 +1,6 @@
 """Games, their records and their reviews."""
 
+import re
 from pathlib import Path
 from random import Random
 
@@ -198,6 +199,29 @@ def test_correcting_an_entry():
     assert game.correct("Ann", "4s", 16).dice == game.dice
     with pytest.raises(InputError, match="can't hold 7"):
         game.correct("Ann", "4s", 7)
+
+
+def test_a_zero_in_the_yahtzee_box_takes_back_the_bonuses_that_followed():
+    game = Game("yahtzee", ["A"]).write("y", 50).write("sixes", 30).correct("A", "y", 0)
+    assert (game.card().total, Game.from_record(game.to_record())) == (30, game)
+    start = Scorecard("yahtzee", "y=50,sixes=30,yahtzee_bonus=100")
+    assert Game("yahtzee", ["A"], starts={"A": start}).correct("A", "y", 0).card().total == 30
+
+
+def test_means_are_those_of_what_each_review_shows(yacht):
+    lucks = []
+    for seed in range(2):
+        game = Game("yahtzee", ["Ann", "Bo"], seed=seed).write("y", 50)
+        while not game.is_over:
+            if game.player == "Bo":
+                game = game.write(game.card().open_boxes[0], 0)
+            else:
+                game = game.play_turn(lambda game: game.legal_actions()[0])
+        Path(f"{seed}.txt").write_text(game.to_record())
+        lucks += re.findall(r"(\S+) by luck", yacht(f"review {seed}.txt").out)
+    ann, bo = yacht("review 0.txt 1.txt --json").json["trend"]
+    assert ann["mean_luck"] == pytest.approx(sum(map(float, lucks)) / 2, abs=0.01)
+    assert (len(lucks), ann["decisions"], bo["decisions"], bo["mean_lost"]) == (2, 24, 0, None)
 
 
 def test_a_review_says_what_it_left_out(yacht):

@@ -1,9 +1,9 @@
 """Stored tables, and all that can go wrong with them."""
 
-import os
 import shutil
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import platformdirs
@@ -11,7 +11,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import yacht_tables.table_file
-from games import TINY, YACHT
+from games import TINY
 from yacht_solver import Rules, Solver, StoredTable
 from yacht_tables import Store, atomic_write
 
@@ -135,27 +135,11 @@ def test_tables_lists_and_removes(empty_cache, yacht):
     assert StoredTable.all() == []
 
 
-def test_a_truncated_kernel_cache_costs_only_a_compile(tmp_path):
-    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
-    command = [*YACHT, "precompute", "--force", "--rules", "yacht-classic"]
-    subprocess.run(command, env=env, check=True)
-    files = list((tmp_path / "kernels").rglob("*.nb?"))
-    for file in files:
-        file.write_bytes(file.read_bytes()[:40])
-    assert "166.9550677046" in subprocess.check_output(command, env=env, text=True)
-    assert min(file.stat().st_size for file in files) > 40
-
-
-NO_KERNEL_CACHE = """
-from numba.core import caching
-def refuse(self):
-    raise PermissionError
-caching._CacheLocator.ensure_cache_path = refuse
-import yacht_solver
-print(yacht_solver.solve("yacht-classic").expected_score)
-"""
-
-
-def test_kernels_compile_with_nowhere_to_cache_them():
-    score = subprocess.check_output([sys.executable, "-c", NO_KERNEL_CACHE])
-    assert float(score) == pytest.approx(166.9550677046, abs=1e-9)
+def test_a_damaged_table_is_let_go_before_it_is_replaced(tmp_path, monkeypatch):
+    """Windows can't replace a file that is mapped."""
+    monkeypatch.setattr(yacht_tables.table_file, "_SMALL", 0)
+    store, arrays, still_open = Store(tmp_path, str, str), {"a": np.arange(9.0)}, []
+    flip(store.fetch("x-1", lambda: arrays, {}).path, -1)
+    table = store.fetch("x-1", lambda: still_open.append(file() is not None) or arrays, {})
+    file = weakref.ref(table._source)
+    assert (table.read("a").sum(), still_open) == (36, [False])

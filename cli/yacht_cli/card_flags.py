@@ -9,6 +9,7 @@ import click
 
 from yacht_cli.flags import Command, load_rules, read_game, rules_flag
 from yacht_solver import InputError, Scorecard
+from yacht_solver.phrases import shown
 
 if TYPE_CHECKING:
     from yacht_solver import Game
@@ -96,7 +97,7 @@ class GivenCard:
 
     @property
     def title(self) -> str:
-        return f"{self.rules.title}, {self.player}" if self.player else self.rules.title
+        return f"{self.rules.title}, {shown(self.player)}" if self.player else self.rules.title
 
     def opponents(self) -> tuple[list[Scorecard], int | None]:
         """The other cards; and this one's seat, unless it is being asked about out of turn."""

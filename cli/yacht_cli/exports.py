@@ -11,7 +11,7 @@ import numpy as np
 
 from yacht_cli.terminal import TerminalReporter
 from yacht_solver import Keep, Solver
-from yacht_solver.phrases import move_text, spaced
+from yacht_solver.phrases import move_text, shown, spaced
 
 _ROWS_AT_ONCE = 50_000
 _UPPER, _ARMED, _VALUE = "upper_total_capped", "yahtzee_box_holds_points", "expected_points_to_come"
@@ -84,15 +84,18 @@ def book_markdown(solver: Solver, out: BinaryIO) -> int:
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """A name that a spreadsheet would run as a formula gets an apostrophe first."""
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [f"'{c}" if isinstance(c, str) and re.match(r"\s*[=+\-@]", c) else c for c in row]
-        for row in rows
-    )
+    csv.writer(text).writerows(map(_as_text, row) for row in rows)
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
 
+def _as_text(cell: object) -> object:
+    """A name that a spreadsheet would run as a formula gets an apostrophe first."""
+    if not isinstance(cell, str):
+        return cell
+    return f"'{shown(cell)}" if re.match(r"\s*[=+\-@]", cell) else shown(cell)
+
+
 def _markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~#$])", r"\\\1", text)
+    return re.sub(r"([\\`*_\[\]<>|&~#$])", r"\\\1", shown(text))

@@ -40,20 +40,18 @@ target_flag = click.option(
 )
 
 
-def _default_rules() -> str:
+def default_rules() -> str:
     return os.environ.get("YACHT_RULES") or "yahtzee"
 
 
 def load_rules(source: str | None) -> Rules:
-    return Rules.load(source or _default_rules())
+    return Rules.load(source or default_rules())
 
 
 def read_game(file: str, rules_source: str | None) -> Game:
     from yacht_solver import Game
 
-    return Game.read(
-        file, rules_source, default_rules=_default_rules(), reporter=TerminalReporter()
-    )
+    return Game.read(file, rules_source, default_rules=default_rules(), reporter=TerminalReporter())
 
 
 def load_solver(rules: Rules, threads: int | None = None) -> Solver:

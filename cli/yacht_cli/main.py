@@ -82,6 +82,7 @@ def main(arguments: list[str] | None = None) -> int:
 def run() -> None:
     # Starting BLAS threads and collecting garbage during imports are much of a query's time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.pop("NUMBA_DISABLE_JIT", None)  # Meant for other programs; ours must compile.
     gc.set_threshold(100_000)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,5 +1,6 @@
 """`yacht advise --stdin`: one JSON position a line in, one JSON answer a line out."""
 
+import io
 import sys
 
 from yacht_cli.flags import load_rules
@@ -8,6 +9,8 @@ from yacht_solver import Solvers
 
 
 def answer_lines(rules_source: str | None) -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="replace")  # JSON is, in any locale.
     solvers = Solvers(load_rules(rules_source), reporter=TerminalReporter())
     solvers.solver(solvers.default_rules)  # Any wait comes before the first question.
     for answer in solvers.answer_lines(iter(_next_line, "")):

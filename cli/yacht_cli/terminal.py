@@ -1,6 +1,7 @@
 """Output: results to stdout; notices and progress to stderr."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -9,16 +10,13 @@ import click
 import msgspec
 
 from yacht_solver import Reporter
+from yacht_solver.phrases import shown
 
-# Control characters and direction overrides in a name or label must not steer the terminal.
-_UNSAFE = dict.fromkeys(
-    [*range(10), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)],
-    "?",
-)
+_DIRECTION_MARKS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
-    return text.translate(_UNSAFE)
+    return "\n".join(map(shown, text.split("\n")))
 
 
 def say(
@@ -35,7 +33,20 @@ def tell(text: str, colour: str | None = None) -> None:
 
 
 def say_json(document: Any) -> None:
-    click.echo(msgspec.json.encode(document, enc_hook=file_name))
+    say_data(msgspec.json.encode(document, enc_hook=file_name).decode() + "\n")
+
+
+def say_data(text: str) -> None:
+    """JSON or TOML, always in UTF-8. Both can spell out a character that would steer a terminal."""
+    escaped = _DIRECTION_MARKS.sub(lambda mark: f"\\u{ord(mark[0]):04x}", text)
+    click.echo(escaped.encode(), nl=False)
+
+
+def shell_word(text: str) -> str:
+    """An argument as it must be typed."""
+    import shlex
+
+    return f'"{text}"' if os.name == "nt" else shlex.quote(text)
 
 
 def file_name(path: object) -> str:
@@ -45,7 +56,7 @@ def file_name(path: object) -> str:
 
 def table(rows: Sequence[Sequence[object]], left: int = 1, gap: int = 3) -> str:
     """Indented columns; the first `left` are set left and the rest right."""
-    cells = [[str(cell).replace("\n", " ") for cell in row] for row in rows]
+    cells = [[shown(str(cell)) for cell in row] for row in rows]
     widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
     lines = []
     for row in cells:
@@ -60,7 +71,7 @@ def width_of(text: str) -> int:
         return len(text)
     from wcwidth import wcswidth
 
-    return int(wcswidth(printable(text)))
+    return int(wcswidth(shown(text)))
 
 
 class TerminalReporter(Reporter):
@@ -82,7 +93,7 @@ class TerminalReporter(Reporter):
             layout = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}"
             # Left to itself, tqdm shows nothing in a terminal that reports no size.
             self._bar = tqdm(
-                total=1.0, desc=task[:34], bar_format=layout, leave=False, nrows=24, ncols=79
+                total=1.0, desc=shown(task[:34]), bar_format=layout, leave=False, nrows=24, ncols=79
             )
         self._bar.update(fraction - self._bar.n)
         if fraction >= 1:

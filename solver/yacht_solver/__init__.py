@@ -17,6 +17,7 @@ __all__ = [
     "Ending",
     "ExtraYahtzee",
     "Game",
+    "GameEntry",
     "Goal",
     "Grade",
     "InputError",
@@ -61,6 +62,7 @@ if TYPE_CHECKING:
     from yacht_solver._analysis.trend import Trend
     from yacht_solver._errors import InputError
     from yacht_solver._formats.answers import Answer, OptionAnswer, Refusal
+    from yacht_solver._formats.listing import GameEntry
     from yacht_solver._formats.public_game import Game
     from yacht_solver._formats.questions import Question, QuestionCard
     from yacht_solver._formats.review_answers import DecisionAnswer, ReviewAnswer
@@ -89,6 +91,7 @@ else:
         "._analysis.trend": ("Trend",),
         "._errors": ("InputError",),
         "._formats.answers": ("Answer", "OptionAnswer", "Refusal"),
+        "._formats.listing": ("GameEntry",),
         "._formats.public_game": ("Game",),
         "._formats.questions": ("Question", "QuestionCard"),
         "._formats.review_answers": ("DecisionAnswer", "ReviewAnswer"),

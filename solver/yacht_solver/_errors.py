@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
+from typing import TypeVar
+
+Value = TypeVar("Value")
 
 
 class InputError(ValueError):
@@ -48,6 +51,12 @@ def suggestion(text: str, choices: Iterable[str]) -> str:
 
     close = get_close_matches(text[:80], list(choices), n=1)
     return f" Did you mean {close[0]}?" if close else ""
+
+
+def of_type(value: Value, kind: type, what: str, remedy: str) -> Value:
+    if not isinstance(value, kind):
+        raise InputError(f"{quoted(value)} is not {what}. {remedy}.")
+    return value
 
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:

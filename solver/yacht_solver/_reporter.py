@@ -18,7 +18,7 @@ class Reporter:
         warnings.warn(message, stacklevel=2)
 
     def announce(self, message: str) -> None:
-        """A wait is about to start."""
+        """Something is worth knowing, such as that a wait is about to start."""
 
     def progress(self, task: str, fraction: float) -> None:
         """A task has come this far. It starts at 0 and ends at 1."""

@@ -23,7 +23,7 @@ from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._play.entries import Entries
 from yacht_solver._play.goal import AVERAGE, WIN, Goal
 from yacht_solver._play.position import Position
-from yacht_solver._play.scorecard import Scorecard, state_of
+from yacht_solver._play.scorecard import Scorecard, checked_card, state_of
 from yacht_solver._play.seating import Seating
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import DiceLike
@@ -95,11 +95,13 @@ class Solver:
         return cls(solution)
 
     @staticmethod
-    def check_reach(card: Scorecard) -> None:
-        """Refuse, without solving anything, a card with too much ahead for odds or `stats`."""
+    def check_reach(card: Scorecard, *others: Scorecard) -> None:
+        """Refuse, without solving anything, cards with too much ahead for odds or `stats`."""
         from yacht_solver._tables.reach import check_reach
 
-        check_reach(model_of(card.rules), state_of(card))
+        rules = checked_card(card).rules
+        states = [state_of(asking.card_under(rules, each)) for each in (card, *others)]
+        check_reach(model_of(rules), states)
 
     @property
     def rules(self) -> Rules:
@@ -122,7 +124,7 @@ class Solver:
 
     def value(self, card: Scorecard) -> float:
         """A card's expected final score before rolling; the points to come if it has no total."""
-        return asking.expected_score(self._solution, asking.checked_card(self.rules, card))
+        return asking.expected_score(self._solution, asking.card_under(self.rules, card))
 
     def advise(
         self,
@@ -156,7 +158,9 @@ class Solver:
 
     def hint(self, game: BaseGame, strategy: Goal | str = "expected") -> Advice:
         """Advice on a game's dice, by "expected", "greedy", "win" or a target like "target:300"."""
-        at, seat = game.position, game.players.index(game.player)
+        from yacht_solver._play.game import checked_game
+
+        at, seat = checked_game(game).position, game.players.index(game.player)
         rivals = game.opponents()
         return self.advise(
             at.dice, at.roll, card=at.card, goal=strategy, opponents=rivals, seat=seat
@@ -189,15 +193,16 @@ class Solver:
     def review(self, game: BaseGame) -> list[Review]:
         """Each player's luck and mistakes, measured against playing for the best average."""
         from yacht_solver._analysis.review import review_game
+        from yacht_solver._play.game import checked_game
 
-        asking.checked_card(self.rules, game.card())
+        asking.card_under(self.rules, checked_game(game).card())
         return review_game(self._solution, self._advisers, game)
 
     def stats(self, card: Scorecard | None = None) -> Stats:
         """The exact distribution of the final score when playing for the best average."""
         from yacht_solver._analysis.stats import exact_stats
 
-        card = Scorecard(self.rules) if card is None else asking.checked_card(self.rules, card)
+        card = Scorecard(self.rules) if card is None else asking.card_under(self.rules, card)
         return exact_stats(self._solution, card)
 
     def simulate(

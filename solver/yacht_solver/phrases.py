@@ -14,7 +14,20 @@ from yacht_solver._model.rules import Rules
 from yacht_solver._play.actions import Action, KeepAction, Option, ScoreAction
 from yacht_solver._rules.dice import spaced
 
-__all__ = ["counted", "goal_note", "loss_text", "move_text", "percent", "sentence", "spaced"]
+__all__ = [
+    "counted",
+    "goal_note",
+    "loss_text",
+    "move_text",
+    "percent",
+    "sentence",
+    "shown",
+    "spaced",
+]
+
+# Control characters and direction overrides, which could steer a terminal or reorder a page.
+_UNSAFE = [*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
+_HARMLESS = dict.fromkeys(_UNSAFE, "?") | dict.fromkeys([9, 10, 13, 0x2028, 0x2029], " ")
 
 
 def move_text(rules: Rules, action: Action) -> str:
@@ -41,7 +54,8 @@ def goal_note(advice: Advice) -> str | None:
         return None
     goal = f"of at least {advice.target}" if advice.objective == "target" else "to win"
     label = "exact" if advice.exact else "an estimate"
-    chance = f"Chance {goal}: {percent(advice.best.value)} ({label})."
+    in_words = percent(advice.best.value).replace("<", "under ").replace(">", "over ")
+    chance = f"Chance {goal}: {in_words} ({label})."
     price = f"{advice.average_cost:.2f} points" if advice.average_cost >= 0.005 else "nothing"
     return f"{chance} It costs {price} on average."
 
@@ -57,10 +71,15 @@ def percent(chance: float, digits: int = 2) -> str:
     least = 10**-digits
     if 0 < 100 * chance < least:
         return f"<{least:.{digits}f}%"
-    if 100 - least < 100 * chance < 100 - 1e-9:
+    if 100 - least < 100 * chance < 100 - 1e-11:
         return f">{100 - least:.{digits}f}%"
     return f"{100 * chance:.{digits}f}%"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def shown(text: str) -> str:
+    """A user's text on one line, and safe to show."""
+    return text.translate(_HARMLESS)

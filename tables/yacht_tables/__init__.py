@@ -3,12 +3,14 @@
 This package serves `yacht_solver` and is not part of its public interface.
 """
 
-from yacht_tables.atomic import atomic_write
+from yacht_tables.atomic import PARTIAL, atomic_write
+from yacht_tables.locks import locked
 from yacht_tables.store import Store, Table, cache_folder
 from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile
 
 __all__ = [
     "FORMAT",
+    "PARTIAL",
     "Arrays",
     "DamagedTableError",
     "Store",
@@ -16,4 +18,5 @@ __all__ = [
     "TableFile",
     "atomic_write",
     "cache_folder",
+    "locked",
 ]

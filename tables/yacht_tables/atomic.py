@@ -1,6 +1,7 @@
 """Writing a file so that readers see all of it or none."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -28,7 +29,19 @@ def atomic_write(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """On Windows, a virus scanner or a reader may hold either file for a moment."""
+    for pause in (0.01, 0.03, 0.1, 0.3, 0.6):
+        try:
+            partial.replace(path)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    partial.replace(path)

@@ -2,13 +2,14 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
 
 from yacht_tables.atomic import PARTIAL
+from yacht_tables.locks import locked
 from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile, write_table
 
 Tell = Callable[[str], None]
@@ -35,7 +36,7 @@ class Table:
         path: Path | None = None,
         rebuild: "Callable[[], Table] | None" = None,
     ) -> None:
-        self._source = source
+        self._source: Arrays | TableFile | None = source
         if not isinstance(source, TableFile):
             for array in source.values():
                 array.flags.writeable = False  # Like a file's, so kernels compile for one type.
@@ -43,19 +44,25 @@ class Table:
         self._rebuild = rebuild
 
     def read(self, name: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        source = self._source
-        if not isinstance(source, TableFile):
-            return source[name][rows]
         try:
-            if source.unchecked:
-                source.check(name, rows)
+            return _read(self._source, name, rows)
         except DamagedTableError:
             if self._rebuild is None:
                 raise
-            fresh = self._rebuild()
-            self._source, self.path = fresh._source, fresh.path
-            return fresh.read(name, rows)
-        return source.arrays[name][rows]
+        self._source = None  # Windows can't replace a file while it is mapped.
+        fresh = self._rebuild()
+        self._source, self.path = fresh._source, fresh.path
+        return fresh.read(name, rows)
+
+
+def _read(source: Arrays | TableFile | None, name: str, rows: np.ndarray | slice) -> np.ndarray:
+    if source is None:
+        raise DamagedTableError("it is being rebuilt")
+    if not isinstance(source, TableFile):
+        return source[name][rows]
+    if source.unchecked:
+        source.check(name, rows)
+    return source.arrays[name][rows]
 
 
 class Store:
@@ -139,20 +146,6 @@ class Store:
         for partial in self.folder.glob(f"{path.name}.*{PARTIAL}"):
             partial.unlink()
 
-    @contextmanager
-    def _locked(self, path: Path) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
-        self.folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(path.with_suffix(".lock"))
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            self._announce("Waiting for another process, which is making the same table.")
-            lock.acquire()
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                Path(lock.lock_file).unlink()  # Waiters notice, and lock a new file.
-            lock.release()
+    def _locked(self, path: Path) -> AbstractContextManager[None]:
+        waiting = "Waiting for another process, which is making the same table."
+        return locked(path, lambda: self._announce(waiting))

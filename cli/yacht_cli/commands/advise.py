@@ -3,7 +3,6 @@
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from yacht_cli.card_flags import GivenCard, card_flags
 from yacht_cli.flags import chosen_goal, json_flag, load_solver, target_flag
@@ -58,8 +57,8 @@ def advise(
     roll = rules.parse_roll(roll, rerolls, default=recorded_roll, prefix="--")
     goal = chosen_goal(win, target) or Goal()
     opponents, seat = given.opponents() if win else ([], None)
-    for each in (card, *opponents) if goal.is_chance else ():
-        Solver.check_reach(each)
+    if goal.is_chance:
+        Solver.check_reach(card, *opponents)
 
     explained = (top or _EXPLAINED) * explain
     advice = load_solver(rules).advise(
@@ -90,7 +89,8 @@ def _answer_stdin(rules_source: str | None) -> None:
 
     ctx = click.get_current_context()
     for param in ctx.command.params:
-        is_given = ctx.get_parameter_source(param.name or "") is ParameterSource.COMMANDLINE
+        value = ctx.params[param.name or ""]
+        is_given = value is not None and value is not False and value != ()
         if is_given and param.name not in ("from_stdin", "rules_source", "as_json"):
             raise InputError(
                 f"With --stdin, each line is the whole position. Drop {param.opts[0]}."

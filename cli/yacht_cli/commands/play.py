@@ -10,6 +10,7 @@ import click
 
 from yacht_cli.flags import (
     chosen_goal,
+    default_rules,
     json_flag,
     load_rules,
     load_solver,
@@ -20,8 +21,8 @@ from yacht_cli.flags import (
 from yacht_cli.table_play.prompts import QuitError, roll_off
 from yacht_cli.table_play.results import results_json, show_results
 from yacht_cli.table_play.sitting import Sitting
-from yacht_cli.terminal import TerminalReporter, say, say_json
-from yacht_solver import Game, Goal, InputError, SavedGame, Solver, same_name
+from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, tell
+from yacht_solver import Game, GameEntry, Goal, InputError, SavedGame, Solver, same_name
 
 
 @click.command()
@@ -73,15 +74,44 @@ def play(as_json: bool, **options: Any) -> None:
         except QuitError:
             say("The game was not started.")
         else:
-            game = saved.game
-            solo = len(game.players) == 1 and not game.computers
-            best = SavedGame.personal_best(game.rules, game.player) if solo else None
-            Sitting(solver, saved).run()
-            show_results(solver, saved, solo, best)
-            if as_json:
-                document = results_json(solver, saved, best)
+            is_asked_for = (
+                options["resume"] is not None or options["save"] or options["rolling_off"]
+            )
+            document = _sit(saved, solver, as_json, keep_if_empty=bool(is_asked_for))
     if as_json:
         say_json(document)
+
+
+def _sit(saved: SavedGame, solver: Solver, as_json: bool, keep_if_empty: bool) -> dict[str, Any]:
+    game, sitting = saved.game, Sitting(solver, saved)
+    solo = len(game.players) == 1 and not game.computers
+    best = SavedGame.personal_best(game.rules, game.player) if solo else None
+    try:
+        sitting.run()
+    finally:
+        is_empty = not (sitting.was_played or game.has_begun or saved.game.rolls or keep_if_empty)
+        if is_empty:
+            saved.discard()
+    if not sitting.is_saved:
+        raise click.ClickException("The game is not saved. Check the folder and its free space.")
+    if is_empty:
+        say("Nothing was played, so nothing is saved.")
+    else:
+        show_results(solver, saved, solo, best)
+    return results_json(solver, saved, best) if as_json else {}
+
+
+def _mention_unfinished(game: Game) -> None:
+    for entry in GameEntry.all():
+        names = entry.scores.keys()
+        are_the_same = len(names) == len(game.players) and all(
+            any(same_name(name, player) for player in game.players) for name in names
+        )
+        if entry.begun and not entry.finished and are_the_same:
+            path = shell_word(str(SavedGame.folder() / f"{entry.id}.txt"))
+            tell(f"A game from {entry.date} is unfinished. To go on with that one instead:")
+            tell(f"  yacht play --resume {path}")
+            return
 
 
 def _start(
@@ -105,7 +135,9 @@ def _start(
     ):
         raise InputError("A resumed game keeps its players, dice and file. Give just --resume.")
     else:
-        saved = SavedGame.resume(resume or None, rules_source, reporter=reporter)
+        saved = SavedGame.resume(
+            resume or None, rules_source, default_rules=default_rules(), reporter=reporter
+        )
         game = saved.game
     if rolling_off and any(card.filled for card in game.cards):
         raise InputError("This game has begun, so its order is fixed. Drop --roll-off.")
@@ -118,13 +150,14 @@ def _start(
     if Goal("win") in goals and len(game.players) == 1:
         raise InputError("Playing to win needs opponents. Add a player, or use --beat-best.")
     needs_chances = any(each.is_chance for each in goals)
-    for card in game.cards if needs_chances else ():
-        Solver.check_reach(card)
+    if needs_chances:
+        Solver.check_reach(*game.cards)
     solver = load_solver(game.rules)
     if needs_chances:
         solver.prepare(game.cards)
 
     if saved is None:
+        _mention_unfinished(game)
         saved = SavedGame(roll_off(game) if rolling_off else game, save, reporter=reporter)
     else:
         saved.save(game)
@@ -176,6 +209,6 @@ def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> Goal | 
     if beat_best:
         best = SavedGame.personal_best(game.rules, game.player)
         if best is None:
-            say(f"{game.player} has no personal best yet, so the hints play for the best average.")
+            say("There is no personal best yet, so the hints play for the best average.")
         target = None if best is None else best + 1
     return chosen_goal(win, target)

@@ -3,7 +3,7 @@
 import click
 
 from yacht_cli.flags import complete_rules, json_flag, load_rules, rules_flag
-from yacht_cli.terminal import say, say_json, table
+from yacht_cli.terminal import say, say_data, say_json, table
 from yacht_solver import Box, InputError, Rules
 from yacht_solver.phrases import counted, spaced
 
@@ -35,7 +35,7 @@ def rules(source: str | None, as_toml: bool, rules_source: str | None, as_json: 
         return
     chosen = load_rules(source or rules_source)
     if as_toml:
-        click.echo(chosen.to_toml().encode(), nl=False)
+        say_data(chosen.to_toml())
     elif as_json:
         keys = ("title", "description", "dice", "rolls", "order", "lower_opens_at", "wild")
         keys_of_parts = ("upper_bonus", "extra_yahtzee", "boxes")
@@ -67,7 +67,7 @@ def _show(chosen: Rules) -> None:
         say(f"  {_JOKERS[extra.joker]}.")
     if chosen.order == "top-down":
         say("Order: the boxes are filled from the top down.")
-    if chosen.order == "upper-first":
+    if chosen.order == "upper-first" and chosen.lower_opens_at != 0:
         until = f", until they total {chosen.lower_opens_at}" if chosen.lower_opens_at else ""
         say(f"Order: the upper boxes come first{until}.")
     if chosen.wild:

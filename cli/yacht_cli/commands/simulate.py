@@ -6,7 +6,7 @@ import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import say, say_json, table
-from yacht_solver import Goal, Scorecard, Solver
+from yacht_solver import Simulation
 from yacht_solver.phrases import counted, percent
 
 
@@ -37,11 +37,9 @@ def simulate(
       yacht simulate --strategy win --against expected,greedy
     """
     rules = load_rules(rules_source)
-    goal = Goal.parse(strategy)
-    others = [Goal.parse(name) for names in against for name in names.split(",")]
-    if any(each.is_chance for each in (goal, *others)):
-        Solver.check_reach(Scorecard(rules))
     seed = secrets.randbelow(10**9) if seed is None else seed
+    names = [name for each in against for name in each.split(",")]
+    goal, *others = Simulation.check(rules, games, seed, strategy, names)
     result = load_solver(rules, threads).simulate(games, seed, goal, others)
     if as_json:
         say_json(result)

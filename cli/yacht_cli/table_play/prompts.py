@@ -4,9 +4,9 @@ import re
 import sys
 from contextlib import suppress
 
-from yacht_cli.terminal import printable, say
+from yacht_cli.terminal import say
 from yacht_solver import Game, InputError, Rules
-from yacht_solver.phrases import spaced
+from yacht_solver.phrases import shown, spaced
 
 HELP = """\
   44126          the roll; after a keep, just the rerolled dice will do
@@ -45,7 +45,7 @@ def ask(prompt: str) -> str:
             with suppress(ImportError):
                 import readline  # noqa: F401 (importing it turns on line editing)
         try:
-            line = " ".join(input(printable(prompt).replace("\n", " ")).split())
+            line = " ".join(input(shown(prompt)).split())
         except EOFError:
             say()
             raise QuitError from None
@@ -100,12 +100,12 @@ def roll_off(game: Game) -> Game:
                 dice = game.rules.parse_dice(line)
             except InputError as error:
                 say(f"  {error}", "red")
-        say(f"  {name} rolls {spaced(dice)}, which makes {sum(dice)}.")
+        say(f"  {shown(name)} rolls {spaced(dice)}, which makes {sum(dice)}.")
         return dice
 
     while True:
         say("The highest roll starts.")
         with suppress(_UndoError):
             game = game.roll_off(roll)
-            say(f"{game.player} starts.")
+            say(f"{shown(game.player)} starts.")
             return game

@@ -4,14 +4,15 @@ from typing import Any
 
 from yacht_cli.show_review import show_review
 from yacht_cli.table_play.board import scorecards
-from yacht_cli.terminal import say, table
+from yacht_cli.terminal import say, shell_word, table
 from yacht_solver import ReviewAnswer, SavedGame, Solver
+from yacht_solver.phrases import shown
 
 
 def show_results(solver: Solver, saved: SavedGame, solo: bool, best: int | None) -> None:
     game = saved.game
     if not game.is_over:
-        say(f"The game is saved. Go on with:\n  yacht play --resume {_argument(str(saved.path))}")
+        say(f"The game is saved. Go on with:\n  yacht play --resume {shell_word(str(saved.path))}")
         return
     if len(game.computers) == len(game.players):
         say(f"\n{scorecards(game)}")
@@ -19,7 +20,7 @@ def show_results(solver: Solver, saved: SavedGame, solo: bool, best: int | None)
         show_review(game.rules, review, top=3)
 
     ranking = game.ranking()
-    winners, score = [name for place, name, _ in ranking if place == 1], ranking[0][2]
+    winners, score = [shown(name) for place, name, _ in ranking if place == 1], ranking[0][2]
     if len(ranking) > 1:
         rows = [[f"{place}.", name, total] for place, name, total in ranking]
         say(f"\n{table(rows, left=2, gap=2)}")
@@ -52,7 +53,3 @@ def _against_best(score: int, best: int | None) -> str:
     if score == best:
         return f"{score} equals your personal best."
     return f"{score} is {best - score} short of your personal best, {best}."
-
-
-def _argument(path: str) -> str:
-    return f'"{path}"' if " " in path else path

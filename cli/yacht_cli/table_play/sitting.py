@@ -6,9 +6,9 @@ from contextlib import suppress
 from yacht_cli.show_advice import options_table
 from yacht_cli.table_play.board import payouts, scorecards, wrapped
 from yacht_cli.table_play.prompts import QuitError, ask, corrected, parse_entry
-from yacht_cli.terminal import say
+from yacht_cli.terminal import say, tell
 from yacht_solver import Advice, Game, InputError, Keep, SavedGame, Score, Solver
-from yacht_solver.phrases import goal_note, loss_text, move_text, sentence, spaced
+from yacht_solver.phrases import goal_note, loss_text, move_text, sentence, shown, spaced
 
 
 class Sitting:
@@ -16,6 +16,8 @@ class Sitting:
         self._solver, self._saved, self._rules = solver, saved, saved.game.rules
         self._shown: Game | None = None  # The position that is on the screen.
         self._advice: Advice | None = None  # What Enter takes.
+        self.is_saved = True
+        self.was_played = False
         self._before_fix: list[tuple[Game, Game]] = []
 
     @property
@@ -30,8 +32,26 @@ class Sitting:
                 while self._step():
                     pass
         except KeyboardInterrupt:
-            say(f"\nThe game is saved in {self._saved.path}")
+            say(f"\nThe game is saved in {self._saved.path}" if self.is_saved else "")
             raise
+        finally:
+            if not self.is_saved:
+                self._save(self._game)
+            if not self.is_saved:
+                say(f"To keep this game, copy these lines into a file:\n\n{self._game.to_record()}")
+
+    def _save(self, game: Game) -> None:
+        """A full disk doesn't stop the game: each save writes all of it."""
+        self.was_played = self.was_played or game.has_begun
+        try:
+            self._saved.save(game)
+        except OSError as error:
+            if self.is_saved:
+                cause = error.strerror or error
+                tell(f"Warning: Can't save the game ({cause}). Each move will try again.", "yellow")
+            self.is_saved = False
+        else:
+            self.is_saved = True
 
     def _step(self) -> bool:
         game = self._game
@@ -58,7 +78,7 @@ class Sitting:
 
     def _play_alone(self, game: Game) -> None:
         if game.player not in game.computers:
-            self._saved.save(game.roll())
+            self._save(game.roll())
             return
         name, story = game.player, []
 
@@ -67,7 +87,7 @@ class Sitting:
             story.append(f"{spaced(advice.dice)}, {move_text(self._rules, advice.best)}")
             return advice.best
 
-        self._saved.save(game.play_turn(choose))
+        self._save(game.play_turn(choose))
         say(wrapped(f"{name}: {' > '.join(story)}"))
 
     def _show(self, game: Game) -> None:
@@ -76,10 +96,8 @@ class Sitting:
             self._show_cards(game)
         if game.dice is None:
             return
-        say(
-            f"{game.player}, roll {len(game.rolls)} of {self._rules.rolls}: {spaced(game.dice)}",
-            bold=True,
-        )
+        roll = f"roll {len(game.rolls)} of {self._rules.rolls}"
+        say(f"{shown(game.player)}, {roll}: {spaced(game.dice)}", bold=True)
         if note := game.card().joker_note(game.dice):
             say(wrapped(note))
         say(payouts(game.card(), game.dice))
@@ -137,7 +155,7 @@ class Sitting:
         elif line == "hint":
             self._advise(game, in_full=True)
         elif word.lower() == "fix":
-            self._saved.save(corrected(game, rest))
+            self._save(corrected(game, rest))
             self._before_fix.append((self._game, game))
         elif line:
             self._move(game, self._typed_move(game, line))
@@ -167,13 +185,12 @@ class Sitting:
         return after
 
     def _move(self, game: Game, after: Game) -> None:
-        self._saved.save(after)
+        self._save(after)
         turn = after.turns[-1] if len(after.turns) > len(game.turns) else None
         if turn:
             bonus = f", and {turn.bonus} bonus points" if turn.bonus else ""
-            say(
-                f"  {turn.player} scores {turn.points} in {self._rules.box(turn.box).label}{bonus}."
-            )
+            label = self._rules.box(turn.box).label
+            say(f"  {shown(turn.player)} scores {turn.points} in {label}{bonus}.")
         if game.dice and game.hints != "ask":
             advice = self._hint(game)
             played = advice.find(turn.box if turn else after.keeps[-1])
@@ -192,5 +209,5 @@ class Sitting:
             game = game.undo()
             while self._needs_nobody(game):
                 game = game.undo()
-        self._saved.save(game)
+        self._save(game)
         say("  Taken back.")

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable
 
-from yacht_solver._errors import InputError, quoted, whole_number
+from yacht_solver._errors import InputError, of_type, whole_number
 from yacht_solver._model.rules import Rules
 from yacht_solver._play.entries import Entries
 from yacht_solver._play.goal import AVERAGE, WIN, Goal
 from yacht_solver._play.players import check_count
 from yacht_solver._play.position import Position
-from yacht_solver._play.scorecard import Scorecard, state_of
+from yacht_solver._play.scorecard import Scorecard, checked_card, state_of
 from yacht_solver._play.seating import Seating
 from yacht_solver._rules.dice import DiceLike
 from yacht_solver._tables.solution import Solution
 
 
-def checked_card(rules: Rules, card: Scorecard) -> Scorecard:
-    if not isinstance(card, Scorecard):
-        raise InputError(f"{quoted(card)} is not a card. Make one with Scorecard(rules, ...).")
-    if card.rules.fingerprint != rules.fingerprint:
+def card_under(rules: Rules, card: Scorecard) -> Scorecard:
+    if checked_card(card).rules.fingerprint != rules.fingerprint:
         raise InputError(
             f"The card is for {card.rules.name}, but this solver plays {rules.name}. "
             "Use Solver.load(card.rules)."
@@ -26,7 +24,8 @@ def checked_card(rules: Rules, card: Scorecard) -> Scorecard:
 
 
 def cards_with_totals(rules: Rules, cards: Iterable[Scorecard]) -> tuple[Scorecard, ...]:
-    checked = tuple(checked_card(rules, card) for card in cards)
+    of_type(cards, Iterable, "a list of cards", "Put the cards in a list")
+    checked = tuple(card_under(rules, card) for card in cards)
     check_count(len(checked))
     if any(card.total is None for card in checked):
         raise InputError("The chances depend on the score so far.", missing="score")
@@ -39,7 +38,7 @@ def position_of(
     hand, roll = rules.parse_dice(dice), whole_number(roll, "The roll", 1, rules.rolls)
     if card is not None and filled is not None:
         raise InputError("Both filled and card are given. Give the card one way.")
-    card = Scorecard(rules, filled) if card is None else checked_card(rules, card)
+    card = Scorecard(rules, filled) if card is None else card_under(rules, card)
     if card.is_full:
         raise InputError("No box is open, so the game is over. Leave a box open to get advice.")
     return Position(card, hand, roll)
@@ -62,6 +61,7 @@ def seating_of(
         return Seating((card,))
     if goal != WIN:
         return Seating(cards_with_totals(card.rules, [card]))
+    of_type(opponents or (), Iterable, "a list of cards", "Put the opponents in a list")
     _, *rivals = cards_with_totals(card.rules, [card, *(opponents or ())])
     if not rivals:
         raise InputError("There is nobody to beat. Give another player's card, or a target.")

@@ -59,6 +59,8 @@ Chooser = Callable[[Position], Action | DiceLike]
 def grade(
     rules: Rules, advise: Callable[[Position], Advice], strategy: Chooser, games: int, seed: int
 ) -> Grade:
+    if not callable(strategy):
+        raise InputError(f"{quoted(strategy)} is not a strategy. Give a function of a Position.")
     games = whole_number(games, "games", 2, MAX_GAMES)
     seed = checked_seed(seed)
     scores: list[int] = []

@@ -1,15 +1,18 @@
 """Many real games, and what they add up to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import sqrt
 
 import numpy as np
 from msgspec import Struct
 
 from yacht_solver._array_types import Ints
-from yacht_solver._errors import InputError, whole_number
+from yacht_solver._errors import InputError, of_type, whole_number
+from yacht_solver._model.rules import Rules, model_of
+from yacht_solver._model.states import EMPTY_CARD
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.players import MAX_PLAYERS, check_count, checked_seed
+from yacht_solver._tables.reach import check_reach
 from yacht_solver._tables.solution import Solution
 
 MAX_GAMES = 10**10
@@ -39,17 +42,29 @@ class Simulation(Struct, frozen=True):
     standard_error: float | None = None
     target_rate: float | None = None
 
+    @staticmethod
+    def check(
+        rules: Rules, games: int, seed: int, strategy: Goal | str, against: Sequence[Goal | str]
+    ) -> list[Goal]:
+        """Refuse, without solving anything, what `Solver.simulate` would. Gives each one's goal."""
+        whole_number(games, "games", 1, MAX_GAMES)
+        checked_seed(seed)
+        of_type(against, Iterable, "a list of strategies", 'Give one like ["greedy"]')
+        others = against.split(",") if isinstance(against, str) else against
+        players = [Goal.parse(name) for name in (strategy, *others)]
+        check_count(len(players))
+        if players == [Goal("win")]:
+            raise InputError("The strategy win needs opponents.", missing="against")
+        if any(goal.is_chance for goal in players):
+            check_reach(model_of(rules), [EMPTY_CARD])
+        return players
+
 
 def simulate(
     solution: Solution, games: int, seed: int, strategy: Goal | str, against: Sequence[Goal | str]
 ) -> Simulation:
-    games = whole_number(games, "games", 1, MAX_GAMES)
-    seed = checked_seed(seed)
-    others = against.split(",") if isinstance(against, str) else against
-    players = [Goal.parse(name) for name in (strategy, *others)]
-    check_count(len(players))
-    if players[0].kind == "win" and not others:
-        raise InputError("The strategy win needs opponents.", missing="against")
+    players = Simulation.check(solution.rules, games, seed, strategy, against)
+    games, seed, others = int(games), int(seed), players[1:]
 
     from yacht_solver._analysis.match import Match
 

@@ -60,7 +60,7 @@ class Stats(Struct, frozen=True, eq=False):
 
 def exact_stats(solution: Solution, card: Scorecard) -> Stats:
     rules, state = card.rules, state_of(card)
-    check_reach(solution.model, state)
+    check_reach(solution.model, [state])
     from yacht_solver._engine.forward import play_out
 
     distribution, means = play_out(solution.engine, solution.to_come(), state, card.total or 0)

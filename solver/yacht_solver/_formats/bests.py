@@ -11,7 +11,7 @@ from yacht_solver._formats.public_game import Game
 from yacht_solver._model.rules import Rules
 from yacht_solver._play.players import same_name
 from yacht_solver._reporter import Reporter
-from yacht_tables import atomic_write
+from yacht_tables import atomic_write, locked
 
 FORMAT = 1
 
@@ -35,20 +35,19 @@ class Bests:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "bests.json"
 
-    def best(self, rules: Rules, player: str) -> int | None:
-        results = self._read()
-        scores = [
+    def scores(self, rules: Rules, player: str) -> list[int]:
+        try:
+            results = self._read()
+        except OSError:
+            return []
+        return [
             result.score
             for result in (results.games.values() if results else ())
             if result.fingerprint == rules.fingerprint and same_name(result.player, player)
         ]
-        return max(scores, default=None)
 
     def note(self, token: str, game: Game, reporter: Reporter) -> None:
-        from filelock import FileLock
-
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._path.with_suffix(".lock")):
+        with locked(self._path):
             results = self._read()
             if results is None:
                 aside = self._path.rename(self._path.with_name(f"bests-{token}.json"))

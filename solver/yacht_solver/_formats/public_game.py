@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from yacht_solver._errors import of_type
 from yacht_solver._files import FilePath
 from yacht_solver._formats.game_files import read_game
 from yacht_solver._formats.record_reader import read_record
@@ -38,7 +39,7 @@ class Game(BaseGame):
 
     @classmethod
     def from_record(cls, text: str) -> Self:
-        return read_record(cls, text)
+        return read_record(cls, of_type(text, str, "text", "For a file, use Game.read"))
 
     def to_record(self) -> str:
         return write_record(self)

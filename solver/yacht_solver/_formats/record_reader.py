@@ -1,6 +1,7 @@
 """Reading game records, as `play` writes them and as people type them."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from yacht_solver._rules.names import fold
 Line = tuple[int, str]
 
 _FIRST_LINE = re.compile(r"yacht\s+record\b\s*(.*)", re.IGNORECASE)
+_SETTING = re.compile(r"[\w-]+")
 
 
 def is_record(text: str) -> bool:
@@ -82,8 +84,8 @@ class _Header:
         """Take in the header, and return the lines after it."""
         for place, (number, line) in enumerate(lines):
             heading, colon, value = (part.strip() for part in line.partition(":"))
+            is_player = self._is_a_turn(heading, value)
             heading = heading.casefold()
-            is_player = heading in map(str.casefold, self._players) and ":" not in value
             with located(f"line {number}"):
                 if line.startswith("|"):
                     self._toml[number] = line[1:]
@@ -104,6 +106,11 @@ class _Header:
             raise InputError("The players are missing. Add a line like 'players: Ann, Bo'.")
         return []
 
+    def _is_a_turn(self, heading: str, value: str) -> bool:
+        """A player may be called Seed. `play` puts such a name in quotes; a person may not."""
+        is_setting = ":" in value or (heading.islower() and _SETTING.fullmatch(value) is not None)
+        return heading.casefold() in map(str.casefold, self._players) and not is_setting
+
     def rules(self, asked: Rules | None, default: Rules | FilePath, folder: Path) -> Rules:
         if "rules" not in self._values and not self._toml:
             return asked or Rules.load(default)
@@ -112,9 +119,10 @@ class _Header:
             if self._toml:
                 # Blank lines keep TOML's line numbers those of the record.
                 lines = [self._toml.get(n, "") for n in range(1, max(self._toml) + 1)]
-                own = Rules.from_toml("\n".join(lines))
+                own = _written_rules("\n".join(lines))
             else:
-                own = Rules.load(rule_files.preset_name(name) or rule_files.find(name, folder))
+                preset = rule_files.preset_name(name)
+                own = _preset(preset) if preset else Rules.load(rule_files.find(name, folder))
             if asked and asked.fingerprint != own.fingerprint:
                 raise InputError(
                     f"This game's rules are {quoted(own.name)}, which differ from the rules "
@@ -141,6 +149,11 @@ class _Header:
                     settings[heading] = value.lower()
                 game = kind(rules, self._players, **settings)
         return game
+
+
+# A folder of games has the same rules again and again.
+_preset = lru_cache(16)(Rules.load)
+_written_rules = lru_cache(8)(Rules.from_toml)
 
 
 def _start(rules: Rules, entries: str) -> Scorecard:

@@ -8,20 +8,16 @@ from pathlib import Path
 from typing import Self
 
 from yacht_solver._errors import InputError, quoted
-from yacht_solver._files import FilePath
+from yacht_solver._files import FilePath, file_path
 from yacht_solver._formats.bests import Bests
+from yacht_solver._formats.data_folder import data_folder, games_folder, saved_files
+from yacht_solver._formats.listing import GameEntry
 from yacht_solver._formats.public_game import Game
 from yacht_solver._model.rules import Rules
+from yacht_solver._play.game import checked_game
+from yacht_solver._play.players import same_name
 from yacht_solver._reporter import Reporter
-from yacht_tables import atomic_write
-
-
-def data_folder() -> Path:
-    if chosen := os.environ.get("YACHT_DATA_DIR"):
-        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (never raises)
-    import platformdirs
-
-    return platformdirs.user_data_path("yacht-solver", appauthor=False)
+from yacht_tables import atomic_write, locked
 
 
 class SavedGame:
@@ -42,12 +38,12 @@ class SavedGame:
     def __init__(
         self, game: Game, path: FilePath | None = None, *, reporter: Reporter | None = None
     ) -> None:
-        self._attach(game, reporter)
+        self._attach(checked_game(game), reporter)
         if path is None:
             self._save_as_new()
             return
         try:
-            self._create(Path(path))
+            self._create(file_path(path))
         except OSError as error:
             cause = "it already exists" if isinstance(error, FileExistsError) else error.strerror
             raise InputError(
@@ -60,42 +56,74 @@ class SavedGame:
         path: FilePath | None = None,
         rules: Rules | FilePath | None = None,
         *,
+        default_rules: Rules | FilePath = "yahtzee",
         reporter: Reporter | None = None,
     ) -> Self:
         """Go on with a record, by default the latest unfinished one in the data folder."""
         reporter = reporter or Reporter()
-        path = _latest_unfinished(reporter) if path is None else path
-        game = Game.read(path, rules, reporter=reporter)
+        path = _latest_unfinished(default_rules, reporter) if path is None else path
+        game = Game.read(path, rules, default_rules=default_rules, reporter=reporter)
         if game.is_over:
             raise InputError(f"The game in {quoted(str(path))} is over. Review it, or start anew.")
         saved = cls.__new__(cls)
         saved._attach(game, reporter)
-        saved.path = Path(path).expanduser().resolve()
+        saved.path = file_path(path).resolve()
         return saved
+
+    @staticmethod
+    def folder() -> Path:
+        """`games` in $YACHT_DATA_DIR, or else in the platform's data folder."""
+        return games_folder()
 
     @staticmethod
     def personal_best(rules: Rules | FilePath, player: str) -> int | None:
         """The player's highest score in a saved solo game under these rules."""
-        return Bests(data_folder()).best(Rules.load(rules), player)
+        rules = Rules.load(rules)
+        scores = [
+            score
+            for entry in GameEntry.all()
+            if entry.finished and entry.is_solo and entry.fingerprint == rules.fingerprint
+            for name, score in entry.scores.items()
+            if same_name(name, player)
+        ]
+        return max([*scores, *Bests(data_folder()).scores(rules, player)], default=None)
 
     def save(self, game: Game) -> None:
-        was_over, self.game = self.game.is_over, game
-        if self._is_as_written():
-            record = game.to_record().encode()
-            with atomic_write(self.path, durable=True) as file:
-                file.write(record)
-            self._written = record
-        else:
+        """If this raises OSError, the file is as it was, and the next save makes up for it."""
+        was_over, self.game = self.game.is_over, checked_game(game)
+        if not self._replace():
             old = self.path
             self._save_as_new()
             self._reporter.announce(f"{old} is left as it is; the game goes on in {self.path}.")
         if (game.is_over or was_over) and len(game.players) == 1 and not game.computers:
-            Bests(data_folder()).note(self._token, game, self._reporter)
+            try:
+                Bests(data_folder()).note(self._token, game, self._reporter)
+            except OSError as error:
+                self._reporter.warn(f"Can't note the personal best ({error}). The game is saved.")
+
+    def discard(self) -> None:
+        """Remove the file, unless something else has written to it."""
+        with suppress(OSError), locked(self.path):
+            if self._is_as_written():
+                self.path.unlink()
 
     def _attach(self, game: Game, reporter: Reporter | None) -> None:
         self.game, self._reporter = game, reporter or Reporter()
         self._written = game.to_record().encode()
         self._token = os.urandom(8).hex()
+
+    def _replace(self) -> bool:
+        """The check and the write are under one lock, so of two writers only one can pass."""
+        if not self._is_as_written():
+            return False
+        record = self.game.to_record().encode()
+        with locked(self.path):
+            if not self._is_as_written():
+                return False
+            with atomic_write(self.path, durable=True) as file:
+                file.write(record)
+        self._written = record
+        return True
 
     def _is_as_written(self) -> bool:
         with suppress(OSError):
@@ -103,7 +131,7 @@ class SavedGame:
         return False
 
     def _save_as_new(self) -> None:
-        folder = data_folder() / "games"
+        folder = games_folder()
         folder.mkdir(parents=True, exist_ok=True)
         stamp = time.strftime("%Y-%m-%d-%H%M%S")
         for number in count(1):
@@ -113,19 +141,30 @@ class SavedGame:
 
     def _create(self, path: Path) -> None:
         record = self.game.to_record().encode()
-        with path.open("xb") as file:
-            file.write(record)
+        path.parent.stat()  # Taking the lock would make a missing folder.
+        with locked(path):
+            if os.path.lexists(path):
+                raise FileExistsError(path)
+            with atomic_write(path, durable=True) as file:
+                file.write(record)
         self.path, self._written = path.resolve(), record
 
 
-def _latest_unfinished(reporter: Reporter) -> Path:
-    folder = data_folder() / "games"
-    for path in sorted(folder.glob("*.txt"), key=lambda p: (p.stat().st_mtime, p), reverse=True):
+def _latest_unfinished(default_rules: Rules | FilePath, reporter: Reporter) -> Path:
+    """A game in which nobody has moved counts only if there is no other."""
+    untouched = []
+    for path in saved_files():
         try:
-            if not Game.read(path).is_over:
-                return path
+            game = Game.read(path, default_rules=default_rules)
         except InputError as error:
             reporter.warn(f"Skipping {error}")
+            continue
+        if not game.has_begun:
+            untouched.append(path)
+        elif not game.is_over:
+            return path
+    if untouched:
+        return untouched[0]
     raise InputError(
-        f"There is no unfinished game in {folder}. Name a record, or start a new game."
+        f"There is no unfinished game in {games_folder()}. Name a record, or start a new game."
     )

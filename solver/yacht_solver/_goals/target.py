@@ -4,6 +4,7 @@ import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.curves import CERTAIN
+from yacht_solver._goals.bounds import points_range, short_of_certain
 from yacht_solver._goals.valuer import TOTAL, Valuation, Valuer
 from yacht_solver._play.scorecard import Scorecard, state_of
 from yacht_solver._play.seating import Seating
@@ -46,4 +47,6 @@ class TargetValuer(ChanceValuer):
 
     def _chances(self, card: Scorecard, states: Ints, gains: Ints) -> Floats:
         need = (self.goal.target or 0) - (card.total or 0)
-        return self.solution.targets_for([state_of(card)]).chances(states, need - gains)
+        chances = self.solution.targets_for([state_of(card)]).chances(states, need - gains)
+        least, most = points_range(self.solution.model, states)
+        return short_of_certain(chances, gains + most >= need, gains + least < need)

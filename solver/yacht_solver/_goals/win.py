@@ -4,6 +4,7 @@ import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.curves import FIRST, LENGTH
+from yacht_solver._goals.bounds import points_range, short_of_certain
 from yacht_solver._goals.estimate import estimated_move_shares
 from yacht_solver._goals.target import ChanceValuer
 from yacht_solver._goals.valuer import TOTAL, Valuation
@@ -33,10 +34,20 @@ class WinValuer(ChanceValuer):
             after_my_turn(self.solution.engine, state_of(card), state_of(card), False, 1 / 2)
 
     def value_moves(self, seating: Seating, children: Ints, gains: Ints) -> Valuation:
-        if _is_exact(seating):
-            return Valuation(self._exact_shares(seating, children, gains))
-        targets = self.solution.targets_for(seating.states)
-        return Valuation(estimated_move_shares(targets, seating, children, gains), exact=False)
+        if exact := _is_exact(seating):
+            shares = self._exact_shares(seating, children, gains)
+        else:
+            targets = self.solution.targets_for(seating.states)
+            shares = estimated_move_shares(targets, seating, children, gains)
+
+        model, rivals = self.solution.model, seating.rivals
+        rival_totals = np.array([rival.total for rival in rivals])
+        rival_ranges = points_range(model, np.array([state_of(rival) for rival in rivals]))
+        least_to_beat, most_to_beat = ((rival_totals + each).max() for each in rival_ranges)
+        least, most = ((seating.card.total or 0) + gains + n for n in points_range(model, children))
+        return Valuation(
+            short_of_certain(shares, most >= least_to_beat, least <= most_to_beat), exact
+        )
 
     def prepare_batches(self) -> None:
         super().prepare_batches()
@@ -55,7 +66,7 @@ class WinValuer(ChanceValuer):
 
     def _exact_shares(self, seating: Seating, children: Ints, gains: Ints) -> Floats:
         card, rivals = seating.card, seating.rivals
-        check_reach(self.solution.model, state_of(card))
+        check_reach(self.solution.model, [state_of(card)])
         leader = max(rivals, key=lambda rival: rival.total or 0)
         tie = 1 / (1 + sum(rival.total == leader.total for rival in rivals))
         behind = (leader.total or 0) - (card.total or 0)

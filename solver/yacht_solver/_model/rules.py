@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from yacht_solver._errors import InputError, located
+from yacht_solver._errors import InputError, located, of_type
 from yacht_solver._files import FilePath
 from yacht_solver._model.model import Model
 from yacht_solver._rules import rule_files
@@ -33,10 +33,12 @@ class Rules(BaseRules):
         self._compile(rule_files.resolve(settings), _UNNAMED)
 
     @classmethod
-    def load(cls, source: "FilePath | Rules" = "yahtzee") -> "Rules":
-        """A preset by its name, or a rule file by its path."""
+    def load(cls, source: "FilePath | Rules | Mapping[str, Any]" = "yahtzee") -> "Rules":
+        """A preset by its name, a rule file by its path, or a rule file's keys."""
         if isinstance(source, Rules):
             return source
+        if isinstance(source, Mapping):
+            return cls(source)
         path = rule_files.find(source)
         settings = rule_files.read(path)
         rules = cls.__new__(cls)
@@ -49,7 +51,7 @@ class Rules(BaseRules):
     @classmethod
     def from_toml(cls, text: str) -> Self:
         """Rules from the text of a rule file."""
-        return cls(rule_files.parse(text))
+        return cls(rule_files.parse(of_type(text, str, "text", "Give the content of a rule file")))
 
     @staticmethod
     def presets() -> list[str]:

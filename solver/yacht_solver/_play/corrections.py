@@ -4,7 +4,7 @@ from msgspec import structs
 
 from yacht_solver._errors import InputError
 from yacht_solver._model.rules import model_of
-from yacht_solver._play.scorecard import Scorecard
+from yacht_solver._play.scorecard import Scorecard, is_armed
 from yacht_solver._play.turn import Turn
 
 
@@ -20,8 +20,10 @@ def corrected(
 
     if old in start.filled:
         entries = {name: held for name, held in start.filled.items() if name != old}
-        bonus = start.yahtzee_bonus + extra_yahtzee * model_of(start.rules).law.extra_bonus
-        return Scorecard(start.rules, entries | {new: points, "yahtzee_bonus": bonus}), {}
+        entries[new] = points
+        bonus = start.yahtzee_bonus * is_armed(Scorecard(start.rules, entries))
+        bonus += extra_yahtzee * model_of(start.rules).law.extra_bonus
+        return Scorecard(start.rules, entries | {"yahtzee_bonus": bonus}), {}
 
     card, remaining = start, iter(turns)
     while (turn := next(remaining)).box != old:
@@ -29,5 +31,5 @@ def corrected(
     fixed = structs.replace(turn, box=new, points=points)
     if extra_yahtzee or not turn.rolls or card.points(turn.rolls[-1]).get(new) != points:
         fixed = structs.replace(fixed, rolls=(), keeps=(), extra_yahtzee=extra_yahtzee)
-    fixed.applied_to(card)  # So that a fault here isn't blamed on a later turn.
+        card.write(new, points, extra_yahtzee)  # So that a fault isn't blamed on a later turn.
     return start, {turn: fixed}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from yacht_solver._errors import InputError, listed, quoted, whole_number
+from yacht_solver._errors import InputError, listed, of_type, quoted, whole_number
 from yacht_solver._model import legal
 from yacht_solver._model.model import Model
 from yacht_solver._rules.names import names_yahtzee_bonus
@@ -35,12 +35,10 @@ def checked_points(model: Model, box: int, points: object) -> int:
 
 
 def box_by_box(model: Model, entries: Entries) -> Standing:
-    if isinstance(entries, str):
-        entries = _parse(entries)
     points: list[int | None] = [None] * len(model.boxes)
     bonuses = []
     filled, upper, total, armed = 0, 0, 0, False
-    for name, given in entries.items() if isinstance(entries, Mapping) else entries:
+    for name, given in _pairs(entries):
         if name not in model.names and names_yahtzee_bonus(str(name)):
             bonuses.append(
                 whole_number(0 if given is None else given, "yahtzee_bonus", 0, MAX_SCORE)
@@ -65,6 +63,16 @@ def box_by_box(model: Model, entries: Entries) -> Standing:
     _check_yahtzee_bonus(model, bonus, filled, armed)
     total += legal.upper_bonus(model.law, upper) + bonus
     return Standing(filled, upper, armed, total, tuple(points), bonus)
+
+
+def _pairs(entries: Entries) -> Iterable[tuple[str, int | None]]:
+    if isinstance(entries, str):
+        return _parse(entries)
+    try:
+        pairs = entries.items() if isinstance(entries, Mapping) else entries
+        return [(str(name), points) for name, points in pairs]
+    except (TypeError, ValueError):
+        raise InputError(f"{quoted(entries)} is not a card. Give a dict of box: points.") from None
 
 
 def _parse(text: str) -> list[tuple[str, int]]:
@@ -116,6 +124,7 @@ def in_short(
     yahtzee: int | None,
 ) -> Standing:
     filled = model.law.all_boxes
+    of_type(open_boxes, Iterable, "a list of boxes", "Name the open ones")
     for name in _split_names(model, open_boxes) if isinstance(open_boxes, str) else open_boxes:
         box = model.names.find(name)
         if not filled >> box & 1:

@@ -7,7 +7,7 @@ from random import Random
 from types import MappingProxyType
 from typing import Self, TypeVar
 
-from yacht_solver._errors import InputError, located, quoted
+from yacht_solver._errors import InputError, located, of_type, quoted
 from yacht_solver._files import FilePath
 from yacht_solver._frozen import Frozen
 from yacht_solver._model.rules import Rules
@@ -17,7 +17,7 @@ from yacht_solver._play.corrections import corrected
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.players import checked_names, checked_seed, seat_of
 from yacht_solver._play.position import Position
-from yacht_solver._play.scorecard import Scorecard, open_count
+from yacht_solver._play.scorecard import Scorecard, checked_card, open_count
 from yacht_solver._play.seating import Seating
 from yacht_solver._play.turn import Turn
 from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
@@ -53,8 +53,10 @@ class BaseGame(Frozen):
     ) -> None:
         rules, names = Rules.load(rules), checked_names(players)
         cards = [Scorecard(rules)] * len(names)
-        for name, card in (starts or {}).items():
-            if card.rules != rules or len(card.filled) + len(card.open_boxes) < len(rules.boxes):
+        for name, card in _by_name(starts or {}).items():
+            if checked_card(card).rules != rules or len(card.filled) + len(card.open_boxes) < len(
+                rules.boxes
+            ):
                 raise InputError(f"Give {quoted(name)} a card of {rules.name}, box by box.")
             cards[seat_of(name, names)] = card
         self._set(rules=rules, players=names, starts=tuple(cards), cards=tuple(cards))
@@ -80,6 +82,12 @@ class BaseGame(Frozen):
     def position(self) -> Position:
         """The decision that awaits. The dice must have been rolled."""
         return Position(self.card(), self._rolled(), len(self.rolls))
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether there is anything to lose: a box filled, dice kept, or real dice noted."""
+        has_real_dice = bool(self.rolls) and self.seed is None
+        return has_real_dice or bool(self.keeps) or any(card.filled for card in self.cards)
 
     @property
     def is_over(self) -> bool:
@@ -242,7 +250,10 @@ class BaseGame(Frozen):
         return game
 
     def _set_seating(self, computers: Mapping[str, Goal | str], seed: int | None) -> None:
-        goals = {self.find_player(name): str(Goal.parse(goal)) for name, goal in computers.items()}
+        goals = {
+            self.find_player(name): str(Goal.parse(goal))
+            for name, goal in _by_name(computers).items()
+        }
         self._set(
             seed=None if seed is None else checked_seed(seed),
             _computers={name: goals[name] for name in self.players if name in goals},
@@ -285,3 +296,12 @@ class BaseGame(Frozen):
 
 
 AnyGame = TypeVar("AnyGame", bound=BaseGame)
+Value = TypeVar("Value")
+
+
+def checked_game(game: AnyGame) -> AnyGame:
+    return of_type(game, BaseGame, "a game", "Make one with Game(rules, players)")
+
+
+def _by_name(given: Mapping[str, Value]) -> Mapping[str, Value]:
+    return of_type(given, Mapping, "a dict", "Give one with players' names as its keys")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
-from yacht_solver._errors import InputError, listed, quoted, whole_number
+from yacht_solver._errors import InputError, listed, of_type, quoted, whole_number
 
 MAX_PLAYERS = 8
 MAX_NAME = 200
@@ -11,6 +11,7 @@ MAX_SEED = 2**64 - 1
 
 
 def checked_names(players: Iterable[str]) -> tuple[str, ...]:
+    of_type(players, Iterable, "a list of players", "Give their names")
     names = (players,) if isinstance(players, str) else tuple(players)
     check_count(len(names))
     for number, name in enumerate(names):
@@ -50,4 +51,4 @@ def same_name(first: str, second: str) -> bool:
 
 
 def plain_name(name: str) -> str:
-    return " ".join(normalize("NFKC", name).casefold().split())
+    return " ".join(normalize("NFKC", str(name)).casefold().split())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Self
 
-from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._errors import InputError, listed, of_type, quoted
 from yacht_solver._files import FilePath
 from yacht_solver._frozen import Frozen
 from yacht_solver._model import legal
@@ -226,6 +226,10 @@ def state_of(card: Scorecard) -> int:
     return int(card._model.space.encode(standing.filled, standing.upper, standing.armed))
 
 
+def is_armed(card: Scorecard) -> bool:
+    return card._standing.armed
+
+
 def open_count(card: Scorecard) -> int:
     return len(card.rules.boxes) - card._standing.filled.bit_count()
 
@@ -238,3 +242,7 @@ def score_actions(card: Scorecard, hand: Dice) -> list[ScoreAction]:
         )
         for box, paid in payout.points.items()
     ]
+
+
+def checked_card(card: Scorecard) -> Scorecard:
+    return of_type(card, Scorecard, "a card", "Make one with Scorecard(rules, ...)")

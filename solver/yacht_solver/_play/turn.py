@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from yacht_solver._play.scorecard import Scorecard
+from yacht_solver._play.scorecard import Scorecard, is_armed
 from yacht_solver._rules.dice import Dice
 
 
@@ -25,4 +25,5 @@ class Turn(Struct, frozen=True):
     def applied_to(self, card: Scorecard) -> Scorecard:
         if self.rolls:
             return card.fill(self.box, self.rolls[-1])
-        return card.write(self.box, self.points, self.extra_yahtzee)
+        # A correction may since have put a 0 in the Yahtzee box.
+        return card.write(self.box, self.points, self.extra_yahtzee and is_armed(card))

@@ -3,6 +3,7 @@
 from yacht_solver._frozen import Frozen
 from yacht_solver._rules import rule_files
 from yacht_solver._rules.checks import check_settings
+from yacht_solver._rules.names import card_words
 from yacht_solver._rules.parts import Box, ExtraYahtzee, Order, UpperBonus
 from yacht_solver._rules.schema import Settings
 
@@ -47,10 +48,17 @@ class BaseRules(Frozen):
             wild=settings.get("wild"),
             upper_bonus=UpperBonus(**bonus) if bonus else None,
             extra_yahtzee=ExtraYahtzee(**{"box": "yahtzee"} | extra) if extra else None,
-            boxes=tuple(_box(name, keys) for name, keys in settings["boxes"].items()),
+            boxes=boxes_of(settings),
         )
 
 
+def boxes_of(settings: Settings) -> tuple[Box, ...]:
+    return tuple(_box(name, keys) for name, keys in settings["boxes"].items())
+
+
 def _box(name: str, keys: Settings) -> Box:
+    aliases = (*keys.get("aliases", ()), *card_words(name, keys.get("groups", ())))
     defaults: Settings = {"label": name.replace("_", " ").title()}
-    return Box(name, **defaults | keys)
+    fields = defaults | keys
+    fields["aliases"] = tuple(dict.fromkeys(aliases))
+    return Box(name, **fields)

@@ -1,7 +1,7 @@
 """Dice as people type them."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from yacht_solver._errors import InputError, quoted, whole_number
 
@@ -68,6 +68,8 @@ def _holds(dice: Dice, part: Dice) -> bool:
 
 
 def _faces(given: DiceLike) -> Dice:
+    if isinstance(given, Mapping):
+        raise InputError(f"{quoted(given)} is not dice. List each die, like [6, 6, 6].")
     if not isinstance(given, str) and isinstance(given, Iterable):
         return tuple(sorted([whole_number(face, "A die", 1, 6) for face in given]))
     text = unicodedata.normalize("NFKC", str(given)).translate(_PIPS).translate(_PUNCTUATION)

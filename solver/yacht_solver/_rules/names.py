@@ -1,19 +1,15 @@
 """Finding a box from what someone calls it."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._rules import words
 from yacht_solver._rules.parts import Box
 
-GAME_NAMES = ("yahtzee", "yacht", "yatzy", "kniffel", "maxiyatzy")
-_YAHTZEE_BONUS = {
-    f"{before}{name}{after}"
-    for name in GAME_NAMES
-    for before, after in (("", "bonus"), ("", "bonuses"), ("bonus", ""), ("bonus", "s"),
-                          ("extra", ""), ("extra", "s"), ("extra", "bonus"), ("zusatz", ""))
-}  # fmt: skip
+_Spellings = list[tuple[str, int]]
 
 
 def fold(text: str) -> str:
@@ -21,47 +17,77 @@ def fold(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
+def spellings_in(lines: Sequence[str]) -> list[str]:
+    return [word for line in lines if line for word in line.split(", ")]
+
+
+def card_words(name: str, groups: Sequence[int]) -> list[str]:
+    """What printed cards call a box of this name."""
+    return [word for lines in _card_words(name, groups) for word in spellings_in(lines)]
+
+
+def _card_words(name: str, groups: Sequence[int]) -> list[Sequence[str]]:
+    """In three ranks: English; German and Swedish; the rest."""
+    kind = words.SAME_WORDS.get(name, name)
+    own = words.BOXES.get(kind, ())
+    alike = words.BOXES["five_of_a_kind"] if kind == "yahtzee" and tuple(groups) == (5,) else ()
+    return [own[:1] + alike[:1], own[1:3], own[3:] + alike[1:]]
+
+
+@cache
+def game_names() -> frozenset[str]:
+    names = spellings_in(words.BOXES["yahtzee"])
+    return frozenset({"maxiyatzy", *(fold(name) for name in names if len(name) > 3)})
+
+
 def names_yahtzee_bonus(text: str) -> bool:
-    return fold(text) in _YAHTZEE_BONUS
+    folded = fold(text)
+    has_game_name = any(name in folded for name in game_names())
+    return has_game_name and folded not in game_names() and bool(_yahtzee_bonus().fullmatch(folded))
+
+
+@cache
+def _yahtzee_bonus() -> re.Pattern[str]:
+    lines = (*words.HEADINGS["bonus"], *words.HEADINGS["extra"])
+    bonus, game = "|".join(set(map(fold, spellings_in(lines)))), "|".join(game_names())
+    return re.compile(f"(?:{bonus})(?:de|por)?(?:{game})s?(?:{bonus})?|(?:{game})s?(?:{bonus})")
+
+
+def names_some_box(text: str) -> bool:
+    """Whether a card of any game has a box of this name."""
+    return fold(text) in _all_box_words()
+
+
+@cache
+def _all_box_words() -> frozenset[str]:
+    return frozenset(fold(word) for lines in words.BOXES.values() for word in spellings_in(lines))
 
 
 class BoxNames:
-    """Names beat labels, labels beat aliases, and whole words beat prefixes."""
+    """Names beat labels, which beat the rules' own aliases, which beat the words on printed cards.
+
+    Whole words beat the starts of words.
+    """
 
     def __init__(self, boxes: Sequence[Box]) -> None:
         self._boxes = boxes
         self._numbers = {box.name: number for number, box in enumerate(boxes)}
-
-    @cached_property
-    def _spellings(self) -> list[list[tuple[str, int]]]:
-        boxes = list(enumerate(self._boxes))
-        return [
-            [(fold(box.name), number) for number, box in boxes],
-            [(fold(box.label), number) for number, box in boxes],
-            [(fold(alias), number) for number, box in boxes for alias in box.aliases],
-        ]
-
-    @cached_property
-    def _whole(self) -> dict[str, set[int]]:
-        whole: dict[str, set[int]] = {}
-        for spellings in reversed(self._spellings):
-            tier: dict[str, set[int]] = {}
-            for spelling, number in spellings:
-                tier.setdefault(spelling, set()).add(number)
-            whole |= tier
-        whole.pop("", None)
-        return whole
 
     def __contains__(self, name: object) -> bool:
         return name in self._numbers
 
     def exactly(self, text: str) -> int | None:
         """The one box that has this whole name, if any."""
-        numbers = self._whole.get(fold(text), ())
+        numbers = self._with_whole_name(fold(text))
+        return min(numbers) if len(numbers) == 1 else None
+
+    def starting(self, text: str) -> int | None:
+        """The one box that has this name or a name that starts so, if any."""
+        numbers = next(filter(None, self._candidates(fold(text))), ())
         return min(numbers) if len(numbers) == 1 else None
 
     def find(self, text: str) -> int:
-        if text in self._numbers:
+        if isinstance(text, str) and text in self._numbers:
             return self._numbers[text]
         for numbers in self._candidates(fold(str(text))):
             if len(numbers) == 1:
@@ -72,14 +98,66 @@ class BoxNames:
         raise InputError(f"No box is called {quoted(text)}. {self.remedy(str(text))}")
 
     def remedy(self, text: str) -> str:
-        from difflib import get_close_matches
+        """A guess only if it is close, has the same digits, and has no near rival."""
+        from difflib import SequenceMatcher
 
-        if close := get_close_matches(fold(text[:80]), self._whole, n=1):
-            return f"Did you mean {self._boxes[min(self._whole[close[0]])].name}?"
+        typed, closeness = fold(text[:80]), [0.0] * len(self._boxes)
+        for spelling, numbers in ({} if names_some_box(text) else self._whole).items():
+            if re.findall(r"\d", spelling) == re.findall(r"\d", typed):
+                ratio = SequenceMatcher(None, typed, spelling).ratio()
+                closeness[min(numbers)] = max(closeness[min(numbers)], ratio)
+        *_, second, best = sorted([0.0, *closeness])
+        if best >= 0.75 and best - second > 0.05:
+            return f"Did you mean {self._boxes[closeness.index(best)].name}?"
         return f"The boxes are {listed(self._numbers)}."
 
+    def _with_whole_name(self, folded: str) -> set[int]:
+        return self._own_whole.get(folded) or self._whole.get(folded, set())
+
     def _candidates(self, folded: str) -> Iterator[set[int]]:
+        def starting(spellings: _Spellings) -> set[int]:
+            return {box for spelling, box in spellings if spelling.startswith(folded)}
+
         if folded:
-            yield self._whole.get(folded, set())
-            for spellings in self._spellings:
-                yield {number for spelling, number in spellings if spelling.startswith(folded)}
+            yield self._with_whole_name(folded)
+            yield from map(starting, self._own)
+            *likely, unlikely = self._printed
+            yield from map(starting, likely)
+            if len(folded) > 2 and not names_some_box(folded):
+                yield starting(unlikely)
+
+    @cached_property
+    def _own(self) -> list[_Spellings]:
+        """The names, labels and aliases that the rule file gives."""
+        boxes = list(enumerate(self._boxes))
+        printed = [set(card_words(box.name, box.groups)) for box in self._boxes]
+        return [
+            [(fold(box.name), n) for n, box in boxes],
+            [(fold(box.label), n) for n, box in boxes],
+            [(fold(word), n) for n, box in boxes for word in set(box.aliases) - printed[n]],
+        ]
+
+    @cached_property
+    def _printed(self) -> list[_Spellings]:
+        ranks = zip(*(_card_words(box.name, box.groups) for box in self._boxes), strict=True)
+        return [
+            [(fold(word), box) for box, lines in enumerate(rank) for word in spellings_in(lines)]
+            for rank in ranks
+        ]
+
+    @cached_property
+    def _own_whole(self) -> dict[str, set[int]]:
+        names, labels, aliases = map(_by_spelling, self._own)
+        return aliases | labels | names
+
+    @cached_property
+    def _whole(self) -> dict[str, set[int]]:
+        return _by_spelling([each for rank in self._printed for each in rank]) | self._own_whole
+
+
+def _by_spelling(spellings: _Spellings) -> dict[str, set[int]]:
+    boxes: dict[str, set[int]] = {}
+    for spelling, number in spellings:
+        if spelling:
+            boxes.setdefault(spelling, set()).add(number)
+    return boxes

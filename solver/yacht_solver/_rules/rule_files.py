@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from yacht_solver._errors import InputError, listed, located, quoted, suggestion
-from yacht_solver._files import FilePath, decode, read_bytes
+from yacht_solver._files import FilePath, decode, file_path, read_bytes
 from yacht_solver._rules.schema import FORMAT, Settings, checked, merged
 
 _PRESETS = Path(__file__).parent / "presets"
@@ -31,7 +31,9 @@ def preset_name(source: FilePath) -> str | None:
 def find(source: FilePath, folder: Path = Path()) -> Path:
     if name := preset_name(source):
         return _PRESETS / f"{name}.toml"
-    path = folder / os.path.expanduser(source)  # noqa: PTH111 (never raises)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"{quoted(source)} is not a rule set. Give a preset's name, or a file's.")
+    path = folder / file_path(source)
     if not os.path.lexists(path):
         text = os.fspath(source)
         raise InputError(
@@ -45,7 +47,8 @@ def read(path: Path, extended_by: tuple[str, ...] = ()) -> Settings:
     """A file's settings, with all that it extends merged in."""
     data = read_bytes(path)
     with located(str(path)):
-        return resolve(parse(decode(data)), path.parent, (*extended_by, os.path.realpath(path)))
+        text = data.decode() if path.parent == _PRESETS else decode(data)
+        return resolve(parse(text), path.parent, (*extended_by, os.path.realpath(path)))
 
 
 def parse(text: str) -> Settings:

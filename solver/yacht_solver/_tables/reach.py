@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from yacht_solver._errors import InputError
 from yacht_solver._model.model import Model
-from yacht_solver._model.states import decode
+from yacht_solver._model.states import EMPTY_CARD, decode
 
 MAX_CHANCES = 500_000_000
 
@@ -17,10 +17,12 @@ def chances_ahead(model: Model, states: Iterable[int]) -> int:
     )
 
 
-def check_reach(model: Model, state: int) -> None:
-    if (chances := chances_ahead(model, [state])) > MAX_CHANCES:
-        open_boxes = len(_open_boxes(model, state))
-        fitting = max(count for count in range(open_boxes) if _always_fits(model, count))
+def check_reach(model: Model, states: list[int]) -> None:
+    """The limit is on the whole question, which never needs more than the whole game."""
+    chances = min(chances_ahead(model, states), chances_ahead(model, [EMPTY_CARD]))
+    if chances > MAX_CHANCES:
+        open_boxes, cards = max(len(_open_boxes(model, each)) for each in states), len(set(states))
+        fitting = max(n for n in range(open_boxes) if _always_fits(model, n, MAX_CHANCES // cards))
         raise InputError(
             f"With {open_boxes} boxes open, {model.title} is too big for this: it takes "
             f"about {chances:,} chances, and the limit is {MAX_CHANCES:,}. "
@@ -38,8 +40,8 @@ def _most_points(model: Model, boxes: list[int]) -> int:
     return in_boxes + model.law.upper_points + model.law.extra_bonus * len(boxes)
 
 
-def _always_fits(model: Model, open_boxes: int) -> bool:
-    """Whether `chances_ahead` is within the limit for every card with so many boxes open."""
+def _always_fits(model: Model, open_boxes: int, limit: int) -> bool:
+    """Whether `chances_ahead` is within a limit for every card with so many boxes open."""
     upper, lower = (
         sorted(boxes, key=lambda box: -model.amounts[box][-1])
         for boxes in (model.upper_boxes, model.lower_boxes)
@@ -48,6 +50,6 @@ def _always_fits(model: Model, open_boxes: int) -> bool:
         open_lower = open_boxes - open_upper
         states = model.space.most_ahead(open_upper, open_lower, model.dice)
         richest_boxes = upper[:open_upper] + lower[:open_lower]
-        if states * _most_points(model, richest_boxes) // 2 > MAX_CHANCES:
+        if states * _most_points(model, richest_boxes) // 2 > limit:
             return False
     return True

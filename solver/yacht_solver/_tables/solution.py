@@ -1,13 +1,11 @@
 """`Solution`: the tables of one rule set, wherever they live."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.engine import Engine
-from yacht_solver._files import FilePath
+from yacht_solver._files import FilePath, file_path
 from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._model.states import EMPTY_CARD
 from yacht_solver._reporter import Reporter
@@ -22,7 +20,7 @@ _PART_BYTES_KEPT = 200_000_000
 
 
 def open_store(folder: FilePath | None, reporter: Reporter) -> Store:
-    folder = cache_folder() if folder is None else Path(os.path.expanduser(folder))  # noqa: PTH111
+    folder = cache_folder() if folder is None else file_path(folder)
     return Store(folder, reporter.warn, reporter.announce)
 
 
@@ -52,9 +50,11 @@ class Solution:
         def build() -> Arrays:
             return solve_targets(self.engine, [EMPTY_CARD], whole=True)
 
-        if self._whole is None or verify or force:
-            self._whole = Targets(self._obtain("targets", build, verify, force), whole=True)
-        return self._whole
+        if verify or force:
+            self._whole = None  # Windows can't replace a file while it is mapped.
+        whole = self._whole or Targets(self._obtain("targets", build, verify, force), whole=True)
+        self._whole = whole
+        return whole
 
     def targets_for(self, states: list[int]) -> "Targets":
         """The whole table if it is stored or mostly needed; else only what lies ahead."""

@@ -61,8 +61,7 @@ def solve_targets(engine: Engine, starts: list[int], whole: bool) -> Arrays:
     from yacht_solver._engine.workers import long_wait
 
     model = engine.model
-    for start in starts:
-        check_reach(model, start)
+    check_reach(model, starts)
     if wait := long_wait(seconds_to_solve(model, starts), engine.threads):
         engine.reporter.announce(f"Solving every target of {model.title} takes {wait}.")
     aheads = [model.space.ahead(start) for start in starts]

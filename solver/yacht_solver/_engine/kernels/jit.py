@@ -1,53 +1,56 @@
-"""How kernels are compiled, and how the machine code is kept between runs."""
+"""How kernels are compiled."""
 
 import contextlib
-import hashlib
+import pickle
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
+from numba.core import serialize
 from numba.core.caching import FunctionCache
+
+from yacht_solver._engine.kernels.code_cache import CodeCache
+from yacht_solver._errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so reference counting (_nrt) would only cost time.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-
-def _source_digest() -> str:
-    """Numba watches only a kernel's own file; this covers all that is compiled into one."""
-    package = Path(__file__).parents[2]
-    sources = [*package.glob("_engine/**/*.py"), *package.glob("_model/*.py")]
-    digest = hashlib.sha256()
-    for source in sorted(sources):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()
+if numba.config.DISABLE_JIT:
+    raise InputError("NUMBA_DISABLE_JIT is set, but solving needs compiled kernels. Unset it.")
 
 
-_SOURCE_DIGEST = _source_digest()
+class _SealedFiles:
+    """Stands in for Numba's index and data files, which trust whatever they find."""
+
+    def __init__(self, cache: CodeCache) -> None:
+        self._cache = cache
+
+    def load(self, key: Any) -> Any:
+        code = self._cache.load(self._whole(key))
+        return None if code is None else pickle.loads(code)
+
+    def save(self, key: Any, compiled: Any) -> None:
+        self._cache.save(self._whole(key), serialize.dumps(compiled))
+
+    @staticmethod
+    def _whole(key: Any) -> str:
+        """Numba's key has the argument types and the processor."""
+        versions = (sys.version, numba.__version__, llvmlite.__version__)
+        return repr((key, versions, numba.config.BOUNDSCHECK))
 
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """Numba's cache, except that a stale, damaged or unwritable one only costs a compile."""
-
+class _KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _SOURCE_DIGEST
-
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return super()._index_key(signature, codegen), bool(numba.config.BOUNDSCHECK)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # Unpickling a damaged file can raise nearly anything.
-            with contextlib.suppress(OSError):
-                self.flush()
-            return None
+        self._cache_file = _SealedFiles(CodeCache(Path(self.cache_path), function.__name__))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(OSError):
             super().save_overload(signature, compiled)
 
 
@@ -55,7 +58,7 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError, OSError):  # No folder can be written.
-        compiled._cache = _ForgivingCache(function)
+        compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
 
 

@@ -1,73 +1,66 @@
-"""Grids of text, and splitting CSV into them."""
+"""A sheet as a grid of text, whatever file it came from."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from yacht_solver._errors import InputError
 
-MAX_LINES = 500
+MAX_CELLS = 100_000  # The rows in use times the columns in use.
+MAX_TEXTS = 5_000  # Different cells that hold letters.
+MAX_SPAN = 100_000_000  # From the first cell to the last, in use or not.
 
-_SEPARATORS = "\t;,|"
+Cell = tuple[int, int, object]  # Its row and column, from 1, and what it holds.
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufe0e\ufe0f]")
+
+
+class TooBigError(InputError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"This sheet {cause}, which is past the limit. Save the scores on their own."
+        )
 
 
 class Line(NamedTuple):
     place: str  # Like "row 4", for messages.
-    cells: list[str]
+    cells: tuple[str, ...]
 
 
 class Grid(NamedTuple):
     """The rows and columns that hold anything."""
 
     name: str
-    rows: list[Line]
-    columns: list[Line]
+    rows: tuple[Line, ...]
+    columns: tuple[Line, ...]
 
     def transposed(self) -> "Grid":
         return Grid(self.name, self.columns, self.rows)
 
 
-def text_grids(text: str) -> Iterator[Grid | InputError]:
-    """The text as split by each separator that it may be using."""
-    separators = [separator for separator in _SEPARATORS if separator in text] or [","]
-    if declared := re.match(r'\s*"?sep=(.)"?[\t;,]*(?=\n)', text, re.IGNORECASE):
-        separators, text = [declared[1]], text[declared.end() :]
-    for separator in separators:
-        tidy = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
-        try:
-            reader = csv.reader(
-                io.StringIO(tidy), delimiter=separator, skipinitialspace=True, strict=True
-            )
-            yield grid_of("", reader)
-        except (csv.Error, ValueError) as error:
-            unreadable = InputError(f"This can't be read as CSV: {error}. Check its quote marks.")
-            yield error if isinstance(error, InputError) else unreadable
-
-
-def too_big(cause: str) -> InputError:
-    return InputError(f"This sheet {cause}, which is past the limit. Save the scores on their own.")
-
-
-def grid_of(name: str, table: Iterable[Sequence[object]]) -> Grid:
+def grid_of(name: str, cells: Iterable[Cell]) -> Grid:
     rows: dict[int, dict[int, str]] = {}
-    used: set[int] = set()
-    for number, row in enumerate(table, 1):
-        if cells := {n: text for n, cell in enumerate(row) if cell != "" and (text := _text(cell))}:
-            rows[number] = cells
-            used |= cells.keys()
-            if max(len(rows), len(used)) > MAX_LINES:
-                raise too_big(f"has over {MAX_LINES} rows or columns")
-    columns = sorted(used)
+    columns: set[int] = set()
+    texts: dict[str, str] = {}
+    worded = 0
+    for row, column, cell in cells:
+        raw = str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+        if raw not in texts:
+            texts[raw] = " ".join(_INVISIBLE.sub("", raw).split())
+            worded += any(map(str.isalpha, raw))
+        if texts[raw]:
+            rows.setdefault(row, {})[column] = texts[raw]
+            columns.add(column)
+            if len(rows) * len(columns) > MAX_CELLS:
+                raise TooBigError(f"has over {MAX_CELLS:,} cells")
+            if worded > MAX_TEXTS:
+                raise TooBigError(f"has over {MAX_TEXTS:,} different texts")
+            if row * column > MAX_SPAN:
+                raise TooBigError("has a cell very far from the rest")
+    in_order = sorted(columns)
+    table = [tuple([row.get(column, "") for column in in_order]) for row in rows.values()]
     return Grid(
         name,
-        [Line(f"row {n}", [row.get(c, "") for c in columns]) for n, row in rows.items()],
-        [Line(f"column {c + 1}", [row.get(c, "") for row in rows.values()]) for c in columns],
+        tuple(map(Line, [f"row {number}" for number in rows], table)),
+        tuple(map(Line, [f"column {number}" for number in in_order], zip(*table, strict=True))),
     )
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return " ".join(re.sub("[\u200b\u200e\u200f]", "", str(cell)).split())

@@ -1,99 +1,113 @@
-"""What a label on a sheet means, in English, German or Swedish, and what a cell holds."""
+"""What a label or a heading on a sheet means. `_rules/words.py` has the words."""
 
 import re
-from contextlib import suppress
-from enum import Enum, auto
+from enum import Enum
+from functools import cache
 
-from yacht_solver._errors import InputError
-from yacht_solver._model.rules import Rules, model_of
-from yacht_solver._play.entries import SCRATCHED
-from yacht_solver._rules.names import GAME_NAMES, fold, names_yahtzee_bonus
+from yacht_solver._rules import words
+from yacht_solver._rules.names import BoxNames, fold, game_names, names_yahtzee_bonus, spellings_in
+from yacht_solver._rules.parts import Box
 
 
 class Kind(Enum):
-    YAHTZEE_BONUS = auto()
-    UPPER_BONUS = auto()
-    GRAND_TOTAL = auto()
-    TOTAL = auto()  # Of a section or of everything; a section's heading is one with no numbers.
-    ABOUT = auto()  # Names, dates, places and the like.
+    """The values are keys of `words.HEADINGS`. Where a label has several, the first counts."""
+
+    YAHTZEE_BONUS = "extra"
+    BONUS = "bonus"
+    GRAND_TOTAL = "grand_total"
+    TOTAL = "total"
+    SECTION = "section"  # A heading; or, with numbers, that section's total.
+    NOTE = "note"
+    ABOUT = "about"  # Dates, teams, places and the like.
+    PLAYER = "player"
+    GAME = "game"
+    BOX = "box"
+    NUMBER = "number"
+    POINTS = "points"
 
 
 Meaning = int | Kind | None  # A box's number, another kind of line, or unknown.
 
-# These match whole words, folded.
-_GRAND = re.compile("grand(total)?|final|endsumme|endergebnis|slutsumma|totalsumma")
-_TOTAL = re.compile(
-    r"(sub)?totals?|totalt|sum|\w*summ[ea]|gesamt\w*|(total|slut)poang|ergebnis|resultat|result"
-    "|upper|lower|top|bottom|section|(ob|unt)ere?[rn]?|oben|unten|ovre|nedre|undre"
-)
-_POINTS = re.compile("score|points|punkte|poang")
-_ABOUT = re.compile(
-    "names?|players?|spieler|spelare|namn|date|datum|game|spiel|spel|round|runde|omgang"
-    "|rank|place|platz|plats|placering|box(es)?|category|kategori[e]?|feld"
-)
+SUMS = (Kind.BONUS, Kind.GRAND_TOTAL, Kind.TOTAL, Kind.SECTION, Kind.POINTS)
+
+_ASIDES = re.compile(r"\([^()]*\)|\[[^][]*]|^\d+[.)] |^[Nn]ur ")
+_WORD_BREAK = re.compile(r"[\s_/:=,;.+#–—-]+|(?<=[a-z])(?=[A-Z0-9])")
+_MOST_WORDS = 8
 
 
-def meaning(label: str, rules: Rules) -> Meaning:
-    """What a label means, if it is clear wherever on the sheet it stands."""
-    if (box := model_of(rules).names.exactly(label)) is not None:
-        return box
-    if names_yahtzee_bonus(label):
-        return Kind.YAHTZEE_BONUS
-    bare = re.sub(r"\([^()]*\)|\[[^][]*]|^\d+[.)] |^[Nn]ur ", " ", label[:200])
-    words = [word for word in map(fold, re.split(r"[\s_/:=,;.+–—-]+", bare)) if word]
-    heads = ["".join(words[:count]) for count in range(min(len(words), 6), 0, -1)]
-    if any(map(names_yahtzee_bonus, heads)) or (
-        words[:1] == ["bonus"] and set(words[1:4]) & set(GAME_NAMES)
-    ):
-        return Kind.YAHTZEE_BONUS
-    if len(words) == 2 and words[0] in GAME_NAMES and _TOTAL.fullmatch(words[1]):
-        return Kind.TOTAL
-    for head in heads:  # What follows a box's name is a hint.
-        if (len(head) > 1 or len(words) == 1) and (
-            box := model_of(rules).names.exactly(head)
-        ) is not None:
+class Labels:
+    """Reads labels for one rule set, each just once."""
+
+    def __init__(self, boxes: tuple[Box, ...], names: BoxNames) -> None:
+        self._boxes, self._names = boxes, names
+        self.meaning = cache(self._meaning)
+        self.whole_name = cache(names.exactly)
+
+    def _meaning(self, label: str) -> Meaning:
+        """What a label means, if it is clear wherever on the sheet it stands."""
+        if not any(map(str.isalpha, label)):
+            return None
+        if (box := self.whole_name(label[:400])) is not None:
             return box
-    return _summary(words)
+        parts = _words_of(label)
+        heads = ["".join(parts[:count]) for count in range(len(parts), 0, -1)]
+        kinds = [_kinds().get(word) for word in parts]
+        has_game_name = not game_names().isdisjoint(parts[:4])
+        if any(map(names_yahtzee_bonus, heads)) or (kinds[:1] == [Kind.BONUS] and has_game_name):
+            return Kind.YAHTZEE_BONUS
+        if has_game_name and kinds[1:] in ([Kind.TOTAL], [Kind.GRAND_TOTAL]):
+            return Kind.TOTAL
+        for count, head in zip(range(len(parts), 0, -1), heads, strict=True):
+            # What follows a box's name is a hint. But "Two pairs" is not Twos, nor "3 lika" Threes.
+            is_part_of_a_name = count == 1 and len(parts) > 1 and self._is_count(head)
+            if not is_part_of_a_name and (box := self._names.exactly(head)) is not None:
+                return box
+        return kind_of(label)
+
+    def loose_meaning(self, label: str) -> Meaning:
+        """The same for a cell that is known to be a label, where a start or a bare face will do."""
+        if (found := self.meaning(label)) is not None:
+            return found
+        for number, box in enumerate(self._boxes):
+            if box.face and label in (str(box.face), "⚀⚁⚂⚃⚄⚅"[box.face - 1]):
+                return number
+        return self._names.starting(label) if any(map(str.isalpha, label)) else None
+
+    @staticmethod
+    def _is_count(word: str) -> bool:
+        return len(word) == 1 or word in _counts()
 
 
-def _summary(words: list[str]) -> Kind | None:
-    bonus = next((n for n, word in enumerate(words) if "bonus" in word), None)
-    sums = [n for n, word in enumerate(words) if re.search("total|sum|gesamt", word)]
-    if bonus is not None and all(bonus < n for n in sums):
-        return Kind.UPPER_BONUS
-    if any(map(_GRAND.fullmatch, words)):
-        return Kind.GRAND_TOTAL
-    if any(map(_TOTAL.fullmatch, words)) or _POINTS.fullmatch("".join(words)):
-        return Kind.TOTAL
-    return Kind.ABOUT if words and _ABOUT.fullmatch(words[0]) else None
-
-
-def loose_meaning(label: str, rules: Rules) -> Meaning:
-    """The same for a cell that is known to be a label, where a prefix or a bare face will do."""
-    if (found := meaning(label, rules)) is not None:
-        return found
-    for number, box in enumerate(rules.boxes):
-        if box.face and label in (str(box.face), "⚀⚁⚂⚃⚄⚅"[box.face - 1]):
-            return number
-    with suppress(InputError):
-        return model_of(rules).names.find(label) if any(map(str.isalpha, label)) else None
-    return None
+def kind_of(label: str) -> Kind | None:
+    parts = _words_of(label)
+    kinds = [_kinds().get(word) or _compound(word) for word in (*parts, "".join(parts))]
+    if Kind.BONUS in kinds and {Kind.TOTAL, Kind.GRAND_TOTAL} & set(kinds):
+        return Kind.TOTAL  # As in "Total before bonus"; a total may also be the bonus alone.
+    return next((kind for kind in list(Kind)[1:] if kind in kinds), None)
 
 
 def is_game_name(label: str) -> bool:
     """Whether a label could be the sheet's title as well as a box."""
-    return fold(label).startswith(GAME_NAMES)
+    return fold(label).startswith(tuple(game_names()))
 
 
-def score_in(cell: str) -> int | None:
-    """The whole number in a cell, with 0 for a scratch."""
-    if cell in SCRATCHED:
-        return 0
-    if re.fullmatch(r"\d(\.\d+)?E\+0\d", cell) and float(cell).is_integer():
-        return int(float(cell))
-    number = re.fullmatch(r"""(?:'|="|\+)?(\d{1,7})(?:[.,]0{1,2}|[.,]0{4,}|\.)?"?""", cell)
-    return int(number[1]) if number else None
+def _words_of(label: str) -> list[str]:
+    pieces = _WORD_BREAK.split(_ASIDES.sub(" ", label[:200]), _MOST_WORDS)[:_MOST_WORDS]
+    return [word for word in map(fold, pieces) if word]
 
 
-def is_number(cell: str) -> bool:
-    return score_in(cell) is not None or re.fullmatch(r"[-−]?\d+([.,]\d+)?", cell) is not None
+def _compound(word: str) -> Kind | None:
+    if "bonus" in word:
+        return Kind.BONUS
+    return Kind.TOTAL if word.endswith(("summe", "summa")) or word.startswith("gesamt") else None
+
+
+@cache
+def _kinds() -> dict[str, Kind]:
+    in_order = reversed(Kind)
+    return {fold(w): kind for kind in in_order for w in spellings_in(words.HEADINGS[kind.value])}
+
+
+@cache
+def _counts() -> frozenset[str]:
+    return frozenset(map(fold, spellings_in(words.ONLY_ALONE)))

@@ -1,155 +1,152 @@
-"""From a score sheet to each player's card."""
+"""Reading a score sheet: try each way that it may be laid out, and take the one that fits."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from yacht_solver._errors import InputError, located, quoted
-from yacht_solver._formats.sheets.columns import Labelled, SheetLayout, labelled
-from yacht_solver._formats.sheets.grids import Grid, text_grids
-from yacht_solver._formats.sheets.labels import Kind, is_number, score_in
+from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._formats.sheets import splitting
+from yacht_solver._formats.sheets.cards import CardReader
+from yacht_solver._formats.sheets.cells import is_number
+from yacht_solver._formats.sheets.columns import find_players
+from yacht_solver._formats.sheets.grids import Grid
+from yacht_solver._formats.sheets.labels import Labels
+from yacht_solver._formats.sheets.lines import Frame, Labelled, labelled
+from yacht_solver._formats.sheets.remarks import Remarks
 from yacht_solver._model.rules import Rules, model_of
-from yacht_solver._play.entries import checked_points
+from yacht_solver._play.players import check_count
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._reporter import Reporter
-from yacht_solver._rules.names import fold
+from yacht_solver._rules import rule_files
+from yacht_solver._rules.base import boxes_of
+from yacht_solver._rules.names import BoxNames, names_some_box
 
-Warn = Callable[[str], None]
+Cards = list[tuple[str, Scorecard]]
 
-_TICKS = set("✓✔√")
+_MOST_READINGS = 4
 
 
-def read_sheet(
-    content: str | bytes, rules: Rules, reporter: Reporter
-) -> list[tuple[str, Scorecard]]:
-    """`content` is the text of a CSV or TSV file, or the bytes of a workbook."""
+class _Reading(NamedTuple):
+    cards: Cards
+    remarks: Remarks
+
+
+def read_sheet(content: str | bytes, rules: Rules, reporter: Reporter) -> Cards:
+    """`content` is the text of a file, or the bytes of a workbook."""
+    labels = Labels(rules.boxes, model_of(rules).names)
     if isinstance(content, str):
-        sheet = _best_split(content, rules)
+        layouts = _text_layouts(content, labels)
     else:
-        sheet = _first_in_use(content, rules, reporter.warn)
-    layout = SheetLayout(sheet, rules, reporter.warn)
-    cards = [
-        (name, _card(sheet.grid, layout, name, column, rules, reporter.warn))
-        for name, column in layout.players
-    ]
-    if not cards:
-        raise InputError("The boxes have no player beside them. Add a column with a name on top.")
-    return cards
+        layouts = _workbook_layouts(content, labels, reporter)
+    if not layouts:
+        raise InputError(
+            f"This is neither a game record nor a score sheet that names boxes of {rules.title}. "
+            f"Put boxes such as {rules.boxes[0].label} down the side, and the players on top."
+        )
+
+    readings, errors = [], []
+    for layout in layouts[:_MOST_READINGS]:
+        try:
+            readings.append(_read(layout, labels, rules))
+        except InputError as error:
+            errors.append(f"{error}{_better_preset(layout, labels, rules)}")
+    if not readings:
+        raise InputError(errors[0])
+    first, *others = readings
+    if other := next((each for each in others if each.cards != first.cards), None):
+        players = [listed(quoted(name) for name, _ in each.cards) for each in (first, other)]
+        raise InputError(
+            f"This sheet can be read in two ways: for {players[0]}, or differently for "
+            f"{players[1]}. Save it as CSV, with every box down the side and the names on top."
+        )
+    first.remarks.tell(reporter)
+    return first.cards
 
 
-def _no_boxes(rules: Rules) -> InputError:
-    return InputError(
-        f"This is neither a game record nor a score sheet that names boxes of {rules.title}. "
-        f"Put boxes such as {rules.boxes[0].label} down the side, and the players across the top."
-    )
+def _best_layouts(grids: Iterable[Grid], labels: Labels) -> list[Labelled]:
+    """Those that name the most boxes, and the most by their whole names."""
+    grids = list(dict.fromkeys(grids))
+    for loosely in (False, True):
+        if found := [each for grid in grids for each in labelled(grid, labels, loosely)]:
+            best = max(each.rank for each in found)
+            return [each for each in found if each.rank == best]
+    return []
 
 
-def _best_split(text: str, rules: Rules) -> Labelled:
-    splits = list(text_grids(text))
-    sheets = [labelled(grid, rules) for grid in splits if isinstance(grid, Grid)]
-
-    def whole_names(sheet: Labelled) -> int:
-        cells = sheet.grid.columns[sheet.labels].cells
-        return sum(model_of(rules).names.exactly(cell) is not None for cell in cells)
-
+def _text_layouts(text: str, labels: Labels) -> list[Labelled]:
+    splits = list(splitting.separated_grids(text))
+    separated = _best_layouts((each for each in splits if isinstance(each, Grid)), labels)
     # With the wrong separator, a label's scores would pass for a hint within it.
-    sheets = [sheet for sheet in sheets if sheet.boxes and len(sheet.grid.columns) > 1]
-    if not sheets:
-        raise next((error for error in splits if isinstance(error, InputError)), _no_boxes(rules))
-    return max(sheets, key=lambda sheet: (whole_names(sheet), sheet.boxes, sheet.scores > 0))
+    fewest = min(map(_separators_in_labels, separated), default=0)
+    separated = [each for each in separated if _separators_in_labels(each) == fewest]
+    is_plain = separated and separated[0].rank[0] == separated[0].rank[1] > 2
+    if is_plain and not splitting.has_ragged_tabs(text):
+        return separated
+
+    by_pattern = (splitting.spaced_grids(text, pattern) for pattern in splitting.CELL_PATTERNS)
+    candidates = [_best_layouts(grids, labels) for grids in by_pattern]
+    spaced = max(candidates, key=lambda layouts: layouts[0].rank if layouts else (0, 0))
+    spaced = [each for each in spaced if not _separators_in_labels(each)]
+    if not separated and (error := next((e for e in splits if isinstance(e, InputError)), None)):
+        raise error
+    if not separated or (spaced and spaced[0].rank > separated[0].rank):
+        return spaced
+    is_tie = spaced and spaced[0].rank == separated[0].rank and splitting.has_ragged_tabs(text)
+    return separated + spaced if is_tie else separated
 
 
-def _first_in_use(data: bytes, rules: Rules, warn: Warn) -> Labelled:
+def _separators_in_labels(layout: Labelled) -> int:
+    labels = layout.grid.columns[layout.labels].cells
+    tails = (label.replace(";", ",").replace("|", ",").rpartition(",") for label in labels)
+    return sum(bool(comma) and (not tail or is_number(tail.strip())) for _, comma, tail in tails)
+
+
+def _workbook_layouts(data: bytes, labels: Labels, reporter: Reporter) -> list[Labelled]:
     from yacht_solver._formats.sheets.workbook import workbook_grids
 
-    sheets = [labelled(grid, rules) for grid in workbook_grids(data)]
-    most = max((sheet.boxes for sheet in sheets), default=0)
-    if not most:
-        raise _no_boxes(rules)
-    sheets = [sheet for sheet in sheets if sheet.boxes * 2 > most]
-    first, *others = [sheet for sheet in sheets if sheet.scores] or sheets[:1]
+    def has_scores(layout: Labelled) -> bool:
+        rows = (row.cells for row in layout.grid.rows)
+        box_rows = [row for row in rows if isinstance(labels.meaning(row[layout.labels]), int)]
+        return any(is_number(cell) for row in box_rows for cell in row)
+
+    sheets = [found for grid in workbook_grids(data) if (found := _best_layouts([grid], labels))]
+    most = max((sheet[0].rank[0] for sheet in sheets), default=0)
+    sheets = [sheet for sheet in sheets if sheet[0].rank[0] * 2 > most]
+    first, *others = [sheet for sheet in sheets if has_scores(sheet[0])] or sheets[:1] or [[]]
     if others:
-        warn(
-            f"Several sheets hold scores; this is from the first, {quoted(first.grid.name)}. "
+        reporter.warn(
+            f"Several sheets hold scores; this is from the first, {quoted(first[0].grid.name)}. "
             "To use another, move it to the front."
         )
     return first
 
 
-def _card(
-    grid: Grid, layout: SheetLayout, name: str, column: int, rules: Rules, warn: Warn
-) -> Scorecard:
-    entries: dict[str, int] = {}
-    bonuses: list[int] = []
-    sums = []
-    for row in layout.body:
-        label, meaning, cell = (
-            layout.labels[row],
-            layout.meanings[row],
-            grid.rows[row].cells[column],
+def _read(layout: Labelled, labels: Labels, rules: Rules) -> _Reading:
+    frame, remarks = Frame(layout, labels, model_of(rules)), Remarks()
+    names = find_players(frame, model_of(rules), remarks)
+    check_count(len(names))
+    frame.check_repeated_headers(names)
+    cards = CardReader(frame, names, rules, remarks).cards()
+    if missing := [box.name for n, box in enumerate(rules.boxes) if n not in frame.boxes.values()]:
+        # A list of a few boxes plainly means to leave the rest open.
+        tell = remarks.warn if 3 * len(missing) <= len(rules.boxes) else remarks.note
+        tell(
+            f"The sheet has no line for {listed(missing)}, so "
+            f"{'that box counts' if len(missing) == 1 else 'those boxes count'} as open."
+            f"{_better_preset(layout, labels, rules)}"
         )
-        if not cell:
-            continue
-        place = f"{grid.rows[row].place}, {quoted(name)}"
-        with located(place):
-            if isinstance(meaning, int):
-                if cell == name and not is_number(cell):
-                    continue  # The header again, under a title like "Yahtzee".
-                box = rules.boxes[meaning].name
-                if box in entries:
-                    raise InputError(f"{quoted(label)} gives {box} a second time. Keep one.")
-                entries[box] = checked_points(model_of(rules), meaning, _score(cell, box))
-            elif meaning is Kind.YAHTZEE_BONUS or _is_bare_yahtzee_bonus(label, cell, rules):
-                ticks = len(cell.replace(" ", "")) if set(cell) <= _TICKS | {" "} else 0
-                bonuses.append(
-                    ticks * max(model_of(rules).law.extra_bonus, 1) or _score(cell, "the bonus")
-                )
-            elif meaning is None and is_number(cell):
-                raise InputError(
-                    f"{quoted(label) if label else 'A line with no label'} holds scores but names "
-                    f"no box of {rules.title}. {model_of(rules).names.remedy(label)}"
-                )
-            elif meaning not in (None, Kind.ABOUT) and (written := score_in(cell)):
-                sums.append((place, label, meaning, written))
-
-    # Printed cards have a row of ticks, and a row for the points that those ticks make.
-    bonus = (
-        bonuses[0] if len(set(bonuses)) == 1 and _has_ticks(grid, layout, column) else sum(bonuses)
-    )
-    with located(quoted(name)):
-        card = Scorecard(rules, [*entries.items(), ("yahtzee_bonus", bonus)])
-    for place, label, meaning, written in sums:
-        if written not in (fair := _fair_sums(card, meaning)):
-            warn(f"{place}: {quoted(label)} says {written}, but the boxes make {fair[0]}.")
-    return card
+    return _Reading(cards, remarks)
 
 
-def _score(cell: str, what: str) -> int:
-    if (score := score_in(cell)) is None:
-        raise InputError(
-            f"{quoted(cell)} is not a score for {what}. "
-            "Write a whole number, x for a scratch, or nothing if it is open."
-        )
-    return score
-
-
-def _has_ticks(grid: Grid, layout: SheetLayout, column: int) -> bool:
-    return any(set(grid.rows[row].cells[column]) & _TICKS for row in layout.body)
-
-
-def _is_bare_yahtzee_bonus(label: str, cell: str, rules: Rules) -> bool:
-    """A row called just "Bonus" is the Yahtzee bonus if its points can be nothing else."""
-    points, each = score_in(cell), model_of(rules).law.extra_bonus
-    return (
-        bool(fold(label) == "bonus" and points and each and points % each == 0)
-        and points != model_of(rules).law.upper_points
-    )
-
-
-def _fair_sums(card: Scorecard, meaning: Kind | None) -> list[int]:
-    """What a line of this kind may say, the likeliest first."""
-    total, upper = card.total or 0, card.upper_total
-    if meaning is Kind.UPPER_BONUS:
-        return [card.upper_bonus]
-    if meaning is Kind.GRAND_TOTAL:
-        return [total]
-    lower = total - upper - card.upper_bonus
-    return [total, upper, upper + card.upper_bonus, lower, lower - card.yahtzee_bonus]
+def _better_preset(layout: Labelled, labels: Labels, rules: Rules) -> str:
+    """A sentence naming the presets that have just this sheet's boxes, if these rules don't."""
+    texts = set(layout.grid.columns[layout.labels].cells)
+    named = [t for t in texts if labels.whole_name(t[:400]) is not None or names_some_box(t[:400])]
+    found = {labels.whole_name(text) for text in named}
+    if len(named) < 10 or found == set(range(len(rules.boxes))):
+        return ""
+    fitting = []
+    for preset in rule_files.preset_names():
+        boxes = boxes_of(rule_files.read(rule_files.find(preset)))
+        if set(map(BoxNames(boxes).exactly, named)) == set(range(len(boxes))):
+            fitting.append(preset)
+    return f" Its boxes are those of the rules {listed(fitting, 'or')}." if fitting else ""

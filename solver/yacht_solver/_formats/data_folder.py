@@ -1,0 +1,95 @@
+"""Where games are saved, and what is in each without reading them all again."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from yacht_solver._errors import InputError
+from yacht_solver._files import file_path
+from yacht_solver._reporter import Reporter
+from yacht_tables import PARTIAL, atomic_write, cache_folder
+
+Fact = TypeVar("Fact")
+
+_ABANDONED_AFTER = 600  # Seconds; no write takes nearly so long.
+
+
+def data_folder() -> Path:
+    if chosen := os.environ.get("YACHT_DATA_DIR"):
+        return file_path(chosen)
+    import platformdirs
+
+    return platformdirs.user_data_path("yacht-solver", appauthor=False)
+
+
+def games_folder() -> Path:
+    return data_folder() / "games"
+
+
+def saved_files() -> dict[Path, os.stat_result]:
+    """The records in the games folder, last changed first. What a crash left is tidied away."""
+    files = {}
+    with suppress(OSError):
+        for path in games_folder().iterdir():
+            with suppress(OSError):  # Such as a dangling link.
+                status = path.stat()
+                if path.suffix == ".txt" and status.st_size:
+                    files[path] = status
+                elif path.suffix == PARTIAL and status.st_mtime < time.time() - _ABANDONED_AFTER:
+                    path.unlink()
+    newest_first = sorted(
+        files, key=lambda path: (files[path].st_mtime_ns, path.name), reverse=True
+    )
+    return {path: files[path] for path in newest_first}
+
+
+class GameIndex(Generic[Fact]):
+    """One fact about each saved game, kept in the cache folder until that game's file changes.
+
+    `name` must change whenever the way that the fact is worked out does.
+    """
+
+    def __init__(self, name: str, kind: type[Fact], work_out: Callable[[Path], Fact]) -> None:
+        self._path, self._kind, self._work_out = cache_folder() / f"{name}.msgpack", kind, work_out
+
+    def facts(self, reporter: Reporter) -> dict[Path, Fact]:
+        """Last changed first. A file that can't be read is named in a warning, and passed over."""
+        known, files = self._read(), saved_files()
+        keys = {path: f"{path!r} {each.st_size} {each.st_mtime_ns}" for path, each in files.items()}
+        new = [path for path, key in keys.items() if key not in known]
+        known |= {keys[path]: fact for path, fact in self._new_facts(new, reporter)}
+        current = {key: known[key] for key in keys.values() if key in known}
+        if any(keys[path] in known for path in new):
+            with suppress(OSError):
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                with atomic_write(self._path) as file:
+                    file.write(_sealed(msgspec.msgpack.encode(current)))
+        return {path: current[key] for path, key in keys.items() if key in current}
+
+    def _new_facts(self, paths: list[Path], reporter: Reporter) -> Iterator[tuple[Path, Fact]]:
+        for number, path in enumerate(paths, 1):
+            try:
+                yield path, self._work_out(path)
+            except InputError as error:
+                reporter.warn(f"Skipping {error}")
+            if len(paths) > 100:
+                reporter.progress("Reading saved games", number / len(paths))
+
+    def _read(self) -> dict[str, Fact]:
+        with suppress(OSError, msgspec.DecodeError):
+            data = self._path.read_bytes()
+            if data == _sealed(data[4:]):
+                by_key = dict[str, self._kind]  # type: ignore[name-defined]
+                return msgspec.msgpack.decode(data[4:], type=by_key)
+        return {}
+
+
+def _sealed(data: bytes) -> bytes:
+    from zlib import crc32
+
+    return crc32(data).to_bytes(4) + data

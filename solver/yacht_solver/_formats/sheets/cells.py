@@ -1,0 +1,34 @@
+"""What a cell of scores holds."""
+
+import re
+from functools import lru_cache
+
+from yacht_solver._play.entries import SCRATCHED
+
+_TICKS = set("✓✔√✅☑🗸")
+# As spreadsheets write whole numbers: '12, ="12", +12, 12.0, 12,00 and 12. are all 12.
+_WHOLE = re.compile(r"""(?:'|="|\+)?(\d{1,7})(?:[.,]0{1,2}|[.,]0{4,}|\.)?"?""")
+_EXPONENT = re.compile(r"\d(\.\d+)?E\+0\d")
+_NUMBER = re.compile(r"[-−]?\d+([.,]\d+)?")
+
+
+@lru_cache(1024)
+def score_in(cell: str) -> int | None:
+    """The whole number in a cell, with 0 for a scratch."""
+    if cell in SCRATCHED:
+        return 0
+    if _EXPONENT.fullmatch(cell) and float(cell).is_integer():
+        return int(float(cell))
+    number = _WHOLE.fullmatch(cell)
+    return int(number[1]) if number else None
+
+
+@lru_cache(1024)
+def is_number(cell: str) -> bool:
+    """A scratch counts as one."""
+    return score_in(cell) is not None or _NUMBER.fullmatch(cell) is not None
+
+
+def ticks_in(cell: str) -> int:
+    marks = cell.replace(" ", "")
+    return len(marks) if set(marks) <= _TICKS else 0
