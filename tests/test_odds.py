@@ -88,7 +88,7 @@ def test_a_safe_or_hopeless_target_plays_for_the_average(target):
     [(135, "100.00%"), (136, "over 99.99%"), (465, "under 0.01%"), (466, "0.00%")],
 )
 def test_a_slim_chance_is_told_from_none(yacht, target, chance):
-    """The most is three Yahtzees: 300 in bonuses, 5, 30 and 30. A straight and Chance make 35 sure."""
+    """Three Yahtzees would make 300 in bonuses, 5, 30 and 30. A straight and Chance make 35."""
     card = "--open chance,ss,ones --upper 0 --yahtzee 50 --score 100"
     assert f": {chance} (exact)" in yacht(f"advise 12346 {card} --target {target}").out
 

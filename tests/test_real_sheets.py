@@ -165,13 +165,8 @@ def test_the_words_cover_every_language():
 
 
 def test_words_work_in_flags_and_records(yacht):
-    assert yacht("score 11234 --json --upper 70 --open", "Les 1,Petite suite,Yams").json[
-        "points"
-    ] == {
-        "ones": 2,
-        "small_straight": 30,
-        "yahtzee": 0,
-    }
+    points = yacht("score 11234 --json --upper 70 --open", "Les 1,Petite suite,Yams").json["points"]
+    assert points == {"ones": 2, "small_straight": 30, "yahtzee": 0}
     game = Game.from_record("yacht record 1\nplayers: Ann\nAnn: 11234 Les 1\nAnn: Sjanse 20")
     assert game.card().filled == {"ones": 2, "chance": 20}
 

@@ -41,16 +41,21 @@ def game_names() -> frozenset[str]:
 
 
 def names_yahtzee_bonus(text: str) -> bool:
+    """Such as "Yahtzee bonus", "Extra Yahtzees" or "Bono de Generala"."""
     folded = fold(text)
-    has_game_name = any(name in folded for name in game_names())
-    return has_game_name and folded not in game_names() and bool(_yahtzee_bonus().fullmatch(folded))
+    for name in game_names():
+        before, found, after = folded.partition(name)
+        if found and before + after.removeprefix("s"):
+            befores = {before, before.removesuffix("de"), before.removesuffix("por")}
+            if befores & _bonus_words() and {after, after.removeprefix("s")} & _bonus_words():
+                return True
+    return False
 
 
 @cache
-def _yahtzee_bonus() -> re.Pattern[str]:
+def _bonus_words() -> frozenset[str]:
     lines = (*words.HEADINGS["bonus"], *words.HEADINGS["extra"])
-    bonus, game = "|".join(set(map(fold, spellings_in(lines)))), "|".join(game_names())
-    return re.compile(f"(?:{bonus})(?:de|por)?(?:{game})s?(?:{bonus})?|(?:{game})s?(?:{bonus})")
+    return frozenset({"", *map(fold, spellings_in(lines))})
 
 
 def names_some_box(text: str) -> bool:
