@@ -171,3 +171,45 @@ def test_bad_ways_to_start(yacht, words, message):
     ran = yacht(f"play {words}")
     assert (ran.code, Path("data").exists()) == (2, False)
     assert message in ran.err
+
+
+def test_a_turn_on_one_line_and_a_turn_of_final_dice(yacht):
+    ran = yacht("play Ann --json", stdin=lines("11666 fh", "final 11666 chance", "33345 keep 333"))
+    first, second = last_game().turns
+    assert (first.final_only, second.final_only, last_game().keeps) == (False, True, ((3, 3, 3),))
+    judged = [(each["turn"], each["roll"]) for each in ran.json["players"][0]["decisions"]]
+    assert judged == [(1, 1), (2, 3), (3, 1)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cards"),
+    [
+        (["33345 threes", "fix threes to 3k"], {"Ann": {"three_of_a_kind": 18}, "Bo": {}}),
+        (["33345 threes", "move to Bo"], {"Ann": {}, "Bo": {"threes": 9}}),
+        (["33345 threes", "move to Bo", "undo"], {"Ann": {"threes": 9}, "Bo": {}}),
+        (["Bo: ones 2", "twos 4"], {"Ann": {"twos": 4}, "Bo": {"ones": 2}}),
+        (["ones 2", "rename Ann to Anna"], {"Anna": {"ones": 2}, "Bo": {}}),
+        (["ones 2", "ones 3", "move Ann: ones to Bo"], {"Ann": {"ones": 2}, "Bo": {"ones": 3}}),
+        (["ones 2", "rename Ann to bo", "fix ones to twos"], {"Ann": {"ones": 2}, "Bo": {}}),
+    ],
+)
+def test_slips_are_mended_or_refused(yacht, typed, cards):
+    assert yacht("play Ann Bo", stdin=lines(*typed)).code == 0
+    assert {name: last_game().card(name).filled for name in last_game().players} == cards
+
+
+def test_a_slip_points_to_the_way_out(yacht):
+    def said(*typed):
+        return " ".join(yacht("play Ann", stdin=lines(*typed)).out.split())
+
+    assert "can type, type help" in said("what")
+    assert "type undo" in said("11666", "keep 55")
+
+
+@pytest.mark.parametrize("count", [1, 2, 4, 8])
+def test_the_end_screen_fits_a_terminal(yacht, count):
+    game = played("yahtzee", [f"A rather long name, number {n}" for n in range(count)], 3, slips=1)
+    Path("g.txt").write_text(game.undo().to_record())
+    screen = yacht("play --resume g.txt", stdin="\n\n").out.rpartition("or fix> ")[2].splitlines()
+    assert len(screen) <= 23
+    assert max(len(line) for line in screen[:-1]) < 80

@@ -22,7 +22,8 @@ def assert_accepts(now, released):
     assert after[: len(before)] == before
     for name, _, default in released:
         assert default in (None, by_name.pop(name)[1])
-    assert [name for name, (_, default) in by_name.items() if default is None] == []
+    added = [(name, kind) for name, (kind, default) in by_name.items() if default is None]
+    assert [name for name, kind in added if not kind.startswith("VAR_")] == []
 
 
 @pytest.mark.parametrize("name", RELEASED["library"])

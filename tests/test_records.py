@@ -144,7 +144,7 @@ def test_a_bad_line_is_reported_with_its_number(line, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEAD.replace("1", "2"), "line 1: .*Upgrade"),
+        (HEAD.replace("1", "3"), "line 1: .*Upgrade"),
         (HEAD.replace("yahtzee", "yahtze"), "line 2: .*mean yahtzee"),
         ("yacht record 1\nAnn: 12345 ls", "line 2: .*players:"),
         (HEAD + "Ann: 12345\nBo: 12345 ls", "line 6: .*unfinished"),
@@ -245,3 +245,11 @@ def test_the_trend_over_several_games(yacht):
     [trend] = yacht("review 0.txt 1.txt 2.txt --json").json["trend"]
     assert trend["lost_slope"] == pytest.approx(-trend["lost"][0] / 2)
     assert "a game" in yacht("review 0.txt 1.txt 2.txt", DOCS / "sample-record.txt").out
+
+
+def test_a_record_of_format_2_opens_whole():
+    game = Game.read(FIXTURES / "record-2.txt")
+    noted = [(turn.player, turn.points, turn.final_only, turn.hinted) for turn in game.turns]
+    assert noted == [("Bo", 18, False, (1,)), ("Ann", 9, True, ()), ("Ann", 22, False, ())]
+    assert (game.player, game.dice, game.hinted) == ("Bo", (1, 2, 3, 4, 5), (2,))
+    assert game.to_record() == (FIXTURES / "record-2.txt").read_text()

@@ -16,11 +16,14 @@ from yacht_solver import Game, Rules, SavedGame, atomic_write, same_name
 GAMES = Path("data/games")
 HEADER_WORDS = ["Seed", "goal", "Hints", "rules", "players", "start", "Computer", "yacht record"]
 TYPED = ["", "", "", "", "undo", "none", "123", "333", "twos", "run 8", "y 12", "fix run 0"]
+TYPED += ["hint", "123 run", "final 333 y", "final 122", "Seed: twos 2", "move to Seed", "keep 3"]
+TYPED += ["rename Seed to Goal", "fix run to twos"]
 
 names = st.sampled_from(HEADER_WORDS) | st.text(
     st.characters(exclude_categories=["Cs"]), min_size=1, max_size=8
 ).filter(str.strip)
-flags = st.lists(st.sampled_from(["--seed 7", "--hints ask", "--target 30", "--computer greedy"]))
+FLAGS = ["--seed 7", "--hints ask", "--target 30", "--computer greedy"]
+flags = st.lists(st.sampled_from(FLAGS), max_size=6)
 
 
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -40,7 +43,8 @@ def test_whatever_play_writes_it_reads_back(yacht, monkeypatch, first, second, f
         words = f"play --rules tiny.toml --save g.txt {' '.join(flags)} --"
         assert yacht(words, *players, stdin="\n".join(typed)).code == 0
     assert all(saves)
-    assert Game.read("g.txt").players[: len(players)] == tuple(players)
+    if "rename Seed to Goal" not in typed:
+        assert Game.read("g.txt").players[: len(players)] == tuple(players)
 
 
 def test_a_game_that_an_earlier_release_could_not_read_back_resumes():

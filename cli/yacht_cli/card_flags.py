@@ -99,26 +99,41 @@ class GivenCard:
     def title(self) -> str:
         return f"{self.rules.title}, {shown(self.player)}" if self.player else self.rules.title
 
-    def opponents(self) -> tuple[list[Scorecard], int | None]:
-        """The other cards; and this one's seat, unless it is being asked about out of turn."""
-        game = self.game
-        if game is None or len(game.players) < 2:
+    def opponents(self, typed: tuple[str, ...]) -> tuple[list[Scorecard], int | None]:
+        """The other cards; and this one's seat, if a file gives it and this is its turn."""
+        game = self.game if self.game and len(self.game.players) > 1 else None
+        if typed and game:
+            raise InputError("--card already has the other players. Drop --opponent.")
+        if typed:
+            return list(map(self._rival, typed)), None
+        if game is None:
             raise InputError(
-                "--win needs opponents. Give --card a sheet or record of 2 to 8 players."
+                "--win needs opponents. Add --opponent, or give --card a sheet of 2 to 8 players."
             )
         seat = game.players.index(game.player) if self.player == game.player else None
         return game.opponents(self.player), seat
+
+    def _rival(self, text: str) -> Scorecard:
+        try:
+            card = Scorecard.parse(self.rules, text)
+            if card.total is None:
+                raise InputError("The chances depend on the score so far.", missing="score")
+        except InputError as error:
+            remedy = f" Add {error.missing}=N to it." if error.missing else ""
+            raise InputError(f"--opponent {text!r}: {error}{remedy}") from None
+        return card
 
     def dice(self, typed: tuple[str, ...]) -> tuple[tuple[int, ...], int]:
         """The dice, and which roll they are as far as a record's unfinished turn can tell."""
         game = self.game if self.game and self.player == self.game.player else None
         if not typed:
             if game and game.dice:
-                return game.dice, len(game.rolls)
+                return game.dice, game.position.roll
             example = "116662"[: self.rules.dice]
             raise InputError(f"The dice are missing. Type them after the command, like {example}.")
         hand = self.rules.parse_dice(" ".join(typed))
         if game and game.rolls:
             is_new = game.dice != hand
-            return hand, min(len(game.rolls) + is_new, self.rules.rolls)
+            roll = game.position.roll if game.dice else len(game.rolls)
+            return hand, min(roll + is_new, self.rules.rolls)
         return hand, 1

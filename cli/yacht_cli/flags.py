@@ -62,3 +62,8 @@ def chosen_goal(win: bool, target: int | None) -> Goal | None:
     if win and target is not None:
         raise InputError("--win and --target are two different goals. Choose one.")
     return Goal("win") if win else None if target is None else Goal.reaching(target)
+
+
+def is_given(value: object) -> bool:
+    """Whether a flag that has no default was used."""
+    return value is not None and value is not False and value != ()

@@ -15,6 +15,8 @@ _COMMANDS = (
     "score",
     "play",
     "review",
+    "history",
+    "train",
     "stats",
     "simulate",
     "rules",

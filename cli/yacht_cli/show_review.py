@@ -1,32 +1,78 @@
 """Reviews as text."""
 
-from yacht_cli.terminal import say, table
-from yacht_solver import Review, Rules, Trend
-from yacht_solver.phrases import counted, move_text, shown, spaced
+from yacht_cli.terminal import clipped, say, table, wrapped
+from yacht_solver import Game, Review, Rules, Trend
+from yacht_solver.phrases import (
+    counted,
+    goal_loss_text,
+    goal_text,
+    move_text,
+    percent,
+    shown,
+    spaced,
+    turning_point_text,
+)
+
+_TURNING_POINTS = 3
 
 
 def show_review(rules: Rules, review: Review, top: int) -> None:
     outcome = f"{review.score} points" if review.finished else f"{review.score} points so far"
-    say(f"\n{shown(review.name)}: {outcome}", bold=True)
+    aim = f", playing for {goal_text(review.goal)}" * review.goal.is_chance
+    say(f"\n{shown(review.name)}: {outcome}{aim}", bold=True)
     parts = f"{review.start:.2f} at the start, {review.luck - review.unjudged:+.2f} by luck"
     parts += f", {-review.lost or 0.0:+.2f} by decisions"
     if review.left_out and not review.decisions:
         parts = "No dice were noted, so luck and skill can't be told apart"
-    say(f"  {parts}" if review.finished else f"  {parts}; on course for {review.expected:.2f}")
-    if review.left_out:
-        turns = counted(review.left_out, "turn")
-        say(f"  {review.unjudged:+.2f} in {turns} with no dice noted, left out of this review")
+    say(wrapped(parts if review.finished else f"{parts}; on course for {review.expected:.2f}"))
+    unseen = [
+        f"{counted(count, 'turn')} with {what} noted"
+        for count, what in (
+            (review.left_out, "no dice"),
+            (review.final_only, "only the final dice"),
+        )
+        if count
+    ]
+    if unseen:
+        say(wrapped(f"{review.unjudged:+.2f} in {' and '.join(unseen)}, left out of this review"))
+    if not review.decisions:
+        return
 
-    decisions = counted(len(review.decisions), "decision")
-    if mistakes := review.mistakes:
-        say(f"  {counted(len(mistakes), 'mistake')} in {decisions}:")
-        rows: list[list[object]] = [["turn", "roll", "dice", "played", "better", "loss"]]
-        for each in mistakes[:top]:
-            moves = (move_text(rules, option) for option in (each.played, each.best))
-            rows.append([each.turn, each.roll, spaced(each.dice), *moves, f"{each.loss:.2f}"])
+    cost = f", costing {100 * review.goal_lost:.2f} percentage points" * review.goal.is_chance
+    say(f"  {mistakes_text(review)}{f'{cost}:' if review.mistakes else '.'}")
+    rows: list[list[object]] = [["turn", "roll", "dice", "played", "better", "loss"]]
+    for each in review.mistakes[:top]:
+        moves = (move_text(rules, option) for option in (each.played, each.better))
+        loss = goal_loss_text(review.goal, each.goal_loss)
+        rows.append([each.turn, each.roll, spaced(each.dice), *moves, loss])
+    if review.mistakes:
         say(table(rows, left=5, gap=2))
-    elif review.decisions:
-        say(f"  No mistakes in {decisions}.")
+
+
+def mistakes_text(review: Review) -> str:
+    mistakes = counted(len(review.mistakes), "mistake") if review.mistakes else "No mistakes"
+    return f"{mistakes} in {counted(len(review.decisions), 'decision')}"
+
+
+def show_win_chances(game: Game, reviews: list[Review]) -> None:
+    if not (game.turns and reviews[0].win_chances):
+        return
+    say("\nThe chance to win after each turn (estimated, until the last few)", bold=True)
+    room = max(4, min(10, 44 // len(reviews) - 1))
+    rows = [["", "", *(clipped(each.name, room) for each in reviews)]]
+    rows.append(["", "at the start", *(percent(each.win_chances[0], 0) for each in reviews)])
+    for number, turn in enumerate(game.turns, 1):
+        entry = f"{turn.points} in {clipped(game.rules.box(turn.box).label, 15)}"
+        chances = (percent(each.win_chances[number], 0) for each in reviews)
+        rows.append([clipped(turn.player, 8), entry, *chances])
+    say(table(rows, left=2, gap=1 if len(reviews) > 5 else 2))
+
+    points = [point for each in reviews for point in each.turning_points]
+    greatest = sorted(points, key=lambda point: -abs(point.swing))[:_TURNING_POINTS]
+    if greatest:
+        say("\nTurning points", bold=True)
+    for point in sorted(greatest, key=lambda point: point.turn):
+        say(wrapped(turning_point_text(game.rules, point)))
 
 
 def show_trends(players: list[Trend]) -> None:

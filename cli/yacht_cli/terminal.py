@@ -54,16 +54,40 @@ def file_name(path: object) -> str:
     return click.format_filename(str(path))
 
 
-def table(rows: Sequence[Sequence[object]], left: int = 1, gap: int = 3) -> str:
-    """Indented columns; the first `left` are set left and the rest right."""
+def table(
+    rows: Sequence[Sequence[object]], left: int = 1, gap: int = 3, last_left: bool = False
+) -> str:
+    """Indented columns; the first `left` are set left, the rest right, and the last as asked."""
     cells = [[shown(str(cell)) for cell in row] for row in rows]
     widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
     lines = []
     for row in cells:
         pads = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True)]
         padded = [cell + pads[n] if n < left else pads[n] + cell for n, cell in enumerate(row)]
+        padded[-1] = row[-1] if last_left else padded[-1]
         lines.append(f"  {(' ' * gap).join(padded)}".rstrip())
     return "\n".join(lines)
+
+
+def columns() -> int:
+    import shutil
+
+    return max(40, min(shutil.get_terminal_size().columns, 100))
+
+
+def wrapped(text: str, indent: int = 2) -> str:
+    import textwrap
+
+    margin = " " * indent
+    return textwrap.fill(text, columns() - 1, initial_indent=margin, subsequent_indent=margin)
+
+
+def clipped(text: str, room: int) -> str:
+    """On one line, and cut to fit."""
+    text = shown(text)
+    while width_of(text) > room:
+        text = text[:-2] + "."
+    return text
 
 
 def width_of(text: str) -> int:

@@ -12,19 +12,25 @@ __all__ = [
     "Advice",
     "Answer",
     "Box",
+    "Change",
     "Decision",
     "DecisionAnswer",
     "Ending",
+    "Exercise",
     "ExtraYahtzee",
     "Game",
     "GameEntry",
     "Goal",
     "Grade",
+    "Habit",
+    "HeadToHead",
+    "History",
     "InputError",
     "Keep",
     "KeepAction",
     "OptionAnswer",
     "Outlook",
+    "PlayerHistory",
     "Position",
     "Question",
     "QuestionCard",
@@ -44,7 +50,9 @@ __all__ = [
     "StoredTable",
     "Trend",
     "Turn",
+    "TurningPoint",
     "UpperBonus",
+    "Verdict",
     "Weakness",
     "atomic_write",
     "phrases",
@@ -56,10 +64,12 @@ if TYPE_CHECKING:
     from yacht_solver import phrases
     from yacht_solver._analysis.advice import Advice, Ending, Outlook
     from yacht_solver._analysis.grade import Grade, Weakness
-    from yacht_solver._analysis.review import Decision, Review
+    from yacht_solver._analysis.review import Decision, Review, TurningPoint
     from yacht_solver._analysis.simulate import Simulation
     from yacht_solver._analysis.stats import Stats
     from yacht_solver._analysis.trend import Trend
+    from yacht_solver._coach.history import Change, Habit, HeadToHead, History, PlayerHistory
+    from yacht_solver._coach.practice import Exercise, Verdict
     from yacht_solver._errors import InputError
     from yacht_solver._formats.answers import Answer, OptionAnswer, Refusal
     from yacht_solver._formats.listing import GameEntry
@@ -85,10 +95,12 @@ else:
     _HOMES = {
         "._analysis.advice": ("Advice", "Ending", "Outlook"),
         "._analysis.grade": ("Grade", "Weakness"),
-        "._analysis.review": ("Decision", "Review"),
+        "._analysis.review": ("Decision", "Review", "TurningPoint"),
         "._analysis.simulate": ("Simulation",),
         "._analysis.stats": ("Stats",),
         "._analysis.trend": ("Trend",),
+        "._coach.history": ("Change", "Habit", "HeadToHead", "History", "PlayerHistory"),
+        "._coach.practice": ("Exercise", "Verdict"),
         "._errors": ("InputError",),
         "._formats.answers": ("Answer", "OptionAnswer", "Refusal"),
         "._formats.listing": ("GameEntry",),

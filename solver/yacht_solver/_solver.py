@@ -175,11 +175,11 @@ class Solver:
 
     def win_chances(self, cards: Iterable[Scorecard]) -> list[float]:
         """An estimate, before rolling, of each card's share of the win."""
-        from yacht_solver._goals.estimate import estimated_share
+        from yacht_solver._goals.estimate import estimated_shares
 
         seated = asking.cards_with_totals(self.rules, cards)
         targets = self._solution.targets_for(Seating(seated).states)
-        return [estimated_share(targets, Seating(seated, seat)) for seat in range(len(seated))]
+        return estimated_shares(targets, seated)
 
     def prepare(self, cards: Iterable[Scorecard]) -> None:
         """Do now all the slow work that targets and wins will need from these cards on."""
@@ -190,13 +190,13 @@ class Solver:
         """Build and store the table that answers every target, and return its file."""
         return self._solution.whole_targets(verify=True, force=force).table.path
 
-    def review(self, game: BaseGame) -> list[Review]:
-        """Each player's luck and mistakes, measured against playing for the best average."""
-        from yacht_solver._analysis.review import review_game
+    def review(self, game: BaseGame, goal: Goal | str | None = None) -> list[Review]:
+        """Each player's luck and mistakes, judged by `goal`, or else by what they played for."""
+        from yacht_solver._analysis.reviewer import review_game
         from yacht_solver._play.game import checked_game
 
         asking.card_under(self.rules, checked_game(game).card())
-        return review_game(self._solution, self._advisers, game)
+        return review_game(self._solution, self._advisers, game, goal)
 
     def stats(self, card: Scorecard | None = None) -> Stats:
         """The exact distribution of the final score when playing for the best average."""

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from yacht_cli.card_flags import GivenCard, card_flags
-from yacht_cli.flags import chosen_goal, json_flag, load_solver, target_flag
+from yacht_cli.flags import chosen_goal, is_given, json_flag, load_solver, target_flag
 from yacht_cli.show_advice import options_table, outlooks_text
 from yacht_cli.terminal import say, say_json
 from yacht_solver import Goal, InputError, Solver
@@ -20,7 +20,14 @@ _EXPLAINED = 3
 @click.option("--rerolls", type=int, metavar="N", help="Or: the rerolls left.")
 @card_flags
 @target_flag
-@click.option("--win", is_flag=True, help="With --card: play to beat the other players.")
+@click.option("--win", is_flag=True, help="Play to beat the other players on --card.")
+@click.option(
+    "--opponent",
+    "rivals",
+    multiple=True,
+    metavar="CARD",
+    help='Play to beat this card: "ones=3,chance=22" or "open=ss,y score=253". Repeat for more.',
+)
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Show N options.  [default: 5]")
 @click.option("--all", "show_all", is_flag=True, help="Show every option.")
 @click.option("--explain", is_flag=True, help="Show where the best moves lead this turn.")
@@ -32,6 +39,7 @@ def advise(
     rerolls: int | None,
     target: int | None,
     win: bool,
+    rivals: tuple[str, ...],
     top: int | None,
     show_all: bool,
     explain: bool,
@@ -47,6 +55,7 @@ def advise(
       yacht advise 2 3 4 4 6 --roll 3 --filled ones=3,fh=25,chance=22
       yacht advise 55512 --open fives,chance --upper 48 --score 180 --yahtzee 0
       yacht advise 44126 --card scores.xlsx --player Ann --win
+      yacht advise 33444 --open ss,y --score 210 --opponent "open=ss,y score=253"
     """
     if from_stdin:
         _answer_stdin(card_options["rules_source"])
@@ -55,8 +64,9 @@ def advise(
     card, rules = given.card, given.rules
     hand, recorded_roll = given.dice(dice)
     roll = rules.parse_roll(roll, rerolls, default=recorded_roll, prefix="--")
+    win = win or bool(rivals)
     goal = chosen_goal(win, target) or Goal()
-    opponents, seat = given.opponents() if win else ([], None)
+    opponents, seat = given.opponents(rivals) if win else ([], None)
     if goal.is_chance:
         Solver.check_reach(card, *opponents)
 
@@ -89,9 +99,8 @@ def _answer_stdin(rules_source: str | None) -> None:
 
     ctx = click.get_current_context()
     for param in ctx.command.params:
-        value = ctx.params[param.name or ""]
-        is_given = value is not None and value is not False and value != ()
-        if is_given and param.name not in ("from_stdin", "rules_source", "as_json"):
+        is_allowed = param.name in ("from_stdin", "rules_source", "as_json")
+        if is_given(ctx.params[param.name or ""]) and not is_allowed:
             raise InputError(
                 f"With --stdin, each line is the whole position. Drop {param.opts[0]}."
             )

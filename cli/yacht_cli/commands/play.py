@@ -11,6 +11,7 @@ import click
 from yacht_cli.flags import (
     chosen_goal,
     default_rules,
+    is_given,
     json_flag,
     load_rules,
     load_solver,
@@ -18,11 +19,12 @@ from yacht_cli.flags import (
     rules_flag,
     target_flag,
 )
-from yacht_cli.table_play.prompts import QuitError, roll_off
+from yacht_cli.table_play.prompts import QuitError, agrees, roll_off
 from yacht_cli.table_play.results import results_json, show_results
 from yacht_cli.table_play.sitting import Sitting
-from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, tell
+from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, tell, wrapped
 from yacht_solver import Game, GameEntry, Goal, InputError, SavedGame, Solver, same_name
+from yacht_solver.phrases import shown
 
 
 @click.command()
@@ -52,7 +54,7 @@ from yacht_solver import Game, GameEntry, Goal, InputError, SavedGame, Solver, s
     is_flag=False,
     flag_value="",
     type=click.Path(),
-    metavar="[FILE]",
+    metavar="[FILE|ID]",
     help="Go on with a saved game.  [default: the latest unfinished one]",
 )
 @rules_flag
@@ -97,21 +99,21 @@ def _sit(saved: SavedGame, solver: Solver, as_json: bool, keep_if_empty: bool) -
     if is_empty:
         say("Nothing was played, so nothing is saved.")
     else:
-        show_results(solver, saved, solo, best)
+        show_results(solver, saved, best)
     return results_json(solver, saved, best) if as_json else {}
 
 
-def _mention_unfinished(game: Game) -> None:
-    for entry in GameEntry.all():
-        names = entry.scores.keys()
-        are_the_same = len(names) == len(game.players) and all(
-            any(same_name(name, player) for player in game.players) for name in names
-        )
-        if entry.begun and not entry.finished and are_the_same:
-            path = shell_word(str(SavedGame.folder() / f"{entry.id}.txt"))
-            tell(f"A game from {entry.date} is unfinished. To go on with that one instead:")
-            tell(f"  yacht play --resume {path}")
-            return
+def _unfinished_instead(game: Game, may_ask: bool) -> str | None:
+    """The id of a game that these players would rather go on with."""
+    if (entry := GameEntry.unfinished(game)) is None:
+        return None
+    if not (may_ask and sys.stdin.isatty()):
+        tell(f"A game from {entry.date} is unfinished. To go on with that one instead:")
+        tell(f"  yacht play --resume {shell_word(entry.id)}")
+        return None
+    scores = ", ".join(f"{shown(name)} {score}" for name, score in entry.scores.items())
+    say(wrapped(f"Your game from {entry.date} is unfinished: {scores}.", indent=0))
+    return entry.id if agrees("Go on with it?") else None
 
 
 def _start(
@@ -128,13 +130,12 @@ def _start(
     saved, reporter = None, TerminalReporter()
     if resume is None:
         game = _new_game(rules_source, **seating)
-    elif (
-        save
-        or rolling_off
-        or any(value not in (None, ()) and value is not False for value in seating.values())
-    ):
+        is_plainly_new = save or seating["card"] or seating["seed"] is not None
+        resume = _unfinished_instead(game, may_ask=not is_plainly_new)
+        rolling_off = rolling_off and resume is None
+    elif save or rolling_off or any(map(is_given, seating.values())):
         raise InputError("A resumed game keeps its players, dice and file. Give just --resume.")
-    else:
+    if resume is not None:
         saved = SavedGame.resume(
             resume or None, rules_source, default_rules=default_rules(), reporter=reporter
         )
@@ -145,7 +146,7 @@ def _start(
         raise InputError(f"{save!r} already exists. Choose another name, or --resume it.")
 
     goal = _goal(game, win, beat_best, target) or game.goal
-    game = game.with_advice(hints=hints or game.hints, goal=goal)
+    game = (game.with_hints(hints) if hints else game).with_advice(hints or game.hints, goal)
     goals = {Goal.parse(each) for each in (game.goal, *game.computers.values()) if each}
     if Goal("win") in goals and len(game.players) == 1:
         raise InputError("Playing to win needs opponents. Add a player, or use --beat-best.")
@@ -157,7 +158,6 @@ def _start(
         solver.prepare(game.cards)
 
     if saved is None:
-        _mention_unfinished(game)
         saved = SavedGame(roll_off(game) if rolling_off else game, save, reporter=reporter)
     else:
         saved.save(game)

@@ -1,51 +1,87 @@
 """`yacht review`"""
 
+import os
+
 import click
 
-from yacht_cli.flags import json_flag, load_solver, read_game, rules_flag
-from yacht_cli.show_review import show_review, show_trends
-from yacht_cli.terminal import file_name, say, say_json
-from yacht_solver import InputError, ReviewAnswer, Trend, same_name
+from yacht_cli.flags import json_flag, read_game, rules_flag
+from yacht_cli.show_review import show_review, show_trends, show_win_chances
+from yacht_cli.terminal import TerminalReporter, file_name, say, say_json
+from yacht_solver import Game, Goal, InputError, ReviewAnswer, SavedGame, Solvers, Trend, same_name
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())
+@click.argument("files", metavar="[FILE|FOLDER|ID]...", nargs=-1, type=click.Path())
+@click.option(
+    "--goal",
+    metavar="expected|win|target:N",
+    help="What to judge by.  [default: what was played for]",
+)
 @click.option("--player", metavar="NAME", help="Review only this player.")
 @click.option("--top", type=click.IntRange(1), default=5, metavar="N", help="Show N mistakes each.")
 @rules_flag
 @json_flag
 def review(
-    files: tuple[str, ...], player: str | None, top: int, rules_source: str | None, as_json: bool
+    files: tuple[str, ...],
+    goal: str | None,
+    player: str | None,
+    top: int,
+    rules_source: str | None,
+    as_json: bool,
 ) -> None:
-    """Price every decision of recorded games, and tell luck from skill.
+    """Price every decision of recorded games, and tell luck from skill. By default, the latest.
 
     \b
     Examples:
-      yacht review friday.txt
-      yacht review games/*.txt --player Ann
+      yacht review
+      yacht review friday.txt --goal win
+      yacht review games/ --player Ann
     """
-    games = [read_game(file, rules_source) for file in files]
-    solvers = {rules: load_solver(rules) for rules in {game.rules for game in games}}
-    reviews = [solvers[game.rules].review(game) for game in games]
-    if player is not None:
-        names = sorted({name for game in games for name in game.players})
-        reviews = [[r for r in each if same_name(r.name, player)] for each in reviews]
-        if not any(reviews):
-            raise InputError(f"No player is called {player!r}. Choose from {', '.join(names)}.")
-    trend = Trend.of(review for each in reviews for review in each) if len(games) > 1 else []
+    chosen = None if goal is None else Goal.parse(goal)
+    if chosen == Goal("greedy"):
+        raise InputError(
+            "--goal can't be greedy. Choose expected, win or a target like target:300."
+        )
+    names = files or (str(SavedGame.latest()),)
+    games = [found for name in names for found in _games_in(name, rules_source)]
+    players = sorted({name for _, game in games for name in game.players})
+    if player is not None and not any(same_name(name, player) for name in players):
+        raise InputError(f"No player is called {player!r}. Choose from {', '.join(players)}.")
 
-    if as_json:
-        players = [
-            ReviewAnswer.of(review, file=file_name(file), rules=game.rules.name)
-            for file, game, each in zip(files, games, reviews, strict=True)
-            for review in each
-        ]
-        rules = ", ".join(dict.fromkeys(game.rules.name for game in games))
-        say_json({"rules": rules, "players": players, "trend": trend})
-        return
-    for number, (file, game, each) in enumerate(zip(files, games, reviews, strict=True)):
+    solvers = Solvers(games[0][1].rules, reporter=TerminalReporter())
+    answers, reviewed = [], []
+    for number, (file, game) in enumerate(games):
+        everyone = solvers.solver(game.rules).review(game, chosen)
+        reviews = [each for each in everyone if player is None or same_name(each.name, player)]
+        reviewed += reviews
+        if as_json:
+            about = {"file": file_name(file), "rules": game.rules.name}
+            answers += [ReviewAnswer.of(each, **about) for each in reviews]
+            continue
         say("\n" * bool(number) + f"{game.rules.title}: {file}")
-        for one in each:
-            show_review(game.rules, one, top)
-    if trend:
+        for each in reviews:
+            show_review(game.rules, each, top)
+        show_win_chances(game, everyone)
+
+    trend = Trend.of(reviewed) if len(games) > 1 else []
+    if as_json:
+        rules = ", ".join(dict.fromkeys(game.rules.name for _, game in games))
+        say_json({"rules": rules, "players": answers, "trend": trend})
+    elif trend:
         show_trends(trend)
+
+
+def _games_in(name: str, rules_source: str | None) -> list[tuple[str, Game]]:
+    """In a folder, a file that can't be read is named and passed over."""
+    if not os.path.isdir(name):  # noqa: PTH112 (never raises)
+        file = name if os.path.lexists(name) else str(SavedGame.find(name))
+        return [(file, read_game(file, rules_source))]
+    games = []
+    for path in sorted(SavedGame.files(name)):
+        try:
+            games.append((str(path), read_game(str(path), rules_source)))
+        except InputError as error:
+            TerminalReporter().warn(f"Skipping {error}")
+    if not games:
+        raise InputError(f"{name!r} has no game records, which end in .txt. Check the folder.")
+    return games

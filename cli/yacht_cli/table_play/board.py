@@ -1,10 +1,8 @@
 """The scorecards of a game, laid out for an 80-column terminal."""
 
-import shutil
-import textwrap
 from itertools import zip_longest
 
-from yacht_cli.terminal import table, width_of
+from yacht_cli.terminal import clipped, columns, table, width_of, wrapped
 from yacht_solver import Box, Game, Scorecard
 from yacht_solver.phrases import percent
 
@@ -13,13 +11,13 @@ _OPEN = "."
 
 def scorecards(game: Game, chances: list[float] | None = None) -> str:
     """The two sections stand side by side when they fit."""
-    rules, cards, width = game.rules, game.cards, _columns()
+    rules, cards, width = game.rules, game.cards, columns()
     labels = max(15, *(min(len(box.label), 20) for box in rules.boxes))
     room = max(5, min(12, (width - labels - 3) // len(cards) - 2))
-    head = ["", *(_short(name, room) for name in game.players)]
+    head = ["", *(clipped(name, room) for name in game.players)]
 
     def row(box: Box) -> list[str]:
-        return [_short(box.label, 20), *(str(card.filled.get(box.name, _OPEN)) for card in cards)]
+        return [clipped(box.label, 20), *(str(card.filled.get(box.name, _OPEN)) for card in cards)]
 
     upper = [row(box) for box in rules.boxes if box.is_upper]
     lower = [row(box) for box in rules.boxes if not box.is_upper]
@@ -54,25 +52,20 @@ def payouts(card: Scorecard, dice: tuple[int, ...]) -> str:
     return wrapped(text).replace("\0", " ")
 
 
-def wrapped(text: str) -> str:
-    return textwrap.fill(text, _columns() - 1, initial_indent="  ", subsequent_indent="  ")
+def card_in_brief(card: Scorecard) -> str:
+    """All that a decision depends on."""
+    rules = card.rules
+    facts = [f"Score {card.total}."]
+    if card.upper_needed:
+        facts.append(f"The upper bonus needs {card.upper_needed} more.")
+    elif rules.upper_bonus:
+        facts.append(f"The upper bonus is {'won' if card.upper_bonus else 'out of reach'}.")
+    if (extra := rules.extra_yahtzee) and extra.box in card.filled:
+        facts.append(f"{rules.box(extra.box).label} holds {card.filled[extra.box]}.")
+    open_boxes = ", ".join(rules.box(name).label for name in card.open_boxes)
+    return f"{wrapped(' '.join(facts))}\n{wrapped(f'Open: {open_boxes}')}"
 
 
 def _bonus(card: Scorecard) -> str:
     """The bonus once it is won, else the points still needed, or 0 if it is out of reach."""
-    rules = card.rules
-    assert rules.upper_bonus
-    needed = rules.upper_bonus.threshold - card.upper_total
-    most = sum((rules.box(name).face or 0) * rules.dice for name in card.open_boxes)
-    return f"({needed})" if 0 < needed <= most else str(card.upper_bonus)
-
-
-def _short(text: str, room: int) -> str:
-    text = " ".join(text.split())
-    while width_of(text) > room:
-        text = text[:-2] + "."
-    return text
-
-
-def _columns() -> int:
-    return max(40, min(shutil.get_terminal_size().columns, 100))
+    return f"({card.upper_needed})" if card.upper_needed else str(card.upper_bonus)

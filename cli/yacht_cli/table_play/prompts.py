@@ -5,21 +5,27 @@ import sys
 from contextlib import suppress
 
 from yacht_cli.terminal import say
-from yacht_solver import Game, InputError, Rules
+from yacht_solver import Game, InputError
 from yacht_solver.phrases import shown, spaced
 
 HELP = """\
-  44126          the roll; after a keep, just the rerolled dice will do
-  44, none       the dice to keep
-  fours, fh, 3k  the box to fill; the start of its name will do
-  fours 12       a box and its points, with no dice
-  ls 40 bonus    the same, for an extra Yahtzee
-  Enter          take the advice, when it is shown
-  hint           the best moves, with the price of each
-  card           the scorecards
-  fix fours 8    correct an entry; or "fix Ann: fours 8", "fix 4s to 5s 10"
-  undo           take back the last step
-  quit           stop; the game is saved"""
+  44126             the roll; after a keep, just the rerolled dice will do
+  44, none          the dice to keep
+  fours, fh, 3k     the box to fill; the start of its name will do
+  33345 threes      a roll and its box, or its keep, on one line
+  final 33345 3s    only the dice that the turn ended with, and their box
+  fours 12          a box and its points, with no dice
+  ls 40 bonus       the same, for an extra Yahtzee
+  Bo: fours 12      a turn out of order
+  Enter             take the advice, when it is shown
+  hint              the best moves, with the price of each
+  card              the scorecards
+  fix fours 8       correct an entry; or "fix Ann: fours 8", "fix threes to 3k"
+  move to Bo        give the last entry to Bo; or "move Ann: fours to Bo"
+  rename Bo to Bob  change a name
+  undo              take back the last step
+  quit              stop; the game is saved"""
+
 
 _COMMANDS = {
     **dict.fromkeys(("help", "h", "?"), "help"),
@@ -38,7 +44,7 @@ class _UndoError(Exception):
     pass
 
 
-def ask(prompt: str) -> str:
+def ask(prompt: str, help_text: str = HELP) -> str:
     """The next line, with a command under its full name. `help` and `quit` end here."""
     while True:
         if sys.stdin.isatty():
@@ -56,37 +62,21 @@ def ask(prompt: str) -> str:
             raise QuitError
         if line != "help":
             return line
-        say(HELP)
+        say(help_text)
 
 
-def parse_entry(rules: Rules, text: str) -> tuple[str, int | None, bool]:
-    """A box, its points if given, and whether an extra Yahtzee is claimed."""
-    found = re.fullmatch(r"(.+?)(?:[ =:]+(\d{1,9}|-|x))?( bonus)?", text[:300], re.IGNORECASE)
-    box, points, bonus = found.groups() if found else (text, None, None)
-    number = None if points is None else int(points) if points.isdecimal() else 0
-    return rules.box(box).name, number, bool(bonus)
+def without_verb(line: str) -> str:
+    """The dice or the box in "keep 44" or "score fours"."""
+    if line.lower() == "reroll all":
+        return "none"
+    return re.sub(r"(?i)^(?:(?:keep|hold|k)(?![a-zà-ÿ]) ?(?=.)|(?:score|fill) )", "", line)
 
 
-def corrected(game: Game, text: str) -> Game:
-    """Apply what follows "fix". The name may be left out if only one person filled that box."""
-    name, _, entry = (part.strip() for part in text.rpartition(":"))
-    for player in game.players:
-        if not name and entry.casefold().startswith(f"{player.casefold()} "):
-            name, entry = player, entry[len(player) :].strip()
-    old, _, new = entry.rpartition(" to ")
-    box, points, extra = parse_entry(game.rules, new) if new else ("", None, False)
-    if points is None:
-        raise InputError('Say the box and its right points, like "fix fours 8".')
-    old = game.rules.box(old or box).name
-    if not name:
-        people = [player for player in game.players if player not in game.computers]
-        holders = [player for player in people if old in game.card(player).filled]
-        if len(holders) > 1:
-            raise InputError(
-                f'Several players have filled {old}. Say who: "fix {holders[0]}: {entry}".'
-            )
-        name = holders[0] if holders else game.player
-    return game.correct(name, old, points, new_box=box, extra_yahtzee=extra)
+def agrees(question: str) -> bool:
+    while True:
+        answer = ask(f"{question} [Y/n]> ", "  Type y or n.").lower()
+        if answer in ("", "y", "yes", "n", "no"):
+            return not answer.startswith("n")
 
 
 def roll_off(game: Game) -> Game:

@@ -1,34 +1,54 @@
-"""How a sitting ends."""
+"""How a sitting ends. The last screen fits 80 by 24, for any number of players."""
 
 from typing import Any
 
-from yacht_cli.show_review import show_review
+from yacht_cli.show_review import mistakes_text
 from yacht_cli.table_play.board import scorecards
-from yacht_cli.terminal import say, shell_word, table
-from yacht_solver import ReviewAnswer, SavedGame, Solver
-from yacht_solver.phrases import shown
+from yacht_cli.terminal import clipped, say, shell_word, table, wrapped
+from yacht_solver import Decision, Review, ReviewAnswer, Rules, SavedGame, Solver
+from yacht_solver.phrases import counted, goal_loss_text, move_text, outcome
+
+_LINES_FOR_PLAYERS = 16
+_MOST_MISTAKES = 3
 
 
-def show_results(solver: Solver, saved: SavedGame, solo: bool, best: int | None) -> None:
+def show_results(solver: Solver, saved: SavedGame, best: int | None) -> None:
     game = saved.game
     if not game.is_over:
-        say(f"The game is saved. Go on with:\n  yacht play --resume {shell_word(str(saved.path))}")
+        say(f"The game is saved. Go on with:\n  yacht play --resume {shell_word(saved.id)}")
         return
     if len(game.computers) == len(game.players):
         say(f"\n{scorecards(game)}")
-    for review in solver.review(game):
-        show_review(game.rules, review, top=3)
+    reviews = {review.name: review for review in solver.review(game)}
+    rows = [["", "", "score", "luck", ""]]
+    for place, name, score in game.ranking():
+        rows.append([f"{place}.", clipped(name, 16), str(score), *_luck_and_skill(reviews[name])])
+    head, *lines = table(rows, left=2, gap=2, last_left=True).split("\n")
 
-    ranking = game.ranking()
-    winners, score = [shown(name) for place, name, _ in ranking if place == 1], ranking[0][2]
-    if len(ranking) > 1:
-        rows = [[f"{place}.", name, total] for place, name, total in ranking]
-        say(f"\n{table(rows, left=2, gap=2)}")
-        verb = "wins" if len(winners) == 1 else "tie for first"
-        say(f"\n{' and '.join(winners)} {verb} with {score}.", bold=True)
-    elif solo:
-        say(f"\n{_against_best(score, best)}", bold=True)
-    say(f"The record is {saved.path}")
+    say(f"\n{head}")
+    room = min(_LINES_FOR_PLAYERS // len(lines) - 1, _MOST_MISTAKES)
+    for line, (_, name, _) in zip(lines, game.ranking(), strict=True):
+        say(clipped(line, 79), bold=True)
+        for mistake in reviews[name].mistakes[:room]:
+            say(clipped(f"      {_mistake(game.rules, reviews[name], mistake)}", 79))
+    say(f"\n{wrapped(outcome(game, best), indent=0)}", bold=True)
+    say(f"See every move with: yacht review {shell_word(saved.id)}")
+
+
+def _luck_and_skill(review: Review) -> list[str]:
+    if not review.decisions:
+        return ["", "No dice were noted"]
+    has_luck = len(review.decisions) > review.final_only
+    left_out = f"; {counted(review.left_out, 'turn')} left out" * bool(review.left_out)
+    lost = f", losing {goal_loss_text(review.goal, review.goal_lost)}" * bool(review.mistakes)
+    luck = f"{review.luck - review.unjudged:+.1f}" * has_luck
+    return [luck, f"{mistakes_text(review)}{lost}{left_out}"]
+
+
+def _mistake(rules: Rules, review: Review, mistake: Decision) -> str:
+    played, better = (move_text(rules, each) for each in (mistake.played, mistake.better))
+    loss, dice = goal_loss_text(review.goal, mistake.goal_loss), "".join(map(str, mistake.dice))
+    return f"turn {mistake.turn}, {dice}: {played} lost {loss}; better: {better}"
 
 
 def results_json(solver: Solver, saved: SavedGame, best: int | None) -> dict[str, Any]:
@@ -43,13 +63,3 @@ def results_json(solver: Solver, saved: SavedGame, best: int | None) -> dict[str
         "players": [ReviewAnswer.of(review) for review in solver.review(game)],
         "previous_best": best,
     }
-
-
-def _against_best(score: int, best: int | None) -> str:
-    if best is None:
-        return f"{score} is your first personal best under these rules."
-    if score > best:
-        return f"{score} is a new personal best, beating {best}."
-    if score == best:
-        return f"{score} equals your personal best."
-    return f"{score} is {best - score} short of your personal best, {best}."

@@ -1,14 +1,16 @@
 """One sitting at the table: prompts until the game ends or the players stop."""
 
-import re
 from contextlib import suppress
 
 from yacht_cli.show_advice import options_table
-from yacht_cli.table_play.board import payouts, scorecards, wrapped
-from yacht_cli.table_play.prompts import QuitError, ask, corrected, parse_entry
-from yacht_cli.terminal import say, tell
-from yacht_solver import Advice, Game, InputError, Keep, SavedGame, Score, Solver
-from yacht_solver.phrases import goal_note, loss_text, move_text, sentence, shown, spaced
+from yacht_cli.table_play.board import payouts, scorecards
+from yacht_cli.table_play.prompts import QuitError, ask
+from yacht_cli.table_play.typed_moves import fixed, moved, renamed, steps_of
+from yacht_cli.terminal import say, tell, wrapped
+from yacht_solver import Advice, Game, InputError, Keep, Position, SavedGame, Score, Solver
+from yacht_solver.phrases import goal_note, loss_text, move_text, price, sentence, shown, spaced
+
+_AMENDMENTS = {"fix": fixed, "move": moved, "rename": renamed}
 
 
 class Sitting:
@@ -18,6 +20,7 @@ class Sitting:
         self._advice: Advice | None = None  # What Enter takes.
         self.is_saved = True
         self.was_played = False
+        self._told: set[Position] = set()  # Where the better move has been given away.
         self._before_fix: list[tuple[Game, Game]] = []
 
     @property
@@ -68,7 +71,7 @@ class Sitting:
         try:
             self._obey(game, line)
         except InputError as error:
-            say(wrapped(str(error)), "red")
+            say(wrapped(f"{error} {_way_out(game, line)}"), "red")
         return True
 
     @staticmethod
@@ -92,11 +95,11 @@ class Sitting:
 
     def _show(self, game: Game) -> None:
         last, self._shown, self._advice = self._shown, game, None
-        if last is None or last.cards != game.cards:
+        if last is None or (last.cards, last.players) != (game.cards, game.players):
             self._show_cards(game)
         if game.dice is None:
             return
-        roll = f"roll {len(game.rolls)} of {self._rules.rolls}"
+        roll = "final dice" if game.final_only else f"roll {len(game.rolls)} of {self._rules.rolls}"
         say(f"{shown(game.player)}, {roll}: {spaced(game.dice)}", bold=True)
         if note := game.card().joker_note(game.dice):
             say(wrapped(note))
@@ -134,11 +137,7 @@ class Sitting:
         if game.is_over:
             return "The game is over. Enter shows the results; or undo, or fix> "
         if game.dice:
-            what = (
-                "Box to fill"
-                if len(game.rolls) == self._rules.rolls
-                else "Dice to keep, or box to fill"
-            )
+            what = "Dice to keep, or box to fill" if game.position.rerolls else "Box to fill"
             default = f" [{move_text(self._rules, self._advice.best)}]" if self._advice else ""
             return f"{what}{default}> "
         if not game.keeps:
@@ -154,53 +153,43 @@ class Sitting:
             self._show_cards(game)
         elif line == "hint":
             self._advise(game, in_full=True)
-        elif word.lower() == "fix":
-            self._save(corrected(game, rest))
-            self._before_fix.append((self._game, game))
+            if game.hints not in (None, "always"):
+                self._save(game.with_hint_seen())
+                self._shown = self._game
+        elif word.lower() in _AMENDMENTS:
+            after, done = _AMENDMENTS[word.lower()](game, rest)
+            self._save(after)
+            self._before_fix.append((after, game))
+            say(wrapped(done))
         elif line:
-            self._move(game, self._typed_move(game, line))
+            *_, before, after = game, *steps_of(game, line)
+            self._move(before, after, on_one_line=before is not game)
         elif self._advice:
             self._move(game, game.play(self._advice.best))
         else:
             wanted = "the dice to keep, a box, or hint" if game.dice else "the dice, like 44126"
-            raise InputError(f"Type {wanted}. For more, type help.")
+            raise InputError(f"Type {wanted}.")
 
-    def _typed_move(self, game: Game, line: str) -> Game:
-        keep = re.fullmatch(r"(?:keep|hold|k)(?![a-z]) ?(.+)", line, re.IGNORECASE)
-        if keep or line.lower() in ("none", "nothing", "reroll all"):
-            return game.keep(keep[1] if keep else "none")
-        if not any(map(str.isalpha, line)):
-            return game.keep(line) if game.dice else game.roll(line)
-
-        box, points, extra = parse_entry(self._rules, re.sub("(?i)^(score|fill) ", "", line))
-        if game.dice is None:
-            if points is None:
-                raise InputError(f'Type the roll first, or add the points, like "{box} 0".')
-            return game.write(box, points, extra)
-        after = game.fill(box)
-        if points not in (None, paid := after.turns[-1].points):
-            raise InputError(
-                f"{spaced(game.dice)} pays {paid} in {box}. If the dice are wrong, undo."
-            )
-        return after
-
-    def _move(self, game: Game, after: Game) -> None:
+    def _move(self, game: Game, after: Game, on_one_line: bool = False) -> None:
         self._save(after)
         turn = after.turns[-1] if len(after.turns) > len(game.turns) else None
         if turn:
             bonus = f", and {turn.bonus} bonus points" if turn.bonus else ""
             label = self._rules.box(turn.box).label
             say(f"  {shown(turn.player)} scores {turn.points} in {label}{bonus}.")
-        if game.dice and game.hints != "ask":
-            advice = self._hint(game)
-            played = advice.find(turn.box if turn else after.keeps[-1])
-            if played and played.loss > advice.tolerance:
-                unit = "points" if advice.objective == "expected_score" else "of your chance"
-                better = move_text(self._rules, advice.best)
-                say(
-                    wrapped(f"That loses {loss_text(advice, played)} {unit}; better: {better}."),
-                    "yellow",
-                )
+        is_a_choice = game.dice is not None and after.dice is None
+        if not is_a_choice:
+            return
+        advice = self._hint(game)
+        played = advice.find(turn.box if turn else after.keeps[-1])
+        if played is None or not advice.shortfall(played):
+            return
+        if game.hints != "ask":
+            self._told.add(game.position)
+            better = move_text(self._rules, advice.best)
+            say(wrapped(f"That loses {price(advice, played)}; better: {better}."), "yellow")
+        if turn and on_one_line and len(turn.rolls) == 1 and game.position.rerolls:
+            say(wrapped('That counts as a first roll. If it was the last, undo and type "final".'))
 
     def _undo(self, game: Game) -> None:
         if self._before_fix and self._before_fix[-1][0] == game:
@@ -209,5 +198,15 @@ class Sitting:
             game = game.undo()
             while self._needs_nobody(game):
                 game = game.undo()
+        if game.dice and game.hints == "mistakes" and game.position in self._told:
+            game = game.with_hint_seen()
         self._save(game)
         say("  Taken back.")
+
+
+def _way_out(game: Game, line: str) -> str:
+    """Dice that don't fit are as likely to show a slip in the roll before as in this line."""
+    is_about_dice = line[:1].isdigit() or line[-1:].isdigit() or line.lower().startswith("keep")
+    if game.rolls and game.seed is None and is_about_dice:
+        return "If a roll was mistyped, type undo; or type help."
+    return "For all that you can type, type help."

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from yacht_solver._goals.valuer import Objective
 from yacht_solver._model.ties import TIE
-from yacht_solver._play.actions import Option
+from yacht_solver._play.actions import Action, Option
 from yacht_solver._rules.dice import Dice, spaced
 
 
@@ -27,6 +27,9 @@ class Ending(Struct, frozen=True):
 class Outlook(Struct, frozen=True):
     """Where an option leads: how the turn ends, and the points to expect in it and after it.
 
+    `upper_lead` is what the turn is expected to gain on `Rules.par`, and `bonus_chance` is the
+    chance that it wins the upper bonus.
+
     >>> [outlook] = Solver.load("yahtzee").advise("23456", explain=1).outlooks
     >>> outlook.option.box, outlook.this_turn
     ('large_straight', 40.0)
@@ -36,6 +39,8 @@ class Outlook(Struct, frozen=True):
     endings: tuple[Ending, ...]
     this_turn: float
     later: float
+    upper_lead: float = 0.0
+    bonus_chance: float = 0.0
 
 
 class Advice(Struct, frozen=True):
@@ -68,6 +73,12 @@ class Advice(Struct, frozen=True):
     def average_cost(self) -> float:
         """The points on average that the best option gives up for its goal."""
         return max(option.expected_score for option in self.options) - self.best.expected_score
+
+    def shortfall(self, action: Action) -> float:
+        """A legal action's loss, or 0 if it is tied for best."""
+        option = self.find(action.choice)
+        assert option, "Advice prices every legal action."
+        return option.loss if option.loss > self.tolerance else 0.0
 
     def find(self, choice: Dice | str) -> Option | None:
         """The option that keeps these sorted dice, or fills the box of this name, if legal."""

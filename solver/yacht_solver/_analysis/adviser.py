@@ -19,6 +19,8 @@ from yacht_solver._tables.solution import Solution
 
 Advisers = Callable[[Seating, Goal], "Adviser"]
 
+_SURE = 1 - 1e-13  # A mean of ones can round to just under 1.
+
 
 class Adviser:
     """Advice for any roll of one player's next turn. It never changes, so threads can share it."""
@@ -55,6 +57,8 @@ class Adviser:
             values = [min(max(chance, 0.0), 1.0) for chance in values]
             order = _ranked(order, scores, TIE)
         order = _ranked(order, values, self.valuer.tolerance)
+        if self.goal.is_chance:  # No tie gives up a certainty, or the last hope.
+            order.sort(key=lambda n: (values[n] < _SURE, values[n] == 0))
 
         best = max(values)
         losses = [best - value if best - value > TIE else 0.0 for value in values]
@@ -69,6 +73,11 @@ class Adviser:
             self.valuer.tolerance,
             self.goal.target,
         )
+
+    def before_rolling(self) -> float:
+        """What the turn is worth for the goal."""
+        lattice, rerolls = self.model.lattice, self.model.rolls - 1
+        return float(self.by_goal.hands(rerolls) @ lattice.ways / lattice.ways.sum())
 
     def _turn(self, legal_values: Floats) -> TurnValues:
         values = np.full(len(self.children), -np.inf)

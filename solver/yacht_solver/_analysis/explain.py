@@ -10,6 +10,7 @@ from yacht_solver._array_types import Floats, Ints
 from yacht_solver._model.ties import TIE, tie_orders
 from yacht_solver._play.actions import Keep, Option
 from yacht_solver._play.position import Position
+from yacht_solver._play.scorecard import state_of
 
 
 def outlooks(
@@ -28,6 +29,12 @@ def outlooks(
     has_points = np.zeros(len(moves), bool)
     has_points[moves.hand_move] = _points(adviser) > 0
 
+    is_upper = np.isin(moves.box, model.upper_boxes)
+    pars = np.array([rules.par(box.name) for box in rules.boxes])
+    leads = (moves.points[0] - pars[moves.box]) * is_upper * bool(rules.upper_bonus)
+    states = np.full(len(moves), state_of(position.card))
+    wins_bonus = moves.bonuses(states, np.arange(len(moves)))[0] > 0
+
     def outlook(option: Option) -> Outlook:
         if isinstance(option, Keep):
             chances = ends[len(moves) + lattice.number[option.dice]]
@@ -41,8 +48,8 @@ def outlooks(
             if paid[n] + zero[n]
         ]
         endings.sort(key=lambda ending: -ending.with_points - ending.with_zero)
-        this_turn = float(chances @ adviser.gains)
-        return Outlook(option, tuple(endings), this_turn, float(chances @ later))
+        means = (float(chances @ each) for each in (adviser.gains, later, leads, wins_bonus))
+        return Outlook(option, tuple(endings), *means)
 
     return tuple(map(outlook, options))
 

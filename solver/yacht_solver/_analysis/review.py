@@ -1,22 +1,20 @@
-"""Separating luck from skill in a recorded game."""
-
-from contextlib import suppress
+"""What a review of a game is made of."""
 
 from msgspec import Struct
 
-from yacht_solver._analysis.adviser import Advisers
-from yacht_solver._analysis.asking import expected_score
-from yacht_solver._play.actions import Action, Option
-from yacht_solver._play.game import BaseGame
-from yacht_solver._play.goal import AVERAGE
+from yacht_solver._play.actions import Option
+from yacht_solver._play.goal import AVERAGE, Goal
+from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard
-from yacht_solver._play.seating import Seating
 from yacht_solver._rules.dice import Dice
-from yacht_solver._tables.solution import Solution
 
 
 class Decision(Struct, frozen=True):
     """One choice, with the best one beside it. `turn` counts this player's turns from 1.
+
+    `played`, `best` and `loss` go by the average score. `goal_best` and `goal_loss` go by the
+    review's goal, so for a target or the win that loss is a chance. `hinted` says that advice was
+    on show. `cards` is everyone's at the time, in seat order, and `seat` is this player's.
 
     >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
     >>> [decision] = Solver.load("yahtzee").review(game)[0].decisions
@@ -29,17 +27,53 @@ class Decision(Struct, frozen=True):
     dice: Dice
     played: Option
     best: Option
+    goal_best: Option | None = None
+    goal_loss: float = 0.0
+    hinted: bool = False
+    cards: tuple[Scorecard, ...] = ()
+    seat: int = 0
 
     @property
     def loss(self) -> float:
         return self.played.loss
 
+    @property
+    def better(self) -> Option:
+        """The best option for the review's goal."""
+        return self.goal_best or self.best
+
+    @property
+    def position(self) -> Position:
+        return Position(self.cards[self.seat], self.dice, self.roll)
+
+
+class TurningPoint(Struct, frozen=True):
+    """A turn that moved its player's chance to win from `before` to `after`.
+
+    >>> TurningPoint("Ann", 9, "yahtzee", 50, before=0.25, after=0.75).swing
+    0.5
+    """
+
+    player: str
+    turn: int
+    box: str
+    points: int
+    before: float
+    after: float
+
+    @property
+    def swing(self) -> float:
+        return self.after - self.before
+
 
 class Review(Struct, frozen=True):
     """One player's game. `expected = start + luck - lost`, and at the end that is the score.
 
-    `left_out` counts the turns that have no dice. Their decisions can't be judged, so all that
-    they did to the expected score, `unjudged`, is counted within `luck`.
+    `left_out` counts the turns that have no dice, and `final_only` those with just their last.
+    What can't be judged in them, `unjudged`, is counted within `luck`.
+
+    `expected_scores` starts before the game's first turn, and goes on after each, whoever took it.
+    So does `win_chances`, if anyone is judged by the win.
 
     >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
     >>> [review] = Solver.load("yahtzee").review(game)
@@ -56,80 +90,23 @@ class Review(Struct, frozen=True):
     left_out: int
     unjudged: float
     decisions: tuple[Decision, ...]
+    goal: Goal = AVERAGE
+    final_only: int = 0
+    expected_scores: tuple[float, ...] = ()
+    win_chances: tuple[float, ...] = ()
+    turning_points: tuple[TurningPoint, ...] = ()
 
     @property
     def expected(self) -> float:
         return self.start + self.luck - self.lost
 
     @property
+    def goal_lost(self) -> float:
+        """In points for the average, and as a chance for a target or the win."""
+        return sum((decision.goal_loss for decision in self.decisions), 0.0)
+
+    @property
     def mistakes(self) -> list[Decision]:
-        """The decisions that lost points, costliest first."""
-        return sorted((each for each in self.decisions if each.loss), key=lambda each: -each.loss)
-
-
-def review_game(solution: Solution, advisers: Advisers, game: BaseGame) -> list[Review]:
-    accounts = {
-        name: _Account(solution, advisers, card)
-        for name, card in zip(game.players, game.starts, strict=True)
-    }
-    replay = game.restarted()
-    for turn in game.turns:
-        account = accounts[turn.player]
-        if turn.rolls:
-            replay = account.judge(replay, turn.rolls, (*turn.keeps, turn.box))
-        else:
-            replay = replay.write(turn.box, turn.points, turn.extra_yahtzee)
-            account.leave_out(replay.card(turn.player))
-    if game.rolls:
-        with suppress(StopIteration):  # The record stops in the middle of this turn.
-            accounts[game.player].judge(replay, game.rolls, game.keeps)
-    return [account.review(name, game.card(name)) for name, account in accounts.items()]
-
-
-class _Account:
-    """What has moved one player's expected score so far."""
-
-    def __init__(self, solution: Solution, advisers: Advisers, start: Scorecard) -> None:
-        self._solution, self._advisers = solution, advisers
-        self._start = expected_score(solution, Scorecard(start.rules))
-        self._expected = expected_score(solution, start)
-        self._luck, self._unjudged = 0.0, self._expected - self._start
-        self._left_out = len(start.filled)
-        self._decisions: list[Decision] = []
-
-    def judge(
-        self, game: BaseGame, rolls: tuple[Dice, ...], choices: tuple[Dice | str, ...]
-    ) -> BaseGame:
-        card, rolled, chosen = game.card(), iter(rolls), iter(choices)
-        adviser = self._advisers(Seating((card,)), AVERAGE)
-
-        def choose(game: BaseGame) -> Action:
-            advice = adviser.advise(game.position)
-            self._luck += advice.best.value - self._expected
-            self._expected = advice.best.value
-            played = advice.find(next(chosen))
-            assert played, "A game holds only legal moves."
-            turn = len(card.filled) + 1
-            self._decisions.append(Decision(turn, advice.roll, advice.dice, played, advice.best))
-            self._expected = played.value
-            return played
-
-        return game.play_turn(choose, lambda _: next(rolled))
-
-    def leave_out(self, after: Scorecard) -> None:
-        before, self._expected = self._expected, expected_score(self._solution, after)
-        self._unjudged += self._expected - before
-        self._left_out += 1
-
-    def review(self, name: str, card: Scorecard) -> Review:
-        return Review(
-            name=name,
-            score=card.total or 0,
-            finished=card.is_full,
-            start=self._start,
-            luck=self._luck + self._unjudged,
-            lost=sum((decision.loss for decision in self._decisions), 0.0),
-            left_out=self._left_out,
-            unjudged=self._unjudged,
-            decisions=tuple(self._decisions),
-        )
+        """The decisions that fell short for the goal, costliest first."""
+        mistakes = [each for each in self.decisions if each.goal_loss]
+        return sorted(mistakes, key=lambda each: -each.goal_loss)

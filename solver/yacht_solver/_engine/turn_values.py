@@ -14,14 +14,20 @@ class TurnValues:
     """
 
     def __init__(self, model: Model, move_values: Floats) -> None:
-        lattice = model.lattice
-        self._options = [move_values]
-        hand_values = np.maximum.reduce(move_values.take(model.moves.hand_move.T))
+        self._model, self._options = model, [move_values]
         for rerolls in range(1, model.rolls):
-            keep_values = lattice.average(hand_values)
+            keep_values = model.lattice.average(self.hands(rerolls - 1))
             self._options.append(np.concatenate([move_values, keep_values]))
-            if rerolls < model.rolls - 1:
-                hand_values = np.maximum.reduce(keep_values.take(lattice.parts))
+
+    def hands(self, rerolls: int) -> Floats:
+        """The value of each hand's best option."""
+        moves, values = self._model.moves, self._options[rerolls]
+        if rerolls:
+            by_hand = values[len(moves) :].take(self._model.lattice.parts)
+        else:
+            by_hand = values.take(moves.hand_move.T)
+        best: Floats = np.maximum.reduce(by_hand)
+        return best
 
     def options(self, rerolls: int) -> Floats:
         """The value of each move, and then, if any rerolls are left, of each keep."""

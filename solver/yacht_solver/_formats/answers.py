@@ -29,6 +29,8 @@ class OptionAnswer(Struct, kw_only=True, omit_defaults=True):
     expected_score: float
     this_turn: float | None = None
     later: float | None = None
+    upper_lead: float | None = None
+    bonus_chance: float | None = None
     endings: tuple[Ending, ...] | None = None
 
     @staticmethod

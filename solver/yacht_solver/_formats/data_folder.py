@@ -31,16 +31,17 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
-def saved_files() -> dict[Path, os.stat_result]:
-    """The records in the games folder, last changed first. What a crash left is tidied away."""
+def saved_files(folder: Path | None = None) -> dict[Path, os.stat_result]:
+    """A folder's records, last changed first. In the games folder, what a crash left is tidied."""
     files = {}
     with suppress(OSError):
-        for path in games_folder().iterdir():
+        for path in (folder or games_folder()).iterdir():
             with suppress(OSError):  # Such as a dangling link.
                 status = path.stat()
                 if path.suffix == ".txt" and status.st_size:
                     files[path] = status
-                elif path.suffix == PARTIAL and status.st_mtime < time.time() - _ABANDONED_AFTER:
+                is_old = status.st_mtime < time.time() - _ABANDONED_AFTER
+                if path.suffix == PARTIAL and is_old and folder is None:
                     path.unlink()
     newest_first = sorted(
         files, key=lambda path: (files[path].st_mtime_ns, path.name), reverse=True

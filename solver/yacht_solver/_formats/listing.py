@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from yacht_solver._formats.data_folder import GameIndex
 from yacht_solver._formats.public_game import Game
+from yacht_solver._play.players import plain_name
 from yacht_solver._reporter import Reporter
 
 
@@ -33,6 +34,21 @@ class GameEntry(Struct, frozen=True):
         """Last changed first. With a reporter, files that can't be read are named to it."""
         index = GameIndex("saved-games-1", GameEntry, lambda path: entry_of(path, read_saved(path)))
         return list(index.facts(reporter or _Silent()).values())
+
+    @staticmethod
+    def unfinished(game: Game) -> "GameEntry | None":
+        """The latest game that the same players began under the same rules, and didn't finish."""
+        players = set(map(plain_name, game.players))
+        for entry in GameEntry.all():
+            is_alike = entry.fingerprint == game.rules.fingerprint
+            if (
+                is_alike
+                and entry.begun
+                and not entry.finished
+                and set(map(plain_name, entry.scores)) == players
+            ):
+                return entry
+        return None
 
     @property
     def is_solo(self) -> bool:

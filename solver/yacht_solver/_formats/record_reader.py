@@ -7,7 +7,7 @@ from typing import Any
 
 from yacht_solver._errors import InputError, located, quoted
 from yacht_solver._files import FilePath
-from yacht_solver._formats.record_writer import FORMAT, HEADINGS
+from yacht_solver._formats.record_writer import FORMAT, HEADINGS, OUT_OF_TURN
 from yacht_solver._formats.turn_reader import QUOTED, read_turn, unquoted
 from yacht_solver._model.rules import Rules
 from yacht_solver._play.game import AnyGame
@@ -46,6 +46,8 @@ def read_record(
             if game.rolls:
                 raise InputError("The turn before this one is unfinished. End it with its box.")
             name, turn = _split_name(line)
+            if turn.lower().startswith(OUT_OF_TURN):
+                game, turn = game.out_of_turn(name), turn[len(OUT_OF_TURN) :]
             if (player := game.find_player(name)) != game.player and not game.is_over:
                 raise InputError(
                     f"It is the turn of {quoted(game.player)}, not {quoted(player)}. "
@@ -58,11 +60,11 @@ def read_record(
 def _check_first_line(number: int, line: str) -> None:
     found = _FIRST_LINE.fullmatch(line)
     if not found or not found[1].isdecimal():
-        raise InputError(f"line {number}: {quoted(line)} should be 'yacht record {FORMAT}'.")
-    if found[1] != str(FORMAT):
+        raise InputError(f"line {number}: {quoted(line)} should be 'yacht record 1'.")
+    if found[1] not in map(str, range(1, FORMAT + 1)):
         raise InputError(
             f"line {number}: This record is in format {quoted(found[1])}, and this version reads "
-            f"format {FORMAT}. Upgrade yacht-solver."
+            f"formats up to {FORMAT}. Upgrade yacht-solver."
         )
 
 

@@ -2,20 +2,28 @@
 
 import json
 import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from yacht_solver._model.rules import Rules
+from yacht_solver._model.turn_order import next_seat
 from yacht_solver._play.game import BaseGame
+from yacht_solver._play.scorecard import open_count
 from yacht_solver._play.turn import Turn
-from yacht_solver._rules.dice import Dice, packed
+from yacht_solver._rules.dice import packed
 from yacht_solver._rules.rule_files import preset_name
 
-FORMAT = 1
+FORMAT = 2
+OUT_OF_TURN, UNSEEN, HINT = "(out of turn)", "...", "(hint)"  # What format 2 adds.
 HEADINGS = ("rules", "players", "seed", "hints", "goal", "computer", "start")
 
 
 def write_record(game: BaseGame) -> str:
-    lines = [f"yacht record {FORMAT}", *_rules(game.rules)]
+    """In the oldest format that can hold it, so that earlier releases read all that they can."""
+    turns: list[Turn | BaseGame] = [*game.turns, game] if game.rolls else [*game.turns]
+    in_turn = list(_are_in_turn(game, turns))
+    is_format_1 = all(in_turn) and not any(turn.final_only or turn.hinted for turn in turns)
+    lines = [f"yacht record {1 if is_format_1 else FORMAT}", *_rules(game.rules)]
     lines.append(f"players: {', '.join(map(_name, game.players))}")
     for heading, value in (("seed", game.seed), ("hints", game.hints), ("goal", game.goal)):
         if value is not None:
@@ -27,10 +35,15 @@ def write_record(game: BaseGame) -> str:
         if entries:
             lines.append(f"start: {_name(name)}: {', '.join(entries)}")
 
-    lines += ["", *map(_turn, game.turns)]
-    if game.rolls:
-        lines.append(f"{_name(game.player)}: {_rolls(game.rolls, game.keeps)}")
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, "", *map(_turn, turns, in_turn)]) + "\n"
+
+
+def _are_in_turn(game: BaseGame, turns: Sequence[Turn | BaseGame]) -> Iterator[bool]:
+    open_boxes = [open_count(card) for card in game.starts]
+    for turn in turns:
+        seat = game.players.index(turn.player)
+        yield seat == next_seat(open_boxes)
+        open_boxes[seat] -= 1
 
 
 def _rules(rules: Rules) -> list[str]:
@@ -45,17 +58,21 @@ def _preset_toml(name: str) -> str | None:
     return Rules.load(name).to_toml() if preset_name(name) == name else None
 
 
-def _turn(turn: Turn) -> str:
-    words = [f"{_name(turn.player)}:", _rolls(turn.rolls, turn.keeps), _box(turn.box)]
-    words += [str(turn.points), f"bonus {turn.bonus}" if turn.bonus else ""]
+def _turn(turn: Turn | BaseGame, in_turn: bool) -> str:
+    """A game stands for its unfinished turn."""
+    words = [f"{_name(turn.player)}:", "" if in_turn else OUT_OF_TURN, _rolls(turn)]
+    if isinstance(turn, Turn):
+        words += [_box(turn.box), str(turn.points), f"bonus {turn.bonus}" if turn.bonus else ""]
     return " ".join(filter(None, words))
 
 
-def _rolls(rolls: tuple[Dice, ...], keeps: tuple[Dice, ...]) -> str:
-    steps = [packed(dice) for dice in rolls]
-    for number, keep in enumerate(keeps):
+def _rolls(turn: Turn | BaseGame) -> str:
+    steps = [packed(dice) for dice in turn.rolls]
+    for roll in turn.hinted:
+        steps[roll - 1] += f" {HINT}"
+    for number, keep in enumerate(turn.keeps):
         steps[number] += f" keep {packed(keep) or 'none'}"
-    return " > ".join(steps)
+    return " > ".join([UNSEEN] * turn.final_only + steps)
 
 
 def _name(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, structs
 
-from yacht_solver._analysis.review import Decision, Review
+from yacht_solver._analysis.review import Decision, Review, TurningPoint
 from yacht_solver._formats.answers import OptionAnswer
 from yacht_solver._rules.dice import Dice
 
@@ -21,12 +21,22 @@ class DecisionAnswer(Struct):
     loss: float
     played: OptionAnswer
     best: OptionAnswer
+    goal_loss: float
+    goal_best: OptionAnswer
+    hinted: bool
 
     @staticmethod
     def of(decision: Decision) -> "DecisionAnswer":
-        played, best = OptionAnswer.of(decision.played), OptionAnswer.of(decision.best)
         return DecisionAnswer(
-            decision.turn, decision.roll, decision.dice, decision.loss, played, best
+            turn=decision.turn,
+            roll=decision.roll,
+            dice=decision.dice,
+            loss=decision.loss,
+            played=OptionAnswer.of(decision.played),
+            best=OptionAnswer.of(decision.best),
+            goal_loss=decision.goal_loss,
+            goal_best=OptionAnswer.of(decision.better),
+            hinted=decision.hinted,
         )
 
 
@@ -47,7 +57,13 @@ class ReviewAnswer(Struct, kw_only=True, omit_defaults=True):
     expected: float
     left_out: int
     unjudged: float
+    final_only: int
+    goal: str
+    goal_lost: float
     decisions: list[DecisionAnswer]
+    expected_scores: tuple[float, ...]
+    win_chances: tuple[float, ...]
+    turning_points: tuple[TurningPoint, ...]
     file: str | None = None
     rules: str | None = None
 
@@ -55,4 +71,5 @@ class ReviewAnswer(Struct, kw_only=True, omit_defaults=True):
     def of(review: Review, *, file: str | None = None, rules: str | None = None) -> "ReviewAnswer":
         fields = structs.asdict(review)
         fields["decisions"] = [DecisionAnswer.of(each) for each in review.decisions]
+        fields |= {"goal": str(review.goal), "goal_lost": review.goal_lost}
         return ReviewAnswer(**fields, expected=review.expected, file=file, rules=rules)

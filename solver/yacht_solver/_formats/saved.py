@@ -11,7 +11,7 @@ from yacht_solver._errors import InputError, quoted
 from yacht_solver._files import FilePath, file_path
 from yacht_solver._formats.bests import Bests
 from yacht_solver._formats.data_folder import data_folder, games_folder, saved_files
-from yacht_solver._formats.listing import GameEntry
+from yacht_solver._formats.listing import GameEntry, read_saved
 from yacht_solver._formats.public_game import Game
 from yacht_solver._model.rules import Rules
 from yacht_solver._play.game import checked_game
@@ -59,9 +59,9 @@ class SavedGame:
         default_rules: Rules | FilePath = "yahtzee",
         reporter: Reporter | None = None,
     ) -> Self:
-        """Go on with a record, by default the latest unfinished one in the data folder."""
+        """Go on with a record or a game's id; by default, the latest unfinished game."""
         reporter = reporter or Reporter()
-        path = _latest_unfinished(default_rules, reporter) if path is None else path
+        path = _latest_unfinished(default_rules, reporter) if path is None else cls.find(path)
         game = Game.read(path, rules, default_rules=default_rules, reporter=reporter)
         if game.is_over:
             raise InputError(f"The game in {quoted(str(path))} is over. Review it, or start anew.")
@@ -74,6 +74,37 @@ class SavedGame:
     def folder() -> Path:
         """`games` in $YACHT_DATA_DIR, or else in the platform's data folder."""
         return games_folder()
+
+    @staticmethod
+    def files(folder: FilePath | None = None) -> list[Path]:
+        """The records in a folder, by default the games folder, last changed first."""
+        return list(saved_files(None if folder is None else file_path(folder)))
+
+    @staticmethod
+    def find(name: FilePath) -> Path:
+        """The file of that name, or else the saved game with that id."""
+        path = file_path(name)
+        by_id = games_folder() / f"{path.name}.txt"
+        return (
+            by_id
+            if not os.path.lexists(path) and os.path.lexists(by_id) and len(path.parts) == 1
+            else path
+        )
+
+    @staticmethod
+    def latest() -> Path:
+        """The saved game that was last played."""
+        for path in saved_files():
+            with suppress(InputError):
+                if read_saved(path).has_begun:
+                    return path
+        raise InputError(f"There is no saved game in {games_folder()}. Name a record, or play one.")
+
+    @property
+    def id(self) -> str:
+        """What `find` knows it by: its id in the games folder, and elsewhere its path."""
+        is_listed = self.path.parent == games_folder().resolve() and self.path.suffix == ".txt"
+        return self.path.stem if is_listed else str(self.path)
 
     @staticmethod
     def personal_best(rules: Rules | FilePath, player: str) -> int | None:

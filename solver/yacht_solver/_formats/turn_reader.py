@@ -4,6 +4,7 @@ import json
 import re
 
 from yacht_solver._errors import InputError, quoted
+from yacht_solver._formats.record_writer import HINT, UNSEEN
 from yacht_solver._model.rules import model_of
 from yacht_solver._play.game import AnyGame
 from yacht_solver._rules.dice import spaced
@@ -35,6 +36,9 @@ def read_turn(game: AnyGame, text: str) -> AnyGame:
     # A quoted box becomes one word, marked so that it can't be read as dice or as "keep".
     text = re.sub(QUOTED, lambda box: f"_{fold(unquoted(box[0]))}_", text).partition("#")[0]
     *steps, last = (" ".join(step.split()) for step in re.split("-?>|→", text))
+    if steps in ([UNSEEN], ["…"]):
+        game, rest = _roll(game, last, final=True)
+        return _entry(game, rest) if rest else game
     if not steps and _has_no_dice(game, last):
         return _entry(game, last)
     for step in steps:
@@ -58,7 +62,7 @@ def _has_no_dice(game: AnyGame, text: str) -> bool:
     return named or re.match(r"[^\W\d]", text) is not None
 
 
-def _roll(game: AnyGame, text: str) -> tuple[AnyGame, str]:
+def _roll(game: AnyGame, text: str, final: bool = False) -> tuple[AnyGame, str]:
     """Roll the dice at the start of `text`, and return the words after them."""
     words, taken, dice = text.split(), 0, 0
     while taken < len(words) and not (
@@ -69,12 +73,17 @@ def _roll(game: AnyGame, text: str) -> tuple[AnyGame, str]:
         dice += len(re.findall(r"[\d⚀-⚅]", words[taken]))
         taken += 1
     hand = game.rules.parse_dice(" ".join(words[:taken]))
-    return game.roll(hand), " ".join(words[taken:])
+    game, rest = game.roll(hand, final=final), words[taken:]
+    if rest and rest[0].lower() == HINT:
+        return game.with_hint_seen(), " ".join(rest[1:])
+    return game, " ".join(rest)
 
 
 def _entry(game: AnyGame, text: str) -> AnyGame:
     entry = _ENTRY.fullmatch(text)
     assert entry, "The pattern matches any line."
+    if game.dice and game.rules.has_box(text):  # Its name may end in a number, like "Les 1".
+        return game.fill(text)
     box = game.rules.box(entry["box"]).name
     points, bonus = (entry[part] and int(entry[part]) for part in ("points", "bonus"))
     if game.dice:

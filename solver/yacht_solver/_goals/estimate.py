@@ -13,10 +13,13 @@ from yacht_solver._play.seating import Seating
 from yacht_solver._tables.targets import Targets
 
 
-def estimated_share(targets: Targets, seating: Seating) -> float:
-    """Before rolling."""
-    card, rises = seating.card, _share_rises(targets, seating.rivals)
-    return _share(rises, card.total or 0, *targets.curve(state_of(card)))
+def estimated_shares(targets: Targets, cards: tuple[Scorecard, ...]) -> list[float]:
+    """Each card's, before rolling."""
+    rises = [_share_rises(targets, Seating(cards, seat).rivals) for seat in range(len(cards))]
+    return [
+        _share(own_rises, card.total or 0, *targets.curve(state_of(card)))
+        for own_rises, card in zip(rises, cards, strict=True)
+    ]
 
 
 def estimated_move_shares(

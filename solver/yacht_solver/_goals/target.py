@@ -18,7 +18,7 @@ class ChanceValuer(Valuer):
     def seconds_ahead(self, seating: Seating) -> float:
         return self.solution.seconds_for_targets(seating.states)
 
-    def prepare(self, seating: Seating) -> None:
+    def prepare_tables(self, seating: Seating) -> None:
         self.solution.targets_for(seating.states)
 
     def prepare_batches(self) -> None:

@@ -38,8 +38,12 @@ class Valuer:
         """About how long one core must work before `value_moves` can answer."""
         return 0
 
+    def prepare_tables(self, seating: Seating) -> None:
+        """Solve now the tables that the rest of this game will need."""
+
     def prepare(self, seating: Seating) -> None:
-        """Do now the slow work that the rest of this game will need."""
+        """Do now all the slow work that the rest of this game will need."""
+        self.prepare_tables(seating)
 
     def value_moves(self, seating: Seating, children: Ints, gains: Ints) -> Valuation | None:
         """One player's legal moves. None says that the expected score is the value."""

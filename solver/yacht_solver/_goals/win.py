@@ -21,7 +21,7 @@ class WinValuer(ChanceValuer):
     objective = "win"
 
     def seconds_ahead(self, seating: Seating) -> float:
-        if _is_exact(seating):
+        if is_exact(seating):
             return seconds_to_solve(self.solution.model, [state_of(seating.card)])
         return super().seconds_ahead(seating)
 
@@ -34,7 +34,7 @@ class WinValuer(ChanceValuer):
             after_my_turn(self.solution.engine, state_of(card), state_of(card), False, 1 / 2)
 
     def value_moves(self, seating: Seating, children: Ints, gains: Ints) -> Valuation:
-        if exact := _is_exact(seating):
+        if exact := is_exact(seating):
             shares = self._exact_shares(seating, children, gains)
         else:
             targets = self.solution.targets_for(seating.states)
@@ -76,7 +76,7 @@ class WinValuer(ChanceValuer):
         return curves.at(np.searchsorted(states, children), behind - gains)
 
 
-def _is_exact(seating: Seating) -> bool:
+def is_exact(seating: Seating) -> bool:
     longest = max(len(card.open_boxes) for card in seating.cards)
     is_short_duel = len(seating.cards) == 2 and longest <= MAX_DUEL_BOXES
     return is_short_duel or all(rival.is_full for rival in seating.rivals)

@@ -67,6 +67,16 @@ class Rules(BaseRules):
         """A box by any of its names, or a unique prefix of one."""
         return self.boxes[self._model.names.find(name)]
 
+    def has_box(self, name: str) -> bool:
+        """Whether this is the whole of one of a box's names."""
+        return self._model.names.exactly(name) is not None
+
+    def par(self, box: str) -> float:
+        """An upper box's share of the bonus threshold, such as 9 in Threes; otherwise 0."""
+        face, bonus = self.box(box).face, self.upper_bonus
+        faces = sum(each.face or 0 for each in self.boxes)
+        return bonus.threshold * face / faces if bonus and face else 0.0
+
     def parse_dice(self, dice: DiceLike) -> Dice:
         """A whole roll, in any of the usual forms, as a sorted tuple."""
         return parse_dice(dice, self.dice)

@@ -130,7 +130,8 @@ def in_short(
         if not filled >> box & 1:
             raise InputError(f"{quoted(name)} repeats {model.boxes[box].name}. Give each box once.")
         filled ^= 1 << box
-    if filled == model.law.all_boxes:
+    is_full = filled == model.law.all_boxes
+    if is_full and score is None:
         raise InputError("No box is open, so the game is over. Name at least one open box.")
 
     _check_order(model, filled, model.space.upper_cap)
@@ -143,7 +144,7 @@ def in_short(
 
     if len({int(model.space.encode(filled, total, armed)) for total in uppers}) > 1:
         raise InputError("The advice depends on the upper total so far.", missing="upper")
-    if model.law.extra_bonus and filled & model.law.yahtzee_bit and not held:
+    if model.law.extra_bonus and filled & model.law.yahtzee_bit and not (held or is_full):
         raise InputError(
             "The advice depends on whether the Yahtzee box holds its points or a 0.",
             missing="yahtzee",
@@ -153,6 +154,25 @@ def in_short(
         model.law, uppers[-1]
     )
     return Standing(filled, uppers[0], armed, score, points, bonus_known=bonus_known)
+
+
+def parse_short(text: str) -> tuple[str, dict[str, int]] | None:
+    """The open boxes and the totals of a card in short, or None if it is given box by box."""
+    before, *parts = re.split(r"(?i)(?<![^\s,;])(open|score|upper|yahtzee)\s*[=:]", text)
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    given = {key.lower(): value.strip(" ,;\t\n") for key, value in pairs}
+    if not given.keys() & {"open", "score"}:
+        return None
+    is_given_twice = 2 * len(given) < len(parts)
+    open_boxes = given.pop("open", "")
+    are_numbers = all(re.fullmatch("[0-9]{1,9}", total) for total in given.values())
+    if before.strip() or is_given_twice or not are_numbers:
+        raise InputError(
+            f"Can't read {quoted(text)}. Write a card in short like 'open=ss,y score=253', "
+            "or box by box like 'ones=3,chance=22'."
+        )
+    is_finished = open_boxes.lower() in ("-", "none")
+    return "" if is_finished else open_boxes, {key: int(total) for key, total in given.items()}
 
 
 def _split_names(model: Model, text: str) -> list[str]:

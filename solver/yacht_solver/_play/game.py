@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from random import Random
 from types import MappingProxyType
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
+
+from msgspec import structs
 
 from yacht_solver._errors import InputError, located, of_type, quoted
 from yacht_solver._files import FilePath
@@ -13,7 +15,7 @@ from yacht_solver._frozen import Frozen
 from yacht_solver._model.rules import Rules
 from yacht_solver._model.turn_order import next_seat
 from yacht_solver._play.actions import Action, KeepAction, ScoreAction
-from yacht_solver._play.corrections import corrected
+from yacht_solver._play.corrections import check_move, corrected, with_entry
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.players import checked_names, checked_seed, seat_of
 from yacht_solver._play.position import Position
@@ -23,6 +25,9 @@ from yacht_solver._play.turn import Turn
 from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
 
 HINTS = ("always", "ask", "mistakes")
+
+# The turn in progress, before anything has happened in it.
+_NEW_TURN: dict[str, Any] = {"rolls": (), "keeps": (), "final_only": False, "hinted": ()}
 
 
 class BaseGame(Frozen):
@@ -36,8 +41,11 @@ class BaseGame(Frozen):
     starts: tuple[Scorecard, ...]
     cards: tuple[Scorecard, ...]
     turns: tuple[Turn, ...]
-    rolls: tuple[Dice, ...]  # Of the turn in progress, like `keeps`.
+    rolls: tuple[Dice, ...]  # This and the next three are of the turn in progress, as in `Turn`.
     keeps: tuple[Dice, ...]
+    final_only: bool
+    hinted: tuple[int, ...]
+    _out_of_turn: int | None  # The seat that is taking this turn, if it isn't the next one.
     _computers: dict[str, str]
 
     def __init__(
@@ -60,7 +68,7 @@ class BaseGame(Frozen):
                 raise InputError(f"Give {quoted(name)} a card of {rules.name}, box by box.")
             cards[seat_of(name, names)] = card
         self._set(rules=rules, players=names, starts=tuple(cards), cards=tuple(cards))
-        self._set(turns=(), rolls=(), keeps=())
+        self._set(turns=(), _out_of_turn=None, **_NEW_TURN)
         self._set_seating(computers or {}, seed)
         self._set_advice(hints, goal)
 
@@ -70,7 +78,7 @@ class BaseGame(Frozen):
 
     @property
     def player(self) -> str:
-        """Whose turn it is: the first player with the most open boxes."""
+        """Whose turn it is: the first player with the most open boxes, unless `out_of_turn`."""
         return self.players[self._seat]
 
     @property
@@ -81,7 +89,8 @@ class BaseGame(Frozen):
     @property
     def position(self) -> Position:
         """The decision that awaits. The dice must have been rolled."""
-        return Position(self.card(), self._rolled(), len(self.rolls))
+        roll = self.rules.rolls if self.final_only else len(self.rolls)
+        return Position(self.card(), self._rolled(), roll)
 
     @property
     def has_begun(self) -> bool:
@@ -123,13 +132,48 @@ class BaseGame(Frozen):
         game._set_advice(hints, goal)
         return game
 
+    def with_hints(self, hints: str) -> Self:
+        """Advise in this way from now on, without forgetting where advice was on show before."""
+        game = self.with_advice(hints, self.goal)
+        if self.hints not in (None, "always") or hints == "always":
+            return game
+
+        def every_roll(rolls: tuple[Dice, ...], player: str) -> tuple[int, ...]:
+            return () if player in self._computers else tuple(range(1, len(rolls) + 1))
+
+        turns = [structs.replace(t, hinted=every_roll(t.rolls, t.player)) for t in self.turns]
+        return game._with(turns=tuple(turns), hinted=every_roll(self.rolls, self.player))
+
+    def with_hint_seen(self) -> Self:
+        """Note that advice on these dice was asked for, so that the choice won't count as skill."""
+        self._rolled()
+        return self._with(hinted=tuple(sorted({*self.hinted, len(self.rolls)})))
+
+    def out_of_turn(self, player: str) -> Self:
+        """Let this player take the next turn, whoever's it is."""
+        seat = seat_of(player, self.players)
+        if seat == self._seat:
+            return self
+        if self.rolls:
+            raise InputError(f"{quoted(self.player)} has rolled. Finish that turn, or undo it.")
+        if self.cards[seat].is_full:
+            raise InputError(f"{quoted(player)} has no box open. Check the name.")
+        return self._taken_by(seat)
+
     def legal_actions(self) -> list[Action]:
         """What may be done with the dice on the table; nothing if they must be rolled."""
         return self.position.legal_actions() if self.dice else []
 
-    def roll(self, dice: DiceLike | None = None) -> Self:
-        """Note a roll, whole or only the dice rerolled. With none given, roll virtual dice."""
+    def roll(self, dice: DiceLike | None = None, *, final: bool = False) -> Self:
+        """Note a roll, whole or only the dice rerolled. With none given, roll virtual dice.
+
+        `final` dice are all that is known of a turn: its box is judged, and its keeps aren't.
+        """
         self._check_playing()
+        if final:
+            if self.keeps or self.seed is not None:
+                raise InputError("This turn's rolls are being noted, so give each one.")
+            return self._with(rolls=(self.rules.parse_dice(dice or ""),), final_only=True)
         if self.dice:
             raise InputError(f"{spaced(self.dice)} is on the table. Keep dice or fill a box first.")
         kept = self.keeps[-1] if self.keeps else ()
@@ -139,17 +183,17 @@ class BaseGame(Frozen):
 
     def keep(self, dice: DiceLike) -> Self:
         hand = self._rolled()
-        if len(self.rolls) == self.rules.rolls:
+        if not self.position.rerolls:
             raise InputError(f"Roll {self.rules.rolls} was the last of this turn. Fill a box.")
         return self._with(keeps=(*self.keeps, parse_keep(dice, hand)))
 
     def fill(self, box: str) -> Self:
-        return self._end_turn(box, self.card().fill(box, self._rolled()), self.rolls, self.keeps)
+        return self._end_turn(box, self.card().fill(box, self._rolled()))
 
     def write(self, box: str, points: int, extra_yahtzee: bool = False) -> Self:
         """End the turn with just a box and its points. Any rolls noted for it are dropped."""
         self._check_playing()
-        return self._end_turn(box, self.card().write(box, points, extra_yahtzee), (), ())
+        return self._with(**_NEW_TURN)._end_turn(box, self.card().write(box, points, extra_yahtzee))
 
     def play(self, option: Action) -> Self:
         """Make one of the `legal_actions`, or an option from advice."""
@@ -183,32 +227,58 @@ class BaseGame(Frozen):
     def undo(self) -> Self:
         """The game before its last roll, keep or entry."""
         if self.dice:
-            return self._with(rolls=self.rolls[:-1])
+            hinted = tuple(roll for roll in self.hinted if roll < len(self.rolls))
+            game = self._with(rolls=self.rolls[:-1], final_only=False, hinted=hinted)
+            return game if game.rolls else game._with(_out_of_turn=None)
         if self.keeps:
             return self._with(keeps=self.keeps[:-1])
         if not self.turns:
             raise InputError("There is nothing to undo.")
         *earlier, last = self.turns
-        return self._replayed(self.starts, earlier)._with(rolls=last.rolls, keeps=last.keeps)
+        game = self._replayed(self.starts, earlier)
+        return game._in_the_middle_of(last) if last.rolls else game
 
     def correct(
         self,
         player: str,
         box: str,
-        points: int,
+        points: int | None = None,
         *,
         new_box: str | None = None,
         extra_yahtzee: bool = False,
     ) -> Self:
-        """Change an earlier entry, and perhaps its box. Its dice stay if they pay those points."""
+        """Change an earlier entry, and perhaps its box. Its dice stay if they pay those points.
+
+        With no `points`, they are what its dice pay in the new box.
+        """
         seat, old = seat_of(player, self.players), self.rules.box(box).name
         new, name = self.rules.box(new_box or old).name, self.players[seat]
         own = [turn for turn in self.turns if turn.player == name]
         start, changes = corrected(self.starts[seat], own, old, new, points, extra_yahtzee)
-        starts = (*self.starts[:seat], start, *self.starts[seat + 1 :])
-        with located("That would make a later turn illegal"):
-            game = self._replayed(starts, [changes.get(turn, turn) for turn in self.turns])
-        return game._with(rolls=self.rolls, keeps=self.keeps)
+        return self._amended({seat: start}, changes)
+
+    def move_entry(self, player: str, box: str, to_player: str) -> Self:
+        """Give an entry, with its dice, to the player that it was meant for."""
+        giver, taker = (seat_of(name, self.players) for name in (player, to_player))
+        box = self.rules.box(box).name
+        check_move(box, player, self.cards[giver], to_player, self.cards[taker])
+        for turn in self.turns:
+            if (turn.player, turn.box) == (self.players[giver], box):
+                return self._amended({}, {turn: structs.replace(turn, player=self.players[taker])})
+        given, taken = self.starts[giver], self.starts[taker]
+        starts = {
+            giver: with_entry(given, {box: None}),
+            taker: with_entry(taken, {box: given.filled[box]}),
+        }
+        return self._amended(starts, {})
+
+    def rename(self, player: str, new_name: str) -> Self:
+        names = {name: name for name in self.players} | {self.find_player(player): new_name}
+        return self._with(
+            players=checked_names(names.values()),
+            turns=tuple(structs.replace(turn, player=names[turn.player]) for turn in self.turns),
+            _computers={names[name]: goal for name, goal in self._computers.items()},
+        )
 
     def roll_off(self, roll: Callable[[str, Dice], DiceLike] = lambda _, dice: dice) -> Self:
         """Let the highest roll start; ties roll again.
@@ -242,7 +312,18 @@ class BaseGame(Frozen):
 
     @property
     def _seat(self) -> int:
+        return self._next_seat if self._out_of_turn is None else self._out_of_turn
+
+    @property
+    def _next_seat(self) -> int:
         return next_seat([open_count(card) for card in self.cards])
+
+    def _taken_by(self, seat: int) -> Self:
+        return self._with(_out_of_turn=None if seat == self._next_seat else seat)
+
+    def _in_the_middle_of(self, turn: "Turn | BaseGame") -> Self:
+        game = self._taken_by(self.players.index(turn.player))
+        return game._with(**{part: getattr(turn, part) for part in _NEW_TURN})
 
     def _with(self, **changes: object) -> Self:
         game = object.__new__(type(self))
@@ -278,21 +359,34 @@ class BaseGame(Frozen):
             raise InputError("The dice have not been rolled. Give the roll first.")
         return self.dice
 
-    def _end_turn(
-        self, box: str, card: Scorecard, rolls: tuple[Dice, ...], keeps: tuple[Dice, ...]
-    ) -> Self:
+    def _end_turn(self, box: str, card: Scorecard) -> Self:
         seat, name = self._seat, self.rules.box(box).name
         extra = card.yahtzee_bonus - self.cards[seat].yahtzee_bonus
-        bonus = extra + card.upper_bonus - self.cards[seat].upper_bonus
-        turn = Turn(self.players[seat], rolls, keeps, name, card.filled[name], bonus, extra > 0)
+        turn = Turn(
+            player=self.players[seat],
+            box=name,
+            points=card.filled[name],
+            bonus=extra + card.upper_bonus - self.cards[seat].upper_bonus,
+            extra_yahtzee=extra > 0,
+            **{part: getattr(self, part) for part in _NEW_TURN},
+        )
         cards = (*self.cards[:seat], card, *self.cards[seat + 1 :])
-        return self._with(cards=cards, turns=(*self.turns, turn), rolls=(), keeps=())
+        return self._with(cards=cards, turns=(*self.turns, turn), _out_of_turn=None, **_NEW_TURN)
 
     def _replayed(self, starts: tuple[Scorecard, ...], turns: Iterable[Turn]) -> Self:
-        game = self._with(starts=starts, cards=starts, turns=(), rolls=(), keeps=())
+        game = self._with(starts=starts, cards=starts, turns=(), _out_of_turn=None, **_NEW_TURN)
         for turn in turns:
-            game = game._end_turn(turn.box, turn.applied_to(game.card()), turn.rolls, turn.keeps)
+            game = game._in_the_middle_of(turn)
+            game = game._end_turn(turn.box, turn.applied_to(game.card()))
         return game
+
+    def _amended(self, starts: dict[int, Scorecard], turns: dict[Turn, Turn]) -> Self:
+        """With some starting cards and turns replaced. Dice that are rolled stay their roller's."""
+        new_starts = tuple(starts.get(seat, start) for seat, start in enumerate(self.starts))
+        with located("That would make a later turn illegal"):
+            game = self._replayed(new_starts, [turns.get(turn, turn) for turn in self.turns])
+        can_go_on = self.rolls and not game.card(self.player).is_full
+        return game._in_the_middle_of(self) if can_go_on else game
 
 
 AnyGame = TypeVar("AnyGame", bound=BaseGame)

@@ -33,6 +33,8 @@ def checked_seed(seed: object) -> int:
 
 
 def seat_of(name: str, players: Sequence[str]) -> int:
+    if name in players:
+        return players.index(name)
     for seat, player in enumerate(players):
         if same_name(player, name):
             return seat

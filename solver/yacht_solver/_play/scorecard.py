@@ -54,6 +54,13 @@ class Scorecard(Frozen):
         rules = Rules.load(rules)
         return cls._of(rules, entries.in_short(model_of(rules), open_boxes, upper, score, yahtzee))
 
+    @classmethod
+    def parse(cls, rules: Rules | FilePath, text: str) -> Self:
+        """From "ones=3,chance=22"; or in short, from "open=ss,y score=253 upper=61 yahtzee=0"."""
+        if (short := entries.parse_short(text)) is None:
+            return cls(rules, text)
+        return cls.in_short(rules, short[0], **short[1])
+
     @property
     def filled(self) -> Mapping[str, int]:
         """The points in each filled box, as far as they are known."""
@@ -81,6 +88,14 @@ class Scorecard(Frozen):
     @property
     def upper_bonus(self) -> int:
         return int(legal.upper_bonus(self._model.law, self.upper_total))
+
+    @property
+    def upper_needed(self) -> int:
+        """The upper points still needed for the bonus; 0 if it is won or out of reach."""
+        model = self._model
+        open_upper = model.boxes_in(model.law.upper_boxes & ~self._standing.filled)
+        needed = model.law.threshold - self.upper_total
+        return needed if 0 < needed <= sum(model.amounts[box][-1] for box in open_upper) else 0
 
     @property
     def knows_upper_bonus(self) -> bool:

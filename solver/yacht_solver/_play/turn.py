@@ -9,6 +9,9 @@ from yacht_solver._rules.dice import Dice
 class Turn(Struct, frozen=True):
     """One player's finished turn. `rolls` is empty if only the box and its points were noted.
 
+    With `final_only`, its one roll is the dice that the turn ended with. `hinted` numbers the
+    rolls, from 1, at which the player asked for advice.
+
     >>> [turn] = Game("yahtzee", ["Ann"]).roll("11666").fill("fh").turns
     >>> turn.player, turn.rolls, turn.box, turn.points
     ('Ann', ((1, 1, 6, 6, 6),), 'full_house', 25)
@@ -21,6 +24,8 @@ class Turn(Struct, frozen=True):
     points: int
     bonus: int
     extra_yahtzee: bool
+    final_only: bool = False
+    hinted: tuple[int, ...] = ()
 
     def applied_to(self, card: Scorecard) -> Scorecard:
         if self.rolls:

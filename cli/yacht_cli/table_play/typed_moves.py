@@ -1,0 +1,142 @@
+"""What a typed line does to a game."""
+
+import re
+
+from yacht_cli.table_play.prompts import without_verb
+from yacht_solver import Game, InputError, Rules
+from yacht_solver.phrases import shown, spaced
+
+_FINAL = re.compile(r"(?:final|last|\.{3}|…)(?![a-z]) ?>? ?(.*)", re.IGNORECASE)
+_KEEP = re.compile(r"(?:keep|hold|k)(?![a-zà-ÿ]) ?.+|none|nothing|reroll all", re.IGNORECASE)
+
+
+def steps_of(game: Game, line: str) -> list[Game]:
+    """The game after each step on a line, which may hold a name, a roll and a choice."""
+    name, colon, rest = line.partition(": ")
+    if colon and any(name.casefold() == player.casefold() for player in game.players):
+        game, line = game.out_of_turn(name), rest
+    if final := _FINAL.fullmatch(line):
+        dice, line = _split_dice(game.rules.dice, final[1])
+        game = game.roll(dice or game.dice or "", final=True)
+    elif game.dice is None and (not any(map(str.isalpha, line)) or _starts_with_dice(game, line)):
+        dice, line = _split_roll(game, line)
+        game = game.roll(dice)
+    else:
+        return [_choice(game, line)]
+    return [game, _choice(game, line)] if line else [game]
+
+
+def _starts_with_dice(game: Game, line: str) -> bool:
+    """Boxes may start with a digit too, as in "3 of a kind 20"."""
+    try:
+        parse_entry(game.rules, line)
+    except InputError:
+        return not line[0].isalpha()
+    return False
+
+
+def _split_roll(game: Game, line: str) -> tuple[str, str]:
+    if not any(map(str.isalpha, line)):
+        return line, ""
+    dice, rest = _split_dice(game.rules.dice, line)
+    kept = len(game.keeps[-1]) if game.keeps else 0
+    is_whole_roll = sum(map(_is_a_die, dice)) >= game.rules.dice
+    return (dice, rest) if is_whole_roll else _split_dice(game.rules.dice - kept, line)
+
+
+def _split_dice(count: int, line: str) -> tuple[str, str]:
+    """The words that give so many dice, and the rest."""
+    words, taken = line.split(), 0
+    while taken < len(words) and not any(map(str.isalpha, words[taken])):
+        if sum(map(_is_a_die, "".join(words[:taken]))) >= count:
+            break
+        taken += 1
+    return " ".join(words[:taken]), " ".join(words[taken:])
+
+
+def _is_a_die(character: str) -> bool:
+    return character.isdigit() or character in "⚀⚁⚂⚃⚄⚅"
+
+
+def _choice(game: Game, line: str) -> Game:
+    if _KEEP.fullmatch(line) or not any(map(str.isalpha, line)):
+        return game.keep(without_verb(line))
+    box, points, extra = parse_entry(game.rules, without_verb(line))
+    if game.dice is None:
+        if points is None:
+            raise InputError(f'Type the roll first, or add the points, like "{box} 0".')
+        return game.write(box, points, extra)
+    after = game.fill(box)
+    if points not in (None, paid := after.turns[-1].points):
+        raise InputError(f"{spaced(game.dice)} pays {paid} in {box}.")
+    return after
+
+
+def parse_entry(rules: Rules, text: str) -> tuple[str, int | None, bool]:
+    """A box, its points if given, and whether an extra Yahtzee is claimed."""
+    found = re.fullmatch(r"(.+?)(?:[ =:]+(\d{1,9}|-|x))?( bonus)?", text[:300], re.IGNORECASE)
+    box, points, bonus = found.groups() if found else (text, None, None)
+    number = None if points is None else int(points) if points.isdecimal() else 0
+    if number and not bonus and rules.has_box(text):  # As in "Les 1".
+        return rules.box(text).name, None, False
+    return rules.box(box).name, number, bool(bonus)
+
+
+def fixed(game: Game, text: str) -> tuple[Game, str]:
+    """Apply what follows "fix", and say what was done."""
+    name, entry = _split_player(game, text)
+    old, _, new = entry.rpartition(" to ")
+    box, points, extra = parse_entry(game.rules, new) if new else ("", None, False)
+    if points is None and not old:
+        raise InputError('Say what is right, like "fix fours 8" or "fix threes to 3k".')
+    old = game.rules.box(old or box).name
+    name = name or _holder(game, old, f"fix {{}}: {entry}")
+    game = game.correct(name, old, points, new_box=box, extra_yahtzee=extra)
+    return (
+        game,
+        f"{shown(name)} now has {game.card(name).filled[box]} in {game.rules.box(box).label}.",
+    )
+
+
+def moved(game: Game, text: str) -> tuple[Game, str]:
+    """Apply what follows "move". With no box, it is the last entry that a person made."""
+    giver, entry = _split_player(game, text)
+    box, to, taker = f" {entry}".partition(" to ")
+    entries = [turn for turn in game.turns if turn.player not in game.computers]
+    entries = [turn for turn in entries if giver in ("", turn.player)]
+    if not to or not (box.strip() or entries):
+        raise InputError('Say who the score is for, like "move to Bo" or "move Ann: fours to Bo".')
+    taker = game.find_player(taker)
+    box = game.rules.box(box).name if box.strip() else entries[-1].box
+    holders = [turn.player for turn in entries if turn.box == box and turn.player != taker]
+    giver = giver or (holders[-1] if holders else _holder(game, box, f"move {{}}: {entry}"))
+    game = game.move_entry(giver, box, taker)
+    entry = f"{game.card(taker).filled[box]} in {game.rules.box(box).label}"
+    return game, f"{entry} is moved from {shown(giver)} to {shown(taker)}."
+
+
+def renamed(game: Game, text: str) -> tuple[Game, str]:
+    old, new = _split_player(game, text)
+    new = new.removeprefix("to ")
+    if not old or not new:
+        raise InputError('Say the old name and the new, like "rename Bo to Bob".')
+    return game.rename(old, new), f"{shown(old)} is now {shown(new)}."
+
+
+def _split_player(game: Game, text: str) -> tuple[str, str]:
+    """The player that a text starts with, if any, and the rest."""
+    for player in sorted(game.players, key=len, reverse=True):
+        if text.casefold().startswith((f"{player.casefold()} ", f"{player.casefold()}:")):
+            return player, text[len(player) :].lstrip(": ")
+    name, _, rest = text.rpartition(": ")
+    return name and game.find_player(name), rest
+
+
+def _holder(game: Game, box: str, example: str) -> str:
+    """The name may be left out if only one person filled the box."""
+    people = [player for player in game.players if player not in game.computers]
+    holders = [player for player in people if box in game.card(player).filled]
+    if len(holders) > 1:
+        command = example.replace("{}", holders[0], 1)
+        raise InputError(f'Several players have filled {box}. Say who: "{command}".')
+    return holders[0] if holders else game.player

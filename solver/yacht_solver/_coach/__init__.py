@@ -1,0 +1,1 @@
+"""Coaching: how players do over their saved games, and positions to practise."""

@@ -1,0 +1,1 @@
+"""Advice, reviews and history in words. `phrases` is their public face."""

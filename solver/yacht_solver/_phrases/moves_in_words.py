@@ -1,0 +1,96 @@
+"""Moves and their prices in words."""
+
+from collections import Counter
+
+from yacht_solver._analysis.advice import Advice, Outlook
+from yacht_solver._errors import listed
+from yacht_solver._model.rules import Rules
+from yacht_solver._phrases.figures import percent
+from yacht_solver._play.actions import Action, KeepAction, Option, ScoreAction
+from yacht_solver._play.goal import Goal
+from yacht_solver._play.scorecard import Scorecard
+from yacht_solver._rules.dice import spaced
+
+
+def move_text(rules: Rules, action: Action) -> str:
+    if isinstance(action, KeepAction):
+        return f"keep {spaced(action.dice)}" if action.dice else "reroll all"
+    bonus = f" (+{action.bonus})" if action.bonus else ""
+    return f"{action.points} in {rules.box(action.box).label}{bonus}"
+
+
+def sentence(rules: Rules, advice: Advice) -> str:
+    best = advice.best
+    if isinstance(best, ScoreAction):
+        bonus = f", and take {best.bonus} bonus points" if best.bonus else ""
+        return f"Score {best.points} in {rules.box(best.box).label}{bonus}."
+    if not best.dice:
+        return "Reroll all the dice."
+    rerolled = (Counter(advice.dice) - Counter(best.dice)).elements()
+    return f"Keep {spaced(best.dice)} and reroll {spaced(rerolled)}."
+
+
+def goal_note(advice: Advice) -> str | None:
+    """The chance that the best move gives, and what it costs on average."""
+    if advice.objective == "expected_score":
+        return None
+    goal = f"of at least {advice.target}" if advice.objective == "target" else "to win"
+    label = "exact" if advice.exact else "an estimate"
+    in_words = percent(advice.best.value).replace("<", "under ").replace(">", "over ")
+    chance = f"Chance {goal}: {in_words} ({label})."
+    price = f"{advice.average_cost:.2f} points" if advice.average_cost >= 0.005 else "nothing"
+    return f"{chance} It costs {price} on average."
+
+
+def loss_text(advice: Advice, option: Option) -> str:
+    if advice.objective != "expected_score":
+        return percent(option.loss)
+    return f"{option.loss:.2f}" if option.loss >= 0.005 else "<0.01"
+
+
+def price(advice: Advice, option: Option) -> str:
+    """`loss_text` with its unit."""
+    unit = "points" if advice.objective == "expected_score" else "of your chance"
+    return f"{loss_text(advice, option)} {unit}"
+
+
+def goal_text(goal: Goal) -> str:
+    """What is played for, as in "playing for the win"."""
+    texts = {"win": "the win", "greedy": "the most points now", "expected": "the best average"}
+    return texts.get(goal.kind, f"at least {goal.target}")
+
+
+def prospects(card: Scorecard, outlook: Outlook) -> str:
+    """Where a move leads, and what it does to the upper bonus."""
+    move = move_text(card.rules, outlook.option)
+    parts = [f"{move[0].upper()}{move[1:]}:"]
+    if isinstance(outlook.option, KeepAction):
+        parts.append(f"{_endings(card.rules, outlook)}. About {outlook.this_turn:.1f} points this")
+        parts.append(f"turn, and {outlook.later:.1f} after it.")
+    else:
+        parts.append(f"leaves boxes worth about {outlook.later:.1f} more points.")
+    return " ".join([*parts, _bonus_prospects(card, outlook)]).strip()
+
+
+def _endings(rules: Rules, outlook: Outlook) -> str:
+    likeliest = sorted(outlook.endings, key=lambda ending: -ending.with_points)[:3]
+    boxes = [
+        f"{rules.box(ending.box).label} ({percent(ending.with_points, 0)})"
+        for ending in likeliest
+        if ending.with_points >= 0.005
+    ]
+    zero = sum(ending.with_zero for ending in outlook.endings)
+    return f"ends in {listed([*boxes, *[f'a 0 ({percent(zero, 0)})'] * (zero >= 0.005)], 'or')}"
+
+
+def _bonus_prospects(card: Scorecard, outlook: Outlook) -> str:
+    if not card.upper_needed:
+        return ""
+    if outlook.bonus_chance >= 0.995:
+        return "It wins the upper bonus."
+    if outlook.bonus_chance >= 0.005:
+        return f"It wins the upper bonus this turn {percent(outlook.bonus_chance, 0)} of the time."
+    if abs(outlook.upper_lead) < 0.05:
+        return "The pace for the upper bonus stays as it is."
+    verb = "gains" if outlook.upper_lead > 0 else "loses"
+    return f"It {verb} {abs(outlook.upper_lead):.1f} on the pace for the upper bonus."

@@ -1,0 +1,148 @@
+"""Rivals on the command line, reviews by goal, history and practice."""
+
+import shutil
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from games import DOCS, FIXTURES, TINY, played, solver_for
+from yacht_solver import Exercise, Game, History, SavedGame, Scorecard, Solver, Solvers
+
+GAMES = Path("data/games")
+
+
+def saved(rules, players, seed, slips=0.3, hints="ask"):
+    return SavedGame(played(rules, players, seed, slips=slips).with_advice(hints, None))
+
+
+def test_a_rival_on_the_command_line_is_the_rival_on_a_sheet(yacht):
+    ann, bo = Game.read(DOCS / "sample-sheet.csv").cards
+
+    def in_boxes(card):
+        return ",".join(f"{box}={points}" for box, points in card.filled.items())
+
+    from_sheet = yacht("advise 23356 --win --json --card", DOCS / "sample-sheet.csv").json
+    typed = yacht("advise 23356 --json --filled", in_boxes(ann), "--opponent", in_boxes(bo)).json
+    assert (typed["objective"], typed["options"]) == ("win", from_sheet["options"])
+
+
+def test_rivals_in_short(yacht):
+    mine = "advise 66661 --roll 2 --open y --score 200 --json"
+    assert yacht(mine, "--opponent", "score=249").json["options"][0]["value"] == pytest.approx(
+        1 / 6
+    )
+    two = yacht(mine, "--opponent", "score=250", "--opponent", "score=250").json
+    assert two["options"][0]["value"] == pytest.approx(1 / 18)
+    assert "score" in yacht(mine, "--opponent", "open=y").err
+
+
+@pytest.mark.parametrize(("goal", "players"), [("win", "AB"), ("win", "ABC"), ("target:300", "A")])
+def test_following_the_hints_is_no_mistake(goal, players):
+    game, solver = (
+        played("yahtzee", list(players), 4, goal).with_advice("always", goal),
+        solver_for("yahtzee"),
+    )
+    reviews = solver.review(game)
+    assert {(str(review.goal), len(review.mistakes)) for review in reviews} == {(goal, 0)}
+    assert any(review.mistakes for review in solver.review(game, "expected"))
+    if goal == "win":
+        moments = list(zip(*(review.win_chances for review in reviews), strict=True))
+        assert len(moments) == 1 + len(game.turns)
+        assert [sum(chances) for chances in moments] == pytest.approx([1] * len(moments), abs=1e-3)
+        winner = players.index(game.ranking()[0][1])
+        assert moments[-1][winner] == pytest.approx(1)
+
+
+def test_review_finds_games_by_id_folder_or_nothing(yacht):
+    first, second = saved(TINY, ["Ann"], 1), saved(TINY, ["Bo"], 2)
+
+    def names(*words):
+        return sorted(each["name"] for each in yacht("review --json", *words).json["players"])
+
+    assert (names(), names(first.id), names(GAMES)) == (["Bo"], ["Ann"], ["Ann", "Bo"])
+    by_target = yacht("review --json --goal target:30", second.id).json["players"][0]
+    assert by_target["goal"] == "target:30"
+    assert by_target["goal_lost"] == pytest.approx(
+        sum(d["goal_loss"] for d in by_target["decisions"])
+    )
+    assert "nobody to beat" in yacht("review --goal win").err
+
+
+def test_history_adds_up_the_reviews(yacht):
+    games = [saved(TINY, ["Ann", "Bo"], seed).game for seed in range(6)]
+    unfinished = SavedGame(Game(TINY, ["ann"]).write("twos", 2))
+    history = yacht("history --json").json
+    [ann] = [player for player in history["players"] if player["name"] == "Ann"]
+    reviews = [solver_for(TINY).review(game)[0] for game in games]
+    margins = [game.cards[0].total - game.cards[1].total for game in games]
+    assert (ann["games"], ann["wins"]) == (6, sum(margin >= 0 for margin in margins))
+    assert ann["head_to_head"][0]["lost"] == sum(margin < 0 for margin in margins)
+    assert ann["best"] == max(review.score for review in reviews)
+    assert ann["mean_lost"] == pytest.approx(sum(review.lost for review in reviews) / 6)
+    assert ann["mean_luck"] == pytest.approx(sum(review.luck for review in reviews) / 6)
+    assert ann["decisions"] == sum(len(review.decisions) for review in reviews)
+    assert [game["id"] for game in history["games"] if not game["finished"]] == [unfinished.id]
+    assert yacht("play --json --resume", unfinished.id).json["ranking"][0]["score"] == 2
+
+
+def test_decisions_with_a_hint_on_show_are_not_skill(yacht):
+    saved(TINY, ["Ann"], 1, hints="always")
+    assert [(each.decisions, each.mean_lost) for each in History.load().players] == [(0, None)]
+    Path("tiny.toml").write_text(TINY.to_toml())
+    typed = "122\nhint\ntwos\n333 y\nrun 0\nthrees 0\n\n"
+    yacht("play Bo --rules tiny.toml --hints ask", stdin=typed)
+    assert [each.decisions for each in History.load(player="bo").players] == [1]
+
+
+def test_history_opens_old_games_names_a_damaged_one_and_sees_changes(yacht):
+    game = saved(TINY, ["Cy"], 1)
+    shutil.copy(FIXTURES / "record-1.txt", GAMES)
+    (GAMES / "cut.txt").write_text("yacht record 1\nplayers: Ann\nAnn: 1166")
+    for _ in range(2):
+        ran = yacht("history --json")
+        assert (len(ran.json["games"]), "cut.txt" in ran.err) == (2, True)
+    game.save(game.game.undo())
+    assert "Cy" not in [player["name"] for player in yacht("history --json").json["players"]]
+
+
+def test_a_game_is_reviewed_for_history_only_once(monkeypatch):
+    saved(TINY, ["Ann"], 1)
+    first = History.load()
+    monkeypatch.delattr(Solver, "review")
+    assert History.load() == first
+
+
+@pytest.mark.parametrize("rules", ["yahtzee", "yacht-classic", "yatzy"])
+def test_the_natural_move_in_an_exercise_is_wrong(rules):
+    solver = solver_for(rules)
+    exercises = list(islice(Exercise.from_play(solver, 1), 5))
+    assert exercises == list(islice(Exercise.from_play(solver, 1), 5))
+    for exercise in exercises:
+        verdict = exercise.judge(solver, exercise.tempting)
+        assert (verdict.right, verdict.points_lost > 0.5, len(verdict.lessons)) == (False, True, 2)
+        assert exercise.judge(solver, verdict.advice.best).right
+
+
+def test_train_scores_the_answers(yacht):
+    solver = solver_for("yahtzee")
+    first, second = islice(Exercise.from_play(solver, 3), 2)
+    wrong = second.judge(solver, second.tempting)
+    answers = [first.judge(solver, first.tempting).advice.best, wrong.played]
+    typed = ["nonsense", *(str(each).rpartition(" in ")[2] for each in answers)]
+    result = yacht("train --count 2 --seed 3 --json", stdin="\n".join(typed)).json
+    assert (result["positions"], result["right"]) == (2, 1)
+    assert result["mean_loss"] == pytest.approx(wrong.points_lost / 2)
+
+
+def test_train_asks_about_a_players_own_mistakes(yacht):
+    assert "no mistakes" in yacht("train --mine").err
+    SavedGame(Game("yahtzee", ["Ann", "Bo"]).roll("11666").fill("fh").roll("23456").fill("ones"))
+    [exercise] = Exercise.from_mistakes(Solvers(), "ann")
+    assert (exercise.position.dice, exercise.position.card) == (
+        (1, 1, 6, 6, 6),
+        Scorecard("yahtzee"),
+    )
+    ran = yacht("train --mine --player Ann", stdin="666\n")
+    assert "1 right in 1 position" in ran.out
+    assert "upper bonus" in ran.out
