@@ -58,3 +58,11 @@ def yacht(capsys, monkeypatch):
         return Ran(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def client(shared_cache):
+    from serving import served
+
+    with served() as client:
+        yield client

@@ -50,8 +50,8 @@ def test_following_the_hints_is_no_mistake(goal, players):
         moments = list(zip(*(review.win_chances for review in reviews), strict=True))
         assert len(moments) == 1 + len(game.turns)
         assert [sum(chances) for chances in moments] == pytest.approx([1] * len(moments), abs=1e-3)
-        winner = players.index(game.ranking()[0][1])
-        assert moments[-1][winner] == pytest.approx(1)
+        winners = [name for place, name, _ in game.ranking() if place == 1]
+        assert moments[-1] == pytest.approx([(name in winners) / len(winners) for name in players])
 
 
 def test_review_finds_games_by_id_folder_or_nothing(yacht):

@@ -14,6 +14,7 @@ _COMMANDS = (
     "advise",
     "score",
     "play",
+    "serve",
     "review",
     "history",
     "train",

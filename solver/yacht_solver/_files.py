@@ -31,6 +31,10 @@ def read_bytes(path: FilePath) -> bytes:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Can't read {shown}: {cause}. Check the file's name.") from None
+    return within_limit(data, shown)
+
+
+def within_limit(data: bytes, shown: str) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(
             f"{shown} is over the limit of {MAX_FILE_BYTES // 10**6} MB. "

@@ -22,3 +22,9 @@ class Reporter:
 
     def progress(self, task: str, fraction: float) -> None:
         """A task has come this far. It starts at 0 and ends at 1."""
+
+    def expect(self, task: str, seconds: float, size: int) -> None:
+        """A task is about to start, of about so many seconds on one core and so many bytes.
+
+        Nothing has begun, so raising here refuses the work or puts it off.
+        """

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from yacht_solver._analysis.review import Review
     from yacht_solver._analysis.simulate import Simulation
     from yacht_solver._analysis.stats import Stats
-    from yacht_solver._play.game import BaseGame
+    from yacht_solver._play.game import AnyGame, BaseGame
 
 _TURNS_KEPT = 128  # The rolls of a turn share their work. Each turn takes some 40 kB.
 
@@ -165,6 +165,15 @@ class Solver:
         return self.advise(
             at.dice, at.roll, card=at.card, goal=strategy, opponents=rivals, seat=seat
         )
+
+    def play_on(self, game: AnyGame) -> AnyGame:
+        """Take computer players' turns and roll virtual dice, until a person must act."""
+        while game.needs_nobody:
+            if game.dice:
+                game = game.play(self.hint(game, game.computers[game.player]).best)
+            else:
+                game = game.roll()
+        return game
 
     def chance(self, card: Scorecard, target: int) -> float:
         """The best chance, before rolling, of a final score of at least `target`."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
+from typing import Any
 
 import msgspec
 from msgspec import UNSET
@@ -17,7 +18,7 @@ from yacht_solver._solver import Solver
 
 MAX_LINE = 100_000
 
-_RULES_KEPT = 8
+_RULES_KEPT = 16
 
 
 class Solvers:
@@ -31,21 +32,34 @@ class Solvers:
     max_line = MAX_LINE
 
     def __init__(
-        self, default_rules: Rules | FilePath = "yahtzee", *, reporter: Reporter | None = None
+        self,
+        default_rules: Rules | FilePath = "yahtzee",
+        *,
+        reporter: Reporter | None = None,
+        files: bool = True,
     ) -> None:
-        self.default_rules = Rules.load(default_rules)
-        self._named_rules = lru_cache(_RULES_KEPT)(Rules.load)
+        """With `files=False`, a question may name presets, but no rule file."""
+        self.default_rules, self._files = Rules.load(default_rules), files
+        self._named_rules = lru_cache(_RULES_KEPT)(partial(Rules.load, files=files))
         self._solvers = lru_cache(_RULES_KEPT)(partial(Solver.load, reporter=reporter))
+
+    def rules(self, source: str | dict[str, Any] | None) -> Rules:
+        """What a question's `rules` stands for."""
+        if isinstance(source, dict):
+            return Rules(source, files=self._files)
+        return self._named_rules(source) if source else self.default_rules
 
     def solver(self, rules: Rules) -> Solver:
         return self._solvers(rules)
 
     def answer(self, question: Question) -> Answer:
-        rules, rivals = self._rules_of(question), question.opponents
+        rules, rivals = self.rules(question.rules), question.opponents
         top = None if question.top is None else whole_number(question.top, "top", 1, MAX_SCORE)
         dice, card = rules.parse_dice(question.dice), question.card(rules)
         roll = rules.parse_roll(question.roll, question.rerolls)
         opponents = None if rivals is None else [rival.card(rules) for rival in rivals]
+        if question.target is not None or opponents:
+            Solver.check_reach(card)  # Before any wait for the value table.
         advice = self.solver(rules).advise(
             dice,
             roll,
@@ -73,11 +87,6 @@ class Solvers:
                 refusal.id = document.get("id", UNSET) if isinstance(document, dict) else UNSET
                 refusal.line = number
                 yield refusal
-
-    def _rules_of(self, question: Question) -> Rules:
-        if isinstance(question.rules, dict):
-            return Rules(question.rules)
-        return self._named_rules(question.rules) if question.rules else self.default_rules
 
 
 def _decoded(line: str) -> object:

@@ -9,8 +9,11 @@
 
 from yacht_solver._phrases.figures import counted, percent, shown
 from yacht_solver._phrases.moves_in_words import (
+    bonus_prospects,
+    chance_text,
     goal_note,
     goal_text,
+    likely_endings,
     loss_text,
     move_text,
     price,
@@ -24,23 +27,31 @@ from yacht_solver._phrases.results import (
     trend_text,
     turning_point_text,
 )
+from yacht_solver._phrases.rules_in_words import box_needs, box_pays, rules_notes, turn_text
 from yacht_solver._rules.dice import spaced
 
 __all__ = [
+    "bonus_prospects",
+    "box_needs",
+    "box_pays",
+    "chance_text",
     "counted",
     "goal_loss_text",
     "goal_note",
     "goal_text",
     "headline",
+    "likely_endings",
     "loss_text",
     "move_text",
     "outcome",
     "percent",
     "price",
     "prospects",
+    "rules_notes",
     "sentence",
     "shown",
     "spaced",
     "trend_text",
+    "turn_text",
     "turning_point_text",
 ]

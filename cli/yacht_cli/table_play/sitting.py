@@ -58,7 +58,7 @@ class Sitting:
 
     def _step(self) -> bool:
         game = self._game
-        if self._needs_nobody(game):
+        if game.needs_nobody:
             self._play_alone(game)
             return True
         if game.is_over and len(game.computers) == len(game.players):
@@ -73,11 +73,6 @@ class Sitting:
         except InputError as error:
             say(wrapped(f"{error} {_way_out(game, line)}"), "red")
         return True
-
-    @staticmethod
-    def _needs_nobody(game: Game) -> bool:
-        rolls_itself = game.seed is not None and game.dice is None
-        return not game.is_over and (game.player in game.computers or rolls_itself)
 
     def _play_alone(self, game: Game) -> None:
         if game.player not in game.computers:
@@ -195,9 +190,7 @@ class Sitting:
         if self._before_fix and self._before_fix[-1][0] == game:
             game = self._before_fix.pop()[1]
         else:
-            game = game.undo()
-            while self._needs_nobody(game):
-                game = game.undo()
+            game = game.undo_move()
         if game.dice and game.hints == "mistakes" and game.position in self._told:
             game = game.with_hint_seen()
         self._save(game)

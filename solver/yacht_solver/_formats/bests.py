@@ -1,5 +1,6 @@
 """The scores of finished solo games, from which personal bests come."""
 
+import os
 import time
 from pathlib import Path
 
@@ -35,22 +36,24 @@ class Bests:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "bests.json"
 
-    def scores(self, rules: Rules, player: str) -> list[int]:
+    def scores(self, rules: Rules, player: str, besides: str) -> list[int]:
         try:
             results = self._read()
         except OSError:
             return []
         return [
             result.score
-            for result in (results.games.values() if results else ())
-            if result.fingerprint == rules.fingerprint and same_name(result.player, player)
+            for token, result in (results.games.items() if results else ())
+            if token != besides
+            and result.fingerprint == rules.fingerprint
+            and same_name(result.player, player)
         ]
 
     def note(self, token: str, game: Game, reporter: Reporter) -> None:
         with locked(self._path):
             results = self._read()
             if results is None:
-                aside = self._path.rename(self._path.with_name(f"bests-{token}.json"))
+                aside = self._path.rename(self._path.with_stem(f"bests-{os.urandom(8).hex()}"))
                 reporter.warn(f"This version can't read {self._path}. It is kept as {aside.name}.")
                 results = _Results(FORMAT, {})
             results.games.pop(token, None)

@@ -17,6 +17,7 @@ from yacht_tables import PARTIAL, atomic_write, cache_folder
 Fact = TypeVar("Fact")
 
 _ABANDONED_AFTER = 600  # Seconds; no write takes nearly so long.
+_TASK, _SECONDS_A_GAME = "Reading saved games", 0.02
 
 
 def data_folder() -> Path:
@@ -73,13 +74,14 @@ class GameIndex(Generic[Fact]):
         return {path: current[key] for path, key in keys.items() if key in current}
 
     def _new_facts(self, paths: list[Path], reporter: Reporter) -> Iterator[tuple[Path, Fact]]:
+        reporter.expect(_TASK, len(paths) * _SECONDS_A_GAME, 0)
         for number, path in enumerate(paths, 1):
             try:
                 yield path, self._work_out(path)
             except InputError as error:
                 reporter.warn(f"Skipping {error}")
-            if len(paths) > 100:
-                reporter.progress("Reading saved games", number / len(paths))
+            if len(paths) * _SECONDS_A_GAME > 1:
+                reporter.progress(_TASK, number / len(paths))
 
     def _read(self) -> dict[str, Fact]:
         with suppress(OSError, msgspec.DecodeError):

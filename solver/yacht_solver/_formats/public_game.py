@@ -1,9 +1,10 @@
 """`Game`: a `BaseGame` that can also be read and written."""
 
+from pathlib import Path
 from typing import Self
 
 from yacht_solver._errors import of_type
-from yacht_solver._files import FilePath
+from yacht_solver._files import FilePath, read_bytes, within_limit
 from yacht_solver._formats.game_files import read_game
 from yacht_solver._formats.record_reader import read_record
 from yacht_solver._formats.record_writer import write_record
@@ -35,7 +36,20 @@ class Game(BaseGame):
         reporter: Reporter | None = None,
     ) -> Self:
         """A game from a record or a score sheet. A record's rules must match `rules`, if given."""
-        return read_game(cls, path, rules, default_rules, reporter or Reporter())
+        data = read_bytes(path)
+        return read_game(cls, data, Path(path), rules, default_rules, reporter or Reporter())
+
+    @classmethod
+    def from_bytes(
+        cls,
+        data: bytes,
+        *,
+        default_rules: Rules | FilePath = "yahtzee",
+        reporter: Reporter | None = None,
+    ) -> Self:
+        """As `read`, for an upload: whatever it says, it opens no file."""
+        data = within_limit(of_type(data, bytes, "bytes", "For text, use from_record"), "The file")
+        return read_game(cls, data, None, None, default_rules, reporter or Reporter())
 
     @classmethod
     def from_record(cls, text: str) -> Self:

@@ -33,8 +33,9 @@ def read_record(
     text: str,
     rules: Rules | None = None,
     default_rules: Rules | FilePath = "yahtzee",
-    folder: Path = Path(),
+    folder: Path | None = Path(),
 ) -> AnyGame:
+    """With no folder, the record may name presets, but no rule file."""
     numbered = enumerate(map(str.strip, text.removeprefix("\ufeff").split("\n")), 1)
     lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
     _check_first_line(*(lines[0] if lines else (1, "")))
@@ -113,7 +114,7 @@ class _Header:
         is_setting = ":" in value or (heading.islower() and _SETTING.fullmatch(value) is not None)
         return heading.casefold() in map(str.casefold, self._players) and not is_setting
 
-    def rules(self, asked: Rules | None, default: Rules | FilePath, folder: Path) -> Rules:
+    def rules(self, asked: Rules | None, default: Rules | FilePath, folder: Path | None) -> Rules:
         if "rules" not in self._values and not self._toml:
             return asked or Rules.load(default)
         number, name = self._values.get("rules") or (min(self._toml), "")
@@ -121,7 +122,7 @@ class _Header:
             if self._toml:
                 # Blank lines keep TOML's line numbers those of the record.
                 lines = [self._toml.get(n, "") for n in range(1, max(self._toml) + 1)]
-                own = _written_rules("\n".join(lines))
+                own = _written_rules("\n".join(lines), files=folder is not None)
             else:
                 preset = rule_files.preset_name(name)
                 own = _preset(preset) if preset else Rules.load(rule_files.find(name, folder))

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from yacht_solver._model.rules import Rules
 from yacht_solver._model.turn_order import next_seat
@@ -11,7 +10,6 @@ from yacht_solver._play.game import BaseGame
 from yacht_solver._play.scorecard import open_count
 from yacht_solver._play.turn import Turn
 from yacht_solver._rules.dice import packed
-from yacht_solver._rules.rule_files import preset_name
 
 FORMAT = 2
 OUT_OF_TURN, UNSEEN, HINT = "(out of turn)", "...", "(hint)"  # What format 2 adds.
@@ -47,15 +45,10 @@ def _are_in_turn(game: BaseGame, turns: Sequence[Turn | BaseGame]) -> Iterator[b
 
 
 def _rules(rules: Rules) -> list[str]:
-    toml = rules.to_toml()
-    if toml == _preset_toml(rules.name):
+    if rules.is_preset:
         return [f"rules: {rules.name}"]
-    return [f"rules: {rules.title}", *(f"| {line}".rstrip() for line in toml[:-1].split("\n"))]
-
-
-@cache
-def _preset_toml(name: str) -> str | None:
-    return Rules.load(name).to_toml() if preset_name(name) == name else None
+    toml = rules.to_toml().removesuffix("\n").split("\n")
+    return [f"rules: {rules.title}", *(f"| {line}".rstrip() for line in toml)]
 
 
 def _turn(turn: Turn | BaseGame, in_turn: bool) -> str:

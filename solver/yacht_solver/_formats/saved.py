@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Self
 
 from yacht_solver._errors import InputError, quoted
-from yacht_solver._files import FilePath, file_path
+from yacht_solver._files import FilePath, file_path, read_bytes
 from yacht_solver._formats.bests import Bests
 from yacht_solver._formats.data_folder import data_folder, games_folder, saved_files
+from yacht_solver._formats.game_files import read_game
 from yacht_solver._formats.listing import GameEntry, read_saved
 from yacht_solver._formats.public_game import Game
 from yacht_solver._model.rules import Rules
@@ -70,6 +71,23 @@ class SavedGame:
         saved.path = file_path(path).resolve()
         return saved
 
+    @classmethod
+    def open(cls, game_id: str, *, reporter: Reporter | None = None) -> Self:
+        """A game in the games folder, finished or not. No id leads out of that folder."""
+        path = cls.path_of(game_id)
+        saved, stored = cls.__new__(cls), read_bytes(path)
+        saved._attach(read_game(Game, stored, path, None, "yahtzee", Reporter()), reporter)
+        saved.path, saved._stored = path, stored
+        return saved
+
+    @staticmethod
+    def path_of(game_id: str) -> Path:
+        """The file of the saved game with this id."""
+        path = games_folder().resolve() / f"{game_id}.txt"
+        if path.stem != game_id or not os.path.isfile(path):  # noqa: PTH113 (never raises)
+            raise InputError(f"No saved game is called {quoted(game_id)}. Look in the history.")
+        return path
+
     @staticmethod
     def folder() -> Path:
         """`games` in $YACHT_DATA_DIR, or else in the platform's data folder."""
@@ -106,31 +124,41 @@ class SavedGame:
         is_listed = self.path.parent == games_folder().resolve() and self.path.suffix == ".txt"
         return self.path.stem if is_listed else str(self.path)
 
+    @property
+    def stored(self) -> bytes:
+        """The file's content when it was opened or last saved."""
+        return self._stored
+
     @staticmethod
-    def personal_best(rules: Rules | FilePath, player: str) -> int | None:
-        """The player's highest score in a saved solo game under these rules."""
+    def personal_best(rules: Rules | FilePath, player: str, *, besides: str = "") -> int | None:
+        """The player's highest score in a saved solo game under these rules, `besides` one id."""
         rules = Rules.load(rules)
         scores = [
             score
             for entry in GameEntry.all()
             if entry.finished and entry.is_solo and entry.fingerprint == rules.fingerprint
             for name, score in entry.scores.items()
-            if same_name(name, player)
+            if same_name(name, player) and entry.id != besides
         ]
-        return max([*scores, *Bests(data_folder()).scores(rules, player)], default=None)
+        return max([*scores, *Bests(data_folder()).scores(rules, player, besides)], default=None)
 
     def save(self, game: Game) -> None:
         """If this raises OSError, the file is as it was, and the next save makes up for it."""
-        was_over, self.game = self.game.is_over, checked_game(game)
+        before, self.game = self.game, checked_game(game)
         if not self._replace():
-            old = self.path
-            self._save_as_new()
-            self._reporter.announce(f"{old} is left as it is; the game goes on in {self.path}.")
-        if (game.is_over or was_over) and len(game.players) == 1 and not game.computers:
-            try:
-                Bests(data_folder()).note(self._token, game, self._reporter)
-            except OSError as error:
-                self._reporter.warn(f"Can't note the personal best ({error}). The game is saved.")
+            self._go_on_elsewhere()
+        self._note_best(before)
+
+    def save_unless_changed(self, game: Game) -> bool:
+        """As `save`; but if something else has changed the file meanwhile, only return False."""
+        before, self.game = self.game, checked_game(game)
+        if not self._replace():
+            if read_bytes(self.path) != self._stored:
+                self.game = before
+                return False
+            self._go_on_elsewhere()
+        self._note_best(before)
+        return True
 
     def discard(self) -> None:
         """Remove the file, unless something else has written to it."""
@@ -140,8 +168,23 @@ class SavedGame:
 
     def _attach(self, game: Game, reporter: Reporter | None) -> None:
         self.game, self._reporter = game, reporter or Reporter()
-        self._written = game.to_record().encode()
+        self._written = self._stored = game.to_record().encode()
         self._token = os.urandom(8).hex()
+
+    def _go_on_elsewhere(self) -> None:
+        old = self.path
+        self._save_as_new()
+        self._reporter.announce(f"{old} is left as it is; the game goes on in {self.path}.")
+
+    def _note_best(self, before: Game) -> None:
+        game = self.game
+        if (game.is_over or before.is_over) and len(game.players) == 1 and not game.computers:
+            # An id is never used again, but a name of the user's choosing may be.
+            token = self.id if self.id == self.path.stem else self._token
+            try:
+                Bests(data_folder()).note(token, game, self._reporter)
+            except OSError as error:
+                self._reporter.warn(f"Can't note the personal best ({error}). The game is saved.")
 
     def _replace(self) -> bool:
         """The check and the write are under one lock, so of two writers only one can pass."""
@@ -153,7 +196,7 @@ class SavedGame:
                 return False
             with atomic_write(self.path, durable=True) as file:
                 file.write(record)
-        self._written = record
+        self._written = self._stored = record
         return True
 
     def _is_as_written(self) -> bool:
@@ -178,7 +221,7 @@ class SavedGame:
                 raise FileExistsError(path)
             with atomic_write(path, durable=True) as file:
                 file.write(record)
-        self.path, self._written = path.resolve(), record
+        self.path, self._written, self._stored = path.resolve(), record, record
 
 
 def _latest_unfinished(default_rules: Rules | FilePath, reporter: Reporter) -> Path:

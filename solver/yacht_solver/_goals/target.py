@@ -15,9 +15,6 @@ class ChanceValuer(Valuer):
 
     tolerance = 1 / CERTAIN
 
-    def seconds_ahead(self, seating: Seating) -> float:
-        return self.solution.seconds_for_targets(seating.states)
-
     def prepare_tables(self, seating: Seating) -> None:
         self.solution.targets_for(seating.states)
 

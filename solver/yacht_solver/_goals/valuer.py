@@ -34,10 +34,6 @@ class Valuer:
     def __init__(self, solution: Solution, goal: Goal) -> None:
         self.solution, self.goal = solution, goal
 
-    def seconds_ahead(self, seating: Seating) -> float:
-        """About how long one core must work before `value_moves` can answer."""
-        return 0
-
     def prepare_tables(self, seating: Seating) -> None:
         """Solve now the tables that the rest of this game will need."""
 

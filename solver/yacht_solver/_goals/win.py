@@ -11,19 +11,13 @@ from yacht_solver._goals.valuer import TOTAL, Valuation
 from yacht_solver._play.scorecard import Scorecard, state_of
 from yacht_solver._play.seating import Seating
 from yacht_solver._tables.endgame import after_my_turn
-from yacht_solver._tables.reach import check_reach
-from yacht_solver._tables.targets import seconds_to_solve
+from yacht_solver._tables.targets import expect_targets
 
 MAX_DUEL_BOXES = 3
 
 
 class WinValuer(ChanceValuer):
     objective = "win"
-
-    def seconds_ahead(self, seating: Seating) -> float:
-        if is_exact(seating):
-            return seconds_to_solve(self.solution.model, [state_of(seating.card)])
-        return super().seconds_ahead(seating)
 
     def prepare(self, seating: Seating) -> None:
         super().prepare(seating)
@@ -66,7 +60,7 @@ class WinValuer(ChanceValuer):
 
     def _exact_shares(self, seating: Seating, children: Ints, gains: Ints) -> Floats:
         card, rivals = seating.card, seating.rivals
-        check_reach(self.solution.model, [state_of(card)])
+        expect_targets(self.solution.engine, [state_of(card)], "Solving the endgame")
         leader = max(rivals, key=lambda rival: rival.total or 0)
         tie = 1 / (1 + sum(rival.total == leader.total for rival in rivals))
         behind = (leader.total or 0) - (card.total or 0)

@@ -1,6 +1,8 @@
 """`Rules`: a rule set that is known to make a playable game."""
 
 from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, Self
 
 from yacht_solver._errors import InputError, located, of_type
@@ -10,7 +12,7 @@ from yacht_solver._rules import rule_files
 from yacht_solver._rules.base import BaseRules
 from yacht_solver._rules.dice import Dice, DiceLike, parse_dice
 from yacht_solver._rules.parts import Box
-from yacht_solver._rules.schema import Settings
+from yacht_solver._rules.schema import Settings, checked, merged
 
 _UNNAMED = "House rules"
 
@@ -28,18 +30,23 @@ class Rules(BaseRules):
 
     _model: Model
 
-    def __init__(self, settings: Mapping[str, Any]) -> None:
-        """Rules from the keys of a rule file, given as a dict."""
-        self._compile(rule_files.resolve(settings), _UNNAMED)
+    def __init__(self, settings: Mapping[str, Any], *, files: bool = True) -> None:
+        """Rules from the keys of a rule file, given as a dict.
+
+        Here and below, `files=False` is for what others send: it may name presets, but no file.
+        """
+        self._compile(rule_files.resolve(settings, Path() if files else None), _UNNAMED)
 
     @classmethod
-    def load(cls, source: "FilePath | Rules | Mapping[str, Any]" = "yahtzee") -> "Rules":
+    def load(
+        cls, source: "FilePath | Rules | Mapping[str, Any]" = "yahtzee", *, files: bool = True
+    ) -> "Rules":
         """A preset by its name, a rule file by its path, or a rule file's keys."""
         if isinstance(source, Rules):
             return source
         if isinstance(source, Mapping):
-            return cls(source)
-        path = rule_files.find(source)
+            return cls(source, files=files)
+        path = rule_files.find(source, Path() if files else None)
         settings = rule_files.read(path)
         rules = cls.__new__(cls)
         with located(str(path)):
@@ -49,9 +56,14 @@ class Rules(BaseRules):
         return rules
 
     @classmethod
-    def from_toml(cls, text: str) -> Self:
+    def from_toml(cls, text: str, *, files: bool = True) -> Self:
         """Rules from the text of a rule file."""
-        return cls(rule_files.parse(of_type(text, str, "text", "Give the content of a rule file")))
+        text = of_type(text, str, "text", "Give the content of a rule file")
+        return cls(rule_files.parse(text), files=files)
+
+    def changed(self, settings: Mapping[str, Any]) -> "Rules":
+        """These rules with some keys changed, as a file that extends them would."""
+        return Rules(merged(self._settings, checked(settings)))
 
     @staticmethod
     def presets() -> list[str]:
@@ -63,6 +75,11 @@ class Rules(BaseRules):
         """A digest of how the game plays. Names and labels don't change it."""
         return self._model.fingerprint
 
+    @property
+    def is_preset(self) -> bool:
+        """Whether `name` alone gives these rules."""
+        return self.to_toml() == _preset_toml(self.name)
+
     def box(self, name: str) -> Box:
         """A box by any of its names, or a unique prefix of one."""
         return self.boxes[self._model.names.find(name)]
@@ -70,6 +87,10 @@ class Rules(BaseRules):
     def has_box(self, name: str) -> bool:
         """Whether this is the whole of one of a box's names."""
         return self._model.names.exactly(name) is not None
+
+    def amounts(self, box: str) -> tuple[int, ...]:
+        """All the points that a box can hold, from the least."""
+        return tuple(self._model.amounts[self._model.names.find(box)])
 
     def par(self, box: str) -> float:
         """An upper box's share of the bonus threshold, such as 9 in Threes; otherwise 0."""
@@ -116,6 +137,11 @@ class Rules(BaseRules):
     def _compile(self, settings: Settings, default_name: str) -> None:
         self._declare(settings, default_name)
         self._set(_model=Model(self))
+
+
+@lru_cache(32)
+def _preset_toml(name: str) -> str | None:
+    return Rules.load(name).to_toml() if rule_files.preset_name(name) == name else None
 
 
 def model_of(rules: Rules) -> Model:

@@ -42,6 +42,11 @@ def goal_note(advice: Advice) -> str | None:
     return f"{chance} It costs {price} on average."
 
 
+def chance_text(advice: Advice, chance: float) -> str:
+    """For a glance: an estimate is given only as precisely as it is known."""
+    return percent(chance, 1 if advice.exact else 0)
+
+
 def loss_text(advice: Advice, option: Option) -> str:
     if advice.objective != "expected_score":
         return percent(option.loss)
@@ -69,21 +74,23 @@ def prospects(card: Scorecard, outlook: Outlook) -> str:
         parts.append(f"turn, and {outlook.later:.1f} after it.")
     else:
         parts.append(f"leaves boxes worth about {outlook.later:.1f} more points.")
-    return " ".join([*parts, _bonus_prospects(card, outlook)]).strip()
+    return " ".join([*parts, bonus_prospects(card, outlook)]).strip()
+
+
+def likely_endings(rules: Rules, outlook: Outlook) -> list[tuple[str, float]]:
+    """The three boxes where a turn most often scores, and then "a 0", each with its chance."""
+    likeliest = sorted(outlook.endings, key=lambda ending: -ending.with_points)[:3]
+    endings = [(rules.box(ending.box).label, ending.with_points) for ending in likeliest]
+    endings.append(("a 0", sum(ending.with_zero for ending in outlook.endings)))
+    return [(label, chance) for label, chance in endings if chance >= 0.005]
 
 
 def _endings(rules: Rules, outlook: Outlook) -> str:
-    likeliest = sorted(outlook.endings, key=lambda ending: -ending.with_points)[:3]
-    boxes = [
-        f"{rules.box(ending.box).label} ({percent(ending.with_points, 0)})"
-        for ending in likeliest
-        if ending.with_points >= 0.005
-    ]
-    zero = sum(ending.with_zero for ending in outlook.endings)
-    return f"ends in {listed([*boxes, *[f'a 0 ({percent(zero, 0)})'] * (zero >= 0.005)], 'or')}"
+    endings = [f"{box} ({percent(chance, 0)})" for box, chance in likely_endings(rules, outlook)]
+    return f"ends in {listed(endings, 'or')}"
 
 
-def _bonus_prospects(card: Scorecard, outlook: Outlook) -> str:
+def bonus_prospects(card: Scorecard, outlook: Outlook) -> str:
     if not card.upper_needed:
         return ""
     if outlook.bonus_chance >= 0.995:
@@ -91,6 +98,6 @@ def _bonus_prospects(card: Scorecard, outlook: Outlook) -> str:
     if outlook.bonus_chance >= 0.005:
         return f"It wins the upper bonus this turn {percent(outlook.bonus_chance, 0)} of the time."
     if abs(outlook.upper_lead) < 0.05:
-        return "The pace for the upper bonus stays as it is."
-    verb = "gains" if outlook.upper_lead > 0 else "loses"
-    return f"It {verb} {abs(outlook.upper_lead):.1f} on the pace for the upper bonus."
+        return "It makes no difference to the upper bonus."
+    verb = "helps" if outlook.upper_lead > 0 else "sets back"
+    return f"It {verb} the upper bonus by {abs(outlook.upper_lead):.1f} points."

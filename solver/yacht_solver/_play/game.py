@@ -102,6 +102,12 @@ class BaseGame(Frozen):
     def is_over(self) -> bool:
         return all(card.is_full for card in self.cards)
 
+    @property
+    def needs_nobody(self) -> bool:
+        """Whether the next step is a computer player's, or a roll of virtual dice."""
+        rolls_itself = self.seed is not None and self.dice is None
+        return not self.is_over and (self.player in self._computers or rolls_itself)
+
     def find_player(self, name: str) -> str:
         """A player's name as the game spells it."""
         return self.players[seat_of(name, self.players)]
@@ -237,6 +243,13 @@ class BaseGame(Frozen):
         *earlier, last = self.turns
         game = self._replayed(self.starts, earlier)
         return game._in_the_middle_of(last) if last.rolls else game
+
+    def undo_move(self) -> Self:
+        """The game before the last step that a person took."""
+        game = self.undo()
+        while game.needs_nobody:
+            game = game.undo()
+        return game
 
     def correct(
         self,

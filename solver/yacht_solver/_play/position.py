@@ -48,10 +48,13 @@ class Position(Struct, frozen=True):
 
     def action(self, choice: Action | DiceLike) -> Action:
         """The legal action that a box's name, some dice or another action stands for."""
+        is_box = isinstance(choice, ScoreAction) or (
+            isinstance(choice, str) and any(map(str.isalpha, choice)) and not names_no_dice(choice)
+        )
         if isinstance(choice, KeepAction | ScoreAction):
             choice = choice.choice
-        if isinstance(choice, str) and any(map(str.isalpha, choice)) and not names_no_dice(choice):
-            box = self.card.rules.box(choice).name
+        if is_box:
+            box = self.card.rules.box(str(choice)).name
             scores = score_actions(self.card, self.card.rules.parse_dice(self.dice))
             if action := next((each for each in scores if each.box == box), None):
                 return action

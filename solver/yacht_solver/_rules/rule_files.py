@@ -28,9 +28,15 @@ def preset_name(source: FilePath) -> str | None:
     return name if is_word and (_PRESETS / f"{name}.toml").is_file() else None
 
 
-def find(source: FilePath, folder: Path = Path()) -> Path:
+def find(source: FilePath, folder: Path | None = Path()) -> Path:
+    """With no folder, only a preset will do."""
     if name := preset_name(source):
         return _PRESETS / f"{name}.toml"
+    if folder is None:
+        raise InputError(
+            f"{quoted(source)} is not a preset, and no rule file is opened here. "
+            f"Write the rules out, or choose {listed(preset_names(), 'or')}."
+        )
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"{quoted(source)} is not a rule set. Give a preset's name, or a file's.")
     path = folder / file_path(source)
@@ -63,7 +69,7 @@ def parse(text: str) -> Settings:
         ) from None
 
 
-def resolve(table: object, folder: Path = Path(), chain: tuple[str, ...] = ()) -> Settings:
+def resolve(table: object, folder: Path | None = Path(), chain: tuple[str, ...] = ()) -> Settings:
     settings = checked(table)
     if "extends" not in settings:
         return merged({}, settings)

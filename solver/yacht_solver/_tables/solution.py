@@ -38,6 +38,9 @@ class Solution:
         self._parts: tuple[Targets, ...] = ()  # Newest first. Replaced whole, so threads are safe.
 
     def load_values(self, verify: bool = False, force: bool = False) -> None:
+        if not self._is_stored("values"):
+            task, seconds = f"Solving {self.model.title}", seconds_for_values(self.rules)
+            self.engine.reporter.expect(task, seconds, 8 * self.model.space.size)
         self.values = self._obtain("values", self._solve_values, verify, force)
 
     def to_come(self, states: Ints | slice = slice(None)) -> Floats:
@@ -45,11 +48,13 @@ class Solution:
         return self.values.read("values", states)
 
     def whole_targets(self, verify: bool = False, force: bool = False) -> "Targets":
-        from yacht_solver._tables.targets import Targets, solve_targets
+        from yacht_solver._tables.targets import Targets, expect_targets, solve_targets
 
         def build() -> Arrays:
             return solve_targets(self.engine, [EMPTY_CARD], whole=True)
 
+        if not (self._whole or self._is_stored("targets")):
+            expect_targets(self.engine, [EMPTY_CARD])
         if verify or force:
             self._whole = None  # Windows can't replace a file while it is mapped.
         whole = self._whole or Targets(self._obtain("targets", build, verify, force), whole=True)
@@ -58,31 +63,23 @@ class Solution:
 
     def targets_for(self, states: list[int]) -> "Targets":
         """The whole table if it is stored or mostly needed; else only what lies ahead."""
-        from yacht_solver._tables.targets import Targets, solve_targets
+        from yacht_solver._tables.targets import Targets, expect_targets, solve_targets
 
         if part := self._part_covering(states):
             return part
-        if self._has_whole_targets() or self._needs_most_targets(states):
+        if self._is_stored("targets") or self._needs_most_targets(states):
             return self.whole_targets()
+        expect_targets(self.engine, states)
         part = Targets(Table(solve_targets(self.engine, states, whole=False)), whole=False)
         older = [each for each in self._parts if each.size < _PART_BYTES_KEPT // _PARTS_KEPT]
         self._parts = (part, *older[: _PARTS_KEPT - 1])
         return part
 
-    def seconds_for_targets(self, states: list[int]) -> float:
-        """About how long one core would take over `targets_for`."""
-        from yacht_solver._tables.targets import seconds_to_solve
-
-        if self._part_covering(states) or self._has_whole_targets():
-            return 0
-        starts = [EMPTY_CARD] if self._needs_most_targets(states) else states
-        return seconds_to_solve(self.model, starts)
-
     def _part_covering(self, states: list[int]) -> "Targets | None":
         return self._whole or next((part for part in self._parts if part.covers(states)), None)
 
-    def _has_whole_targets(self) -> bool:
-        return self.store is not None and self.store.has(table_key("targets", self.rules))
+    def _is_stored(self, kind: str) -> bool:
+        return self.store is not None and self.store.has(table_key(kind, self.rules))
 
     def _needs_most_targets(self, states: list[int]) -> bool:
         from yacht_solver._tables.reach import MAX_CHANCES, chances_ahead

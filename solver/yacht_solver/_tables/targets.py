@@ -55,6 +55,18 @@ def seconds_to_solve(model: Model, starts: list[int]) -> float:
     return steps / _STEPS_A_SECOND
 
 
+def expect_targets(engine: Engine, starts: list[int], task: str | None = None) -> None:
+    """Let the reporter refuse the work on all the curves ahead of these states, or put it off."""
+    model = engine.model
+    check_reach(model, starts)
+    size = 2 * chances_ahead(model, starts)
+    engine.reporter.expect(task or _task(model), seconds_to_solve(model, starts), size)
+
+
+def _task(model: Model) -> str:
+    return f"Solving {model.title} targets"
+
+
 def solve_targets(engine: Engine, starts: list[int], whole: bool) -> Arrays:
     """Each layer is solved from the last in float32, so rounding to uint16 never builds up."""
     from yacht_solver._engine.backward import curves_back
@@ -77,8 +89,7 @@ def solve_targets(engine: Engine, starts: list[int], whole: bool) -> Arrays:
         used = pack_curves(solved, windows, chances)
         packed[layer, chunk.start] = windows, chances[:used].copy()
 
-    task, total = f"Solving {model.title} targets", sum(map(len, layers[1:]))
-    with engine.workers(task, total) as workers:
+    with engine.workers(_task(model), sum(map(len, layers[1:]))) as workers:
         from yacht_solver._engine.kernels.solve_curves import pack_curves
 
         for n in range(1, len(layers)):

@@ -1,0 +1,51 @@
+"""A rule set in words."""
+
+from yacht_solver._model.rules import Rules
+from yacht_solver._phrases.figures import counted
+from yacht_solver._rules.dice import spaced
+from yacht_solver._rules.parts import Box
+
+_JOKERS = {
+    "none": "there is no joker",
+    "free": "it may go in any box, as a joker if its upper box is filled",
+    "forced": "it must go in its upper box, else in a lower box as a joker",
+}
+
+
+def turn_text(rules: Rules) -> str:
+    dice = "1 die" if rules.dice == 1 else f"{rules.dice} dice"
+    return f"{dice}, {counted(rules.rolls, 'roll')} a turn"
+
+
+def box_needs(box: Box) -> str:
+    if box.groups:
+        return f"{' + '.join(map(str, box.groups))} alike{', any faces' * box.same_face}"
+    return f"a run of {box.run}" if box.run else spaced(box.faces) or "anything"
+
+
+def box_pays(box: Box) -> str:
+    if box.face:
+        return f"sum of the {box.face}s"
+    words = {"sum": "sum of all dice", "matched": "matched dice"}
+    return words.get(str(box.points), str(box.points))
+
+
+def rules_notes(rules: Rules) -> list[str]:
+    """A sentence for each rule that the boxes don't show."""
+    notes = []
+    if bonus := rules.upper_bonus:
+        notes.append(
+            f"Upper bonus: {bonus.points} for an upper total of {bonus.threshold} or more."
+        )
+    if extra := rules.extra_yahtzee:
+        label = rules.box(extra.box).label
+        pay = f"{extra.bonus} if the {label} box holds its points"
+        notes.append(f"Extra {label}: {pay}; {_JOKERS[extra.joker]}.")
+    if rules.order == "top-down":
+        notes.append("Order: the boxes are filled from the top down.")
+    if rules.order == "upper-first" and rules.lower_opens_at != 0:
+        until = f", until they total {rules.lower_opens_at}" if rules.lower_opens_at else ""
+        notes.append(f"Order: the upper boxes come first{until}.")
+    if rules.wild:
+        notes.append(f"Wild: a {rules.wild} stands for whichever face scores best.")
+    return notes

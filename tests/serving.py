@@ -1,0 +1,78 @@
+"""Servers on loopback, and a client for them."""
+
+import http.client
+import json
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from games import YACHT
+from yacht_solver import Reporter, Rules
+from yacht_web import Server
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: http.client.HTTPMessage
+    text: str
+
+    @property
+    def json(self):
+        return json.loads(self.text)
+
+
+@dataclass
+class Client:
+    port: int
+    token: str | None = None
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def send(self, path, body=None, **headers):
+        """With a body it is a POST, of JSON unless that is text or bytes."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=200)
+        data = json.dumps(body) if isinstance(body, dict | list) else body
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        connection.request("GET" if body is None else "POST", path, data, headers)
+        reply = connection.getresponse()
+        text = reply.read().decode()
+        connection.close()
+        return Reply(reply.status, reply.headers, text)
+
+    def ask(self, path, body=None):
+        """The JSON of an answer, however long it takes."""
+        while (reply := self.send(path, body)).status == 202:
+            time.sleep(0.05)
+        assert reply.status == 200, reply.text
+        return reply.json
+
+
+@contextmanager
+def served(lan=False):
+    interval, server = sys.getswitchinterval(), Server(Rules.load(), 0, lan, Reporter())
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        yield Client(server.port, server.token)
+    finally:
+        server.stop()
+        thread.join()
+        sys.setswitchinterval(interval)
+
+
+@contextmanager
+def served_apart(port=0):
+    """By the command, in a process that is killed at the end."""
+    command = [*YACHT, "serve", "--port", str(port), "--no-open", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            url = json.loads(process.stdout.readline())["url"]
+            yield Client(int(url.rstrip("/").rpartition(":")[2]))
+        finally:
+            process.kill()

@@ -1,0 +1,162 @@
+"""The JSON that only the server takes and gives. The rest is the library's."""
+
+import secrets
+from typing import Any
+
+from msgspec import Struct
+
+from yacht_solver import (
+    Box,
+    ExtraYahtzee,
+    Game,
+    GameEntry,
+    QuestionCard,
+    ReviewAnswer,
+    Rules,
+    SavedGame,
+    UpperBonus,
+)
+from yacht_web.games import version_of
+
+RulesGiven = str | dict[str, Any] | None
+
+
+class Progress(Struct):
+    """A long solve is under way. Ask again, until the answer is a 200."""
+
+    progress: float
+
+
+class ScoreQuestion(QuestionCard, kw_only=True):
+    """Dice, and a card as in a question."""
+
+    dice: list[int] | str | int
+    rules: RulesGiven = None
+
+
+class Payouts(Struct):
+    """The points for each box where the dice may go, and any bonus earned besides."""
+
+    rules: str
+    dice: tuple[int, ...]
+    points: dict[str, int]
+    bonus: dict[str, int]
+
+
+class Preset(Struct):
+    """A built-in rule set."""
+
+    name: str
+    title: str
+    description: str
+    dice: int
+    rolls: int
+    upper_bonus: UpperBonus | None
+    extra_yahtzee: ExtraYahtzee | None
+    boxes: tuple[Box, ...]
+
+
+class Presets(Struct):
+    presets: list[Preset]
+
+
+class NewGame(Struct, forbid_unknown_fields=True):
+    """`computers` gives a strategy to some of the `players`. A `seed` implies `virtual` dice."""
+
+    players: list[str]
+    rules: RulesGiven = None
+    computers: dict[str, str] = {}
+    virtual: bool = False
+    seed: int | None = None
+    hints: str | None = None
+    goal: str | None = None
+    roll_off: bool = False
+
+    def game(self, rules: Rules) -> Game:
+        seed = self.seed
+        if seed is None and (self.virtual or len(self.computers) == len(self.players)):
+            seed = secrets.randbelow(10**9)
+        advice = {"hints": self.hints, "goal": self.goal}
+        game = Game(rules, self.players, computers=self.computers, seed=seed).with_advice(**advice)
+        return game.roll_off() if self.roll_off else game
+
+
+class Record(Struct, forbid_unknown_fields=True):
+    """The text of a game record or a score sheet. `rules` is for one that names none."""
+
+    record: str
+    rules: RulesGiven = None
+
+
+class RecordToReview(Record):
+    goal: str | None = None
+
+
+class Seat(Struct):
+    name: str
+    computer: str | None
+    filled: dict[str, int]
+    upper: int
+    upper_bonus: int
+    yahtzee_bonus: int
+    score: int
+
+
+class GameState(Struct):
+    """`player` is to move. `dice` is null until they are rolled, and `roll` counts the rolls made.
+
+    `actions` lists the keeps and boxes that are legal now, each ready to be sent as a move.
+    """
+
+    id: str
+    version: str
+    rules: str
+    finished: bool
+    virtual: bool
+    player: str | None
+    roll: int
+    dice: tuple[int, ...] | None
+    kept: tuple[int, ...]
+    actions: list[dict[str, Any]]
+    players: list[Seat]
+    notices: list[str] = []
+
+    @staticmethod
+    def of(saved: SavedGame) -> "GameState":
+        game = saved.game
+        return GameState(
+            id=saved.id,
+            version=version_of(saved.stored),
+            rules=game.rules.name,
+            finished=game.is_over,
+            virtual=game.seed is not None,
+            player=None if game.is_over else game.player,
+            roll=game.position.roll if game.dice else len(game.rolls),
+            dice=game.dice,
+            kept=game.keeps[-1] if game.keeps else (),
+            actions=[
+                {"action": each.action, "dice" if each.action == "keep" else "box": each.choice}
+                for each in game.legal_actions()
+            ],
+            players=[_seat(game, name) for name in game.players],
+        )
+
+
+class Version(Struct):
+    version: str
+
+
+class GameList(Struct):
+    games: list[GameEntry]
+
+
+class Reviews(Struct):
+    rules: str
+    players: list[ReviewAnswer]
+    notices: list[str] = []
+
+
+def _seat(game: Game, name: str) -> Seat:
+    card = game.card(name)
+    totals = card.upper_total, card.upper_bonus, card.yahtzee_bonus, card.total or 0
+    return Seat(name, game.computers.get(name), dict(card.filled), *totals)

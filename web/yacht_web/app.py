@@ -1,0 +1,144 @@
+"""From a request to its handler, and from the result or the error to a response."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from starlette import routing
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Message, Receive, Scope, Send
+
+from yacht_solver import InputError, Refusal
+from yacht_web import api, openapi
+from yacht_web.api_types import Progress
+from yacht_web.errors import PendingError, StatusError
+from yacht_web.guard import HEADERS, Guard
+from yacht_web.pages import adviser, history, new_game, practice, review, rules, table, upload
+from yacht_web.pages.rendering import page
+from yacht_web.routes import Fields, Route
+from yacht_web.site import Site
+
+_PAGES = (adviser, new_game, table, review, history, practice, rules, upload)
+
+
+class App:
+    """The ASGI application."""
+
+    def __init__(self, site: Site, guard: Guard) -> None:
+        self._site, self._guard = site, guard
+        described = openapi.description(api.routes)
+        routes = [*api.routes, *(route for module in _PAGES for route in module.routes)]
+        routes.append(Route("GET", "/openapi.json", lambda site: described, False, 0))
+        self._router = routing.Router(
+            [
+                *(routing.Route(r.path, self._endpoint(r), methods=[r.method]) for r in routes),
+                routing.Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
+            ],
+            redirect_slashes=False,
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update({**HEADERS, "cache-control": "no-cache"})
+            await send(message)
+
+        scope["app"] = self  # The router then raises its 404s and 405s, for us to word.
+        request = Request(scope, receive)
+        try:
+            answer = self._guard.check(request) or self._router
+            await answer(scope, receive, send_guarded)
+        except ClientDisconnect:
+            pass
+        except (InputError, StatusError, PendingError, HTTPException, OSError) as error:
+            await _unanswered(request, error)(scope, receive, send_guarded)
+
+    def _endpoint(self, route: Route) -> Callable[[Request], Awaitable[Response]]:
+        parameters = inspect.signature(route.handler).parameters
+
+        def respond(request: Request, body: bytes) -> Response:
+            work = partial(route.handler, self._site, **arguments(request, body))
+            result = work() if route.saves else self._site.solves.run(work)
+            return result if isinstance(result, Response) else _json(result)
+
+        def arguments(request: Request, body: bytes) -> dict[str, Any]:
+            given: dict[str, Any] = {**request.query_params, **request.path_params, "file": body}
+            if "fields" in parameters:
+                is_form = request.method == "POST" and "file" not in parameters
+                given["fields"] = Fields(body if is_form else request.scope["query_string"])
+            if "body" in parameters:
+                given["body"] = _decoded(request, body, parameters["body"].annotation)
+            return {name: given[name] for name in parameters if name in given and name != "site"}
+
+        async def endpoint(request: Request) -> Response:
+            body = await _body(request, route.max_body)
+            if inspect.iscoroutinefunction(route.handler):
+                return _json(await route.handler(self._site, **arguments(request, body)))
+            return await run_in_threadpool(respond, request, body)
+
+        return endpoint
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    too_big = StatusError(413, f"That is over the limit of {limit:,} bytes. Send less.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_big
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_big
+    return bytes(body)
+
+
+def _decoded(request: Request, body: bytes, kind: Any) -> Any:
+    try:
+        document = msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"))
+        with suppress(KeyError, TypeError):
+            request.state.id = document["id"]
+        return msgspec.convert(document, kind, strict=False)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{error}. Send one JSON object, as /openapi.json describes.") from None
+
+
+def _json(document: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(document), status, media_type="application/json")
+
+
+def _unanswered(request: Request, error: Exception) -> Response:
+    path = request.scope["path"]
+    wants_json = path.startswith("/api") or path == "/openapi.json"
+    if isinstance(error, PendingError):
+        if wants_json:
+            return _json(Progress(error.progress), 202)
+        return page("waiting", status=202, task=error.task, progress=error.progress)
+
+    status, message = _status_and_message(error)
+    if wants_json:
+        asker = getattr(request.state, "id", msgspec.UNSET)
+        response = _json(Refusal(id=asker, error=message), status)
+    else:
+        response = page("problem", status=status, message=message, is_stranger=status in (401, 403))
+    if status == 401:
+        response.headers["www-authenticate"] = "Bearer"
+    return response
+
+
+def _status_and_message(error: Exception) -> tuple[int, str]:
+    if isinstance(error, InputError):
+        return 400, Refusal.of(error).error
+    if isinstance(error, StatusError):
+        return error.status, str(error)
+    if isinstance(error, HTTPException):
+        return error.status_code, f"{error.detail}. Check the address, and the method."
+    cause = getattr(error, "strerror", None) or error
+    return 507, f"That could not be saved ({cause}). Free some disk space, and try again."

@@ -1,0 +1,1 @@
+"""The screens: one module for each, with its template of the same name."""

@@ -1,0 +1,67 @@
+"""Laying out a review's graph. Places are percentages, so that it fits any width."""
+
+import math
+from typing import NamedTuple
+
+from yacht_solver import Decision, Game, Review
+
+_MARKED = 5  # Mistakes for each player.
+
+
+class Mark(NamedTuple):
+    x: float
+    y: float
+    mistake: Decision
+
+
+class Line(NamedTuple):
+    review: Review
+    points: str
+    marks: list[Mark]
+
+
+class Graph(NamedTuple):
+    is_chance: bool
+    lines: list[Line]
+    levels: list[tuple[float, str]]
+    rounds: list[tuple[float, int]]
+
+
+def graph_of(game: Game, reviews: list[Review]) -> Graph:
+    is_chance = bool(reviews[0].win_chances)
+    series = [
+        [100 * chance for chance in each.win_chances] if is_chance else list(each.expected_scores)
+        for each in reviews
+    ]
+    levels = [0, 25, 50, 75, 100] if is_chance else _round_levels([n for s in series for n in s])
+    turns = max(len(game.turns), 1)
+
+    def across(turn: int) -> float:
+        return round(100 * turn / turns, 2)
+
+    def down(value: float) -> float:
+        return round(100 * (levels[-1] - value) / (levels[-1] - levels[0]), 2)
+
+    lines = []
+    for review, values in zip(reviews, series, strict=True):
+        own_turns = [n for n, turn in enumerate(game.turns, 1) if turn.player == review.name]
+        already_filled = len(game.starts[game.players.index(review.name)].filled)
+        ends = dict(enumerate(own_turns, already_filled + 1))
+        marks: dict[int, Mark] = {}  # A turn has room for one, so it gets its costliest.
+        for mistake in review.mistakes[:_MARKED]:
+            end = ends.get(mistake.turn, len(game.turns))
+            marks.setdefault(end, Mark(across(end), down(values[end]), mistake))
+        points = " ".join(f"{across(turn)},{down(value)}" for turn, value in enumerate(values))
+        lines.append(Line(review, points, list(marks.values())))
+
+    players = len(game.players)
+    every = 2 if turns > 8 * players else 1
+    rounds = [(across(n * players), n) for n in range(every, turns // players + 1, every)]
+    return Graph(is_chance, lines, [(down(n), f"{n}{'%' * is_chance}") for n in levels], rounds)
+
+
+def _round_levels(values: list[float]) -> list[int]:
+    low, high = min(values), max(values)
+    steps = (digit * 10**power for power in range(7) for digit in (1, 2, 5))
+    step = next(step for step in steps if high - low <= 5 * step)
+    return [step * n for n in range(math.floor(low / step), math.floor(high / step) + 2)]

@@ -1,0 +1,55 @@
+"""Templates, and the addresses that they link to."""
+
+from urllib.parse import quote, urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from yacht_solver import phrases
+from yacht_web.pages.board import EXPLAINED
+from yacht_web.site import rules_text
+
+
+def page(template: str, *, status: int = 200, **shown: object) -> Response:
+    return HTMLResponse(_templates.get_template(f"{template}.html").render(shown), status)
+
+
+def go_to(place: str) -> Response:
+    return RedirectResponse(place, 303)
+
+
+def address(path: str, **fields: object) -> str:
+    """Blank fields are left out, and a list repeats its field."""
+    given = {name: value for name, value in fields.items() if value not in (None, "", [])}
+    return f"{path}?{urlencode(given, doseq=True, safe=',:')}" if given else path
+
+
+def game_address(game_id: str, part: str = "") -> str:
+    return f"/games/{quote(game_id, safe='')}{part}"
+
+
+def _harmless(value: object) -> object:
+    """Escaping keeps a name from being markup; this keeps it from reordering the page."""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return "\n".join(map(phrases.shown, value.split("\n")))
+    return value
+
+
+_templates = Environment(
+    loader=PackageLoader("yacht_web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=_harmless,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals |= {
+    "phrases": phrases,
+    "address": address,
+    "game_address": game_address,
+    "rules_text": rules_text,
+    "explained": EXPLAINED,
+}
+_templates.filters["zip"] = zip

@@ -1,0 +1,51 @@
+"""Any rules as their card, and house rules from a form."""
+
+from typing import Any
+
+from starlette.responses import Response
+
+from yacht_solver import Rules
+from yacht_web.pages.rendering import address, go_to, page
+from yacht_web.routes import Fields, Routes
+from yacht_web.site import Site, rules_text
+
+routes = Routes()
+
+
+@routes.add("GET", "/rules")
+def show(site: Site, fields: Fields) -> Response:
+    return page("rules", rules=site.rules(fields.get("rules")), presets=site.presets)
+
+
+@routes.add("POST", "/rules")
+def change(site: Site, fields: Fields) -> Response:
+    if "toml" in fields:
+        rules = Rules.from_toml(fields["toml"].replace("\r\n", "\n"), files=False)
+    else:
+        base = site.rules(fields.get("rules"))
+        rules = base.changed(_settings(base, fields))
+    text = rules_text(rules)
+    site.rules(text)  # Refuses rules that are too long for an address.
+    return go_to(address("/rules", rules=text))
+
+
+def _settings(base: Rules, fields: Fields) -> dict[str, Any]:
+    bonus = {"threshold": fields.number("threshold"), "points": fields.number("bonus")}
+    settings = {
+        "name": fields.get("name", "").strip() or "House rules",
+        "rolls": fields.number("rolls") or base.rolls,
+        "order": fields.get("order", base.order),
+        "wild": fields.number("wild") or False,
+        "upper_bonus": bonus if bonus["points"] else False,
+        "boxes": {
+            box.name: {"points": points}
+            for number, box in enumerate(base.boxes)
+            if (points := fields.number(f"points{number}")) is not None
+        },
+    }
+    if "joker" in fields:
+        extra = {"bonus": fields.number("extra") or 0, "joker": fields["joker"]}
+        is_wanted = extra["bonus"] or extra["joker"] != "none"
+        box = base.extra_yahtzee.box if base.extra_yahtzee else base.box("yahtzee").name
+        settings["extra_yahtzee"] = {**extra, "box": box} if is_wanted else False
+    return settings

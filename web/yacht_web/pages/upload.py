@@ -1,0 +1,34 @@
+"""Uploading a score sheet or a record. It is shown as it was read before anything is saved."""
+
+from starlette.responses import Response
+
+from yacht_solver import Game
+from yacht_web.pages.board import Board, Column
+from yacht_web.pages.rendering import game_address, go_to, page
+from yacht_web.pages.spot import Spot, entries_of
+from yacht_web.routes import MAX_UPLOAD, Fields, Routes
+from yacht_web.site import Notes, Site
+
+routes = Routes()
+
+
+@routes.add("POST", "/upload", max_body=MAX_UPLOAD)
+def upload(site: Site, fields: Fields, file: bytes) -> Response:
+    notes = Notes(site.solves)
+    game = Game.from_bytes(file, default_rules=site.rules(fields.get("rules")), reporter=notes)
+    cards = [entries_of(card) for card in (game.card(), *game.opponents())]
+    return page(
+        "upload",
+        game=game,
+        rules=game.rules,
+        board=Board(game.rules),
+        columns=[Column.of(name, game.card(name), has_offers=False) for name in game.players],
+        notes=notes.lines,
+        in_adviser=Spot(game.rules, cards, seat=game.players.index(game.player)).address,
+    )
+
+
+@routes.add("POST", "/upload/save", saves=True, max_body=MAX_UPLOAD)
+def save(site: Site, fields: Fields) -> Response:
+    game = Game.from_bytes(fields.get("record", "").encode())
+    return go_to(game_address(site.games.take_in(game).id))

@@ -1,0 +1,78 @@
+"""Listening for phones and programs."""
+
+import errno
+import secrets
+import socket
+import sys
+from contextlib import suppress
+
+import uvicorn
+
+from yacht_solver import InputError, Reporter, Rules
+from yacht_web.app import App
+from yacht_web.guard import Guard
+from yacht_web.site import Site
+
+_LOOPBACK = "127.0.0.1"
+
+
+class Server:
+    """It listens from the moment that it is made, and answers once it is `run`."""
+
+    def __init__(self, rules: Rules, port: int, lan: bool, reporter: Reporter) -> None:
+        self._socket = _listening("0.0.0.0" if lan else _LOOPBACK, port)
+        self._rules, self._site = rules, Site(rules, reporter)
+        self.port: int = self._socket.getsockname()[1]
+        self.token = secrets.token_urlsafe(16) if lan else None
+        self.address = _network_address() if lan else _LOOPBACK
+        config = uvicorn.Config(
+            App(self._site, Guard(self.token, self.port)),
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            timeout_graceful_shutdown=2,
+        )
+        self._uvicorn = uvicorn.Server(config)
+        self._site.is_stopping = lambda: self._uvicorn.should_exit
+
+    @property
+    def url(self) -> str:
+        query = f"?token={self.token}" if self.token else ""
+        return f"http://{self.address}:{self.port}/{query}"
+
+    @property
+    def is_on_a_network(self) -> bool:
+        return self.address != _LOOPBACK
+
+    def run(self) -> None:
+        # Compiling a kernel holds the interpreter, and a request must win it back many times.
+        sys.setswitchinterval(0.0002)
+        self._site.solves.start("Warming up", lambda: self._site.solver(self._rules))
+        self._uvicorn.run([self._socket])
+
+    def stop(self) -> None:
+        self._uvicorn.should_exit = True
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port))
+    except OSError as error:
+        is_taken = error.errno == errno.EADDRINUSE
+        cause = "it is in use, perhaps by another yacht serve" if is_taken else error.strerror
+        raise InputError(
+            f"Can't listen on port {port}: {cause}. Choose another with --port; 0 picks any."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each answer waits 40 ms.
+    return listener
+
+
+def _network_address() -> str:
+    """Aiming a datagram socket at an example address picks the interface, and sends nothing."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    return _LOOPBACK

@@ -1,0 +1,59 @@
+"""What every request shares."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from yacht_solver import InputError, Reporter, Rules, Solver, Solvers
+from yacht_web.games import Games
+from yacht_web.solves import QUICK_SECONDS, Solves
+
+MAX_RULES_TEXT = 10_000  # They travel in addresses.
+
+_written_rules = lru_cache(16)(partial(Rules.from_toml, files=False))
+
+
+class Site:
+    def __init__(self, rules: Rules, reporter: Reporter) -> None:
+        self.solves = Solves(reporter)
+        self.solvers = Solvers(rules, reporter=self.solves, files=False)
+        self.games = Games(self.solvers, self.solves)
+        self.presets = [self.solvers.rules(name) for name in Rules.presets()]
+        self.is_stopping: Callable[[], bool] = lambda: False
+
+    def rules(self, text: str | None) -> Rules:
+        """From a preset's name or the text of a rule file; by default, the server's own."""
+        if not text or "=" not in text:
+            return self.solvers.rules(text)
+        if len(text) > MAX_RULES_TEXT:
+            raise InputError(
+                f"These rules are over {MAX_RULES_TEXT:,} characters. Leave out their comments."
+            )
+        return _written_rules(text)
+
+    def solver(self, rules: Rules) -> Solver:
+        return self.solvers.solver(rules)
+
+
+def rules_text(rules: Rules) -> str:
+    """What `Site.rules` reads."""
+    return rules.name if rules.is_preset else rules.to_toml()
+
+
+class Notes(Reporter):
+    """Collects what the library has to say to one asker."""
+
+    def __init__(self, solves: Solves) -> None:
+        self._solves = solves
+        self.lines: list[str] = []
+
+    def warn(self, message: str) -> None:
+        self.lines.append(message)
+
+    def announce(self, message: str) -> None:
+        self.lines.append(message)
+
+    def expect(self, task: str, seconds: float, size: int) -> None:
+        self._solves.expect(task, min(seconds, QUICK_SECONDS), size)  # No history is too long.
+
+    def progress(self, task: str, fraction: float) -> None:
+        self._solves.progress(task, fraction)

@@ -1,0 +1,94 @@
+"""Long solves: refused if too big, and otherwise run in the background, one at a time."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import TypeVar
+
+from yacht_solver import InputError, Reporter
+from yacht_web.errors import PendingError, StatusError
+
+Result = TypeVar("Result")
+Work = Callable[[], object]
+
+# Seconds are one core's, and sizes are in bytes.
+QUICK_SECONDS = 1
+MAX_SECONDS = 120
+MAX_SIZE = 750_000_000
+MAX_WAITING = 8
+
+
+class _Thread(threading.local):
+    work: Work | None = None  # What a request is doing, if that may be put off.
+    is_background = False
+
+
+class Solves(Reporter):
+    """The library says what it is about to solve, so no page has to know what will be slow."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter, self._thread, self._lock = reporter, _Thread(), threading.Lock()
+        self._queue: SimpleQueue[tuple[str, Work]] = SimpleQueue()
+        self._waiting: set[str] = set()
+        self._under_way, self._failed = ("", 0.0), ("", "")
+        threading.Thread(target=self._work_through_queue, name="solves", daemon=True).start()
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        """Do the work now, or raise `PendingError` and do it in the background.
+
+        It may then run twice, so it must change nothing but the solvers' caches.
+        """
+        self._thread.work = None if self._thread.is_background else work
+        try:
+            return work()
+        finally:
+            self._thread.work = None
+
+    def start(self, task: str, work: Work) -> None:
+        with self._lock:
+            if task in self._waiting:
+                return
+            if len(self._waiting) >= MAX_WAITING:
+                raise StatusError(429, "Too many games are waiting to be solved. Try again soon.")
+            self._waiting.add(task)
+        self._queue.put((task, work))
+
+    def expect(self, task: str, seconds: float, size: int) -> None:
+        if seconds > MAX_SECONDS or size > MAX_SIZE:
+            raise InputError(
+                f"{task} is too big a job for a shared server: about {seconds:,.0f} s of work and "
+                f"{size / 1e6:,.0f} MB. Use fewer boxes, or solve it first with yacht precompute."
+            )
+        if seconds < QUICK_SECONDS or self._thread.work is None:
+            return
+        if self._failed[0] == task:
+            (_, cause), self._failed = self._failed, ("", "")
+            raise StatusError(500, f"{task} failed: {cause}. Try again, or use fewer boxes.")
+        self.start(task, self._thread.work)
+        under_way, fraction = self._under_way
+        raise PendingError(task, min(fraction, 0.99) if under_way == task else 0.0)
+
+    def progress(self, task: str, fraction: float) -> None:
+        if self._thread.is_background:
+            self._under_way = task, fraction
+
+    def warn(self, message: str) -> None:
+        self._reporter.warn(message)
+
+    def _work_through_queue(self) -> None:
+        self._thread.is_background = True
+        if sys.platform == "linux":  # There it lowers only this thread, and those that it starts.
+            os.nice(10)
+        while True:
+            task, work = self._queue.get()
+            try:
+                work()
+            except (InputError, StatusError):
+                pass  # The asker meets the same error on asking again.
+            except Exception as error:
+                self._failed = task, str(error) or type(error).__name__
+            self._under_way = "", 0.0
+            with self._lock:
+                self._waiting.remove(task)
