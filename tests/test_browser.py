@@ -287,9 +287,14 @@ def test_every_screen_is_accessible_and_fits(client, phone, device, theme):
     for path in (
         *("/", "/?dice=23456&card=3", "/?dice=11666&card=7", "/play", "/history", "/rules"),
         *(f"/games/{over}", f"/games/{over}/review", f"/games/{crowded}", "/nothing"),
-        *("/practice?seed=1", "/practice?mine=&keep=", "/practice?seed=1&done=10"),
+        *(
+            "/practice?seed=1",
+            "/practice?mine=",
+            "/practice?seed=2&keep=",
+            "/practice?seed=1&done=10",
+        ),
     ):
-        page.goto(client.url + path)
+        assert page.goto(client.url + path).ok == (path != "/nothing"), path
         assert faults_on(page) == [], path
 
 

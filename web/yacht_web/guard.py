@@ -76,6 +76,7 @@ class Guard:
             [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
         )
         path = "/" + request.url.path.lstrip("/\\")
-        response = RedirectResponse(f"{path}?{rest}" if rest else path, 303)
+        place = f"{path}?{rest}" if rest else path
+        response = RedirectResponse("/play" if place == "/" else place, 303)  # To join the table.
         response.set_cookie(self._cookie, token, _COOKIE_SECONDS, httponly=True, samesite="lax")
         return response

@@ -59,7 +59,7 @@ async function load(url, request, cause) {
       const response = await fetch(url, { ...request, signal: AbortSignal.timeout(GIVE_UP_MS) });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       if (ticket !== latest) return false;
-      if (!response.ok) {
+      if (!response.ok && cause.isOwn) {
         if (response.status === 409 || main.querySelector("[data-waiting]")) await refresh();
         toast(page.getElementById("problem")?.textContent ?? "That didn't work. Try again.");
         return false;
@@ -69,7 +69,7 @@ async function load(url, request, cause) {
       if (response.redirected) [url, request] = [response.url, {}];
       if (cause.isOwn && !request.method) visit(url);
       draw(page, cause);
-      if (response.status !== 202) return true;
+      if (response.status !== 202) return response.ok;
       await pause(ASK_AGAIN_MS);
     }
   } catch {
