@@ -40,7 +40,7 @@ def serve(port: int, lan: bool, stays_shut: bool, rules_source: str | None, as_j
         import segno
 
         segno.make_qr(server.url, error="l").terminal(compact=True, border=2)
-        say(f"Scan this with each phone, or open {server.url}")
+        say(f"Scan this with each phone, or open:\n{server.url}")
         say("Anyone with that link can play and see the saved games. Ctrl-C stops the server.")
     else:
         say(f"The app is at {server.url}\nFor phones, start it with --lan. Ctrl-C stops it.")
