@@ -13,7 +13,7 @@ ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 DOCS = ROOT / "docs"
 YACHT = [sys.executable, "-m", "yacht_cli"]
-FIVE_DICE = [name for name in Rules.presets() if name != "maxi-yatzy"]
+FIVE_DICE = [name for name in Rules.presets() if Rules.load(name).dice == 5]
 
 TINY = Rules(
     {
@@ -46,7 +46,8 @@ def random_card(rules, random, open_boxes):
     card = Scorecard(rules)
     while len(card.open_boxes) > open_boxes:
         dice = roll(rules, random)
-        card = card.fill(random.choice(list(card.points(dice))), dice)
+        number = random.randint(1, card.rolls) if rules.spare_rolls else None
+        card = card.fill(random.choice(list(card.points(dice))), dice, number)
     return card
 
 
@@ -58,19 +59,25 @@ def maxi_without(*boxes):
 
 @st.composite
 def small_rules(draw, most_dice=3):
-    """Order, wild dice, bonuses and jokers, all mixed."""
+    """Order, wild dice, bonuses, jokers, served hands, needs and spare rolls, all mixed."""
     dice = draw(st.integers(1, most_dice))
     face, size = st.integers(1, 6), st.integers(1, dice)
     points = st.sampled_from(["sum", "matched", 0, 5, 11])
     groups = st.sampled_from([g for g in ([1], [2], [1, 1], [2, 1], [2, 2]) if sum(g) <= dice])
+    held = st.lists(face, min_size=1, max_size=dice)
     lower = st.one_of(
         st.fixed_dictionaries({"groups": groups, "same_face": st.booleans(), "points": points}),
         st.fixed_dictionaries({"run": size, "points": points}),
         st.fixed_dictionaries(
-            {"faces": st.lists(face, min_size=1, max_size=dice), "points": points}
+            {"faces": held | st.lists(held, min_size=1, max_size=3), "points": points}
+        ),
+        st.fixed_dictionaries(
+            {"total": st.sampled_from([3 * dice, [dice, 2 * dice]]), "points": st.just(9)}
         ),
         st.just({"points": "sum"}),
     )
+    extras = {"plus": st.just(3), "served": st.just(4), "needs": st.just("yahtzee")}
+    lower = st.builds(dict.__or__, lower, st.fixed_dictionaries({}, optional=extras))
     faces = draw(st.lists(face, max_size=3))
     boxes = [{"face": each} for each in faces] + draw(st.lists(lower, max_size=2))
     named = [(f"box_{n}", box) for n, box in enumerate(boxes)]
@@ -82,10 +89,14 @@ def small_rules(draw, most_dice=3):
         "wild": draw(st.just(False) | face),
         "extra_yahtzee": {
             "bonus": draw(st.sampled_from([15, 0])),
-            "joker": draw(st.sampled_from(["forced", "free", "none"])),
+            "joker": draw(st.sampled_from(["forced", "free", "none", "best"])),
         },
         "boxes": dict(draw(st.permutations(named))),
     }
+    if draw(st.booleans()):
+        spare = {"start": st.integers(0, 1), "save": st.booleans()}
+        settings["spare_rolls"] = draw(st.fixed_dictionaries(spare, optional={"most": st.just(2)}))
+        settings["rolls"] = min(settings["rolls"], 2)
     total = st.integers(1, max(1, sum(faces) * dice))
     if faces and draw(st.booleans()):
         settings["upper_bonus"] = {"threshold": draw(total), "points": 9}

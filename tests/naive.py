@@ -8,7 +8,6 @@ from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 
 FACES = range(1, 7)
-START = (frozenset(), 0, False)  # Filled boxes, upper total, whether the Yahtzee box holds points.
 
 
 @cache
@@ -37,36 +36,49 @@ def is_pattern(box, dice):
             for faces in product(set(dice), repeat=len(box.groups))
             if box.same_face or len(set(faces)) == len(faces)
         )
-    return dice == tuple(sorted(box.faces))
+    is_several = box.faces and isinstance(box.faces[0], tuple)
+    return any(dice == tuple(sorted(faces)) for faces in (box.faces if is_several else [box.faces]))
 
 
 @cache
 def plain_points(box, hand):
+    """None if the hand doesn't fit."""
     if box.face:
         return hand.count(box.face) * box.face
     fits = [dice for dice in [*keeps_of(hand), hand] if is_pattern(box, dice)]
-    if not fits:
-        return 0
+    low, high = box.total if isinstance(box.total, tuple) else (box.total or 0, box.total or 99)
+    if not fits or not low <= sum(hand) <= high:
+        return None
     return {"sum": sum(hand), "matched": max(map(sum, fits))}.get(box.points, box.points)
 
 
 class Naive:
+    """A state is the filled boxes, the upper total, whether it is armed, and the spare rolls."""
+
     def __init__(self, rules):
         self.rules = rules
         for name in ("points", "moves", "value", "chance", "share", "lone_share"):
             setattr(self, name, cache(getattr(self, name)))
 
-    def points(self, box, hand, joker=False):
-        plain = tuple(face for face in hand if face != self.rules.wild)
+    def points(self, box, hand, joker=None, served=False):
+        plain = tuple(face for face in hand if face != self.rules.wild and joker != "best")
         stand_ins = combinations_with_replacement(FACES, len(hand) - len(plain))
         hands = [tuple(sorted(plain + extra)) for extra in stand_ins]
-        if joker and not box.face and box.points != "matched":
-            return max(map(sum, hands)) if box.points == "sum" else box.points
-        return max(plain_points(box, each) for each in hands)
+        paid = [plain_points(box, each) for each in hands]
+        if joker in ("free", "forced") and not box.face and box.points != "matched":
+            paid = [sum(each) if box.points == "sum" else box.points for each in hands]
+        return max((n + box.plus + box.served * served for n in paid if n is not None), default=0)
 
-    def moves(self, state, hand):
+    def spare_left(self, spare, rerolls):
+        rule, rolled = self.rules.spare_rolls, self.rules.rolls + spare - rerolls
+        if rule is None:
+            return 0
+        spare -= rolled - self.rules.rolls if rule.save else max(rolled - self.rules.rolls, 0)
+        return spare if rule.most is None else min(spare, rule.most)
+
+    def moves(self, state, hand, rerolls):
         """Box name -> (points, all that is gained, next state)."""
-        rules, (filled, upper, armed) = self.rules, state
+        rules, (filled, upper, armed, spare) = self.rules, state
         open_boxes = boxes = [box for box in rules.boxes if box.name not in filled]
         unlocked = rules.lower_opens_at is not None and upper >= rules.lower_opens_at
         if rules.order == "top-down":
@@ -77,20 +89,25 @@ class Naive:
         extra, bonus = rules.extra_yahtzee, rules.upper_bonus
         is_extra = extra and extra.box in filled and len(set(hand)) == 1
         joker = is_extra and extra.joker != "none" and all(b.face != hand[0] for b in open_boxes)
+        if is_extra and extra.joker == "best":
+            joker = armed
         if is_extra and extra.joker == "forced":
             own, lower = [b for b in boxes if b.face == hand[0]], [b for b in boxes if not b.face]
             boxes = own or lower or boxes
 
         moves = {}
         for box in boxes:
-            points = gain = self.points(box, hand, bool(joker))
+            served = rerolls == rules.rolls + spare - 1
+            points = self.points(box, hand, extra.joker if joker else None, served)
+            points = gain = 0 if box.needs and not armed else points
             total = upper + points * bool(box.face)
             if bonus and upper < bonus.threshold <= total:
                 gain += bonus.points
             if is_extra and armed:
                 gain += extra.bonus
-            arms = bool(extra and extra.box == box.name and points)
-            moves[box.name] = (points, gain, (filled | {box.name}, total, armed or arms))
+            arms = bool(box.name == arming_box(rules) and points)
+            after = filled | {box.name}, total, armed or arms, self.spare_left(spare, rerolls)
+            moves[box.name] = points, gain, after
         return moves
 
     def turn(self, state, worth):
@@ -106,10 +123,11 @@ class Naive:
             return max(options(hand, rerolls).values())
 
         def options(hand, rerolls):
-            values = {name: worth(*move[1:]) for name, move in self.moves(state, hand).items()}
+            moves = self.moves(state, hand, rerolls)
+            values = {name: worth(*move[1:]) for name, move in moves.items()}
             return values | {keep: kept(keep, rerolls) for keep in keeps_of(hand) if rerolls}
 
-        return options, lambda: kept((), self.rules.rolls)
+        return options, lambda: kept((), self.rules.rolls + state[3])
 
     def done(self, state):
         return len(state[0]) == len(self.rules.boxes)
@@ -117,7 +135,7 @@ class Naive:
     def average_turn(self, state):
         return self.turn(state, lambda gain, after: gain + self.value(after))
 
-    def value(self, state=START):
+    def value(self, state):
         return 0 if self.done(state) else self.average_turn(state)[1]()
 
     def target_turn(self, state, need):
@@ -149,9 +167,14 @@ class Naive:
         return self.lone_turn(state, lead, tie)[1]()
 
 
+def arming_box(rules):
+    needed = [box.needs for box in rules.boxes if box.needs]
+    return needed[0] if needed else rules.extra_yahtzee and rules.extra_yahtzee.box
+
+
 def state_of(card):
-    extra = card.rules.extra_yahtzee
-    return frozenset(card.filled), card.upper_total, bool(extra and card.filled.get(extra.box))
+    armed = bool(card.filled.get(arming_box(card.rules)))
+    return frozenset(card.filled), card.upper_total, armed, card.spare
 
 
 def by_name(advice):

@@ -232,7 +232,7 @@ def test_practice_keeps_score(client, phone):
     page.locator("[data-keep]" if best.action == "keep" else f".offer[value={best.box}]").click()
     expect(page.locator(".note")).to_contain_text("Right!")
     button(page, "See my score").click()
-    expect(page.get_by_role("heading")).to_have_text("5 right out of 10")
+    expect(page.get_by_role("heading", level=1)).to_have_text("5 right out of 10")
 
 
 def test_house_rules_from_the_form_and_a_long_solve(client, phone, monkeypatch):
@@ -290,7 +290,7 @@ def test_every_screen_is_accessible_and_fits(client, phone, device, theme):
         *(
             "/practice?seed=1",
             "/practice?mine=",
-            "/practice?seed=2&keep=",
+            "/practice?seed=2&done=1&keep=",
             "/practice?seed=1&done=10",
         ),
     ):
@@ -306,3 +306,11 @@ def test_every_preset_fits_a_small_phone(client, phone):
         for path in (f"/?rules={name}", f"/rules?rules={name}", f"/games/{game.id}"):
             assert page.goto(client.url + path).status == 200
             assert not is_too_wide(page), path
+
+
+def test_spare_rolls_in_the_adviser(client, phone):
+    page = phone(f"{client.url}/?rules=yahtzee-bonus-roll&dice=16666&roll=3")
+    page.locator(".move[value='6666']").click()
+    roll(page, "6")
+    button(page, "Score 50 in Yahtzee").click()
+    expect(page.get_by_label("Spare rolls, You")).to_have_value("0")

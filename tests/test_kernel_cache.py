@@ -13,7 +13,9 @@ from games import ROOT, YACHT
 KERNEL = """
 import numpy as np, yacht_solver as y
 from yacht_solver._engine.kernels import list_moves as kernels
-values = kernels.expected_values(np.zeros((1, 1), np.int32), np.ones((1, 1), np.int32), np.ones(1))
+from yacht_solver._model.places import BY_NUMBER
+listed = kernels.Listed(np.zeros((1, 1), np.int32), np.ones((1, 1), np.int32), None)
+values = kernels.expected_values(listed, BY_NUMBER, np.ones(1))
 print(values[0, 0], "loaded" if kernels._add_values.stats.cache_hits else "compiled")
 """
 DISK_FULL = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))\n"
@@ -69,3 +71,18 @@ def test_numba_disable_jit_gives_an_answer_or_its_remedy(empty_cache):
     assert "166.9550677046" in subprocess.check_output(command, env=env, text=True)
     library = [sys.executable, "-c", "import yacht_solver; yacht_solver.solve()"]
     assert "Unset it" in subprocess.run(library, env=env, capture_output=True, text=True).stderr
+
+
+def test_a_damaged_turn_costs_only_a_compile(tmp_path):
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    code = (
+        "import numpy, yacht_solver\n"
+        "from yacht_solver._engine.kernels.turn import CompiledTurn\n"
+        "CompiledTurn(yacht_solver.Rules.load('crag')._model, 'values')"
+    )
+    subprocess.run([sys.executable, "-c", code], env=env, check=True)
+    sound = {file: file.read_bytes() for file in tmp_path.rglob("turn.*.nbc")}
+    for file, data in sound.items():
+        file.write_bytes(data[:300] + bytes(200) + data[500:])
+    subprocess.run([sys.executable, "-c", code], env=env, check=True)
+    assert (len(sound), {file: file.read_bytes() for file in sound}) == (2, sound)

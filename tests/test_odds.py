@@ -14,8 +14,8 @@ from yacht_solver import InputError, Rules, Scorecard, Solver, StoredTable, solv
 pytestmark = pytest.mark.kernels
 
 
-def assert_options(advice, turn, rules):
-    wanted = turn[0](advice.dice, rules.rolls - advice.roll)
+def assert_options(advice, turn, rules, spare=0):
+    wanted = turn[0](advice.dice, rules.rolls + spare - advice.roll)
     assert by_name(advice) == pytest.approx(wanted, abs=2e-5)
     assert advice.best.value == pytest.approx(max(wanted.values()), abs=4e-5)
 
@@ -33,14 +33,14 @@ def test_targets_and_wins_match_the_naive_solver(rules, seed):
     state = state_of(card)
     need = round(naive.value(state)) + random.randint(-4, 8)
     advice = solver.advise(dice, number, card=card, target=max(card.total + need, 0))
-    assert_options(advice, naive.target_turn(state, need), rules)
+    assert_options(advice, naive.target_turn(state, need), rules, card.spare)
 
     card = random_card(rules, random, min(boxes, 2))
     rival = random_card(rules, random, len(card.open_boxes) - random.randint(0, 1))
     state, lead = state_of(card), card.total - rival.total
     advice = solver.advise(dice, number, card=card, opponents=[rival])
     assert advice.exact
-    assert_options(advice, naive.duel_turn(state, state_of(rival), lead), rules)
+    assert_options(advice, naive.duel_turn(state, state_of(rival), lead), rules, card.spare)
 
 
 def test_a_duel_of_three_boxes_each():

@@ -32,7 +32,7 @@ def test_legal_actions_are_the_naive_solvers_in_tie_order(rules, seed):
     random = Random(seed)
     card = random_card(rules, random, random.randint(1, len(rules.boxes)))
     at = Position(card, roll(rules, random), random.randint(1, rules.rolls))
-    moves = Naive(rules).moves(state_of(card), at.dice)
+    moves = Naive(rules).moves(state_of(card), at.dice, at.rerolls)
     scores = [ScoreAction(box, points, gain - points) for box, (points, gain, _) in moves.items()]
     keeps = [KeepAction(keep) for keep in sorted(keeps_of(at.dice), key=len) if at.rerolls]
     assert at.legal_actions() == scores + keeps

@@ -42,7 +42,7 @@ def distribution_by_advice(solver, card):
         best = solver.advise(hand, roll, card=card).best
         if best.action == "keep":
             return after_keep(card, best.dice, roll + 1)
-        return after_keep(card.fill(best.box, hand), (), 1)
+        return after_keep(card.fill(best.box, hand, roll), (), 1)
 
     return after_keep(card, (), 1)
 
@@ -115,7 +115,7 @@ def test_the_win_kernel_matches_the_estimate_in_advice():
         rivals = [
             random_card(TINY, random, random.randint(0, 4)) for _ in range(random.randint(1, 7))
         ]
-        children, gains = moves_from(solution.model.moves, np.array([state_of(card)]))
+        children, gains, _ = moves_from(solution.model, np.array([state_of(card)]))
         leads = np.array([[(state_of(r), r.total - card.total) for r in rivals]], np.int32)
         shares, legal = np.zeros(children.shape), children >= 0
         add_win_shares(table, children, gains, leads, np.empty((2, 200), np.uint32), shares)

@@ -23,11 +23,15 @@ EXPECTED_SCORES = {
     "yacht-classic": 166.9550677046,
     "yacht-dice": 191.7743691883,
     "yatzy": 248.4399893779,
+    "kniffel-schmidt": 250.7651092009,
+    "yahtzee-bonus-roll": 265.6071143289,
+    "generala": 162.4694683999,
+    "crag": 149.8475932316,
 }
 UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
 
 
-@pytest.mark.parametrize("name", FIVE_DICE)
+@pytest.mark.parametrize("name", [*FIVE_DICE, "crag"])
 def test_expected_score(name):
     assert solver_for(name).expected_score == pytest.approx(EXPECTED_SCORES[name], abs=1e-9)
 
@@ -39,6 +43,7 @@ def test_expected_score(name):
         ("yatzy", "boxes.full_house.same_face = true", "248.4680909"),
         ("yatzy", "boxes.two_pairs.same_face = true", "248.6440589"),
         ("yacht-dice", "boxes.full_house.same_face = false", "191.7608797522"),
+        ("yacht-classic", "spare_rolls.save = true", "194.6693750600"),
     ],
 )
 def test_published_variants(preset, change, figure):
@@ -74,13 +79,14 @@ def assert_matches_naive(solver, naive, card, random):
     state, rules = state_of(card), solver.rules
     assert solver.value(card) - card.total == pytest.approx(naive.value(state), abs=1e-9)
     options, _ = naive.average_turn(state)
-    for number in list(range(1, rules.rolls + 1)) * 3:
+    for number in list(range(1, card.rolls + 1)) * 3:
         dice = roll(rules, random)
-        wanted = {move: card.total + v for move, v in options(dice, rules.rolls - number).items()}
+        wanted = {move: card.total + v for move, v in options(dice, card.rolls - number).items()}
         assert by_name(solver.advise(dice, number, card=card)) == pytest.approx(wanted, abs=1e-9)
-        for box, (points, gain, _) in naive.moves(state, dice).items():
-            assert card.points(dice)[box] == points
-            assert card.fill(box, dice).total == card.total + gain
+        for box, (points, gain, after) in naive.moves(state, dice, card.rolls - number).items():
+            assert card.points(dice, number)[box] == points
+            filled = card.fill(box, dice, number)
+            assert (filled.total, state_of(filled)) == (card.total + gain, after)
 
 
 @pytest.mark.parametrize("name", FIVE_DICE)
@@ -116,13 +122,13 @@ def test_every_hand_scores_as_the_naive_solver_says(name):
     wanted = [
         [naive.points(box, hand) for box in rules.boxes] for hand in rules._model.lattice.hands
     ]
-    assert rules._model.scoring.points.tolist() == wanted
+    assert rules._model.scoring.points[0].tolist() == wanted
 
 
 @pytest.mark.parametrize("name", FIVE_DICE)
 def test_a_stored_table_has_the_bits_of_a_fresh_one_on_any_threads(name):
-    fresh = solve(name, threads=1 if name == "yahtzee" else 3)._solution.to_come()
-    assert fresh.tobytes() == solver_for(name)._solution.to_come().tobytes()
+    fresh = solve(name, threads=1 if name == "yahtzee" else 3)._solution.whole_values().all()
+    assert fresh.tobytes() == solver_for(name)._solution.whole_values().all().tobytes()
 
 
 def test_more_upper_points_never_lower_the_points_to_come():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from yacht_cli.flags import Command, load_rules, read_game, rules_flag
+from yacht_cli.flags import Command, load_rules, read_game, rules_flag, spare_flag
 from yacht_solver import InputError, Scorecard
 from yacht_solver.phrases import shown
 
@@ -44,6 +44,7 @@ _FLAGS = (
     click.option("--upper", type=int, metavar="N", help="With --open: upper total, no bonus."),
     click.option("--score", type=int, metavar="N", help="With --open: total, with all bonuses."),
     click.option("--yahtzee", type=int, metavar="0|50", help="With --open: what that box holds."),
+    spare_flag,
     click.option(
         "--card",
         "card_file",
@@ -71,6 +72,7 @@ class GivenCard:
         open_boxes: tuple[str, ...],
         card_file: str | None,
         player: str | None,
+        spare: tuple[int, ...],
         **totals: Any,
     ) -> None:
         if bool(filled) + bool(open_boxes) + (card_file is not None) > 1:
@@ -85,12 +87,18 @@ class GivenCard:
         self.player: str | None = None
         if card_file is not None:
             self.game = read_game(card_file, rules_source)
+            if spare and (len(spare) > 1 or self.game.turns or self.game.rolls):
+                self.game, spare = self.game.with_spares(spare), ()
             self.player = self.game.player if player is None else self.game.find_player(player)
             self.card = self.game.card(self.player)
         elif open_boxes:
             self.card = Scorecard.in_short(load_rules(rules_source), ",".join(open_boxes), **totals)
         else:
             self.card = Scorecard(load_rules(rules_source), ",".join(filled))
+        if len(spare) > 1:
+            raise InputError("--spare takes one number for one card. Drop the others.")
+        if spare:
+            self.card = self.card.with_spare(spare[0])
         if self.card.is_full:
             raise InputError("No box is open, so the game is over. Give a card with an open box.")
         self.rules = self.card.rules
@@ -110,6 +118,10 @@ class GivenCard:
             raise InputError(
                 "--win needs opponents. Add --opponent, or give --card a sheet of 2 to 8 players."
             )
+        if any(card.spare is None for card in game.opponents(self.player)):
+            raise InputError(
+                "The chances depend on everyone's spare rolls. Give them all, like --spare 1,0."
+            )
         seat = game.players.index(game.player) if self.player == game.player else None
         return game.opponents(self.player), seat
 
@@ -118,6 +130,8 @@ class GivenCard:
             card = Scorecard.parse(self.rules, text)
             if card.total is None:
                 raise InputError("The chances depend on the score so far.", missing="score")
+            if card.spare is None:
+                raise InputError("The chances depend on the spare rolls held.", missing="spare")
         except InputError as error:
             remedy = f" Add {error.missing}=N to it." if error.missing else ""
             raise InputError(f"--opponent {text!r}: {error}{remedy}") from None
@@ -135,5 +149,5 @@ class GivenCard:
         if game and game.rolls:
             is_new = game.dice != hand
             roll = game.position.roll if game.dice else len(game.rolls)
-            return hand, min(roll + is_new, self.rules.rolls)
+            return hand, min(roll + is_new, self.card.rolls)
         return hand, 1

@@ -15,6 +15,7 @@ from yacht_solver.phrases import move_text, shown, spaced
 
 _ROWS_AT_ONCE = 50_000
 _UPPER, _ARMED, _VALUE = "upper_total_capped", "yahtzee_box_holds_points", "expected_points_to_come"
+_SPARE = "spare_rolls"
 
 
 def values_npz(solver: Solver, out: BinaryIO) -> int:
@@ -27,13 +28,15 @@ def values_npz(solver: Solver, out: BinaryIO) -> int:
         _ARMED: columns["armed"],
         _VALUE: columns["points_to_come"],
     }
+    arrays |= {_SPARE: columns["spare"]} if "spare" in columns else {}
     np.savez(out, **arrays)
     return len(columns["filled"])
 
 
 def values_csv(solver: Solver, out: BinaryIO) -> int:
     boxes, columns, reporter = solver.rules.boxes, solver.value_table(), TerminalReporter()
-    out.write(_csv([[*(f"{box.name}_filled" for box in boxes), _UPPER, _ARMED, _VALUE]]))
+    last = [_UPPER, _ARMED, _VALUE, *[_SPARE] * ("spare" in columns)]
+    out.write(_csv([[*(f"{box.name}_filled" for box in boxes), *last]]))
     count = len(columns["filled"])
     for start in range(0, count, _ROWS_AT_ONCE):
         reporter.progress("Writing", start / count)
@@ -42,7 +45,8 @@ def values_csv(solver: Solver, out: BinaryIO) -> int:
             *(c[start : start + _ROWS_AT_ONCE].tolist() for c in columns.values()), strict=True
         )
         lines = [
-            f"{flags(mask)},{upper},{armed:d},{value}\r\n" for mask, upper, armed, value in rows
+            f"{flags(mask)},{upper},{armed:d},{','.join(map(str, rest))}\r\n"
+            for mask, upper, armed, *rest in rows
         ]
         out.write("".join(lines).encode())
     reporter.progress("Writing", 1)
@@ -66,7 +70,7 @@ def book_csv(solver: Solver, out: BinaryIO) -> int:
 def book_markdown(solver: Solver, out: BinaryIO) -> int:
     rules, book = solver.rules, solver.opening_book()
     lines = [f"# Opening book: {_markdown(rules.title)}"]
-    for roll in range(1, rules.rolls + 1):
+    for roll in range(1, book[-1].roll + 1):
         lines += [
             "",
             f"## Roll {roll}",

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+_SETTINGS = "yacht.settings"
+
 
 def complete_rules(_ctx: click.Context, _param: click.Parameter, start: str) -> list[Any]:
     from click.shell_completion import CompletionItem
@@ -24,13 +26,39 @@ def complete_rules(_ctx: click.Context, _param: click.Parameter, start: str) -> 
     return presets or [CompletionItem(start, type="file")]
 
 
-rules_flag = click.option(
-    "--rules",
-    "rules_source",
-    metavar="NAME|FILE",
-    shell_complete=complete_rules,
-    help="A preset or a house-rule file.  [default: $YACHT_RULES, else yahtzee]",
-)
+def rules_flag(command: Command) -> Command:
+    """`--rules` and `--set`. The command gets `rules_source`, to pass to `load_rules`."""
+
+    def note_settings(ctx: click.Context, _: click.Parameter, lines: tuple[str, ...]) -> None:
+        ctx.meta[_SETTINGS] = lines
+
+    def source(_ctx: click.Context, _: click.Parameter, given: str | None) -> str | None:
+        return given or (default_rules() if settings() else None)
+
+    set_flag = click.option(
+        "--set",
+        multiple=True,
+        is_eager=True,
+        expose_value=False,
+        callback=note_settings,
+        metavar="KEY=VALUE",
+        help="Change one key of the rules, like upper_bonus.threshold=60.",
+    )
+    return click.option(
+        "--rules",
+        "rules_source",
+        metavar="NAME|FILE",
+        callback=source,
+        shell_complete=complete_rules,
+        help="A preset or a house-rule file.  [default: $YACHT_RULES, else yahtzee]",
+    )(set_flag(command))
+
+
+def settings() -> tuple[str, ...]:
+    ctx = click.get_current_context(silent=True)
+    return ctx.meta.get(_SETTINGS, ()) if ctx else ()
+
+
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 threads_flag = click.option(
     "--threads", type=click.IntRange(1, 1024), metavar="N", help="Threads.  [default: all cores]"
@@ -45,13 +73,19 @@ def default_rules() -> str:
 
 
 def load_rules(source: str | None) -> Rules:
-    return Rules.load(source or default_rules())
+    return Rules.load(source or default_rules()).with_settings(settings())
+
+
+def asked_rules(source: str | None) -> Rules | None:
+    """None if no flag chose any."""
+    return load_rules(source) if source else None
 
 
 def read_game(file: str, rules_source: str | None) -> Game:
     from yacht_solver import Game
 
-    return Game.read(file, rules_source, default_rules=default_rules(), reporter=TerminalReporter())
+    rules = asked_rules(rules_source)
+    return Game.read(file, rules, default_rules=default_rules(), reporter=TerminalReporter())
 
 
 def load_solver(rules: Rules, threads: int | None = None) -> Solver:
@@ -67,3 +101,15 @@ def chosen_goal(win: bool, target: int | None) -> Goal | None:
 def is_given(value: object) -> bool:
     """Whether a flag that has no default was used."""
     return value is not None and value is not False and value != ()
+
+
+def spare_flag(command: Command) -> Command:
+    def numbers(_ctx: click.Context, _: click.Parameter, text: str | None) -> tuple[int, ...]:
+        return tuple(click.IntRange(0)(each) for each in text.split(",")) if text else ()
+
+    return click.option(
+        "--spare",
+        metavar="N",
+        callback=numbers,
+        help="Spare rolls held at the start of the turn. For a whole sheet, each player's: 1,0.",
+    )(command)

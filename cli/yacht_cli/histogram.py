@@ -46,19 +46,25 @@ def check_plot(path: Path) -> None:
         raise InputError(f"Can't tell what to draw in {str(path)!r}. End it in .png, .svg or .pdf.")
 
 
-def save_plot(stats: Stats, title: str, path: Path) -> None:
+def save_plot(named: dict[str, Stats], path: Path) -> None:
+    """One distribution, or several over each other."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(8, 4.5), layout="constrained")
-    axes = figure.subplots()
-    low, high = stats.percentile(0.001), stats.percentile(99.9)
-    edges = [score - 0.5 for score in range(low, high + 2)]
-    axes.stairs(100 * stats.distribution[low : high + 1], edges, fill=True)
-    axes.axvline(stats.mean, color="black", linewidth=1, label=f"mean {stats.mean:.2f}")
-    axes.set_title(f"{title}: optimal play", parse_math=False)
+    axes, is_alone = figure.subplots(), len(named) == 1
+    for name, stats in named.items():
+        low, high = stats.percentile(0.001), stats.percentile(99.9)
+        edges = [score - 0.5 for score in range(low, high + 2)]
+        chances, mean = 100 * stats.distribution[low : high + 1], f"mean {stats.mean:.2f}"
+        shape = axes.stairs(chances, edges, fill=True, alpha=1 if is_alone else 0.45)
+        colour = "black" if is_alone else shape.get_facecolor()[:3]
+        label = mean if is_alone else f"{mean}: {name}"
+        axes.axvline(stats.mean, color=colour, linewidth=1, label=label)
+    axes.set_title(f"{name}: optimal play" if is_alone else "Optimal play", parse_math=False)
     axes.set(
         xlabel="final score" if stats.basis == "final" else "points to come", ylabel="chance (%)"
     )
-    axes.legend()
+    for text in axes.legend().get_texts():
+        text.set_parse_math(False)
     with atomic_write(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)

@@ -19,6 +19,7 @@ _COMMANDS = (
     "history",
     "train",
     "stats",
+    "compare",
     "simulate",
     "rules",
     "export",

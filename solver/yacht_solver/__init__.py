@@ -46,6 +46,7 @@ __all__ = [
     "Simulation",
     "Solver",
     "Solvers",
+    "SpareRolls",
     "Stats",
     "StoredTable",
     "Trend",
@@ -85,7 +86,7 @@ if TYPE_CHECKING:
     from yacht_solver._play.scorecard import Scorecard
     from yacht_solver._play.turn import Turn
     from yacht_solver._reporter import Reporter
-    from yacht_solver._rules.parts import Box, ExtraYahtzee, UpperBonus
+    from yacht_solver._rules.parts import Box, ExtraYahtzee, SpareRolls, UpperBonus
     from yacht_solver._solver import Solver, solve
     from yacht_solver._solvers import Solvers
     from yacht_solver._tables.stored import StoredTable
@@ -116,7 +117,7 @@ else:
         "._play.scorecard": ("Scorecard",),
         "._play.turn": ("Turn",),
         "._reporter": ("Reporter",),
-        "._rules.parts": ("Box", "ExtraYahtzee", "UpperBonus"),
+        "._rules.parts": ("Box", "ExtraYahtzee", "SpareRolls", "UpperBonus"),
         "._solver": ("Solver", "solve"),
         "._solvers": ("Solvers",),
         "._tables.stored": ("StoredTable",),

@@ -55,7 +55,7 @@ def solve(
     254.5877
     """
     solution = Solution(Rules.load(rules), None, threads, reporter or Reporter())
-    solution.load_values()
+    solution.whole_values()
     return Solver(solution)
 
 
@@ -87,11 +87,13 @@ class Solver:
         """Open the stored table of a preset, a rule file or a `Rules`, building it if need be.
 
         A large table is checked piece by piece as it is read; `verify` checks it all now.
-        `force` builds it again in any case.
+        `force` builds it again in any case. Without those, a huge game is solved only as far as
+        it is asked about.
         """
         reporter = reporter or Reporter()
         solution = Solution(Rules.load(rules), open_store(cache_dir, reporter), threads, reporter)
-        solution.load_values(verify, force)
+        if verify or force or not solution.is_huge:
+            solution.whole_values(verify, force)
         return cls(solution)
 
     @staticmethod
@@ -102,6 +104,13 @@ class Solver:
         rules = checked_card(card).rules
         states = [state_of(asking.card_under(rules, each)) for each in (card, *others)]
         check_reach(model_of(rules), states)
+
+    @staticmethod
+    def vectors() -> tuple[str, int]:
+        """The name and the bits of the vectors that this machine solves with."""
+        from yacht_solver._engine.kernels.machine import HOST
+
+        return HOST.vectors[:2]
 
     @property
     def rules(self) -> Rules:
@@ -115,12 +124,13 @@ class Solver:
     @property
     def states(self) -> int:
         """How many distinct states the table values."""
-        return int(np.count_nonzero(~np.isnan(self._solution.to_come())))
+        values = self._solution.whole_values().all()
+        return len(values) - int(np.count_nonzero(np.isnan(values)))
 
     @property
     def path(self) -> Path | None:
         """The table's file, or None if it is only in memory."""
-        return self._solution.values.path
+        return self._solution.path
 
     def value(self, card: Scorecard) -> float:
         """A card's expected final score before rolling; the points to come if it has no total."""
@@ -242,16 +252,18 @@ class Solver:
         armed: ArrayLike,
         dice: ArrayLike,
         roll: ArrayLike,
+        spare: ArrayLike | None = None,
     ) -> NDArray[np.floating]:
         """The points to come for every option of n positions, as (n, 2**dice + boxes).
 
         `filled` is a bit mask in box order, `upper` the upper total (the bonus threshold stands
         for that or more), and `armed` says that the Yahtzee box holds its points. Column k keeps
         the dice whose places are the set bits of k, and the boxes follow. Illegal options are NaN.
+        Rules with spare rolls need `spare`: those held at the start of the turn.
         """
         from yacht_solver._analysis.bulk import option_values
 
-        return option_values(self._solution, filled, upper, armed, dice, roll)
+        return option_values(self._solution, filled, upper, armed, dice, roll, spare)
 
     def value_table(self) -> dict[str, NDArray[Any]]:
         """Every state as columns: `filled`, `upper` and `armed` as above, and `points_to_come`."""
@@ -261,7 +273,7 @@ class Solver:
 
     def opening_book(self) -> list[Advice]:
         """Advice for every hand on every roll of the first turn."""
-        rolls, hands = range(1, self.rules.rolls + 1), self._solution.model.lattice.hands
+        rolls, hands = range(1, Scorecard(self.rules).rolls + 1), self._solution.model.lattice.hands
         return [self.advise(hand, roll) for roll in rolls for hand in hands]
 
     def __repr__(self) -> str:
@@ -269,8 +281,9 @@ class Solver:
 
     def __reduce__(self) -> tuple[Any, ...]:
         solution = self._solution
-        folder = solution.store.folder if solution.store and self.path else None
-        values = None if folder else solution.to_come()
+        is_kept = solution.store and (self.path or solution.is_huge)
+        folder = solution.store.folder if solution.store and is_kept else None
+        values = None if folder else solution.whole_values().all()
         return _restore, (self.rules, solution.engine.threads, folder, values)
 
 
@@ -279,5 +292,5 @@ def _restore(rules: Rules, threads: int | None, folder: Path | None, values: Any
     if folder:
         return Solver.load(rules, threads=threads, cache_dir=folder)
     solution = Solution(rules, None, threads, Reporter())
-    solution.values = Table({"values": values})
+    solution.adopt(Table({"values": values}))
     return Solver(solution)

@@ -18,7 +18,7 @@ from yacht_solver._solver import Solver
 
 MAX_LINE = 100_000
 
-_RULES_KEPT = 16
+_RULES_KEPT = 8
 
 
 class Solvers:
@@ -56,7 +56,7 @@ class Solvers:
         rules, rivals = self.rules(question.rules), question.opponents
         top = None if question.top is None else whole_number(question.top, "top", 1, MAX_SCORE)
         dice, card = rules.parse_dice(question.dice), question.card(rules)
-        roll = rules.parse_roll(question.roll, question.rerolls)
+        roll = rules.parse_roll(question.roll, question.rerolls, spare=card.rolls - rules.rolls)
         opponents = None if rivals is None else [rival.card(rules) for rival in rivals]
         if question.target is not None or opponents:
             Solver.check_reach(card)  # Before any wait for the value table.

@@ -18,7 +18,9 @@ from yacht_solver._phrases.moves_in_words import (
     move_text,
     price,
     prospects,
+    roll_text,
     sentence,
+    spare_note,
 )
 from yacht_solver._phrases.results import (
     goal_loss_text,
@@ -47,10 +49,12 @@ __all__ = [
     "percent",
     "price",
     "prospects",
+    "roll_text",
     "rules_notes",
     "sentence",
     "shown",
     "spaced",
+    "spare_note",
     "trend_text",
     "turn_text",
     "turning_point_text",

@@ -25,7 +25,8 @@ def score(site: Site, body: types.ScoreQuestion) -> types.Payouts:
     """What the dice pay in each box where they may go."""
     rules = site.solvers.rules(body.rules)
     card, hand = body.card(rules), rules.parse_dice(body.dice)
-    points = card.points(hand)
+    roll = rules.parse_roll(body.roll, None, default=rules.rolls, spare=card.spare or 0)
+    points = card.points(hand, roll)
     bonuses = {box: bonus for box in points if (bonus := card.bonus(box, hand))}
     return types.Payouts(rules.name, hand, points, bonuses)
 
@@ -50,10 +51,12 @@ def start_game(site: Site, body: types.NewGame) -> types.GameState:
 
 
 @routes.add("POST", "/api/games/import", saves=True, max_body=MAX_UPLOAD)
-def import_game(site: Site, body: types.Record) -> types.GameState:
+def import_game(site: Site, body: types.RecordToSave) -> types.GameState:
     """Save a record or a score sheet as a game."""
     game, notices = _read(site, body)
-    state = types.GameState.of(site.games.take_in(game))
+    state = types.GameState.of(
+        site.games.take_in(game.with_spares(body.spare) if body.spare else game)
+    )
     state.notices = notices
     return state
 

@@ -14,6 +14,7 @@ from yacht_solver import (
     ReviewAnswer,
     Rules,
     SavedGame,
+    SpareRolls,
     UpperBonus,
 )
 from yacht_web.games import version_of
@@ -28,9 +29,10 @@ class Progress(Struct):
 
 
 class ScoreQuestion(QuestionCard, kw_only=True):
-    """Dice, and a card as in a question."""
+    """Dice, and a card as in a question. `roll` is 1 for a served hand."""
 
     dice: list[int] | str | int
+    roll: int | None = None
     rules: RulesGiven = None
 
 
@@ -53,6 +55,7 @@ class Preset(Struct):
     rolls: int
     upper_bonus: UpperBonus | None
     extra_yahtzee: ExtraYahtzee | None
+    spare_rolls: SpareRolls | None
     boxes: tuple[Box, ...]
 
 
@@ -88,6 +91,10 @@ class Record(Struct, forbid_unknown_fields=True):
     rules: RulesGiven = None
 
 
+class RecordToSave(Record):
+    spare: list[int] = []  # For a sheet: each player's spare rolls.
+
+
 class RecordToReview(Record):
     goal: str | None = None
 
@@ -100,6 +107,7 @@ class Seat(Struct):
     upper_bonus: int
     yahtzee_bonus: int
     score: int
+    spare: int | None
 
 
 class GameState(Struct):
@@ -159,4 +167,4 @@ class Reviews(Struct):
 def _seat(game: Game, name: str) -> Seat:
     card = game.card(name)
     totals = card.upper_total, card.upper_bonus, card.yahtzee_bonus, card.total or 0
-    return Seat(name, game.computers.get(name), dict(card.filled), *totals)
+    return Seat(name, game.computers.get(name), dict(card.filled), *totals, card.spare)

@@ -48,6 +48,10 @@ class Games:
 
     def take_in(self, game: Game) -> SavedGame:
         """Save an uploaded game as it is, unless that very record is saved already."""
+        if any(card.spare is None for card in game.cards):
+            raise InputError(
+                "A sheet doesn't show the spare rolls that each player holds.", "spare"
+            )
         record = game.to_record().encode()
         with self._lock:
             for path in SavedGame.files():

@@ -50,9 +50,10 @@ class Write(BaseMove, tag="write"):
     box: str
     points: int
     extra_yahtzee: bool = False
+    spare: int | None = None
 
     def made_in(self, game: Game) -> Game:
-        return game.write(self.box, self.points, self.extra_yahtzee)
+        return game.write(self.box, self.points, self.extra_yahtzee, spare=self.spare)
 
 
 class Undo(BaseMove, tag="undo"):

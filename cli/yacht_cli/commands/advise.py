@@ -9,7 +9,7 @@ from yacht_cli.flags import chosen_goal, is_given, json_flag, load_solver, targe
 from yacht_cli.show_advice import options_table, outlooks_text
 from yacht_cli.terminal import say, say_json
 from yacht_solver import Goal, InputError, Solver
-from yacht_solver.phrases import goal_note, sentence, spaced
+from yacht_solver.phrases import goal_note, roll_text, sentence, spaced
 
 _EXPLAINED = 3
 
@@ -63,7 +63,8 @@ def advise(
     given = GivenCard(**card_options)
     card, rules = given.card, given.rules
     hand, recorded_roll = given.dice(dice)
-    roll = rules.parse_roll(roll, rerolls, default=recorded_roll, prefix="--")
+    spare = card.rolls - rules.rolls
+    roll = rules.parse_roll(roll, rerolls, default=recorded_roll, prefix="--", spare=spare)
     win = win or bool(rivals)
     goal = chosen_goal(win, target) or Goal()
     opponents, seat = given.opponents(rivals) if win else ([], None)
@@ -81,7 +82,7 @@ def advise(
         return
 
     shown = len(advice.options) if show_all else top or 5
-    say(f"{given.title}, roll {roll} of {rules.rolls}: {spaced(hand)}\n")
+    say(f"{given.title}, {roll_text(card, roll)}: {spaced(hand)}\n")
     say(sentence(rules, advice), bold=True)
     for note in filter(None, (card.joker_note(hand), goal_note(advice))):
         say(note)
@@ -98,7 +99,7 @@ def _answer_stdin(rules_source: str | None) -> None:
     from yacht_cli.position_stream import answer_lines
 
     ctx = click.get_current_context()
-    for param in ctx.command.params:
+    for param in (each for each in ctx.command.params if each.expose_value):
         is_allowed = param.name in ("from_stdin", "rules_source", "as_json")
         if is_given(ctx.params[param.name or ""]) and not is_allowed:
             raise InputError(

@@ -2,7 +2,7 @@
 
 import click
 
-from yacht_cli.flags import json_flag, load_rules, rules_flag
+from yacht_cli.flags import asked_rules, json_flag, rules_flag
 from yacht_cli.terminal import TerminalReporter, clipped, say, say_json, shell_word, table, wrapped
 from yacht_solver import GameEntry, History, PlayerHistory, SavedGame
 from yacht_solver.phrases import counted, headline, shown, trend_text
@@ -24,7 +24,7 @@ def history(player: str | None, show_all: bool, rules_source: str | None, as_jso
       yacht history
       yacht history --player Ann --rules yatzy
     """
-    rules = load_rules(rules_source) if rules_source else None
+    rules = asked_rules(rules_source)
     found = History.load(rules, player, reporter=TerminalReporter())
     if as_json:
         say_json(found)

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from yacht_cli.flags import (
+    asked_rules,
     chosen_goal,
     default_rules,
     is_given,
@@ -17,6 +18,7 @@ from yacht_cli.flags import (
     load_solver,
     read_game,
     rules_flag,
+    spare_flag,
     target_flag,
 )
 from yacht_cli.table_play.prompts import QuitError, agrees, roll_off
@@ -48,6 +50,7 @@ from yacht_solver.phrases import shown
 @click.option("--beat-best", is_flag=True, help="Solo: hints play to beat the personal best.")
 @target_flag
 @click.option("--card", type=click.Path(), metavar="FILE", help="Start from a sheet or record.")
+@spare_flag
 @click.option("--save", type=click.Path(), metavar="FILE", help="Save the game in this new file.")
 @click.option(
     "--resume",
@@ -137,7 +140,10 @@ def _start(
         raise InputError("A resumed game keeps its players, dice and file. Give just --resume.")
     if resume is not None:
         saved = SavedGame.resume(
-            resume or None, rules_source, default_rules=default_rules(), reporter=reporter
+            resume or None,
+            asked_rules(rules_source),
+            default_rules=default_rules(),
+            reporter=reporter,
         )
         game = saved.game
     if rolling_off and any(card.filled for card in game.cards):
@@ -171,8 +177,15 @@ def _new_game(
     virtual: bool,
     seed: int | None,
     card: str | None,
+    spare: tuple[int, ...],
 ) -> Game:
     under_way = None if card is None else read_game(card, rules_source)
+    if spare and under_way is None:
+        raise InputError("--spare only goes with --card. Add that, or drop it.")
+    if spare and under_way:
+        under_way = under_way.with_spares(spare)
+    if under_way and any(each.spare is None for each in under_way.cards):
+        raise InputError("A sheet doesn't show the spare rolls that each player holds.", "spare")
     if under_way and names:
         raise InputError("--card names the players. Drop the other names.")
     if under_way and under_way.is_over:

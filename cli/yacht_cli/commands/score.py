@@ -12,9 +12,10 @@ from yacht_solver.phrases import spaced
 
 @click.command()
 @click.argument("dice", nargs=-1)
+@click.option("--roll", type=int, metavar="N", help="1 for a served hand.  [default: the last]")
 @card_flags
 @json_flag
-def score(dice: tuple[str, ...], as_json: bool, **card_options: Any) -> None:
+def score(dice: tuple[str, ...], roll: int | None, as_json: bool, **card_options: Any) -> None:
     """Show what the dice pay in each box where they may go.
 
     \b
@@ -24,7 +25,8 @@ def score(dice: tuple[str, ...], as_json: bool, **card_options: Any) -> None:
     """
     given = GivenCard(**card_options)
     card, rules, (hand, _) = given.card, given.rules, given.dice(dice)
-    points = card.points(hand)
+    roll = rules.parse_roll(roll, None, default=rules.rolls, prefix="--", spare=card.spare or 0)
+    points = card.points(hand, roll)
     bonuses = {box: bonus for box in points if (bonus := card.bonus(box, hand))}
     if as_json:
         say_json({"rules": rules.name, "dice": hand, "points": points, "bonus": bonuses})

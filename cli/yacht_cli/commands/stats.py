@@ -38,7 +38,7 @@ def stats(plot: Path | None, threads: int | None, as_json: bool, **card_options:
     result = load_solver(rules, threads).stats(given.card)
     percentiles = {str(n): result.percentile(n) for n in _PERCENTILES}
     if plot:
-        save_plot(result, given.title, plot)
+        save_plot({given.title: result}, plot)
         tell(f"Saved the plot as {plot}")
 
     if as_json:

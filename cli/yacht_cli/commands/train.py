@@ -13,7 +13,7 @@ from yacht_cli.table_play.board import card_in_brief, payouts
 from yacht_cli.table_play.prompts import QuitError, ask, without_verb
 from yacht_cli.terminal import TerminalReporter, say, say_json, wrapped
 from yacht_solver import Exercise, InputError, Solver, Solvers, Verdict
-from yacht_solver.phrases import counted, goal_text, shown, spaced
+from yacht_solver.phrases import counted, goal_text, roll_text, shown, spaced
 
 _HELP = """\
   44, none       the dice to keep
@@ -98,8 +98,8 @@ def _show(exercise: Exercise, place: str) -> None:
         say(wrapped(f"A rival has {rival.total}, with {open_boxes} open."))
     if exercise.goal.is_chance:
         say(f"  You are playing for {goal_text(exercise.goal)}.")
-    say(f"Roll {at.roll} of {rules.rolls}: {spaced(at.dice)}", bold=True)
-    say(payouts(at.card, at.dice))
+    say(f"{roll_text(at.card, at.roll).capitalize()}: {spaced(at.dice)}", bold=True)
+    say(payouts(at))
 
 
 def _answer(solver: Solver, exercise: Exercise) -> Verdict:

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from yacht_cli.terminal import clipped, columns, table, width_of, wrapped
-from yacht_solver import Box, Game, Scorecard
+from yacht_solver import Box, Game, Position, Scorecard
 from yacht_solver.phrases import percent
 
 _OPEN = "."
@@ -26,6 +26,8 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
         upper.append(["Bonus (to go)", *map(_bonus, cards)])
     if any(card.yahtzee_bonus for card in cards):
         lower.append(["Yahtzee bonus", *(str(card.yahtzee_bonus) for card in cards)])
+    if rules.spare_rolls:
+        upper.append(["Spare rolls", *(str(card.spare) for card in cards)])
     lower.append(["TOTAL", *(str(card.total) for card in cards)])
     if chances:
         lower.append(["Wins (estimate)", *(percent(chance, 0) for chance in chances)])
@@ -38,9 +40,9 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
     return "\n".join(f"{a}{' ' * (edge - width_of(a))}{b}".rstrip() for a, b in pairs)
 
 
-def payouts(card: Scorecard, dice: tuple[int, ...]) -> str:
+def payouts(position: Position) -> str:
     """What the dice would pay in each box where they may go."""
-    items, paid = [], card.points(dice)
+    card, dice, items, paid = position.card, position.dice, [], position.points
     for box, points in paid.items():
         label, bonus = card.rules.box(box).label, card.bonus(box, dice)
         if points or bonus:
@@ -60,8 +62,10 @@ def card_in_brief(card: Scorecard) -> str:
         facts.append(f"The upper bonus needs {card.upper_needed} more.")
     elif rules.upper_bonus:
         facts.append(f"The upper bonus is {'won' if card.upper_bonus else 'out of reach'}.")
-    if (extra := rules.extra_yahtzee) and extra.box in card.filled:
-        facts.append(f"{rules.box(extra.box).label} holds {card.filled[extra.box]}.")
+    arming = {box.needs for box in rules.boxes} | {rules.extra_yahtzee and rules.extra_yahtzee.box}
+    facts += [
+        f"{rules.box(box).label} holds {n}." for box, n in card.filled.items() if box in arming
+    ]
     open_boxes = ", ".join(rules.box(name).label for name in card.open_boxes)
     return f"{wrapped(' '.join(facts))}\n{wrapped(f'Open: {open_boxes}')}"
 

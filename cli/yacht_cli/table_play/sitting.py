@@ -8,7 +8,16 @@ from yacht_cli.table_play.prompts import QuitError, ask
 from yacht_cli.table_play.typed_moves import fixed, moved, renamed, steps_of
 from yacht_cli.terminal import say, tell, wrapped
 from yacht_solver import Advice, Game, InputError, Keep, Position, SavedGame, Score, Solver
-from yacht_solver.phrases import goal_note, loss_text, move_text, price, sentence, shown, spaced
+from yacht_solver.phrases import (
+    goal_note,
+    loss_text,
+    move_text,
+    price,
+    roll_text,
+    sentence,
+    shown,
+    spaced,
+)
 
 _AMENDMENTS = {"fix": fixed, "move": moved, "rename": renamed}
 
@@ -94,11 +103,11 @@ class Sitting:
             self._show_cards(game)
         if game.dice is None:
             return
-        roll = "final dice" if game.final_only else f"roll {len(game.rolls)} of {self._rules.rolls}"
+        roll = "final dice" if game.final_only else roll_text(game.card(), len(game.rolls))
         say(f"{shown(game.player)}, {roll}: {spaced(game.dice)}", bold=True)
         if note := game.card().joker_note(game.dice):
             say(wrapped(note))
-        say(payouts(game.card(), game.dice))
+        say(payouts(game.position))
         if game.hints in (None, "always"):
             self._advise(game, in_full=False)
 

@@ -29,7 +29,7 @@ def steps_of(game: Game, line: str) -> list[Game]:
 def _starts_with_dice(game: Game, line: str) -> bool:
     """Boxes may start with a digit too, as in "3 of a kind 20"."""
     try:
-        parse_entry(game.rules, line)
+        parse_entry(game.rules, _without_spare(line)[0])
     except InputError:
         return not line[0].isalpha()
     return False
@@ -61,15 +61,21 @@ def _is_a_die(character: str) -> bool:
 def _choice(game: Game, line: str) -> Game:
     if _KEEP.fullmatch(line) or not any(map(str.isalpha, line)):
         return game.keep(without_verb(line))
+    line, spare = _without_spare(line)
     box, points, extra = parse_entry(game.rules, without_verb(line))
     if game.dice is None:
         if points is None:
             raise InputError(f'Type the roll first, or add the points, like "{box} 0".')
-        return game.write(box, points, extra)
+        return game.write(box, points, extra, spare=spare)
     after = game.fill(box)
     if points not in (None, paid := after.turns[-1].points):
         raise InputError(f"{spaced(game.dice)} pays {paid} in {box}.")
     return after
+
+
+def _without_spare(line: str) -> tuple[str, int | None]:
+    found = re.fullmatch(r"(.*\S) +spare *([0-9]{1,3})", line, re.IGNORECASE)
+    return (found[1], int(found[2])) if found else (line, None)
 
 
 def parse_entry(rules: Rules, text: str) -> tuple[str, int | None, bool]:

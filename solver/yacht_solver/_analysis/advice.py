@@ -47,7 +47,8 @@ class Advice(Struct, frozen=True):
     """Every legal option, best first.
 
     `basis` says whether scores are "final" or "to_come". `exact` is False for an estimate.
-    Options whose `loss` is at most `tolerance` are tied for best.
+    Options whose `loss` is at most `tolerance` are tied for best. Under rules with spare rolls,
+    `spare` of them are still held, and filling a box now leaves `spare_after`.
 
     >>> advice = Solver.load("yahtzee").advise("11666")
     >>> print(advice.best, "|", len(advice.options), "options")
@@ -64,6 +65,8 @@ class Advice(Struct, frozen=True):
     tolerance: float = TIE
     target: int | None = None
     outlooks: tuple[Outlook, ...] = ()
+    spare: int | None = None
+    spare_after: int = 0
 
     @property
     def best(self) -> Option:

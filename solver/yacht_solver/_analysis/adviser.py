@@ -8,6 +8,7 @@ from yacht_solver._analysis.advice import Advice
 from yacht_solver._array_types import Floats
 from yacht_solver._engine.turn_values import TurnValues
 from yacht_solver._goals.choose import valuer_for
+from yacht_solver._model import legal
 from yacht_solver._model.moves import ILLEGAL
 from yacht_solver._model.ties import TIE
 from yacht_solver._play.actions import KeepAction
@@ -27,10 +28,12 @@ class Adviser:
 
     def __init__(self, solution: Solution, seating: Seating, goal: Goal) -> None:
         self.model, self.card, self.goal = solution.model, seating.card, goal
-        self.children, self.gains = self.model.moves.from_state(state_of(self.card))
+        state = state_of(self.card)
+        self.spare = self.model.space.spare_of(state)
+        self.children, self.points, self.gains = self.model.moves.from_state(state)
         self.legal = np.flatnonzero(self.children != ILLEGAL)
         children, gains = self.children[self.legal], self.gains[self.legal]
-        self.later = solution.to_come(children)
+        self.later = solution.values_for(state).at(children)
         self.by_score = self._turn(self.later + gains + (self.card.total or 0))
 
         self.valuer = valuer_for(goal, solution)
@@ -41,7 +44,9 @@ class Adviser:
     def advise(self, position: Position) -> Advice:
         actions, rules = position.legal_actions(), position.card.rules
         lattice = self.model.lattice
-        hand_moves = self.model.moves.hand_move[lattice.hand_number(position.dice)].tolist()
+        hand_moves = self.by_score.moves(
+            position.rerolls, lattice.hand_number(position.dice)
+        ).tolist()
         move_of = {box.name: move for box, move in zip(rules.boxes, hand_moves, strict=True)}
         first_keep = len(self.children)
         places = [
@@ -72,17 +77,19 @@ class Adviser:
             self.exact,
             self.valuer.tolerance,
             self.goal.target,
+            spare=min(self.spare, position.rerolls) if rules.spare_rolls else None,
+            spare_after=legal.spare_after(self.model.law, self.spare, position.rerolls),
         )
 
     def before_rolling(self) -> float:
         """What the turn is worth for the goal."""
-        lattice, rerolls = self.model.lattice, self.model.rolls - 1
+        lattice, rerolls = self.model.lattice, self.by_goal.most_rerolls
         return float(self.by_goal.hands(rerolls) @ lattice.ways / lattice.ways.sum())
 
     def _turn(self, legal_values: Floats) -> TurnValues:
         values = np.full(len(self.children), -np.inf)
         values[self.legal] = legal_values
-        return TurnValues(self.model, values)
+        return TurnValues(self.model, values, self.spare)
 
 
 def _ranked(order: list[int], values: list[float], tolerance: float) -> list[int]:

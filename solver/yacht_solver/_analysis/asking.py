@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from yacht_solver._errors import InputError, of_type, whole_number
 from yacht_solver._model.rules import Rules
 from yacht_solver._play.entries import Entries
@@ -35,13 +37,13 @@ def cards_with_totals(rules: Rules, cards: Iterable[Scorecard]) -> tuple[Scoreca
 def position_of(
     rules: Rules, dice: DiceLike, roll: int, filled: Entries | None, card: Scorecard | None
 ) -> Position:
-    hand, roll = rules.parse_dice(dice), whole_number(roll, "The roll", 1, rules.rolls)
+    hand = rules.parse_dice(dice)
     if card is not None and filled is not None:
         raise InputError("Both filled and card are given. Give the card one way.")
     card = Scorecard(rules, filled) if card is None else card_under(rules, card)
     if card.is_full:
         raise InputError("No box is open, so the game is over. Leave a box open to get advice.")
-    return Position(card, hand, roll)
+    return Position(card, hand, whole_number(roll, "The roll", 1, card.rolls))
 
 
 def goal_of(goal: Goal | str | None, target: int | None, has_opponents: bool) -> Goal:
@@ -71,4 +73,4 @@ def seating_of(
 
 def expected_score(solution: Solution, card: Scorecard) -> float:
     state = state_of(card)
-    return (card.total or 0) + float(solution.to_come(slice(state, state + 1))[0])
+    return (card.total or 0) + float(solution.values_for(state).at(np.array([state]))[0])

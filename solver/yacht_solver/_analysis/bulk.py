@@ -23,8 +23,9 @@ def option_values(
     armed: ArrayLike,
     dice: ArrayLike,
     roll: ArrayLike,
+    spare: ArrayLike | None,
 ) -> Floats:
-    from yacht_solver._engine.kernels.list_moves import expected_values, moves_from
+    from yacht_solver._engine.kernels.list_moves import moves_from
     from yacht_solver._engine.kernels.policy import scratch
     from yacht_solver._engine.kernels.price_options import price_options
 
@@ -32,24 +33,26 @@ def option_values(
     hands = _whole_numbers(dice, "dice")
     if hands.ndim != 2 or hands.shape[1] != model.dice:
         raise InputError(f"dice has the shape {hands.shape}. Give it the shape (n, {model.dice}).")
+    if spare is None and model.law.most_spare:
+        raise InputError("The values depend on the spare rolls held. Give spare too.", "spare")
     given = {"filled": filled, "upper": upper, "armed": armed, "roll": roll}
+    given["spare"] = 0 if spare is None else spare
     columns = {name: _column(column, name, len(hands)) for name, column in given.items()}
     states = _checked_states(model, hands, **columns)
-    rerolls, values = model.rolls - columns["roll"], solution.to_come()
+    rerolls, values = model.rolls + columns["spare"] - columns["roll"], solution.whole_values()
     out = np.empty((len(hands), 2**model.dice + len(model.boxes)))
 
     def price(chunk: slice) -> None:
-        move_values = expected_values(*moves_from(model.moves, states[chunk]), values)
-        plan, choices = engine.plan, engine.choices
-        price_options(
-            plan, choices, move_values, hands[chunk], rerolls[chunk], out[chunk], scratch(plan)
-        )
+        listed, turn = moves_from(model, states[chunk]), engine.turn("decisions")
+        position = listed.spares, hands[chunk], rerolls[chunk]
+        move_values = values.of_moves(listed)
+        price_options(turn, engine.choices, move_values, *position, out[chunk], scratch(turn))
 
-    if len(hands) <= _CHUNK:
+    if len(hands) <= (most := _CHUNK // (model.law.most_spare + 1) + 1):
         price(slice(None))
     else:
         with Workers(engine.threads) as workers:
-            workers.over(price, len(hands), _CHUNK)
+            workers.over(price, len(hands), most)
     return out
 
 
@@ -77,20 +80,25 @@ def _column(given: ArrayLike, name: str, rows: int) -> Ints:
 
 
 def _checked_states(
-    model: Model, dice: Ints, filled: Ints, upper: Ints, armed: Ints, roll: Ints
+    model: Model, dice: Ints, filled: Ints, upper: Ints, armed: Ints, roll: Ints, spare: Ints
 ) -> Ints:
     law = model.law
-    can_arm = law.extra_bonus > 0
-    states: Ints = model.space.encode(filled, np.maximum(upper, 0), (armed == 1) * can_arm)
+    can_arm, its_box = law.arming_bit > 0, law.arming_bit or law.yahtzee_bit
+    states: Ints = model.space.encode(filled, np.maximum(upper, 0), (armed == 1) * can_arm, spare)
     faults = {
         "A die is out of range. Faces run from 1 to 6": ((dice < 1) | (dice > 6)).any(axis=1),
-        f"roll is out of range. Give 1 to {model.rolls}": (roll < 1) | (roll > model.rolls),
+        "spare is more than so many turns can leave, or below 0. Check it": (
+            (spare < 0) | (spare > _most_spare(model, filled))
+        ),
+        f"roll is out of range. Give 1 to {model.rolls}{', plus spare' * bool(law.most_spare)}": (
+            (roll < 1) | (roll > model.rolls + spare)
+        ),
         f"filled must leave a box open. Give 0 to {law.all_boxes - 1}": (
             (filled < 0) | (filled >= law.all_boxes)
         ),
         "armed is out of range. Give 0 or 1": (armed < 0) | (armed > 1),
         "armed is set, but the Yahtzee box is open. Clear it": (
-            (armed == 1) & (filled & law.yahtzee_bit == 0) & (law.yahtzee_bit > 0)
+            (armed == 1) & (filled & its_box == 0) & (its_box > 0)
         ),
         f"The order is {model.order}, which these boxes break. Check filled": np.logical_not(
             legal.in_order(law, filled, upper)
@@ -109,17 +117,36 @@ def _checked_states(
     return states
 
 
+def _most_spare(model: Model, filled: Ints) -> Ints:
+    by_turns = [legal.most_spare_after(model.law, model.start_spare, n) for n in range(65)]
+    most: Ints = np.array(by_turns)[np.bitwise_count(filled)]
+    return most
+
+
 def value_table(solution: Solution) -> dict[str, np.ndarray]:
-    names = ("filled", "upper", "armed", "points_to_come")
+    if solution.is_huge:
+        raise InputError(
+            f"{solution.model.title} has too many states to list. Ask option_values for some."
+        )
+    names = [
+        "filled",
+        "upper",
+        "armed",
+        "points_to_come",
+        *["spare"] * bool(solution.rules.spare_rolls),
+    ]
     pieces = zip(*_value_rows(solution), strict=True)
-    return {name: np.concatenate(piece) for name, piece in zip(names, pieces, strict=True)}
+    return {name: np.concatenate(piece) for name, piece in zip(names, pieces, strict=False)}
 
 
 def _value_rows(solution: Solution) -> Iterator[tuple[np.ndarray, ...]]:
     """Every reachable upper total gets a row, though the table merges those that play alike."""
-    space = solution.model.space
-    for states, upper_totals in space.unmerged():
-        filled, _, armed, _ = decode(space.arrays, states)
-        values = solution.to_come(states)
-        columns = (filled.astype(np.uint32), upper_totals.astype(np.uint16), armed, values)
-        yield tuple(column[~np.isnan(values)] for column in columns)
+    model, space = solution.model, solution.model.space
+    for cards, upper_totals in space.unmerged():
+        filled, _, armed, _ = decode(space.arrays, cards)
+        facts = filled.astype(np.uint32), upper_totals.astype(np.uint16), armed
+        for spare in range(model.law.most_spare + 1):
+            rows = np.flatnonzero(spare <= _most_spare(model, filled))
+            values = solution.whole_values().at(cards[rows] + spare * space.cards)
+            columns = *(each[rows] for each in facts), values, np.full(len(rows), spare, np.uint16)
+            yield tuple(column[~np.isnan(values)] for column in columns)

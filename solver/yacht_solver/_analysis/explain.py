@@ -17,60 +17,53 @@ def outlooks(
     adviser: Adviser, position: Position, options: Iterable[Option]
 ) -> tuple[Outlook, ...]:
     """The later rolls are played just as the adviser would advise."""
-    model, rules = adviser.model, position.card.rules
-    moves, lattice = model.moves, model.lattice
-    ends = np.eye(len(moves))  # [a move and then a keep, the move that the turn ends in]
+    lattice, boxes, turn = adviser.model.lattice, position.card.rules.boxes, adviser.by_score
+    by_option = by_move = _facts(adviser)
     for rerolls in range(position.rerolls):
-        after_keeps = lattice.average(ends[_best_options(adviser, rerolls)])
-        ends = np.concatenate([ends[: len(moves)], after_keeps])
-
-    later = np.zeros(len(moves))
-    later[adviser.legal] = adviser.later
-    has_points = np.zeros(len(moves), bool)
-    has_points[moves.hand_move] = _points(adviser) > 0
-
-    is_upper = np.isin(moves.box, model.upper_boxes)
-    pars = np.array([rules.par(box.name) for box in rules.boxes])
-    leads = (moves.points[0] - pars[moves.box]) * is_upper * bool(rules.upper_bonus)
-    states = np.full(len(moves), state_of(position.card))
-    wins_bonus = moves.bonuses(states, np.arange(len(moves)))[0] > 0
+        after_keeps = lattice.average(by_option[_best_options(adviser, rerolls)])
+        by_option = np.concatenate([by_move, after_keeps])
+    moves = turn.moves(position.rerolls, lattice.hand_number(position.dice))
+    move_of = {box.name: move for box, move in zip(boxes, moves, strict=True)}
 
     def outlook(option: Option) -> Outlook:
         if isinstance(option, Keep):
-            chances = ends[len(moves) + lattice.number[option.dice]]
+            means = by_option[turn.first_keep + lattice.number[option.dice]].tolist()
         else:
-            box = rules.boxes.index(rules.box(option.box))
-            chances = ends[moves.hand_move[lattice.hand_number(position.dice), box]]
-        paid, zero = (np.bincount(moves.box, chances * kind) for kind in (has_points, ~has_points))
+            means = by_move[move_of[option.box]].tolist()
         endings = [
-            Ending(box.name, float(paid[n]), float(zero[n]))
-            for n, box in enumerate(rules.boxes)
-            if paid[n] + zero[n]
+            Ending(box.name, paid, zero)
+            for box, paid, zero in zip(boxes, means, means[len(boxes) :], strict=False)
+            if paid + zero
         ]
         endings.sort(key=lambda ending: -ending.with_points - ending.with_zero)
-        means = (float(chances @ each) for each in (adviser.gains, later, leads, wins_bonus))
-        return Outlook(option, tuple(endings), *means)
+        return Outlook(option, tuple(endings), *means[2 * len(boxes) :])
 
     return tuple(map(outlook, options))
 
 
-def _points(adviser: Adviser) -> Ints:
-    """[hand, box], with this card's jokers."""
-    model = adviser.model
-    points = model.scoring.points.copy()
-    for hand in model.scoring.alike_hands:
-        for box, paid in adviser.card.points(model.lattice.hands[hand]).items():
-            points[hand, adviser.card.rules.boxes.index(adviser.card.rules.box(box))] = paid
-    return points
+def _facts(adviser: Adviser) -> Floats:
+    """[move, fact]: whether it pays in each box, or is a 0 there; then an outlook's means."""
+    model, rules, points = adviser.model, adviser.card.rules, adviser.points
+    moves = np.arange(len(points)) % len(model.moves)
+    box = model.moves.box[moves]
+    in_box, has_points = box[:, None] == np.arange(len(rules.boxes)), points[:, None] > 0
+
+    later = np.zeros(len(moves))
+    later[adviser.legal] = adviser.later
+    pars = np.array([rules.par(each.name) for each in rules.boxes])
+    leads = (points - pars[box]) * np.isin(box, model.upper_boxes) * bool(rules.upper_bonus)
+    wins_bonus = model.moves.bonuses(np.full(len(moves), state_of(adviser.card)), moves)[0] > 0
+    ends = [in_box & has_points, in_box & ~has_points]
+    return np.column_stack([*ends, adviser.gains, later, leads, wins_bonus])
 
 
 def _best_options(adviser: Adviser, rerolls: int) -> Ints:
     """For each hand, the first option in the tie order that nothing beats."""
-    moves, lattice = adviser.model.moves, adviser.model.lattice
-    options = _first_best(adviser, moves.hand_move, 0)
+    turn, lattice = adviser.by_score, adviser.model.lattice
+    options = _first_best(adviser, turn.moves(rerolls), rerolls)
     if rerolls:
         keeps = tie_orders(lattice)
-        in_order = np.where(keeps >= lattice.first_hand, options[:, None], len(moves) + keeps)
+        in_order = np.where(keeps >= lattice.first_hand, options[:, None], turn.first_keep + keeps)
         options = _first_best(adviser, in_order, rerolls)
     return options
 

@@ -29,29 +29,30 @@ class Match:
         """[player, game]: the final scores."""
         count = len(self._valuers)
         cards = np.zeros((count, len(games), 2), np.int32)
+        cards[:, :, STATE] = self._model.space.start
         for number, seat in enumerate(turns_to_come([len(self._model.boxes)] * count)):
             self._take_turn(cards, (seat - games.start) % count, number // count, games, workers)
         return cards[:, :, TOTAL].astype(int)
 
     def _take_turn(
-        self, cards: Ints, player: int, turn: int, games: range, workers: Workers
+        self, cards: Ints, player: int, number: int, games: range, workers: Workers
     ) -> None:
-        plan, valuer = self._engine.plan, self._valuers[player]
-        seeds = np.random.SeedSequence(self._seed, spawn_key=(player, turn))
+        turn, valuer = self._engine.turn("decisions"), self._valuers[player]
+        seeds = np.random.SeedSequence(self._seed, spawn_key=(player, number))
         stream = Stream(seeds.generate_state(1, np.uint64)[0], games.start, games.step)
         order, bounds, states = self._groups(cards[player], valuer.goal)
-        decided = np.empty(plan.first_move - plan.first_hand, np.int16)
-        picks = np.empty(len(games), np.uint16)
-        buffers = scratch(plan)
+        decided = np.empty(turn.first_move - turn.first_hand, np.int32)
+        picks = np.empty(len(games), np.int32)
+        buffers = scratch(turn)
         for start in range(0, len(states), _GROUPS):
             if workers.stopped:
                 raise InterruptedError
             chunk = slice(start, start + _GROUPS)
-            children, gains = moves_from(self._model.moves, states[chunk])
-            values = valuer.value_batch(children, gains, cards[:, chunk], player)
+            listed = moves_from(self._model, states[chunk])
+            values = valuer.value_batch(listed, cards[:, chunk], player)
             chunk_bounds = bounds[start : start + _GROUPS + 1]
-            groups = Groups(order, picks, chunk_bounds, children, gains, values)
-            roll_turns(plan, self._engine.choices, groups, stream, cards[player], decided, buffers)
+            groups = Groups(order, picks, chunk_bounds, listed, values)
+            roll_turns(turn, self._engine.choices, groups, stream, cards[player], decided, buffers)
 
     def _groups(self, cards: Ints, goal: Goal) -> tuple[Ints, Ints, Ints]:
         """Games in one state share a turn's solution, unless the goal looks at the score."""

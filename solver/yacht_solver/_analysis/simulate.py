@@ -9,7 +9,6 @@ from msgspec import Struct
 from yacht_solver._array_types import Ints
 from yacht_solver._errors import InputError, of_type, whole_number
 from yacht_solver._model.rules import Rules, model_of
-from yacht_solver._model.states import EMPTY_CARD
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.players import MAX_PLAYERS, check_count, checked_seed
 from yacht_solver._tables.reach import check_reach
@@ -56,7 +55,7 @@ class Simulation(Struct, frozen=True):
         if players == [Goal("win")]:
             raise InputError("The strategy win needs opponents.", missing="against")
         if any(goal.is_chance for goal in players):
-            check_reach(model_of(rules), [EMPTY_CARD])
+            check_reach(model_of(rules), [model_of(rules).space.start])
         return players
 
 

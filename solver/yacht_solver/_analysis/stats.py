@@ -63,7 +63,9 @@ def exact_stats(solution: Solution, card: Scorecard) -> Stats:
     check_reach(solution.model, [state])
     from yacht_solver._engine.forward import play_out
 
-    distribution, means = play_out(solution.engine, solution.to_come(), state, card.total or 0)
+    distribution, means = play_out(
+        solution.engine, solution.values_for(state), state, card.total or 0
+    )
     *box_means, upper_bonus, yahtzee_bonus = means.tolist()
     to_come = zip((box.name for box in rules.boxes), box_means, strict=True)
     known = dict(card.filled) | {name: mean for name, mean in to_come if name in card.open_boxes}

@@ -6,31 +6,41 @@ from functools import partial
 import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.curves import FIRST, LENGTH, Curves, joined
+from yacht_solver._engine.curves import FIRST, LENGTH, NEGLIGIBLE, PADDING, Curves, joined
 from yacht_solver._engine.engine import Engine
-from yacht_solver._engine.plan import CURVE_LANES, work_buffer
+from yacht_solver._engine.kernels.list_moves import Listed, moves_from
+from yacht_solver._engine.kernels.solve_curves import Questions, solve_curves
+from yacht_solver._engine.kernels.solve_states import new_notes, solve_spare_states, solve_states
+from yacht_solver._engine.kernels.turn import work_buffer
 from yacht_solver._engine.workers import Workers
 from yacht_solver._model.layers import Ahead
+from yacht_solver._model.model import Model
 from yacht_solver._model.moves import ILLEGAL
+from yacht_solver._model.places import Places, place_of
 
-_CHUNK_STATES = 16_384
+_CHUNK_STATES = 32_768
 _CHUNK_CHANCES = 1_000_000
 
 
-def values_back(engine: Engine, workers: Workers, ahead: Ahead) -> Floats:
-    """By state, the expected points to come. States that aren't ahead are NaN."""
-    from yacht_solver._engine.kernels.solve_states import solve_states
+def values_back(engine: Engine, workers: Workers, ahead: Ahead, places: Places) -> Floats:
+    """By place, the expected points to come. States that aren't ahead are NaN."""
+    model, turn = engine.model, engine.turn("values")
+    values = np.full(model.space.size if places.is_by_number else ahead.size, np.nan)
+    values[place_of(places, ahead.layer(0))] = 0
 
-    moves, plan = engine.model.moves.arrays, engine.plan
-    values = np.full(engine.model.space.size, np.nan)
-    values[ahead.layer(0)] = 0
-
-    def solve_chunk(layer: Ints, chunk: slice) -> None:
-        solve_states(moves, plan, layer[chunk], values, work_buffer(plan.rows))
+    def solve_chunk(cards: Ints, spares: int, chunk: slice) -> None:
+        buffers = work_buffer(turn.rows), new_notes(len(model.space.exits))
+        if places.is_by_number:
+            solve_states(model.moves.arrays, turn, cards[chunk], values, *buffers)
+        else:
+            solve_spare_states(
+                model.moves.arrays, turn, cards[chunk], spares, places, values, *buffers
+            )
 
     for open_boxes in range(1, ahead.open_boxes + 1):
-        layer = ahead.layer(open_boxes)
-        workers.over(partial(solve_chunk, layer), len(layer), _CHUNK_STATES)
+        cards, spares = ahead.cards(open_boxes), ahead.spares(open_boxes)
+        work = partial(solve_chunk, cards, spares)
+        workers.over(work, len(cards), _CHUNK_STATES // spares, weight=spares)
     return values
 
 
@@ -40,34 +50,47 @@ def curves_back(
     states: Ints,
     following: Ints,
     after: Curves,
-    offsets: Ints | None = None,
-    each: Callable[[slice, Curves], None] | None = None,
+    each: Callable[[slice, Curves], None],
 ) -> Curves:
     """The curve of each state, given `after`, the curves of the `following` states.
 
-    `offsets` moves each state's children that many rows on. `each` sees every chunk as it is done.
+    `each` sees every chunk as it is done.
     """
-    from yacht_solver._engine.kernels.list_moves import moves_from
-    from yacht_solver._engine.kernels.solve_curves import solve_curves
-
-    model, plan = engine.model, engine.plan
-    rows = model.space.places_of(following)
-    first, length = after.windows[:, FIRST], after.windows[:, LENGTH]
-    most_gained = int(model.moves.points.max()) + model.law.upper_points + model.law.extra_bonus
-    room = int((first + length).max() - first.min()) + most_gained + 4 * CURVE_LANES
+    find, room = engine.model.space.finder(following), room_for_a_curve(engine.model, after)
 
     def solve_chunk(chunk: slice) -> Curves:
-        children, gains = moves_from(model.moves, states[chunk])
-        shift = 0 if offsets is None else offsets[chunk, None].astype(np.int32)
-        children = np.where(children == ILLEGAL, ILLEGAL, rows[children] + shift)
-        count = len(children)
-        out = Curves(np.empty((count, 3), np.int32), np.empty(count * room, np.float32))
-        work = work_buffer(plan.rows).view(np.float32)
-        used = solve_curves(plan, children, gains, after, out, work)
-        solved = Curves(out.windows, out.chances[:used].copy())
-        if each:
-            each(chunk, solved)
+        count = chunk.stop - chunk.start
+        every_need = np.tile([-(2**29), 2**29], (count, 1))
+        asked = Questions(np.arange(count), np.zeros(count, int), every_need, NEGLIGIBLE)
+        solved = answer(engine, moves_among(engine.model, states[chunk], find), asked, after, room)
+        each(chunk, solved)
         return solved
 
-    pieces = workers.over(solve_chunk, len(states), _CHUNK_CHANCES // room + 1)
-    return Curves(*joined(pieces))
+    return Curves(*joined(workers.over(solve_chunk, len(states), curves_in_a_chunk(room))))
+
+
+def moves_among(model: Model, states: Ints, find: Callable[[Ints], Ints]) -> Listed:
+    """With each child given as its place among the states that follow."""
+    listed = moves_from(model, states)
+    is_legal = listed.children != ILLEGAL
+    listed.children[is_legal] = find(listed.children[is_legal])
+    return listed
+
+
+def room_for_a_curve(model: Model, after: Curves) -> int:
+    first, length = after.windows[:, FIRST], after.windows[:, LENGTH]
+    most_gained = int(model.moves.points.max()) + model.law.upper_points + model.law.extra_bonus
+    return int((first + length).max() - first.min()) + most_gained + 4 * PADDING
+
+
+def curves_in_a_chunk(room: int) -> int:
+    return _CHUNK_CHANCES // room + 1
+
+
+def answer(engine: Engine, listed: Listed, asked: Questions, after: Curves, room: int) -> Curves:
+    turn, count = engine.turn("curves"), len(asked.states)
+    out = Curves(np.empty((count, 3), np.int32), np.empty(count * room, np.float32))
+    work = work_buffer(turn.rows).view(np.float32)
+    notes = np.empty((turn.law.most_spare + 1, turn.moves, 4), int)
+    used = solve_curves(turn, listed, asked, after, out, work, notes)
+    return Curves(out.windows, out.chances[:used].copy())

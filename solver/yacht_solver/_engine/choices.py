@@ -10,7 +10,8 @@ from yacht_solver._model.ties import tie_orders
 
 
 class Choices(NamedTuple):
-    hand_move: Ints  # [hand, box]
+    hand_move: Ints  # [served, hand, box]
+    larger: Ints  # [keep, face - 1]
     tie_orders: Ints  # [hand, place]
     first_outcome: Ints  # [keep], with one more at the end
     outcomes: Ints  # The hand after each of a keep's equally likely rolls.
@@ -27,6 +28,7 @@ def list_choices(model: Model) -> Choices:
         rolls = (rolls[:, None] + lattice.face_codes).ravel()
     return Choices(
         hand_move=model.moves.hand_move.astype(np.uint16),
+        larger=lattice.larger.astype(np.uint16),
         tie_orders=tie_orders(lattice).astype(np.uint16),
         first_outcome=np.concatenate([[0], *counts[::-1]]).cumsum().astype(np.uint32),
         outcomes=(np.concatenate(outcomes[::-1]) - lattice.first_hand).astype(np.uint16),

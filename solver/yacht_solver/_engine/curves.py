@@ -13,9 +13,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.plan import CURVE_LANES
 
 START, FIRST, LENGTH = range(3)
+
+PADDING = 16  # The most lanes that a row of float32 has on any processor.
 
 CERTAIN = 2**16 - 1  # A stored chance is a uint16, out of this.
 NEGLIGIBLE = 1e-6  # Closer than this to 0 or 1, a chance is outside the window.
@@ -39,8 +40,8 @@ class Curves(NamedTuple):
     @classmethod
     def at_the_end(cls, count: int, tie: float) -> Self:
         """With no turn left, a need of 0 is worth `tie`."""
-        chances = np.array([1] * CURVE_LANES + [tie] + [0] * CURVE_LANES, np.float32)
-        return cls(np.tile(np.array([CURVE_LANES, 0, 1], np.int32), (count, 1)), chances)
+        chances = np.array([1] * PADDING + [tie] + [0] * PADDING, np.float32)
+        return cls(np.tile(np.array([PADDING, 0, 1], np.int32), (count, 1)), chances)
 
     def flipped(self) -> "Curves":
         """The same contests as the other player sees them."""

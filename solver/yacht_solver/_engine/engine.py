@@ -8,7 +8,7 @@ from yacht_solver._reporter import Reporter
 
 if TYPE_CHECKING:
     from yacht_solver._engine.choices import Choices
-    from yacht_solver._engine.plan import Plan
+    from yacht_solver._engine.kernels.turn import CompiledTurn, Turn, Use
     from yacht_solver._engine.workers import Workers
 
 
@@ -17,12 +17,13 @@ class Engine:
 
     def __init__(self, model: Model, threads: int | None, reporter: Reporter) -> None:
         self.model, self.threads, self.reporter = model, threads, reporter
+        self._compiled: dict[Use, CompiledTurn] = {}
 
-    @cached_property
-    def plan(self) -> "Plan":
-        from yacht_solver._engine.plan import plan_turn
+    def turn(self, use: "Use") -> "Turn":
+        from yacht_solver._engine.kernels.turn import CompiledTurn
 
-        return plan_turn(self.model)
+        compiled = self._compiled.get(use) or CompiledTurn(self.model, use)
+        return self._compiled.setdefault(use, compiled).turn  # Of two threads' code, one is kept.
 
     @cached_property
     def choices(self) -> "Choices":

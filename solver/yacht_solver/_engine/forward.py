@@ -8,9 +8,10 @@ import numpy as np
 from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.curves import FIRST, LENGTH, START
 from yacht_solver._engine.engine import Engine
-from yacht_solver._engine.kernels.list_moves import expected_values, moves_from
+from yacht_solver._engine.kernels.list_moves import moves_from
 from yacht_solver._engine.kernels.policy import scratch
 from yacht_solver._engine.kernels.spread_scores import Edges, move_chances, spread_scores
+from yacht_solver._engine.values import Values
 from yacht_solver._engine.workers import Workers
 
 _CHUNK = 1024
@@ -25,7 +26,7 @@ class _Layer(NamedTuple):
     chances: Floats
 
 
-def play_out(engine: Engine, to_come: Floats, start: int, total: int) -> tuple[Floats, Floats]:
+def play_out(engine: Engine, to_come: Values, start: int, total: int) -> tuple[Floats, Floats]:
     """The chance of each final score; and the mean to come in each box, then in the two bonuses."""
     layer = _Layer(np.array([start]), np.ones(1), np.array([[0, total, 1]]), np.ones(1))
     means = np.zeros(len(engine.model.boxes) + 2)
@@ -41,17 +42,15 @@ def play_out(engine: Engine, to_come: Floats, start: int, total: int) -> tuple[F
 
 
 def _next_layer(
-    engine: Engine, to_come: Floats, workers: Workers, layer: _Layer, means: Floats
+    engine: Engine, to_come: Values, workers: Workers, layer: _Layer, means: Floats
 ) -> _Layer:
-    space = engine.model.space
-    pieces = workers.over(partial(_edges, engine, to_come, layer), len(layer.states), _CHUNK)
+    space, most = engine.model.space, _CHUNK // (engine.model.law.most_spare + 1) + 1
+    pieces = workers.over(partial(_edges, engine, to_come, layer), len(layer.states), most)
     edge_pieces, mean_pieces = zip(*pieces, strict=True)
     means += sum(mean_pieces)
     edges = Edges(*map(np.concatenate, zip(*edge_pieces, strict=True)))
-    reached = np.zeros(space.size, bool)
-    reached[edges.target] = True
-    states = np.flatnonzero(reached)
-    edges = edges._replace(target=space.places_of(states)[edges.target].astype(int))
+    states = space.distinct(edges.target)
+    edges = edges._replace(target=space.finder(states)(edges.target).astype(int))
 
     first, end = np.full(len(states), 2**30), np.zeros(len(states), int)
     firsts = layer.windows[:, FIRST][edges.source] + edges.gain
@@ -70,17 +69,17 @@ def _next_layer(
     return _Layer(states, reach, *after)
 
 
-def _edges(engine: Engine, to_come: Floats, layer: _Layer, chunk: slice) -> tuple[Edges, Floats]:
+def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tuple[Edges, Floats]:
     """The moves made from some states, and what they add to the mean of each box and bonus."""
     moves = engine.model.moves
     states, reach = layer.states[chunk], layer.reach[chunk]
-    children, gains = moves_from(moves, states)
-    values, chances = expected_values(children, gains, to_come), np.zeros(gains.shape)
-    mass = np.zeros(engine.plan.first_move)
-    move_chances(engine.plan, engine.choices, values, chances, mass, scratch(engine.plan))
+    children, gains, spares = listed = moves_from(engine.model, states)
+    turn, chances = engine.turn("decisions"), np.zeros(gains.shape)
+    values, mass = to_come.of_moves(listed), np.zeros(turn.first_move)
+    move_chances(turn, engine.choices, values, spares, chances, mass, scratch(turn))
 
     made = np.flatnonzero(chances != 0)
-    row, move = np.divmod(made, len(moves))
+    row, move = made // gains.shape[1], made % len(moves)
     gain, chance = gains.take(made), chances.take(made)
     upper_bonus, yahtzee_bonus = moves.bonuses(states[row], move)
     weight = reach[row] * chance

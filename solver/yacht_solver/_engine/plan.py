@@ -1,127 +1,161 @@
-"""One turn as lists of rows to combine, for the kernels.
+"""The plan of a turn: every step that works out its value, as rows to combine.
 
-A kernel works on one buffer that stays in the processor's cache. Each row is 128 bytes of
-*lanes* (16 float64 or 32 float32), and every lane is a separate question:
+With `box(h)` the value of hand h in its best box, and r rerolls left:
 
-    keeps | hands | moves | exits | maxima that several hands share
+    hand[0](h) = box(h)
+    keep[r](k) = the mean of keep[r](k + one die) over the six faces, down from hand[r - 1]
+    hand[r](h) = the maximum of keep[r](k) over all k within h, h itself included
 
-Rows are given by their offset in units of 8 bytes, which an address can use as it is.
+With spare rolls, `box` depends on r, and takes the place of h itself. The turn is worth the mean,
+over the first roll, of the last `hand` or of a served box. Each pass works in place, on one buffer
+whose rows are the processor's vectors:
+
+    keeps | hands | moves | exits | results that several steps share
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections import defaultdict
+from typing import Literal, NamedTuple
 
-import numpy as np
-
-from yacht_solver._array_types import Floats, Ints
 from yacht_solver._model.lattice import Lattice
 from yacht_solver._model.model import Model
 
-ROW = 16
-LANES = 16
-CURVE_LANES = 32
-END = 2**16 - 1  # Closes each step in a list of offsets.
-
 _UPPER_GROUP = 3  # Three faces have 56 distinct rows of counts, where six have 252.
+_LONGEST_SUM = 12  # Short sums don't wait for each other.
 
-Step = tuple[int, ...]  # The row to write, then the rows to take the maximum of.
+
+class Step(NamedTuple):
+    """Combine some rows from left to right, and perhaps `then` combine that with a number."""
+
+    row: int
+    combine: Literal["max", "fadd"]
+    sources: tuple[int, ...]
+    then: tuple[Literal["fadd", "fmul", "fdiv"], float] | None = None
 
 
-class Plan(NamedTuple):
-    rolls: int
+class Pass(NamedTuple):
+    steps: list[Step]
+    results: range  # The rows that are wanted afterwards.
+
+
+def average_keeps(lattice: Lattice) -> Pass:
+    """From the hands, what each smaller keep is worth before the roll."""
+    steps, written = [], dict[int, int]()
+    for keep in reversed(_by_face_counts(lattice)):
+        if keep < lattice.first_hand:
+            larger = sorted(lattice.larger[keep].tolist(), key=lambda row: written.get(row, -1))
+            steps.append(Step(keep, "fadd", tuple(larger), ("fmul", 1 / 6)))
+            written[keep] = len(steps)  # The freshest row comes last, when it is ready.
+    return Pass(steps, range(lattice.first_hand))
+
+
+def best_keeps(lattice: Lattice) -> Pass:
+    """Each hand from itself and all that it holds, by way of the keeps with one die fewer."""
+    steps, smaller = [], defaultdict[int, list[int]](list)
+    for keep in _by_face_counts(lattice):
+        if smaller[keep]:
+            steps.append(Step(keep, "max", (keep, *smaller[keep])))
+        for larger in lattice.larger[keep].tolist() if keep < lattice.first_hand else ():
+            smaller[larger].append(keep)
+    return Pass(steps, range(lattice.first_hand, len(lattice.keeps)))
+
+
+def _by_face_counts(lattice: Lattice) -> list[int]:
+    """In this order neighbours share rows, which can then stay in registers."""
+    return sorted(range(len(lattice.keeps)), key=lattice.counts.tolist().__getitem__)
+
+
+class Rows(NamedTuple):
     first_hand: int
     first_move: int
     first_exit: int
-    rows: int
-    alike_hands: Ints  # [face]: its row number
-    larger: Ints  # [keep, face]
-    best_box: Ints  # Hands from plain moves.
-    best_alike: Ints  # All-alike hands from their own moves.
-    best_keep: Ints  # Each keep from itself and the keeps with one die fewer.
-    best_part: Ints  # The same, short of the hands.
-    first_roll: Ints  # The hands' steps, with a weight in place of the row to write.
-    total_weight: int  # Weights are whole numbers, which keeps a chance of 1 exact in float32.
+    first_shared: int
+    end: int
+
+    @staticmethod
+    def of(model: Model) -> "Rows":
+        first_move = len(model.lattice.keeps)
+        first_exit = first_move + len(model.moves)
+        first_shared = first_exit + len(model.space.exits)
+        groups = 2 + -(-len(model.upper_boxes) // _UPPER_GROUP)
+        end = first_shared + groups * len(model.lattice.hands) + 8
+        return Rows(model.lattice.first_hand, first_move, first_exit, first_shared, end)
 
 
-def plan_turn(model: Model) -> Plan:
-    lattice, moves, alike_hands = model.lattice, model.moves, model.scoring.alike_hands
-    first_move = len(lattice.keeps)
-    first_exit = first_move + len(moves)
-    best_box, rows = _best_box(model, first_move, first_exit + len(model.space.exits))
-    best_alike = [
-        (lattice.first_hand + hand, *(first_move + moves.hand_move[hand]).tolist())
-        for hand in alike_hands
-        if model.law.yahtzee_bit
+class _Steps(list[Step]):
+    """Steps that start from the moves' rows, or `from_exits` and the points that they pay."""
+
+    def __init__(self, model: Model, from_exits: bool) -> None:
+        self._moves, self._rows, self._from_exits = model.moves, Rows.of(model), from_exits
+        self._priced, self._shared = set[int](), dict[object, int]()
+
+    def move(self, move: int) -> int:
+        """The row that holds a plain move's value."""
+        row, points = self._rows.first_move + move, int(self._moves.points[0, move])
+        if not self._from_exits:
+            return row
+        way_out = self._rows.first_exit + int(self._moves.exit[0, move])
+        if points and move not in self._priced:
+            self._priced.add(move)
+            self.append(Step(row, "fadd", (way_out,), ("fadd", points)))
+        return row if points else way_out
+
+    def shared(self, step: Step) -> int:
+        """The row that holds a step's result, which is worked out only once."""
+        if len(step.sources) == 1 and not step.then:
+            return step.sources[0]
+        if step not in self._shared:
+            self._shared[step] = self._rows.first_shared + len(self._shared)
+            self.append(step._replace(row=self._shared[step]))
+        return self._shared[step]
+
+    def best(self, *sources: int) -> int:
+        return self.shared(Step(0, "max", sources))
+
+
+def best_boxes(model: Model, from_exits: bool) -> Pass:
+    """Each hand from its plain moves.
+
+    The best of a group of boxes is found once for all the hands that score alike there.
+    """
+    rows, upper, lower = Rows.of(model), model.upper_boxes, model.lower_boxes
+    steps = _Steps(model, from_exits)
+    # Points in a lower box always beat a 0 there, so one row can stand for all the zeros.
+    zeros = [model.moves.zero_moves[box] for box in lower]
+    groups = [upper[n : n + _UPPER_GROUP] for n in range(0, len(upper), _UPPER_GROUP)]
+    for hand, by_box in enumerate(model.moves.plain_move[0].tolist()):
+        bests = [steps.best(*(steps.move(by_box[box]) for box in group)) for group in groups]
+        if lower:
+            paying = [steps.move(by_box[box]) for box in lower if by_box[box] not in zeros]
+            bests.append(steps.best(steps.best(*map(steps.move, zeros)), *paying))
+        steps.append(Step(rows.first_hand + hand, "max", tuple(bests)))
+    return Pass(steps, range(rows.first_hand, rows.first_move))
+
+
+def best_alike(model: Model) -> Pass:
+    """The all-alike hands again, from the moves that extra-Yahtzee rules give them."""
+    rows, hands = Rows.of(model), model.scoring.alike_hands if model.law.yahtzee_bit else []
+    own_moves = (rows.first_move + model.moves.hand_move[0]).tolist()
+    steps = [Step(rows.first_hand + hand, "max", tuple(own_moves[hand])) for hand in hands]
+    return Pass(steps, range(rows.first_hand, rows.first_move))
+
+
+def first_roll(model: Model, from_exits: bool) -> Pass:
+    """The mean of the hands, into row 0. Whole weights keep a chance of 1 exact in float32.
+
+    From exits, the first of an all-alike hand's served moves must hold the best of them.
+    """
+    rows, steps, by_ways = Rows.of(model), _Steps(model, from_exits), defaultdict(list)
+    plain, served = model.moves.hand_move.tolist()
+    for hand, ways in enumerate(model.lattice.ways.tolist()):
+        better = [move for move in served[hand] if move not in plain[hand]]
+        if better and better[0] >= model.moves.plain_moves:
+            sources = [rows.first_move + move for move in better[: 1 if from_exits else None]]
+        else:
+            sources = list(map(steps.move, better))
+        by_ways[ways].append(steps.best(rows.first_hand + hand, *sources))
+    sums = [
+        steps.shared(Step(0, "fadd", tuple(hands[n : n + _LONGEST_SUM]), ("fmul", ways)))
+        for ways, hands in by_ways.items()
+        for n in range(0, len(hands), _LONGEST_SUM)
     ]
-    *best_parts, best_hands = _best_keeps(lattice)
-    first_roll = [
-        (ways, hand, *smaller) if model.rolls > 1 else (ways, hand)
-        for ways, (_, hand, *smaller) in zip(lattice.ways.tolist(), best_hands, strict=True)
-    ]
-    return Plan(
-        rolls=model.rolls,
-        first_hand=lattice.first_hand,
-        first_move=first_move,
-        first_exit=first_exit,
-        rows=rows,
-        alike_hands=np.array(alike_hands, np.uint32) + lattice.first_hand,
-        larger=(lattice.larger * ROW).astype(np.uint16),
-        best_box=_maxima(best_box),
-        best_alike=_maxima([best_alike]),
-        best_keep=_maxima([*best_parts, best_hands]),
-        best_part=_maxima(best_parts),
-        first_roll=_maxima([first_roll]),
-        total_weight=6**model.dice * ROW,
-    )
-
-
-def work_buffer(rows: int) -> Floats:
-    """Rows that start on a cache line."""
-    raw = np.zeros((rows + 1) * ROW)
-    start = -raw.ctypes.data % 128 // 8
-    return raw[start : start + rows * ROW]
-
-
-def _best_keeps(lattice: Lattice) -> list[list[Step]]:
-    """A stage for each size of keep, from one die up."""
-    smaller: list[list[int]] = [[] for _ in lattice.keeps]
-    for keep, larger in enumerate(lattice.larger.tolist()):
-        for grown in larger:
-            smaller[grown].append(keep)
-    steps = [(keep, keep, *sources) for keep, sources in enumerate(smaller)]
-    return [steps[size] for size in lattice.sizes[1:]]
-
-
-def _best_box(model: Model, first_move: int, free_row: int) -> tuple[list[list[Step]], int]:
-    """Find the best box of each group of boxes once for all the hands that score alike there."""
-    moves, upper, lower = model.moves, model.upper_boxes, model.lower_boxes
-    shared: dict[Step, int] = {}
-
-    def row_of(sources: Step) -> int:
-        if len(sources) == 1:
-            return sources[0]
-        return shared.setdefault(sources, free_row + len(shared))
-
-    columns = []
-    first_stage = 0
-    if lower:
-        # Points in a lower box always beat a 0 there, so one row can stand for all the zeros.
-        zeros = [first_move + moves.zero_moves[box] for box in lower]
-        zero, first_stage, is_zero = row_of(tuple(zeros)), len(shared), set(zeros)
-        hands = (first_move + moves.plain_move[:, lower]).tolist()
-        columns.append([row_of((zero, *[m for m in hand if m not in is_zero])) for hand in hands])
-    for start in range(0, len(upper), _UPPER_GROUP):
-        hands = (first_move + moves.plain_move[:, upper[start : start + _UPPER_GROUP]]).tolist()
-        columns.append([row_of(tuple(hand)) for hand in hands])
-
-    groups = [(row, *sources) for sources, row in shared.items()]
-    whole = list(zip(range(model.lattice.first_hand, first_move), *columns, strict=True))
-    return [groups[:first_stage], groups[first_stage:], whole], free_row + len(shared)
-
-
-def _maxima(stages: Iterable[Iterable[Step]]) -> Ints:
-    """Steps within a stage are independent; sorted by length, their branches are predictable."""
-    steps = [step for stage in stages for step in sorted(stage, key=len)]
-    rows = np.array([row for step in steps for row in (*step, -1)])
-    assert rows.max(initial=0) * ROW < END, "The limit on boxes keeps offsets within 16 bits."
-    return np.where(rows < 0, END, rows * ROW).astype(np.uint16)
+    return Pass([*steps, Step(0, "fadd", tuple(sums), ("fdiv", 6**model.dice))], range(1))

@@ -76,10 +76,12 @@ class Workers:
         while waiting:
             yield waiting.popleft().result()
 
-    def over(self, work: Callable[[slice], Result], count: int, most: int) -> list[Result]:
-        """Run `work` on slices of `range(count)`, of at most `most` units each.
+    def over(
+        self, work: Callable[[slice], Result], count: int, most: int, weight: int = 1
+    ) -> list[Result]:
+        """Run `work` on slices of `range(count)`, each at most `most` long.
 
-        They shrink towards the end, so that the threads finish together.
+        An item is `weight` units. The slices shrink towards the end, so that the threads finish together.
         """
         chunks, start = [], 0
         while start < count:
@@ -89,5 +91,5 @@ class Workers:
         results = []
         for chunk, result in zip(chunks, self.map(work, chunks), strict=True):
             results.append(result)
-            self.advance(chunk.stop - chunk.start)
+            self.advance((chunk.stop - chunk.start) * weight)
         return results

@@ -59,6 +59,8 @@ class Answer(Struct, kw_only=True, omit_defaults=True):
     average_cost: float | None = None
     options: list[OptionAnswer]
     player: str | None = None
+    spare: int | None = None
+    spare_after: int | None = None
 
     @staticmethod
     def of(advice: Advice, *, top: int | None = None, player: str | None = None) -> "Answer":
@@ -74,6 +76,8 @@ class Answer(Struct, kw_only=True, omit_defaults=True):
             average_cost=None if advice.objective == "expected_score" else advice.average_cost,
             options=[OptionAnswer.of(each, outlooks.get(each)) for each in advice.options[:top]],
             player=player,
+            spare=advice.spare,
+            spare_after=None if advice.spare is None else advice.spare_after,
         )
 
 

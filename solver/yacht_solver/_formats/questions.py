@@ -22,14 +22,15 @@ class QuestionCard(Struct, forbid_unknown_fields=True, omit_defaults=True):
     upper: int | None = None
     score: int | None = None
     yahtzee: int | None = None
+    spare: int | None = None
 
     def card(self, rules: Rules) -> Scorecard:
         totals = {"upper": self.upper, "score": self.score, "yahtzee": self.yahtzee}
         if self.open is not None and self.filled is None:
-            return Scorecard.in_short(rules, self.open, **totals)
+            return Scorecard.in_short(rules, self.open, **totals, spare=self.spare)
         if any(value is not None for value in (self.open, *totals.values())):
             raise InputError('Give either "filled", or "open" with its totals.')
-        return Scorecard(rules, self.filled)
+        return Scorecard(rules, self.filled, spare=self.spare)
 
 
 class Question(QuestionCard, kw_only=True):

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from yacht_solver._model.rules import Rules
 from yacht_solver._model.turn_order import next_seat
 from yacht_solver._play.game import BaseGame
-from yacht_solver._play.scorecard import open_count
+from yacht_solver._play.scorecard import Scorecard, open_count
 from yacht_solver._play.turn import Turn
 from yacht_solver._rules.dice import packed
 
@@ -20,7 +21,11 @@ def write_record(game: BaseGame) -> str:
     """In the oldest format that can hold it, so that earlier releases read all that they can."""
     turns: list[Turn | BaseGame] = [*game.turns, game] if game.rolls else [*game.turns]
     in_turn = list(_are_in_turn(game, turns))
-    is_format_1 = all(in_turn) and not any(turn.final_only or turn.hinted for turn in turns)
+    is_format_1 = (
+        all(in_turn)
+        and not game.rules.spare_rolls
+        and not any(turn.final_only or turn.hinted for turn in turns)
+    )
     lines = [f"yacht record {1 if is_format_1 else FORMAT}", *_rules(game.rules)]
     lines.append(f"players: {', '.join(map(_name, game.players))}")
     for heading, value in (("seed", game.seed), ("hints", game.hints), ("goal", game.goal)):
@@ -30,10 +35,12 @@ def write_record(game: BaseGame) -> str:
     for name, card in zip(game.players, game.starts, strict=True):
         entries = [f"{_box(box)}={points}" for box, points in card.filled.items()]
         entries += [f"yahtzee_bonus={card.yahtzee_bonus}"] if card.yahtzee_bonus else []
+        if game.rules.spare_rolls and card.spare is not None and card != Scorecard(game.rules):
+            entries.append(f"spare={card.spare}")
         if entries:
             lines.append(f"start: {_name(name)}: {', '.join(entries)}")
 
-    return "\n".join([*lines, "", *map(_turn, turns, in_turn)]) + "\n"
+    return "\n".join([*lines, "", *map(partial(_turn, game.rules), turns, in_turn)]) + "\n"
 
 
 def _are_in_turn(game: BaseGame, turns: Sequence[Turn | BaseGame]) -> Iterator[bool]:
@@ -51,11 +58,12 @@ def _rules(rules: Rules) -> list[str]:
     return [f"rules: {rules.title}", *(f"| {line}".rstrip() for line in toml)]
 
 
-def _turn(turn: Turn | BaseGame, in_turn: bool) -> str:
+def _turn(rules: Rules, turn: Turn | BaseGame, in_turn: bool) -> str:
     """A game stands for its unfinished turn."""
     words = [f"{_name(turn.player)}:", "" if in_turn else OUT_OF_TURN, _rolls(turn)]
     if isinstance(turn, Turn):
         words += [_box(turn.box), str(turn.points), f"bonus {turn.bonus}" if turn.bonus else ""]
+        words.append(f"spare {turn.spare}" if rules.spare_rolls else "")
     return " ".join(filter(None, words))
 
 

@@ -16,7 +16,8 @@ _MAX_TURN = 2000
 _KEEP = re.compile(r"(?:keep|hold)(?![a-z_])(.*)", re.IGNORECASE)
 _ENTRY = re.compile(
     r"(?P<box>.*?)(?:[\s=:]+(?P<points>\d{1,9}))?"
-    r"(?:\s+(?:bonus\s*\+?|\+\s*)(?P<bonus>\d{1,9}))?",
+    r"(?:\s+(?:bonus\s*\+?|\+\s*)(?P<bonus>\d{1,9}))?"
+    r"(?:(?<=\d)\s+spare\s*(?P<spare>\d{1,9}))?",
     re.IGNORECASE,
 )
 
@@ -86,8 +87,14 @@ def _entry(game: AnyGame, text: str) -> AnyGame:
         return game.fill(text)
     box = game.rules.box(entry["box"]).name
     points, bonus = (entry[part] and int(entry[part]) for part in ("points", "bonus"))
+    spare = None if entry["spare"] is None else int(entry["spare"])
     if game.dice:
         after = game.fill(box)
+        if spare not in (None, after.turns[-1].spare):
+            raise InputError(
+                f"This turn leaves {after.turns[-1].spare} spare rolls, not {spare}. "
+                "Check that every roll is noted."
+            )
         if points not in (None, after.turns[-1].points):
             raise InputError(
                 f"{spaced(game.dice)} pays {after.turns[-1].points} in {box}, not {points}. "
@@ -96,9 +103,9 @@ def _entry(game: AnyGame, text: str) -> AnyGame:
     elif points is None:
         raise InputError(f"{quoted(text)} has neither dice nor points. Add one or the other.")
     else:
-        after = game.write(box, int(points))
+        after = game.write(box, int(points), spare=spare)
         if bonus and bonus == after.turns[-1].bonus + model_of(game.rules).law.extra_bonus:
-            after = game.write(box, int(points), extra_yahtzee=True)
+            after = game.write(box, int(points), extra_yahtzee=True, spare=spare)
     if bonus not in (None, after.turns[-1].bonus):
         raise InputError(
             f"This turn earns a bonus of {after.turns[-1].bonus}, not {bonus}. Leave the bonus out."

@@ -15,7 +15,7 @@ def points_range(model: Model, states: Ints) -> tuple[Ints, Ints]:
     law = model.law
     filled, upper_total, armed, _ = decode(model.space.arrays, states)
     is_open = ~filled[:, None] >> np.arange(len(model.boxes)) & 1
-    least = is_open @ model.scoring.points.min(axis=0)
+    least = is_open @ model.scoring.points[0].min(axis=0)
     in_boxes = is_open * np.array([amounts[-1] for amounts in model.amounts])
 
     highest_upper = upper_total + in_boxes[:, model.upper_boxes].sum(axis=1)

@@ -1,5 +1,7 @@
 """Playing for a final score of at least so much."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
@@ -8,6 +10,9 @@ from yacht_solver._goals.bounds import points_range, short_of_certain
 from yacht_solver._goals.valuer import TOTAL, Valuation, Valuer
 from yacht_solver._play.scorecard import Scorecard, state_of
 from yacht_solver._play.seating import Seating
+
+if TYPE_CHECKING:
+    from yacht_solver._engine.kernels.list_moves import Listed
 
 
 class ChanceValuer(Valuer):
@@ -34,12 +39,12 @@ class TargetValuer(ChanceValuer):
     def value_moves(self, seating: Seating, children: Ints, gains: Ints) -> Valuation:
         return Valuation(self._chances(seating.card, children, gains))
 
-    def value_batch(self, children: Ints, gains: Ints, cards: Ints, player: int) -> Floats:
+    def value_batch(self, listed: "Listed", cards: Ints, player: int) -> Floats:
         from yacht_solver._engine.kernels.weigh_chances import add_target_chances
 
-        values = super().value_batch(children, gains, cards, player)
+        values = super().value_batch(listed, cards, player)
         needs = (self.goal.target or 0) - cards[player, :, TOTAL]
-        add_target_chances(self._targets, children, gains, needs, values)
+        add_target_chances(self._targets, listed.children, listed.gains, needs, values)
         return values
 
     def _chances(self, card: Scorecard, states: Ints, gains: Ints) -> Floats:

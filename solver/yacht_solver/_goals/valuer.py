@@ -1,6 +1,6 @@
 """What every goal can do, and the two that are counted in points."""
 
-from typing import ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from yacht_solver._model.ties import TIE
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.seating import Seating
 from yacht_solver._tables.solution import Solution
+
+if TYPE_CHECKING:
+    from yacht_solver._engine.kernels.list_moves import Listed
 
 Objective = Literal["expected_score", "target", "win"]
 
@@ -47,13 +50,11 @@ class Valuer:
 
     def prepare_batches(self) -> None:
         """Do the slow work that `value_batch` needs."""
-        self._to_come = self.solution.to_come()
+        self._values = self.solution.whole_values()
 
-    def value_batch(self, children: Ints, gains: Ints, cards: Ints, player: int) -> Floats:
+    def value_batch(self, listed: "Listed", cards: Ints, player: int) -> Floats:
         """[game, move] for simulated games, or -inf. `cards[player, game]` is a state and total."""
-        from yacht_solver._engine.kernels.list_moves import expected_values
-
-        return expected_values(children, gains, self._to_come)
+        return self._values.of_moves(listed)
 
 
 class GreedyValuer(Valuer):
@@ -62,5 +63,5 @@ class GreedyValuer(Valuer):
     def value_moves(self, seating: Seating, children: Ints, gains: Ints) -> Valuation:
         return Valuation(gains + float(seating.card.total or 0))
 
-    def value_batch(self, children: Ints, gains: Ints, cards: Ints, player: int) -> Floats:
-        return np.where(children == ILLEGAL, -np.inf, gains)
+    def value_batch(self, listed: "Listed", cards: Ints, player: int) -> Floats:
+        return np.where(listed.children == ILLEGAL, -np.inf, listed.gains)

@@ -1,5 +1,7 @@
 """Playing for the win: exactly where the endgame is small enough, and otherwise by the estimate."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
@@ -13,6 +15,9 @@ from yacht_solver._play.seating import Seating
 from yacht_solver._tables.endgame import after_my_turn
 from yacht_solver._tables.targets import expect_targets
 
+if TYPE_CHECKING:
+    from yacht_solver._engine.kernels.list_moves import Listed
+
 MAX_DUEL_BOXES = 3
 
 
@@ -24,7 +29,7 @@ class WinValuer(ChanceValuer):
         if len(seating.cards) == 2:  # A small endgame loads the kernel that the real one will use.
             card = Scorecard(self.solution.rules)
             while len(card.open_boxes) > 1:
-                card = card.write(card.allowed_boxes[0], 0)
+                card = card.write(card.allowed_boxes[0], 0, spare=0)
             after_my_turn(self.solution.engine, state_of(card), state_of(card), False, 1 / 2)
 
     def value_moves(self, seating: Seating, children: Ints, gains: Ints) -> Valuation:
@@ -48,14 +53,14 @@ class WinValuer(ChanceValuer):
         windows = self._targets[0]
         self._widest_window = int((windows[:, FIRST] + windows[:, LENGTH]).max()) + 4
 
-    def value_batch(self, children: Ints, gains: Ints, cards: Ints, player: int) -> Floats:
+    def value_batch(self, listed: "Listed", cards: Ints, player: int) -> Floats:
         from yacht_solver._engine.kernels.weigh_chances import add_win_shares
 
-        values = super().value_batch(children, gains, cards, player)
+        values = super().value_batch(listed, cards, player)
         rivals = np.delete(cards, player, axis=0).swapaxes(0, 1).copy()
         rivals[:, :, TOTAL] -= cards[player, :, TOTAL][:, None]
         steps = np.empty((2, self._widest_window), np.uint32)
-        add_win_shares(self._targets, children, gains, rivals, steps, values)
+        add_win_shares(self._targets, listed.children, listed.gains, rivals, steps, values)
         return values
 
     def _exact_shares(self, seating: Seating, children: Ints, gains: Ints) -> Floats:

@@ -8,30 +8,66 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from yacht_solver._array_types import Ints
+from yacht_solver._model.places import Places
 
 
 class Ahead:
     """The states that a game can go on to from one state, itself included.
 
-    Each is a sum of one of `lowers[m]` and one of `uppers[n]`, where m and n count the boxes that
-    it has filled since, and is one that `possible` lets through.
+    Each card joins one of `lowers[m]` with one of `uppers[n]`, where m and n count the boxes that
+    it has filled since, and is one that `possible` lets through. It may hold fewer spare rolls
+    than `spares[m + n]`. `shape` is the number of lower states and of upper states.
     """
 
     def __init__(
-        self, lowers: Sequence[Ints], uppers: Sequence[Ints], possible: Callable[[Ints], Ints]
+        self,
+        lowers: Sequence[Ints],
+        uppers: Sequence[Ints],
+        spares: Sequence[int],
+        shape: tuple[int, int],
+        possible: Callable[[Ints], Ints],
     ) -> None:
-        self._lowers, self._uppers, self._possible = lowers, uppers, possible
-        self.open_boxes = len(uppers) + len(lowers) - 2
-        self.size = sum(map(len, lowers)) * sum(map(len, uppers))
+        self._lowers, self._uppers, self._spares = lowers, uppers, spares
+        self._shape, self._possible = shape, possible
+        self.open_boxes = len(spares) - 1
+        self.size = sum(
+            len(lower) * len(upper) * spares[m + n]
+            for m, lower in enumerate(lowers)
+            for n, upper in enumerate(uppers)
+        )
 
-    def layer(self, open_boxes: int) -> Ints:
+    def spares(self, open_boxes: int) -> int:
+        """How many states each card of a layer has."""
+        return self._spares[self.open_boxes - open_boxes]
+
+    def cards(self, open_boxes: int) -> Ints:
         added = self.open_boxes - open_boxes
         blocks = [
-            (self._lowers[added - count][:, None] + uppers).ravel()
+            (self._lowers[added - count][:, None] * self._shape[1] + uppers).ravel()
             for count, uppers in enumerate(self._uppers)
             if 0 <= added - count < len(self._lowers)
         ]
         return self._possible(np.concatenate(blocks) if blocks else np.empty(0, np.int32))
+
+    def layer(self, open_boxes: int) -> Ints:
+        """In order."""
+        if open_boxes > self.open_boxes:
+            return np.empty(0, np.int32)
+        spares = np.arange(self.spares(open_boxes), dtype=np.int32)[:, None]
+        states: Ints = spares * self._shape[0] * self._shape[1] + np.sort(self.cards(open_boxes))
+        return states.ravel()
+
+    def places(self) -> Places:
+        """Room for just these states, with a card's spare rolls side by side."""
+        lower_count, upper_count = self._shape
+        level = np.full(lower_count, len(self._lowers), np.int32)  # The last level has no room.
+        room = np.zeros((len(self._lowers) + 1, upper_count), np.int64)
+        for m, lowers in enumerate(self._lowers):
+            level[lowers] = m
+            for n, uppers in enumerate(self._uppers):
+                room[m, uppers] = self._spares[m + n]
+        within = np.pad(room.cumsum(axis=1), ((0, 0), (1, 0)))
+        return Places(False, np.pad(within[level, -1].cumsum(), (1, 0)), level, within)
 
 
 def joint_layer(aheads: Iterable[Ahead], open_boxes: int) -> Ints:

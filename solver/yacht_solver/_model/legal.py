@@ -1,4 +1,4 @@
-"""Which boxes a roll may go in, and the bonuses that it earns.
+"""Which boxes a roll may go in, the bonuses that it earns, and the spare rolls that it leaves.
 
 These functions use plain integers alone, so that the kernels compile the very same code.
 """
@@ -6,10 +6,10 @@ These functions use plain integers alone, so that the kernels compile the very s
 from typing import Any, NamedTuple
 
 FREE_ORDER, UPPER_FIRST, TOP_DOWN = range(3)
-NO_JOKER, FREE_JOKER, FORCED_JOKER = range(3)
+NO_JOKER, FREE_JOKER, FORCED_JOKER, BEST_JOKER = range(4)
 
 ORDERS = {"free": FREE_ORDER, "upper-first": UPPER_FIRST, "top-down": TOP_DOWN}
-JOKERS = {"none": NO_JOKER, "free": FREE_JOKER, "forced": FORCED_JOKER}
+JOKERS = {"none": NO_JOKER, "free": FREE_JOKER, "forced": FORCED_JOKER, "best": BEST_JOKER}
 
 
 class Law(NamedTuple):
@@ -25,6 +25,11 @@ class Law(NamedTuple):
     yahtzee_bit: int
     extra_bonus: int
     joker: int
+    arming_bit: int  # The box of which a state remembers whether it holds points.
+    needy_boxes: int  # They pay only if it does.
+    rolls: int
+    most_spare: int
+    saves: int
 
 
 def allowed_boxes(law: Law, filled: int, upper_total: int) -> int:
@@ -38,10 +43,14 @@ def allowed_boxes(law: Law, filled: int, upper_total: int) -> int:
     return open_boxes
 
 
-def boxes_for_alike(law: Law, filled: int, allowed: int, face: int) -> tuple[int, bool]:
+def boxes_for_alike(
+    law: Law, filled: int, armed: bool, allowed: int, face: int
+) -> tuple[int, bool]:
     """Where a hand that is all one face may go, and whether it is a joker there."""
     if law.joker == NO_JOKER or not filled & law.yahtzee_bit:
         return allowed, False
+    if law.joker == BEST_JOKER:
+        return allowed, armed
     own_boxes = law.own_boxes[face - 1]
     is_joker = not own_boxes & ~filled
     if law.joker == FORCED_JOKER:
@@ -53,11 +62,25 @@ def boxes_for_alike(law: Law, filled: int, allowed: int, face: int) -> tuple[int
 
 
 def arms(law: Law, box: int, points: int) -> bool:
-    """Whether these points in this box make later Yahtzees earn the bonus."""
-    return 1 << box == law.yahtzee_bit and points > 0 and law.extra_bonus > 0
+    """Whether these points in this box arm the card."""
+    return 1 << box == law.arming_bit and points > 0
+
+
+def spare_after(law: Law, spare: int, rerolls: int) -> int:
+    """The spare rolls held after a turn that began with `spare`, and left so many `rerolls`."""
+    return min(rerolls, law.most_spare if law.saves else spare)
+
+
+def most_spare_after(law: Law, spare: int, turns: int) -> int:
+    return min(spare + law.saves * turns * (law.rolls - 1), law.most_spare)
 
 
 # The rest take ints or arrays.
+
+
+def pays(law: Law, box: Any, armed: Any) -> Any:
+    """False where a box takes a 0, for want of points in the box that it needs."""
+    return (law.needy_boxes >> box & 1) <= armed
 
 
 def yahtzee_bonus(law: Law, armed: Any) -> Any:

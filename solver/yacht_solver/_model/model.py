@@ -10,12 +10,12 @@ from yacht_solver._model import legal, playable
 from yacht_solver._model.lattice import Lattice
 from yacht_solver._model.legal import Law
 from yacht_solver._model.moves import Moves
-from yacht_solver._model.scoring import Scoring
+from yacht_solver._model.scoring import Scoring, by_box
 from yacht_solver._model.states import StateSpace
 from yacht_solver._rules.base import BaseRules
 from yacht_solver._rules.dice import FACES, Dice
 from yacht_solver._rules.names import BoxNames
-from yacht_solver._rules.parts import ExtraYahtzee, UpperBonus
+from yacht_solver._rules.parts import ExtraYahtzee, SpareRolls, UpperBonus
 
 
 class Payout(NamedTuple):
@@ -36,13 +36,14 @@ class Model:
         self.lower_boxes = [n for n, box in enumerate(self.boxes) if not box.is_upper]
         self.names = BoxNames(self.boxes)
         self.lattice = Lattice(self.dice)
-        self.scoring = Scoring(self.lattice, self.boxes, rules.wild)
+        self.scoring = Scoring(self.lattice, rules)
         playable.check_yahtzee_box(rules, self.scoring)
         playable.check_totals(rules, self.scoring)
         self._extra_yahtzee = rules.extra_yahtzee
+        self.start_spare = rules.spare_rolls.start if rules.spare_rolls else 0
         self.law = self._law_of(rules)
-        self.space = StateSpace(self.law, self.scoring.amounts)
-        playable.check_size(rules, self.space.size)
+        self.space = StateSpace(self.law, self.scoring.amounts, self.start_spare)
+        playable.check_size(rules, self.space)
 
     @cached_property
     def moves(self) -> Moves:
@@ -50,7 +51,9 @@ class Model:
 
     @cached_property
     def yahtzee_box(self) -> int | None:
-        """The box for all dice alike, whether or not an extra Yahtzee earns anything."""
+        """The box that arms a card; or else that for all dice alike, if there is one."""
+        if self.law.arming_bit:
+            return self.law.arming_bit.bit_length() - 1
         extra = self._extra_yahtzee
         return self.names.find(extra.box) if extra else self.names.exactly("yahtzee")
 
@@ -59,7 +62,7 @@ class Model:
         """All that each box can hold, jokers included."""
         if not self.law.joker:
             return self.scoring.amounts
-        columns = zip(self.scoring.amounts, self.scoring.joker_points.T.tolist(), strict=True)
+        columns = zip(self.scoring.amounts, by_box(self.scoring.joker_points), strict=True)
         return [sorted({*plain, *as_joker}) for plain, as_joker in columns]
 
     @cached_property
@@ -69,22 +72,30 @@ class Model:
         bonuses = (law.threshold, law.upper_points, law.extra_bonus, law.joker)
         order = (law.order, law.opens_at, law.yahtzee_bit)
         numbers = [np.array([self.dice, self.rolls, *bonuses, *order, len(faces), *faces])]
-        numbers.append(self.scoring.points.ravel())
-        if law.joker:
-            numbers.append(self.scoring.joker_points.ravel())
+        for served in range(1 + self.scoring.has_served):
+            numbers.append(self.scoring.points[served].ravel())
+            if law.joker:
+                numbers.append(self.scoring.joker_points[served].ravel())
+        if law.needy_boxes or law.most_spare:
+            needs = (law.arming_bit, law.needy_boxes)
+            numbers.append(np.array([-1, *needs, self.start_spare, law.saves, law.most_spare]))
         return hashlib.sha256(np.concatenate(numbers).astype("<i4").tobytes()).hexdigest()[:24]
 
-    def payout(self, filled: int, upper_total: int, armed: bool, hand: Dice) -> Payout:
-        boxes = legal.allowed_boxes(self.law, filled, upper_total)
-        is_joker, bonus = False, 0
+    def payout(self, filled: int, upper_total: int, armed: bool, hand: Dice, roll: int) -> Payout:
+        law, served = self.law, int(roll == 1)
+        boxes, is_joker, bonus = legal.allowed_boxes(law, filled, upper_total), False, 0
         if hand[0] == hand[-1]:
-            boxes, is_joker = legal.boxes_for_alike(self.law, filled, boxes, hand[0])
-            bonus = legal.yahtzee_bonus(self.law, armed)
+            boxes, is_joker = legal.boxes_for_alike(law, filled, armed, boxes, hand[0])
+            bonus = legal.yahtzee_bonus(law, armed)
         if is_joker:
-            row = self.scoring.joker_points[hand[0] - 1]
+            row = self.scoring.joker_points[served, hand[0] - 1]
         else:
-            row = self.scoring.points[self.lattice.hand_number(hand)]
-        points = {box: paid for box, paid in enumerate(row.tolist()) if boxes >> box & 1}
+            row = self.scoring.points[served, self.lattice.hand_number(hand)]
+        points = {
+            box: paid * legal.pays(law, box, armed)
+            for box, paid in enumerate(row.tolist())
+            if boxes >> box & 1
+        }
         return Payout(points, is_joker, bonus)
 
     def boxes_in(self, mask: int) -> list[int]:
@@ -98,6 +109,13 @@ class Model:
         extra = rules.extra_yahtzee or ExtraYahtzee("")
         joker = legal.JOKERS[extra.joker]
         own_boxes = tuple(map(mask_of, FACES))
+        yahtzee_bit = 1 << self.names.find(extra.box) if extra.bonus or joker else 0
+        needed = {n: box.needs for n, box in enumerate(self.boxes) if box.needs}
+        arming_bit = yahtzee_bit if extra.bonus or joker == legal.BEST_JOKER else 0
+        for name in needed.values():
+            arming_bit = 1 << self.names.find(name)
+        spare = rules.spare_rolls or SpareRolls()
+        most_spare = spare.start + spare.save * len(self.boxes) * (self.rolls - 1)
         return Law(
             all_boxes=2 ** len(self.boxes) - 1,
             upper_boxes=sum(own_boxes),
@@ -106,7 +124,12 @@ class Model:
             opens_at=rules.lower_opens_at or 0,
             threshold=bonus.threshold if bonus.points else 0,
             upper_points=bonus.points,
-            yahtzee_bit=1 << self.names.find(extra.box) if extra.bonus or joker else 0,
+            yahtzee_bit=yahtzee_bit,
             extra_bonus=extra.bonus,
             joker=joker,
+            arming_bit=arming_bit,
+            needy_boxes=sum(1 << box for box in needed),
+            rolls=self.rolls,
+            most_spare=most_spare if spare.most is None else min(most_spare, spare.most),
+            saves=int(spare.save),
         )

@@ -5,6 +5,9 @@ also has a move of its own for every box, because the card decides what that han
 
     ones 0, ones 1, ... chance 30,   11111 in ones, 11111 in twos, ... 66666 in chance
     `------ plain moves ------'      `------------------ alike moves -----------------'
+
+If a served hand pays more, the alike moves come a second time, served. With spare rolls, a state
+lists all its moves once for each number of them that the turn can leave, from 0 up.
 """
 
 from functools import cached_property
@@ -28,9 +31,10 @@ class MoveArrays(NamedTuple):
     law: Law
     space: StateArrays
     plain_moves: int
-    box_exits: Ints  # [box]: its first exit
+    alike_runs: int  # 0, 6 or 12 runs of alike moves, each with one for every box.
+    box_exits: Ints  # [box]: its first exit, which is its 0's
     box: Ints  # [move]
-    exit: Ints  # [move]
+    exit: Ints  # [as a joker?, move]
     points: Ints  # [as a joker?, move]
 
 
@@ -42,43 +46,58 @@ class Moves:
         self.plain_moves = len(moves)
         self.zero_moves = [moves.index((box, 0)) for box in boxes]
 
-        # [hand, box]: the move that puts that hand there.
-        ranks = [np.searchsorted(scoring.amounts[box], scoring.points[:, box]) for box in boxes]
-        self.plain_move = np.stack(ranks, axis=1) + np.array(self.zero_moves)
+        # [served, hand, box]: the move that puts that hand there.
+        ranks = [np.searchsorted(scoring.amounts[box], scoring.points[:, :, box]) for box in boxes]
+        self.plain_move = np.stack(ranks, axis=2) + np.array(self.zero_moves)
         self.hand_move = self.plain_move.copy()
-        joker_points = [points for _, points in moves]
-        if law.yahtzee_bit:
-            for hand in scoring.alike_hands:
-                self.hand_move[hand] = len(moves) + np.array(boxes)
-                moves += enumerate(scoring.points[hand].tolist())
-            joker_points += scoring.joker_points.ravel().tolist()
+        as_jokers = moves.copy()
+        for served in range(1 + scoring.has_served) if law.yahtzee_bit else ():
+            for face, hand in enumerate(scoring.alike_hands):
+                self.hand_move[served:, hand] = len(moves) + np.array(boxes)
+                moves += enumerate(scoring.points[served, hand].tolist())
+                as_jokers += enumerate(scoring.joker_points[served, face].tolist())
+        self.alike_runs = (len(moves) - self.plain_moves) // len(boxes)
 
+        both = moves, as_jokers
         self.box = np.array([box for box, _ in moves], np.int32)
-        self.exit = np.array([space.exits[space.exit_of(*move)] for move in moves])
-        self.points = np.array([[points for _, points in moves], joker_points], np.int32)
+        self.exit = np.array([[self._exit_of(*move) for move in each] for each in both])
+        self.points = np.array([[points for _, points in each] for each in both], np.int32)
 
     def __len__(self) -> int:
         return len(self.box)
 
-    def from_state(self, state: int) -> tuple[Ints, Ints]:
-        """For each move, the state that follows (or ILLEGAL) and the points gained with bonuses."""
+    def from_state(self, state: int) -> tuple[Ints, Ints, Ints]:
+        """By move: the state that follows (or ILLEGAL), its points, and those with bonuses."""
         law, space = self._law, self._space.arrays
-        filled, upper_total, armed, key = map(int, decode(space, state))
+        spare, card = divmod(state, space.cards)
+        filled, upper_total, armed, key = map(int, decode(space, card))
         allowed = legal.allowed_boxes(law, filled, upper_total)
-        children, upper_bonus = follow(space, state, key, self.exit)
-        boxes, gains = np.full(len(self), allowed), self.points[0] + upper_bonus
+        boxes, exits, points = np.full(len(self), allowed), self.exit[0], self.points[0]
         if filled & law.yahtzee_bit:
-            alike = slice(self.plain_moves, None)
-            by_face = [legal.boxes_for_alike(law, filled, allowed, face) for face in FACES]
-            boxes[alike], is_joker = np.array(by_face).T.repeat(len(self.zero_moves), axis=1)
-            points = np.where(is_joker, self.points[1, alike], self.points[0, alike])
-            gains[alike] = points + upper_bonus[alike] + legal.yahtzee_bonus(law, armed)
-        return np.where(boxes >> self.box & 1, children, ILLEGAL), gains
+            by_face = [legal.boxes_for_alike(law, filled, bool(armed), allowed, f) for f in FACES]
+            runs = np.array([(allowed, False), *by_face * (self.alike_runs // 6)])
+            lengths = [self.plain_moves, *[len(self.zero_moves)] * self.alike_runs]
+            boxes, is_joker = runs.T.repeat(lengths, axis=1)
+            exits, points = (np.where(is_joker, *each[::-1]) for each in (self.exit, self.points))
+        if law.needy_boxes:
+            points = points * legal.pays(law, self.box, armed)
+
+        children, upper_bonus = follow(space, card, key, exits)
+        gains = points + upper_bonus
+        gains[self.plain_moves :] += legal.yahtzee_bonus(law, armed)
+        is_legal = boxes >> self.box & 1
+        if not law.most_spare:
+            return np.where(is_legal, children, ILLEGAL), points, gains
+        spares = np.arange(legal.most_spare_after(law, spare, 1) + 1)[:, None]
+        children = np.where(is_legal, children + spares * space.cards, ILLEGAL)
+        return children.ravel(), np.tile(points, len(spares)), np.tile(gains, len(spares))
 
     def bonuses(self, states: Ints, moves: Ints) -> tuple[Ints, Ints]:
         """The upper bonus and the Yahtzee bonus within the gain of each of these moves."""
         _, _, armed, key = decode(self._space.arrays, states)
-        _, upper_bonus = follow(self._space.arrays, states, key, self.exit[moves])
+        # Only the best joker changes an upper box's points, and it applies just when armed.
+        exits = self.exit[armed.astype(int), moves]
+        _, upper_bonus = follow(self._space.arrays, states, key, exits)
         return upper_bonus, legal.yahtzee_bonus(self._law, armed & (moves >= self.plain_moves))
 
     @cached_property
@@ -89,8 +108,14 @@ class Moves:
             law=self._law,
             space=self._space.arrays,
             plain_moves=self.plain_moves,
+            alike_runs=self.alike_runs,
             box_exits=box_exits.astype(np.uint32),
             box=self.box.astype(np.uint32),
             exit=self.exit.astype(np.uint32),
             points=self.points,
         )
+
+    def _exit_of(self, box: int, points: int) -> int:
+        """A joker may pay in a box that no roll pays in, and then leaves as that box's 0 does."""
+        exits = self._space.exits
+        return exits.get(self._space.exit_of(box, points), exits[self._space.exit_of(box, 0)])

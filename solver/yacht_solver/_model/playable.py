@@ -2,8 +2,9 @@
 
 from yacht_solver._errors import InputError, quoted, suggestion
 from yacht_solver._model.scoring import Scoring
+from yacht_solver._model.states import StateSpace
 from yacht_solver._rules.base import BaseRules
-from yacht_solver._rules.parts import MAX_STATES
+from yacht_solver._rules.parts import MAX_STATES, MAX_VALUES
 
 
 def check_yahtzee_box(rules: BaseRules, scoring: Scoring) -> None:
@@ -25,6 +26,12 @@ def check_yahtzee_box(rules: BaseRules, scoring: Scoring) -> None:
 
 
 def check_totals(rules: BaseRules, scoring: Scoring) -> None:
+    for box, fits in zip(rules.boxes, scoring.fits.T, strict=True):
+        if box.total and not fits.any():
+            raise InputError(
+                f"boxes.{box.name} can't be made: no roll of {rules.dice} dice fits it with that "
+                "total. Change the total, with the least first in a range."
+            )
     most = sum(scoring.amounts[n][-1] for n, box in enumerate(rules.boxes) if box.is_upper)
     for key, total, removal in (
         ("upper_bonus.threshold", rules.upper_bonus and rules.upper_bonus.threshold, "upper_bonus"),
@@ -37,9 +44,14 @@ def check_totals(rules: BaseRules, scoring: Scoring) -> None:
             )
 
 
-def check_size(rules: BaseRules, states: int) -> None:
-    if states > MAX_STATES:
+def check_size(rules: BaseRules, space: StateSpace) -> None:
+    if space.cards > MAX_STATES:
         raise InputError(
-            f"These {len(rules.boxes)} boxes make {states:,} states; the limit is {MAX_STATES:,}. "
-            "Remove some boxes: each one doubles the count."
+            f"These {len(rules.boxes)} boxes make {space.cards:,} states; the limit is "
+            f"{MAX_STATES:,}. Remove some boxes: each one doubles the count."
+        )
+    if space.size > MAX_VALUES and (space.size >= 2**31 or space.ahead().size > MAX_VALUES):
+        raise InputError(
+            f"With their spare rolls, these {len(rules.boxes)} boxes make over {MAX_VALUES:,} "
+            "states, which is the limit. Remove some boxes, or set spare_rolls.most."
         )

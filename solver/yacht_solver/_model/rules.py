@@ -1,18 +1,18 @@
 """`Rules`: a rule set that is known to make a playable game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-from yacht_solver._errors import InputError, located, of_type
+from yacht_solver._errors import InputError, located, of_type, quoted
 from yacht_solver._files import FilePath
 from yacht_solver._model.model import Model
 from yacht_solver._rules import rule_files
 from yacht_solver._rules.base import BaseRules
 from yacht_solver._rules.dice import Dice, DiceLike, parse_dice
 from yacht_solver._rules.parts import Box
-from yacht_solver._rules.schema import Settings, checked, merged
+from yacht_solver._rules.schema import Settings, merged
 
 _UNNAMED = "House rules"
 
@@ -63,7 +63,15 @@ class Rules(BaseRules):
 
     def changed(self, settings: Mapping[str, Any]) -> "Rules":
         """These rules with some keys changed, as a file that extends them would."""
-        return Rules(merged(self._settings, checked(settings)))
+        return Rules(merged(self._settings, rule_files.changes(settings)))
+
+    def with_settings(self, lines: Sequence[str]) -> "Rules":
+        """As `changed`, from lines like "upper_bonus.threshold=60". The name says what changed."""
+        settings, title = self._settings, f"{self.title} with {', '.join(lines)}"
+        for line in lines:
+            with located(quoted(line)):
+                settings = merged(settings, rule_files.one_setting(line))
+        return Rules({"name": " ".join(title.split())[:200]} | settings) if lines else self
 
     @staticmethod
     def presets() -> list[str]:
@@ -103,14 +111,27 @@ class Rules(BaseRules):
         return parse_dice(dice, self.dice)
 
     def parse_roll(
-        self, roll: int | None, rerolls: int | None, *, default: int = 1, prefix: str = ""
+        self,
+        roll: int | None,
+        rerolls: int | None,
+        *,
+        default: int = 1,
+        prefix: str = "",
+        spare: int = 0,
     ) -> int:
-        """A roll's number, from itself or the rerolls left. Errors put `prefix` before those."""
-        for name, number, low in (("roll", roll, 1), ("rerolls", rerolls, 0)):
-            if number is not None and not low <= number < low + self.rolls:
+        """A roll's number, from itself or from the turn's own rerolls that are left.
+
+        `spare` rolls come after those. Errors put `prefix` before the two names.
+        """
+        for name, number, low, count in (
+            ("roll", roll, 1, self.rolls + spare),
+            ("rerolls", rerolls, 0, self.rolls),
+        ):
+            if number is not None and not low <= number < low + count:
+                besides = f", and {spare} spare" if self.spare_rolls else ""
                 raise InputError(
-                    f"{prefix}{name} can't be {number}: a turn has {self.rolls} rolls. "
-                    f"Give {low} to {low + self.rolls - 1}."
+                    f"{prefix}{name} can't be {number}: a turn has {self.rolls} rolls{besides}. "
+                    f"Give {low} to {low + count - 1}."
                 )
         if rerolls is None:
             return roll or default

@@ -8,6 +8,7 @@ import numpy as np
 
 from yacht_solver._array_types import Ints
 from yacht_solver._model.lattice import Lattice
+from yacht_solver._rules.base import BaseRules
 from yacht_solver._rules.dice import FACES, Dice
 from yacht_solver._rules.parts import Box
 
@@ -15,30 +16,50 @@ _MISS = -1
 
 
 class Scoring:
-    """`points[hand, box]`, and `joker_points[face - 1, box]` for a joker of that face."""
+    """`points[served, hand, box]`, and `joker_points[served, face - 1, box]` for a joker.
 
-    def __init__(self, lattice: Lattice, boxes: Sequence[Box], wild: int | None) -> None:
+    `served` is 1 on a turn's first roll, and otherwise 0.
+    """
+
+    def __init__(self, lattice: Lattice, rules: BaseRules) -> None:
+        boxes, wild = rules.boxes, rules.wild
         paid = np.stack([_paid(box, lattice) for box in boxes], axis=1)
         if wild:
             paid = _best_substitution(paid, lattice, wild)
-        self.fits = paid != _MISS
-        self.points: Ints = np.maximum(paid, 0).astype(np.int32)
         self.alike_hands = [lattice.hand_number((face,) * lattice.dice) for face in FACES]
 
-        self.joker_points = self.points[self.alike_hands]
+        as_joker = paid[self.alike_hands]
         sums = [lattice.dice * (6 if face == wild else face) for face in FACES]
         for number, box in enumerate(boxes):
-            if box.points == "sum":
-                self.joker_points[:, number] = sums
+            if rules.extra_yahtzee and rules.extra_yahtzee.joker == "best":
+                as_joker[:, number] = paid[:, number].max()
+            elif box.points == "sum":
+                as_joker[:, number] = sums
             elif isinstance(box.points, int):
-                self.joker_points[:, number] = box.points
+                as_joker[:, number] = box.points
+
+        # With one roll a turn, every hand is served.
+        served = [
+            [box.served * (rules.rolls == 1 and not rules.spare_rolls), box.served] for box in boxes
+        ]
+        extras = (np.array(served).T + [box.plus for box in boxes])[:, None, :]
+        self.fits = paid != _MISS
+        self.points: Ints = np.where(self.fits, paid + extras, 0).astype(np.int32)
+        self.joker_points: Ints = np.where(as_joker != _MISS, as_joker + extras, 0).astype(np.int32)
+        self.has_served = bool((extras[0] != extras[1]).any())
 
         # Each box's possible points, jokers apart. A 0 is accepted anywhere.
-        self.amounts: list[list[int]] = [sorted({0, *paid}) for paid in self.points.T.tolist()]
+        self.amounts = [sorted({0, *paid}) for paid in by_box(self.points[: 1 + self.has_served])]
 
     def takes_all_alike(self, box: int, points: int) -> bool:
         """Whether no other hand pays these points in this box."""
-        return set(np.flatnonzero(self.points[:, box] == points).tolist()) <= set(self.alike_hands)
+        hands = np.flatnonzero((self.points[:, :, box] == points).any(axis=0))
+        return set(hands.tolist()) <= set(self.alike_hands)
+
+
+def by_box(points: Ints) -> list[list[int]]:
+    columns: list[list[int]] = points.reshape(-1, points.shape[-1]).T.tolist()
+    return columns
 
 
 def _paid(box: Box, lattice: Lattice) -> Ints:
@@ -47,11 +68,12 @@ def _paid(box: Box, lattice: Lattice) -> Ints:
         return np.asarray(counts[:, box.face - 1] * box.face)
     patterns = [lattice.number[dice] for dice in _patterns(box) if len(dice) <= lattice.dice]
     is_part = lattice.parts[:, None, :] == np.array(patterns)[:, None]  # [part, pattern, hand]
-    holds = is_part.any(axis=0)
+    holds, totals = is_part.any(axis=0), counts @ FACES
+    holds &= (box.totals.start <= totals) & (totals < box.totals.stop)
     if box.points == "matched":
         pays = (lattice.counts[patterns] @ FACES)[:, None]
     else:
-        pays = counts @ FACES if box.points == "sum" else np.array(box.points)
+        pays = totals if box.points == "sum" else np.array(box.points)
     best: Ints = np.where(holds, pays, _MISS).max(axis=0, initial=_MISS)
     return best
 
@@ -62,7 +84,7 @@ def _patterns(box: Box) -> Sequence[Dice]:
         return _grouped(box.groups, box.same_face)
     if box.run:
         return [tuple(range(low, low + box.run)) for low in range(1, 8 - box.run)]
-    return [tuple(sorted(box.faces))]
+    return [tuple(sorted(faces)) for faces in box.face_sets] or [()]
 
 
 @cache

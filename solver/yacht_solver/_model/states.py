@@ -1,12 +1,13 @@
 """Numbering the states of a card between turns. Nothing else knows how it is done.
 
-    state = lower state * number of upper states + upper state
+    card  = lower state * number of upper states + upper state
+    state = spare rolls * number of cards + card
 
-The empty card is state 0. An *exit* is a way that a turn changes the state: an upper box has one
-for each amount that it can hold, and a lower box has one, or two if its points arm the bonus.
+The empty card is 0. An *exit* is a way that a turn changes the card: an upper box has one for each
+amount that it can hold, and a lower box has one, or two if it arms the card or needs it armed.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from math import comb
 from typing import Any, NamedTuple
@@ -20,21 +21,24 @@ from yacht_solver._model.legal import Law
 from yacht_solver._model.lower import LowerSection
 from yacht_solver._model.upper import UpperSection
 
-EMPTY_CARD = 0
 NO_STATE = -1
+
+_MOST_FOR_A_LOOKUP = 2**26  # Past this many states, an array with a place for each is too big.
 
 
 class Exit(NamedTuple):
     box: int
     upper_points: int
     arms: bool
+    needs_armed: bool
 
 
 class StateArrays(NamedTuple):
     """What `decode` and `follow` need, in a form that kernels can take."""
 
-    first_armed: int
-    lower_filled: Ints  # [lower state]
+    cards: int
+    lower_filled: Ints  # [lower state], repeated for each number of spare rolls, like the next
+    lower_armed: Ints
     upper_filled: Ints  # [upper state]
     upper_total: Ints  # [upper state]
     exit_step: Ints  # [upper state, exit]: what it adds to the state's number
@@ -49,33 +53,38 @@ def decode(space: StateArrays, state: Any) -> tuple[Any, Any, Any, Any]:
     number, uppers = np.uint32(state), np.uint32(len(space.upper_filled))
     lower, upper = np.uint32(number // uppers), np.uint32(number % uppers)
     filled = space.lower_filled[lower] | space.upper_filled[upper]
-    return filled, space.upper_total[upper], lower >= space.first_armed, upper
+    return filled, space.upper_total[upper], space.lower_armed[lower], upper
 
 
 def follow(space: StateArrays, state: Any, key: Any, way_out: Any) -> tuple[Any, Any]:
-    """The state that an exit leads to, and the upper bonus earned on the way."""
+    """The state that an exit leads to, with the same spare rolls, and the upper bonus earned on the way."""
     return state + space.exit_step[key, way_out], space.exit_bonus[key, way_out]
 
 
 class StateSpace:
     """`amounts[box]` is all that a box can hold."""
 
-    def __init__(self, law: Law, amounts: Sequence[Sequence[int]]) -> None:
+    def __init__(self, law: Law, amounts: Sequence[Sequence[int]], start_spare: int) -> None:
         self._law, self._amounts = law, amounts
         upper_boxes = [box for box in range(len(amounts)) if law.upper_boxes >> box & 1]
         lower_boxes = [box for box in range(len(amounts)) if box not in upper_boxes]
-        armed_box = law.yahtzee_bit.bit_length() - 1 if law.extra_bonus else None
+        armed_box = law.arming_bit.bit_length() - 1 if law.arming_bit else None
         top_down = law.order == legal.TOP_DOWN
         self._upper = UpperSection(upper_boxes, amounts, law.threshold, law.opens_at, top_down)
         self._lower = LowerSection(lower_boxes, armed_box, top_down)
-        self.size = self._lower.size * len(self._upper)
+        self.cards = self._lower.size * len(self._upper)
+        self.size = self.cards * (law.most_spare + 1)
+        self.start = self.cards * start_spare
         self.upper_cap = self._upper.cap  # Higher upper totals play just like this one.
 
-    def encode(self, filled: Any, upper_total: Any, armed: Any) -> Any:
+    def encode(self, filled: Any, upper_total: Any, armed: Any, spare: Any = 0) -> Any:
         """Takes ints or arrays. NO_STATE where the filled boxes can't make the upper total."""
         upper = self._upper.state_of(filled, upper_total)
         state = self._lower.state_of(filled, armed) * len(self._upper) + upper
-        return np.where(upper < 0, NO_STATE, state)
+        return np.where(upper < 0, NO_STATE, state + spare * self.cards)
+
+    def spare_of(self, state: Any) -> Any:
+        return state // self.cards
 
     def upper_totals(self, filled: int) -> list[int]:
         """Every upper total that these filled boxes can make."""
@@ -83,7 +92,8 @@ class StateSpace:
 
     def exit_of(self, box: int, points: int) -> Exit:
         is_upper = self._law.upper_boxes >> box & 1
-        return Exit(box, points * is_upper, legal.arms(self._law, box, points))
+        needs_armed = points > 0 and not legal.pays(self._law, box, False)
+        return Exit(box, points * is_upper, legal.arms(self._law, box, points), needs_armed)
 
     @cached_property
     def exits(self) -> dict[Exit, int]:
@@ -94,7 +104,7 @@ class StateSpace:
 
     @cached_property
     def arrays(self) -> StateArrays:
-        lower, upper = self._lower, self._upper
+        lower, upper, spares = self._lower, self._upper, self._law.most_spare + 1
         lower_steps = [
             lower.strides.get(way_out.box, 0) + way_out.arms * lower.armed_stride
             for way_out in self.exits
@@ -103,35 +113,55 @@ class StateSpace:
         after = before + np.array([way_out.upper_points for way_out in self.exits], np.int16)
         earned = legal.upper_bonus(self._law, after) - legal.upper_bonus(self._law, before)
         return StateArrays(
-            first_armed=lower.first_armed,
-            lower_filled=lower.filled.astype(np.int32),
+            cards=self.cards,
+            lower_filled=np.tile(lower.filled.astype(np.int32), spares),
+            lower_armed=np.tile(np.arange(lower.size) >= lower.first_armed, spares),
             upper_filled=upper.filled.astype(np.int32),
             upper_total=upper.total.astype(np.int32),
             exit_step=self._upper_steps + np.array(lower_steps, np.int32) * len(upper),
             exit_bonus=earned.astype(np.int16),
         )
 
-    def ahead(self, start: int = EMPTY_CARD) -> Ahead:
-        lower, upper = divmod(start, len(self._upper))
-        lowers = [layer * len(self._upper) for layer in self._lower.layers_from(lower)]
+    def ahead(self, start: int | None = None) -> Ahead:
+        """By default, the whole game."""
+        spare, card = divmod(self.start if start is None else start, self.cards)
+        lower, upper = divmod(card, len(self._upper))
+        lowers = self._lower.layers_from(lower)
         uppers = self._upper.layers_from(upper, self._upper_steps)
-        return Ahead(lowers, uppers, self._those_in_order)
+        turns = range(len(lowers) + len(uppers) - 1)
+        spares = [legal.most_spare_after(self._law, spare, n) + 1 for n in turns]
+        shape = self._lower.size, len(self._upper)
+        return Ahead(lowers, uppers, spares, shape, self._those_in_order)
 
     def most_ahead(self, open_upper: int, open_lower: int, dice: int) -> int:
         """A bound on the states ahead of any card with so many boxes open."""
         totals = [min((dice + 1) ** n, self.upper_cap + 1) for n in range(open_upper + 1)]
         uppers = sum(comb(open_upper, n) * count for n, count in enumerate(totals))
-        lowers = 2**open_lower * (3 if self._law.extra_bonus else 2) // 2
-        return min(uppers, len(self._upper)) * min(lowers, self._lower.size)
+        lowers = 2**open_lower * (3 if self._law.arming_bit else 2) // 2
+        return (
+            min(uppers, len(self._upper))
+            * min(lowers, self._lower.size)
+            * (self.size // self.cards)
+        )
 
-    def places_of(self, states: Ints) -> Ints:
-        """By state: its place among these states."""
+    def distinct(self, states: Ints) -> Ints:
+        """In order, and each once."""
+        if self.size > _MOST_FOR_A_LOOKUP:
+            return np.unique(states)
+        is_there = np.zeros(self.size, bool)
+        is_there[states] = True
+        return np.flatnonzero(is_there)
+
+    def finder(self, states: Ints) -> Callable[[Ints], Ints]:
+        """A function that gives states' places among these, which are in order."""
+        if self.size > _MOST_FOR_A_LOOKUP:
+            return states.searchsorted
         places = np.zeros(self.size, np.int32)  # Pages that stay zero take no memory.
         places[states] = np.arange(len(states))
-        return places
+        return places.take
 
     def unmerged(self) -> Iterator[tuple[Ints, Ints]]:
-        """In pieces, each state once for every upper total that it stands for, and those totals."""
+        """In pieces, each card once for every upper total that it stands for, and those totals."""
         uppers, totals = self._upper.unmerged()
         step = 1 + 2**20 // len(uppers)
         for start in range(0, self._lower.size, step):
@@ -141,7 +171,7 @@ class StateSpace:
 
     @cached_property
     def _upper_steps(self) -> Ints:
-        boxes, points, _ = zip(*self.exits, strict=True)
+        boxes, points, *_ = zip(*self.exits, strict=True)
         return self._upper.steps(boxes, points)
 
     def _those_in_order(self, states: Ints) -> Ints:

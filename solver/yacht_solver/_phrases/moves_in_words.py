@@ -5,7 +5,7 @@ from collections import Counter
 from yacht_solver._analysis.advice import Advice, Outlook
 from yacht_solver._errors import listed
 from yacht_solver._model.rules import Rules
-from yacht_solver._phrases.figures import percent
+from yacht_solver._phrases.figures import counted, percent
 from yacht_solver._play.actions import Action, KeepAction, Option, ScoreAction
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.scorecard import Scorecard
@@ -23,11 +23,30 @@ def sentence(rules: Rules, advice: Advice) -> str:
     best = advice.best
     if isinstance(best, ScoreAction):
         bonus = f", and take {best.bonus} bonus points" if best.bonus else ""
-        return f"Score {best.points} in {rules.box(best.box).label}{bonus}."
-    if not best.dice:
-        return "Reroll all the dice."
-    rerolled = (Counter(advice.dice) - Counter(best.dice)).elements()
-    return f"Keep {spaced(best.dice)} and reroll {spaced(rerolled)}."
+        words = f"Score {best.points} in {rules.box(best.box).label}{bonus}."
+    elif best.dice:
+        rerolled = (Counter(advice.dice) - Counter(best.dice)).elements()
+        words = f"Keep {spaced(best.dice)} and reroll {spaced(rerolled)}."
+    else:
+        words = "Reroll all the dice."
+    return f"{words} {spare_note(rules, advice)}".strip()
+
+
+def spare_note(rules: Rules, advice: Advice) -> str:
+    """What the best move does to the spare rolls, if anything."""
+    if advice.spare is None:
+        return ""
+    if isinstance(advice.best, KeepAction):
+        held = "your last spare roll" if advice.spare == 1 else f"1 of {advice.spare} spare rolls"
+        return f"That spends {held}." if advice.roll >= rules.rolls else ""
+    if saved := advice.spare_after - advice.spare:
+        return f"Stopping now saves {counted(saved, 'roll')}, making {advice.spare_after} spare."
+    return f"Hold on to your {counted(advice.spare, 'spare roll')}." if advice.spare else ""
+
+
+def roll_text(card: Scorecard, roll: int) -> str:
+    """Such as "roll 2 of 3", or "roll 4 of 3 + 1 spare"."""
+    return f"roll {roll} of {card.rules.rolls}{f' + {card.spare} spare' * bool(card.spare)}"
 
 
 def goal_note(advice: Advice) -> str | None:

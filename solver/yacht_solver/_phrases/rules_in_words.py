@@ -1,5 +1,6 @@
 """A rule set in words."""
 
+from yacht_solver._errors import listed
 from yacht_solver._model.rules import Rules
 from yacht_solver._phrases.figures import counted
 from yacht_solver._rules.dice import spaced
@@ -9,6 +10,7 @@ _JOKERS = {
     "none": "there is no joker",
     "free": "it may go in any box, as a joker if its upper box is filled",
     "forced": "it must go in its upper box, else in a lower box as a joker",
+    "best": "it then pays the most that any open box can",
 }
 
 
@@ -18,16 +20,20 @@ def turn_text(rules: Rules) -> str:
 
 
 def box_needs(box: Box) -> str:
+    parts = [" or ".join(map(spaced, box.face_sets)), f"a run of {box.run}" * bool(box.run)]
     if box.groups:
-        return f"{' + '.join(map(str, box.groups))} alike{', any faces' * box.same_face}"
-    return f"a run of {box.run}" if box.run else spaced(box.faces) or "anything"
+        parts.append(f"{' + '.join(map(str, box.groups))} alike{', any faces' * box.same_face}")
+    if box.total:
+        low, high = box.totals[0], box.totals[-1]
+        parts.append(f"a total of {low}{f' to {high}' * (high > low)}")
+    return ", ".join(filter(None, parts)) or "anything"
 
 
 def box_pays(box: Box) -> str:
     if box.face:
         return f"sum of the {box.face}s"
     words = {"sum": "sum of all dice", "matched": "matched dice"}
-    return words.get(str(box.points), str(box.points))
+    return words.get(str(box.points), str(box.points)) + f" + {box.plus}" * bool(box.plus)
 
 
 def rules_notes(rules: Rules) -> list[str]:
@@ -41,6 +47,19 @@ def rules_notes(rules: Rules) -> list[str]:
         label = rules.box(extra.box).label
         pay = f"{extra.bonus} if the {label} box holds its points"
         notes.append(f"Extra {label}: {pay}; {_JOKERS[extra.joker]}.")
+    for served in sorted({box.served for box in rules.boxes} - {0}):
+        labels = listed((box.label for box in rules.boxes if box.served == served), "or")
+        notes.append(f"Served: {served} more for {labels} on a turn's first roll.")
+    for box in rules.boxes:
+        if box.needs:
+            notes.append(f"{box.label} pays only if {rules.box(box.needs).label} holds points.")
+    if spare := rules.spare_rolls:
+        parts = [
+            f"{spare.start} at the start" * bool(spare.start),
+            "unused rolls are saved" * spare.save,
+        ]
+        parts.append(f"at most {spare.most} are held" * (spare.most is not None))
+        notes.append(f"Spare rolls: {'; '.join(filter(None, parts))}. Use one whenever you like.")
     if rules.order == "top-down":
         notes.append("Order: the boxes are filled from the top down.")
     if rules.order == "upper-first" and rules.lower_opens_at != 0:

@@ -30,12 +30,17 @@ def corrected(
     card, remaining = start, iter(turns)
     while (turn := next(remaining)).box != old:
         card = turn.applied_to(card)
+    if turn.rolls and not extra_yahtzee:
+        by_dice = structs.replace(turn, box=new)
+        roll = None if turn.final_only else len(turn.rolls)
+        if points is None or card.points(turn.rolls[-1], roll).get(new) == points:
+            return start, {
+                turn: structs.replace(by_dice, points=by_dice.applied_to(card).filled[new])
+            }
     if points is None:
-        points = card.fill(new, turn.rolls[-1]).filled[new]
-    if turn.rolls and not extra_yahtzee and card.points(turn.rolls[-1]).get(new) == points:
-        return start, {turn: structs.replace(turn, box=new, points=points)}
+        points = structs.replace(turn, box=new).applied_to(card).filled[new]
     card.write(new, points, extra_yahtzee)  # So that a fault isn't blamed on a later turn.
-    return start, {turn: Turn(turn.player, (), (), new, points, 0, extra_yahtzee)}
+    return start, {turn: Turn(turn.player, (), (), new, points, 0, extra_yahtzee, spare=turn.spare)}
 
 
 def check_move(box: str, giver: str, given: Scorecard, taker: str, taken: Scorecard) -> None:
@@ -52,4 +57,4 @@ def with_entry(
     entries = {**start.filled, **changes}
     bonus = start.yahtzee_bonus * is_armed(Scorecard(start.rules, entries))
     bonus += extra_yahtzee * model_of(start.rules).law.extra_bonus
-    return Scorecard(start.rules, {**entries, "yahtzee_bonus": bonus})
+    return Scorecard(start.rules, {**entries, "yahtzee_bonus": bonus}, spare=start.spare)

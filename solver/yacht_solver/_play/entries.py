@@ -24,6 +24,7 @@ class Standing(Struct, frozen=True):
     points: tuple[int | None, ...]  # None where a box is open, or its points aren't known.
     yahtzee_bonus: int = 0
     bonus_known: bool = True  # False if `upper` stands for totals on both sides of the threshold.
+    spare: int | None = 0  # The spare rolls held, if that is known.
 
 
 def checked_points(model: Model, box: int, points: object) -> int:
@@ -34,11 +35,26 @@ def checked_points(model: Model, box: int, points: object) -> int:
     return amounts[amounts.index(points)]
 
 
-def box_by_box(model: Model, entries: Entries) -> Standing:
+def checked_spare(model: Model, filled: int, spare: object) -> int | None:
+    """None if it isn't given, and can't be known."""
+    most = legal.most_spare_after(model.law, model.start_spare, filled.bit_count())
+    if spare is None:
+        return most if not filled or not most else 0 if filled == model.law.all_boxes else None
+    if not model.law.most_spare and spare != 0:
+        raise InputError(
+            f"{model.title} has no spare rolls. Leave them out, or choose other rules."
+        )
+    return whole_number(spare, "The spare rolls at this point of the game", 0, most)
+
+
+def box_by_box(model: Model, entries: Entries, spare: int | None = None) -> Standing:
     points: list[int | None] = [None] * len(model.boxes)
     bonuses = []
     filled, upper, total, armed = 0, 0, 0, False
     for name, given in _pairs(entries):
+        if name == "spare" and name not in model.names:
+            spare = given if spare is None else spare
+            continue
         if name not in model.names and names_yahtzee_bonus(str(name)):
             bonuses.append(
                 whole_number(0 if given is None else given, "yahtzee_bonus", 0, MAX_SCORE)
@@ -61,8 +77,17 @@ def box_by_box(model: Model, entries: Entries) -> Standing:
     bonus = sum(bonuses)
     _check_order(model, filled, upper)
     _check_yahtzee_bonus(model, bonus, filled, armed)
+    for box, held_there in enumerate(points):
+        check_needs(model, box, held_there or 0, armed)
     total += legal.upper_bonus(model.law, upper) + bonus
-    return Standing(filled, upper, armed, total, tuple(points), bonus)
+    spare = checked_spare(model, filled, spare)
+    return Standing(filled, upper, armed, total, tuple(points), bonus, spare=spare)
+
+
+def check_needs(model: Model, box: int, points: int, armed: bool) -> None:
+    if points and not legal.pays(model.law, box, armed):
+        name, needed = model.boxes[box].name, model.boxes[box].needs
+        raise InputError(f"{name} can't hold {points} unless {needed} holds points. Check both.")
 
 
 def _pairs(entries: Entries) -> Iterable[tuple[str, int | None]]:
@@ -122,6 +147,7 @@ def in_short(
     upper: int | None,
     score: int | None,
     yahtzee: int | None,
+    spare: int | None,
 ) -> Standing:
     filled = model.law.all_boxes
     of_type(open_boxes, Iterable, "a list of boxes", "Name the open ones")
@@ -144,21 +170,26 @@ def in_short(
 
     if len({int(model.space.encode(filled, total, armed)) for total in uppers}) > 1:
         raise InputError("The advice depends on the upper total so far.", missing="upper")
-    if model.law.extra_bonus and filled & model.law.yahtzee_bit and not (held or is_full):
+    law = model.law
+    arming_matters = law.extra_bonus or law.joker == legal.BEST_JOKER or law.needy_boxes & ~filled
+    if arming_matters and filled & law.arming_bit and not (held or is_full):
+        label = "Yahtzee" if law.yahtzee_bit else model.boxes[model.yahtzee_box or 0].label
         raise InputError(
-            "The advice depends on whether the Yahtzee box holds its points or a 0.",
+            f"The advice depends on whether the {label} box holds its points or a 0.",
             missing="yahtzee",
         )
     points = tuple(held.get(box) for box in range(len(model.boxes)))
     bonus_known = legal.upper_bonus(model.law, uppers[0]) == legal.upper_bonus(
         model.law, uppers[-1]
     )
-    return Standing(filled, uppers[0], armed, score, points, bonus_known=bonus_known)
+    return Standing(
+        filled, uppers[0], armed, score, points, 0, bonus_known, checked_spare(model, filled, spare)
+    )
 
 
 def parse_short(text: str) -> tuple[str, dict[str, int]] | None:
     """The open boxes and the totals of a card in short, or None if it is given box by box."""
-    before, *parts = re.split(r"(?i)(?<![^\s,;])(open|score|upper|yahtzee)\s*[=:]", text)
+    before, *parts = re.split(r"(?i)(?<![^\s,;])(open|score|upper|yahtzee|spare)\s*[=:]", text)
     pairs = zip(parts[::2], parts[1::2], strict=True)
     given = {key.lower(): value.strip(" ,;\t\n") for key, value in pairs}
     if not given.keys() & {"open", "score"}:

@@ -138,6 +138,16 @@ class BaseGame(Frozen):
         game._set_advice(hints, goal)
         return game
 
+    def with_spares(self, spares: Iterable[int]) -> Self:
+        """Say how many spare rolls each player holds, in seat order. A sheet doesn't show that."""
+        held = list(spares)
+        if self.turns or self.rolls:
+            raise InputError("This record counts the spare rolls itself. Leave them out.")
+        if len(held) != len(self.players):
+            raise InputError(f"Give the spare rolls of each of the {len(self.players)} players.")
+        cards = tuple(map(Scorecard.with_spare, self.starts, held))
+        return self._with(starts=cards, cards=cards)
+
     def with_hints(self, hints: str) -> Self:
         """Advise in this way from now on, without forgetting where advice was on show before."""
         game = self.with_advice(hints, self.goal)
@@ -177,6 +187,10 @@ class BaseGame(Frozen):
         """
         self._check_playing()
         if final:
+            if self.rules.spare_rolls:
+                raise InputError(
+                    "Spare rolls have to be counted. Give each roll, or just the score."
+                )
             if self.keeps or self.seed is not None:
                 raise InputError("This turn's rolls are being noted, so give each one.")
             return self._with(rolls=(self.rules.parse_dice(dice or ""),), final_only=True)
@@ -190,16 +204,24 @@ class BaseGame(Frozen):
     def keep(self, dice: DiceLike) -> Self:
         hand = self._rolled()
         if not self.position.rerolls:
-            raise InputError(f"Roll {self.rules.rolls} was the last of this turn. Fill a box.")
+            raise InputError(f"Roll {self.card().rolls} was the last of this turn. Fill a box.")
         return self._with(keeps=(*self.keeps, parse_keep(dice, hand)))
 
     def fill(self, box: str) -> Self:
-        return self._end_turn(box, self.card().fill(box, self._rolled()))
+        return self._end_turn(box, self.card().fill(box, self._rolled(), self.position.roll))
 
-    def write(self, box: str, points: int, extra_yahtzee: bool = False) -> Self:
-        """End the turn with just a box and its points. Any rolls noted for it are dropped."""
+    def write(
+        self, box: str, points: int, extra_yahtzee: bool = False, *, spare: int | None = None
+    ) -> Self:
+        """End the turn with just a box, its points, and the `spare` rolls then held, if any can be.
+
+        Any rolls noted for it are dropped.
+        """
         self._check_playing()
-        return self._with(**_NEW_TURN)._end_turn(box, self.card().write(box, points, extra_yahtzee))
+        card = self.card().write(box, points, extra_yahtzee, spare=spare)
+        if card.spare is None:
+            raise InputError(f"Say how many spare rolls are left, like '{box} {points} spare 0'.")
+        return self._with(**_NEW_TURN)._end_turn(box, card)
 
     def play(self, option: Action) -> Self:
         """Make one of the `legal_actions`, or an option from advice."""
@@ -381,6 +403,7 @@ class BaseGame(Frozen):
             points=card.filled[name],
             bonus=extra + card.upper_bonus - self.cards[seat].upper_bonus,
             extra_yahtzee=extra > 0,
+            spare=card.spare or 0,
             **{part: getattr(self, part) for part in _NEW_TURN},
         )
         cards = (*self.cards[:seat], card, *self.cards[seat + 1 :])

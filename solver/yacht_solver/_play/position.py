@@ -28,12 +28,13 @@ class Position(Struct, frozen=True):
 
     @property
     def rerolls(self) -> int:
-        return self.card.rules.rolls - self.roll
+        """Spare rolls included."""
+        return self.card.rolls - self.roll
 
     @property
     def points(self) -> dict[str, int]:
         """What the dice pay in each box where they may go."""
-        return self.card.points(self.dice)
+        return self.card.points(self.dice, self.roll)
 
     def legal_actions(self) -> list[Action]:
         """Every box that may be filled and every keep, in the order that breaks ties."""
@@ -41,7 +42,7 @@ class Position(Struct, frozen=True):
         actions: list[Action] = []
         for keep in tie_order(lattice, lattice.hand_number(hand)):
             if keep >= lattice.first_hand:
-                actions += score_actions(self.card, hand)
+                actions += score_actions(self.card, hand, self.roll)
             elif self.rerolls:
                 actions.append(KeepAction(lattice.keeps[keep]))
         return actions
@@ -55,7 +56,7 @@ class Position(Struct, frozen=True):
             choice = choice.choice
         if is_box:
             box = self.card.rules.box(str(choice)).name
-            scores = score_actions(self.card, self.card.rules.parse_dice(self.dice))
+            scores = score_actions(self.card, self.card.rules.parse_dice(self.dice), self.roll)
             if action := next((each for each in scores if each.box == box), None):
                 return action
         elif (keep := KeepAction(parse_keep(choice, self.dice))) and self.rerolls:
@@ -66,5 +67,5 @@ class Position(Struct, frozen=True):
         """After a box, the card. After a keep, the position once the other dice are `rolled`."""
         action = self.action(action)
         if isinstance(action, ScoreAction):
-            return self.card.fill(action.box, self.dice)
+            return self.card.fill(action.box, self.dice, self.roll)
         return Position(self.card, parse_reroll(rolled, action.dice, len(self.dice)), self.roll + 1)

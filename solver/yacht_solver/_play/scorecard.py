@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Self
 
-from yacht_solver._errors import InputError, listed, of_type, quoted
+from msgspec import structs
+
+from yacht_solver._errors import InputError, listed, of_type, quoted, whole_number
 from yacht_solver._files import FilePath
 from yacht_solver._frozen import Frozen
 from yacht_solver._model import legal
@@ -19,7 +21,9 @@ class Scorecard(Frozen):
     """One player's card. It never changes: `fill` and `write` return a new one.
 
     `filled` maps boxes, by any of their names, to points, or is text like "ones=3, fh=25".
-    Extra-Yahtzee points go under "yahtzee_bonus".
+    Extra-Yahtzee points go under "yahtzee_bonus", and `spare` counts any spare rolls held.
+    Where a `roll` is taken, it is the number of the roll that showed the dice: by default, the
+    last of a turn's own.
 
     >>> card = Scorecard("yahtzee", {"ones": 3, "yahtzee": 50}).fill("fours", "44444")
     >>> card
@@ -31,9 +35,11 @@ class Scorecard(Frozen):
     rules: Rules
     _standing: Standing
 
-    def __init__(self, rules: Rules | FilePath, filled: Entries | None = None) -> None:
+    def __init__(
+        self, rules: Rules | FilePath, filled: Entries | None = None, *, spare: int | None = None
+    ) -> None:
         rules = Rules.load(rules)
-        self._set(rules=rules, _standing=entries.box_by_box(model_of(rules), filled or {}))
+        self._set(rules=rules, _standing=entries.box_by_box(model_of(rules), filled or {}, spare))
 
     @classmethod
     def in_short(
@@ -44,6 +50,7 @@ class Scorecard(Frozen):
         upper: int | None = None,
         score: int | None = None,
         yahtzee: int | None = None,
+        spare: int | None = None,
     ) -> Self:
         """A card from its open boxes and totals.
 
@@ -52,7 +59,9 @@ class Scorecard(Frozen):
         `score`, `total` is None and values are the points still to come.
         """
         rules = Rules.load(rules)
-        return cls._of(rules, entries.in_short(model_of(rules), open_boxes, upper, score, yahtzee))
+        return cls._of(
+            rules, entries.in_short(model_of(rules), open_boxes, upper, score, yahtzee, spare)
+        )
 
     @classmethod
     def parse(cls, rules: Rules | FilePath, text: str) -> Self:
@@ -111,9 +120,23 @@ class Scorecard(Frozen):
         """The score so far, with all bonuses. None for a card in short without its score."""
         return self._standing.total
 
-    def points(self, dice: DiceLike) -> dict[str, int]:
+    @property
+    def spare(self) -> int | None:
+        """The spare rolls held between turns; None if the card doesn't say."""
+        return self._standing.spare
+
+    @property
+    def rolls(self) -> int:
+        """The most rolls that the next turn can take, spare ones included."""
+        return self.rules.rolls + _known_spare(self)
+
+    def with_spare(self, spare: int) -> Self:
+        held = entries.checked_spare(self._model, self._standing.filled, spare)
+        return self._of(self.rules, structs.replace(self._standing, spare=held))
+
+    def points(self, dice: DiceLike, roll: int | None = None) -> dict[str, int]:
         """What the dice pay in each box where they may go, jokers applied."""
-        payout = self._payout(self.rules.parse_dice(dice))
+        payout = self._payout(self.rules.parse_dice(dice), roll)
         return {self.rules.boxes[box].name: paid for box, paid in payout.points.items()}
 
     def bonus(self, box: str, dice: DiceLike) -> int:
@@ -132,25 +155,38 @@ class Scorecard(Frozen):
         if len(boxes) < len(self.allowed_boxes):
             labels = listed((box.label for box in boxes), "or")
             notes.append(f"The forced joker rule puts it in {labels}.")
-        if payout.is_joker and not all(box.is_upper for box in boxes):
+        if payout.is_joker and self._model.law.joker == legal.BEST_JOKER:
+            notes.append("As a joker, it pays the most that any open box can.")
+        elif payout.is_joker and not all(box.is_upper for box in boxes):
             notes.append("As a joker, it fits any lower box that pays fixed points or the sum.")
         return " ".join(notes)
 
-    def fill(self, box: str, dice: DiceLike) -> Self:
+    def fill(self, box: str, dice: DiceLike, roll: int | None = None) -> Self:
         """The card after scoring these dice in this box."""
         hand = self.rules.parse_dice(dice)
         number = self._allowed_box(box)
-        payout = self._payout(hand)
+        payout, spare = self._payout(hand, roll), self.spare
+        if spare is not None:
+            roll = whole_number(
+                self.rules.rolls if roll is None else roll, "The roll", 1, self.rolls
+            )
+            spare = legal.spare_after(self._model.law, spare, self.rolls - roll)
         if number not in payout.points:
             name = self.rules.boxes[number].name
             raise InputError(f"{spaced(hand)} can't go in {name}. {self.joker_note(hand)}")
-        return self._after(number, payout.points[number], payout.yahtzee_bonus)
+        return self._after(number, payout.points[number], payout.yahtzee_bonus, spare)
 
-    def write(self, box: str, points: int, extra_yahtzee: bool = False) -> Self:
-        """The card after a turn whose dice aren't known. Say if they were an extra Yahtzee."""
+    def write(
+        self, box: str, points: int, extra_yahtzee: bool = False, *, spare: int | None = None
+    ) -> Self:
+        """The card after a turn whose dice aren't known.
+
+        Say if they were an extra Yahtzee, and how many `spare` rolls are held afterwards.
+        """
         number = self._allowed_box(box)
         points = entries.checked_points(self._model, number, points)
-        alike = [self._payout((face,) * self.rules.dice) for face in FACES]
+        entries.check_needs(self._model, number, points, self._standing.armed)
+        alike = [self._payout((face,) * self.rules.dice, roll) for face in FACES for roll in (1, 2)]
         paying = [payout for payout in alike if payout.points.get(number) == points]
         bonus = paying[0].yahtzee_bonus if paying else 0
         if extra_yahtzee and not bonus:
@@ -160,7 +196,15 @@ class Scorecard(Frozen):
             )
         # Some points, such as 30 in Sixes, take all dice alike: then the bonus goes without saying.
         is_certain = points > 0 and self._model.scoring.takes_all_alike(number, points)
-        return self._after(number, points, bonus if extra_yahtzee or is_certain else 0)
+        after = self._after(number, points, bonus if extra_yahtzee or is_certain else 0, None)
+        most = (
+            None if self.spare is None else legal.most_spare_after(self._model.law, self.spare, 1)
+        )
+        if spare is not None and most:
+            whole_number(spare, "The spare rolls left", 0, most)
+        if spare is None and (most == 0 or after.is_full):
+            spare = 0
+        return after if spare is None else after.with_spare(spare)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Scorecard):
@@ -175,6 +219,7 @@ class Scorecard(Frozen):
             return f"<Scorecard {self.rules.name}: open {', '.join(self.open_boxes)}>"
         parts = [f"{name}={points}" for name, points in self.filled.items()]
         parts += [f"yahtzee_bonus={self.yahtzee_bonus}"] if self.yahtzee_bonus else []
+        parts += [f"spare={self.spare}"] if parts and self.spare else []
         return f"<Scorecard {self.rules.name}: {', '.join(parts) or 'empty'}>"
 
     @classmethod
@@ -207,9 +252,9 @@ class Scorecard(Frozen):
             )
         return number
 
-    def _payout(self, hand: Dice) -> Payout:
-        standing = self._standing
-        return self._model.payout(standing.filled, standing.upper, standing.armed, hand)
+    def _payout(self, hand: Dice, roll: int | None = None) -> Payout:
+        standing, roll = self._standing, roll or self.rules.rolls
+        return self._model.payout(standing.filled, standing.upper, standing.armed, hand, roll)
 
     def _upper_bonus_earned(self, box: int, points: int) -> int:
         law, upper = self._model.law, self._standing.upper
@@ -217,7 +262,7 @@ class Scorecard(Frozen):
             return 0
         return int(legal.upper_bonus(law, upper + points) - legal.upper_bonus(law, upper))
 
-    def _after(self, box: int, points: int, extra_bonus: int) -> Self:
+    def _after(self, box: int, points: int, extra_bonus: int, spare: int | None) -> Self:
         rules, old = self.rules, self._standing
         upper = old.upper + (points if rules.boxes[box].is_upper else 0)
         gain = points + extra_bonus + self._upper_bonus_earned(box, points)
@@ -229,6 +274,7 @@ class Scorecard(Frozen):
             points=(*old.points[:box], points, *old.points[box + 1 :]),
             yahtzee_bonus=old.yahtzee_bonus + extra_bonus,
             bonus_known=old.bonus_known,
+            spare=spare,
         )
         return self._of(rules, new)
 
@@ -237,8 +283,14 @@ class Scorecard(Frozen):
 
 
 def state_of(card: Scorecard) -> int:
-    standing = card._standing
-    return int(card._model.space.encode(standing.filled, standing.upper, standing.armed))
+    standing, spare = card._standing, _known_spare(card)
+    return int(card._model.space.encode(standing.filled, standing.upper, standing.armed, spare))
+
+
+def _known_spare(card: Scorecard) -> int:
+    if card.spare is None:
+        raise InputError("The advice depends on how many spare rolls are held.", missing="spare")
+    return card.spare
 
 
 def is_armed(card: Scorecard) -> bool:
@@ -249,8 +301,8 @@ def open_count(card: Scorecard) -> int:
     return len(card.rules.boxes) - card._standing.filled.bit_count()
 
 
-def score_actions(card: Scorecard, hand: Dice) -> list[ScoreAction]:
-    boxes, payout = card.rules.boxes, card._payout(hand)
+def score_actions(card: Scorecard, hand: Dice, roll: int) -> list[ScoreAction]:
+    boxes, payout = card.rules.boxes, card._payout(hand, roll)
     return [
         ScoreAction(
             boxes[box].name, paid, payout.yahtzee_bonus + card._upper_bonus_earned(box, paid)

@@ -10,7 +10,7 @@ class Turn(Struct, frozen=True):
     """One player's finished turn. `rolls` is empty if only the box and its points were noted.
 
     With `final_only`, its one roll is the dice that the turn ended with. `hinted` numbers the
-    rolls, from 1, at which the player asked for advice.
+    rolls, from 1, at which the player asked for advice. `spare` rolls are held after it.
 
     >>> [turn] = Game("yahtzee", ["Ann"]).roll("11666").fill("fh").turns
     >>> turn.player, turn.rolls, turn.box, turn.points
@@ -26,9 +26,12 @@ class Turn(Struct, frozen=True):
     extra_yahtzee: bool
     final_only: bool = False
     hinted: tuple[int, ...] = ()
+    spare: int = 0
 
     def applied_to(self, card: Scorecard) -> Scorecard:
         if self.rolls:
-            return card.fill(self.box, self.rolls[-1])
+            return card.fill(self.box, self.rolls[-1], None if self.final_only else len(self.rolls))
         # A correction may since have put a 0 in the Yahtzee box.
-        return card.write(self.box, self.points, self.extra_yahtzee and is_armed(card))
+        return card.write(
+            self.box, self.points, self.extra_yahtzee and is_armed(card), spare=self.spare
+        )

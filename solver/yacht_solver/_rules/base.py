@@ -4,7 +4,7 @@ from yacht_solver._frozen import Frozen
 from yacht_solver._rules import rule_files
 from yacht_solver._rules.checks import check_settings
 from yacht_solver._rules.names import card_words
-from yacht_solver._rules.parts import Box, ExtraYahtzee, Order, UpperBonus
+from yacht_solver._rules.parts import Box, ExtraYahtzee, Order, SpareRolls, UpperBonus
 from yacht_solver._rules.schema import Settings
 
 
@@ -24,6 +24,7 @@ class BaseRules(Frozen):
     wild: int | None
     upper_bonus: UpperBonus | None
     extra_yahtzee: ExtraYahtzee | None
+    spare_rolls: SpareRolls | None
     boxes: tuple[Box, ...]
     _settings: Settings
 
@@ -36,6 +37,8 @@ class BaseRules(Frozen):
         settings = defaults | given
         check_settings(settings)
         bonus, extra = settings.get("upper_bonus"), settings.get("extra_yahtzee")
+        spare = SpareRolls(**settings.get("spare_rolls", {}))
+        can_hold_one = spare.start or (spare.save and settings["rolls"] > 1 and spare.most != 0)
         self._set(
             _settings=settings,
             name=settings["name"],
@@ -48,6 +51,7 @@ class BaseRules(Frozen):
             wild=settings.get("wild"),
             upper_bonus=UpperBonus(**bonus) if bonus else None,
             extra_yahtzee=ExtraYahtzee(**{"box": "yahtzee"} | extra) if extra else None,
+            spare_rolls=spare if can_hold_one else None,
             boxes=boxes_of(settings),
         )
 

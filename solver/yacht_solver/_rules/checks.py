@@ -1,9 +1,9 @@
 """Refusing settings that are each valid, but together make no playable game."""
 
-from yacht_solver._errors import InputError, listed
+from yacht_solver._errors import InputError, listed, quoted, suggestion
 from yacht_solver._rules.names import fold
-from yacht_solver._rules.parts import MAX_BOXES, MAX_UPPER_BOXES
-from yacht_solver._rules.schema import PATTERNS, Settings
+from yacht_solver._rules.parts import MAX_BOXES, MAX_SPARE, MAX_UPPER_BOXES
+from yacht_solver._rules.schema import LOWER_ONLY, PATTERNS, Settings
 
 
 def check_settings(settings: Settings) -> None:
@@ -25,17 +25,51 @@ def check_settings(settings: Settings) -> None:
     for key in ("threshold", "points"):
         if "upper_bonus" in settings and key not in settings["upper_bonus"]:
             raise InputError(f"upper_bonus.{key} is missing. Give both threshold and points.")
+    spare = settings.get("spare_rolls", {})
+    if spare.get("start", 0) > spare.get("most", MAX_SPARE):
+        raise InputError(
+            "spare_rolls.start is more than spare_rolls.most. Lower it, or raise most."
+        )
+    _check_needs(boxes, settings.get("extra_yahtzee"))
+
+
+def _check_needs(boxes: Settings, extra: Settings | None) -> None:
+    """A state remembers of only one box whether it holds points."""
+    the_one = extra and extra.get("box", "yahtzee")
+    for name, box in boxes.items():
+        if (needed := box.get("needs")) is None:
+            continue
+        if needed not in boxes:
+            fault = f"there is no such box.{suggestion(needed, boxes) or ' Name a lower box.'}"
+        elif needed == name or "face" in boxes[needed]:
+            fault = "it must be another box, and a lower one. Name one."
+        elif the_one and needed != the_one:
+            fault = (
+                f"only one box can be needed, or be the extra_yahtzee box, and {the_one} is. "
+                "Name that one, or remove this."
+            )
+        else:
+            the_one = needed
+            continue
+        raise InputError(f"boxes.{name}.needs is {quoted(needed)}, but {fault}")
 
 
 def _check_box(name: str, box: Settings, dice: int) -> None:
     patterns = [key for key in PATTERNS if key in box]
-    needs = sum(box.get("groups", ())) + box.get("run", 0) + len(box.get("faces", ()))
+    faces = box.get("faces", ())
+    face_sets = [each for each in faces if isinstance(each, tuple)]
+    needs = sum(box.get("groups", ())) + box.get("run", 0) + max(map(len, face_sets or [faces]))
+    lower_keys = [key for key in LOWER_ONLY if box.get(key)]
     if not any(map(str.isalpha, name)):
         fault = "has no letter in its name, so it would read as dice or points. Rename it"
     elif len(patterns) > 1:
         fault = f"has {listed(patterns)}, but a box has at most one pattern. Keep one"
     elif "face" in box and box.get("points", "matched") != "matched":
         fault = "has face, so it pays the sum of that face. Remove its points"
+    elif "face" in box and lower_keys:
+        fault = f"is an upper box, and {lower_keys[0]} is only for lower ones. Remove it"
+    elif 0 < len(face_sets) < len(faces):
+        fault = "has faces that mix numbers and lists. Put each alternative in a list of its own"
     elif "face" not in box and "points" not in box:
         fault = 'has no points. Give it points = a number, "sum" or "matched"'
     elif box.get("points") == "matched" and not patterns:

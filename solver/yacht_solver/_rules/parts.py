@@ -9,10 +9,12 @@ MAX_UPPER_BOXES = 10
 MAX_ROLLS = 12
 MAX_POINTS = 10_000
 MAX_STATES = 150_000_000
+MAX_VALUES = 1_000_000_000  # With spare rolls, a card has a value for each number of them.
+MAX_SPARE = 250
 MAX_SCORE = 1_000_000  # More than the limits above let any card hold.
 
 Order = Literal["free", "upper-first", "top-down"]
-Joker = Literal["none", "free", "forced"]
+Joker = Literal["none", "free", "forced", "best"]
 
 
 class Box(Struct, frozen=True, repr_omit_defaults=True):
@@ -29,9 +31,25 @@ class Box(Struct, frozen=True, repr_omit_defaults=True):
     groups: tuple[int, ...] = ()
     same_face: bool = False
     run: int | None = None
-    faces: tuple[int, ...] = ()
+    faces: tuple[int | tuple[int, ...], ...] = ()
     points: int | Literal["sum", "matched"] | None = None
     aliases: tuple[str, ...] = ()
+    plus: int = 0
+    served: int = 0
+    total: int | tuple[int, int] | None = None
+    needs: str | None = None
+
+    @property
+    def face_sets(self) -> tuple[tuple[int, ...], ...]:
+        """`faces` as alternatives, of which the roll must hold one."""
+        alone = tuple(face for face in self.faces if isinstance(face, int))
+        return (alone,) if alone else tuple(each for each in self.faces if isinstance(each, tuple))
+
+    @property
+    def totals(self) -> range:
+        """What the dice may add up to."""
+        low, high = (self.total,) * 2 if isinstance(self.total, int) else self.total or (1, 36)
+        return range(low, high + 1)
 
     @property
     def is_upper(self) -> bool:
@@ -59,3 +77,15 @@ class ExtraYahtzee(Struct, frozen=True):
     box: str
     bonus: int = 0
     joker: Joker = "none"
+
+
+class SpareRolls(Struct, frozen=True):
+    """Rolls beyond a turn's own: `start` with so many, `save` unused ones, and hold at `most`.
+
+    >>> Rules.load("yahtzee-bonus-roll").spare_rolls
+    SpareRolls(start=1, save=False, most=None)
+    """
+
+    start: int = 0
+    save: bool = False
+    most: int | None = None

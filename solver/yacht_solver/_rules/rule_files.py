@@ -69,6 +69,21 @@ def parse(text: str) -> Settings:
         ) from None
 
 
+def one_setting(line: str) -> Settings:
+    """KEY=VALUE. A word needs no quotes, since a shell would take them away."""
+    key, _, value = map(str.strip, line.partition("="))
+    if not key or not value:
+        raise InputError("A setting is KEY=VALUE, like upper_bonus.threshold=60. Give both.")
+    is_a_word = value[0].isalpha() and value not in ("true", "false")
+    return changes(parse(f"{key} = {_value(value) if is_a_word else value}"))
+
+
+def changes(table: object) -> Settings:
+    if "extends" in (settings := checked(table)):
+        raise InputError("extends can't be changed. Start from the other rules instead.")
+    return settings
+
+
 def resolve(table: object, folder: Path | None = Path(), chain: tuple[str, ...] = ()) -> Settings:
     settings = checked(table)
     if "extends" not in settings:

@@ -7,13 +7,15 @@ import msgspec
 from msgspec import Meta
 
 from yacht_solver._errors import InputError, listed, quoted, suggestion
-from yacht_solver._rules.parts import MAX_POINTS, MAX_ROLLS, Joker, Order
+from yacht_solver._rules.beyond import refuse_if_beyond
+from yacht_solver._rules.parts import MAX_POINTS, MAX_ROLLS, MAX_SPARE, Joker, Order
 
 FORMAT = 1
 
 Settings = dict[str, Any]
 
 PATTERNS = ("face", "groups", "run", "faces")
+LOWER_ONLY = ("plus", "served", "total", "needs")
 
 
 class _Key(NamedTuple):
@@ -36,13 +38,26 @@ _TEXT = _Key(
 )
 _DIE = _number(1, 6)
 _POINTS = _number(0, MAX_POINTS)
+_TOTAL = _number(1, 36)
 
 _BOX = {
     "face": _DIE,
     "groups": _some(_DIE, 1, 6, "a list of group sizes from 1 to 6, like [3, 2]"),
     "same_face": _Key(bool, "true or false"),
     "run": _DIE,
-    "faces": _some(_DIE, 1, 6, "a list of faces from 1 to 6, like [1, 2, 3]"),
+    "faces": _some(
+        _Key(_DIE.type | _some(_DIE, 1, 6, "").type, ""),
+        1,
+        100,
+        "a list of faces from 1 to 6, like [1, 2, 3]; or several such lists, of which one must fit",
+    ),
+    "total": _Key(
+        _TOTAL.type | _some(_TOTAL, 2, 2, "").type,
+        f"{_TOTAL.wanted}, or the least and the most, like [5, 10]",
+    ),
+    "plus": _POINTS,
+    "served": _POINTS,
+    "needs": _TEXT,
     "points": _Key(
         _POINTS.type | Literal["sum", "matched"], f'{_POINTS.wanted}, "sum" or "matched"'
     ),
@@ -62,12 +77,26 @@ _RULES: dict[str, Any] = {
     "upper_bonus": {"threshold": _number(1, MAX_POINTS), "points": _POINTS},
     "extra_yahtzee": {
         "bonus": _POINTS,
-        "joker": _Key(Joker, '"none", "free" or "forced"'),
+        "joker": _Key(Joker, '"none", "free", "forced" or "best"'),
         "box": _TEXT,
+    },
+    "spare_rolls": {
+        "start": _number(0, MAX_SPARE),
+        "save": _Key(bool, "true or false"),
+        "most": _number(0, MAX_SPARE),
     },
     "boxes": {},
 }
-_REMOVABLE = ("lower_opens_at", "wild", "upper_bonus", "extra_yahtzee")
+_REMOVABLE = (
+    "lower_opens_at",
+    "wild",
+    "upper_bonus",
+    "extra_yahtzee",
+    "spare_rolls",
+    "total",
+    "needs",
+    "most",
+)
 
 
 def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> Settings:
@@ -79,6 +108,8 @@ def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> 
         )
     settings: Settings = {}
     for key, value in table.items():
+        if path != "boxes.":
+            refuse_if_beyond(path, key, value, is_known=key in keys)
         if path == "boxes.":
             _convert(key, _TEXT, "A box's name")
             settings[key] = value if value is False else checked(value, _BOX, f"{path}{key}.")
@@ -118,7 +149,7 @@ def merged(base: Settings, changes: Settings) -> Settings:
         elif key == "boxes":
             result[key] = _merged_boxes(base.get(key, {}), value)
         else:
-            result[key] = base.get(key, {}) | value if isinstance(value, dict) else value
+            result[key] = _laid_over(base.get(key, {}), value) if isinstance(value, dict) else value
     result.pop("extends", None)
     return result
 
@@ -133,7 +164,12 @@ def _merged_boxes(base: Settings, changes: Settings) -> Settings:
             continue
         replaced = [*PATTERNS, "same_face"] if any(key in box for key in PATTERNS) else []
         if "face" in box:
-            replaced.append("points")
+            replaced += ["points", *LOWER_ONLY]
         kept = {key: value for key, value in boxes.get(name, {}).items() if key not in replaced}
-        boxes[name] = kept | box
+        boxes[name] = _laid_over(kept, box)
     return boxes
+
+
+def _laid_over(base: Settings, changes: Settings) -> Settings:
+    removed = [key for key in _REMOVABLE if changes.get(key) is False]
+    return {key: value for key, value in (base | changes).items() if key not in removed}

@@ -20,12 +20,13 @@ def after_my_turn(
     movers = [seated[seat] for seat in turns_to_come([open_boxes[player] for player in seated])]
 
     # There is a curve for each pair of states, with the rival's varying fastest.
-    layers = [np.sort(ahead.layer(0)) for ahead in aheads]
+    layers = [ahead.layer(0) for ahead in aheads]
     curves = Curves.at_the_end(len(layers[_ME]) * len(layers[_RIVAL]), tie)
     if not movers:
         return layers[_ME], curves
 
-    from yacht_solver._engine.backward import curves_back
+    from yacht_solver._engine.backward import answer, moves_among, room_for_a_curve
+    from yacht_solver._engine.kernels.solve_curves import Questions
 
     turns_solved = [0, 0]
     with engine.workers("Solving the endgame", aheads[_ME].size) as workers:
@@ -34,10 +35,13 @@ def after_my_turn(
             """Here the curves are the mover's own, with the mover's state varying fastest."""
             following, waiting = layers[mover], len(layers[1 - mover])
             turns_solved[mover] += 1
-            layers[mover] = np.sort(aheads[mover].layer(turns_solved[mover]))
-            states = np.tile(layers[mover], waiting)
+            layers[mover] = aheads[mover].layer(turns_solved[mover])
+            states = np.tile(np.arange(len(layers[mover])), waiting)
             offsets = np.arange(waiting).repeat(len(layers[mover])) * len(following)
-            return curves_back(engine, workers, states, following, after, offsets)
+            listed = moves_among(engine.model, layers[mover], following.searchsorted)
+            asked = Questions(states, offsets, np.tile([-(2**29), 2**29], (len(states), 1)), 1e-6)
+            workers.advance(len(layers[mover]))
+            return answer(engine, listed, asked, after, room_for_a_curve(engine.model, after))
 
         for mover in reversed(movers):
             if mover == _RIVAL:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from yacht_solver._errors import InputError
 from yacht_solver._model.model import Model
-from yacht_solver._model.states import EMPTY_CARD, decode
+from yacht_solver._model.states import decode
 
 MAX_CHANCES = 500_000_000
 
@@ -19,7 +19,7 @@ def chances_ahead(model: Model, states: Iterable[int]) -> int:
 
 def check_reach(model: Model, states: list[int]) -> None:
     """The limit is on the whole question, which never needs more than the whole game."""
-    chances = min(chances_ahead(model, states), chances_ahead(model, [EMPTY_CARD]))
+    chances = min(chances_ahead(model, states), chances_ahead(model, [model.space.start]))
     if chances > MAX_CHANCES:
         open_boxes, cards = max(len(_open_boxes(model, each)) for each in states), len(set(states))
         fitting = max(n for n in range(open_boxes) if _always_fits(model, n, MAX_CHANCES // cards))

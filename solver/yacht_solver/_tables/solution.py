@@ -1,20 +1,23 @@
 """`Solution`: the tables of one rule set, wherever they live."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.engine import Engine
+from yacht_solver._engine.values import Values
 from yacht_solver._files import FilePath, file_path
 from yacht_solver._model.rules import Rules, model_of
-from yacht_solver._model.states import EMPTY_CARD
 from yacht_solver._reporter import Reporter
+from yacht_solver._rules.parts import MAX_STATES
+from yacht_solver._tables.disk import check_room
+from yacht_solver._tables.values import expect_values, places_for, solve_values
 from yacht_tables import Arrays, Store, Table, cache_folder
 
 if TYPE_CHECKING:
     from yacht_solver._tables.targets import Targets
 
-_STEPS_A_SECOND = 2e9  # Keeps times rolls, on one core of the benchmark machine.
 _PARTS_KEPT = 8
 _PART_BYTES_KEPT = 200_000_000
 
@@ -27,34 +30,60 @@ def open_store(folder: FilePath | None, reporter: Reporter) -> Store:
 class Solution:
     """With no store, everything is computed and stays in memory."""
 
-    values: Table
-
     def __init__(
         self, rules: Rules, store: Store | None, threads: int | None, reporter: Reporter
     ) -> None:
         self.rules, self.model, self.store = rules, model_of(rules), store
         self.engine = Engine(self.model, threads, reporter)
+        self._values: Values | None = None
+        self._values_part: Values | None = None
         self._whole: Targets | None = None
         self._parts: tuple[Targets, ...] = ()  # Newest first. Replaced whole, so threads are safe.
 
-    def load_values(self, verify: bool = False, force: bool = False) -> None:
-        if not self._is_stored("values"):
-            task, seconds = f"Solving {self.model.title}", seconds_for_values(self.rules)
-            self.engine.reporter.expect(task, seconds, 8 * self.model.space.size)
-        self.values = self._obtain("values", self._solve_values, verify, force)
+    @property
+    def is_huge(self) -> bool:
+        """Whether its values are solved only as far as they are asked for."""
+        return self.model.space.size > MAX_STATES and self.model.space.ahead().size > MAX_STATES
 
-    def to_come(self, states: Ints | slice = slice(None)) -> Floats:
-        """The expected points still to come in these states."""
-        return self.values.read("values", states)
+    @property
+    def path(self) -> Path | None:
+        return self._values.table.path if self._values else None
+
+    def whole_values(self, verify: bool = False, force: bool = False) -> Values:
+        if self._values is None or verify or force:
+            if force or not self._is_stored("values"):
+                size = expect_values(self.engine, self.model.space.ahead())
+                if self.store and self.is_huge:
+                    check_room(self.store.folder, size, f"The table of {self.model.title}")
+            build = partial(solve_values, self.engine)
+            self.adopt(self._obtain("values", build, verify, force))
+        assert self._values
+        return self._values
+
+    def adopt(self, table: Table) -> None:
+        self._values = Values(table, places_for(self.model))
+
+    def values_for(self, state: int) -> Values:
+        """The whole table if it is at hand or mostly needed; else only what lies ahead."""
+        if self._values or self._is_stored("values"):
+            return self.whole_values()
+        if (part := self._values_part) and part.places.holds(state):
+            return part
+        ahead = self.model.space.ahead(state)
+        if 10 * ahead.size > self.model.space.ahead().size:
+            return self.whole_values()
+        expect_values(self.engine, ahead)
+        self._values_part = part = Values(Table(solve_values(self.engine, ahead)), ahead.places())
+        return part
 
     def whole_targets(self, verify: bool = False, force: bool = False) -> "Targets":
         from yacht_solver._tables.targets import Targets, expect_targets, solve_targets
 
         def build() -> Arrays:
-            return solve_targets(self.engine, [EMPTY_CARD], whole=True)
+            return solve_targets(self.engine, [self.model.space.start], whole=True)
 
         if not (self._whole or self._is_stored("targets")):
-            expect_targets(self.engine, [EMPTY_CARD])
+            expect_targets(self.engine, [self.model.space.start])
         if verify or force:
             self._whole = None  # Windows can't replace a file while it is mapped.
         whole = self._whole or Targets(self._obtain("targets", build, verify, force), whole=True)
@@ -85,7 +114,7 @@ class Solution:
         from yacht_solver._tables.reach import MAX_CHANCES, chances_ahead
 
         needed = chances_ahead(self.model, states)
-        return chances_ahead(self.model, [EMPTY_CARD]) <= min(3 * needed, MAX_CHANCES)
+        return chances_ahead(self.model, [self.model.space.start]) <= min(3 * needed, MAX_CHANCES)
 
     def _obtain(self, kind: str, build: Callable[[], Arrays], verify: bool, force: bool) -> Table:
         if self.store is None:
@@ -95,25 +124,6 @@ class Solution:
             return self.store.ensure(key, build, about, force)
         return self.store.fetch(key, build, about)
 
-    def _solve_values(self) -> Arrays:
-        from yacht_solver._engine.backward import values_back
-        from yacht_solver._engine.workers import long_wait
-
-        model, ahead = self.model, self.model.space.ahead()
-        if wait := long_wait(seconds_for_values(self.rules), self.engine.threads):
-            self.engine.reporter.announce(
-                f"{model.title} has {ahead.size:,} states. Solving it takes {wait}, "
-                f"and its table {model.space.size * 8 / 1e6:,.0f} MB."
-            )
-        with self.engine.workers(f"Solving {model.title}", ahead.size) as workers:
-            return {"values": values_back(self.engine, workers, ahead)}
-
 
 def table_key(kind: str, rules: Rules) -> str:
     return f"{kind}-{rules.fingerprint}"
-
-
-def seconds_for_values(rules: Rules) -> float:
-    """About how long one core takes to solve the value table."""
-    model = model_of(rules)
-    return model.space.size * len(model.lattice.keeps) * model.rolls / _STEPS_A_SECOND

@@ -12,7 +12,7 @@ from yacht_solver._model.model import Model
 from yacht_solver._tables.reach import chances_ahead, check_reach
 from yacht_tables import Arrays, Table
 
-_STEPS_A_SECOND = 3.6e9  # Chances times keeps times rolls, on one core of the benchmark machine.
+_STEPS_A_SECOND = 5.5e9  # Chances times keeps times rolls, on one core of the benchmark machine.
 
 
 class Targets:
@@ -49,7 +49,8 @@ class Targets:
 
 def seconds_to_solve(model: Model, starts: list[int]) -> float:
     """About how long one core takes over all the curves ahead of these states."""
-    steps = chances_ahead(model, starts) * len(model.lattice.keeps) * model.rolls
+    rolls = model.rolls + model.law.most_spare // 3
+    steps = chances_ahead(model, starts) * len(model.lattice.keeps) * rolls
     if model.law.extra_bonus:
         steps //= 2  # Long runs of extra Yahtzees are too rare to keep.
     return steps / _STEPS_A_SECOND
@@ -94,7 +95,7 @@ def solve_targets(engine: Engine, starts: list[int], whole: bool) -> Arrays:
 
         for n in range(1, len(layers)):
             each = partial(pack, n)
-            curves = curves_back(engine, workers, layers[n], layers[n - 1], curves, each=each)
+            curves = curves_back(engine, workers, layers[n], layers[n - 1], curves, each)
 
     states = np.concatenate(layers)
     windows, chances = joined([packed[place] for place in sorted(packed)])

@@ -24,6 +24,7 @@ def adviser(site: Site, fields: Fields) -> Response:
     ]
     try:
         cards = [spot.card(number) for number in range(len(columns))]
+        rules.parse_roll(spot.roll, None, spare=cards[0].spare or 0)
         if is_rolled and not cards[0].is_full:
             board.position = Position(cards[0], spot.faces, spot.roll)
             board.advice = _advice(site, spot, cards)
@@ -71,7 +72,7 @@ def _take_move(spot: Spot, fields: Fields) -> None:
     if isinstance(action, KeepAction):
         spot.dice, spot.roll = "".join(map(str, action.dice)), spot.roll + 1
     elif action:
-        spot.cards[0] = entries_of(position.card.fill(action.box, position.dice))
+        spot.cards[0] = entries_of(position.card.fill(action.box, position.dice, position.roll))
         spot.dice, spot.roll = "", 1
 
 
@@ -79,7 +80,8 @@ def _column(spot: Spot, number: int) -> Column:
     column = Column(
         name=f"Rival {number}" if number else "You",
         entries=spot.filled(number),
-        yahtzee_bonus=spot.cards[number][-1] or 0,
+        yahtzee_bonus=spot.cards[number][-2] or 0,
+        spare=spot.cards[number][-1],
         field=f"card{number}",
     )
     with suppress(InputError):

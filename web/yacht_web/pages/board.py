@@ -34,6 +34,7 @@ class Column(Struct, kw_only=True):
     card: Scorecard | None = None
     entries: Mapping[str, int] = {}
     yahtzee_bonus: int = 0
+    spare: int | None = None
     field: str | None = None
     has_offers: bool = False  # Its open boxes show what the roll pays.
     chance: float | None = None
@@ -45,6 +46,7 @@ class Column(Struct, kw_only=True):
             card=card,
             entries=card.filled,
             yahtzee_bonus=card.yahtzee_bonus,
+            spare=card.spare,
             has_offers=has_offers,
             chance=chance,
         )

@@ -43,6 +43,8 @@ def _settings(base: Rules, fields: Fields) -> dict[str, Any]:
             if (points := fields.number(f"points{number}")) is not None
         },
     }
+    spare = {"start": fields.number("spare") or 0, "save": bool(fields.get("save"))}
+    settings["spare_rolls"] = spare if any(spare.values()) else False
     if "joker" in fields:
         extra = {"bonus": fields.number("extra") or 0, "joker": fields["joker"]}
         is_wanted = extra["bonus"] or extra["joker"] != "none"

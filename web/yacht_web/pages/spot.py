@@ -10,8 +10,9 @@ from yacht_web.routes import Fields, number_in
 from yacht_web.site import Site, rules_text
 
 MAX_CARDS = 8
+MAX_SPARE = 500  # The card has the last word.
 
-Entries = list[int | None]  # The points in each box, in order, and then the Yahtzee bonus.
+Entries = list[int | None]  # The points in each box, then the Yahtzee bonus and the spare rolls.
 
 
 class Spot(Struct):
@@ -32,7 +33,7 @@ class Spot(Struct):
             site.rules(fields.get("rules")),
             [c.split(",") for c in fields.getlist("card")],
         )
-        size, dice = len(rules.boxes) + 1, fields.get("dice", "")
+        size, dice = len(rules.boxes) + 2, fields.get("dice", "")
         if len(texts) > MAX_CARDS or any(len(card) > size for card in texts):
             raise InputError("This address has too many cards or boxes. Check that it is whole.")
         if len(dice) >= rules.dice or not set(dice) <= set("123456"):
@@ -47,7 +48,9 @@ class Spot(Struct):
             for box in range(size):
                 if (picked := fields.get(f"card{number}.{box}")) is not None:
                     card[box] = number_in(picked)
-        roll = rules.parse_roll(fields.number("roll"), None)
+        roll = rules.parse_roll(
+            fields.number("roll"), None, spare=MAX_SPARE if rules.spare_rolls else 0
+        )
         return Spot(rules, cards, dice, roll, goal, fields.number("target"), fields.number("seat"))
 
     @staticmethod
@@ -92,11 +95,14 @@ class Spot(Struct):
         return {box.name: points for box, points in pairs if points is not None}
 
     def card(self, number: int = 0) -> Scorecard:
-        bonus = self.cards[number][-1]
+        """Until a number is picked, its spare rolls are those that a game starts with."""
+        *_, bonus, spare = self.cards[number]
+        filled = self.filled(number) | ({"yahtzee_bonus": bonus} if bonus else {})
         return Scorecard(
-            self.rules, self.filled(number) | ({"yahtzee_bonus": bonus} if bonus else {})
+            self.rules, filled, spare=Scorecard(self.rules).spare if spare is None else spare
         )
 
 
 def entries_of(card: Scorecard) -> Entries:
-    return [*(card.filled.get(box.name) for box in card.rules.boxes), card.yahtzee_bonus or None]
+    points = [card.filled.get(box.name) for box in card.rules.boxes]
+    return [*points, card.yahtzee_bonus or None, card.spare if card.rules.spare_rolls else None]

@@ -6,7 +6,7 @@ from yacht_solver import Game
 from yacht_web.pages.board import Board, Column
 from yacht_web.pages.rendering import game_address, go_to, page
 from yacht_web.pages.spot import Spot, entries_of
-from yacht_web.routes import MAX_UPLOAD, Fields, Routes
+from yacht_web.routes import MAX_UPLOAD, Fields, Routes, number_in
 from yacht_web.site import Notes, Site
 
 routes = Routes()
@@ -31,4 +31,6 @@ def upload(site: Site, fields: Fields, file: bytes) -> Response:
 @routes.add("POST", "/upload/save", saves=True, max_body=MAX_UPLOAD)
 def save(site: Site, fields: Fields) -> Response:
     game = Game.from_bytes(fields.get("record", "").encode())
+    if spares := fields.getlist("spare"):
+        game = game.with_spares(number_in(each) or 0 for each in spares)
     return go_to(game_address(site.games.take_in(game).id))

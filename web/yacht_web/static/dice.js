@@ -37,7 +37,7 @@ function nameTheKeep() {
   const held = dice.filter((die) => die.checked).map((die) => die.value);
   button.disabled = held.length === dice.length;
   const keep = held.length ? `Keep ${held.join(" ")}` : "Roll all again";
-  button.textContent = button.disabled ? "Pick a box" : keep;
+  button.textContent = button.disabled ? "Pick a box" : keep + button.dataset.keep;
 }
 
 document.addEventListener("click", ({ target }) => {

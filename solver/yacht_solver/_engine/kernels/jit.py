@@ -4,6 +4,7 @@ import contextlib
 import pickle
 import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -66,3 +67,11 @@ def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
     compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
     return cast(Function, compiled)
+
+
+@cache
+def code_cache(name: str) -> CodeCache | None:
+    """For machine code that isn't Numba's, in the same folder; None if none can be written."""
+    with contextlib.suppress(RuntimeError, OSError):
+        return CodeCache(Path(FunctionCache(kernel).cache_path), name)
+    return None

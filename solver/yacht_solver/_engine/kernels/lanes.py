@@ -1,28 +1,28 @@
-"""`Lanes`: 128 bytes of floats as one value, which LLVM lowers to AVX-512, AVX2 or NEON.
+"""What kernels need beyond Numba: `Lanes`, one of the processor's vectors, and running a pass.
 
-Numba's auto-vectoriser does poorly on the turn's short gathers, so the kernels say it outright.
-Lanes take their element type from the array that they come from, and support +, * and /.
-No operation is fused or reordered, so every processor gives the same bits.
+Lanes take their element type from the array that they come from.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import config, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic, models, register_model
+
+from yacht_solver._engine.kernels.machine import HOST
 
 Lanes = Any  # It exists only inside kernels.
 
-_BITS = 1024
+ROW_BYTES = HOST.vector(64).bits // 8
+LANES, CURVE_LANES = ROW_BYTES // 8, ROW_BYTES // 4
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
     def __init__(self, element: Any) -> None:
         self.element = element
-        self.count = _BITS // element.bitwidth
+        self.count = 8 * ROW_BYTES // element.bitwidth
         super().__init__(f"Lanes({element})")
 
 
@@ -33,14 +33,12 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any, unit: Any = None) -> Any:
-    """Where the lanes lie: at an offset into an array, in elements or in `unit`s."""
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Where the lanes lie, from an array and an index."""
     array_type, offset_type = signature.args[:2]
     lanes = _LanesType(array_type.dtype)
     array = context.make_array(array_type)(context, builder, arguments[0])
     offset = context.cast(builder, arguments[1], offset_type, types.intp)
-    if unit is not None:
-        offset = builder.mul(offset, offset.type(unit.bitwidth // lanes.element.bitwidth))
     if config.BOUNDSCHECK:
         for end in (0, lanes.count - 1):
             index = builder.add(offset, offset.type(end))
@@ -49,37 +47,43 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, unit: A
     return builder.bitcast(builder.gep(array.data, [offset]), pointer)
 
 
-def _loader(unit: Any) -> Any:
-    def load(_: Any, array: Any, offset: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return builder.load(_address(context, builder, signature, arguments, unit), align=4)
+def _load(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=4)
 
-        return _LanesType(array.dtype)(array, offset), emit
-
-    return intrinsic(load)
+    return _LanesType(array.dtype)(array, index), emit
 
 
-def _storer(unit: Any) -> Any:
-    def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            address = _address(context, builder, signature, arguments, unit)
-            builder.store(arguments[2], address, align=4)
+def _store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
 
-        return types.void(array, offset, _LanesType(array.dtype)), emit
+    return types.void(array, index, _LanesType(array.dtype)), emit
 
-    return intrinsic(store)
+
+def _store_from(_: Any, array: Any, index: Any, lanes: Any, first_lane: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address, kind = _address(context, builder, signature, arguments), arguments[2].type
+        numbers = ir.VectorType(ir.IntType(64), kind.count)
+        first = _filled(builder, numbers, arguments[3])
+        is_stored = builder.icmp_signed(">=", numbers(list(range(kind.count))), first)
+        old = builder.load(address, align=4)
+        builder.store(builder.select(is_stored, arguments[2], old), address, align=4)
+
+    return types.void(array, index, _LanesType(array.dtype), types.int64), emit
+
+
+def _filled(builder: Any, kind: Any, element: Any) -> Any:
+    first = builder.insert_element(kind(ir.Undefined), element, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), kind.count)(None))
 
 
 def _splat(_: Any, array: Any, number: Any) -> Any:
     lanes = _LanesType(array.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        empty = context.get_value_type(lanes)(ir.Undefined)
         element = context.cast(builder, arguments[1], number, lanes.element)
-        first = builder.insert_element(empty, element, ir.IntType(32)(0))
-        return builder.shuffle_vector(
-            first, empty, ir.VectorType(ir.IntType(32), lanes.count)(None)
-        )
+        return _filled(builder, context.get_value_type(lanes), element)
 
     return lanes(array, number), emit
 
@@ -91,25 +95,26 @@ def _maximum(_: Any, first: Any, second: Any) -> Any:
     return first(first, first), emit
 
 
-def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:
-    def result(first: Any, second: Any) -> Any:
-        return first if isinstance(first, _LanesType) and first == second else None
-
+def _add(_: Any, first: Any, second: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return getattr(builder, instruction)(*arguments)
+        return builder.fadd(*arguments)
 
-    type_callable(operation)(lambda _: result)
-    lower_builtin(operation, _LanesType, _LanesType)(emit)
+    return first(first, first), emit
 
 
-_define(operator.add, "fadd")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+def _run(_: Any, address: Any, work: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        rows = context.make_array(work)(context, builder, arguments[1]).data
+        kind = ir.FunctionType(ir.VoidType(), [rows.type])
+        builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), [rows])
 
-# `load` and `store` take a plan's offsets, in 8-byte units; the `_at` forms take an index.
-load: Callable[[Any, Any], Lanes] = _loader(types.float64)
-store: Callable[[Any, Any, Lanes], None] = _storer(types.float64)
-load_at: Callable[[Any, Any], Lanes] = _loader(None)
-store_at: Callable[[Any, Any, Lanes], None] = _storer(None)
+    return types.void(address, work), emit
+
+
+load: Callable[[Any, Any], Lanes] = intrinsic(_load)
+store: Callable[[Any, Any, Lanes], None] = intrinsic(_store)
+store_from: Callable[[Any, Any, Lanes, int], None] = intrinsic(_store_from)
 splat: Callable[[Any, Any], Lanes] = intrinsic(_splat)
 maximum: Callable[[Lanes, Lanes], Lanes] = intrinsic(_maximum)
+add: Callable[[Lanes, Lanes], Lanes] = intrinsic(_add)
+run: Callable[[int, Any], None] = intrinsic(_run)

@@ -1,67 +1,84 @@
 """The moves of many states at once: the twin of `Moves.from_state`."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.kernels.jit import helper, kernel
+from yacht_solver._engine.kernels.jit import kernel
 from yacht_solver._engine.kernels.shared import (
     allowed_boxes,
     boxes_for_alike,
     decode,
     follow,
+    pays,
+    place_of,
+    spare_after,
     yahtzee_bonus,
 )
-from yacht_solver._model.moves import ILLEGAL, MoveArrays, Moves
+from yacht_solver._model import legal
+from yacht_solver._model.model import Model
+from yacht_solver._model.moves import ILLEGAL, MoveArrays
+from yacht_solver._model.places import Places
 
 
-def moves_from(moves: Moves, states: Ints) -> tuple[Ints, Ints]:
-    """[state, move]: the state that follows (or ILLEGAL), and the points gained."""
-    children, gains = np.empty((2, len(states), len(moves)), np.int32)
-    _list_moves(moves.arrays, states.astype(np.int32), children, gains)
-    return children, gains
+class Listed(NamedTuple):
+    children: Ints  # [state, move]: the state that follows, or ILLEGAL
+    gains: Ints  # [state, move]
+    spares: Ints  # [state]
 
 
-def expected_values(children: Ints, gains: Ints, values: Floats) -> Floats:
+def moves_from(model: Model, states: Ints) -> Listed:
+    spares = model.space.spare_of(states).astype(np.int32)
+    repeats = legal.most_spare_after(model.law, int(spares.max(initial=0)), 1) + 1
+    children, gains = np.empty((2, len(states), repeats * len(model.moves)), np.int32)
+    listed = Listed(children, gains, spares)
+    _list_moves(model.moves.arrays, states.astype(np.int32), listed)
+    return listed
+
+
+def expected_values(listed: Listed, places: Places, values: Floats) -> Floats:
     """[state, move]: the points gained and to come, or -inf."""
-    move_values = np.empty(children.shape)
-    _add_values(children.ravel(), gains.ravel(), values, move_values.ravel())
+    move_values = np.empty(listed.children.shape)
+    _add_values(listed.children.ravel(), listed.gains.ravel(), places, values, move_values.ravel())
     return move_values
 
 
 @kernel
-def _list_moves(moves: MoveArrays, states: Ints, children: Ints, gains: Ints) -> None:
-    law, box_count = moves.law, len(moves.box_exits) - 1
+def _list_moves(moves: MoveArrays, states: Ints, listed: Listed) -> None:
+    law, box_count, count = moves.law, len(moves.box_exits) - 1, len(moves.box)
     for n in range(len(states)):
-        filled, upper_total, armed, key = decode(moves.space, states[n])
+        card, children, gains = (
+            states[n] - listed.spares[n] * moves.space.cards,
+            listed.children[n],
+            listed.gains[n],
+        )
+        filled, upper_total, armed, key = decode(moves.space, card)
         allowed = allowed_boxes(law, filled, upper_total)
-        row = (states[n], key, children[n], gains[n])
-        _list_run(moves, row, 0, moves.plain_moves, allowed, False, 0)
-        for face in range(1, 7 if law.yahtzee_bit else 0):
-            boxes, is_joker = boxes_for_alike(law, filled, allowed, face)
-            first = moves.plain_moves + (face - 1) * box_count
-            bonus = yahtzee_bonus(law, armed)
-            _list_run(moves, row, first, first + box_count, boxes, is_joker, bonus)
+        first, end, boxes, is_joker, bonus = 0, moves.plain_moves, allowed, False, 0
+        for number in range(moves.alike_runs + 1):
+            for move in range(np.uint64(first), np.uint64(end)):
+                child, upper_bonus = follow(
+                    moves.space, card, key, moves.exit[np.uint8(is_joker), move]
+                )
+                children[move] = child if boxes >> moves.box[move] & 1 else ILLEGAL
+                points = moves.points[np.uint8(is_joker), move] * pays(law, moves.box[move], armed)
+                gains[move] = points + upper_bonus + bonus
+            boxes, is_joker = boxes_for_alike(law, filled, armed, allowed, number % 6 + 1)
+            first, end, bonus = end, end + box_count, yahtzee_bonus(law, armed)
 
-
-@helper
-def _list_run(
-    moves: MoveArrays,
-    row: tuple[int, np.uint32, Ints, Ints],
-    first: int,
-    end: int,
-    boxes: int,
-    is_joker: bool,
-    bonus: int,
-) -> None:
-    state, key, children, gains = row
-    for move in range(np.uint64(first), np.uint64(end)):
-        child, upper_bonus = follow(moves.space, state, key, moves.exit[move])
-        children[move] = child if boxes >> moves.box[move] & 1 else ILLEGAL
-        gains[move] = moves.points[np.uint8(is_joker), move] + upper_bonus + bonus
+        most_left = spare_after(law, listed.spares[n], law.rolls + listed.spares[n] - 1)
+        for move in range(count, len(children)):
+            is_legal = children[move - count] != ILLEGAL and move < (most_left + 1) * count
+            children[move] = children[move - count] + moves.space.cards if is_legal else ILLEGAL
+            gains[move] = gains[move - count]
 
 
 @kernel
-def _add_values(children: Ints, gains: Ints, values: Floats, move_values: Floats) -> None:
+def _add_values(
+    children: Ints, gains: Ints, places: Places, values: Floats, move_values: Floats
+) -> None:
     for n in range(len(children)):
-        child = children[n]
-        move_values[n] = -np.inf if child == ILLEGAL else values[np.uint32(child)] + gains[n]
+        move_values[n] = -np.inf
+        if children[n] != ILLEGAL:
+            move_values[n] = values[np.uint64(place_of(places, children[n]))] + gains[n]

@@ -1,75 +1,108 @@
 """Turning the values of moves into decisions, in the model's tie order.
 
-`kept[r]` holds, for r rerolls left, each keep's value and then each hand's best value.
+`kept[r]` holds, for r rerolls left, each keep's value and then each hand's best value. With spare
+rolls, the value of scoring each hand at once comes after those.
 """
 
 import numpy as np
 
-from yacht_solver._array_types import Floats
+from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.choices import Choices
 from yacht_solver._engine.kernels.jit import helper
-from yacht_solver._engine.kernels.lanes import load, store
-from yacht_solver._engine.kernels.passes import average_keeps, take_maxima
-from yacht_solver._engine.plan import LANES, ROW, Plan, work_buffer
+from yacht_solver._engine.kernels.lanes import (
+    LANES,
+    load,
+    run,
+    store,
+)
+from yacht_solver._engine.kernels.shared import (
+    spare_after,
+)
+from yacht_solver._engine.kernels.turn import Turn, work_buffer
 from yacht_solver._model.ties import TIE
 
 Scratch = tuple[Floats, Floats]
 
 
-def scratch(plan: Plan) -> Scratch:
-    kept = work_buffer(plan.rolls * plan.first_move)
-    return work_buffer(plan.rows), kept.reshape(plan.rolls, -1)
+def scratch(turn: Turn) -> Scratch:
+    rolls, rows = turn.law.rolls + turn.law.most_spare, 2 * turn.first_move - turn.first_hand
+    return work_buffer(turn.rows), work_buffer(rolls * rows).reshape(rolls, -1)
 
 
 @helper
-def value_turns(plan: Plan, move_values: Floats, start: int, buffers: Scratch) -> int:
+def value_turns(turn: Turn, move_values: Floats, spares: Ints, start: int, buffers: Scratch) -> int:
     """Fill `kept` for the rows of `move_values` from `start`, one to a lane. Returns how many."""
-    work, kept = buffers
-    lanes = min(LANES, len(move_values) - start)
+    (work, kept), law = buffers, turn.law
+    lanes, most, hands = min(LANES, len(move_values) - start), 0, turn.first_move - turn.first_hand
     for lane in range(lanes):
-        values = move_values[start + lane]
-        for move in range(len(values)):
-            work[np.uint64((plan.first_move + move) * ROW + lane)] = values[move]
-    take_maxima(work, plan.best_box)
-    take_maxima(work, plan.best_alike)
-    for rerolls in range(plan.rolls):
+        most = max(most, spares[start + lane])
+    for rerolls in range(law.rolls + most):
         if rerolls:
-            average_keeps(work, plan.larger)
-            _copy_rows(work, kept[rerolls], 0, plan.first_hand)
-            take_maxima(work, plan.best_keep)
-        _copy_rows(work, kept[rerolls], plan.first_hand, plan.first_move)
+            run(turn.average_keeps, work)
+            _copy_rows(work, 0, kept[rerolls], 0, turn.first_hand)
+        if law.most_spare or not rerolls:
+            for lane in range(lanes):
+                values = move_values[start + lane]
+                first = first_move(turn, spares[start + lane], rerolls)
+                for move in range(turn.moves):
+                    place = np.uint64((turn.first_move + move) * LANES + lane)
+                    work[place] = values[np.uint64(first + move)]
+            run(turn.best_boxes, work)
+            run(turn.best_alike, work)
+        if law.most_spare:
+            _copy_rows(work, turn.first_hand, kept[rerolls], turn.first_move, hands)
+        if rerolls:
+            run(turn.best_keeps, work)
+        _copy_rows(work, turn.first_hand, kept[rerolls], turn.first_hand, hands)
     return lanes
 
 
 @helper
-def _copy_rows(source: Floats, target: Floats, first: int, end: int) -> None:
-    for row in range(first, end):
-        store(target, row * ROW, load(source, row * ROW))
+def first_move(turn: Turn, spare: int, rerolls: int) -> int:
+    """Where the moves start that end the turn with so many rerolls left."""
+    return int(spare_after(turn.law, spare, min(rerolls, turn.law.rolls + spare - 1)) * turn.moves)
 
 
 @helper
-def best_keep(
-    plan: Plan, choices: Choices, kept: Floats, lane: int, rerolls: int, hand: int
+def is_served(turn: Turn, spare: int, rerolls: int) -> bool:
+    return turn.has_served and rerolls == turn.law.rolls + spare - 1
+
+
+@helper
+def _copy_rows(source: Floats, first: int, target: Floats, to: int, count: int) -> None:
+    for row in range(count):
+        store(target, (to + row) * LANES, load(source, (first + row) * LANES))
+
+
+@helper
+def decide(
+    turn: Turn,
+    choices: Choices,
+    kept: Floats,
+    lane: int,
+    move_values: Floats,
+    spare: int,
+    rerolls: int,
+    hand: int,
 ) -> int:
-    """The keep to make. The whole hand means scoring now, which stays best for the later rolls."""
-    place = np.uint64((plan.first_hand + hand) * ROW + lane)
-    values = kept[np.uint64(rerolls)]
+    """The keep to make; or `~move`, which is negative, to fill a box."""
+    place, values = np.uint64((turn.first_hand + hand) * LANES + lane), kept[np.uint64(rerolls)]
+    served, first = is_served(turn, spare, rerolls), first_move(turn, spare, rerolls)
+    moves, now = choices.hand_move[np.uint8(served), np.uint64(hand)], kept[0, place]
+    if turn.law.most_spare:
+        now = values[np.uint64((turn.first_move + hand) * LANES + lane)]
+    for box in range(len(moves) if served else 0):
+        now = max(now, move_values[first + moves[box]])
+
     enough = values[place] - TIE
-    for n in range(choices.tie_orders.shape[1]):
-        keep = int(choices.tie_orders[np.uint64(hand), n])
-        is_whole = keep >= plan.first_hand
-        if (kept[0, place] if is_whole else values[np.uint64(keep * ROW + lane)]) >= enough:
-            return keep
-    return plan.first_hand + hand
-
-
-@helper
-def best_move(
-    plan: Plan, choices: Choices, kept: Floats, lane: int, move_values: Floats, hand: int
-) -> int:
-    enough = kept[0, np.uint64((plan.first_hand + hand) * ROW + lane)] - TIE
-    moves = choices.hand_move[np.uint64(hand)]
-    for box in range(len(moves) - 1):
-        if move_values[moves[box]] >= enough:
-            return int(moves[box])
-    return int(moves[len(moves) - 1])
+    if now < enough:
+        for n in range(1, choices.tie_orders.shape[1]):
+            keep = int(choices.tie_orders[np.uint64(hand), n])
+            if values[np.uint64(keep * LANES + lane)] >= enough:
+                return keep
+    box = 0
+    while (
+        box < len(moves) - 1 and move_values[np.uint64(first + moves[np.uint64(box)])] < now - TIE
+    ):
+        box += 1
+    return ~int(first + moves[np.uint64(box)])

@@ -7,21 +7,24 @@ import numpy as np
 from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.choices import Choices
 from yacht_solver._engine.kernels.jit import helper, kernel
-from yacht_solver._engine.kernels.policy import Scratch, best_keep, best_move, value_turns
-from yacht_solver._engine.plan import LANES, Plan
+from yacht_solver._engine.kernels.lanes import (
+    LANES,
+)
+from yacht_solver._engine.kernels.list_moves import Listed
+from yacht_solver._engine.kernels.policy import Scratch, decide, value_turns
+from yacht_solver._engine.kernels.turn import Turn
 
-_UNDECIDED = -1
+_UNDECIDED = 2**30
 
 
 class Groups(NamedTuple):
     """Games grouped by situation: group n is `games[bounds[n] : bounds[n + 1]]`."""
 
     games: Ints
-    picks: Ints  # Room for each game's keep, hand and at last its move.
+    picks: Ints  # Room for each game's keep, hand and at last its ~move.
     bounds: Ints
-    children: Ints  # [group, move], like the next two
-    gains: Ints
-    move_values: Floats
+    listed: Listed
+    move_values: Floats  # [group, move]
 
 
 class Stream(NamedTuple):
@@ -60,7 +63,7 @@ def group_games(cards: Ints, places: Ints, games: Ints, bounds: Ints, states: In
 
 @kernel
 def roll_turns(
-    plan: Plan,
+    turn: Turn,
     choices: Choices,
     groups: Groups,
     stream: Stream,
@@ -69,33 +72,36 @@ def roll_turns(
     buffers: Scratch,
 ) -> None:
     """Play one turn of each game. `cards[game]` is its state and its total."""
-    kept = buffers[1]
-    for start in range(0, len(groups.children), LANES):
-        for lane in range(value_turns(plan, groups.move_values, start, buffers)):
+    kept, listed, most_rolls = buffers[1], groups.listed, turn.law.rolls + turn.law.most_spare
+    for start in range(0, len(listed.spares), LANES):
+        for lane in range(value_turns(turn, groups.move_values, listed.spares, start, buffers)):
             group = start + lane
             members = slice(groups.bounds[group], groups.bounds[group + 1])
             games, picks = groups.games[members], groups.picks[members]
-            values = groups.move_values[group]
+            values, spare = groups.move_values[group], listed.spares[group]
+            for n in range(len(games)):
+                picks[n] = 0
 
             # A roll at a time for all the games, so that the processor can overlap them.
-            for rerolls in range(plan.rolls - 1, -1, -1):
+            for rerolls in range(turn.law.rolls + spare - 1, -1, -1):
                 for place in range(len(decided)):
                     decided[place] = _UNDECIDED
                 for n in range(len(games)):
-                    throw = (stream.first_game + games[n] * stream.game_step) * plan.rolls + rerolls
-                    keep = picks[n] if rerolls < plan.rolls - 1 else 0
-                    picks[n] = _roll(choices, keep, stream.key + np.uint64(throw) * _GOLDEN)
+                    throw = (stream.first_game + games[n] * stream.game_step) * most_rolls + rerolls
+                    hand = _roll(choices, max(picks[n], 0), stream.key + np.uint64(throw) * _GOLDEN)
+                    picks[n] = hand if picks[n] >= 0 else picks[n]
                 for n in range(len(games)):
-                    hand = picks[n]
-                    if decided[hand] == _UNDECIDED and rerolls:
-                        decided[hand] = best_keep(plan, choices, kept, lane, rerolls, hand)
-                    elif decided[hand] == _UNDECIDED:
-                        decided[hand] = best_move(plan, choices, kept, lane, values, hand)
-                    picks[n] = decided[hand]
+                    hand = max(picks[n], 0)
+                    if decided[np.uint32(hand)] == _UNDECIDED:
+                        decided[hand] = decide(
+                            turn, choices, kept, lane, values, spare, rerolls, hand
+                        )
+                    picks[n] = decided[np.uint32(hand)] if picks[n] >= 0 else picks[n]
 
             for n in range(len(games)):
-                cards[np.uint32(games[n]), 0] = groups.children[group, picks[n]]
-                cards[np.uint32(games[n]), 1] += groups.gains[group, picks[n]]
+                game, move = np.uint32(games[n]), np.uint32(~picks[n])
+                cards[game, 0] = listed.children[group, move]
+                cards[game, 1] += listed.gains[group, move]
 
 
 # The constants of SplitMix64, by Steele, Lea and Flood, with Stafford's mixer.

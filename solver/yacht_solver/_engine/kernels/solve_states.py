@@ -1,78 +1,187 @@
-"""The expected points to come. Each lane is one state."""
+"""The expected points to come. Each lane is one card.
+
+Neighbouring cards mostly differ only in their upper totals, so what is legal is worked out anew
+only where a lane differs from the one before.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.kernels.jit import helper, kernel
-from yacht_solver._engine.kernels.lanes import load, splat, store
-from yacht_solver._engine.kernels.passes import play_turn, take_maxima
+from yacht_solver._engine.kernels.lanes import (
+    LANES,
+    add,
+    load,
+    maximum,
+    run,
+    splat,
+    store,
+    store_from,
+)
 from yacht_solver._engine.kernels.shared import (
     allowed_boxes,
     boxes_for_alike,
     decode,
     follow,
+    pays,
+    place_of,
+    spare_after,
     yahtzee_bonus,
 )
-from yacht_solver._engine.plan import LANES, ROW, Plan
-from yacht_solver._model.moves import MoveArrays
+from yacht_solver._engine.kernels.turn import Turn
+from yacht_solver._model.moves import ILLEGAL, MoveArrays
+from yacht_solver._model.places import Places
+
+_FILLED, _ARMED, _ALLOWED = range(3)  # What is noted of each lane's card.
+
+
+class Notes(NamedTuple):
+    cards: Ints  # [lane, fact]
+    exits: Ints  # The legal exits of the last card.
+    places: Ints  # [exit * LANES + lane]: where its child's values start, like the next
+    bonuses: Floats
+
+
+def new_notes(exits: int) -> Notes:
+    places, bonuses = np.zeros(exits * LANES, np.int64), np.zeros(exits * LANES)
+    return Notes(np.zeros((LANES, 3), np.int64), np.zeros(exits, np.uint32), places, bonuses)
 
 
 @kernel
-def solve_states(moves: MoveArrays, plan: Plan, states: Ints, values: Floats, work: Floats) -> None:
-    """Set `values[states]`, given the values of all the states that follow them."""
-    for start in range(0, len(states), LANES):
-        lanes = min(LANES, len(states) - start)
-        for way_out in range(moves.space.exit_step.shape[1]):
-            store(work, (plan.first_exit + way_out) * ROW, splat(work, -np.inf))
+def solve_states(
+    moves: MoveArrays, turn: Turn, cards: Ints, values: Floats, work: Floats, notes: Notes
+) -> None:
+    """With no spare rolls: set `values[cards]`, given the values of all that follow them."""
+    first_exit, kind, count = np.uint64(turn.first_exit * LANES), -1, 0
+    for start in range(0, len(cards), LANES):
+        lanes = min(LANES, len(cards) - start)
+        for way_out in range(len(notes.exits)):
+            store(work, first_exit + np.uint64(way_out * LANES), splat(work, -np.inf))
         for lane in range(lanes):
-            _value_exits(moves, plan, states[start + lane], values, work, lane)
+            card = cards[np.uint64(start + lane)]
+            key, kind, count = _note_card(moves, card, notes, lane, kind, count)
+            for n in range(count):
+                way_out = notes.exits[np.uint64(n)]
+                child, upper_bonus = follow(moves.space, card, key, way_out)
+                place = first_exit + np.uint64(way_out * LANES + lane)
+                work[place] = values[np.uint32(child)] + upper_bonus
 
-        for move in range(moves.plain_moves):
-            after = load(work, (plan.first_exit + moves.exit[move]) * ROW)
-            points = splat(work, moves.points[0, move])
-            store(work, (plan.first_move + move) * ROW, after + points)
-        take_maxima(work, plan.best_box)
+        _best_boxes(moves, turn, work, notes, lanes)
+        for _ in range(1, turn.law.rolls):
+            run(turn.average_keeps, work)
+            run(turn.best_keeps, work)
+        run(turn.first_roll, work)
         for lane in range(lanes):
-            _value_extra_yahtzees(moves, plan, states[start + lane], work, lane)
+            values[np.uint32(cards[np.uint64(start + lane)])] = work[lane]
 
-        store(work, 0, play_turn(work, plan))
+
+@kernel
+def solve_spare_states(
+    moves: MoveArrays,
+    turn: Turn,
+    cards: Ints,
+    spares: int,
+    places: Places,
+    values: Floats,
+    work: Floats,
+    notes: Notes,
+) -> None:
+    """The same for each of so many numbers of `spares`.
+
+    If unused rolls are saved, only the rolls left matter, so the longest turn holds all the others.
+    """
+    law, kind, count = turn.law, -1, 0
+    for start in range(0, len(cards), LANES):
+        lanes = min(LANES, len(cards) - start)
+        for slot in range(len(notes.places)):
+            notes.places[slot] = ILLEGAL
         for lane in range(lanes):
-            values[np.uint32(states[start + lane])] = work[lane]
+            key, kind, count = _note_card(moves, cards[start + lane], notes, lane, kind, count)
+            for n in range(count):
+                child, upper_bonus = follow(moves.space, cards[start + lane], key, notes.exits[n])
+                slot = notes.exits[n] * LANES + lane
+                notes.places[slot], notes.bonuses[slot] = place_of(places, child), upper_bonus
+
+        for spare in range(spares - 1 if law.saves else 0, spares):
+            for rerolls in range(law.rolls + spare):
+                left = spare_after(law, spare, rerolls)
+                if rerolls:
+                    run(turn.average_keeps, work)
+                if left == rerolls:  # Past that, stopping sooner leaves no more.
+                    _gather(turn, values, left, work, notes)
+                    _best_boxes(moves, turn, work, notes, lanes)
+                if rerolls:
+                    run(turn.best_keeps, work)
+                held = rerolls + 1 - law.rolls  # At the start of a turn with this many rerolls.
+                if held == spare or (law.saves and held >= 0):
+                    run(turn.first_roll, work)
+                    for lane in range(lanes):
+                        values[place_of(places, cards[start + lane]) + held] = work[lane]
 
 
 @helper
-def _value_exits(
-    moves: MoveArrays, plan: Plan, state: int, values: Floats, work: Floats, lane: int
-) -> None:
-    filled, upper_total, _, key = decode(moves.space, state)
-    boxes = allowed_boxes(moves.law, filled, upper_total)
-    while boxes:
-        box = np.uint32(trailing_zeros(boxes))
-        boxes &= boxes - 1
-        for way_out in range(moves.box_exits[box], moves.box_exits[box + np.uint32(1)]):
-            child, upper_bonus = follow(moves.space, state, key, way_out)
-            place = np.uint64((plan.first_exit + way_out) * ROW + lane)
-            work[place] = values[np.uint32(child)] + upper_bonus
+def _gather(turn: Turn, values: Floats, spare: int, work: Floats, notes: Notes) -> None:
+    for slot in range(len(notes.places)):
+        place, value = notes.places[slot], -np.inf
+        if place != ILLEGAL:
+            value = values[np.uint64(place + spare)] + notes.bonuses[slot]
+        work[np.uint64(turn.first_exit * LANES + slot)] = value
 
 
 @helper
-def _value_extra_yahtzees(
-    moves: MoveArrays, plan: Plan, state: int, work: Floats, lane: int
-) -> None:
-    """Once the Yahtzee box is filled, the six all-alike hands follow rules of their own."""
-    filled, upper_total, armed, _ = decode(moves.space, state)
-    if not filled & moves.law.yahtzee_bit:
-        return
-    allowed, bonus = allowed_boxes(moves.law, filled, upper_total), yahtzee_bonus(moves.law, armed)
-    for face in range(1, 7):
-        boxes, is_joker = boxes_for_alike(moves.law, filled, allowed, face)
-        first_move = moves.plain_moves + (face - 1) * (len(moves.box_exits) - 1)
-        best = -np.inf
+def _note_card(
+    moves: MoveArrays, card: int, notes: Notes, lane: int, last_kind: int, count: int
+) -> tuple[np.uint32, int, int]:
+    """List its legal exits, unless the last card's do. Returns its key, kind and their count."""
+    filled, upper_total, armed, key = decode(moves.space, card)
+    boxes, facts = allowed_boxes(moves.law, filled, upper_total), notes.cards[np.uint64(lane)]
+    facts[_FILLED], facts[_ARMED], facts[_ALLOWED] = filled, armed, boxes
+    kind = 2 * boxes + armed
+    if kind != last_kind:
+        count = 0
         while boxes:
-            move = np.uint64(first_move + trailing_zeros(boxes))
+            box = np.uint32(trailing_zeros(boxes))
             boxes &= boxes - 1
-            after = work[np.uint64((plan.first_exit + moves.exit[move]) * ROW + lane)]
-            value = after + moves.points[np.uint8(is_joker), move]
-            best = value if value > best else best
-        work[np.uint64(plan.alike_hands[face - 1] * ROW + lane)] = best + bonus
+            first, end = moves.box_exits[box], moves.box_exits[box + np.uint32(1)]
+            for way_out in range(
+                first, end if pays(moves.law, box, armed) else first + np.uint32(1)
+            ):
+                notes.exits[np.uint64(count)] = way_out
+                count += 1
+    return key, kind, count
+
+
+@helper
+def _best_boxes(moves: MoveArrays, turn: Turn, work: Floats, notes: Notes, lanes: int) -> None:
+    """From the exits. Once the Yahtzee box is filled, all-alike hands follow rules of their own."""
+    run(turn.best_boxes, work)
+    law, box_count, last_kind = moves.law, len(moves.box_exits) - 1, -1
+    is_plain = not turn.has_served  # So far, the plain moves have been right for them.
+    for lane in range(lanes if moves.alike_runs else 0):
+        facts = notes.cards[np.uint64(lane)]
+        filled, armed, allowed = facts[_FILLED], facts[_ARMED] > 0, facts[_ALLOWED]
+        kind, is_plain = (
+            (filled << 32) + 2 * allowed + armed,
+            is_plain and not filled & law.yahtzee_bit,
+        )
+        if kind == last_kind or is_plain:
+            continue
+        last_kind = kind
+        for number in range(moves.alike_runs):
+            face = number if number < 6 else number - 6
+            boxes, is_joker = boxes_for_alike(law, filled, armed, allowed, face + 1)
+            first_move, best = moves.plain_moves + number * box_count, splat(work, -np.inf)
+            while boxes:
+                box = np.uint32(trailing_zeros(boxes))
+                boxes &= boxes - 1
+                way_out, points = moves.box_exits[box], 0
+                if pays(law, box, armed):
+                    move = np.uint8(is_joker), np.uint64(first_move + box)
+                    way_out, points = moves.exit[move], moves.points[move]
+                after = load(work, np.uint64((turn.first_exit + way_out) * LANES))
+                best = maximum(best, add(after, splat(work, points)))
+            row = turn.alike_hands[np.uint64(face)] if number < 6 else turn.first_move + first_move
+            store_from(work, row * LANES, add(best, splat(work, yahtzee_bonus(law, armed))), lane)

@@ -8,8 +8,11 @@ from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.choices import Choices
 from yacht_solver._engine.curves import FIRST, LENGTH, START
 from yacht_solver._engine.kernels.jit import kernel
-from yacht_solver._engine.kernels.policy import Scratch, best_keep, best_move, value_turns
-from yacht_solver._engine.plan import LANES, ROW, Plan
+from yacht_solver._engine.kernels.lanes import (
+    LANES,
+)
+from yacht_solver._engine.kernels.policy import Scratch, decide, value_turns
+from yacht_solver._engine.kernels.turn import Turn
 
 
 class Edges(NamedTuple):
@@ -23,9 +26,10 @@ class Edges(NamedTuple):
 
 @kernel
 def move_chances(
-    plan: Plan,
+    turn: Turn,
     choices: Choices,
     move_values: Floats,
+    spares: Ints,
     chances: Floats,
     mass: Floats,
     buffers: Scratch,
@@ -33,24 +37,24 @@ def move_chances(
     """Add to `chances[state, move]` the chance that the turn ends so. `mass` starts as zeros."""
     kept = buffers[1]
     for start in range(0, len(move_values), LANES):
-        for lane in range(value_turns(plan, move_values, start, buffers)):
+        for lane in range(value_turns(turn, move_values, spares, start, buffers)):
             values, ends = move_values[start + lane], chances[start + lane]
-            mass[0] = 1
-            for rerolls in range(plan.rolls - 1, -1, -1):
-                for keep in range(plan.first_hand):
+            mass[0], spare = 1, spares[start + lane]
+            for rerolls in range(turn.law.rolls + spare - 1, -1, -1):
+                for keep in range(turn.first_hand):
                     if mass[keep]:
                         sixth, mass[keep] = mass[keep] / 6, 0
                         for face in range(6):
-                            mass[np.uint64(plan.larger[keep, face]) // np.uint64(ROW)] += sixth
-                for hand in range(plan.first_move - plan.first_hand):
-                    row = np.uint64(plan.first_hand + hand)
+                            mass[choices.larger[keep, face]] += sixth
+                for hand in range(turn.first_move - turn.first_hand):
+                    row = np.uint64(turn.first_hand + hand)
                     chance, mass[row] = mass[row], 0
-                    if chance and rerolls:
-                        keep = best_keep(plan, choices, kept, lane, rerolls, hand)
-                        mass[np.uint64(keep)] += chance
-                    elif chance:
-                        move = best_move(plan, choices, kept, lane, values, hand)
-                        ends[np.uint64(move)] += chance
+                    if chance:
+                        choice = decide(turn, choices, kept, lane, values, spare, rerolls, hand)
+                        if choice >= 0:
+                            mass[np.uint64(choice)] += chance
+                        else:
+                            ends[np.uint64(~choice)] += chance
 
 
 @kernel

@@ -1,0 +1,105 @@
+"""`yacht compare`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from yacht_cli.flags import (
+    complete_rules,
+    default_rules,
+    json_flag,
+    load_solver,
+    rules_flag,
+    settings,
+    threads_flag,
+)
+from yacht_cli.histogram import check_plot, save_plot
+from yacht_cli.output_file import check_output
+from yacht_cli.terminal import clipped, say, say_json, table, tell
+from yacht_solver import InputError, Rules, Scorecard, Solver, Stats
+from yacht_solver.phrases import percent, shown
+
+_MOST = 12
+_KEYS = ("sd", "median", "upper_bonus_rate", "yahtzee_bonus", "boxes")
+
+
+@click.command()
+@click.argument("sources", metavar="[RULES]...", nargs=-1, shell_complete=complete_rules)
+@rules_flag
+@click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw them, too.")
+@threads_flag
+@json_flag
+def compare(
+    sources: tuple[str, ...],
+    rules_source: str | None,
+    plot: Path | None,
+    threads: int | None,
+    as_json: bool,
+) -> None:
+    """Set rule sets side by side, under optimal play. With --set, each before and after.
+
+    \b
+    Examples:
+      yacht compare --set upper_bonus.threshold=60
+      yacht compare kniffel kniffel-schmidt yahtzee --plot scores.png
+    """
+    ctx = click.get_current_context()
+    is_named = ctx.get_parameter_source("rules_source") != click.core.ParameterSource.DEFAULT
+    names = [rules_source, *sources] if is_named and rules_source else sources or [default_rules()]
+    compared = []
+    for rules in map(Rules.load, names):
+        compared += [rules, rules.with_settings(settings())] if settings() else [rules]
+    if len(compared) > _MOST:
+        raise InputError(f"That is {len(compared)} rule sets. Compare up to {_MOST} at a time.")
+    if plot:
+        check_output(plot, force=True)
+        check_plot(plot)
+
+    columns, drawn = [], dict[str, Stats]()
+    for number, rules in enumerate(compared, 1):
+        solver = load_solver(rules, threads)
+        stats = _stats(solver)
+        mean = {"name": rules.name, "mean": solver.expected_score}
+        columns.append(mean | {key: getattr(stats, key, None) for key in _KEYS})
+        drawn |= {f"{number}. {shown(rules.title)}": stats} if stats else {}
+    if plot and drawn:
+        save_plot(drawn, plot)
+        tell(f"Saved the plot as {plot}")
+    if as_json:
+        say_json({"rules": columns})
+    else:
+        _show(compared, columns)
+
+
+def _stats(solver: Solver) -> Stats | None:
+    try:
+        Solver.check_reach(Scorecard(solver.rules))
+    except InputError:
+        tell(f"{solver.rules.title} is too big for its distribution, so only its mean is given.")
+        return None
+    return solver.stats()
+
+
+def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
+    def figure(number: float | None) -> str:
+        return "" if number is None else f"{number:.2f}"
+
+    pairs = list(zip(compared, columns, strict=True))
+    rates = [column["upper_bonus_rate"] if rules.upper_bonus else None for rules, column in pairs]
+    rows = [
+        ["", *(f"{number}." for number in range(1, len(columns) + 1))],
+        ["mean", *(figure(column["mean"]) for column in columns)],
+        ["change", "", *(f"{each['mean'] - columns[0]['mean']:+.2f}" for each in columns[1:])],
+        ["SD", *(figure(column["sd"]) for column in columns)],
+        ["median", *(str(column["median"] or "") for column in columns)],
+        ["upper bonus won", *("" if rate is None else percent(rate) for rate in rates)],
+    ]
+    labels = {box.name: box.label for rules in compared[::-1] for box in rules.boxes}
+    for box in dict.fromkeys(box.name for rules in compared for box in rules.boxes):
+        means = (figure((column["boxes"] or {}).get(box)) for column in columns)
+        rows.append([clipped(labels[box], 20), *means])
+    rows.append(["Yahtzee bonus", *(figure(each["yahtzee_bonus"] or None) for each in columns)])
+    for number, rules in enumerate(compared, 1):
+        say(f"{number}. {rules.title}")
+    say(f"\n{table([row for row in rows if any(row[1:])])}")
