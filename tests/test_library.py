@@ -104,7 +104,7 @@ def test_a_solver_goes_to_other_processes(method):
     question = partial(ask, solver_for("yacht-dice"))
     wanted = list(map(question, range(4)))
     with multiprocessing.get_context(method).Pool(2) as pool:
-        assert pool.map(question, range(4)) == wanted
+        assert pool.map_async(question, range(4)).get(timeout=120) == wanted
 
 
 def test_a_pickle_holds_the_table_only_if_no_file_does(empty_cache):

@@ -12,7 +12,8 @@ def options_table(rules: Rules, advice: Advice, top: int | None) -> str:
     for rank, option in enumerate(advice.options[:top]):
         loss = loss_text(advice, option) if option.loss > advice.tolerance else "tied" * bool(rank)
         move, mean = f"{move_text(rules, option):<21}", f"{option.expected_score:.2f}"
-        rows.append([move, mean, loss] if by_average else [move, percent(option.value), loss, mean])
+        chance = percent(option.value, 2 if advice.exact else 0)
+        rows.append([move, mean, loss] if by_average else [move, chance, loss, mean])
     return table(rows)
 
 

@@ -15,6 +15,8 @@ __all__ = [
     "Change",
     "Decision",
     "DecisionAnswer",
+    "DuelSize",
+    "DuelTable",
     "Ending",
     "Exercise",
     "ExtraYahtzee",
@@ -71,6 +73,8 @@ if TYPE_CHECKING:
     from yacht_solver._analysis.trend import Trend
     from yacht_solver._coach.history import Change, Habit, HeadToHead, History, PlayerHistory
     from yacht_solver._coach.practice import Exercise, Verdict
+    from yacht_solver._duel.size import DuelSize
+    from yacht_solver._duel.whole import DuelTable
     from yacht_solver._errors import InputError
     from yacht_solver._formats.answers import Answer, OptionAnswer, Refusal
     from yacht_solver._formats.listing import GameEntry
@@ -102,6 +106,8 @@ else:
         "._analysis.trend": ("Trend",),
         "._coach.history": ("Change", "Habit", "HeadToHead", "History", "PlayerHistory"),
         "._coach.practice": ("Exercise", "Verdict"),
+        "._duel.size": ("DuelSize",),
+        "._duel.whole": ("DuelTable",),
         "._errors": ("InputError",),
         "._formats.answers": ("Answer", "OptionAnswer", "Refusal"),
         "._formats.listing": ("GameEntry",),

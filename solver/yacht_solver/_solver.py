@@ -5,7 +5,8 @@ Whatever a plain query doesn't need is imported by the method that does, to keep
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,7 @@ from msgspec import structs
 from yacht_solver._analysis import asking
 from yacht_solver._analysis.advice import Advice
 from yacht_solver._analysis.adviser import Adviser
-from yacht_solver._errors import whole_number
+from yacht_solver._errors import InputError, whole_number
 from yacht_solver._files import FilePath
 from yacht_solver._goals.choose import valuer_for
 from yacht_solver._model.rules import Rules, model_of
@@ -38,6 +39,9 @@ if TYPE_CHECKING:
     from yacht_solver._analysis.review import Review
     from yacht_solver._analysis.simulate import Simulation
     from yacht_solver._analysis.stats import Stats
+    from yacht_solver._duel.size import DuelSize
+    from yacht_solver._duel.whole import DuelTable, WholeDuel
+    from yacht_solver._learning.grading import Policy
     from yacht_solver._play.game import AnyGame, BaseGame
 
 _TURNS_KEPT = 128  # The rolls of a turn share their work. Each turn takes some 40 kB.
@@ -148,16 +152,25 @@ class Solver:
         explain: int = 0,
         goal: Goal | str | None = None,
         seat: int | None = None,
+        exact: bool = False,
     ) -> Advice:
         """Price every option after a roll, for the card given as `filled` or as `card`.
 
         Play for the best average; or for a final score of at least `target`; or to beat the
         `opponents`; or for any `goal`. The opponents play next, in the order given, and `seat`
         may say how many of them began the game first. The best `explain` options get an outlook.
+        With `exact`, a two-player position is solved exactly even if that takes a while.
         """
         position = asking.position_of(self.rules, dice, roll, filled, card)
         chosen = asking.goal_of(goal, target, opponents is not None)
-        adviser = self._advisers(asking.seating_of(position.card, opponents, seat, chosen), chosen)
+        seating = asking.seating_of(position.card, opponents, seat, chosen)
+        if exact and chosen == WIN:
+            from yacht_solver._goals.win import WinValuer
+
+            WinValuer(self._solution, WIN).exact_shares(seating, at_any_cost=True)
+            adviser = Adviser(self._solution, seating, WIN)  # A remembered one may be an estimate.
+        else:
+            adviser = self._advisers(seating, chosen)
         advice = adviser.advise(position)
         if explain:
             from yacht_solver._analysis.explain import outlooks
@@ -193,12 +206,16 @@ class Solver:
         return TargetValuer(self._solution, Goal.reaching(target)).chance(card)
 
     def win_chances(self, cards: Iterable[Scorecard]) -> list[float]:
-        """An estimate, before rolling, of each card's share of the win."""
-        from yacht_solver._goals.estimate import estimated_shares
+        """Each card's share of the win, in seat order and before rolling.
+
+        It is exact for two players where `advise` would be, and otherwise an estimate.
+        """
+        from yacht_solver._analysis.standings import win_chances
+        from yacht_solver._model.turn_order import next_seat
 
         seated = asking.cards_with_totals(self.rules, cards)
-        targets = self._solution.targets_for(Seating(seated).states)
-        return estimated_shares(targets, seated)
+        seat = next_seat([len(card.open_boxes) for card in seated])
+        return win_chances(self._solution, self._advisers, seated, seat)
 
     def prepare(self, cards: Iterable[Scorecard]) -> None:
         """Do now all the slow work that targets and wins will need from these cards on."""
@@ -208,6 +225,33 @@ class Solver:
     def precompute_targets(self, force: bool = False) -> Path | None:
         """Build and store the table that answers every target, and return its file."""
         return self._solution.whole_targets(verify=True, force=force).table.path
+
+    @staticmethod
+    def duel_size(rules: Rules | FilePath) -> DuelSize:
+        """What `precompute_duel` would take, without solving anything."""
+        from yacht_solver._duel.whole import whole_size
+
+        return whole_size(model_of(Rules.load(rules)))
+
+    @staticmethod
+    def check_duel(rules: Rules | FilePath) -> None:
+        """Refuse, without solving anything, a two-player table that the cache folder can't hold."""
+        Solver(
+            Solution(Rules.load(rules), open_store(None, Reporter()), None, Reporter())
+        )._whole_duel()
+
+    def precompute_duel(self, cluster: str | None = None, force: bool = False) -> DuelTable:
+        """Build and store the whole two-player table, or go on with one that was begun.
+
+        `cluster` is the address of a Dask scheduler whose workers share the cache folder.
+        """
+        from yacht_solver._duel.cluster import on_cluster
+
+        whole = self._whole_duel()
+        with on_cluster(cluster, self.rules, whole, force) if cluster else nullcontext() as run:
+            table = whole.build(run, force)
+        self._advisers.cache_clear()
+        return table
 
     def review(self, game: BaseGame, goal: Goal | str | None = None) -> list[Review]:
         """Each player's luck and mistakes, judged by `goal`, or else by what they played for."""
@@ -245,6 +289,23 @@ class Solver:
 
         return grade(self.rules, advise, strategy, games, seed)
 
+    def grade_batch(self, policy: Policy, games: int = 100_000, seed: int = 0) -> Grade:
+        """As `grade`, for a function from a dict of arrays to an array of actions.
+
+        The dict has the arguments of `option_values`, and an "action_mask" over its columns.
+        """
+        from yacht_solver._learning.grading import grade_batch
+
+        return grade_batch(self._solution, policy, games, seed)
+
+    def sample_moves(
+        self, games: int, seed: int = 0, random_share: float = 0.0
+    ) -> Iterator[dict[str, NDArray[Any]]]:
+        """Positions from optimal play, or with a share of random moves, as pieces of a table."""
+        from yacht_solver._learning.data_set import sample_moves
+
+        return sample_moves(self._solution, games, seed, random_share)
+
     def option_values(
         self,
         filled: ArrayLike,
@@ -275,6 +336,14 @@ class Solver:
         """Advice for every hand on every roll of the first turn."""
         rolls, hands = range(1, Scorecard(self.rules).rolls + 1), self._solution.model.lattice.hands
         return [self.advise(hand, roll) for roll in rolls for hand in hands]
+
+    def _whole_duel(self) -> WholeDuel:
+        from yacht_solver._goals.contests import duels_of
+
+        if (whole := duels_of(self._solution).whole) is None:
+            raise InputError("A solver from solve() stores nothing. Get one from Solver.load.")
+        whole.check_room()
+        return whole
 
     def __repr__(self) -> str:
         return f"<Solver for {self.rules.name}>"

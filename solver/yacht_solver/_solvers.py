@@ -68,6 +68,7 @@ class Solvers:
             opponents=opponents,
             seat=question.seat,
             explain=question.explain,
+            exact=question.exact,
         )
         answer = Answer.of(advice, top=top)
         answer.id = question.id

@@ -28,6 +28,7 @@ _EXPLAINED = 3
     metavar="CARD",
     help='Play to beat this card: "ones=3,chance=22" or "open=ss,y score=253". Repeat for more.',
 )
+@click.option("--exact", is_flag=True, help="With two players: solve exactly, even if it is slow.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Show N options.  [default: 5]")
 @click.option("--all", "show_all", is_flag=True, help="Show every option.")
 @click.option("--explain", is_flag=True, help="Show where the best moves lead this turn.")
@@ -40,6 +41,7 @@ def advise(
     target: int | None,
     win: bool,
     rivals: tuple[str, ...],
+    exact: bool,
     top: int | None,
     show_all: bool,
     explain: bool,
@@ -66,6 +68,8 @@ def advise(
     spare = card.rolls - rules.rolls
     roll = rules.parse_roll(roll, rerolls, default=recorded_roll, prefix="--", spare=spare)
     win = win or bool(rivals)
+    if exact and not win:
+        raise InputError("--exact only goes with --win; all other advice is exact. Drop it.")
     goal = chosen_goal(win, target) or Goal()
     opponents, seat = given.opponents(rivals) if win else ([], None)
     if goal.is_chance:
@@ -73,7 +77,14 @@ def advise(
 
     explained = (top or _EXPLAINED) * explain
     advice = load_solver(rules).advise(
-        hand, roll, card=card, goal=goal, opponents=opponents, seat=seat, explain=explained
+        hand,
+        roll,
+        card=card,
+        goal=goal,
+        opponents=opponents,
+        seat=seat,
+        explain=explained,
+        exact=exact,
     )
     if as_json:
         from yacht_solver import Answer

@@ -1,32 +1,47 @@
 """`yacht export`"""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
 from yacht_cli import exports
+from yacht_cli.export_moves import Piece, moves_jsonl, moves_npz, moves_parquet
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag
 from yacht_cli.output_file import check_output
-from yacht_cli.terminal import say, say_json
+from yacht_cli.terminal import TerminalReporter, say, say_json
 from yacht_solver import InputError, atomic_write
 
-_WRITERS = {
+_TABLES = {
     "values": {"csv": exports.values_csv, "npz": exports.values_npz},
     "book": {"csv": exports.book_csv, "md": exports.book_markdown},
 }
+_MOVES = {"jsonl": moves_jsonl, "npz": moves_npz, "parquet": moves_parquet}
 
 
 @click.command()
-@click.argument("what", type=click.Choice(list(_WRITERS)))
+@click.argument("what", type=click.Choice([*_TABLES, "moves"]))
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["csv", "npz", "md"]),
-    help="[default: the file's ending, else csv]",
+    type=click.Choice(["csv", "npz", "md", "jsonl", "parquet"]),
+    help="[default: the file's ending, else csv or jsonl]",
 )
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@click.option(
+    "--games", type=click.IntRange(1, 10**9), metavar="N", help="For moves.  [default: 1000]"
+)
+@click.option("--seed", type=click.IntRange(0), metavar="S", help="For moves.  [default: 0]")
+@click.option(
+    "--random",
+    "random_share",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help="For moves: how many of them are random.  [default: 0]",
+)
 @rules_flag
 @json_flag
 def export(
@@ -34,33 +49,55 @@ def export(
     file: Path | None,
     form: str | None,
     force: bool,
+    games: int | None,
+    seed: int | None,
+    random_share: float | None,
     rules_source: str | None,
     as_json: bool,
 ) -> None:
-    """Write the value table or the opening book for other programs, to FILE or to stdout.
+    """Write the value table, the opening book or priced moves, to FILE or to stdout.
 
     \b
     Examples:
       yacht export values yahtzee.npz
       yacht export values yatzy.csv --rules yatzy
       yacht export book --format md
+      yacht export moves moves.npz --games 100000 --seed 1 --random 0.1
     """
     rules = load_rules(rules_source)
-    form = form or (file.suffix[1:].lower().replace("markdown", "md") if file else "csv")
-    if form not in _WRITERS[what]:
-        forms = " or ".join(_WRITERS[what])
-        raise InputError(f"The {what} can't be written as {form!r}. Use --format {forms}.")
-    if file is None and (as_json or form == "npz"):
+    forms = list(_MOVES if what == "moves" else _TABLES[what])
+    form = form or (file.suffix[1:].lower().replace("markdown", "md") if file else forms[0])
+    if form not in forms:
+        raise InputError(
+            f"The {what} can't be written as {form!r}. Use --format {' or '.join(forms)}."
+        )
+    if what != "moves" and (games, seed, random_share) != (None, None, None):
+        raise InputError("--games, --seed and --random only go with export moves. Drop them.")
+    if file is None and (as_json or form in ("npz", "parquet")):
         raise InputError(f"That needs a file. Name one, like: yacht export {what} {what}.{form}")
-    if file is None:
-        _WRITERS[what][form](load_solver(rules), sys.stdout.buffer)
-        return
 
+    def write(out: BinaryIO) -> int:
+        if what != "moves":
+            return _TABLES[what][form](load_solver(rules), out)
+        count = games or 1000
+        pieces = load_solver(rules).sample_moves(count, seed or 0, random_share or 0)
+        return _MOVES[form](_with_progress(pieces, count), out)
+
+    if file is None:
+        write(sys.stdout.buffer)
+        return
     check_output(file, force)
-    solver = load_solver(rules)
     with atomic_write(file) as out:
-        rows = _WRITERS[what][form](solver, out)
+        rows = write(out)
     if as_json:
         say_json({"rules": rules.name, "path": file, "format": form, "rows": rows})
     else:
         say(f"{rules.title}: wrote {rows:,} rows to {file}")
+
+
+def _with_progress(pieces: Iterator[Piece], games: int) -> Iterator[Piece]:
+    reporter = TerminalReporter()
+    for piece in pieces:
+        reporter.progress("Writing", int(piece["game"][0]) / games)
+        yield piece
+    reporter.progress("Writing", 1)

@@ -14,7 +14,10 @@ from yacht_solver.phrases import counted, percent
 @click.option("--games", type=int, default=100_000, show_default=True, metavar="N", help="Games.")
 @click.option("--seed", type=int, metavar="S", help="Repeats a run.  [default: a new one]")
 @click.option(
-    "--strategy", default="expected", metavar="X", help="expected, target:N, win or greedy."
+    "--strategy",
+    default="expected",
+    metavar="X",
+    help="expected, target:N, win, estimate or greedy.",
 )
 @click.option("--against", multiple=True, metavar="Y,...", help="The opponents' strategies.")
 @rules_flag
@@ -56,4 +59,6 @@ def simulate(
         rows.append(["target reached", percent(rate), percent((rate * (1 - rate) / games) ** 0.5)])
     if result.win_share is not None:
         rows.append(["win share", percent(result.win_share), percent(result.standard_error or 0)])
+    for seat, share in enumerate(result.win_share_by_seat or (), 1):
+        rows.append([f"  from seat {seat}", "" if share is None else percent(share), ""])
     say(table(rows))

@@ -38,6 +38,7 @@ def tables(
     for each in stored:
         fault = each.fault() if verify or each.rules is None else None
         status = f"damaged: {fault}" if fault else "sound" if verify else "stored"
+        status += "" if each.whole else ", unfinished"
         if remove:
             each.remove()
             status = "removed"

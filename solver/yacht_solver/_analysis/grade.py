@@ -1,7 +1,7 @@
 """Grading a strategy that is written in Python."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import sqrt
 from random import Random
 from statistics import fmean, stdev
@@ -59,10 +59,7 @@ Chooser = Callable[[Position], Action | DiceLike]
 def grade(
     rules: Rules, advise: Callable[[Position], Advice], strategy: Chooser, games: int, seed: int
 ) -> Grade:
-    if not callable(strategy):
-        raise InputError(f"{quoted(strategy)} is not a strategy. Give a function of a Position.")
-    games = whole_number(games, "games", 2, MAX_GAMES)
-    seed = checked_seed(seed)
+    games, seed = checked_games(strategy, games), checked_seed(seed)
     scores: list[int] = []
     losses: list[float] = []
     lost, times = defaultdict[str, float](float), Counter[str]()
@@ -72,7 +69,7 @@ def grade(
         advice = advise(position)
         played = _option(position, advice, strategy(position))
         if played.loss:
-            kind = _kind(played, advice.best, position.roll)
+            kind = mistake_kind(_deed(played), _deed(advice.best), position.roll)
             losses[-1] += played.loss
             lost[kind] += played.loss
             times[kind] += 1
@@ -90,7 +87,20 @@ def grade(
         while not game.is_over:
             game = game.play_turn(choose, roll)
         scores.append(game.card().total or 0)
+    return graded(scores, losses, lost, times)
 
+
+def checked_games(strategy: object, games: int) -> int:
+    if not callable(strategy):
+        raise InputError(f"{quoted(strategy)} is not a strategy. Give a function.")
+    return whole_number(games, "games", 2, MAX_GAMES)
+
+
+def graded(
+    scores: Sequence[float], losses: Sequence[float], lost: dict[str, float], times: Counter[str]
+) -> Grade:
+    """From each game's score and loss, and the totals for each kind of mistake."""
+    games = len(scores)
     worst = sorted(lost, key=lambda kind: -lost[kind])
     return Grade(
         games,
@@ -113,12 +123,14 @@ def _option(position: Position, advice: Advice, answer: Action | DiceLike) -> Op
     return option
 
 
-def _kind(played: Option, best: Option, roll: int) -> str:
-    if isinstance(played, Keep) and isinstance(best, Keep):
-        more = len(played.dice) - len(best.dice)
-        dice = "too many" if more > 0 else "too few" if more < 0 else "the wrong"
+def _deed(option: Option) -> int | str:
+    return len(option.dice) if isinstance(option, Keep) else option.box
+
+
+def mistake_kind(played: int | str, best: int | str, roll: int) -> str:
+    """Each is how many dice are kept, or which box is filled."""
+    if isinstance(played, int) and isinstance(best, int):
+        dice = "too many" if played > best else "too few" if played < best else "the wrong"
         return f"keeping {dice} dice after roll {roll}"
-    did, better = (
-        "rerolling" if isinstance(o, Keep) else f"filling {o.box}" for o in (played, best)
-    )
+    did, better = ("rerolling" if isinstance(o, int) else f"filling {o}" for o in (played, best))
     return f"{did} instead of {better}"

@@ -23,7 +23,7 @@ class Match:
         self._engine, self._model, self._seed = solution.engine, solution.model, seed
         self._valuers = [valuer_for(goal, solution) for goal in goals]
         for valuer in self._valuers:
-            valuer.prepare_batches()
+            valuer.prepare_batches(len(goals))
 
     def play(self, games: range, workers: Workers) -> Ints:
         """[player, game]: the final scores."""

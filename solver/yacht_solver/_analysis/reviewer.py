@@ -52,23 +52,17 @@ def review_game(
     if game.rolls:
         accounts[game.player].go_through(replay.out_of_turn(game.player), game)
 
-    chances = [_win_chances(solution, advisers, each) for each in moments if WIN in goals]
+    from yacht_solver._analysis.standings import win_chances
+
+    chances = [
+        win_chances(solution, advisers, each.cards, each.players.index(each.player))
+        for each in moments
+        if WIN in goals
+    ]
     return [
         account.review(name, moments, tuple(each[seat] for each in chances))
         for seat, (name, account) in enumerate(accounts.items())
     ]
-
-
-def _win_chances(solution: Solution, advisers: Advisers, game: BaseGame) -> list[float]:
-    """Between turns; exact if the next turn's advice is."""
-    from yacht_solver._goals.estimate import estimated_shares
-    from yacht_solver._goals.win import is_exact
-
-    seating = Seating(game.cards, game.players.index(game.player))
-    if len(game.cards) == 2 and not game.is_over and is_exact(seating):
-        share = advisers(seating, WIN).before_rolling()
-        return [share, 1 - share] if seating.seat == 0 else [1 - share, share]
-    return estimated_shares(solution.targets_for(seating.states), game.cards)
 
 
 class _Account:

@@ -16,6 +16,7 @@ from yacht_solver._tables.solution import Solution
 
 MAX_GAMES = 10**10
 
+_ESTIMATE = Goal("estimate")
 _CARDS_AT_ONCE = 2**21  # Over all threads, which bounds the memory.
 
 
@@ -23,6 +24,7 @@ class Simulation(Struct, frozen=True):
     """How a strategy did. `win_share` counts a tie among k players as 1/k.
 
     `standard_error` is that of `win_share`; `target_rate` is for a strategy with a target.
+    `win_share_by_seat` starts with the games in which the strategy moved first.
 
     >>> result = Solver.load("yahtzee").simulate(10_000, seed=1, against=["greedy"])
     >>> abs(result.mean - 254.59) < 4 * result.mean_standard_error, result.win_share > 0.7
@@ -40,6 +42,7 @@ class Simulation(Struct, frozen=True):
     win_share: float | None = None
     standard_error: float | None = None
     target_rate: float | None = None
+    win_share_by_seat: tuple[float | None, ...] | None = None
 
     @staticmethod
     def check(
@@ -50,9 +53,11 @@ class Simulation(Struct, frozen=True):
         checked_seed(seed)
         of_type(against, Iterable, "a list of strategies", 'Give one like ["greedy"]')
         others = against.split(",") if isinstance(against, str) else against
-        players = [Goal.parse(name) for name in (strategy, *others)]
+        players = [
+            Goal.parse(_ESTIMATE if name == "estimate" else name) for name in (strategy, *others)
+        ]
         check_count(len(players))
-        if players == [Goal("win")]:
+        if players in ([Goal("win")], [_ESTIMATE]):
             raise InputError("The strategy win needs opponents.", missing="against")
         if any(goal.is_chance for goal in players):
             check_reach(model_of(rules), [model_of(rules).space.start])
@@ -68,27 +73,36 @@ def simulate(
     from yacht_solver._analysis.match import Match
 
     match = Match(solution, players, seed)
-    sums, ties = np.zeros(3, object), np.zeros(MAX_PLAYERS + 1, int)
+    sums, ties = np.zeros(3, object), np.zeros((len(players), MAX_PLAYERS + 1), int)
     with solution.engine.workers("Playing", games) as workers:
 
-        def play(batch: range) -> tuple[Ints, Ints]:
-            """Player 0's scores, and how many shared each of its wins."""
+        def play(batch: range) -> tuple[int, Ints, Ints]:
+            """Player 0's seat and scores, and how many shared each of its wins."""
             totals = match.play(batch, workers)
             best = totals.max(axis=0)
-            return totals[0], (totals == best).sum(axis=0)[totals[0] == best]
+            return (
+                batch.start % len(players),
+                totals[0],
+                (totals == best).sum(axis=0)[totals[0] == best],
+            )
 
         # Only strategies that ignore the score gain from large batches.
         cards = _CARDS_AT_ONCE // (256 if any(goal.is_chance for goal in players) else 1)
         batches = _batches(games, len(players), cards, workers.threads)
-        for scores, winners in workers.map(play, batches):
+        for seat, scores, winners in workers.map(play, batches):
             reached = np.count_nonzero(scores >= (players[0].target or 0))
             sums += np.array([scores.sum(), scores @ scores, reached]).astype(object)
-            ties += np.bincount(winners, minlength=len(ties))
+            ties[seat] += np.bincount(winners, minlength=ties.shape[1])
             workers.advance(len(scores))
 
     mean, sd = _mean_and_sd(games, sums[0], sums[1])
-    shares = 1 / np.arange(1, len(ties))
-    share, share_sd = _mean_and_sd(games, float(ties[1:] @ shares), float(ties[1:] @ shares**2))
+    shares = 1 / np.arange(1, ties.shape[1])
+    wins, squares = ties[:, 1:] @ shares, ties[:, 1:] @ shares**2
+    share, share_sd = _mean_and_sd(games, float(wins.sum()), float(squares.sum()))
+    seated = [len(range(seat, games, len(players))) for seat in range(len(players))]
+    by_seat = (
+        float(won / count) if count else None for won, count in zip(wins, seated, strict=True)
+    )
     return Simulation(
         solution.rules.name,
         str(players[0]),
@@ -101,6 +115,7 @@ def simulate(
         win_share=share if others else None,
         standard_error=share_sd / sqrt(games) if others else None,
         target_rate=sums[2] / games if players[0].kind == "target" else None,
+        win_share_by_seat=tuple(by_seat) if others else None,
     )
 
 

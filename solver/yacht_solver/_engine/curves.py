@@ -43,21 +43,18 @@ class Curves(NamedTuple):
         chances = np.array([1] * PADDING + [tie] + [0] * PADDING, np.float32)
         return cls(np.tile(np.array([PADDING, 0, 1], np.int32), (count, 1)), chances)
 
-    def flipped(self) -> "Curves":
+
+class Packed(NamedTuple):
+    """Curves as they are stored: in uint16, with no padding."""
+
+    windows: Ints
+    chances: Ints
+
+    def flipped(self) -> "Packed":
         """The same contests as the other player sees them."""
         start, first, length = self.windows.T
         windows = np.stack([len(self.chances) - start - length, 1 - first - length, length], axis=1)
-        return Curves(windows, 1 - self.chances[::-1])
-
-    def regrouped(self, groups: int) -> "Curves":
-        """Curves that come in equal groups, reordered to take one from each group in turn."""
-        windows = self.windows.reshape(groups, -1, 3).swapaxes(0, 1)
-        return Curves(np.ascontiguousarray(windows).reshape(-1, 3), self.chances)
-
-    def at(self, rows: Ints, needs: Ints) -> Floats:
-        start, first, length = self.windows[rows].T
-        chances: Floats = self.chances[start + np.clip(needs - first, -1, length)]
-        return chances
+        return Packed(windows, CERTAIN - self.chances[::-1])
 
 
 def joined(pieces: Sequence[tuple[Ints, np.ndarray]]) -> tuple[Ints, np.ndarray]:

@@ -81,7 +81,7 @@ class Workers:
     ) -> list[Result]:
         """Run `work` on slices of `range(count)`, each at most `most` long.
 
-        An item is `weight` units. The slices shrink towards the end, so that the threads finish together.
+        An item is `weight` units. Slices shrink towards the end, so that threads finish together.
         """
         chunks, start = [], 0
         while start < count:

@@ -50,6 +50,7 @@ class Question(QuestionCard, kw_only=True):
     seat: int | None = None
     explain: int = 0
     top: int | None = None
+    exact: bool = False
 
     @staticmethod
     def parse(document: object) -> "Question":

@@ -10,7 +10,7 @@ def valuer_for(goal: Goal, solution: Solution) -> Valuer:
         from yacht_solver._goals.target import TargetValuer
 
         return TargetValuer(solution, goal)
-    if goal.kind == "win":
+    if goal.is_chance:
         from yacht_solver._goals.win import WinValuer
 
         return WinValuer(solution, goal)

@@ -23,8 +23,8 @@ class ChanceValuer(Valuer):
     def prepare_tables(self, seating: Seating) -> None:
         self.solution.targets_for(seating.states)
 
-    def prepare_batches(self) -> None:
-        super().prepare_batches()
+    def prepare_batches(self, players: int) -> None:
+        super().prepare_batches(players)
         table = self.solution.whole_targets().table
         self._targets = table.read("windows"), table.read("chances")
 

@@ -1,5 +1,6 @@
 """What every goal can do, and the two that are counted in points."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ STATE, TOTAL = range(2)  # The columns of a simulated card.
 class Valuation(NamedTuple):
     values: Floats  # By legal move.
     exact: bool = True
+    correct: Callable[[Floats], Floats] | None = None  # For final values; it keeps their order.
 
 
 class Valuer:
@@ -48,7 +50,7 @@ class Valuer:
         """One player's legal moves. None says that the expected score is the value."""
         return None
 
-    def prepare_batches(self) -> None:
+    def prepare_batches(self, players: int) -> None:
         """Do the slow work that `value_batch` needs."""
         self._values = self.solution.whole_values()
 

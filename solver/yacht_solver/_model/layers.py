@@ -30,11 +30,11 @@ class Ahead:
         self._lowers, self._uppers, self._spares = lowers, uppers, spares
         self._shape, self._possible = shape, possible
         self.open_boxes = len(spares) - 1
-        self.size = sum(
-            len(lower) * len(upper) * spares[m + n]
-            for m, lower in enumerate(lowers)
-            for n, upper in enumerate(uppers)
-        )
+        self.sizes = [0] * len(spares)  # By open boxes. The order of play may rule some out.
+        for m, lower in enumerate(lowers):
+            for n, upper in enumerate(uppers):
+                self.sizes[self.open_boxes - m - n] += len(lower) * len(upper) * spares[m + n]
+        self.size = sum(self.sizes)
 
     def spares(self, open_boxes: int) -> int:
         """How many states each card of a layer has."""

@@ -23,7 +23,7 @@ from yacht_solver._model.upper import UpperSection
 
 NO_STATE = -1
 
-_MOST_FOR_A_LOOKUP = 2**26  # Past this many states, an array with a place for each is too big.
+_MOST_FOR_A_LOOKUP = 2**26  # Past this, an array with a place for every state is too big.
 
 
 class Exit(NamedTuple):
@@ -57,7 +57,7 @@ def decode(space: StateArrays, state: Any) -> tuple[Any, Any, Any, Any]:
 
 
 def follow(space: StateArrays, state: Any, key: Any, way_out: Any) -> tuple[Any, Any]:
-    """The state that an exit leads to, with the same spare rolls, and the upper bonus earned on the way."""
+    """The state that an exit leads to, spare rolls apart, and the upper bonus that it earns."""
     return state + space.exit_step[key, way_out], space.exit_bonus[key, way_out]
 
 

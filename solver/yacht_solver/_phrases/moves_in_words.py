@@ -55,7 +55,9 @@ def goal_note(advice: Advice) -> str | None:
         return None
     goal = f"of at least {advice.target}" if advice.objective == "target" else "to win"
     label = "exact" if advice.exact else "an estimate"
-    in_words = percent(advice.best.value).replace("<", "under ").replace(">", "over ")
+    figure = percent(advice.best.value, 2 if advice.exact else 0)
+    about = "about " if figure[0].isdigit() and not advice.exact else ""
+    in_words = about + figure.replace("<", "under ").replace(">", "over ")
     chance = f"Chance {goal}: {in_words} ({label})."
     price = f"{advice.average_cost:.2f} points" if advice.average_cost >= 0.005 else "nothing"
     return f"{chance} It costs {price} on average."
@@ -68,7 +70,7 @@ def chance_text(advice: Advice, chance: float) -> str:
 
 def loss_text(advice: Advice, option: Option) -> str:
     if advice.objective != "expected_score":
-        return percent(option.loss)
+        return percent(option.loss, 2 if advice.exact else 1)
     return f"{option.loss:.2f}" if option.loss >= 0.005 else "<0.01"
 
 

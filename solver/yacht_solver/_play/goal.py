@@ -8,7 +8,7 @@ from msgspec import Struct
 from yacht_solver._errors import InputError, quoted, whole_number
 from yacht_solver._rules.parts import MAX_SCORE
 
-Kind = Literal["expected", "greedy", "win", "target"]
+Kind = Literal["expected", "greedy", "win", "target", "estimate"]
 
 _KINDS: dict[str, Kind] = {
     "expected": "expected",
@@ -21,7 +21,8 @@ _KINDS: dict[str, Kind] = {
 class Goal(Struct, frozen=True):
     """The best average, the most points this turn, the win, or a final score of `target` or more.
 
-    Wherever a goal is taken, its text will do.
+    Wherever a goal is taken, its text will do. Only simulations take the kind "estimate",
+    which plays for the win without a stored two-player table.
 
     >>> Goal.parse("target:300"), str(Goal("win"))
     (Goal(kind='target', target=300), 'win')
@@ -32,7 +33,7 @@ class Goal(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         needs_target = self.kind == "target"
-        is_kind = needs_target or self.kind in _KINDS.values()
+        is_kind = needs_target or self.kind in (*_KINDS.values(), "estimate")
         if not is_kind or needs_target != (self.target is not None):
             raise _not_a_goal(f"{self.kind}:{self.target}")
 
@@ -54,7 +55,7 @@ class Goal(Struct, frozen=True):
     @property
     def is_chance(self) -> bool:
         """Whether moves are worth a chance, which depends on the score so far, and not points."""
-        return self.kind in ("win", "target")
+        return self.kind in ("win", "target", "estimate")
 
     def __str__(self) -> str:
         return f"target:{self.target}" if self.kind == "target" else self.kind

@@ -12,7 +12,7 @@ MAX_CHANCES = 500_000_000
 def chances_ahead(model: Model, states: Iterable[int]) -> int:
     """About how many chances lie ahead: on average, a state has half the points left to score."""
     return sum(
-        model.space.ahead(state).size * _most_points(model, _open_boxes(model, state)) // 2
+        model.space.ahead(state).size * most_points(model, open_boxes_of(model, state)) // 2
         for state in set(states)
     )
 
@@ -21,7 +21,10 @@ def check_reach(model: Model, states: list[int]) -> None:
     """The limit is on the whole question, which never needs more than the whole game."""
     chances = min(chances_ahead(model, states), chances_ahead(model, [model.space.start]))
     if chances > MAX_CHANCES:
-        open_boxes, cards = max(len(_open_boxes(model, each)) for each in states), len(set(states))
+        open_boxes, cards = (
+            max(len(open_boxes_of(model, each)) for each in states),
+            len(set(states)),
+        )
         fitting = max(n for n in range(open_boxes) if _always_fits(model, n, MAX_CHANCES // cards))
         raise InputError(
             f"With {open_boxes} boxes open, {model.title} is too big for this: it takes "
@@ -30,12 +33,12 @@ def check_reach(model: Model, states: list[int]) -> None:
         )
 
 
-def _open_boxes(model: Model, state: int) -> list[int]:
+def open_boxes_of(model: Model, state: int) -> list[int]:
     filled, *_ = decode(model.space.arrays, state)
     return model.boxes_in(~int(filled))
 
 
-def _most_points(model: Model, boxes: list[int]) -> int:
+def most_points(model: Model, boxes: list[int]) -> int:
     in_boxes = sum(model.amounts[box][-1] for box in boxes)
     return in_boxes + model.law.upper_points + model.law.extra_bonus * len(boxes)
 
@@ -50,6 +53,6 @@ def _always_fits(model: Model, open_boxes: int, limit: int) -> bool:
         open_lower = open_boxes - open_upper
         states = model.space.most_ahead(open_upper, open_lower, model.dice)
         richest_boxes = upper[:open_upper] + lower[:open_lower]
-        if states * _most_points(model, richest_boxes) // 2 > limit:
+        if states * most_points(model, richest_boxes) // 2 > limit:
             return False
     return True

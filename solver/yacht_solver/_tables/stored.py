@@ -1,5 +1,7 @@
 """Looking after the tables in the cache folder."""
 
+import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,8 +13,15 @@ from yacht_solver._tables.solution import open_store
 from yacht_tables import DamagedTableError, Store
 
 
+def strips_folder(index: Path) -> Path:
+    """Where a duel table keeps all but its index."""
+    return index.with_suffix(".strips")
+
+
 class StoredTable(Struct, frozen=True):
-    """A table on disk. `kind` is "values" or "targets"; `rules` names the rules that built it.
+    """A table on disk. `kind` is "values", "targets" or "duel"; `rules` built it.
+
+    A duel table is many files, which count as one. It isn't `whole` until the last is solved.
 
     >>> solver = Solver.load("yahtzee")
     >>> [table] = [table for table in StoredTable.all() if table.path == solver.path]
@@ -25,6 +34,7 @@ class StoredTable(Struct, frozen=True):
     fingerprint: str
     rules: str | None
     size: int
+    whole: bool = True
 
     @staticmethod
     def folder() -> Path:
@@ -33,25 +43,38 @@ class StoredTable(Struct, frozen=True):
 
     @classmethod
     def all(cls, cache_dir: FilePath | None = None) -> list["StoredTable"]:
-        tables = []
-        for path in open_store(cache_dir, Reporter()).paths():
+        store, tables = open_store(cache_dir, Reporter()), []
+        begun = {each.with_suffix(".safetensors") for each in store.folder.glob("duel-*.strips")}
+        for path in sorted({*store.paths(), *begun}):
             kind, _, fingerprint = path.name.partition(".")[0].partition("-")
-            if kind not in ("values", "targets"):
+            if kind not in ("values", "targets", "duel"):
                 continue
-            rules, size = None, 0
-            with suppress(OSError, DamagedTableError):
-                size = path.stat().st_size
-                rules = Store.open(path).metadata["rules"]
-            tables.append(cls(path, kind, fingerprint, rules, size))
+            rules, size, files = None, 0, _files(path)
+            with suppress(OSError, DamagedTableError, IndexError):
+                size = sum(file.stat().st_size for file in files)
+                rules = Store.open(files[0]).metadata["rules"]
+            tables.append(cls(path, kind, fingerprint, rules, size, os.path.lexists(path)))
         return tables
 
     def fault(self) -> str | None:
         """Read the whole table, and say what is wrong with it, if anything."""
+        files = _files(self.path)
         try:
-            Store.open(self.path).check_all()
+            for file in files or [self.path]:
+                Store.open(file).check_all()
+            if self.kind == "duel" and self.whole:
+                missing = int(Store.open(self.path).arrays["strips"][0]) + 1 - len(files)
+                return f"{missing} of its strips are missing" if missing > 0 else None
         except (OSError, DamagedTableError) as error:
             return str(error)
         return None
 
     def remove(self) -> None:
         open_store(self.path.parent, Reporter()).remove(self.path)
+        if strips_folder(self.path).exists():
+            shutil.rmtree(strips_folder(self.path))
+
+
+def _files(path: Path) -> list[Path]:
+    strips = open_store(strips_folder(path), Reporter()).paths()
+    return [path, *strips] if os.path.lexists(path) else strips

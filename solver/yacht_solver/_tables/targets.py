@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.curves import CERTAIN, Curves, joined
+from yacht_solver._engine.curves import CERTAIN, Curves, Packed, joined
 from yacht_solver._engine.engine import Engine
 from yacht_solver._model.layers import joint_layer
 from yacht_solver._model.model import Model
@@ -56,12 +56,12 @@ def seconds_to_solve(model: Model, starts: list[int]) -> float:
     return steps / _STEPS_A_SECOND
 
 
-def expect_targets(engine: Engine, starts: list[int], task: str | None = None) -> None:
+def expect_targets(engine: Engine, starts: list[int]) -> None:
     """Let the reporter refuse the work on all the curves ahead of these states, or put it off."""
     model = engine.model
     check_reach(model, starts)
     size = 2 * chances_ahead(model, starts)
-    engine.reporter.expect(task or _task(model), seconds_to_solve(model, starts), size)
+    engine.reporter.expect(_task(model), seconds_to_solve(model, starts), size)
 
 
 def _task(model: Model) -> str:
@@ -71,6 +71,7 @@ def _task(model: Model) -> str:
 def solve_targets(engine: Engine, starts: list[int], whole: bool) -> Arrays:
     """Each layer is solved from the last in float32, so rounding to uint16 never builds up."""
     from yacht_solver._engine.backward import curves_back
+    from yacht_solver._engine.kernels.pack_curves import packed
     from yacht_solver._engine.workers import long_wait
 
     model = engine.model
@@ -81,24 +82,19 @@ def solve_targets(engine: Engine, starts: list[int], whole: bool) -> Arrays:
     layers = [joint_layer(aheads, n) for n in range(max(a.open_boxes for a in aheads) + 1)]
     curves = Curves.at_the_end(len(layers[0]), tie=1)
     at_the_end = np.tile(np.array([0, 1, 0], np.int32), (len(layers[0]), 1))
-    packed: dict[tuple[int, int], tuple[Ints, Ints]] = {
-        (0, 0): (at_the_end, np.empty(0, np.uint16))
-    }
+    pieces = {(0, 0): Packed(at_the_end, np.empty(0, np.uint16))}
 
     def pack(layer: int, chunk: slice, solved: Curves) -> None:
-        windows, chances = np.empty_like(solved.windows), np.empty(len(solved.chances), np.uint16)
-        used = pack_curves(solved, windows, chances)
-        packed[layer, chunk.start] = windows, chances[:used].copy()
+        pieces[layer, chunk.start] = packed(solved)
 
     with engine.workers(_task(model), sum(map(len, layers[1:]))) as workers:
-        from yacht_solver._engine.kernels.solve_curves import pack_curves
-
         for n in range(1, len(layers)):
-            each = partial(pack, n)
-            curves = curves_back(engine, workers, layers[n], layers[n - 1], curves, each)
+            curves = curves_back(
+                engine, workers, layers[n], layers[n - 1], curves, partial(pack, n)
+            )
 
     states = np.concatenate(layers)
-    windows, chances = joined([packed[place] for place in sorted(packed)])
+    windows, chances = joined([pieces[place] for place in sorted(pieces)])
     if whole:
         by_state = np.zeros((model.space.size, 3), np.int32)
         by_state[states] = windows

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.curves import CERTAIN, FIRST, LENGTH, PADDING, START, Curves
+from yacht_solver._engine.curves import FIRST, LENGTH, PADDING, START, Curves
 from yacht_solver._engine.kernels.jit import helper, kernel
 from yacht_solver._engine.kernels.lanes import (
     CURVE_LANES,
@@ -119,23 +119,3 @@ def _pad(chances: Floats, start: int, chance: float) -> int:
     for place in range(start, start + PADDING, CURVE_LANES):
         store(chances, place, splat(chances, chance))
     return start + PADDING
-
-
-@kernel
-def pack_curves(curves: Curves, windows: Ints, packed: Ints) -> int:
-    """Round to uint16, without padding or what rounds to 0 or 1. Returns the room used."""
-    used = 0
-    for n in range(len(windows)):
-        start = curves.windows[n, START]
-        low, high = start, start + curves.windows[n, LENGTH]
-        while low < high and curves.chances[low] * CERTAIN >= CERTAIN - 0.5:
-            low += 1
-        while low < high and curves.chances[high - 1] * CERTAIN < 0.5:
-            high -= 1
-        source, target = curves.chances[low:high], packed[used : used + high - low]
-        for place in range(len(source)):
-            target[place] = np.int32(source[place] * CERTAIN + 0.5)
-        windows[n, START], windows[n, LENGTH] = used, high - low
-        windows[n, FIRST] = curves.windows[n, FIRST] + low - start
-        used += high - low
-    return used

@@ -46,8 +46,9 @@ class CompiledTurn:
             "first_roll": partial(plan.first_roll, model, from_exits=use == "values"),
         }
         self._code = MachineCode(f"{use} {model.fingerprint}", passes, bits)
+        self._shared_code = _lattice_code(model.dice, bits)
         self.turn = Turn(
-            **_lattice_code(model.dice, bits).addresses,
+            **self._shared_code.addresses,
             **self._code.addresses,
             law=model.law,
             has_served=model.scoring.has_served,

@@ -1,0 +1,1 @@
+"""The two-player game, solved exactly: an endgame in memory, or the whole game on disk."""

@@ -1,0 +1,72 @@
+"""The course of a duel: who moves at each step, and where each player can then stand.
+
+At a step, every pair of states has a curve: the mover's share of the win, by how far behind they
+are. The curves are cut into *strips*, each for a block of the waiting player's states. A strip is
+in the order of the mover's states, so what the step before needs from it is one run, a *tile*:
+
+                       the mover's states
+    waiting   strip 0 | tile | tile | tile |     A task reads one column of tiles,
+    states    strip 1 | tile | tile | tile |     and writes one strip of the step before.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_solver._array_types import Ints
+from yacht_solver._model.model import Model
+from yacht_solver._model.moves import ILLEGAL
+
+STATE, LEAST, MOST = range(3)
+
+# Stored tables are cut by these, so changing one changes their format.
+_PAIRS_IN_A_STRIP = 2**15
+_FEWEST_STRIPS = 8
+_NARROWEST_OF_MANY = 32  # Narrower strips of a huge layer would make tiles too small to read.
+
+
+class Course(NamedTuple):
+    movers: Sequence[int]  # [step]: a seat. One more step follows, with both cards full.
+    layers: Sequence[Sequence[Ints]]  # [seat, open boxes]: states in order, and their totals' range
+    tie: float  # Seat 0's share of one.
+
+    def mover(self, step: int) -> int:
+        return self.movers[step] if step < len(self.movers) else 0
+
+    def layer(self, step: int, seat: int) -> Ints:
+        return self.layers[seat][self.movers[step:].count(seat)]
+
+    def strips(self, step: int) -> list[range]:
+        """The waiting player's states in each, by their places in the layer."""
+        moving, waiting = (len(self.layer(step, self.mover(step) ^ n)) for n in range(2))
+        by_memory = max(_PAIRS_IN_A_STRIP // moving, min(_NARROWEST_OF_MANY, waiting // 256), 1)
+        width = min(by_memory, -(-waiting // _FEWEST_STRIPS))
+        return [range(start, min(start + width, waiting)) for start in range(0, waiting, width)]
+
+    def places(self, step: int, seat: int, states: Ints, totals: Ints) -> Ints | None:
+        """Their places in the layer; None unless each state, with its total, can occur."""
+        layer = self.layer(step, seat)
+        places: Ints = np.minimum(np.searchsorted(layer[:, STATE], states), len(layer) - 1)
+        found, least, most = layer[places].T
+        return places if ((found == states) & (least <= totals) & (totals <= most)).all() else None
+
+
+def layers_ahead(model: Model, start: int, total: int) -> list[Ints]:
+    """Leads that can't occur need no values, so each state has its least and its most points."""
+    from yacht_solver._engine.backward import moves_among
+
+    ahead = model.space.ahead(start)
+    layers: list[Ints] = []
+    for open_boxes in range(ahead.open_boxes + 1):
+        states = ahead.layer(open_boxes)
+        never = np.full(len(states), 2**28)
+        layers.append(np.column_stack([states, never, -never]).astype(np.int32))
+    layers[-1][layers[-1][:, STATE] == start, LEAST:] = total
+    for before, after in zip(layers[:0:-1], layers[-2::-1], strict=True):
+        children, gains, _ = moves_among(model, before[:, STATE], after[:, STATE].searchsorted)
+        rows, moves = np.nonzero(children != ILLEGAL)
+        for column, extreme in ((LEAST, np.minimum), (MOST, np.maximum)):
+            totals = before[rows, column] + gains[rows, moves]
+            extreme.at(after[:, column], children[rows, moves], totals)
+    return layers

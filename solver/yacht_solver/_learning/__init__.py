@@ -1,0 +1,1 @@
+"""For learning agents: many games as arrays, grading a policy over them, and data sets."""

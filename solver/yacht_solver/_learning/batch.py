@@ -1,0 +1,100 @@
+"""Many solo games as one set of arrays. Playing them solves nothing."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from yacht_solver._analysis.bulk import option_values
+from yacht_solver._array_types import Floats, Ints
+from yacht_solver._engine.choices import list_choices
+from yacht_solver._engine.kernels.play_actions import Games, mark_legal, play_actions
+from yacht_solver._errors import InputError
+from yacht_solver._model.rules import Rules, model_of
+from yacht_solver._model.ties import TIE
+from yacht_solver._tables.solution import Solution
+
+Observations = dict[str, NDArray[Any]]
+
+
+class Batch:
+    def __init__(self, rules: Rules, count: int) -> None:
+        self.rules, self._model = rules, model_of(rules)
+        self._choices = list_choices(self._model)
+        self.keeps = 2**rules.dice  # The actions before the boxes.
+        self.actions = self.keeps + len(rules.boxes)
+        dice = np.ones((count, rules.dice), np.int64)
+        self.games = Games(*np.zeros((7, count), np.int64), dice)  # type: ignore[call-arg]
+
+    def __len__(self) -> int:
+        return len(self.games.card)
+
+    @property
+    def is_over(self) -> NDArray[np.bool_]:
+        return np.asarray(self.games.filled == self._model.law.all_boxes)
+
+    def restart(self, which: NDArray[np.bool_] | slice, random: np.random.Generator) -> None:
+        games = self.games
+        for column in games:
+            column[which] = 0
+        games.spare[which], games.roll[which] = self._model.start_spare, 1
+        games.dice[which] = np.sort(random.integers(1, 7, games.dice[which].shape))
+
+    def drop_finished(self) -> None:
+        goes_on = ~self.is_over
+        self.games = Games(*(column[goes_on] for column in self.games))
+
+    def observations(self) -> Observations:
+        facts = ("filled", "upper", "armed", "dice", "roll", "spare")
+        return {fact: getattr(self.games, fact).copy() for fact in facts}
+
+    def legal(self) -> NDArray[np.int8]:
+        legal = np.empty((len(self), self.actions), np.int8)
+        mark_legal(self._model.moves.arrays, self.games, legal)
+        return legal
+
+    def checked(self, actions: ArrayLike) -> Ints:
+        """The right number of actions, each of them some column; but perhaps not a legal one."""
+        given = np.asarray(actions)
+        if given.shape != (len(self),) or given.dtype.kind not in "iu":
+            raise InputError(
+                f"The actions are {given.dtype} in the shape {given.shape}. "
+                f"Give a whole number for each game: {len(self)} in all."
+            )
+        if (beyond := (given < 0) | (given >= self.actions)).any():
+            raise InputError(
+                f"There is no action {given[beyond][0]}. Give 0 to {self.actions - 1}."
+            )
+        return given.astype(np.int64)
+
+    def play(self, actions: Ints, random: np.random.Generator) -> Ints:
+        """Take legal actions, and return the points gained. A finished game stays as it is."""
+        before, thrown = (
+            self.games.score.copy(),
+            random.integers(1, 7, self.games.dice.shape, np.uint8),
+        )
+        play_actions(self._model.moves.arrays, self._choices, self.games, actions, thrown)
+        return self.games.score - before
+
+    def option_values(self, solution: Solution) -> Floats:
+        """A finished game's are all 0."""
+        goes_on, values = ~self.is_over, np.zeros((len(self), self.actions))
+        if goes_on.all():
+            return option_values(solution, **self.observations())
+        values[goes_on] = option_values(
+            solution, **{k: v[goes_on] for k, v in self.observations().items()}
+        )
+        return values
+
+    def best_actions(self, values: Floats) -> Ints:
+        """Of equal options: boxes in order, and then the fewest dice."""
+        by_size = np.argsort(np.bitwise_count(np.arange(self.keeps)), kind="stable")
+        order = np.concatenate([np.arange(self.keeps, self.actions), by_size])
+        is_best = values >= np.fmax.reduce(values, axis=1, keepdims=True) - TIE
+        best: Ints = order[is_best[:, order].argmax(axis=1)]
+        return best
+
+
+def regrets(values: Floats, actions: Ints) -> Floats:
+    losses = np.fmax.reduce(values, axis=1) - values[np.arange(len(values)), actions]
+    return np.where(losses > TIE, losses, 0.0)

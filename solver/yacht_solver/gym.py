@@ -1,0 +1,201 @@
+"""Solo games as Gymnasium environments. This needs the `rl` extra; docs/learning.md explains it.
+
+>>> import gymnasium
+>>> env = gymnasium.make("yacht_solver.gym:Yacht-v0", rules="crag")
+>>> observation, info = env.reset(seed=1)
+>>> int(info["action_mask"].sum())
+20
+"""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+try:
+    import gymnasium
+except ImportError as error:
+    remedy = 'In a clone of the project, run: pip install ".[rl]"'
+    raise ImportError(f"yacht_solver.gym needs Gymnasium. {remedy}") from error
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from yacht_solver._errors import InputError, quoted, whole_number
+from yacht_solver._files import FilePath
+from yacht_solver._learning.batch import Batch, Observations, regrets
+from yacht_solver._model.rules import Rules, model_of
+from yacht_solver._reporter import Reporter
+from yacht_solver._rules.dice import spaced
+from yacht_solver._tables.solution import Solution, open_store
+
+__all__ = ["YachtEnv", "YachtVectorEnv"]
+
+Info = dict[str, Any]
+Array = NDArray[Any]
+
+MAX_ENVS = 10**7
+
+
+class _Table:
+    """What the two forms share: a batch of games, and what an agent is told about it."""
+
+    def __init__(
+        self, rules: Rules | FilePath, count: int, regret: bool, render_mode: str | None
+    ) -> None:
+        if render_mode not in (None, "ansi", "human"):
+            raise InputError(f"render_mode can't be {quoted(render_mode)}. Give ansi or human.")
+        self.rules = rules = Rules.load(rules)
+        self.batch, reporter = Batch(rules, count), Reporter()
+        self._solution = (
+            Solution(rules, open_store(None, reporter), None, reporter) if regret else None
+        )
+        self.legal = np.zeros((count, self.batch.actions), np.int8)
+        law = model_of(rules).law
+        most_upper = sum(rules.amounts(box.name)[-1] for box in rules.boxes if box.is_upper)
+        self.action_space: spaces.Space[Any] = spaces.Discrete(self.batch.actions)
+        self.observation_space: spaces.Space[Any] = spaces.Dict(
+            filled=spaces.Discrete(law.all_boxes + 1),
+            upper=spaces.Discrete(most_upper + 1),
+            armed=spaces.Discrete(2),
+            dice=spaces.MultiDiscrete([7] * rules.dice),
+            roll=spaces.Discrete(law.rolls + law.most_spare + 1),
+            spare=spaces.Discrete(law.most_spare + 1),
+        )
+
+    def restart(self, which: Array | slice, random: np.random.Generator) -> Info:
+        self.batch.restart(which, random)
+        self.legal = self.batch.legal()
+        return {"action_mask": self.legal.copy(), "score": self.batch.games.score.copy()}
+
+    def step(self, given: ArrayLike, random: np.random.Generator) -> tuple[Array, Info]:
+        """A game that was over starts again, whatever its action."""
+        batch = self.batch
+        actions, was_over = batch.checked(given), batch.is_over
+        if not batch.games.roll.all():
+            raise gymnasium.error.ResetNeeded("The game has not begun. Call reset first.")
+        is_illegal = (self.legal[np.arange(len(batch)), actions] == 0) & ~was_over
+        actions[is_illegal] = batch.keeps + self.legal[is_illegal, batch.keeps :].argmax(axis=1)
+        info: Info = {"illegal": is_illegal}
+        if self._solution:
+            info["regret"] = regrets(batch.option_values(self._solution), actions)
+        gains = batch.play(actions, random)
+        return gains.astype(float), info | self.restart(was_over, random)
+
+    def text(self, game: int) -> str:
+        games, rules = self.batch.games, self.rules
+        open_boxes = [
+            box.label for n, box in enumerate(rules.boxes) if not games.filled[game] >> n & 1
+        ]
+        totals = f"Score {games.score[game]}, upper total {games.upper[game]}"
+        if not open_boxes:
+            return f"{totals}. The game is over."
+        spare = f", {games.spare[game]} spare" if rules.spare_rolls else ""
+        dice = (
+            f"Roll {games.roll[game]} of {rules.rolls}{spare}: {spaced(games.dice[game].tolist())}"
+        )
+        return f"{totals}. Open: {', '.join(open_boxes)}.\n{dice}"
+
+
+class YachtEnv(gymnasium.Env[Info, int]):
+    """One game. With `regret`, each step's info has the exact loss of its action."""
+
+    metadata: ClassVar[Info] = {"render_modes": ["ansi", "human"], "render_fps": 1}  # type: ignore[misc]
+
+    def __init__(
+        self,
+        rules: Rules | FilePath = "yahtzee",
+        regret: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        self._table = table = _Table(rules, 1, regret, render_mode)
+        self.rules, self.render_mode = table.rules, render_mode
+        self.observation_space, self.action_space = table.observation_space, table.action_space
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Info, Info]:
+        super().reset(seed=seed)
+        info = self._table.restart(slice(None), self.np_random)
+        return self._observed(), _only(info)
+
+    def step(self, action: int) -> tuple[Info, float, bool, bool, Info]:
+        if self._table.batch.is_over[0]:
+            raise gymnasium.error.ResetNeeded("The game is over. Call reset.")
+        gains, info = self._table.step(np.ravel(action), self.np_random)
+        return (
+            self._observed(),
+            float(gains[0]),
+            bool(self._table.batch.is_over[0]),
+            False,
+            _only(info),
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return np.asarray(self._table.legal[0] > 0)
+
+    def render(self) -> Any:
+        if self.render_mode == "human":
+            print(self._table.text(0))
+        return self._table.text(0) if self.render_mode == "ansi" else None
+
+    def _observed(self) -> Info:
+        if self.render_mode == "human":
+            self.render()
+        return {fact: column[0] for fact, column in self._table.batch.observations().items()}
+
+
+class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
+    """Many games as one array program. A finished game starts again on its next step."""
+
+    metadata: ClassVar[Info] = {  # type: ignore[misc]
+        "render_modes": ["ansi"],
+        "render_fps": 1,
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        rules: Rules | FilePath = "yahtzee",
+        regret: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        self.num_envs = whole_number(num_envs, "num_envs", 1, MAX_ENVS)
+        self._table = table = _Table(rules, self.num_envs, regret, render_mode)
+        self.rules, self.render_mode = table.rules, render_mode
+        self.single_observation_space = table.observation_space
+        self.single_action_space = table.action_space
+        self.observation_space = batch_space(table.observation_space, self.num_envs)
+        self.action_space = batch_space(table.action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observations, Info]:
+        super().reset(seed=seed)
+        info = self._table.restart((options or {}).get("reset_mask", slice(None)), self.np_random)
+        return self._table.batch.observations(), self._for_all(info)
+
+    def step(self, actions: Array) -> tuple[Observations, Array, Array, Array, Info]:
+        gains, info = self._table.step(actions, self.np_random)
+        batch, never = self._table.batch, np.zeros(self.num_envs, bool)
+        return batch.observations(), gains, batch.is_over, never, self._for_all(info)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self._table.legal > 0
+
+    def render(self) -> Any:
+        return tuple(map(self._table.text, range(self.num_envs))) if self.render_mode else None
+
+    def _for_all(self, info: Info) -> Info:
+        """Gymnasium marks which games each key is for."""
+        return info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+
+
+def _only(info: Info) -> Info:
+    return {key: column[0] if column.ndim > 1 else column[0].item() for key, column in info.items()}
+
+
+gymnasium.register(
+    "Yacht-v0",
+    entry_point="yacht_solver.gym:YachtEnv",
+    vector_entry_point="yacht_solver.gym:YachtVectorEnv",
+)
