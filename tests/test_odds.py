@@ -61,7 +61,6 @@ def test_ties_with_finished_players_are_shared():
 def test_the_estimate_is_labelled_and_near_the_exact_share():
     solver = solve(TINY)
     card, rival = Scorecard(TINY, "yahtzee=0"), Scorecard(TINY, "twos=2")
-    assert not solver.advise("123", opponents=[rival]).exact
     assert not solver.advise("123", card=card, opponents=[rival, rival]).exact
     bystander = Scorecard(TINY, "twos=0,threes=0,run=0,yahtzee=0")  # Changes only the method.
     exact = solver.advise("123", card=card, opponents=[rival])
@@ -70,7 +69,7 @@ def test_the_estimate_is_labelled_and_near_the_exact_share():
     assert by_name(estimate) == pytest.approx(by_name(exact), abs=0.05)
 
 
-@pytest.mark.parametrize("players", [1, 2, 8])
+@pytest.mark.parametrize("players", [1, 3, 8])
 def test_equal_cards_share_the_win_equally(players):
     shares = solve(TINY).win_chances([Scorecard(TINY, "run=8")] * players)
     assert shares == pytest.approx([1 / players] * players, abs=1e-12)

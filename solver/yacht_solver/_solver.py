@@ -172,6 +172,10 @@ class Solver:
         else:
             adviser = self._advisers(seating, chosen)
         advice = adviser.advise(position)
+        if not advice.exact:
+            from yacht_solver._analysis.standings import corrected
+
+            advice = corrected(self._solution, adviser, seating, position, advice)
         if explain:
             from yacht_solver._analysis.explain import outlooks
 
@@ -193,7 +197,10 @@ class Solver:
         """Take computer players' turns and roll virtual dice, until a person must act."""
         while game.needs_nobody:
             if game.dice:
-                game = game.play(self.hint(game, game.computers[game.player]).best)
+                goal, at = Goal.parse(game.computers[game.player]), game.position
+                seat = game.players.index(game.player)
+                seating = asking.seating_of(at.card, game.opponents(), seat, goal)
+                game = game.play(self._advisers(seating, goal).advise(at).best)
             else:
                 game = game.roll()
         return game

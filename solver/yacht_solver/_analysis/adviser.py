@@ -40,7 +40,6 @@ class Adviser:
         valuation = self.valuer.value_moves(seating, children, gains)
         self.by_goal = self._turn(valuation.values) if valuation else self.by_score
         self.exact = valuation.exact if valuation else True
-        self._correct = valuation.correct if valuation else None
 
     def advise(self, position: Position) -> Advice:
         actions, rules = position.legal_actions(), position.card.rules
@@ -56,7 +55,7 @@ class Adviser:
         ]
         scores = values = self.by_score.options(position.rerolls).take(places).tolist()
         if self.by_goal is not self.by_score:
-            values = self._corrected(self.by_goal.options(position.rerolls).take(places)).tolist()
+            values = self.by_goal.options(position.rerolls).take(places).tolist()
 
         order = list(range(len(actions)))
         if self.goal.is_chance:  # The better average breaks a tie of chances.
@@ -85,11 +84,7 @@ class Adviser:
     def before_rolling(self) -> float:
         """What the turn is worth for the goal."""
         lattice, rerolls = self.model.lattice, self.by_goal.most_rerolls
-        mean = self.by_goal.hands(rerolls) @ lattice.ways / lattice.ways.sum()
-        return float(self._corrected(np.array([mean]))[0])
-
-    def _corrected(self, values: Floats) -> Floats:
-        return self._correct(values) if self._correct else values
+        return float(self.by_goal.hands(rerolls) @ lattice.ways / lattice.ways.sum())
 
     def _turn(self, legal_values: Floats) -> TurnValues:
         values = np.full(len(self.children), -np.inf)

@@ -1,6 +1,6 @@
 """Where an option leads: the exact chance of each way that the turn can end."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -16,20 +16,10 @@ from yacht_solver._play.scorecard import state_of
 def outlooks(
     adviser: Adviser, position: Position, options: Iterable[Option]
 ) -> tuple[Outlook, ...]:
-    """The later rolls are played just as the adviser would advise."""
-    lattice, boxes, turn = adviser.model.lattice, position.card.rules.boxes, adviser.by_score
-    by_option = by_move = _facts(adviser)
-    for rerolls in range(position.rerolls):
-        after_keeps = lattice.average(by_option[_best_options(adviser, rerolls)])
-        by_option = np.concatenate([by_move, after_keeps])
-    moves = turn.moves(position.rerolls, lattice.hand_number(position.dice))
-    move_of = {box.name: move for box, move in zip(boxes, moves, strict=True)}
+    boxes, means_of = position.card.rules.boxes, averager(adviser, position, _facts(adviser))
 
     def outlook(option: Option) -> Outlook:
-        if isinstance(option, Keep):
-            means = by_option[turn.first_keep + lattice.number[option.dice]].tolist()
-        else:
-            means = by_move[move_of[option.box]].tolist()
+        means = means_of(option).tolist()
         endings = [
             Ending(box.name, paid, zero)
             for box, paid, zero in zip(boxes, means, means[len(boxes) :], strict=False)
@@ -39,6 +29,26 @@ def outlooks(
         return Outlook(option, tuple(endings), *means[2 * len(boxes) :])
 
     return tuple(map(outlook, options))
+
+
+def averager(adviser: Adviser, position: Position, by_move: Floats) -> Callable[[Option], Floats]:
+    """For any option, the mean of some facts about the move that the turn ends in.
+
+    The later rolls are played just as the adviser would advise.
+    """
+    lattice, turn, by_option = adviser.model.lattice, adviser.by_score, by_move
+    for rerolls in range(position.rerolls):
+        after_keeps = lattice.average(by_option[_best_options(adviser, rerolls)])
+        by_option = np.concatenate([by_move, after_keeps])
+    moves = turn.moves(position.rerolls, lattice.hand_number(position.dice))
+    move_of = {box.name: move for box, move in zip(position.card.rules.boxes, moves, strict=True)}
+
+    def means(option: Option) -> Floats:
+        if isinstance(option, Keep):
+            return np.asarray(by_option[turn.first_keep + lattice.number[option.dice]])
+        return np.asarray(by_move[move_of[option.box]])
+
+    return means
 
 
 def _facts(adviser: Adviser) -> Floats:

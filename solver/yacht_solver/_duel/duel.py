@@ -15,7 +15,7 @@ from yacht_tables import Table
 
 ENDGAME = "Solving the endgame"
 
-_MOST_BYTES_KEPT = 100_000_000  # A bigger endgame keeps only the step that was asked about.
+_MOST_BYTES_KEPT = 400_000_000  # A bigger endgame keeps only the step that was asked about.
 
 
 class Standing(NamedTuple):
@@ -29,6 +29,7 @@ class Duel(NamedTuple):
     course: Course
     strips: Callable[[int, int], Table]
     steps: range  # Those that are at hand.
+    size: DuelSize
 
     def seats_for(self, movers: Sequence[int]) -> list[tuple[int, int]]:
         """Each step, and seat for player 0, from which the turns to come are these `movers`'."""
@@ -76,7 +77,7 @@ def solve_endgame(
         return solved[step][number]
 
     if len(movers) == 1:
-        return Duel(Course(movers, [], tie), strips, range(1, 2))
+        return Duel(Course(movers, [], tie), strips, range(1, 2), size)
     with engine.workers(ENDGAME, size.pairs) as workers:
         from yacht_solver._duel.strips import solve_strip
 
@@ -89,4 +90,4 @@ def solve_endgame(
                 workers.advance(len(arrays["windows"]))
             if not keeps_all:
                 solved.pop(step + 1, None)
-    return Duel(course, strips, range(1, len(movers) + 1 if keeps_all else 2))
+    return Duel(course, strips, range(1, len(movers) + 1 if keeps_all else 2), size)

@@ -63,7 +63,8 @@ class Duels:
             engine.reporter.announce(f"Solving {size.pairs:,} pairs of cards takes {wait}.")
         starts = list(zip(contest.states, contest.totals, strict=True))
         duel = solve_endgame(engine, starts, contest.movers, contest.tie, size)
-        self._recent = (duel, *self._recent[: _ENDGAMES_KEPT - 1])
+        older = [each for each in self._recent if each.size.core_seconds <= QUICK_SECONDS]
+        self._recent = (duel, *older[: _ENDGAMES_KEPT - 1])
         return next(_answers([duel], contest, after))
 
 

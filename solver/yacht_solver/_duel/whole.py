@@ -70,7 +70,9 @@ class WholeDuel:
     @cached_property
     def duel(self) -> Duel:
         """A strip that is missing or damaged is solved again when it is read."""
-        return Duel(self.course, self._open, range(len(self.course.movers) + 1))
+        return Duel(
+            self.course, self._open, range(len(self.course.movers) + 1), whole_size(self._model)
+        )
 
     def store_strip(self, step: int, number: int, force: bool = False) -> int:
         build, key = partial(self._solve, step, number), self._strip_key(step, number)

@@ -25,8 +25,7 @@ class ChanceValuer(Valuer):
 
     def prepare_batches(self, players: int) -> None:
         super().prepare_batches(players)
-        table = self.solution.whole_targets().table
-        self._targets = table.read("windows"), table.read("chances")
+        self._targets = self.solution.whole_targets().arrays()
 
 
 class TargetValuer(ChanceValuer):

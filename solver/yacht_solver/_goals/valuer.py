@@ -1,6 +1,5 @@
 """What every goal can do, and the two that are counted in points."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -23,7 +22,6 @@ STATE, TOTAL = range(2)  # The columns of a simulated card.
 class Valuation(NamedTuple):
     values: Floats  # By legal move.
     exact: bool = True
-    correct: Callable[[Floats], Floats] | None = None  # For final values; it keeps their order.
 
 
 class Valuer:

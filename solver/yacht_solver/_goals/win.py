@@ -6,11 +6,9 @@ import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
 from yacht_solver._duel.duel import Duel, Standing
-from yacht_solver._engine.curves import FIRST, LENGTH
 from yacht_solver._errors import InputError
 from yacht_solver._goals.bounds import points_range, short_of_certain
 from yacht_solver._goals.contests import contest_of, duels_of
-from yacht_solver._goals.correction import correction
 from yacht_solver._goals.estimate import estimated_move_shares
 from yacht_solver._goals.target import ChanceValuer
 from yacht_solver._goals.valuer import STATE, TOTAL, Valuation, Valuer
@@ -56,11 +54,10 @@ class WinValuer(ChanceValuer):
         return duels.solve(contest, after) if is_wanted else None
 
     def value_moves(self, seating: Seating, children: Ints, gains: Ints) -> Valuation:
-        shares, correct = self.exact_shares(seating), None
+        shares = self.exact_shares(seating)
         if not (exact := shares is not None):
             targets = self.solution.targets_for(seating.states)
             shares = estimated_move_shares(targets, seating, children, gains)
-            correct = correction(self.solution, seating)
         assert shares is not None
 
         model, rivals = self.solution.model, seating.rivals
@@ -69,7 +66,7 @@ class WinValuer(ChanceValuer):
         least_to_beat, most_to_beat = ((rival_totals + each).max() for each in rival_ranges)
         least, most = ((seating.card.total or 0) + gains + n for n in points_range(model, children))
         return Valuation(
-            short_of_certain(shares, most >= least_to_beat, least <= most_to_beat), exact, correct
+            short_of_certain(shares, most >= least_to_beat, least <= most_to_beat), exact
         )
 
     def prepare_batches(self, players: int) -> None:
@@ -79,8 +76,7 @@ class WinValuer(ChanceValuer):
             Valuer.prepare_batches(self, players)
             return
         super().prepare_batches(players)
-        windows = self._targets[0]
-        self._widest_window = int((windows[:, FIRST] + windows[:, LENGTH]).max()) + 4
+        self._widest_window = self.solution.whole_targets().widest + 4
 
     def value_batch(self, listed: "Listed", cards: Ints, player: int) -> Floats:
         from yacht_solver._engine.kernels.weigh_chances import POINTS_FOR_CERTAINTY, add_win_shares

@@ -1,11 +1,11 @@
 """The target table: every state's best chance of every score."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.curves import CERTAIN, Curves, Packed, joined
+from yacht_solver._engine.curves import CERTAIN, FIRST, LENGTH, Curves, Packed, joined
 from yacht_solver._engine.engine import Engine
 from yacht_solver._model.layers import joint_layer
 from yacht_solver._model.model import Model
@@ -42,9 +42,21 @@ class Targets:
         start, first, length = self._windows(np.array([state]))[0].tolist()
         return first, self.table.read("chances", slice(start, start + length)) / CERTAIN
 
+    def rows(self, states: Ints) -> Ints:
+        return states if self._states is None else np.searchsorted(self._states, states)
+
+    def arrays(self) -> tuple[Ints, Ints]:
+        """The windows and the chances, for kernels."""
+        return self.table.read("windows"), self.table.read("chances")
+
+    @cached_property
+    def widest(self) -> int:
+        """The least need that is hopeless in every state."""
+        windows = self.table.read("windows")
+        return int((windows[:, FIRST] + windows[:, LENGTH]).max())
+
     def _windows(self, states: Ints) -> Ints:
-        rows = states if self._states is None else np.searchsorted(self._states, states)
-        return self.table.read("windows", rows)
+        return self.table.read("windows", self.rows(states))
 
 
 def seconds_to_solve(model: Model, starts: list[int]) -> float:
