@@ -78,6 +78,35 @@ def maxi() -> None:
     beside_advise("`advise` from that table", "advise 116666 --rules maxi-yatzy")
 
 
+def spare_rolls() -> None:
+    solve("yahtzee-bonus-roll")  # Compile.
+    for name in ("yahtzee-bonus-roll", "generala", "crag"):
+        timers = (partial(seconds, partial(solve, each)) for each in (name, "yahtzee"))
+        ours, yahtzee = in_turn(9, *timers)
+        report(
+            f"`solve` of `{name}`", f"{ours * 1000:.0f} ms", f"{ours / yahtzee:.2f} Yahtzee solves"
+        )
+    plain = yacht("precompute --rules maxi-yatzy --force")
+    saved = yacht("precompute --rules maxi-yatzy-saved --json")
+    score = json.loads(saved.output)["expected_score"]
+    figure = f"{saved.seconds:.0f} s, {saved.megabytes:,.0f} MB; expected score {score:.10f}"
+    comparison = f"{saved.seconds / plain.seconds:.1f} `maxi-yatzy` solves"
+    report("`precompute` of `maxi-yatzy-saved`", figure, comparison)
+    yacht("tables --remove --rules maxi-yatzy-saved")
+
+
+def duel() -> None:
+    words = "precompute --duel --rules yacht-classic --json"
+    built = json.loads(beside_peer("`precompute --duel` of `yacht-classic`", words).output)
+    agree("The first player's share", built["first_player_share"], 0.493862, 2e-5)
+    report(
+        "that table on disk",
+        f"{built['bytes'] / 1e6:,.0f} MB",
+        f"share {built['first_player_share']:.6f}",
+    )
+    beside_advise("`advise --win` from it", "advise 11666 --opponent ones=3 --rules yacht-classic")
+
+
 def odds() -> None:
     duel = f"advise 23356 --win --card {SAMPLE_SHEET}"
     for words in (
@@ -94,7 +123,8 @@ def odds() -> None:
     beside_advise("`advise --target` from it", "advise 11666 --target 300")
     early = Path(os.environ["YACHT_CACHE_DIR"], "early.csv")
     early.write_text("box,Ann,Bo\nones,3,\nsixes,,24\n")
-    beside_advise("`advise --win` from it", f"advise 11666 --win --card {early}")
+    yacht(f"advise 11666 --win --card {early}")  # Compile.
+    beside_advise("an estimated `--win`, two players", f"advise 11666 --win --card {early}")
 
 
 def simulation() -> None:
@@ -155,7 +185,10 @@ def random_positions(rules: Rules, count: int) -> list[tuple[Scorecard, list[int
     return positions
 
 
-PARTS = {part.__name__: part for part in (solves, queries, maxi, odds, simulation, bulk)}
+PARTS = {
+    part.__name__: part
+    for part in (solves, queries, maxi, spare_rolls, duel, odds, simulation, bulk)
+}
 
 
 @click.command(help=__doc__)

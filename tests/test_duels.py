@@ -12,6 +12,14 @@ from naive import Naive, by_name, state_of
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
 from yacht_solver._duel import duels, strips
 
+PAIRS = TINY.changed(
+    {
+        "dice": 2,
+        "rolls": 2,
+        "upper_bonus": {"threshold": 5},
+        "boxes": {"run": False, "yahtzee": {"groups": [2]}},
+    }
+)
 SMALL = Rules.load("crag").changed(
     {
         "name": "Small",
@@ -43,14 +51,14 @@ def strip_files():
 
 
 @pytest.mark.kernels
-@pytest.mark.parametrize("rules", [TINY, TINY.with_settings(["rolls=1", "spare_rolls.start=1"])])
+@pytest.mark.parametrize("rules", [PAIRS, PAIRS.with_settings(["rolls=1", "spare_rolls.start=1"])])
 def test_a_whole_table_matches_the_naive_solver(rules, empty_cache, nothing_is_quick):
     start, naive, random = state_of(Scorecard(rules)), Naive(rules), Random(1)
     table = Solver.load(rules).precompute_duel()
     assert table.first_player_share == pytest.approx(naive.share(start, start, 0), abs=2e-5)
     solver = Solver.load(rules)
     for _ in range(20):
-        card = random_card(rules, random, random.randint(1, 4))
+        card = random_card(rules, random, random.randint(1, 3))
         rival = random_card(rules, random, len(card.open_boxes) - random.randint(0, 1))
         advice = solver.advise(roll(rules, random), card=card, opponents=[rival])
         options, _ = naive.duel_turn(state_of(card), state_of(rival), card.total - rival.total)

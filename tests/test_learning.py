@@ -83,7 +83,7 @@ def test_optimal_play_has_no_regret_and_the_exact_mean(name):
         actions[~is_over] = np.nanargmax(values_of(solver, going), axis=1)
         seen, rewards, now_over, _, info = envs.step(actions)
         assert (info["regret"].max(), seen in envs.observation_space) == (0, True)
-        assert not (seen["filled"][is_over].any() or rewards[is_over].any())
+        assert (seen["filled"][is_over].sum(), rewards[is_over].sum()) == (0, 0)
         scores += rewards * ~ended
         ended, is_over = ended | now_over, now_over
     assert abs(scores.mean() - solver.expected_score) < 4 * scores.std() / 3000**0.5
@@ -97,7 +97,7 @@ def test_a_batch_is_graded_as_single_positions_are():
     assert batched.mean + batched.loss == pytest.approx(solver.expected_score, abs=0.3)
     assert batched.weaknesses[0].kind == one_by_one.weaknesses[0].kind
     assert sum(each.loss for each in batched.weaknesses) == pytest.approx(batched.loss)
-    with pytest.raises(InputError, match="action 0 for .*roll=3.*not legal"):
+    with pytest.raises(InputError, match=r"action 0 for .*roll=3.*not legal"):
         solver.grade_batch(lambda seen: 0 * seen["roll"], 10)
 
 

@@ -77,10 +77,12 @@ def test_a_half_played_game_goes_on_in_place_with_the_same_dice(yacht):
 def test_format_1_tables_open_without_a_rebuild(empty_cache):
     def answers(solver):
         chances = [solver.chance(Scorecard(TINY), target) for target in range(80)]
-        return [*solver.value_table()["points_to_come"], *chances]
+        return solver.value_table()["points_to_come"], [round(65535 * each) for each in chances]
 
     shutil.copytree(FIXTURES / "tables-1", empty_cache)
     written = [table.path.stat().st_mtime_ns for table in StoredTable.all()]
-    assert answers(Solver.load(TINY)) == pytest.approx(answers(solve(TINY)), abs=1e-12)
+    (values, chances), fresh = answers(Solver.load(TINY)), answers(solve(TINY))
+    assert values == pytest.approx(fresh[0], abs=1e-12)
+    assert chances == pytest.approx(fresh[1], abs=1)  # Another order of adding rounds some apart.
     assert [table.path.stat().st_mtime_ns for table in StoredTable.all()] == written
     assert [table.kind for table in StoredTable.all()] == ["targets", "values"]

@@ -35,11 +35,11 @@ def test_records_round_trip_and_reviews_add_up(name):
 def test_luck_and_loss_are_those_of_the_naive_solver(rules, seed):
     """`score = start + luck - lost` holds for any table, so each term is checked on its own."""
     naive, random, game = Naive(rules), Random(seed), Game(rules, ["Ann"], seed=seed)
-    luck, lost, expected = 0, 0, naive.value()
+    luck, lost, expected = 0, 0, naive.value(state_of(game.card()))
     while not game.is_over:
         game = game.roll()
         options = naive.average_turn(state_of(game.card()))[0]
-        values = options(game.dice, rules.rolls - len(game.rolls))
+        values = options(game.dice, game.position.rerolls)
         choice, total = random.choice(list(values)), game.card().total
         luck += total + max(values.values()) - expected
         lost += max(values.values()) - values[choice]

@@ -136,15 +136,17 @@ def test_impossible_short_cards(boxes, facts, message):
 def test_every_way_to_give_a_card_agrees(name):
     solver, random = solver_for(name), Random(name)
     for _ in range(100):
-        card = random_card(solver.rules, random, random.randint(1, 12))
+        card = random_card(solver.rules, random, random.randint(1, 11))
         facts = {
             "upper": card.upper_total,
             "score": card.total,
-            "yahtzee": card.filled.get("yahtzee"),
+            "yahtzee": card.filled.get("generala" if name == "generala" else "yahtzee"),
+            "spare": card.spare,
         }
         short = Scorecard.in_short(solver.rules, card.open_boxes, **facts)
         assert solver.value(short) == solver.value(card)
-        assert Scorecard(solver.rules, {**card.filled, "yahtzee_bonus": card.yahtzee_bonus}) == card
+        entries = {**card.filled, "yahtzee_bonus": card.yahtzee_bonus}
+        assert Scorecard(solver.rules, entries, spare=card.spare) == card
 
 
 def test_the_forced_joker():

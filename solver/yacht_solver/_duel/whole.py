@@ -33,7 +33,7 @@ class DuelTable(Struct, frozen=True):
 
     >>> rules = Rules({"dice": 1, "boxes": {"chance": {"points": "sum"}}})
     >>> round(Solver.load(rules).precompute_duel().first_player_share, 3)
-    0.467
+    0.472
     """
 
     path: Path
