@@ -22,6 +22,7 @@ from yacht_solver._engine.kernels.turn import Turn, work_buffer
 from yacht_solver._model.ties import TIE
 
 Scratch = tuple[Floats, Floats]
+Stage = tuple[tuple[Floats, Floats, Floats, Floats], Ints, Ints, int, bool]
 
 
 def scratch(turn: Turn) -> Scratch:
@@ -75,34 +76,32 @@ def _copy_rows(source: Floats, first: int, target: Floats, to: int, count: int) 
 
 
 @helper
-def decide(
-    turn: Turn,
-    choices: Choices,
-    kept: Floats,
-    lane: int,
-    move_values: Floats,
-    spare: int,
-    rerolls: int,
-    hand: int,
-) -> int:
-    """The keep to make; or `~move`, which is negative, to fill a box."""
-    place, values = np.uint64((turn.first_hand + hand) * LANES + lane), kept[np.uint64(rerolls)]
-    served, first = is_served(turn, spare, rerolls), first_move(turn, spare, rerolls)
-    moves, now = choices.hand_move[np.uint8(served), np.uint64(hand)], kept[0, place]
-    if turn.law.most_spare:
-        now = values[np.uint64((turn.first_move + hand) * LANES + lane)]
-    for box in range(len(moves) if served else 0):
-        now = max(now, move_values[first + moves[box]])
+def stage_of(
+    turn: Turn, choices: Choices, kept: Floats, lane: int, moves: Floats, spare: int, rerolls: int
+) -> Stage:
+    """All that `decide` needs for one lane and one roll, looked up once for all its hands."""
+    served, has_spare = is_served(turn, spare, rerolls), turn.law.most_spare > 0
+    first, first_hand = first_move(turn, spare, rerolls), turn.first_hand * LANES + lane
+    now = kept[rerolls * has_spare, turn.first_move * LANES + lane if has_spare else first_hand :]
+    values = kept[rerolls, lane:], kept[rerolls, first_hand:], now, moves[first:]
+    return values, choices.hand_move[np.uint8(served)], choices.tie_orders, first, served
 
-    enough = values[place] - TIE
+
+@helper
+def decide(stage: Stage, hand: int) -> int:
+    """The keep to make; or `~move`, which is negative, to fill a box."""
+    (keeps, bests, scoring_now, move_values), hand_move, tie_orders, first, served = stage
+    row, place = np.uint64(hand), np.uint64(hand * LANES)
+    now, enough, last_box = scoring_now[place], bests[place] - TIE, hand_move.shape[1] - 1
+    if served:
+        for box in range(last_box + 1):
+            now = max(now, move_values[hand_move[row, box]])
     if now < enough:
-        for n in range(1, choices.tie_orders.shape[1]):
-            keep = int(choices.tie_orders[np.uint64(hand), n])
-            if values[np.uint64(keep * LANES + lane)] >= enough:
-                return keep
-    box = 0
-    while (
-        box < len(moves) - 1 and move_values[np.uint64(first + moves[np.uint64(box)])] < now - TIE
-    ):
-        box += 1
-    return ~int(first + moves[np.uint64(box)])
+        for n in range(1, tie_orders.shape[1]):
+            keep = tie_orders[row, np.uint64(n)]
+            if keeps[np.uint64(keep * LANES)] >= enough:
+                return int(keep)
+    for box in range(last_box):
+        if move_values[hand_move[row, box]] >= now - TIE:
+            return ~int(first + hand_move[row, box])
+    return ~int(first + hand_move[row, np.uint64(last_box)])

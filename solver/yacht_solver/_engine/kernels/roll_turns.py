@@ -11,7 +11,7 @@ from yacht_solver._engine.kernels.lanes import (
     LANES,
 )
 from yacht_solver._engine.kernels.list_moves import Listed
-from yacht_solver._engine.kernels.policy import Scratch, decide, value_turns
+from yacht_solver._engine.kernels.policy import Scratch, decide, stage_of, value_turns
 from yacht_solver._engine.kernels.turn import Turn
 
 _UNDECIDED = 2**30
@@ -84,6 +84,7 @@ def roll_turns(
 
             # A roll at a time for all the games, so that the processor can overlap them.
             for rerolls in range(turn.law.rolls + spare - 1, -1, -1):
+                stage = stage_of(turn, choices, kept, lane, values, spare, rerolls)
                 for place in range(len(decided)):
                     decided[place] = _UNDECIDED
                 for n in range(len(games)):
@@ -92,10 +93,8 @@ def roll_turns(
                     picks[n] = hand if picks[n] >= 0 else picks[n]
                 for n in range(len(games)):
                     hand = max(picks[n], 0)
-                    if decided[np.uint32(hand)] == _UNDECIDED:
-                        decided[hand] = decide(
-                            turn, choices, kept, lane, values, spare, rerolls, hand
-                        )
+                    if picks[n] >= 0 and decided[np.uint32(hand)] == _UNDECIDED:
+                        decided[hand] = decide(stage, hand)
                     picks[n] = decided[np.uint32(hand)] if picks[n] >= 0 else picks[n]
 
             for n in range(len(games)):

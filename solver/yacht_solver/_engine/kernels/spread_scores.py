@@ -11,7 +11,7 @@ from yacht_solver._engine.kernels.jit import kernel
 from yacht_solver._engine.kernels.lanes import (
     LANES,
 )
-from yacht_solver._engine.kernels.policy import Scratch, decide, value_turns
+from yacht_solver._engine.kernels.policy import Scratch, decide, stage_of, value_turns
 from yacht_solver._engine.kernels.turn import Turn
 
 
@@ -46,11 +46,12 @@ def move_chances(
                         sixth, mass[keep] = mass[keep] / 6, 0
                         for face in range(6):
                             mass[choices.larger[keep, face]] += sixth
+                stage = stage_of(turn, choices, kept, lane, values, spare, rerolls)
                 for hand in range(turn.first_move - turn.first_hand):
                     row = np.uint64(turn.first_hand + hand)
                     chance, mass[row] = mass[row], 0
                     if chance:
-                        choice = decide(turn, choices, kept, lane, values, spare, rerolls, hand)
+                        choice = decide(stage, hand)
                         if choice >= 0:
                             mass[np.uint64(choice)] += chance
                         else:
