@@ -86,3 +86,16 @@ def test_format_1_tables_open_without_a_rebuild(empty_cache):
     assert chances == pytest.approx(fresh[1], abs=1)  # Another order of adding rounds some apart.
     assert [table.path.stat().st_mtime_ns for table in StoredTable.all()] == written
     assert [table.kind for table in StoredTable.all()] == ["targets", "values"]
+
+
+def test_format_1_duel_and_spare_roll_tables_open_without_a_rebuild(empty_cache, monkeypatch):
+    boxes = {"sixes": {"face": 6}, "chance": {"points": "sum"}}
+    rules = Rules({"dice": 1, "rolls": 2, "spare_rolls": {"save": True}, "boxes": boxes})
+    question = {"dice": "4", "opponents": [Scorecard(rules)], "seat": 0}
+    fresh = solve(rules).advise(**question)
+    shutil.copytree(FIXTURES / "tables-1-duel", empty_cache)
+    monkeypatch.delattr("yacht_solver._engine.engine.Engine.turn")
+    stored = Solver.load(rules).advise(**question)
+    for key, tolerance in (("value", 2e-5), ("expected_score", 1e-12)):
+        found, wanted = ([getattr(o, key) for o in each.options] for each in (stored, fresh))
+        assert found == pytest.approx(wanted, abs=tolerance)

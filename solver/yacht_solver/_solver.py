@@ -110,6 +110,23 @@ class Solver:
         check_reach(model_of(rules), states)
 
     @staticmethod
+    def check_game(game: BaseGame) -> bool:
+        """Refuse, without solving anything, a game that can't be played on as it is set up.
+
+        Returns whether anyone in it plays for a target or the win.
+        """
+        if any(card.spare is None for card in game.cards):
+            raise InputError(
+                "A sheet doesn't show the spare rolls that each player holds.", "spare"
+            )
+        goals = {Goal.parse(each) for each in (game.goal, *game.computers.values()) if each}
+        if WIN in goals and len(game.players) == 1:
+            raise InputError("Playing to win needs opponents. Add a player, or choose a target.")
+        if needs_chances := any(goal.is_chance for goal in goals):
+            Solver.check_reach(*game.cards)
+        return needs_chances
+
+    @staticmethod
     def vectors() -> tuple[str, int]:
         """The name and the bits of the vectors that this machine solves with."""
         from yacht_solver._engine.kernels.machine import HOST

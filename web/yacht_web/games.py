@@ -8,7 +8,6 @@ from contextlib import suppress
 from yacht_solver import (
     Advice,
     Game,
-    Goal,
     InputError,
     Keep,
     SavedGame,
@@ -48,10 +47,7 @@ class Games:
 
     def take_in(self, game: Game) -> SavedGame:
         """Save an uploaded game as it is, unless that very record is saved already."""
-        if any(card.spare is None for card in game.cards):
-            raise InputError(
-                "A sheet doesn't show the spare rolls that each player holds.", "spare"
-            )
+        Solver.check_game(game)
         record = game.to_record().encode()
         with self._lock:
             for path in SavedGame.files():
@@ -112,9 +108,5 @@ class Games:
         return self._played_on(move.made_in(game))
 
     def _played_on(self, game: Game) -> Game:
-        goals = {Goal.parse(each) for each in (game.goal, *game.computers.values()) if each}
-        if Goal("win") in goals and len(game.players) == 1:
-            raise InputError("Playing to win needs somebody to beat. Add a player.")
-        if any(goal.is_chance for goal in goals):
-            Solver.check_reach(*game.cards)
+        Solver.check_game(game)
         return self._solvers.solver(game.rules).play_on(game)

@@ -153,12 +153,7 @@ def _start(
 
     goal = _goal(game, win, beat_best, target) or game.goal
     game = (game.with_hints(hints) if hints else game).with_advice(hints or game.hints, goal)
-    goals = {Goal.parse(each) for each in (game.goal, *game.computers.values()) if each}
-    if Goal("win") in goals and len(game.players) == 1:
-        raise InputError("Playing to win needs opponents. Add a player, or use --beat-best.")
-    needs_chances = any(each.is_chance for each in goals)
-    if needs_chances:
-        Solver.check_reach(*game.cards)
+    needs_chances = Solver.check_game(game)
     solver = load_solver(game.rules)
     if needs_chances:
         solver.prepare(game.cards)
@@ -184,8 +179,6 @@ def _new_game(
         raise InputError("--spare only goes with --card. Add that, or drop it.")
     if spare and under_way:
         under_way = under_way.with_spares(spare)
-    if under_way and any(each.spare is None for each in under_way.cards):
-        raise InputError("A sheet doesn't show the spare rolls that each player holds.", "spare")
     if under_way and names:
         raise InputError("--card names the players. Drop the other names.")
     if under_way and under_way.is_over:

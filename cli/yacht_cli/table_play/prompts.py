@@ -16,6 +16,7 @@ HELP = """\
   final 33345 3s    only the dice that the turn ended with, and their box
   fours 12          a box and its points, with no dice
   ls 40 bonus       the same, for an extra Yahtzee
+  ls 40 spare 2     the same, with the spare rolls left, if the rules have them
   Bo: fours 12      a turn out of order
   Enter             take the advice, when it is shown
   hint              the best moves, with the price of each
