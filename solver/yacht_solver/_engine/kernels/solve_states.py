@@ -4,7 +4,7 @@ Neighbouring cards mostly differ only in their upper totals, so what is legal is
 only where a lane differs from the one before.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -35,19 +35,22 @@ from yacht_solver._engine.kernels.turn import Turn
 from yacht_solver._model.moves import ILLEGAL, MoveArrays
 from yacht_solver._model.places import Places
 
-_FILLED, _ARMED, _ALLOWED = range(3)  # What is noted of each lane's card.
+# As plain numbers these would be literals, for which Numba compiles a helper a second time.
+_NO_KIND, _NO_EXITS = cast(list[int], list(np.array([-1, 0])))
 
 
 class Notes(NamedTuple):
-    cards: Ints  # [lane, fact]
+    filled: Ints  # [lane]
+    kinds: Ints  # [lane]: twice its allowed boxes, plus 1 if it is armed
     exits: Ints  # The legal exits of the last card.
     places: Ints  # [exit * LANES + lane]: where its child's values start, like the next
     bonuses: Floats
 
 
 def new_notes(exits: int) -> Notes:
+    filled, kinds = np.zeros((2, LANES), np.int64)
     places, bonuses = np.zeros(exits * LANES, np.int64), np.zeros(exits * LANES)
-    return Notes(np.zeros((LANES, 3), np.int64), np.zeros(exits, np.uint32), places, bonuses)
+    return Notes(filled, kinds, np.zeros(exits, np.uint32), places, bonuses)
 
 
 @kernel
@@ -55,9 +58,9 @@ def solve_states(
     moves: MoveArrays, turn: Turn, cards: Ints, values: Floats, work: Floats, notes: Notes
 ) -> None:
     """With no spare rolls: set `values[cards]`, given the values of all that follow them."""
-    first_exit, kind, count = np.uint64(turn.first_exit * LANES), -1, 0
+    first_exit, kind, count = np.uint64(turn.first_exit * LANES), _NO_KIND, _NO_EXITS
     for start in range(0, len(cards), LANES):
-        lanes = min(LANES, len(cards) - start)
+        lanes = LANES if start + LANES < len(cards) else len(cards) - start
         for way_out in range(len(notes.exits)):
             store(work, first_exit + np.uint64(way_out * LANES), splat(work, -np.inf))
         for lane in range(lanes):
@@ -93,7 +96,7 @@ def solve_spare_states(
 
     If unused rolls are saved, only the rolls left matter, so the longest turn holds all the others.
     """
-    law, kind, count = turn.law, -1, 0
+    law, kind, count = turn.law, _NO_KIND, _NO_EXITS
     for start in range(0, len(cards), LANES):
         lanes = min(LANES, len(cards) - start)
         for slot in range(len(notes.places)):
@@ -137,9 +140,9 @@ def _note_card(
 ) -> tuple[np.uint32, int, int]:
     """List its legal exits, unless the last card's do. Returns its key, kind and their count."""
     filled, upper_total, armed, key = decode(moves.space, card)
-    boxes, facts = allowed_boxes(moves.law, filled, upper_total), notes.cards[np.uint64(lane)]
-    facts[_FILLED], facts[_ARMED], facts[_ALLOWED] = filled, armed, boxes
-    kind = 2 * boxes + armed
+    boxes, row = allowed_boxes(moves.law, filled, upper_total), np.uint64(lane)
+    notes.filled[row], notes.kinds[row] = filled, 2 * boxes + armed
+    kind = notes.kinds[row]
     if kind != last_kind:
         count = 0
         while boxes:
@@ -161,12 +164,9 @@ def _best_boxes(moves: MoveArrays, turn: Turn, work: Floats, notes: Notes, lanes
     law, box_count, last_kind = moves.law, len(moves.box_exits) - 1, -1
     is_plain = not turn.has_served  # So far, the plain moves have been right for them.
     for lane in range(lanes if moves.alike_runs else 0):
-        facts = notes.cards[np.uint64(lane)]
-        filled, armed, allowed = facts[_FILLED], facts[_ARMED] > 0, facts[_ALLOWED]
-        kind, is_plain = (
-            (filled << 32) + 2 * allowed + armed,
-            is_plain and not filled & law.yahtzee_bit,
-        )
+        filled, own_kind = notes.filled[np.uint64(lane)], notes.kinds[np.uint64(lane)]
+        allowed, armed = own_kind >> 1, own_kind & 1 > 0
+        kind, is_plain = (filled << 32) + own_kind, is_plain and not filled & law.yahtzee_bit
         if kind == last_kind or is_plain:
             continue
         last_kind = kind
