@@ -1,4 +1,4 @@
-"""Measure how well the strategy `win` plays Yahtzee, and perfect play classic Yacht.
+"""Measure how well the strategy `win` plays Yahtzee.
 
 uv run python benchmarks/strength.py
 """
@@ -7,7 +7,6 @@ from measure import agree, report
 from yacht_solver import Scorecard, Solver
 
 GAMES = 200_000
-DUELS = 400_000
 
 
 def win_shares(solver: Solver) -> None:
@@ -15,19 +14,6 @@ def win_shares(solver: Solver) -> None:
         result = solver.simulate(GAMES, 1, "win", ["expected"] * (players - 1))
         share = f"{result.win_share:.2%} ± {result.standard_error:.2%}"
         report(f"`win` among {players} players", share, f"{1 / players:.2%} is an even share")
-
-
-def perfect_play() -> None:
-    """This builds the two-player table of classic Yacht, if it isn't stored."""
-    solver = Solver.load("yacht-classic")
-    report(
-        "the first player's share", f"{solver.precompute_duel().first_player_share:.4%}", "exact"
-    )
-    for strategy, rival in (("win", "expected"), ("estimate", "expected"), ("win", "estimate")):
-        result = solver.simulate(DUELS, 1, strategy, [rival])
-        first, second = result.win_share_by_seat or ()
-        share = f"{result.win_share:.2%} ± {result.standard_error:.2%}"
-        report(f"`{strategy}` against `{rival}`", share, f"{first:.2%} first, {second:.2%} second")
 
 
 def published_targets() -> None:
@@ -42,4 +28,3 @@ if __name__ == "__main__":
     published_targets()
     print("| what | figure | comparison |\n| --- | --- | --- |")
     win_shares(Solver.load("yahtzee"))
-    perfect_play()
