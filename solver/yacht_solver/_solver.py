@@ -16,7 +16,7 @@ from msgspec import structs
 
 from yacht_solver._analysis import asking
 from yacht_solver._analysis.advice import Advice
-from yacht_solver._analysis.adviser import Adviser
+from yacht_solver._analysis.adviser import Adviser, Advisers
 from yacht_solver._errors import InputError, whole_number
 from yacht_solver._files import FilePath
 from yacht_solver._goals.choose import valuer_for
@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from yacht_solver._play.game import AnyGame, BaseGame
 
 _TURNS_KEPT = 128  # The rolls of a turn share their work. Each turn takes some 40 kB.
+_ESTIMATES_KEPT = 16
 
 
 def solve(
@@ -76,6 +77,9 @@ class Solver:
             raise TypeError("Get a Solver from Solver.load(rules) or solve(rules).")
         self._solution = solution
         self._advisers = lru_cache(_TURNS_KEPT)(partial(Adviser, solution))
+        # Correcting an estimate takes a moment, and every phone at a table asks for the same one.
+        self._estimates = lru_cache(_ESTIMATES_KEPT)(partial(_corrected, solution))
+        self._standings = lru_cache(_ESTIMATES_KEPT)(partial(_standings, solution, self._advisers))
 
     @classmethod
     def load(
@@ -188,11 +192,10 @@ class Solver:
             adviser = Adviser(self._solution, seating, WIN)  # A remembered one may be an estimate.
         else:
             adviser = self._advisers(seating, chosen)
-        advice = adviser.advise(position)
-        if not advice.exact:
-            from yacht_solver._analysis.standings import corrected
-
-            advice = corrected(self._solution, adviser, seating, position, advice)
+        if adviser.exact:
+            advice = adviser.advise(position)
+        else:
+            advice = self._estimates(adviser, seating, position)
         if explain:
             from yacht_solver._analysis.explain import outlooks
 
@@ -234,12 +237,7 @@ class Solver:
 
         It is exact for two players where `advise` would be, and otherwise an estimate.
         """
-        from yacht_solver._analysis.standings import win_chances
-        from yacht_solver._model.turn_order import next_seat
-
-        seated = asking.cards_with_totals(self.rules, cards)
-        seat = next_seat([len(card.open_boxes) for card in seated])
-        return win_chances(self._solution, self._advisers, seated, seat)
+        return list(self._standings(asking.cards_with_totals(self.rules, cards)))
 
     def prepare(self, cards: Iterable[Scorecard]) -> None:
         """Do now all the slow work that targets and wins will need from these cards on."""
@@ -275,6 +273,7 @@ class Solver:
         with on_cluster(cluster, self.rules, whole, force) if cluster else nullcontext() as run:
             table = whole.build(run, force)
         self._advisers.cache_clear()
+        self._standings.cache_clear()
         return table
 
     def review(self, game: BaseGame, goal: Goal | str | None = None) -> list[Review]:
@@ -378,6 +377,19 @@ class Solver:
         folder = solution.store.folder if solution.store and is_kept else None
         values = None if folder else solution.whole_values().all()
         return _restore, (self.rules, solution.engine.threads, folder, values)
+
+
+def _corrected(solution: Solution, adviser: Adviser, seating: Seating, at: Position) -> Advice:
+    from yacht_solver._analysis.standings import corrected
+
+    return corrected(solution, adviser, seating, at)
+
+
+def _standings(solution: Solution, advisers: Advisers, cards: tuple[Scorecard, ...]) -> list[float]:
+    from yacht_solver._analysis.standings import win_chances
+    from yacht_solver._model.turn_order import next_seat
+
+    return win_chances(solution, advisers, cards, next_seat([len(c.open_boxes) for c in cards]))
 
 
 def _restore(rules: Rules, threads: int | None, folder: Path | None, values: Any) -> Solver:

@@ -43,7 +43,12 @@ class Games:
         return SavedGame.open(game_id, reporter=self._solves)
 
     def start(self, game: Game) -> SavedGame:
-        return SavedGame(self._solves.run(lambda: self._played_on(game)), reporter=self._solves)
+        def begun() -> Game:
+            Solver.check_game(game)
+            self._solvers.solver(game.rules).value(game.card())  # A huge game is refused here.
+            return self._played_on(game)
+
+        return SavedGame(self._solves.run(begun), reporter=self._solves)
 
     def take_in(self, game: Game) -> SavedGame:
         """Save an uploaded game as it is, unless that very record is saved already."""

@@ -20,11 +20,10 @@ from yacht_solver._tables.solution import Solution
 _FOR_ADVICE, _FOR_A_STANDING = 256, 64
 
 
-def corrected(
-    solution: Solution, adviser: Adviser, seating: Seating, position: Position, advice: Advice
-) -> Advice:
+def corrected(solution: Solution, adviser: Adviser, seating: Seating, position: Position) -> Advice:
     """The error is measured after the best option, and taken to be alike after the others."""
-    if advice.exact or (contest := contest_of(seating)) is None:
+    advice = adviser.advise(position)
+    if (contest := contest_of(seating)) is None:
         return advice
     from yacht_solver._goals.drift import drawn, mean_drift, shifted
 

@@ -11,7 +11,6 @@ from yacht_solver._files import FilePath, file_path
 from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.parts import MAX_STATES
-from yacht_solver._tables.disk import check_room
 from yacht_solver._tables.values import expect_values, places_for, solve_values
 from yacht_tables import Arrays, Store, Table, cache_folder
 
@@ -54,6 +53,8 @@ class Solution:
             if force or not self._is_stored("values"):
                 size = expect_values(self.engine, self.model.space.ahead())
                 if self.store and self.is_huge:
+                    from yacht_solver._tables.disk import check_room
+
                     check_room(self.store.folder, size, f"The table of {self.model.title}")
             build = partial(solve_values, self.engine)
             self.adopt(self._obtain("values", build, verify, force))
