@@ -43,19 +43,17 @@ class Adviser:
 
     def advise(self, position: Position) -> Advice:
         actions, rules = position.legal_actions(), position.card.rules
-        lattice = self.model.lattice
-        hand_moves = self.by_score.moves(
-            position.rerolls, lattice.hand_number(position.dice)
-        ).tolist()
+        lattice, rerolls = self.model.lattice, position.rerolls
+        hand_moves = self.by_score.moves(rerolls, lattice.hand_number(position.dice)).tolist()
         move_of = {box.name: move for box, move in zip(rules.boxes, hand_moves, strict=True)}
         first_keep = len(self.children)
         places = [
             first_keep + lattice.number[a.dice] if isinstance(a, KeepAction) else move_of[a.box]
             for a in actions
         ]
-        scores = values = self.by_score.options(position.rerolls).take(places).tolist()
+        scores = values = self.by_score.options(rerolls).take(places).tolist()
         if self.by_goal is not self.by_score:
-            values = self.by_goal.options(position.rerolls).take(places).tolist()
+            values = self.by_goal.options(rerolls).take(places).tolist()
 
         order = list(range(len(actions)))
         if self.goal.is_chance:  # The better average breaks a tie of chances.
@@ -77,8 +75,8 @@ class Adviser:
             self.exact,
             self.valuer.tolerance,
             self.goal.target,
-            spare=min(self.spare, position.rerolls) if rules.spare_rolls else None,
-            spare_after=legal.spare_after(self.model.law, self.spare, position.rerolls),
+            spare=min(self.spare, rerolls) if rules.spare_rolls else None,
+            spare_after=legal.spare_after(self.model.law, self.spare, rerolls),
         )
 
     def before_rolling(self) -> float:

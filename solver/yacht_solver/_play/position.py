@@ -1,8 +1,11 @@
 """A card with dice on the table."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from yacht_solver._errors import InputError, listed
+from yacht_solver._model.lattice import Lattice
 from yacht_solver._model.rules import model_of
 from yacht_solver._model.ties import tie_order
 from yacht_solver._play.actions import Action, KeepAction, ScoreAction
@@ -39,13 +42,8 @@ class Position(Struct, frozen=True):
     def legal_actions(self) -> list[Action]:
         """Every box that may be filled and every keep, in the order that breaks ties."""
         lattice, hand = model_of(self.card.rules).lattice, tuple(sorted(self.dice))
-        actions: list[Action] = []
-        for keep in tie_order(lattice, lattice.hand_number(hand)):
-            if keep >= lattice.first_hand:
-                actions += score_actions(self.card, hand, self.roll)
-            elif self.rerolls:
-                actions.append(KeepAction(lattice.keeps[keep]))
-        return actions
+        keeps = _keeps_of(lattice, hand) if self.rerolls else ()
+        return [*score_actions(self.card, hand, self.roll), *keeps]
 
     def action(self, choice: Action | DiceLike) -> Action:
         """The legal action that a box's name, some dice or another action stands for."""
@@ -69,3 +67,9 @@ class Position(Struct, frozen=True):
         if isinstance(action, ScoreAction):
             return self.card.fill(action.box, self.dice, self.roll)
         return Position(self.card, parse_reroll(rolled, action.dice, len(self.dice)), self.roll + 1)
+
+
+@lru_cache(1024)
+def _keeps_of(lattice: Lattice, hand: Dice) -> tuple[KeepAction, ...]:
+    _, *parts = tie_order(lattice, lattice.hand_number(hand))
+    return tuple(KeepAction(lattice.keeps[keep]) for keep in parts)
