@@ -1,7 +1,5 @@
 """A card with dice on the table."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 
 from yacht_solver._errors import InputError, listed
@@ -11,6 +9,8 @@ from yacht_solver._model.ties import tie_order
 from yacht_solver._play.actions import Action, KeepAction, ScoreAction
 from yacht_solver._play.scorecard import Scorecard, score_actions
 from yacht_solver._rules.dice import Dice, DiceLike, names_no_dice, parse_keep, parse_reroll
+
+_KEEPS: dict[Dice, tuple[KeepAction, ...]] = {}  # By hand. They are the same under any rules.
 
 
 class Position(Struct, frozen=True):
@@ -69,7 +69,8 @@ class Position(Struct, frozen=True):
         return Position(self.card, parse_reroll(rolled, action.dice, len(self.dice)), self.roll + 1)
 
 
-@lru_cache(1024)
 def _keeps_of(lattice: Lattice, hand: Dice) -> tuple[KeepAction, ...]:
-    _, *parts = tie_order(lattice, lattice.hand_number(hand))
-    return tuple(KeepAction(lattice.keeps[keep]) for keep in parts)
+    if hand not in _KEEPS:
+        _, *parts = tie_order(lattice, lattice.hand_number(hand))
+        _KEEPS[hand] = tuple(KeepAction(lattice.keeps[keep]) for keep in parts)
+    return _KEEPS[hand]
