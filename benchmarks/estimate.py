@@ -1,4 +1,4 @@
-"""The two-player estimate against exact duels, and the time that those take.
+"""The two-player estimate against exact duels, and the processor time that those take.
 
     uv run python benchmarks/estimate.py [RULES BOXES GAMES]
 
@@ -41,9 +41,9 @@ def main(rules: str = "yahtzee", boxes: str = "7", games: str = "20") -> None:
         for number, game in enumerate(late_positions(solver, seed, int(boxes))):
             dice, roll = game.position.dice, random.randint(1, solver.rules.rolls)
             card, rivals, seat = game.card(), game.opponents(), game.players.index(game.player)
-            start = time.perf_counter()
+            start = time.process_time()
             exact = solver.advise(dice, roll, card=card, opponents=rivals, seat=seat, exact=True)
-            waits += [time.perf_counter() - start] * (number == 0)
+            waits += [time.process_time() - start] * (number == 0)
             shown = guesser.advise(dice, roll, card=card, opponents=rivals, seat=seat)
             plain = guesser.advise(dice, roll, card=card, opponents=[*rivals, bystander.card()])
             errors.append(100 * abs(shown.best.value - exact.best.value))

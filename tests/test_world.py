@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from games import FIXTURES, TINY, played, solver_for
+from games import FIVE_DICE, FIXTURES, TINY, played, solver_for
 from yacht_solver import Game, InputError, Rules, Scorecard, Solver, StoredTable
 
 SAVED = TINY.with_settings(["spare_rolls.save=true"])
@@ -133,3 +133,8 @@ def test_compare_shows_the_rules_before_and_after(yacht):
 def test_rules_that_cannot_be(setting, message):
     with pytest.raises(InputError, match=message):
         Rules.load("yahtzee").with_settings([setting])
+
+
+@pytest.mark.parametrize("name", FIVE_DICE)
+def test_odds_are_within_reach_from_the_first_turn(name):
+    Solver.check_reach(Scorecard(name))

@@ -16,7 +16,7 @@ Work = Callable[[], object]
 # Seconds are one core's, and sizes are in bytes.
 QUICK_SECONDS = 1
 MAX_SECONDS = 120
-MAX_SIZE = 750_000_000
+MAX_SIZE = 1_200_000_000
 MAX_WAITING = 8
 
 

@@ -6,7 +6,7 @@ from yacht_solver._errors import InputError
 from yacht_solver._model.model import Model
 from yacht_solver._model.states import decode
 
-MAX_CHANCES = 500_000_000
+MAX_CHANCES = 600_000_000
 
 
 def chances_ahead(model: Model, states: Iterable[int]) -> int:
