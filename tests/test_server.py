@@ -63,6 +63,8 @@ def test_of_many_moves_at_once_one_is_made(client):
     with ThreadPoolExecutor(6) as pool:
         replies = list(pool.map(client.send, [f"/api/games/{state['id']}/moves"] * 6, moves))
     assert sorted(reply.status for reply in replies) == [200, *[409] * 5]
+    late = {**moves[0], "box": "chance"}
+    assert client.send(f"/api/games/{state['id']}/moves", late).status == 409
     assert [len(Game.read(path).turns) for path in SavedGame.files()] == [1]
 
 
