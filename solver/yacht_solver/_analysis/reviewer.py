@@ -81,7 +81,7 @@ class _Account:
     def go_through(self, game: BaseGame, turn: Turn | BaseGame) -> BaseGame:
         """Play a recorded turn again, or the unfinished one of a game."""
         if isinstance(turn, Turn) and not turn.rolls:
-            game = game.write(turn.box, turn.points, turn.extra_yahtzee)
+            game = game.write(turn.box, turn.points, turn.extra_yahtzee, spare=turn.spare)
             before, self._expected = self._expected, self._value(game, turn.player)
             self._unjudged += self._expected - before
             self._left_out += 1
