@@ -1,55 +1,89 @@
 """What was released keeps working, and what was stored keeps opening."""
 
 import json
+import os
 import shutil
 
 import pytest
 
-import yacht_solver
 from games import FIXTURES, TINY, solver_for
-from interface import flags, json_keys, members
+from interface import api_keys, flags, json_keys, members, public, routes, schemas, snapshot
 from yacht_solver import Game, Rules, Scorecard, Solver, StoredTable, solve
 
-RELEASED = json.loads((FIXTURES / "interface-0.1.0.json").read_text(encoding="utf-8"))
+RELEASES = {
+    path.stem.removeprefix("interface-"): json.loads(path.read_text(encoding="utf-8"))
+    for path in sorted(FIXTURES.glob("interface-*.json"))
+}
 
 
-def assert_accepts(now, released):
+def released(part):
+    """For each key of this part of the interface, what each release had."""
+    promised = {}
+    for release in RELEASES.values():
+        for key, value in release.get(part, {}).items():
+            promised.setdefault(key, []).append(value)
+    return promised
+
+
+def assert_accepts(now, promised):
     """Every call that the released parameters allowed still means the same."""
     by_name = {name: (kind, default) for name, kind, default in now}
     before, after = (
-        [n for n, kind, _ in each if kind != "KEYWORD_ONLY"] for each in (released, now)
+        [n for n, kind, _ in each if kind != "KEYWORD_ONLY"] for each in (promised, now)
     )
     assert after[: len(before)] == before
-    for name, _, default in released:
+    for name, _, default in promised:
         assert default in (None, by_name.pop(name)[1])
     added = [(name, kind) for name, (kind, default) in by_name.items() if default is None]
     assert [name for name, kind in added if not kind.startswith("VAR_")] == []
 
 
-@pytest.mark.parametrize("name", RELEASED["library"])
+@pytest.mark.parametrize("name", released("library"))
 def test_released_names_and_signatures(name):
-    assert name in yacht_solver.__all__
-    now = members(getattr(yacht_solver, name))
-    for member, released in RELEASED["library"][name].items():
-        assert member in now
-        if released is not None:
-            assert_accepts(now[member], released)
+    now = members(public(name))
+    for release in released("library")[name]:
+        for member, parameters in release.items():
+            assert member in now
+            if parameters is not None:
+                assert_accepts(now[member], parameters)
 
 
 def test_released_flags():
     now = flags()
-    for command, released in RELEASED["flags"].items():
-        assert released.items() <= now[command].items()
+    for command, releases in released("flags").items():
+        assert all(release.items() <= now[command].items() for release in releases)
 
 
-@pytest.mark.parametrize("words", RELEASED["json"])
+@pytest.mark.parametrize("words", released("json"))
 def test_released_json_keys(yacht, words):
-    assert set(RELEASED["json"][words]) <= set(json_keys(yacht, words))
+    assert set().union(*released("json")[words]) <= set(json_keys(yacht, words))
 
 
-@pytest.mark.parametrize(("preset", "fingerprint"), RELEASED["fingerprints"].items())
-def test_a_preset_never_changes_its_meaning(preset, fingerprint):
-    assert Rules.load(preset).fingerprint == fingerprint
+def test_released_routes_and_their_keys(client):
+    for part, now in (("routes", routes()), ("api", api_keys(client))):
+        for key, releases in released(part).items():
+            assert set().union(*releases) <= set(now[key])
+
+
+def test_a_request_needs_no_key_that_it_did_not(client):
+    now = schemas(client)
+    for name, releases in released("schemas").items():
+        for release in releases:
+            assert release.keys() <= now[name].keys()
+            if "action" in release or name in ("Question", "NewGame"):
+                assert all(release.get(key) for key, needed in now[name].items() if needed)
+
+
+@pytest.mark.parametrize("preset", released("fingerprints"))
+def test_a_preset_never_changes_its_meaning(preset):
+    assert set(released("fingerprints")[preset]) == {Rules.load(preset).fingerprint}
+
+
+@pytest.mark.skipif("YACHT_RELEASE" not in os.environ, reason="Only run to make a release.")
+def test_note_this_release(yacht, client):
+    path = FIXTURES / f"interface-{os.environ['YACHT_RELEASE']}.json"
+    with path.open("x", encoding="utf-8") as file:
+        file.write(snapshot(yacht, client))
 
 
 def test_the_dice_of_a_seed():

@@ -28,6 +28,11 @@ from yacht_web.routes import Fields, Route
 from yacht_web.site import Site
 
 _PAGES = (adviser, new_game, table, review, history, practice, rules, upload)
+ROUTES = [
+    *api.routes,
+    *(route for module in _PAGES for route in module.routes),
+    Route("GET", "/openapi.json", lambda site: openapi.description(api.routes), False, 0),
+]
 
 
 class App:
@@ -35,12 +40,9 @@ class App:
 
     def __init__(self, site: Site, guard: Guard) -> None:
         self._site, self._guard = site, guard
-        described = openapi.description(api.routes)
-        routes = [*api.routes, *(route for module in _PAGES for route in module.routes)]
-        routes.append(Route("GET", "/openapi.json", lambda site: described, False, 0))
         self._router = routing.Router(
             [
-                *(routing.Route(r.path, self._endpoint(r), methods=[r.method]) for r in routes),
+                *(routing.Route(r.path, self._endpoint(r), methods=[r.method]) for r in ROUTES),
                 routing.Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
             ],
             redirect_slashes=False,
