@@ -80,9 +80,8 @@ def snapshot(yacht, client):
 
 def public(name):
     """What a name in a fixture stands for, provided that its module still lists it."""
-    module, _, last = (name if name.startswith("yacht_") else f"yacht_solver.{name}").rpartition(
-        "."
-    )
+    full_name = name if name.startswith("yacht_") else f"yacht_solver.{name}"
+    module, _, last = full_name.rpartition(".")
     assert last in import_module(module).__all__
     return getattr(import_module(module), last)
 
@@ -130,6 +129,7 @@ def flags():
 
 
 def json_keys(yacht, words):
+    shutil.rmtree("data", ignore_errors=True)  # Some keys are the names of saved games' players.
     shutil.copy(DOCS / "sample-sheet.csv", Path("sheet.csv"))
     shutil.copy(DOCS / "sample-record.txt", Path("record.txt"))
     if words == "tables":
@@ -146,6 +146,7 @@ def routes():
 
 def api_keys(client):
     """The keys in the answers to `API_CALLS`."""
+    shutil.rmtree("data", ignore_errors=True)
     found, game_id = {}, None
     for path, body in API_CALLS:
         answer = client.ask(path.format(game_id=game_id), body)

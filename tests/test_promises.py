@@ -8,12 +8,13 @@ import pytest
 
 from games import FIXTURES, TINY, solver_for
 from interface import api_keys, flags, json_keys, members, public, routes, schemas, snapshot
-from yacht_solver import Game, Rules, Scorecard, Solver, StoredTable, solve
+from yacht_solver import Game, Rules, SavedGame, Scorecard, Solver, StoredTable, solve
 
 RELEASES = {
     path.stem.removeprefix("interface-"): json.loads(path.read_text(encoding="utf-8"))
     for path in sorted(FIXTURES.glob("interface-*.json"))
 }
+STORED_CARDS = json.loads((FIXTURES / "data-0.2.0.json").read_text(encoding="utf-8"))
 
 
 def released(part):
@@ -106,6 +107,19 @@ def test_a_half_played_game_goes_on_in_place_with_the_same_dice(yacht):
     shutil.copy(FIXTURES / "record-1-half-played.txt", "half.txt")
     yacht("play --resume half.txt", stdin="\n" * 400)
     assert Game.read("half.txt").ranking() == [(1, "Ann", 264), (2, "Bo", 204), (3, "Greedy", 176)]
+
+
+@pytest.mark.parametrize("name", STORED_CARDS)
+def test_what_0_2_0_saved_opens_whole(name, tmp_path):
+    """That release could not itself read most of these."""
+    shutil.copytree(FIXTURES / "data-0.2.0", tmp_path / "data")
+    game = SavedGame.open(name).game
+    cards = {
+        player: {"filled": card.filled, "total": card.total, "spare": card.spare}
+        for player, card in zip(game.players, game.cards, strict=True)
+    }
+    assert cards == STORED_CARDS[name]
+    assert Game.from_record(game.to_record()) == game
 
 
 def test_format_1_tables_open_without_a_rebuild(empty_cache):

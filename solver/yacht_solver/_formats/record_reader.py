@@ -9,7 +9,8 @@ from yacht_solver._errors import InputError, located, quoted
 from yacht_solver._files import FilePath
 from yacht_solver._formats.record_writer import FORMAT, HEADINGS, OUT_OF_TURN
 from yacht_solver._formats.turn_reader import QUOTED, read_turn, unquoted
-from yacht_solver._model.rules import Rules
+from yacht_solver._model.rules import Rules, model_of
+from yacht_solver._play.entries import bonus_key, parse_entries
 from yacht_solver._play.game import AnyGame
 from yacht_solver._play.players import checked_names
 from yacht_solver._play.scorecard import Scorecard
@@ -159,5 +160,14 @@ _preset = lru_cache(16)(Rules.load)
 _written_rules = lru_cache(8)(Rules.from_toml)
 
 
-def _start(rules: Rules, entries: str) -> Scorecard:
-    return Scorecard(rules, re.sub(QUOTED, lambda name: fold(unquoted(name[0])), entries))
+def _start(rules: Rules, text: str) -> Scorecard:
+    """A box may be called `spare` or `yahtzee_bonus`, so the counts are known by coming last."""
+    pairs = parse_entries(re.sub(QUOTED, lambda name: f"_{fold(unquoted(name[0]))}_", text))
+    spare = pairs.pop()[1] if rules.spare_rolls and pairs and pairs[-1][0] == "spare" else None
+    names = [name for name, _ in pairs]
+    if names[-1:] == ["yahtzee_bonus"] and "yahtzee_bonus" in names[:-1]:
+        pairs[-1] = bonus_key(model_of(rules)), pairs[-1][1]
+    in_quotes = {f"_{fold(box.name)}_": box.name for box in rules.boxes}
+    return Scorecard(
+        rules, [(in_quotes.get(name, name), held) for name, held in pairs], spare=spare
+    )

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from yacht_solver._model.rules import Rules
+from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._model.turn_order import next_seat
+from yacht_solver._play.entries import bonus_key
 from yacht_solver._play.game import BaseGame
 from yacht_solver._play.scorecard import Scorecard, open_count
 from yacht_solver._play.turn import Turn
@@ -14,6 +15,7 @@ from yacht_solver._rules.dice import packed
 
 FORMAT = 2
 OUT_OF_TURN, UNSEEN, HINT = "(out of turn)", "...", "(hint)"  # What format 2 adds.
+KEYWORDS = ("keep", "hold", "bonus")
 HEADINGS = ("rules", "players", "seed", "hints", "goal", "computer", "start")
 
 
@@ -33,14 +35,19 @@ def write_record(game: BaseGame) -> str:
             lines.append(f"{heading}: {value}")
     lines += [f"computer: {_name(name)}: {kind}" for name, kind in game.computers.items()]
     for name, card in zip(game.players, game.starts, strict=True):
-        entries = [f"{_box(box)}={points}" for box, points in card.filled.items()]
-        entries += [f"yahtzee_bonus={card.yahtzee_bonus}"] if card.yahtzee_bonus else []
-        if game.rules.spare_rolls and card.spare is not None and card != Scorecard(game.rules):
-            entries.append(f"spare={card.spare}")
-        if entries:
-            lines.append(f"start: {_name(name)}: {', '.join(entries)}")
+        if card != Scorecard(game.rules):
+            lines.append(f"start: {_name(name)}: {', '.join(_entries(card))}")
 
     return "\n".join([*lines, "", *map(partial(_turn, game.rules), turns, in_turn)]) + "\n"
+
+
+def _entries(card: Scorecard) -> Iterator[str]:
+    for box, points in card.filled.items():
+        yield f"{_in_quotes(box) if box == 'spare' else _box(box)}={points}"
+    if card.yahtzee_bonus:
+        yield f"{bonus_key(model_of(card.rules))}={card.yahtzee_bonus}"
+    if card.rules.spare_rolls and card.spare is not None:
+        yield f"spare={card.spare}"
 
 
 def _are_in_turn(game: BaseGame, turns: Sequence[Turn | BaseGame]) -> Iterator[bool]:
@@ -82,7 +89,7 @@ def _name(name: str) -> str:
 
 
 def _box(name: str) -> str:
-    plain = re.fullmatch("[a-z][a-z0-9_]*", name) and name not in ("keep", "hold", "bonus")
+    plain = re.fullmatch("[a-z][a-z0-9_]*", name) and name not in KEYWORDS
     return name if plain else _in_quotes(name)
 
 

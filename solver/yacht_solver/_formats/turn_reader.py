@@ -4,7 +4,7 @@ import json
 import re
 
 from yacht_solver._errors import InputError, quoted
-from yacht_solver._formats.record_writer import HINT, UNSEEN
+from yacht_solver._formats.record_writer import HINT, KEYWORDS, UNSEEN
 from yacht_solver._model.rules import model_of
 from yacht_solver._play.game import AnyGame
 from yacht_solver._rules.dice import spaced
@@ -12,7 +12,7 @@ from yacht_solver._rules.names import fold
 
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
 
-_MAX_TURN = 2000
+_MAX_TURN, _MORE_FOR_A_SPARE_ROLL = 2000, 40  # Characters.
 _KEEP = re.compile(r"(?:keep|hold)(?![a-z_])(.*)", re.IGNORECASE)
 _ENTRY = re.compile(
     r"(?P<box>.*?)(?:[\s=:]+(?P<points>\d{1,9}))?"
@@ -32,8 +32,9 @@ def unquoted(text: str) -> str:
 
 
 def read_turn(game: AnyGame, text: str) -> AnyGame:
-    if len(text) > _MAX_TURN:
-        raise InputError(f"This turn is over {_MAX_TURN} characters long. Put one turn on a line.")
+    limit = _MAX_TURN + _MORE_FOR_A_SPARE_ROLL * (game.card().spare or 0)
+    if len(text) > limit:
+        raise InputError(f"This turn is over {limit} characters long. Put one turn on a line.")
     # A quoted box becomes one word, marked so that it can't be read as dice or as "keep".
     text = re.sub(QUOTED, lambda box: f"_{fold(unquoted(box[0]))}_", text).partition("#")[0]
     *steps, last = (" ".join(step.split()) for step in re.split("-?>|→", text))
@@ -52,7 +53,7 @@ def read_turn(game: AnyGame, text: str) -> AnyGame:
     if steps and not last:
         return game
     game, rest = _roll(game, last)
-    if keep := _KEEP.fullmatch(rest):
+    if (keep := _KEEP.fullmatch(rest)) and not _is_spelled_out(game, rest):
         return game.keep(keep[1].strip())
     return _entry(game, rest) if rest else game
 
@@ -61,6 +62,15 @@ def _has_no_dice(game: AnyGame, text: str) -> bool:
     entry = _ENTRY.fullmatch(text)
     named = entry is not None and model_of(game.rules).names.exactly(entry["box"]) is not None
     return named or re.match(r"[^\W\d]", text) is not None
+
+
+def _is_spelled_out(game: AnyGame, text: str) -> bool:
+    """Whether this is a box's very name and its points, which is how they are saved."""
+    entry = _ENTRY.fullmatch(text)
+    if not entry or entry["points"] is None or entry["box"] in KEYWORDS:
+        return False
+    was_quoted = re.fullmatch("_.*_", entry["box"]) is not None
+    return was_quoted or entry["box"] in model_of(game.rules).names
 
 
 def _roll(game: AnyGame, text: str, final: bool = False) -> tuple[AnyGame, str]:
@@ -83,8 +93,8 @@ def _roll(game: AnyGame, text: str, final: bool = False) -> tuple[AnyGame, str]:
 def _entry(game: AnyGame, text: str) -> AnyGame:
     entry = _ENTRY.fullmatch(text)
     assert entry, "The pattern matches any line."
-    if game.dice and game.rules.has_box(text):  # Its name may end in a number, like "Les 1".
-        return game.fill(text)
+    if game.dice and not _is_spelled_out(game, text) and game.rules.has_box(text):
+        return game.fill(text)  # Its name ends in a number, like "Les 1".
     box = game.rules.box(entry["box"]).name
     points, bonus = (entry[part] and int(entry[part]) for part in ("points", "bonus"))
     spare = None if entry["spare"] is None else int(entry["spare"])
@@ -104,7 +114,8 @@ def _entry(game: AnyGame, text: str) -> AnyGame:
         raise InputError(f"{quoted(text)} has neither dice nor points. Add one or the other.")
     else:
         after = game.write(box, int(points), spare=spare)
-        if bonus and bonus == after.turns[-1].bonus + model_of(game.rules).law.extra_bonus:
+        extra_bonus = model_of(game.rules).law.extra_bonus
+        if extra_bonus and bonus == after.turns[-1].bonus + extra_bonus:
             after = game.write(box, int(points), extra_yahtzee=True, spare=spare)
     if bonus not in (None, after.turns[-1].bonus):
         raise InputError(

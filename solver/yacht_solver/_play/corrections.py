@@ -4,6 +4,7 @@ from msgspec import structs
 
 from yacht_solver._errors import InputError, quoted
 from yacht_solver._model.rules import model_of
+from yacht_solver._play.entries import bonus_key
 from yacht_solver._play.scorecard import Scorecard, is_armed
 from yacht_solver._play.turn import Turn
 
@@ -57,4 +58,5 @@ def with_entry(
     entries = {**start.filled, **changes}
     bonus = start.yahtzee_bonus * is_armed(Scorecard(start.rules, entries))
     bonus += extra_yahtzee * model_of(start.rules).law.extra_bonus
-    return Scorecard(start.rules, {**entries, "yahtzee_bonus": bonus}, spare=start.spare)
+    entries[bonus_key(model_of(start.rules))] = bonus
+    return Scorecard(start.rules, entries, spare=start.spare)

@@ -84,6 +84,14 @@ def box_by_box(model: Model, entries: Entries, spare: int | None = None) -> Stan
     return Standing(filled, upper, armed, total, tuple(points), bonus, spare=spare)
 
 
+def bonus_key(model: Model) -> str:
+    """What the Yahtzee bonus goes under among a card's entries. House rules may take its name."""
+    key = "yahtzee_bonus"
+    while key in model.names:
+        key += "_"
+    return key
+
+
 def check_needs(model: Model, box: int, points: int, armed: bool) -> None:
     if points and not legal.pays(model.law, box, armed):
         name, needed = model.boxes[box].name, model.boxes[box].needs
@@ -92,7 +100,7 @@ def check_needs(model: Model, box: int, points: int, armed: bool) -> None:
 
 def _pairs(entries: Entries) -> Iterable[tuple[str, int | None]]:
     if isinstance(entries, str):
-        return _parse(entries)
+        return parse_entries(entries)
     try:
         pairs = entries.items() if isinstance(entries, Mapping) else entries
         return [(str(name), points) for name, points in pairs]
@@ -100,7 +108,7 @@ def _pairs(entries: Entries) -> Iterable[tuple[str, int | None]]:
         raise InputError(f"{quoted(entries)} is not a card. Give a dict of box: points.") from None
 
 
-def _parse(text: str) -> list[tuple[str, int]]:
+def parse_entries(text: str) -> list[tuple[str, int]]:
     entries = []
     # A space separates entries too, where one follows a box's points.
     points_then_space, next_entry = r"([=:]\s*\w+)\s+", r"[^,;=:\s][^,;=:]*[=:]"
