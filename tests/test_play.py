@@ -213,3 +213,58 @@ def test_the_end_screen_fits_a_terminal(yacht, count):
     screen = yacht("play --resume g.txt", stdin="\n\n").out.rpartition("or fix> ")[2].splitlines()
     assert len(screen) <= 23
     assert max(len(line) for line in screen[:-1]) < 80
+
+
+def typed_around(monkeypatch, *lines):
+    """Lines for the prompt. A function among them is run there, as a phone's move would be."""
+    lines = iter(lines)
+
+    def next_line(_):
+        while callable(line := next(lines, "quit")):
+            saved = SavedGame.open(SavedGame.latest().stem)
+            saved.step(line(saved.game))
+        return line
+
+    monkeypatch.setattr("builtins.input", next_line)
+
+
+def test_an_open_terminal_follows_a_phone(yacht, monkeypatch):
+    typed_around(
+        monkeypatch,
+        "ones 3",
+        lambda game: game.write("fours", 12),
+        "fours 12",
+        "twos 4",
+        lambda game: game.correct("Ann", "ones", 2),
+        "ones 1",
+        lambda game: game.write("chance", 30),
+    )
+    out = yacht("play Ann Bo").out
+    [path] = SavedGame.files()
+    assert [card.filled for card in Game.read(path).cards] == [
+        {"ones": 2, "twos": 4, "chance": 30},
+        {"ones": 1, "fours": 12},
+    ]
+    assert out.count("That line was not used") == 1
+
+
+def test_a_fix_keeps_its_bonus_and_is_undone_after_a_restart(yacht):
+    out = yacht("play Ann", stdin="yahtzee 50\nfours 12\nls 40 bonus\nfix ls to ss 30\n").out
+    assert "30 in Small Straight, with its bonus" in out
+    assert SavedGame.resume().game.card().total == 192
+    out = yacht("play --resume", stdin="fix ss 30 no bonus\nclear fours\nundo\nundo\nundo\n").out
+    assert "Taken back: clearing Ann's 12 in Fours." in out
+    assert SavedGame.resume().game.card().filled["large_straight"] == 40
+
+
+def test_a_computer_keeps_its_dice_after_an_undo(yacht):
+    out = yacht("play Ann --computer greedy", stdin="ones 3\nundo\ntwos 4\n").out
+    first, second = (line for line in out.splitlines() if line.startswith("Greedy: "))
+    assert first == second
+
+
+def test_hints_can_be_off(yacht):
+    out = yacht("play Ann --hints never", stdin="11666\nhint\nones\n").out
+    assert "Hints are off" in out
+    assert "6 6 6 and" not in out
+    assert "That loses" not in out

@@ -144,7 +144,7 @@ def test_a_bad_line_is_reported_with_its_number(line, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEAD.replace("1", "3"), "line 1: .*Upgrade"),
+        (HEAD.replace("1", "4"), "line 1: .*Upgrade"),
         (HEAD.replace("yahtzee", "yahtze"), "line 2: .*mean yahtzee"),
         ("yacht record 1\nAnn: 12345 ls", "line 2: .*players:"),
         (HEAD + "Ann: 12345\nBo: 12345 ls", "line 6: .*unfinished"),

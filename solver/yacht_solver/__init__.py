@@ -77,11 +77,9 @@ if TYPE_CHECKING:
     from yacht_solver._duel.whole import DuelTable
     from yacht_solver._errors import InputError
     from yacht_solver._formats.answers import Answer, OptionAnswer, Refusal
-    from yacht_solver._formats.listing import GameEntry
     from yacht_solver._formats.public_game import Game
     from yacht_solver._formats.questions import Question, QuestionCard
     from yacht_solver._formats.review_answers import DecisionAnswer, ReviewAnswer
-    from yacht_solver._formats.saved import SavedGame
     from yacht_solver._model.rules import Rules
     from yacht_solver._play.actions import Keep, KeepAction, Score, ScoreAction
     from yacht_solver._play.goal import Goal
@@ -91,6 +89,8 @@ if TYPE_CHECKING:
     from yacht_solver._play.turn import Turn
     from yacht_solver._reporter import Reporter
     from yacht_solver._rules.parts import Box, ExtraYahtzee, SpareRolls, UpperBonus
+    from yacht_solver._saving.listing import GameEntry
+    from yacht_solver._saving.saved import SavedGame
     from yacht_solver._solver import Solver, solve
     from yacht_solver._solvers import Solvers
     from yacht_solver._tables.stored import StoredTable
@@ -110,11 +110,11 @@ else:
         "._duel.whole": ("DuelTable",),
         "._errors": ("InputError",),
         "._formats.answers": ("Answer", "OptionAnswer", "Refusal"),
-        "._formats.listing": ("GameEntry",),
+        "._saving.listing": ("GameEntry",),
         "._formats.public_game": ("Game",),
         "._formats.questions": ("Question", "QuestionCard"),
         "._formats.review_answers": ("DecisionAnswer", "ReviewAnswer"),
-        "._formats.saved": ("SavedGame",),
+        "._saving.saved": ("SavedGame",),
         "._model.rules": ("Rules",),
         "._play.actions": ("Keep", "KeepAction", "Score", "ScoreAction"),
         "._play.goal": ("Goal",),

@@ -5,7 +5,7 @@ Whatever a plain query doesn't need is imported by the method that does, to keep
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import lru_cache, partial
 from pathlib import Path
@@ -185,36 +185,26 @@ class Solver:
         position = asking.position_of(self.rules, dice, roll, filled, card)
         chosen = asking.goal_of(goal, target, opponents is not None)
         seating = asking.seating_of(position.card, opponents, seat, chosen)
-        if exact and chosen == WIN:
-            from yacht_solver._goals.win import WinValuer
+        return self._advice(position, seating, chosen, explain, exact)
 
-            WinValuer(self._solution, WIN).exact_shares(seating, at_any_cost=True)
-            adviser = Adviser(self._solution, seating, WIN)  # A remembered one may be an estimate.
-        else:
-            adviser = self._advisers(seating, chosen)
-        if adviser.exact:
-            advice = adviser.advise(position)
-        else:
-            advice = self._estimates(adviser, seating, position)
-        if explain:
-            from yacht_solver._analysis.explain import outlooks
-
-            best = advice.options[: whole_number(explain, "explain", 0, MAX_SCORE)]
-            advice = structs.replace(advice, outlooks=outlooks(adviser, position, best))
-        return advice
-
-    def hint(self, game: BaseGame, strategy: Goal | str = "expected") -> Advice:
+    def hint(self, game: BaseGame, strategy: Goal | str = "expected", explain: int = 0) -> Advice:
         """Advice on a game's dice, by "expected", "greedy", "win" or a target like "target:300"."""
         from yacht_solver._play.game import checked_game
 
         at, seat = checked_game(game).position, game.players.index(game.player)
-        rivals = game.opponents()
-        return self.advise(
-            at.dice, at.roll, card=at.card, goal=strategy, opponents=rivals, seat=seat
+        asking.position_of(self.rules, at.dice, at.roll, None, at.card)  # Are the rules these?
+        goal = asking.goal_of(strategy, None, True)
+        return self._advice(
+            at, asking.seating_of(at.card, game.opponents(), seat, goal), goal, explain
         )
 
-    def play_on(self, game: AnyGame) -> AnyGame:
-        """Take computer players' turns and roll virtual dice, until a person must act."""
+    def play_on(
+        self, game: AnyGame, roll: Callable[[AnyGame], DiceLike | None] | None = None
+    ) -> AnyGame:
+        """Take computer players' turns and roll virtual dice, until a person must act.
+
+        `roll` may give the dice, as `SavedGame.computer_dice` does.
+        """
         while game.needs_nobody:
             if game.dice:
                 goal, at = Goal.parse(game.computers[game.player]), game.position
@@ -222,7 +212,7 @@ class Solver:
                 seating = asking.seating_of(at.card, game.opponents(), seat, goal)
                 game = game.play(self._advisers(seating, goal).advise(at).best)
             else:
-                game = game.roll()
+                game = game.roll(roll(game) if roll else None)
         return game
 
     def chance(self, card: Scorecard, target: int) -> float:
@@ -359,6 +349,27 @@ class Solver:
         """Advice for every hand on every roll of the first turn."""
         rolls, hands = range(1, Scorecard(self.rules).rolls + 1), self._solution.model.lattice.hands
         return [self.advise(hand, roll) for roll in rolls for hand in hands]
+
+    def _advice(
+        self, position: Position, seating: Seating, goal: Goal, explain: int, exact: bool = False
+    ) -> Advice:
+        if exact and goal == WIN:
+            from yacht_solver._goals.win import WinValuer
+
+            WinValuer(self._solution, WIN).exact_shares(seating, at_any_cost=True)
+            adviser = Adviser(self._solution, seating, WIN)  # A remembered one may be an estimate.
+        else:
+            adviser = self._advisers(seating, goal)
+        if adviser.exact:
+            advice = adviser.advise(position)
+        else:
+            advice = self._estimates(adviser, seating, position)
+        if explain:
+            from yacht_solver._analysis.explain import outlooks
+
+            best = advice.options[: whole_number(explain, "explain", 0, MAX_SCORE)]
+            advice = structs.replace(advice, outlooks=outlooks(adviser, position, best))
+        return advice
 
     def _whole_duel(self) -> WholeDuel:
         from yacht_solver._goals.contests import duels_of

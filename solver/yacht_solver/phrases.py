@@ -30,6 +30,7 @@ from yacht_solver._phrases.results import (
     turning_point_text,
 )
 from yacht_solver._phrases.rules_in_words import box_needs, box_pays, rules_notes, turn_text
+from yacht_solver._phrases.steps import step_text
 from yacht_solver._rules.dice import spaced
 
 __all__ = [
@@ -55,6 +56,7 @@ __all__ = [
     "shown",
     "spaced",
     "spare_note",
+    "step_text",
     "trend_text",
     "turn_text",
     "turning_point_text",

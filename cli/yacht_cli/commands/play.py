@@ -43,8 +43,8 @@ from yacht_solver.phrases import shown
 @click.option("--roll-off", "rolling_off", is_flag=True, help="Roll for who starts.")
 @click.option(
     "--hints",
-    type=click.Choice(["always", "ask", "mistakes"]),
-    help="Advice at every roll, on request, or after a mistake.  [default: always]",
+    type=click.Choice(["always", "ask", "mistakes", "never"]),
+    help="Advice at every roll, on request, after a mistake, or never.  [default: always]",
 )
 @click.option("--win", is_flag=True, help="Hints play to win, and show each player's chance.")
 @click.option("--beat-best", is_flag=True, help="Solo: hints play to beat the personal best.")

@@ -22,6 +22,8 @@ HELP = """\
   hint              the best moves, with the price of each
   card              the scorecards
   fix fours 8       correct an entry; or "fix Ann: fours 8", "fix threes to 3k"
+                    it keeps an extra Yahtzee's bonus, unless you add "no bonus"
+  clear fours       open a box again
   move to Bo        give the last entry to Bo; or "move Ann: fours to Bo"
   rename Bo to Bob  change a name
   undo              take back the last step

@@ -5,7 +5,7 @@ from contextlib import suppress
 from yacht_cli.show_advice import options_table
 from yacht_cli.table_play.board import payouts, scorecards
 from yacht_cli.table_play.prompts import QuitError, ask
-from yacht_cli.table_play.typed_moves import fixed, moved, renamed, steps_of
+from yacht_cli.table_play.typed_moves import cleared, fixed, moved, renamed, steps_of
 from yacht_cli.terminal import say, tell, wrapped
 from yacht_solver import Advice, Game, InputError, Keep, Position, SavedGame, Score, Solver
 from yacht_solver.phrases import (
@@ -17,9 +17,14 @@ from yacht_solver.phrases import (
     sentence,
     shown,
     spaced,
+    step_text,
 )
 
-_AMENDMENTS = {"fix": fixed, "move": moved, "rename": renamed}
+_AMENDMENTS = {"fix": fixed, "move": moved, "clear": cleared, "rename": renamed}
+
+
+class _OvertakenError(Exception):
+    """Something else has changed the game since it was shown."""
 
 
 class Sitting:
@@ -30,7 +35,6 @@ class Sitting:
         self.is_saved = True
         self.was_played = False
         self._told: set[Position] = set()  # Where the better move has been given away.
-        self._before_fix: list[tuple[Game, Game]] = []
 
     @property
     def _game(self) -> Game:
@@ -47,16 +51,22 @@ class Sitting:
             say(f"\nThe game is saved in {self._saved.path}" if self.is_saved else "")
             raise
         finally:
-            if not self.is_saved:
-                self._save(self._game)
+            if self.is_saved:
+                with suppress(InputError):
+                    self._saved.refresh()
+            else:
+                with suppress(OSError):
+                    self._saved.save(self._game)
+                    self.is_saved = True
             if not self.is_saved:
                 say(f"To keep this game, copy these lines into a file:\n\n{self._game.to_record()}")
 
-    def _save(self, game: Game) -> None:
+    def _save(self, game: Game, is_undo: bool = False) -> None:
         """A full disk doesn't stop the game: each save writes all of it."""
         self.was_played = self.was_played or game.has_begun
         try:
-            self._saved.save(game)
+            if not self._saved.step(game, is_undo=is_undo):
+                raise _OvertakenError
         except OSError as error:
             if self.is_saved:
                 cause = error.strerror or error
@@ -68,20 +78,37 @@ class Sitting:
     def _step(self) -> bool:
         game = self._game
         if game.needs_nobody:
-            self._play_alone(game)
+            try:
+                self._play_alone(game)
+            except _OvertakenError:
+                self._saved.refresh()
             return True
         if game.is_over and len(game.computers) == len(game.players):
             return False
         if game is not self._shown:
             self._show(game)
         line = ask(self._prompt(game))
-        if game.is_over and not line:
-            return False
         try:
+            game = self._followed(game, line)
+            if game.is_over and not line:
+                return False
             self._obey(game, line)
+        except _OvertakenError:
+            unused = " That line was not used; type it again if it still holds." * bool(line)
+            say(wrapped(f"The game has moved on, on a phone or elsewhere.{unused}"), "yellow")
         except InputError as error:
             say(wrapped(f"{error} {_way_out(game, line)}"), "red")
         return True
+
+    def _followed(self, seen: Game, line: str) -> Game:
+        """The game as its file has it now, provided that the line still means the same."""
+        if not self._saved.refresh():
+            return seen
+        game = self._game
+        turns = [(each.player, each.card(), each.rolls, each.keeps) for each in (seen, game)]
+        if line != "card" and (turns[0] != turns[1] or (line == "undo" and game != seen)):
+            raise _OvertakenError
+        return game
 
     def _play_alone(self, game: Game) -> None:
         if game.player not in game.computers:
@@ -94,7 +121,7 @@ class Sitting:
             story.append(f"{spaced(advice.dice)}, {move_text(self._rules, advice.best)}")
             return advice.best
 
-        self._save(game.play_turn(choose))
+        self._save(game.play_turn(choose, self._saved.computer_dice))
         say(wrapped(f"{name}: {' > '.join(story)}"))
 
     def _show(self, game: Game) -> None:
@@ -108,7 +135,7 @@ class Sitting:
         if note := game.card().joker_note(game.dice):
             say(wrapped(note))
         say(payouts(game.position))
-        if game.hints in (None, "always"):
+        if game.shows_every_hint:
             self._advise(game, in_full=False)
 
     def _show_cards(self, game: Game) -> None:
@@ -141,9 +168,12 @@ class Sitting:
         if game.is_over:
             return "The game is over. Enter shows the results; or undo, or fix> "
         if game.dice:
-            what = "Dice to keep, or box to fill" if game.position.rerolls else "Box to fill"
+            what = "Dice to keep, or box to fill" if game.position.can_reroll else "Box to fill"
             default = f" [{move_text(self._rules, self._advice.best)}]" if self._advice else ""
             return f"{what}{default}> "
+        if not game.keeps and game.keeping != "every-roll":
+            wanted = "a box and its points" if game.keeping == "scores" else "your last dice"
+            return f"{game.player}, {wanted}> "
         if not game.keeps:
             return f"{game.player}, your roll (or a box and its points)> "
         kept = f" (kept {spaced(game.keeps[-1])})" if game.keeps[-1] else ""
@@ -156,14 +186,17 @@ class Sitting:
         elif line == "card":
             self._show_cards(game)
         elif line == "hint":
+            if game.hints == "never":
+                raise InputError(
+                    "Hints are off in this game. To have some, resume with --hints ask."
+                )
             self._advise(game, in_full=True)
-            if game.hints not in (None, "always"):
+            if not game.shows_every_hint:
                 self._save(game.with_hint_seen())
                 self._shown = self._game
         elif word.lower() in _AMENDMENTS:
             after, done = _AMENDMENTS[word.lower()](game, rest)
             self._save(after)
-            self._before_fix.append((after, game))
             say(wrapped(done))
         elif line:
             *_, before, after = game, *steps_of(game, line)
@@ -182,7 +215,7 @@ class Sitting:
             label = self._rules.box(turn.box).label
             say(f"  {shown(turn.player)} scores {turn.points} in {label}{bonus}.")
         is_a_choice = game.dice is not None and after.dice is None
-        if not is_a_choice:
+        if not is_a_choice or game.hints == "never":
             return
         advice = self._hint(game)
         played = advice.find(turn.box if turn else after.keeps[-1])
@@ -196,14 +229,12 @@ class Sitting:
             say(wrapped('That counts as a first roll. If it was the last, undo and type "final".'))
 
     def _undo(self, game: Game) -> None:
-        if self._before_fix and self._before_fix[-1][0] == game:
-            game = self._before_fix.pop()[1]
-        else:
-            game = game.undo_move()
-        if game.dice and game.hints == "mistakes" and game.position in self._told:
-            game = game.with_hint_seen()
-        self._save(game)
-        say("  Taken back.")
+        if (before := self._saved.undone) is None:
+            raise InputError("There is nothing to undo.")
+        if before.dice and before.hints == "mistakes" and before.position in self._told:
+            before = before.with_hint_seen()
+        self._save(before, is_undo=True)
+        say(wrapped(f"Taken back: {step_text(before, game)}."))
 
 
 def _way_out(game: Game, line: str) -> str:

@@ -15,10 +15,13 @@ def steps_of(game: Game, line: str) -> list[Game]:
     name, colon, rest = line.partition(": ")
     if colon and any(name.casefold() == player.casefold() for player in game.players):
         game, line = game.out_of_turn(name), rest
-    if final := _FINAL.fullmatch(line):
-        dice, line = _split_dice(game.rules.dice, final[1])
-        game = game.roll(dice or game.dice or "", final=True)
-    elif game.dice is None and (not any(map(str.isalpha, line)) or _starts_with_dice(game, line)):
+    is_a_roll = not game.dice and (not any(map(str.isalpha, line)) or _starts_with_dice(game, line))
+    final = _FINAL.fullmatch(line)
+    if final or (is_a_roll and not game.keeps and game.keeping == "last-dice"):
+        line, spare = _without_spare(final[1] if final else line)
+        dice, line = _split_dice(game.rules.dice, line)
+        game = game.roll(dice or game.dice or "", final=True, spare=spare)
+    elif is_a_roll:
         dice, line = _split_roll(game, line)
         game = game.roll(dice)
     else:
@@ -91,17 +94,28 @@ def parse_entry(rules: Rules, text: str) -> tuple[str, int | None, bool]:
 def fixed(game: Game, text: str) -> tuple[Game, str]:
     """Apply what follows "fix", and say what was done."""
     name, entry = _split_player(game, text)
+    entry, is_plain = re.subn(r"(?i) no bonus$", "", entry)
     old, _, new = entry.rpartition(" to ")
     box, points, extra = parse_entry(game.rules, new) if new else ("", None, False)
     if points is None and not old:
         raise InputError('Say what is right, like "fix fours 8" or "fix threes to 3k".')
     old = game.rules.box(old or box).name
     name = name or _holder(game, old, f"fix {{}}: {entry}")
-    game = game.correct(name, old, points, new_box=box, extra_yahtzee=extra)
-    return (
-        game,
-        f"{shown(name)} now has {game.card(name).filled[box]} in {game.rules.box(box).label}.",
+    game = game.correct(
+        name, old, points, new_box=box, extra_yahtzee=False if is_plain else extra or None
     )
+    has_bonus = any((t.player, t.box, t.extra_yahtzee) == (name, box, True) for t in game.turns)
+    entry = f"{game.card(name).filled[box]} in {game.rules.box(box).label}"
+    return game, f"{shown(name)} now has {entry}{', with its bonus' * has_bonus}."
+
+
+def cleared(game: Game, text: str) -> tuple[Game, str]:
+    name, box = _split_player(game, text)
+    if not box:
+        raise InputError('Say which box, like "clear fours" or "clear Ann: fours".')
+    box = game.rules.box(box).name
+    name = name or _holder(game, box, f"clear {{}}: {box}")
+    return game.erase(name, box), f"{game.rules.box(box).label} is open again for {shown(name)}."
 
 
 def moved(game: Game, text: str) -> tuple[Game, str]:

@@ -32,6 +32,7 @@ class Decision(Struct, frozen=True):
     hinted: bool = False
     cards: tuple[Scorecard, ...] = ()
     seat: int = 0
+    is_final: bool = False  # As in `Position`.
 
     @property
     def loss(self) -> float:
@@ -44,7 +45,7 @@ class Decision(Struct, frozen=True):
 
     @property
     def position(self) -> Position:
-        return Position(self.cards[self.seat], self.dice, self.roll)
+        return Position(self.cards[self.seat], self.dice, self.roll, self.is_final)
 
 
 class TurningPoint(Struct, frozen=True):
@@ -60,6 +61,7 @@ class TurningPoint(Struct, frozen=True):
     points: int
     before: float
     after: float
+    bonus: int = 0
 
     @property
     def swing(self) -> float:

@@ -81,7 +81,7 @@ class _Account:
     def go_through(self, game: BaseGame, turn: Turn | BaseGame) -> BaseGame:
         """Play a recorded turn again, or the unfinished one of a game."""
         if isinstance(turn, Turn) and not turn.rolls:
-            game = game.write(turn.box, turn.points, turn.extra_yahtzee, spare=turn.spare)
+            game = game.with_turn(turn)
             before, self._expected = self._expected, self._value(game, turn.player)
             self._unjudged += self._expected - before
             self._left_out += 1
@@ -91,7 +91,8 @@ class _Account:
         box = [turn.box] if isinstance(turn, Turn) else []
         choices: Iterator[Dice | str] = iter([*turn.keeps, *box])
         if turn.final_only:
-            game = game.roll(next(rolls), final=True)
+            spare = turn.spare if isinstance(turn, Turn) else turn.final_spare
+            game = game.roll(next(rolls), final=True, spare=spare)
             self._final_only += 1
 
         def choose(game: BaseGame) -> Action:
@@ -109,7 +110,7 @@ class _Account:
                 by_goal = self._advisers(seating, self._goal).advise(position)
             assert played, "A game holds only legal moves."
             self._expected = played.value
-            is_shown = game.hints in (None, "always") or len(game.rolls) in turn.hinted
+            is_shown = game.shows_every_hint or len(game.rolls) in turn.hinted
             decision = Decision(
                 turn=len(position.card.filled) + 1,
                 roll=position.roll,
@@ -121,6 +122,7 @@ class _Account:
                 hinted=is_shown and game.player not in game.computers,
                 cards=game.cards,
                 seat=seat,
+                is_final=position.is_final,
             )
             self._decisions.append(decision)
             return played
@@ -161,5 +163,7 @@ def _turning_points(
         turn = game.turns[-1]
         if turn.player == name and abs(after - before) >= _LEAST_SWING:
             number = len(game.card(name).filled)
-            points.append(TurningPoint(name, number, turn.box, turn.points, before, after))
+            points.append(
+                TurningPoint(name, number, turn.box, turn.points, before, after, turn.bonus)
+            )
     return tuple(sorted(points, key=lambda point: -abs(point.swing)))

@@ -9,10 +9,10 @@ from msgspec import Struct
 from yacht_solver._coach.habits import TIPS
 from yacht_solver._coach.summaries import Performance, Summary, summaries
 from yacht_solver._errors import InputError, listed, quoted
-from yacht_solver._formats.listing import GameEntry
 from yacht_solver._model.rules import Rules
 from yacht_solver._play.players import plain_name, same_name
 from yacht_solver._reporter import Reporter
+from yacht_solver._saving.listing import GameEntry
 from yacht_solver._solvers import Solvers
 
 _HABITS_NAMED = 3

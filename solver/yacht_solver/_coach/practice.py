@@ -7,8 +7,6 @@ from msgspec import Struct
 
 from yacht_solver._analysis.advice import Advice
 from yacht_solver._errors import InputError, quoted
-from yacht_solver._formats.data_folder import saved_files
-from yacht_solver._formats.listing import entry_of, read_saved
 from yacht_solver._model.rules import Rules
 from yacht_solver._phrases.moves_in_words import move_text, price, prospects
 from yacht_solver._play.actions import Action, Option
@@ -20,6 +18,8 @@ from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import Seating
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import DiceLike
+from yacht_solver._saving.data_folder import saved_files
+from yacht_solver._saving.listing import entry_of, read_saved
 from yacht_solver._solver import Solver
 from yacht_solver._solvers import Solvers
 

@@ -7,10 +7,10 @@ from msgspec import Struct
 from yacht_solver._analysis.review import Review
 from yacht_solver._coach.habits import habit_of
 from yacht_solver._errors import located
-from yacht_solver._formats.data_folder import GameIndex
-from yacht_solver._formats.listing import GameEntry, entry_of, read_saved
 from yacht_solver._play.goal import AVERAGE
 from yacht_solver._reporter import Reporter
+from yacht_solver._saving.data_folder import GameIndex
+from yacht_solver._saving.listing import GameEntry, entry_of, read_saved
 from yacht_solver._solvers import Solvers
 
 
@@ -34,7 +34,7 @@ def summaries(solvers: Solvers, reporter: Reporter) -> list[Summary]:
         game, reviews = read_saved(path), []
         if game.is_over:
             # A goal matters only to what is judged, and may take a table of its own.
-            is_judged = game.hints not in (None, "always") or game.computers
+            is_judged = not game.shows_every_hint or game.computers
             with located(str(path)):
                 reviews = solvers.solver(game.rules).review(game, None if is_judged else AVERAGE)
         return Summary(entry_of(path, game), game.rules.title, list(map(_performance, reviews)))

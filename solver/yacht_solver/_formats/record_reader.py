@@ -7,7 +7,7 @@ from typing import Any
 
 from yacht_solver._errors import InputError, located, quoted
 from yacht_solver._files import FilePath
-from yacht_solver._formats.record_writer import FORMAT, HEADINGS, OUT_OF_TURN
+from yacht_solver._formats.record_writer import FORMAT, HEADINGS, KEEPING, OUT_OF_TURN
 from yacht_solver._formats.turn_reader import QUOTED, read_turn, unquoted
 from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._play.entries import bonus_key, parse_entries
@@ -39,17 +39,18 @@ def read_record(
     """With no folder, the record may name presets, but no rule file."""
     numbered = enumerate(map(str.strip, text.removeprefix("\ufeff").split("\n")), 1)
     lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
-    _check_first_line(*(lines[0] if lines else (1, "")))
-    header = _Header()
+    header = _Header(_format_in(*(lines[0] if lines else (1, ""))))
     turns = header.read(lines[1:])
     game = header.game(kind, header.rules(rules, default_rules, folder))
     for number, line in turns:
         with located(f"line {number}"):
-            if game.rolls:
+            if game.rolls or game.is_out_of_turn:
                 raise InputError("The turn before this one is unfinished. End it with its box.")
             name, turn = _split_name(line)
             if turn.lower().startswith(OUT_OF_TURN):
                 game, turn = game.out_of_turn(name), turn[len(OUT_OF_TURN) :]
+                if not turn.partition("#")[0].strip():
+                    continue  # The turn is theirs, and they have yet to roll.
             if (player := game.find_player(name)) != game.player and not game.is_over:
                 raise InputError(
                     f"It is the turn of {quoted(game.player)}, not {quoted(player)}. "
@@ -59,7 +60,7 @@ def read_record(
     return game
 
 
-def _check_first_line(number: int, line: str) -> None:
+def _format_in(number: int, line: str) -> int:
     found = _FIRST_LINE.fullmatch(line)
     if not found or not found[1].isdecimal():
         raise InputError(f"line {number}: {quoted(line)} should be 'yacht record 1'.")
@@ -68,6 +69,7 @@ def _check_first_line(number: int, line: str) -> None:
             f"line {number}: This record is in format {quoted(found[1])}, and this version reads "
             f"formats up to {FORMAT}. Upgrade yacht-solver."
         )
+    return int(found[1])
 
 
 def _split_name(line: str) -> tuple[str, str]:
@@ -78,7 +80,8 @@ def _split_name(line: str) -> tuple[str, str]:
 
 
 class _Header:
-    def __init__(self) -> None:
+    def __init__(self, record_format: int) -> None:
+        self._headings = (*HEADINGS, KEEPING) if record_format >= 3 else HEADINGS
         self._values: dict[str, Line] = {}
         self._each_player: list[tuple[str, int, str]] = []
         self._toml: dict[int, str] = {}
@@ -93,7 +96,7 @@ class _Header:
             with located(f"line {number}"):
                 if line.startswith("|"):
                     self._toml[number] = line[1:]
-                elif not colon or heading not in HEADINGS or is_player:
+                elif not colon or heading not in self._headings or is_player:
                     if not self._players:
                         raise InputError(
                             f"Expected a line like 'players: Ann, Bo' before {quoted(line)}."
@@ -138,7 +141,7 @@ class _Header:
         """Settings are added one at a time, so that a bad one is reported with its line."""
         game = kind(rules, self._players)
         settings: dict[str, Any] = {"computers": {}, "starts": {}}
-        single = [(key, *line) for key, line in self._values.items() if key in HEADINGS[2:]]
+        single = [(key, *line) for key, line in self._values.items() if key in self._headings[2:]]
         for heading, number, value in single + self._each_player:
             with located(f"line {number}"):
                 if heading in ("computer", "start"):

@@ -13,32 +13,42 @@ from yacht_solver._play.scorecard import Scorecard, open_count
 from yacht_solver._play.turn import Turn
 from yacht_solver._rules.dice import packed
 
-FORMAT = 2
+FORMAT = 3
 OUT_OF_TURN, UNSEEN, HINT = "(out of turn)", "...", "(hint)"  # What format 2 adds.
 KEYWORDS = ("keep", "hold", "bonus")
 HEADINGS = ("rules", "players", "seed", "hints", "goal", "computer", "start")
+KEEPING = "keeping"  # A heading from format 3 on. Before that, it can be a player's name.
 
 
 def write_record(game: BaseGame) -> str:
     """In the oldest format that can hold it, so that earlier releases read all that they can."""
-    turns: list[Turn | BaseGame] = [*game.turns, game] if game.rolls else [*game.turns]
+    is_under_way = game.rolls or game.is_out_of_turn
+    turns: list[Turn | BaseGame] = [*game.turns, game] if is_under_way else [*game.turns]
     in_turn = list(_are_in_turn(game, turns))
-    is_format_1 = (
-        all(in_turn)
-        and not game.rules.spare_rolls
-        and not any(turn.final_only or turn.hinted for turn in turns)
-    )
-    lines = [f"yacht record {1 if is_format_1 else FORMAT}", *_rules(game.rules)]
+    lines = [f"yacht record {_format(game, turns, all(in_turn))}", *_rules(game.rules)]
     lines.append(f"players: {', '.join(map(_name, game.players))}")
-    for heading, value in (("seed", game.seed), ("hints", game.hints), ("goal", game.goal)):
-        if value is not None:
-            lines.append(f"{heading}: {value}")
+    keeping = None if game.keeping == "every-roll" else game.keeping
+    settings = {"seed": game.seed, KEEPING: keeping, "hints": game.hints, "goal": game.goal}
+    lines += [f"{heading}: {value}" for heading, value in settings.items() if value is not None]
     lines += [f"computer: {_name(name)}: {kind}" for name, kind in game.computers.items()]
     for name, card in zip(game.players, game.starts, strict=True):
         if card != Scorecard(game.rules):
             lines.append(f"start: {_name(name)}: {', '.join(_entries(card))}")
 
     return "\n".join([*lines, "", *map(partial(_turn, game.rules), turns, in_turn)]) + "\n"
+
+
+def _format(game: BaseGame, turns: Sequence[Turn | BaseGame], all_in_turn: bool) -> int:
+    has_final_dice = any(turn.final_only for turn in turns)
+    if (
+        game.keeping != "every-roll"
+        or game.hints == "never"
+        or (game.is_out_of_turn and not game.rolls)
+        or (has_final_dice and game.rules.spare_rolls)
+    ):
+        return 3
+    has_hints = any(turn.hinted for turn in turns)
+    return 2 if has_final_dice or has_hints or game.rules.spare_rolls or not all_in_turn else 1
 
 
 def _entries(card: Scorecard) -> Iterator[str]:
@@ -71,6 +81,8 @@ def _turn(rules: Rules, turn: Turn | BaseGame, in_turn: bool) -> str:
     if isinstance(turn, Turn):
         words += [_box(turn.box), str(turn.points), f"bonus {turn.bonus}" if turn.bonus else ""]
         words.append(f"spare {turn.spare}" if rules.spare_rolls else "")
+    elif turn.final_only and rules.spare_rolls:
+        words.append(f"spare {turn.final_spare}")
     return " ".join(filter(None, words))
 
 
@@ -85,7 +97,7 @@ def _rolls(turn: Turn | BaseGame) -> str:
 
 def _name(name: str) -> str:
     plain = name.isprintable() and name == name.strip() and not re.search('[,;:"#|]', name)
-    return name if plain and name.casefold() not in HEADINGS else _in_quotes(name)
+    return name if plain and name.casefold() not in (*HEADINGS, KEEPING) else _in_quotes(name)
 
 
 def _box(name: str) -> str:

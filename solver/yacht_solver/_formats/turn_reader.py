@@ -3,6 +3,8 @@
 import json
 import re
 
+from msgspec import structs
+
 from yacht_solver._errors import InputError, quoted
 from yacht_solver._formats.record_writer import HINT, KEYWORDS, UNSEEN
 from yacht_solver._model.rules import model_of
@@ -14,6 +16,7 @@ QUOTED = r'"(?:[^"\\]|\\.)*+"'
 
 _MAX_TURN, _MORE_FOR_A_SPARE_ROLL = 2000, 40  # Characters.
 _KEEP = re.compile(r"(?:keep|hold)(?![a-z_])(.*)", re.IGNORECASE)
+_SPARE_LEFT = re.compile(r"\bspare ?(\d{1,9})$", re.IGNORECASE)
 _ENTRY = re.compile(
     r"(?P<box>.*?)(?:[\s=:]+(?P<points>\d{1,9}))?"
     r"(?:\s+(?:bonus\s*\+?|\+\s*)(?P<bonus>\d{1,9}))?"
@@ -39,8 +42,10 @@ def read_turn(game: AnyGame, text: str) -> AnyGame:
     text = re.sub(QUOTED, lambda box: f"_{fold(unquoted(box[0]))}_", text).partition("#")[0]
     *steps, last = (" ".join(step.split()) for step in re.split("-?>|→", text))
     if steps in ([UNSEEN], ["…"]):
-        game, rest = _roll(game, last, final=True)
-        return _entry(game, rest) if rest else game
+        left = _SPARE_LEFT.search(last) if game.rules.spare_rolls else None
+        spare = int(left[1]) if left else None
+        game, rest = _roll(game, last, final=True, spare=spare)
+        return game if not rest or (left and rest == left[0]) else _entry(game, rest)
     if not steps and _has_no_dice(game, last):
         return _entry(game, last)
     for step in steps:
@@ -73,7 +78,9 @@ def _is_spelled_out(game: AnyGame, text: str) -> bool:
     return was_quoted or entry["box"] in model_of(game.rules).names
 
 
-def _roll(game: AnyGame, text: str, final: bool = False) -> tuple[AnyGame, str]:
+def _roll(
+    game: AnyGame, text: str, final: bool = False, spare: int | None = None
+) -> tuple[AnyGame, str]:
     """Roll the dice at the start of `text`, and return the words after them."""
     words, taken, dice = text.split(), 0, 0
     while taken < len(words) and not (
@@ -84,7 +91,7 @@ def _roll(game: AnyGame, text: str, final: bool = False) -> tuple[AnyGame, str]:
         dice += len(re.findall(r"[\d⚀-⚅]", words[taken]))
         taken += 1
     hand = game.rules.parse_dice(" ".join(words[:taken]))
-    game, rest = game.roll(hand, final=final), words[taken:]
+    game, rest = game.roll(hand, final=final, spare=spare), words[taken:]
     if rest and rest[0].lower() == HINT:
         return game.with_hint_seen(), " ".join(rest[1:])
     return game, " ".join(rest)
@@ -113,12 +120,21 @@ def _entry(game: AnyGame, text: str) -> AnyGame:
     elif points is None:
         raise InputError(f"{quoted(text)} has neither dice nor points. Add one or the other.")
     else:
-        after = game.write(box, int(points), spare=spare)
-        extra_bonus = model_of(game.rules).law.extra_bonus
-        if extra_bonus and bonus == after.turns[-1].bonus + extra_bonus:
-            after = game.write(box, int(points), extra_yahtzee=True, spare=spare)
+        after = _written(game, box, int(points), int(bonus or 0), spare)
     if bonus not in (None, after.turns[-1].bonus):
         raise InputError(
             f"This turn earns a bonus of {after.turns[-1].bonus}, not {bonus}. Leave the bonus out."
         )
+    return after
+
+
+def _written(game: AnyGame, box: str, points: int, bonus: int, spare: int | None) -> AnyGame:
+    if spare and game.rules.spare_rolls and game.card().spare == 0 and not game.most_spare_left():
+        # Version 0.2.0 let a spent roll come back, and the rest of such a game may rest on it.
+        turn = _written(game, box, points, bonus, 0).turns[-1]
+        return game.with_turn(structs.replace(turn, spare=spare))
+    after = game.write(box, points, spare=spare)
+    extra_bonus = model_of(game.rules).law.extra_bonus
+    if extra_bonus and bonus == after.turns[-1].bonus + extra_bonus:
+        return game.write(box, points, extra_yahtzee=True, spare=spare)
     return after

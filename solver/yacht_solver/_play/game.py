@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
 from itertools import count
 from random import Random
 from types import MappingProxyType
@@ -9,25 +10,27 @@ from typing import Any, Self, TypeVar
 
 from msgspec import structs
 
-from yacht_solver._errors import InputError, located, of_type, quoted
+from yacht_solver._errors import InputError, listed, located, of_type, quoted, whole_number
 from yacht_solver._files import FilePath
 from yacht_solver._frozen import Frozen
 from yacht_solver._model.rules import Rules
 from yacht_solver._model.turn_order import next_seat
 from yacht_solver._play.actions import Action, KeepAction, ScoreAction
-from yacht_solver._play.corrections import check_move, corrected, with_entry
+from yacht_solver._play.corrections import Amendment, Cell, Pad, cell_of
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.players import checked_names, checked_seed, seat_of
 from yacht_solver._play.position import Position
-from yacht_solver._play.scorecard import Scorecard, checked_card, open_count
+from yacht_solver._play.scorecard import Scorecard, checked_card, most_spare_left, open_count
 from yacht_solver._play.seating import Seating
 from yacht_solver._play.turn import Turn
 from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
 
-HINTS = ("always", "ask", "mistakes")
+HINTS = ("always", "ask", "mistakes", "never")
+KEEPING = ("scores", "last-dice", "every-roll")
 
 # The turn in progress, before anything has happened in it.
 _NEW_TURN: dict[str, Any] = {"rolls": (), "keeps": (), "final_only": False, "hinted": ()}
+_BETWEEN_TURNS = _NEW_TURN | {"final_spare": 0, "_out_of_turn": None}
 
 
 class BaseGame(Frozen):
@@ -38,6 +41,7 @@ class BaseGame(Frozen):
     seed: int | None
     hints: str | None
     goal: str | None
+    keeping: str
     starts: tuple[Scorecard, ...]
     cards: tuple[Scorecard, ...]
     turns: tuple[Turn, ...]
@@ -45,6 +49,7 @@ class BaseGame(Frozen):
     keeps: tuple[Dice, ...]
     final_only: bool
     hinted: tuple[int, ...]
+    final_spare: int  # The spare rolls left, if this turn is known only by its final dice.
     _out_of_turn: int | None  # The seat that is taking this turn, if it isn't the next one.
     _computers: dict[str, str]
 
@@ -58,6 +63,7 @@ class BaseGame(Frozen):
         seed: int | None = None,
         hints: str | None = None,
         goal: Goal | str | None = None,
+        keeping: str = "every-roll",
     ) -> None:
         rules, names = Rules.load(rules), checked_names(players)
         cards = [Scorecard(rules)] * len(names)
@@ -68,7 +74,7 @@ class BaseGame(Frozen):
                 raise InputError(f"Give {quoted(name)} a card of {rules.name}, box by box.")
             cards[seat_of(name, names)] = card
         self._set(rules=rules, players=names, starts=tuple(cards), cards=tuple(cards))
-        self._set(turns=(), _out_of_turn=None, **_NEW_TURN)
+        self._set(turns=(), keeping=_checked_keeping(keeping), **_BETWEEN_TURNS)
         self._set_seating(computers or {}, seed)
         self._set_advice(hints, goal)
 
@@ -89,8 +95,22 @@ class BaseGame(Frozen):
     @property
     def position(self) -> Position:
         """The decision that awaits. The dice must have been rolled."""
-        roll = self.rules.rolls if self.final_only else len(self.rolls)
-        return Position(self.card(), self._rolled(), roll)
+        card = self.card()
+        roll = card.rolls - self.final_spare if self.final_only else len(self.rolls)
+        return Position(card, self._rolled(), roll, self.final_spare > 0)
+
+    @property
+    def is_out_of_turn(self) -> bool:
+        return self._out_of_turn is not None
+
+    @property
+    def shows_every_hint(self) -> bool:
+        return self.hints in (None, "always")
+
+    @property
+    def shows_hint(self) -> bool:
+        """Whether advice is on show at this roll."""
+        return self.shows_every_hint or len(self.rolls) in self.hinted
 
     @property
     def has_begun(self) -> bool:
@@ -115,6 +135,15 @@ class BaseGame(Frozen):
     def card(self, player: str | None = None) -> Scorecard:
         return self.cards[self._seat if player is None else seat_of(player, self.players)]
 
+    def card_before(self, player: str, box: str) -> Scorecard:
+        """A player's card as it was just before they filled this box."""
+        return self._pad.card_before(self._cell(player, box))
+
+    def most_spare_left(self, player: str | None = None) -> int:
+        """The most spare rolls that a player can hold once their turn is written."""
+        is_rolling = player is None or self.find_player(player) == self.player
+        return most_spare_left(self.card(player), len(self.keeps) + 1 if is_rolling else 1)
+
     def opponents(self, player: str | None = None) -> list[Scorecard]:
         """The other cards, in the order that they play next."""
         seat = self._seat if player is None else seat_of(player, self.players)
@@ -138,6 +167,22 @@ class BaseGame(Frozen):
         game._set_advice(hints, goal)
         return game
 
+    def with_keeping(self, keeping: str) -> Self:
+        """The same game, kept from now on by "scores", "last-dice" or "every-roll"."""
+        return self._with(keeping=_checked_keeping(keeping))
+
+    def with_settings_of(self, other: "BaseGame") -> Self:
+        """With another game's hints, goal and way of keeping, and the hints seen in it."""
+        seen = {(turn.rolls, turn.keeps): turn.hinted for turn in other.turns}
+        seen[other.rolls, other.keeps] = other.hinted
+
+        def hinted(turn: "Turn | BaseGame") -> tuple[int, ...]:
+            return tuple(sorted({*turn.hinted, *seen.get((turn.rolls, turn.keeps), ())}))
+
+        game = self.with_hints(other.hints or "always").with_advice(other.hints, other.goal)
+        turns = tuple(structs.replace(turn, hinted=hinted(turn)) for turn in game.turns)
+        return game._with(turns=turns, hinted=hinted(game), keeping=other.keeping)
+
     def with_spares(self, spares: Iterable[int]) -> Self:
         """Say how many spare rolls each player holds, in seat order. A sheet doesn't show that."""
         held = list(spares)
@@ -151,7 +196,7 @@ class BaseGame(Frozen):
     def with_hints(self, hints: str) -> Self:
         """Advise in this way from now on, without forgetting where advice was on show before."""
         game = self.with_advice(hints, self.goal)
-        if self.hints not in (None, "always") or hints == "always":
+        if not self.shows_every_hint or game.shows_every_hint:
             return game
 
         def every_roll(rolls: tuple[Dice, ...], player: str) -> tuple[int, ...]:
@@ -180,20 +225,25 @@ class BaseGame(Frozen):
         """What may be done with the dice on the table; nothing if they must be rolled."""
         return self.position.legal_actions() if self.dice else []
 
-    def roll(self, dice: DiceLike | None = None, *, final: bool = False) -> Self:
+    def roll(
+        self, dice: DiceLike | None = None, *, final: bool = False, spare: int | None = None
+    ) -> Self:
         """Note a roll, whole or only the dice rerolled. With none given, roll virtual dice.
 
         `final` dice are all that is known of a turn: its box is judged, and its keeps aren't.
+        Where there are spare rolls, they come with the number that are left, as `spare`.
         """
         self._check_playing()
         if final:
-            if self.rules.spare_rolls:
+            if (most := most_spare_left(self.card())) and spare is None:
                 raise InputError(
-                    "Spare rolls have to be counted. Give each roll, or just the score."
+                    "Spare rolls have to be counted. Say how many are left, like 'spare 0'."
                 )
             if self.keeps or self.seed is not None:
                 raise InputError("This turn's rolls are being noted, so give each one.")
-            return self._with(rolls=(self.rules.parse_dice(dice or ""),), final_only=True)
+            left = whole_number(spare or 0, "The spare rolls left", 0, most)
+            hand = self.rules.parse_dice(dice or "")
+            return self._with(rolls=(hand,), final_only=True, final_spare=left)
         if self.dice:
             raise InputError(f"{spaced(self.dice)} is on the table. Keep dice or fill a box first.")
         kept = self.keeps[-1] if self.keeps else ()
@@ -203,6 +253,8 @@ class BaseGame(Frozen):
 
     def keep(self, dice: DiceLike) -> Self:
         hand = self._rolled()
+        if self.final_only:
+            raise InputError("These dice were the last of this turn. Fill a box, or undo them.")
         if not self.position.rerolls:
             raise InputError(f"Roll {self.card().rolls} was the last of this turn. Fill a box.")
         return self._with(keeps=(*self.keeps, parse_keep(dice, hand)))
@@ -211,17 +263,36 @@ class BaseGame(Frozen):
         return self._end_turn(box, self.card().fill(box, self._rolled(), self.position.roll))
 
     def write(
-        self, box: str, points: int, extra_yahtzee: bool = False, *, spare: int | None = None
+        self,
+        box: str,
+        points: int,
+        extra_yahtzee: bool = False,
+        *,
+        spare: int | None = None,
+        player: str | None = None,
     ) -> Self:
         """End the turn with just a box, its points, and the `spare` rolls then held, if any can be.
 
-        Any rolls noted for it are dropped.
+        Any rolls noted for it are dropped. Another `player` writes out of turn, and then the turn
+        that was under way goes on.
         """
         self._check_playing()
+        if player is not None and (seat := seat_of(player, self.players)) != self._seat:
+            aside = self._with(**_BETWEEN_TURNS).out_of_turn(self.players[seat])
+            return aside.write(box, points, extra_yahtzee, spare=spare)._going_on_with(self)
+        if self.keeps and self.rules.spare_rolls:  # A spare roll that was spent stays spent.
+            most = self.most_spare_left()
+            if spare is not None or not most:
+                spare = whole_number(spare or 0, "The spare rolls left", 0, most)
         card = self.card().write(box, points, extra_yahtzee, spare=spare)
         if card.spare is None:
             raise InputError(f"Say how many spare rolls are left, like '{box} {points} spare 0'.")
         return self._with(**_NEW_TURN)._end_turn(box, card)
+
+    def with_turn(self, turn: Turn) -> Self:
+        """Add a turn as it was recorded, whoever's turn it is."""
+        game = self._in_the_middle_of(turn)
+        return game._end_turn(turn.box, turn.applied_to(game.card()))
 
     def play(self, option: Action) -> Self:
         """Make one of the `legal_actions`, or an option from advice."""
@@ -235,7 +306,9 @@ class BaseGame(Frozen):
         )
 
     def play_turn(
-        self, choose: Callable[[Self], Action], roll: Callable[[Self], DiceLike] | None = None
+        self,
+        choose: Callable[[Self], Action],
+        roll: Callable[[Self], DiceLike | None] | None = None,
     ) -> Self:
         """Play to the end of this turn, asking `choose` at each decision.
 
@@ -256,8 +329,8 @@ class BaseGame(Frozen):
         """The game before its last roll, keep or entry."""
         if self.dice:
             hinted = tuple(roll for roll in self.hinted if roll < len(self.rolls))
-            game = self._with(rolls=self.rolls[:-1], final_only=False, hinted=hinted)
-            return game if game.rolls else game._with(_out_of_turn=None)
+            game = self._with(rolls=self.rolls[:-1], hinted=hinted)
+            return game if game.rolls else game._with(**_BETWEEN_TURNS)
         if self.keeps:
             return self._with(keeps=self.keeps[:-1])
         if not self.turns:
@@ -280,32 +353,36 @@ class BaseGame(Frozen):
         points: int | None = None,
         *,
         new_box: str | None = None,
-        extra_yahtzee: bool = False,
+        extra_yahtzee: bool | None = False,
     ) -> Self:
         """Change an earlier entry, and perhaps its box. Its dice stay if they pay those points.
 
-        With no `points`, they are what its dice pay in the new box.
+        With no `points`, they are what its dice pay in the new box. With `extra_yahtzee=None`, it
+        keeps any such bonus that it could still earn.
         """
-        seat, old = seat_of(player, self.players), self.rules.box(box).name
-        new, name = self.rules.box(new_box or old).name, self.players[seat]
-        own = [turn for turn in self.turns if turn.player == name]
-        start, changes = corrected(self.starts[seat], own, old, new, points, extra_yahtzee)
-        return self._amended({seat: start}, changes)
+        cell, box = self._cell(player, box), self.rules.box(new_box or box).name
+        return self._amended(self._pad.corrected(cell, box, points, extra_yahtzee))
 
     def move_entry(self, player: str, box: str, to_player: str) -> Self:
         """Give an entry, with its dice, to the player that it was meant for."""
-        giver, taker = (seat_of(name, self.players) for name in (player, to_player))
-        box = self.rules.box(box).name
-        check_move(box, player, self.cards[giver], to_player, self.cards[taker])
-        for turn in self.turns:
-            if (turn.player, turn.box) == (self.players[giver], box):
-                return self._amended({}, {turn: structs.replace(turn, player=self.players[taker])})
-        given, taken = self.starts[giver], self.starts[taker]
-        starts = {
-            giver: with_entry(given, {box: None}),
-            taker: with_entry(taken, {box: given.filled[box]}),
-        }
-        return self._amended(starts, {})
+        source, target = self._cell(player, box), self._cell(to_player, box)
+        if self._pad.is_filled(source) and self._pad.is_filled(target):
+            raise InputError(
+                f"{quoted(to_player)} has filled {target.box} too. Correct each entry instead."
+            )
+        return self._amended(self._pad.swapped(source, target))
+
+    def swap(self, player: str, box: str, to_player: str, to_box: str) -> Self:
+        """Move an entry to any other cell. An entry that is there takes its place.
+
+        Like `erase`, it is refused if a later turn would lose by it.
+        """
+        cells = self._cell(player, box), self._cell(to_player, to_box)
+        return self._amended(self._pad.swapped(*cells), spares_later_turns=True)
+
+    def erase(self, player: str, box: str) -> Self:
+        """Open a box again, as if that turn had not been taken."""
+        return self._amended(self._pad.erased(self._cell(player, box)), spares_later_turns=True)
 
     def rename(self, player: str, new_name: str) -> Self:
         names = {name: name for name in self.players} | {self.find_player(player): new_name}
@@ -353,12 +430,21 @@ class BaseGame(Frozen):
     def _next_seat(self) -> int:
         return next_seat([open_count(card) for card in self.cards])
 
+    @property
+    def _pad(self) -> Pad:
+        return Pad(dict(zip(self.players, self.starts, strict=True)), self.turns)
+
+    def _cell(self, player: str, box: str) -> Cell:
+        return Cell(self.find_player(player), self.rules.box(box).name)
+
     def _taken_by(self, seat: int) -> Self:
         return self._with(_out_of_turn=None if seat == self._next_seat else seat)
 
     def _in_the_middle_of(self, turn: "Turn | BaseGame") -> Self:
         game = self._taken_by(self.players.index(turn.player))
-        return game._with(**{part: getattr(turn, part) for part in _NEW_TURN})
+        spare = turn.spare if isinstance(turn, Turn) else turn.final_spare
+        parts = {part: getattr(turn, part) for part in _NEW_TURN}
+        return game._with(final_spare=spare if turn.final_only else 0, **parts)
 
     def _with(self, **changes: object) -> Self:
         game = object.__new__(type(self))
@@ -377,7 +463,7 @@ class BaseGame(Frozen):
 
     def _set_advice(self, hints: str | None, goal: Goal | str | None) -> None:
         if hints not in (None, *HINTS):
-            raise InputError(f"hints can't be {quoted(hints)}. Choose always, ask or mistakes.")
+            raise InputError(f"hints can't be {quoted(hints)}. Choose {listed(HINTS, 'or')}.")
         self._set(hints=hints, goal=None if goal is None else str(Goal.parse(goal)))
 
     def _virtual_dice(self, throw: str) -> Dice:
@@ -407,22 +493,53 @@ class BaseGame(Frozen):
             **{part: getattr(self, part) for part in _NEW_TURN},
         )
         cards = (*self.cards[:seat], card, *self.cards[seat + 1 :])
-        return self._with(cards=cards, turns=(*self.turns, turn), _out_of_turn=None, **_NEW_TURN)
+        return self._with(cards=cards, turns=(*self.turns, turn), **_BETWEEN_TURNS)
 
     def _replayed(self, starts: tuple[Scorecard, ...], turns: Iterable[Turn]) -> Self:
-        game = self._with(starts=starts, cards=starts, turns=(), _out_of_turn=None, **_NEW_TURN)
-        for turn in turns:
-            game = game._in_the_middle_of(turn)
-            game = game._end_turn(turn.box, turn.applied_to(game.card()))
-        return game
+        game = self._with(starts=starts, cards=starts, turns=(), **_BETWEEN_TURNS)
+        return reduce(type(self).with_turn, turns, game)
 
-    def _amended(self, starts: dict[int, Scorecard], turns: dict[Turn, Turn]) -> Self:
-        """With some starting cards and turns replaced. Dice that are rolled stay their roller's."""
-        new_starts = tuple(starts.get(seat, start) for seat, start in enumerate(self.starts))
-        with located("That would make a later turn illegal"):
-            game = self._replayed(new_starts, [turns.get(turn, turn) for turn in self.turns])
-        can_go_on = self.rolls and not game.card(self.player).is_full
-        return game._in_the_middle_of(self) if can_go_on else game
+    def _amended(self, amendment: Amendment, spares_later_turns: bool = False) -> Self:
+        game = self._replayed(tuple((self._pad.starts | amendment.starts).values()), ())
+        for old in self.turns:
+            if cell_of(old) in amendment.turns:
+                new = amendment.turns[cell_of(old)]
+                game = game._with_amended(new) if new else game
+                continue
+            entry = f"{old.points} in {old.box} for {quoted(old.player)}"
+            with located(f"That would make a later turn illegal, {entry}"):
+                game = game._with_amended(old)
+            now = game.turns[-1]
+            is_worse = now.points < old.points or now.extra_yahtzee < old.extra_yahtzee
+            if spares_later_turns and is_worse:
+                loss = "its Yahtzee bonus" if now.points == old.points else "its points"
+                raise InputError(
+                    f"That would cost a later turn {loss}: {entry}. Change or clear that one first."
+                )
+        return game._going_on_with(self)
+
+    def _with_amended(self, turn: Turn) -> Self:
+        """With a turn moved away before it, a turn may leave fewer spare rolls than was noted."""
+        if turn.spare and self.card(turn.player).spare is not None:
+            turn = structs.replace(
+                turn, spare=min(turn.spare, most_spare_left(self.card(turn.player)))
+            )
+        return self.with_turn(turn)
+
+    def _going_on_with(self, before: "BaseGame") -> Self:
+        """Dice that are rolled stay their roller's, and so does a turn that was handed over."""
+        card = self.card(before.player)
+        if card.is_full or not (before.rolls or before.is_out_of_turn):
+            return self
+        if before.keeps and len(before.keeps) >= card.rolls:
+            raise InputError(
+                f"That would take away a spare roll that {quoted(before.player)} is using. "
+                "Undo that roll first."
+            )
+        game = self._in_the_middle_of(before)
+        return game._with(
+            final_spare=game.final_spare and min(game.final_spare, most_spare_left(card))
+        )
 
 
 AnyGame = TypeVar("AnyGame", bound=BaseGame)
@@ -431,6 +548,14 @@ Value = TypeVar("Value")
 
 def checked_game(game: AnyGame) -> AnyGame:
     return of_type(game, BaseGame, "a game", "Make one with Game(rules, players)")
+
+
+def _checked_keeping(keeping: str) -> str:
+    if keeping not in KEEPING:
+        raise InputError(
+            f"A game can't be kept by {quoted(keeping)}. Choose {listed(KEEPING, 'or')}."
+        )
+    return keeping
 
 
 def _by_name(given: Mapping[str, Value]) -> Mapping[str, Value]:

@@ -28,11 +28,16 @@ class Position(Struct, frozen=True):
     card: Scorecard
     dice: Dice
     roll: int
+    is_final: bool = False  # The player is known to have stopped here, with rolls to spare.
 
     @property
     def rerolls(self) -> int:
         """Spare rolls included."""
         return self.card.rolls - self.roll
+
+    @property
+    def can_reroll(self) -> bool:
+        return self.rerolls > 0 and not self.is_final
 
     @property
     def points(self) -> dict[str, int]:
@@ -42,7 +47,7 @@ class Position(Struct, frozen=True):
     def legal_actions(self) -> list[Action]:
         """Every box that may be filled and every keep, in the order that breaks ties."""
         lattice, hand = model_of(self.card.rules).lattice, tuple(sorted(self.dice))
-        keeps = _keeps_of(lattice, hand) if self.rerolls else ()
+        keeps = _keeps_of(lattice, hand) if self.can_reroll else ()
         return [*score_actions(self.card, hand, self.roll), *keeps]
 
     def action(self, choice: Action | DiceLike) -> Action:
@@ -57,7 +62,7 @@ class Position(Struct, frozen=True):
             scores = score_actions(self.card, self.card.rules.parse_dice(self.dice), self.roll)
             if action := next((each for each in scores if each.box == box), None):
                 return action
-        elif (keep := KeepAction(parse_keep(choice, self.dice))) and self.rerolls:
+        elif (keep := KeepAction(parse_keep(choice, self.dice))) and self.can_reroll:
             return keep
         raise InputError(f"That is not legal here. It may fill {listed(self.points, 'or')}.")
 

@@ -186,25 +186,32 @@ class Scorecard(Frozen):
         number = self._allowed_box(box)
         points = entries.checked_points(self._model, number, points)
         entries.check_needs(self._model, number, points, self._standing.armed)
-        alike = [self._payout((face,) * self.rules.dice, roll) for face in FACES for roll in (1, 2)]
-        paying = [payout for payout in alike if payout.points.get(number) == points]
-        bonus = paying[0].yahtzee_bonus if paying else 0
+        bonus = self._extra_bonuses(number).get(points, 0)
         if extra_yahtzee and not bonus:
             raise InputError(
                 f"{self.rules.boxes[number].name} {points} can't earn a Yahtzee bonus on this "
-                "card. That takes all dice alike, with points in the Yahtzee box. Leave it out."
+                f"card: {self._why_no_bonus(number, points)}. Leave it out."
             )
-        # Some points, such as 30 in Sixes, take all dice alike: then the bonus goes without saying.
-        is_certain = points > 0 and self._model.scoring.takes_all_alike(number, points)
-        after = self._after(number, points, bonus if extra_yahtzee or is_certain else 0, None)
-        most = (
-            None if self.spare is None else legal.most_spare_after(self._model.law, self.spare, 1)
-        )
-        if spare is not None and most:
+        earns_it = extra_yahtzee or self._takes_all_alike(number, points)
+        after = self._after(number, points, bonus if earns_it else 0, None)
+        most = None if self.spare is None else most_spare_left(self)
+        if spare is not None and most is not None and self.rules.spare_rolls:
             whole_number(spare, "The spare rolls left", 0, most)
         if spare is None and (most == 0 or after.is_full):
             spare = 0
         return after if spare is None else after.with_spare(spare)
+
+    def possible_scores(self, box: str) -> list[tuple[int, int]]:
+        """All that `write` takes for an open box, as (points, extra-Yahtzee bonus)."""
+        number, model = self._allowed_box(box), self._model
+        pays = legal.pays(model.law, number, self._standing.armed)
+        bonuses, scores = self._extra_bonuses(number), []
+        for points in model.amounts[number] if pays else [0]:
+            if not (points in bonuses and self._takes_all_alike(number, points)):
+                scores.append((points, 0))
+            if points in bonuses:
+                scores.append((points, bonuses[points]))
+        return scores
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Scorecard):
@@ -256,6 +263,26 @@ class Scorecard(Frozen):
         standing, roll = self._standing, roll or self.rules.rolls
         return self._model.payout(standing.filled, standing.upper, standing.armed, hand, roll)
 
+    def _extra_bonuses(self, box: int) -> dict[int, int]:
+        """The points that an extra Yahtzee could put in this box, each with its bonus."""
+        if not legal.yahtzee_bonus(self._model.law, self._standing.armed):
+            return {}
+        alike = [self._payout((face,) * self.rules.dice, roll) for face in FACES for roll in (1, 2)]
+        return {each.points[box]: each.yahtzee_bonus for each in alike if box in each.points}
+
+    def _takes_all_alike(self, box: int, points: int) -> bool:
+        """As 30 in Sixes does. Then the bonus goes without saying."""
+        return points > 0 and self._model.scoring.takes_all_alike(box, points)
+
+    def _why_no_bonus(self, box: int, points: int) -> str:
+        if not self._model.law.extra_bonus:
+            return f"{self.rules.title} pays none"
+        if not self._standing.armed:
+            return "that takes points in the Yahtzee box first"
+        if any(box not in self._payout((face,) * self.rules.dice).points for face in FACES):
+            return f"dice all alike don't pay {points} there, or the joker rule puts them elsewhere"
+        return f"dice all alike don't pay {points} there"
+
     def _upper_bonus_earned(self, box: int, points: int) -> int:
         law, upper = self._model.law, self._standing.upper
         if not law.upper_boxes >> box & 1:
@@ -291,6 +318,11 @@ def _known_spare(card: Scorecard) -> int:
     if card.spare is None:
         raise InputError("The advice depends on how many spare rolls are held.", missing="spare")
     return card.spare
+
+
+def most_spare_left(card: Scorecard, roll: int = 1) -> int:
+    """The most spare rolls that can be held after a turn that has come to this roll."""
+    return legal.spare_after(card._model.law, _known_spare(card), card.rolls - roll)
 
 
 def is_armed(card: Scorecard) -> bool:

@@ -28,10 +28,13 @@ class Turn(Struct, frozen=True):
     hinted: tuple[int, ...] = ()
     spare: int = 0
 
+    def last_roll(self, card: Scorecard) -> int:
+        """The number of the roll that the turn ended with, given the card before it."""
+        return card.rolls - self.spare if self.final_only else len(self.rolls)
+
     def applied_to(self, card: Scorecard) -> Scorecard:
         if self.rolls:
-            return card.fill(self.box, self.rolls[-1], None if self.final_only else len(self.rolls))
+            return card.fill(self.box, self.rolls[-1], self.last_roll(card))
         # A correction may since have put a 0 in the Yahtzee box.
-        return card.write(
-            self.box, self.points, self.extra_yahtzee and is_armed(card), spare=self.spare
-        )
+        after = card.write(self.box, self.points, self.extra_yahtzee and is_armed(card), spare=0)
+        return after.with_spare(self.spare)

@@ -32,6 +32,15 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
+def deleted_folder() -> Path:
+    return data_folder() / "deleted"
+
+
+def game_id_of(path: Path) -> str | None:
+    """None for a file that is not in the games folder."""
+    return path.stem if path.parent == games_folder().resolve() and path.suffix == ".txt" else None
+
+
 def saved_files(folder: Path | None = None) -> dict[Path, os.stat_result]:
     """A folder's records, last changed first. In the games folder, what a crash left is tidied."""
     files = {}

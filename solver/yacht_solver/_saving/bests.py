@@ -1,6 +1,7 @@
 """The scores of finished solo games, from which personal bests come."""
 
 import os
+import re
 import time
 from pathlib import Path
 
@@ -36,7 +37,7 @@ class Bests:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "bests.json"
 
-    def scores(self, rules: Rules, player: str, besides: str) -> list[int]:
+    def scores(self, rules: Rules, player: str, besides: set[str]) -> list[int]:
         try:
             results = self._read()
         except OSError:
@@ -44,20 +45,22 @@ class Bests:
         return [
             result.score
             for token, result in (results.games.items() if results else ())
-            if token != besides
+            if token not in besides
             and result.fingerprint == rules.fingerprint
             and same_name(result.player, player)
         ]
 
-    def note(self, token: str, game: Game, reporter: Reporter) -> None:
+    def note(self, token: str, before: Game | None, game: Game | None, reporter: Reporter) -> None:
+        """Replace the result of a game as it was `before`. None stands for a deleted game."""
         with locked(self._path):
             results = self._read()
             if results is None:
                 aside = self._path.rename(self._path.with_stem(f"bests-{os.urandom(8).hex()}"))
                 reporter.warn(f"This version can't read {self._path}. It is kept as {aside.name}.")
                 results = _Results(FORMAT, {})
-            results.games.pop(token, None)
-            if game.is_over:
+            if not results.games.pop(token, None) and before and before.is_over:
+                results.games.pop(_token_of_a_sitting(results, before), None)
+            if game and game.is_over:
                 _, name, score = game.ranking()[0]
                 rules, today = game.rules, time.strftime("%Y-%m-%d")
                 results.games[token] = _Result(name, rules.name, rules.fingerprint, score, today)
@@ -73,3 +76,13 @@ class Bests:
         except (ValueError, msgspec.DecodeError):
             return None
         return results if results.format == FORMAT else None
+
+
+def _token_of_a_sitting(results: _Results, game: Game) -> str:
+    """Where this result is, if it was noted under a random token and not under the game's id."""
+    _, name, score = game.ranking()[0]
+    for token, result in results.games.items():
+        is_alike = (result.fingerprint, result.score) == (game.rules.fingerprint, score)
+        if is_alike and same_name(result.player, name) and re.fullmatch("[0-9a-f]{16}", token):
+            return token
+    return ""

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from yacht_solver._formats.data_folder import GameIndex
 from yacht_solver._formats.public_game import Game
 from yacht_solver._play.players import plain_name
 from yacht_solver._reporter import Reporter
+from yacht_solver._saving.data_folder import GameIndex
 
 
 class GameEntry(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""The data folder: saved games, their steps for Undo, and personal bests."""

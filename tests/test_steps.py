@@ -1,0 +1,277 @@
+"""Whatever steps a game takes, its file is that game, and Undo goes back the way it came."""
+
+import json
+from contextlib import suppress
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games import FIVE_DICE, FIXTURES, TINY, roll, small_rules
+from yacht_solver import Game, GameEntry, InputError, Rules, SavedGame, Scorecard
+from yacht_solver.phrases import step_text
+
+NAMES = ["Ann", "keeping", "Bo, Jr.", "seed", "Åsa #1"]
+AWKWARD = Rules(
+    {
+        "extends": "yahtzee-bonus-roll",
+        "boxes": {
+            name: {"points": "sum"}
+            for name in ("hold5", "keep", "spare", "yahtzee_bonus", "ones3", "Les 1", "Les")
+        },
+    }
+)
+
+
+def random_step(game, random):
+    """Any step, which may well be refused."""
+    who, other = random.choice(game.players), random.choice(game.players)
+    box, other_box = (random.choice(game.rules.boxes).name for _ in range(2))
+    filled = random.choice([*game.card(who).filled] or [box])
+
+    def written():
+        cell = random.choice(game.card(who).allowed_boxes or [box])
+        points, bonus = random.choice(game.card(who).possible_scores(cell))
+        spare = random.randint(0, game.most_spare_left(who))
+        return game.write(cell, points, bonus > 0, spare=spare, player=who)
+
+    def played():
+        if game.dice:
+            return game.play(random.choice(game.legal_actions()))
+        kept = len(game.keeps[-1]) if game.keeps else 0
+        return game.roll(roll(game.rules, random)[kept:] or game.keeps[-1])
+
+    def corrected():
+        points, bonus = random.choice(game.card_before(who, filled).possible_scores(filled))
+        return game.correct(who, filled, points, extra_yahtzee=random.choice([None, bonus > 0]))
+
+    steps = {
+        written: 6,
+        played: 8,
+        corrected: 2,
+        lambda: game.fill(random.choice(list(game.position.points))): 6,
+        lambda: game.roll(roll(game.rules, random), final=True, spare=random.randint(0, 1)): 3,
+        lambda: game.correct(who, filled, new_box=box): 1,
+        lambda: game.swap(who, filled, other, random.choice([filled, other_box])): 3,
+        lambda: game.move_entry(who, filled, other): 1,
+        lambda: game.erase(who, filled): 1,
+        lambda: game.out_of_turn(who): 2,
+        lambda: game.rename(who, random.choice(NAMES)): 1,
+        game.with_hint_seen: 1,
+        lambda: game.with_hints(random.choice(["always", "ask", "mistakes", "never"])): 1,
+        lambda: game.with_keeping(random.choice(["scores", "last-dice", "every-roll"])): 1,
+    }
+    return random.choices(list(steps), list(steps.values()))[0]()
+
+
+def play_of(game):
+    turns = [(t.player, t.rolls, t.keeps, t.box, t.points, t.bonus) for t in game.turns]
+    return game.players, game.cards, turns, game.player, game.rolls, game.keeps, game.final_spare
+
+
+def check_random_steps(rules, seed, count):
+    random = Random(seed)
+    game = Game(rules, random.sample(NAMES, random.randint(1, 3)))
+    game_id, trail = SavedGame(game).id, []
+    for _ in range(count):
+        saved = SavedGame.open(game_id)
+        assert saved.game == game
+        assert (saved.undone and play_of(saved.undone)) == (play_of(trail[-1]) if trail else None)
+        if trail and random.random() < 0.2:
+            assert step_text(trail.pop(), game)
+            settings_before = game.hints, game.keeping
+            game = saved.undone
+            assert (game.hints, game.keeping) == settings_before
+            assert saved.step(game, is_undo=True)
+            continue
+        after = game
+        with suppress(InputError):
+            after = random_step(game, random)
+        assert saved.step(after)
+        trail += [game] * (play_of(after) != play_of(game))
+        game = after
+    assert SavedGame.open(game_id).game == game
+
+
+@pytest.mark.parametrize("rules", [*FIVE_DICE, TINY, AWKWARD], ids=str)
+def test_any_steps_read_back_and_undo(rules):
+    check_random_steps(Rules.load(rules), 19, 150)
+
+
+@settings(max_examples=30)
+@given(small_rules(), st.integers(0, 1000))
+def test_any_steps_under_house_rules(rules, seed):
+    check_random_steps(rules, seed, 40)
+
+
+def pad(*entries, rules="yahtzee", players=("Ann", "Bo")):
+    game = Game(rules, players)
+    for player, *entry in entries:
+        game = game.write(*entry, player=player)
+    return game
+
+
+JOKER = [("Ann", "yahtzee", 50), ("Ann", "fours", 12), ("Ann", "ls", 40, True)]
+
+
+def test_a_correction_keeps_the_bonus_that_it_could_earn():
+    game = pad(*JOKER)
+    totals = [
+        game.correct("Ann", "ls", points, new_box="ss", extra_yahtzee=extra).card("Ann").total
+        for points, extra in [(30, None), (30, False), (0, None)]
+    ]
+    assert totals == [192, 92, 62]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [lambda game: game.erase("Ann", "yahtzee"), lambda game: game.swap("Ann", "y", "Bo", "y")],
+)
+def test_a_change_names_the_later_turn_that_it_would_spoil(change):
+    with pytest.raises(InputError, match="Yahtzee bonus: 40 in large_straight for 'Ann'"):
+        change(pad(*JOKER))
+    in_order = Rules({"extends": "yatzy", "order": "top-down"})
+    with pytest.raises(InputError, match=r"later turn illegal, 4 in twos for 'Ann'"):
+        pad(("Ann", "ones", 2), ("Ann", "twos", 4), rules=in_order).erase("Ann", "ones")
+
+
+def test_swapped_entries_keep_their_dice():
+    game = Game("yahtzee", ["Ann"]).roll("33444").fill("threes").roll("33344").fill("fours")
+    after = game.swap("Ann", "threes", "Ann", "fours")
+    assert after.card().filled == {"threes": 9, "fours": 12}
+    assert step_text(game, after) == "swapping Ann's Threes and Ann's Fours"
+
+
+def test_writing_for_another_leaves_the_dice_on_the_table():
+    game = Game("yahtzee", ["Ann", "Bo"]).roll("11666").write("chance", 22, player="Bo")
+    assert (game.player, game.dice, game.card("Bo").total) == ("Ann", (1, 1, 6, 6, 6), 22)
+
+
+def test_a_spent_spare_roll_stays_spent():
+    game = Game("yahtzee-bonus-roll", ["Ann"]).roll("12345")
+    for _ in range(3):
+        game = game.keep("1234").roll("5")
+    assert game.write("chance", 20).card().spare == 0
+    for spent in (game, game.fill("ls")):
+        with pytest.raises(InputError, match="spare rolls left"):
+            spent.write("chance", 20, spare=1)
+
+
+def test_a_spare_roll_that_0_2_0_let_come_back_still_reads():
+    record = "yacht record 2\nrules: yahtzee-bonus-roll\nplayers: A\nA: ones 1 spare 0\n"
+    assert Game.from_record(f"{record}A: twos 2 spare 1").card().spare == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "filled", "reason"),
+    [
+        ("yatzy", {}, "pays none"),
+        ("yahtzee", {"yahtzee": 0}, "points in the Yahtzee box first"),
+        ("yahtzee", {"yahtzee": 50}, "joker rule puts them elsewhere"),
+    ],
+)
+def test_a_refused_extra_yahtzee_gets_its_own_reason(rules, filled, reason):
+    with pytest.raises(InputError, match=reason):
+        Scorecard(rules, filled).write("chance", 20, True)
+
+
+def test_the_scores_that_a_box_can_hold():
+    card = Scorecard("yahtzee", "yahtzee=50, fours=12")
+    assert card.possible_scores("ls") == [(0, 0), (40, 0), (40, 100)]
+    assert card.possible_scores("twos") == [(0, 0), (2, 0), (4, 0), (6, 0), (8, 0), (10, 100)]
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        (lambda game: game.write("ls", 40), "Ann's 40 in Large Straight"),
+        (lambda game: game.roll("11666"), "Ann's roll of 1 1 6 6 6"),
+        (lambda game: game.out_of_turn("Bo"), "letting Bo go now"),
+        (lambda game: game.rename("Bo", "Bob"), "renaming Bo to Bob"),
+        (lambda game: game.correct("Bo", "fours", 4), "changing Bo's Fours from 8 to 4"),
+        (lambda game: game.erase("Bo", "fours"), "clearing Bo's 8 in Fours"),
+        (
+            lambda game: game.swap("Bo", "fours", "Bo", "twos"),
+            "moving Bo's 8 in Fours to Bo's Twos",
+        ),
+        (lambda game: game.swap("Ann", "4s", "Bo", "4s"), "swapping Ann's Fours and Bo's Fours"),
+    ],
+)
+def test_a_step_in_words(step, words):
+    game = pad(("Ann", "fours", 12), ("Bo", "fours", 8))
+    assert step_text(game, step(game)) == words
+
+
+def test_a_record_is_format_3_only_if_it_needs_to_be():
+    game = Game("yahtzee", ["Ann", "Bo"], computers={"Bo": "greedy"})
+    games = [game, game.write("ls", 0, player="Bo"), game.out_of_turn("Bo")]
+    games += [game.with_keeping("scores"), game.with_hints("never")]
+    assert [each.to_record().split()[2] for each in games] == ["1", "2", "3", "3", "3"]
+
+
+def test_format_3_opens():
+    game = Game.read(FIXTURES / "record-3.txt")
+    assert (game.keeping, game.hints, game.player) == ("last-dice", "never", "Cy")
+    assert [(card.total, card.spare) for card in game.cards] == [(9, 1), (0, 1), (0, 1)]
+
+
+def test_format_1_of_undo_opens(tmp_path):
+    game = pad(("Ann", "fours", 8))
+    SavedGame.folder().mkdir(parents=True)
+    SavedGame(game, SavedGame.folder() / "mended.txt")
+    (tmp_path / "data/undo").mkdir()
+    (tmp_path / "data/undo/mended.json").write_bytes((FIXTURES / "undo-1.json").read_bytes())
+    assert SavedGame.open("mended").undone == pad(("Ann", "fours", 12))
+
+
+def test_a_record_that_would_not_read_back_replaces_nothing(monkeypatch):
+    saved = SavedGame(pad(("Ann", "fours", 12)))
+    record = saved.stored
+    monkeypatch.setattr(Game, "to_record", lambda game: record.decode())
+    with pytest.raises(InputError, match="could not be read again"):
+        saved.step(saved.game.write("ones", 3))
+    assert (saved.path.read_bytes(), len(saved.game.turns)) == (record, 1)
+
+
+def test_a_step_that_was_cut_short_is_not_counted(tmp_path):
+    saved = SavedGame(pad(("Ann", "fours", 12)))
+    record = saved.stored
+    saved.step(saved.game.correct("Ann", "fours", 8), tap="first")
+    assert SavedGame.open(saved.id).has_taken("first")
+    saved.path.write_bytes(record)
+    assert not SavedGame.open(saved.id).has_taken("first")
+    assert json.loads(next((tmp_path / "data/undo").iterdir()).read_bytes())["format"] == 1
+
+
+def test_comments_stay_with_their_turns():
+    saved = SavedGame(pad(("Ann", "fours", 12), ("Bo", "ones", 3)))
+    text = saved.stored.decode().replace("ones 3", "Ones 3  # poor Bo\n# tea")
+    saved.path.write_text(f"# Christmas\n{text}".replace("\n", "\r\n"), encoding="utf-8-sig")
+    for box in ("ls", "ss"):
+        saved = SavedGame.open(saved.id)
+        assert saved.step(saved.game.write(box, 0))
+    assert len(SavedGame.files()) == 1
+    assert saved.path.read_text(encoding="utf-8").split("\n\n")[1].splitlines() == [
+        "# Christmas",
+        "Ann: fours 12",
+        "Bo: ones 3 # poor Bo",
+        "# tea",
+        "Ann: large_straight 0",
+        "Bo: small_straight 0",
+    ]
+
+
+def test_a_personal_best_follows_corrections_and_deletion():
+    entries = [("Ann", "twos", 4), ("Ann", "threes", 3), ("Ann", "run", 8), ("Ann", "yahtzee", 0)]
+    saved = SavedGame(Game(TINY, ["Ann"]))
+    saved.step(pad(*entries, rules=TINY, players=["Ann"]))
+    bests = [SavedGame.personal_best(TINY, "Ann")]
+    saved.step(saved.game.correct("Ann", "run", 0))
+    bests.append(SavedGame.personal_best(TINY, "Ann"))
+    saved.delete()
+    bests.append(SavedGame.personal_best(TINY, "Ann"))
+    assert GameEntry.all() == []
+    assert SavedGame(Game(TINY, ["Bo"])).id != saved.id
+    assert SavedGame.restore(saved.id).undone.card().total == 15
+    assert [*bests, SavedGame.personal_best(TINY, "Ann")] == [15, 7, None, 7]
