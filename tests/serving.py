@@ -34,12 +34,12 @@ class Client:
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
-    def send(self, path, body=None, **headers):
+    def send(self, path, body=None, method=None, **headers):
         """With a body it is a POST, of JSON unless that is text or bytes."""
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=200)
         data = json.dumps(body) if isinstance(body, dict | list) else body
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
-        connection.request("GET" if body is None else "POST", path, data, headers)
+        connection.request(method or ("GET" if body is None else "POST"), path, data, headers)
         reply = connection.getresponse()
         text = reply.read().decode()
         connection.close()
@@ -54,8 +54,8 @@ class Client:
 
 
 @contextmanager
-def served(lan=False):
-    interval, server = sys.getswitchinterval(), Server(Rules.load(), 0, lan, Reporter())
+def served(lan=False, **options):
+    interval, server = sys.getswitchinterval(), Server(Rules.load(), 0, lan, Reporter(), **options)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

@@ -259,7 +259,7 @@ def test_a_fix_keeps_its_bonus_and_is_undone_after_a_restart(yacht):
 
 def test_a_computer_keeps_its_dice_after_an_undo(yacht):
     out = yacht("play Ann --computer greedy", stdin="ones 3\nundo\ntwos 4\n").out
-    first, second = (line for line in out.splitlines() if line.startswith("Greedy: "))
+    first, second = (line for line in out.splitlines() if line.strip().startswith("Greedy: "))
     assert first == second
 
 

@@ -75,12 +75,74 @@ def test_the_terminal_and_the_server_resume_each_others_games(client, yacht):
     assert [seat["score"] for seat in client.ask(f"/api/games/{game_id}")["players"]] == [7, 25]
 
 
-def test_a_record_with_notes_of_its_own_is_left_as_it_is(client):
+def test_a_record_with_notes_of_its_own_stays_one_game(client):
     typed = "yacht record 1\nplayers: Ann\n# my notes\nAnn: ones 3\n"
     SavedGame.folder().mkdir(parents=True)
     (SavedGame.folder() / "mine.txt").write_text(typed)
     state = client.ask("/api/games/mine/moves", {"action": "write", "box": "twos", "points": 4})
-    assert (SavedGame.path_of("mine").read_text(), state["players"][0]["score"]) == (typed, 7)
+    assert (state["id"], state["players"][0]["score"], len(SavedGame.files())) == ("mine", 7, 1)
+    assert "# my notes" in SavedGame.path_of("mine").read_text()
+
+
+def mover(client, **game):
+    moves = f"/api/games/{client.ask('/api/games', game)['id']}/moves"
+    return lambda action, to=client, **move: to.ask(moves, {"action": action, **move})
+
+
+def test_a_score_and_a_turn_go_to_the_player_named(client):
+    move = mover(client, players=["Ann", "Bo", "Cy"])
+    state = move("write", player="Cy", box="sixes", points=24)
+    assert ([seat["score"] for seat in state["players"]], state["player"]) == ([0, 0, 24], "Ann")
+    assert state["undo"] == "Cy's 24 in Sixes"
+    move("turn", player="Bo")
+    with serving.served() as restarted:
+        state = move("write", restarted, box="ones", points=2)
+    assert [seat["score"] for seat in state["players"]] == [0, 2, 24]
+    assert [move("undo")["player"] for _ in range(2)] == ["Bo", "Ann"]
+    assert move("undo")["undo"] is None
+
+
+def test_a_fix_keeps_its_bonus_and_is_undone_after_a_restart(client):
+    move = mover(client, players=["Ann"])
+    move("write", box="yahtzee", points=50)
+    move("write", box="fours", points=12)
+    move("write", box="large_straight", points=40, extra_yahtzee=True)
+    state = move("fix", player="Ann", box="large_straight", new_box="small_straight", points=30)
+    assert state["players"][0]["score"] == 192
+    assert "Small Straight" in state["undo"]
+    state = move("fix", player="Ann", box="small_straight", points=30, extra_yahtzee=False)
+    assert state["players"][0]["score"] == 92
+    with serving.served() as restarted:
+        assert [move("undo", restarted)["players"][0]["score"] for _ in range(2)] == [192, 202]
+
+
+def test_a_robot_keeps_its_dice(client):
+    move = mover(client, players=["Ann", "Hal"], computers={"Hal": "greedy"})
+    first = move("write", box="ones", points=3)
+    move("undo")
+    assert move("write", box="ones", points=3)["version"] == first["version"]
+
+
+def test_a_game_is_deleted_and_brought_back(client):
+    game = f"/api/games/{SavedGame(played(TINY, ['Ann'], 1)).id}"
+    before = client.ask(game)
+    assert client.send(game, method="DELETE").status == 200
+    assert (client.send(game).status, client.send(game, method="DELETE").status) == (404, 404)
+    assert (client.ask("/api/games")["games"], SavedGame.personal_best(TINY, "Ann")) == ([], None)
+    assert client.ask(f"{game}/restore", {}) == before
+    assert SavedGame.personal_best(TINY, "Ann") == before["players"][0]["score"]
+
+
+def test_the_token_lasts_until_a_new_one_is_asked_for():
+    def token(**asked):
+        with serving.served(lan=True, **asked) as client:
+            return client.token
+
+    first, stored = token(), SavedGame.folder().parent / "token.json"
+    assert token() == first != token(new_token=True) == token()
+    assert stored.stat().st_mode & 0o777 == 0o600
+    stored.write_text(json.dumps({"format": 1, "token": "a" * 22}))
+    assert token() == "a" * 22
 
 
 def test_undo_takes_back_a_fix_and_a_personal_best(client):

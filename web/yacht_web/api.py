@@ -67,6 +67,19 @@ def game_state(site: Site, game_id: str) -> types.GameState:
     return types.GameState.of(site.games.open(game_id))
 
 
+@routes.add("DELETE", "/api/games/{game_id}", saves=True)
+def delete_game(site: Site, game_id: str) -> types.Deleted:
+    """Take a game out of the lists, the history and the personal bests. Its file is moved aside."""
+    site.games.delete(game_id)
+    return types.Deleted(game_id)
+
+
+@routes.add("POST", "/api/games/{game_id}/restore", saves=True)
+def restore_game(site: Site, game_id: str) -> types.GameState:
+    """Bring back a game that was deleted."""
+    return types.GameState.of(site.games.restore(game_id))
+
+
 @routes.add("POST", "/api/games/{game_id}/moves", saves=True)
 def make_move(site: Site, game_id: str, body: Move) -> types.GameState:
     """Make a move; then computer players move and virtual dice roll. A stale one is a 409."""

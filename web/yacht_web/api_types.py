@@ -17,7 +17,7 @@ from yacht_solver import (
     SpareRolls,
     UpperBonus,
 )
-from yacht_web.games import version_of
+from yacht_solver.phrases import step_text
 
 RulesGiven = str | dict[str, Any] | None
 
@@ -74,13 +74,14 @@ class NewGame(Struct, forbid_unknown_fields=True):
     hints: str | None = None
     goal: str | None = None
     roll_off: bool = False
+    keeping: str = "every-roll"
 
     def game(self, rules: Rules) -> Game:
         seed = self.seed
         if seed is None and (self.virtual or len(self.computers) == len(self.players)):
             seed = secrets.randbelow(10**9)
-        advice = {"hints": self.hints, "goal": self.goal}
-        game = Game(rules, self.players, computers=self.computers, seed=seed).with_advice(**advice)
+        game = Game(rules, self.players, computers=self.computers, seed=seed, keeping=self.keeping)
+        game = game.with_advice(self.hints, self.goal)
         return game.roll_off() if self.roll_off else game
 
 
@@ -114,6 +115,7 @@ class GameState(Struct):
     """`player` is to move. `dice` is null until they are rolled, and `roll` counts the rolls made.
 
     `actions` lists the keeps and boxes that are legal now, each ready to be sent as a move.
+    `undo` says what an undo would take back.
     """
 
     id: str
@@ -127,6 +129,8 @@ class GameState(Struct):
     kept: tuple[int, ...]
     actions: list[dict[str, Any]]
     players: list[Seat]
+    keeping: str
+    undo: str | None
     notices: list[str] = []
 
     @staticmethod
@@ -134,7 +138,7 @@ class GameState(Struct):
         game = saved.game
         return GameState(
             id=saved.id,
-            version=version_of(saved.stored),
+            version=saved.version,
             rules=game.rules.name,
             finished=game.is_over,
             virtual=game.seed is not None,
@@ -147,11 +151,17 @@ class GameState(Struct):
                 for each in game.legal_actions()
             ],
             players=[_seat(game, name) for name in game.players],
+            keeping=game.keeping,
+            undo=undo_text(saved),
         )
 
 
 class Version(Struct):
     version: str
+
+
+class Deleted(Struct):
+    id: str
 
 
 class GameList(Struct):
@@ -162,6 +172,11 @@ class Reviews(Struct):
     rules: str
     players: list[ReviewAnswer]
     notices: list[str] = []
+
+
+def undo_text(saved: SavedGame) -> str | None:
+    before = saved.undone
+    return None if before is None else step_text(before, saved.game)
 
 
 def _seat(game: Game, name: str) -> Seat:

@@ -1,6 +1,7 @@
 """From a request to its handler, and from the result or the error to a response."""
 
 import inspect
+import mimetypes
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -26,6 +27,14 @@ from yacht_web.pages import adviser, history, new_game, practice, review, rules,
 from yacht_web.pages.rendering import page
 from yacht_web.routes import Fields, Route
 from yacht_web.site import Site
+
+# Windows takes these from its registry, where another program may have spoilt them.
+for _suffix, _kind in {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}.items():
+    mimetypes.add_type(_kind, _suffix)
 
 _PAGES = (adviser, new_game, table, review, history, practice, rules, upload)
 ROUTES = [

@@ -1,52 +1,48 @@
 """Games at the table. A game's record is its only state, so a restart loses nothing."""
 
-import hashlib
 import threading
-from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
-from yacht_solver import (
-    Advice,
-    Game,
-    InputError,
-    Keep,
-    SavedGame,
-    Score,
-    Solver,
-    Solvers,
-)
+from yacht_solver import Advice, Game, InputError, Keep, SavedGame, Score, Solver, Solvers
 from yacht_web.errors import StatusError
-from yacht_web.moves import Amendment, Move, Undo
+from yacht_web.moves import Move, Undo
+from yacht_web.sight import sight_of
 from yacht_web.solves import Solves
 
-_AMENDMENTS_KEPT = 64
+Found = TypeVar("Found")
 
-
-def version_of(record: bytes) -> str:
-    return hashlib.sha256(record).hexdigest()[:16]
+_MOVED_ON = "The game has moved on, so that move was not made. Look again."
 
 
 class Games:
     def __init__(self, solvers: Solvers, solves: Solves) -> None:
         self._solvers, self._solves, self._lock = solvers, solves, threading.Lock()
-        # A record doesn't show that it was corrected, so undoing that needs the game from before.
-        self._before_amendment = deque[tuple[str, Game, Game]](maxlen=_AMENDMENTS_KEPT)
 
     def version(self, game_id: str) -> str:
-        try:
-            return version_of(SavedGame.path_of(game_id).read_bytes())
-        except InputError as error:
-            raise StatusError(404, str(error)) from None
+        return _found(SavedGame.version_of, game_id)
 
     def open(self, game_id: str) -> SavedGame:
-        self.version(game_id)
+        _found(SavedGame.path_of, game_id)
         return SavedGame.open(game_id, reporter=self._solves)
+
+    def delete(self, game_id: str) -> None:
+        self.open(game_id).delete()
+
+    def restore(self, game_id: str) -> SavedGame:
+        """Asking twice is no fault."""
+        with suppress(StatusError):
+            return self.open(game_id)
+        return _found(SavedGame.restore, game_id)
 
     def start(self, game: Game) -> SavedGame:
         def begun() -> Game:
             Solver.check_game(game)
-            self._solvers.solver(game.rules).value(game.card())  # A huge game is refused here.
-            return self._played_on(game)
+            if game.hints != "never":  # A huge game is refused here.
+                self._solvers.solver(game.rules).value(game.card())
+            return self._played_on(game, None)
 
         return SavedGame(self._solves.run(begun), reporter=self._solves)
 
@@ -61,29 +57,25 @@ class Games:
                         return self.open(path.stem)
             return SavedGame(game, reporter=self._solves)
 
-    def move(self, game_id: str, move: Move) -> SavedGame:
-        saved = self.open(game_id)
-        before = saved.game
-        if move.version in (None, version_of(saved.stored)):
-            after = self._solves.run(lambda: self._after(game_id, before, move))
-            if saved.save_unless_changed(after):
-                if isinstance(move, Amendment):
-                    self._before_amendment.append((saved.id, after, before))
+    def move(self, game_id: str, move: Move, tap: str = "", seen: str | None = None) -> SavedGame:
+        """A `tap` is made once, however often it is sent. `seen` is a `sight_of` the game."""
+        while True:
+            saved = self.open(game_id)
+            if tap and saved.has_taken(tap):
                 return saved
-        raise StatusError(409, "The game has moved on, so that move was not made. Look again.")
+            in_sight = set((seen or sight_of(saved.game)).split("."))
+            if move.version not in (None, saved.version) or move.relies_on(saved.game) - in_sight:
+                raise StatusError(409, _MOVED_ON)
+            after = self._solves.run(partial(self._after, saved, move))
+            if saved.step(after, is_undo=isinstance(move, Undo), tap=tap):
+                return saved
+            if not seen:  # Nothing says that it would mean the same after the move that came first.
+                raise StatusError(409, _MOVED_ON)
 
     def advice(self, game: Game, explain: int = 0) -> Advice:
         """By the goal that the game's hints play for."""
-        at, seat = game.position, game.players.index(game.player)
-        return self._solvers.solver(game.rules).advise(
-            at.dice,
-            at.roll,
-            card=at.card,
-            goal=game.goal or "expected",
-            opponents=game.opponents(),
-            seat=seat,
-            explain=explain,
-        )
+        solver = self._solvers.solver(game.rules)
+        return solver.hint(game, game.goal or "expected", explain=explain)
 
     def last_mistake(self, game: Game) -> tuple[Advice, Keep | Score] | None:
         """The advice and the choice, if the last thing that a person did was a mistake."""
@@ -103,15 +95,29 @@ class Games:
         played = advice.find(choice)
         return (advice, played) if played and advice.shortfall(played) else None
 
-    def _after(self, game_id: str, game: Game, move: Move) -> Game:
-        if isinstance(move, Undo):
-            for amended_id, amended, before in reversed(self._before_amendment.copy()):
-                if (amended_id, amended) == (game_id, game):
-                    return before
-            if game.hints == "mistakes" and self.last_mistake(game):
-                return move.made_in(game).with_hint_seen()  # The better move has been shown.
-        return self._played_on(move.made_in(game))
+    def _after(self, saved: SavedGame, move: Move) -> Game:
+        game = saved.game
+        if not isinstance(move, Undo):
+            return self._played_on(move.made_in(game), saved)
+        if (before := saved.undone) is None:
+            raise InputError("There is nothing to undo.")
+        if game.hints == "mistakes" and before.dice and self._was_mistake(before, game):
+            return before.with_hint_seen()  # The better move has been shown.
+        return before
 
-    def _played_on(self, game: Game) -> Game:
+    def _was_mistake(self, before: Game, game: Game) -> bool:
+        return self.last_mistake(game) is not None and game.undo_move() == before
+
+    def _played_on(self, game: Game, saved: SavedGame | None) -> Game:
         Solver.check_game(game)
-        return self._solvers.solver(game.rules).play_on(game)
+        if not game.needs_nobody:  # So a score never waits for a solve.
+            return game
+        roll = saved.computer_dice if saved else None
+        return self._solvers.solver(game.rules).play_on(game, roll)
+
+
+def _found(find: Callable[[str], Found], game_id: str) -> Found:
+    try:
+        return find(game_id)
+    except InputError as error:
+        raise StatusError(404, str(error)) from None

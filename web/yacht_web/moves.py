@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from yacht_solver import Game, InputError
+from yacht_web.sight import card_seen, play_seen, turn_seen
 
 Dice = list[int] | str
 
@@ -15,18 +16,39 @@ class BaseMove(Struct, tag_field="action", kw_only=True, forbid_unknown_fields=T
     def made_in(self, game: Game) -> Game:
         return game
 
+    def relies_on(self, game: Game) -> set[str]:
+        """The parts of `sight_of(game)` that give this move its meaning."""
+        return set()
 
-class Roll(BaseMove, tag="roll"):
-    """Real dice: all, or just the rerolled. `final` dice are all that is known of a turn."""
+
+class _WithDice(BaseMove):
+    def relies_on(self, game: Game) -> set[str]:
+        return {turn_seen(game)}
+
+
+class _OnEntry(BaseMove):
+    player: str
+    box: str
+
+    def relies_on(self, game: Game) -> set[str]:
+        return {card_seen(game, self.player)}
+
+
+class Roll(_WithDice, tag="roll"):
+    """Real dice: all, or just the rerolled.
+
+    `final` dice are all that is known of a turn; where rolls can be spare, `spare` are then left.
+    """
 
     dice: Dice
     final: bool = False
+    spare: int | None = None
 
     def made_in(self, game: Game) -> Game:
-        return game.roll(self.dice, final=self.final)
+        return game.roll(self.dice, final=self.final, spare=self.spare)
 
 
-class Keep(BaseMove, tag="keep"):
+class Keep(_WithDice, tag="keep"):
     """Keep these dice, and reroll the rest."""
 
     dice: Dice
@@ -35,35 +57,46 @@ class Keep(BaseMove, tag="keep"):
         return game.keep(self.dice)
 
 
-class Score(BaseMove, tag="score"):
-    """Fill a box with the dice on the table."""
+class Score(_WithDice, tag="score"):
+    """Fill a box with the dice on the table. `served` says that final dice were the first roll."""
 
     box: str
+    served: bool = False
 
     def made_in(self, game: Game) -> Game:
+        if self.served and game.final_only:
+            game = game.undo().out_of_turn(game.player).roll(game.dice)
         return game.fill(self.box)
 
 
 class Write(BaseMove, tag="write"):
-    """End the turn with a box and its points, and no dice."""
+    """Fill a box with points, and no dice: for `player`, in or out of turn."""
 
     box: str
     points: int
     extra_yahtzee: bool = False
     spare: int | None = None
+    player: str | None = None
 
     def made_in(self, game: Game) -> Game:
-        return game.write(self.box, self.points, self.extra_yahtzee, spare=self.spare)
+        extra = self.extra_yahtzee
+        return game.write(self.box, self.points, extra, spare=self.spare, player=self.player)
+
+    def relies_on(self, game: Game) -> set[str]:
+        return {card_seen(game, self.player) if self.player else turn_seen(game)}
 
 
 class Undo(BaseMove, tag="undo"):
-    """Take back the last thing that a person did."""
+    """Take back the last step that a person took, be it a move or a correction."""
 
     def made_in(self, game: Game) -> Game:
-        return game.undo_move()
+        return game.undo_move()  # A saved game knows better: see `SavedGame.undone`.
+
+    def relies_on(self, game: Game) -> set[str]:
+        return {play_seen(game)}
 
 
-class Hint(BaseMove, tag="hint"):
+class Hint(_WithDice, tag="hint"):
     """Note that advice was seen, so that this choice won't count as skill."""
 
     def made_in(self, game: Game) -> Game:
@@ -80,6 +113,15 @@ class Advise(BaseMove, tag="advise"):
         return game.with_hints(self.hints).with_advice(self.hints, self.goal or game.goal)
 
 
+class KeepBy(BaseMove, tag="keeping"):
+    """Keep the game from now on by "scores", "last-dice" or "every-roll"."""
+
+    keeping: str
+
+    def made_in(self, game: Game) -> Game:
+        return game.with_keeping(self.keeping)
+
+
 class Turn(BaseMove, tag="turn"):
     """Let a player go next, out of turn."""
 
@@ -89,14 +131,15 @@ class Turn(BaseMove, tag="turn"):
         return game.out_of_turn(self.player)
 
 
-class Fix(BaseMove, tag="fix"):
-    """Correct an entry. With no `points`, they are what its dice pay in `new_box`."""
+class Fix(_OnEntry, tag="fix"):
+    """Correct an entry. With no `points`, they are what its dice pay in `new_box`.
 
-    player: str
-    box: str
+    With no `extra_yahtzee`, it keeps any such bonus that it could still earn.
+    """
+
     new_box: str | None = None
     points: int | None = None
-    extra_yahtzee: bool = False
+    extra_yahtzee: bool | None = None
 
     def made_in(self, game: Game) -> Game:
         if self.new_box is None and self.points is None:
@@ -107,15 +150,33 @@ class Fix(BaseMove, tag="fix"):
         )
 
 
-class Give(BaseMove, tag="give"):
+class Give(_OnEntry, tag="give"):
     """Move an entry to the player that it was meant for."""
 
-    player: str
-    box: str
     to: str
 
     def made_in(self, game: Game) -> Game:
         return game.move_entry(self.player, self.box, self.to)
+
+
+class Swap(_OnEntry, tag="swap"):
+    """Move an entry to any other cell. An entry that is there takes its place."""
+
+    to: str
+    to_box: str
+
+    def made_in(self, game: Game) -> Game:
+        return game.swap(self.player, self.box, self.to, self.to_box)
+
+    def relies_on(self, game: Game) -> set[str]:
+        return {card_seen(game, self.player), card_seen(game, self.to)}
+
+
+class Clear(_OnEntry, tag="clear"):
+    """Open a box again."""
+
+    def made_in(self, game: Game) -> Game:
+        return game.erase(self.player, self.box)
 
 
 class Rename(BaseMove, tag="rename"):
@@ -132,5 +193,6 @@ class GoOn(BaseMove, tag="go"):
     """Only let computer players move and virtual dice roll, as they do after every move."""
 
 
-Move = Roll | Keep | Score | Write | Undo | Hint | Advise | Turn | Fix | Give | Rename | GoOn
-Amendment = Fix | Give | Rename
+Move = (
+    Roll | Keep | Score | Write | Undo | Hint | Advise | KeepBy | Turn | Fix | Give | Swap | Clear
+) | (Rename | GoOn)

@@ -1,7 +1,6 @@
 """Listening for phones and programs."""
 
 import errno
-import secrets
 import socket
 import sys
 from contextlib import suppress
@@ -12,6 +11,7 @@ from yacht_solver import InputError, Reporter, Rules
 from yacht_web.app import App
 from yacht_web.guard import Guard
 from yacht_web.site import Site
+from yacht_web.token import lasting_token
 
 _LOOPBACK = "127.0.0.1"
 
@@ -19,11 +19,13 @@ _LOOPBACK = "127.0.0.1"
 class Server:
     """It listens from the moment that it is made, and answers once it is `run`."""
 
-    def __init__(self, rules: Rules, port: int, lan: bool, reporter: Reporter) -> None:
+    def __init__(
+        self, rules: Rules, port: int, lan: bool, reporter: Reporter, *, new_token: bool = False
+    ) -> None:
         self._socket = _listening("0.0.0.0" if lan else _LOOPBACK, port)
         self._rules, self._site = rules, Site(rules, reporter)
         self.port: int = self._socket.getsockname()[1]
-        self.token = secrets.token_urlsafe(16) if lan else None
+        self.token = lasting_token(new_token, reporter) if lan else None
         self.address = _network_address() if lan else _LOOPBACK
         config = uvicorn.Config(
             App(self._site, Guard(self.token, self.port)),

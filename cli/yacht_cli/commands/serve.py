@@ -1,5 +1,6 @@
 """`yacht serve`"""
 
+import io
 import threading
 import webbrowser
 
@@ -7,6 +8,9 @@ import click
 
 from yacht_cli.flags import json_flag, load_rules, rules_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, tell
+from yacht_solver import InputError
+
+_WHITE, _BLACK = 231, 16  # Of the 256 colours, no theme changes these.
 
 
 @click.command()
@@ -18,10 +22,13 @@ from yacht_cli.terminal import TerminalReporter, say, say_json, tell
     help="0 picks a free one.  [default: 8166]",
 )
 @click.option("--lan", is_flag=True, help="Let phones on this network in, by a link and a QR code.")
+@click.option("--new-token", is_flag=True, help="With --lan: shut out those who have the old link.")
 @click.option("--no-open", "stays_shut", is_flag=True, help="Don't open a browser.")
 @rules_flag
 @json_flag
-def serve(port: int, lan: bool, stays_shut: bool, rules_source: str | None, as_json: bool) -> None:
+def serve(
+    port: int, lan: bool, new_token: bool, stays_shut: bool, rules_source: str | None, as_json: bool
+) -> None:
     """Open the adviser, the table and the coach in a browser. Ctrl-C stops it.
 
     \b
@@ -31,15 +38,15 @@ def serve(port: int, lan: bool, stays_shut: bool, rules_source: str | None, as_j
     """
     from yacht_web import Server
 
-    server = Server(load_rules(rules_source), port, lan, TerminalReporter())
+    if new_token and not lan:
+        raise InputError("Only phones need a token. Add --lan, or leave out --new-token.")
+    server = Server(load_rules(rules_source), port, lan, TerminalReporter(), new_token=new_token)
     if lan and not server.is_on_a_network:
         tell("Warning: This computer is on no network. Join the phones' Wi-Fi, and start again.")
     if as_json:
         say_json({"url": server.url} | ({"token": server.token} if lan else {}))
     elif lan:
-        import segno
-
-        segno.make_qr(server.url, error="l").terminal(compact=True, border=2)
+        click.echo(_qr_code(server.url))
         say(f"Scan this with each phone, or open:\n{server.url}")
         say("Anyone with that link can play and see the saved games. Ctrl-C stops the server.")
     else:
@@ -47,3 +54,13 @@ def serve(port: int, lan: bool, stays_shut: bool, rules_source: str | None, as_j
     if not stays_shut:  # A browser in the terminal would not return until it is closed.
         threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
     server.run()
+
+
+def _qr_code(url: str) -> str:
+    """It sets both colours: on a light terminal it would be a negative, which phones misread."""
+    import segno
+
+    drawn = io.StringIO()
+    segno.make_qr(url, error="l").terminal(drawn, compact=True, border=2)
+    lines = drawn.getvalue().splitlines()
+    return "\n".join(click.style(line, fg=_WHITE, bg=_BLACK) for line in lines)

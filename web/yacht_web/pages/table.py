@@ -7,7 +7,6 @@ from starlette.responses import Response
 
 from yacht_solver import Game, Goal, InputError, SavedGame, phrases
 from yacht_web import moves
-from yacht_web.games import version_of
 from yacht_web.pages.board import EXPLAINED, Board, Column, choice_in
 from yacht_web.pages.new_game import goal_in
 from yacht_web.pages.rendering import game_address, go_to, page
@@ -30,7 +29,7 @@ def table(site: Site, game_id: str) -> Response:
     return page(
         "table",
         game_id=game_id,
-        version=version_of(saved.stored),
+        version=saved.version,
         game=game,
         rules=game.rules,
         board=board,
