@@ -105,6 +105,13 @@ def game_advice(site: Site, game_id: str) -> Answer:
     return Answer.of(site.games.advice(game), player=game.player)
 
 
+@routes.add("GET", "/api/games/{game_id}/outlook")
+def game_outlook(site: Site, game_id: str) -> types.GameOutlook:
+    """Each card's expected final score, and its chance to win."""
+    saved = site.games.open(game_id)
+    return types.GameOutlook(saved.version, *site.games.outlook(saved.game))
+
+
 @routes.add("GET", "/api/games/{game_id}/record")
 def game_record(site: Site, game_id: str) -> types.Record:
     """A game's record."""

@@ -156,6 +156,17 @@ class GameState(Struct):
         )
 
 
+class GameOutlook(Struct):
+    """In seat order, and as the cards stand between turns. `chances` to win are estimates.
+
+    They are null for one player, and where they would need a long solve.
+    """
+
+    version: str
+    expected: list[float]
+    chances: list[float] | None
+
+
 class Version(Struct):
     version: str
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from yacht_solver import Advice, Game, InputError, Keep, SavedGame, Score, Solver, Solvers
 from yacht_web.errors import StatusError
@@ -15,6 +15,12 @@ from yacht_web.solves import Solves
 Found = TypeVar("Found")
 
 _MOVED_ON = "The game has moved on, so that move was not made. Look again."
+
+
+class Mistake(NamedTuple):
+    player: str
+    advice: Advice
+    played: Keep | Score
 
 
 class Games:
@@ -77,8 +83,10 @@ class Games:
         solver = self._solvers.solver(game.rules)
         return solver.hint(game, game.goal or "expected", explain=explain)
 
-    def last_mistake(self, game: Game) -> tuple[Advice, Keep | Score] | None:
-        """The advice and the choice, if the last thing that a person did was a mistake."""
+    def last_mistake(self, game: Game) -> Mistake | None:
+        """The last thing that a person did, if it was a mistake and hints are to say so."""
+        if game.hints in ("ask", "never"):
+            return None
         try:
             before = game.undo_move()
         except InputError:
@@ -93,7 +101,19 @@ class Games:
             choice = game.keeps[made]
         advice = self.advice(before)
         played = advice.find(choice)
-        return (advice, played) if played and advice.shortfall(played) else None
+        if played and advice.shortfall(played):
+            return Mistake(before.player, advice, played)
+        return None
+
+    def outlook(self, game: Game) -> tuple[list[float], list[float] | None]:
+        """Each card's expected final score; and its chance to win, if that needs no long solve."""
+        solver, chances = self._solvers.solver(game.rules), None
+        expected = [solver.value(card) for card in game.cards]
+        if len(game.players) > 1:
+            with suppress(InputError), self._solves.only_if_quick():
+                Solver.check_reach(*game.cards)
+                chances = solver.win_chances(game.cards)
+        return expected, chances
 
     def _after(self, saved: SavedGame, move: Move) -> Game:
         game = saved.game

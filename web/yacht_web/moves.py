@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from yacht_solver import Game, InputError
+from yacht_solver.phrases import shown
 from yacht_web.sight import card_seen, play_seen, turn_seen
 
 Dice = list[int] | str
@@ -58,12 +59,20 @@ class Keep(_WithDice, tag="keep"):
 
 
 class Score(_WithDice, tag="score"):
-    """Fill a box with the dice on the table. `served` says that final dice were the first roll."""
+    """Fill a box with the dice on the table. `served` says that final dice were the first roll.
+
+    With a `player`, it is refused unless the dice are theirs.
+    """
 
     box: str
     served: bool = False
+    player: str | None = None
 
     def made_in(self, game: Game) -> Game:
+        if self.player and game.find_player(self.player) != game.player:
+            raise InputError(
+                f"Those dice are {shown(game.player)}'s. Pick a box in that column, or undo them."
+            )
         if self.served and game.final_only:
             game = game.undo().out_of_turn(game.player).roll(game.dice)
         return game.fill(self.box)

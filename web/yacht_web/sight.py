@@ -15,18 +15,18 @@ def sight_of(game: Game) -> str:
 
 def turn_seen(game: Game) -> str:
     seat = game.players.index(game.player)
-    return _digest(seat, len(game.card().filled), game.rolls, game.keeps)
+    return digest(seat, len(game.card().filled), game.rolls, game.keeps)
 
 
 def card_seen(game: Game, player: str) -> str:
     seat = game.players.index(game.find_player(player))
-    return _digest(seat, sorted(game.card(player).filled.items()))
+    return digest(seat, sorted(game.card(player).filled.items()))
 
 
 def play_seen(game: Game) -> str:
     """All but the settings."""
-    return _digest(turn_seen(game), game.players, [card_seen(game, name) for name in game.players])
+    return digest(turn_seen(game), game.players, [card_seen(game, name) for name in game.players])
 
 
-def _digest(*facts: object) -> str:
+def digest(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:8]

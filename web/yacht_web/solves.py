@@ -3,7 +3,8 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -23,6 +24,7 @@ MAX_WAITING = 8
 class _Thread(threading.local):
     work: Work | None = None  # What a request is doing, if that may be put off.
     is_background = False
+    is_in_a_hurry = False
 
 
 class Solves(Reporter):
@@ -46,6 +48,16 @@ class Solves(Reporter):
         finally:
             self._thread.work = None
 
+    @contextmanager
+    def only_if_quick(self) -> Iterator[None]:
+        """Give up the rest of the block, if it comes to need a long solve."""
+        self._thread.is_in_a_hurry = True
+        try:
+            with suppress(PendingError):
+                yield
+        finally:
+            self._thread.is_in_a_hurry = False
+
     def start(self, task: str, work: Work) -> None:
         with self._lock:
             if task in self._waiting:
@@ -61,6 +73,8 @@ class Solves(Reporter):
                 f"{task} is too big a job for a shared server: about {seconds:,.0f} s of work and "
                 f"{size / 1e6:,.0f} MB. Use fewer boxes, or solve it first with yacht precompute."
             )
+        if seconds >= QUICK_SECONDS and self._thread.is_in_a_hurry:
+            raise PendingError(task, 0.0)
         if seconds < QUICK_SECONDS or self._thread.work is None:
             return
         if self._failed[0] == task:

@@ -164,7 +164,10 @@ def _mistakes_in(solvers: Solvers, game: BaseGame, date: str, player: str | None
     people = [name for name in people if player is None or same_name(name, player)]
     reviews = solvers.solver(game.rules).review(game) if people else []
     mistakes = [
-        (each, review) for review in reviews if review.name in people for each in review.mistakes
+        (each, review)
+        for review in reviews
+        for each in review.mistakes
+        if review.name in people and not each.position.is_final  # Its rolls left are not known.
     ]
     mistakes.sort(key=lambda pair: -pair[0].goal_loss)
     return [

@@ -1,41 +1,62 @@
 """Joining a game that is under way, or starting one."""
 
+from contextlib import suppress
+
 from starlette.responses import Response
 
 from yacht_solver import GameEntry, InputError, Rules, SavedGame
 from yacht_web.api_types import NewGame
-from yacht_web.pages.rendering import game_address, go_to, page
+from yacht_web.errors import StatusError
+from yacht_web.pages.rendering import address, game_address, go_to, page
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Notes, Site
 
 routes = Routes()
 
-_UNFINISHED_SHOWN = 3
-
 
 @routes.add("GET", "/play")
 def play(site: Site, fields: Fields) -> Response:
     """`like` names a game whose players and settings are to be offered again."""
+    entries = GameEntry.all(Notes(site.solves))
     like = site.games.open(fields["like"]).game if "like" in fields else None
-    unfinished = [entry for entry in GameEntry.all(Notes(site.solves)) if not entry.finished]
+    last = like
+    if entries and not like:  # A family keeps its games in one way.
+        with suppress(InputError, StatusError):
+            last = site.games.open(entries[0].id).game
     return page(
         "new_game",
         rules=like.rules if like else site.rules(fields.get("rules")),
         presets=site.presets,
         like=like,
+        way=("scores" if last is None else last.keeping if last.seed is None else "virtual"),
+        hints=last and last.hints,
         upload_limit=MAX_UPLOAD,
-        unfinished=unfinished[:_UNFINISHED_SHOWN],
+        unfinished=[entry for entry in entries if not entry.finished],
+        deleted=fields.get("deleted"),
     )
+
+
+@routes.add("POST", "/games/{game_id}/delete", saves=True)
+def delete(site: Site, game_id: str) -> Response:
+    site.games.delete(game_id)
+    return go_to(address("/play", deleted=game_id))
+
+
+@routes.add("POST", "/games/{game_id}/restore", saves=True)
+def restore(site: Site, game_id: str) -> Response:
+    return go_to(game_address(site.games.restore(game_id).id))
 
 
 @routes.add("POST", "/games", saves=True)
 def start(site: Site, fields: Fields) -> Response:
     rules = site.rules(fields.get("rules"))
     players, computers = _seating(fields)
+    way = fields.get("way") or fields.get("dice", "real")
     asked = NewGame(
         players=players,
         computers=computers,
-        virtual=fields.get("dice") == "virtual",
+        virtual=way == "virtual",
+        keeping="every-roll" if way in ("real", "virtual") else way,
         seed=fields.number("seed"),
         hints=fields.get("hints"),
         goal=goal_in(fields, rules, players),

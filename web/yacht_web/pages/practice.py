@@ -7,9 +7,13 @@ from typing import Any
 from starlette.responses import Response
 
 from yacht_solver import Exercise, InputError, Rules
-from yacht_web.pages.board import Board, Column, action_in
-from yacht_web.pages.rendering import address, go_to, page
+from yacht_web.moves import Keep, Score
+from yacht_web.pages.board import Board
+from yacht_web.pages.card import Column
+from yacht_web.pages.rendering import address, go_to, labelled, page
+from yacht_web.pages.taps import move_in
 from yacht_web.routes import Fields, Routes
+from yacht_web.sight import digest
 from yacht_web.site import Notes, Site, rules_text
 
 routes = Routes()
@@ -18,40 +22,65 @@ ROUND = 10
 
 
 @routes.add("GET", "/practice")
+@routes.add("POST", "/practice")
 def practice(site: Site, fields: Fields) -> Response:
+    """`mine` names the player whose mistakes are the puzzles; a blank is everyone."""
     rules, seed, mine = site.rules(fields.get("rules")), fields.number("seed"), fields.get("mine")
-    if seed is None and mine is None:
-        return go_to(address("/practice", rules=rules_text(rules), seed=secrets.randbelow(10**9)))
+    round_ = {"rules": rules_text(rules), "mine": mine, "seed": seed}
+    if seed is None:
+        return go_to(_address(round_ | {"seed": secrets.randbelow(10**9)}))
     done, right = fields.number("done") or 0, fields.number("right") or 0
     if not right <= done <= ROUND:
         raise InputError("This address has an impossible score. Start a new round.")
-    round_ = {"rules": rules_text(rules), "seed": seed, "mine": mine}
-    shown: dict[str, Any] = {"round": round_, "done": done, "right": right, "size": ROUND}
+    shown: dict[str, Any] = {"rules": rules, "mine": mine, "done": done, "size": ROUND}
 
-    exercise = _exercise(site, rules, seed or 0, mine, done) if done < ROUND else None
+    exercise = _exercise(site, rules, seed, fields) if done < ROUND else None
     if exercise is None:
-        return page("practice_score", rules=rules, **shown)
+        return page("practice_score", right=right, **shown)
     position, verdict = exercise.position, None
-    board = Board(position.card.rules, position)
-    if action := action_in(fields, position):
-        verdict = exercise.judge(site.solver(board.rules), action)
-        board.advice = verdict.advice
+    board = Board(rules, position, rolls_left=position.rerolls)
+    here = round_ | {"done": done, "right": right, "puzzle": _name_of(exercise)}
+    if isinstance(move := move_in(fields), Keep | Score):
+        here |= {"keep": move.dice} if isinstance(move, Keep) else {"box": move.box}
+        with labelled(rules):
+            choice = move.box if isinstance(move, Score) else move.dice
+            verdict = exercise.judge(site.solver(rules), choice)
+        board.advice, right = verdict.advice, right + verdict.right
     rivals = enumerate(exercise.opponents, 1)
-    columns = [Column.of("You", position.card, has_offers=True)]
-    columns += [Column.of(f"Rival {n}", card, has_offers=False) for n, card in rivals]
+    columns = [Column.to_read("You", position.card, has_offers=True)]
     return page(
         "practice",
-        rules=board.rules,
         exercise=exercise,
         board=board,
-        columns=columns,
+        columns=columns + [Column.to_read(f"Rival {n}", card) for n, card in rivals],
         verdict=verdict,
+        right=right,
+        here=_address(here),
+        next=_address(round_ | {"done": done + 1, "right": right}),
         **shown,
     )
 
 
-def _exercise(site: Site, rules: Rules, seed: int, mine: str | None, done: int) -> Exercise | None:
+def _address(fields: dict[str, Any]) -> str:
+    """A blank `mine` means something, though other blank fields are left out."""
+    return address("/practice", **fields) + ("&mine=" if fields["mine"] == "" else "")
+
+
+def _exercise(site: Site, rules: Rules, seed: int, fields: Fields) -> Exercise | None:
+    done, mine, asked = fields.number("done") or 0, fields.get("mine"), fields.get("puzzle")
     if mine is None:
         return next(Exercise.from_play(site.solver(rules), seed * ROUND + done))
-    mistakes = Exercise.from_mistakes(site.solvers, mine, reporter=Notes(site.solves))
-    return next(islice(mistakes, done, None), None)
+    mistakes = Exercise.from_mistakes(
+        site.solvers, mine or None, rules, seed=seed, reporter=Notes(site.solves)
+    )
+    if asked is None:
+        return next(islice(mistakes, done, None), None)
+    for exercise in mistakes:  # Games that were played since it was asked have changed the order.
+        if _name_of(exercise) == asked:
+            return exercise
+    raise InputError("That puzzle's game has been changed or deleted. Start a new round.")
+
+
+def _name_of(exercise: Exercise) -> str:
+    at = exercise.position
+    return digest(at.card, at.dice, at.roll, str(exercise.goal), exercise.opponents)

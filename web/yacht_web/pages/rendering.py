@@ -1,12 +1,15 @@
 """Templates, and the addresses that they link to."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from yacht_solver import phrases
+from yacht_solver import InputError, Rules, phrases
 from yacht_web.pages.board import EXPLAINED
 from yacht_web.site import rules_text
 
@@ -27,6 +30,17 @@ def address(path: str, **fields: object) -> str:
 
 def game_address(game_id: str, part: str = "") -> str:
     return f"/games/{quote(game_id, safe='')}{part}"
+
+
+@contextmanager
+def labelled(rules: Rules) -> Iterator[None]:
+    """Errors call boxes by the names that are typed. On a page, they go by their labels."""
+    try:
+        yield
+    except InputError as error:
+        labels = {box.name: box.label for box in rules.boxes}
+        message = re.sub(r"\w+", lambda word: labels.get(word[0], word[0]), str(error))
+        raise InputError(message, error.missing) from None
 
 
 def _harmless(value: object) -> object:

@@ -3,6 +3,8 @@
 from starlette.responses import Response
 
 from yacht_solver import Decision, Review, Solver
+from yacht_web.pages.board import Board
+from yacht_web.pages.card import Column
 from yacht_web.pages.graph import graph_of
 from yacht_web.pages.rendering import page
 from yacht_web.pages.spot import Spot
@@ -25,9 +27,11 @@ def review(site: Site, game_id: str, fields: Fields) -> Response:
         rules=game.rules,
         reviews=reviews,
         graph=graph_of(game, reviews),
+        board=Board(game.rules),
+        columns=[Column.to_read(name, game.card(name)) for name in game.players],
         in_adviser=_in_adviser,
     )
 
 
 def _in_adviser(review: Review, mistake: Decision) -> str:
-    return Spot.of(mistake.position, review.goal, mistake.cards, mistake.seat).address
+    return Spot.of(review.name, mistake.cards, mistake.seat, mistake.position, review.goal).address

@@ -17,6 +17,12 @@ def show(site: Site, fields: Fields) -> Response:
     return page("rules", rules=site.rules(fields.get("rules")), presets=site.presets)
 
 
+@routes.add("GET", "/rules/worth")
+def worth(site: Site, fields: Fields) -> Response:
+    """It is fetched apart, so that the rules can be read and changed while they are solved."""
+    return page("worth", worth=site.solver(site.rules(fields.get("rules"))).expected_score)
+
+
 @routes.add("POST", "/rules")
 def change(site: Site, fields: Fields) -> Response:
     if "toml" in fields:
@@ -33,7 +39,7 @@ def _settings(base: Rules, fields: Fields) -> dict[str, Any]:
     bonus = {"threshold": fields.number("threshold"), "points": fields.number("bonus")}
     settings = {
         "name": fields.get("name", "").strip() or "House rules",
-        "rolls": fields.number("rolls") or base.rolls,
+        "rolls": base.rolls if (rolls := fields.number("rolls")) is None else rolls,
         "order": fields.get("order", base.order),
         "wild": fields.number("wild") or False,
         "upper_bonus": bonus if bonus["points"] else False,

@@ -6,72 +6,75 @@ from msgspec import Struct
 
 from yacht_solver import Goal, InputError, Position, Rules, Scorecard
 from yacht_web.pages.rendering import address
+from yacht_web.pages.rival import Rival
+from yacht_web.pages.solo import Solo
 from yacht_web.routes import Fields, number_in
 from yacht_web.site import Site, rules_text
 
-MAX_CARDS = 8
-MAX_SPARE = 500  # The card has the last word.
-
-Entries = list[int | None]  # The points in each box, then the Yahtzee bonus and the spare rolls.
+MAX_RIVALS = 7
+_MAX_STEPS = 1000
 
 
 class Spot(Struct):
-    """The cards are held as they were tapped in, so that a slip can be shown and mended."""
+    """A card and dice to start from, the `steps` taken since, and what is played for."""
 
-    rules: Rules
-    cards: list[Entries]  # The asker's, and then the rivals' in the order that they play.
+    card: Scorecard
     dice: str = ""  # Fewer than a whole roll are the kept ones.
     roll: int = 1
+    steps: list[str] = []
     goal: str = "expected"
     target: int | None = None
+    rivals: list[Rival] = []  # In the order that they play next.
     seat: int | None = None
+    name: str = ""  # Whose position it is, if it came from a game.
 
     @staticmethod
     def read(site: Site, fields: Fields) -> "Spot":
-        """A card is one field. The form adds one for each box, like `card0.3`, to overrule it."""
-        rules, texts = (
-            site.rules(fields.get("rules")),
-            [c.split(",") for c in fields.getlist("card")],
-        )
-        size, dice = len(rules.boxes) + 2, fields.get("dice", "")
-        if len(texts) > MAX_CARDS or any(len(card) > size for card in texts):
-            raise InputError("This address has too many cards or boxes. Check that it is whole.")
+        """Any `card` after the first is a rival's."""
+        rules, dice = site.rules(fields.get("rules")), fields.get("dice", "")
+        steps = [step for step in fields.get("steps", "").split(",") if step]
+        own, *others = fields.getlist("card") or [""]
+        if len(others) + len(fields.getlist("rival")) > MAX_RIVALS or len(steps) > _MAX_STEPS:
+            raise InputError("This address has too many cards or steps. Start again.")
         if len(dice) >= rules.dice or not set(dice) <= set("123456"):
             dice = "".join(map(str, rules.parse_dice(dice)))
-        goal = fields.get("goal") or "expected"
-        if goal not in ("expected", "target", "win"):
+        if (goal := fields.get("goal") or "expected") not in ("expected", "target", "win"):
             raise InputError("This address has no such goal. Use expected, target or win.")
-        cards = [[*map(number_in, card), *[None] * (size - len(card))] for card in texts or [[]]]
-        if goal == "win" and len(cards) == 1:
-            cards.append([None] * size)
-        for number, card in enumerate(cards):
-            for box in range(size):
-                if (picked := fields.get(f"card{number}.{box}")) is not None:
-                    card[box] = number_in(picked)
-        roll = rules.parse_roll(
-            fields.number("roll"), None, spare=MAX_SPARE if rules.spare_rolls else 0
+        card = _card_in(rules, own)
+        return Spot(
+            card=card,
+            dice=dice,
+            roll=rules.parse_roll(fields.number("roll"), None, spare=card.spare or 0),
+            steps=steps,
+            goal=goal,
+            target=fields.number("target"),
+            rivals=[
+                *(Rival.of(_card_in(rules, text)) for text in others),
+                *map(Rival.read, fields.getlist("rival")),
+            ],
+            seat=fields.number("seat"),
+            name=fields.get("name", ""),
         )
-        return Spot(rules, cards, dice, roll, goal, fields.number("target"), fields.number("seat"))
 
     @staticmethod
-    def of(position: Position, goal: Goal, cards: Sequence[Scorecard], seat: int) -> "Spot":
+    def of(
+        name: str, cards: Sequence[Scorecard], seat: int, at: Position | None, goal: Goal
+    ) -> "Spot":
         """`cards` are everyone's, in seat order."""
-        is_win = goal.kind == "win"
-        in_order = [*cards[seat:], *cards[:seat]] if is_win else [position.card]
         return Spot(
-            rules=position.card.rules,
-            cards=list(map(entries_of, in_order)),
-            dice="".join(map(str, position.dice)),
-            roll=position.roll,
+            card=at.card if at else cards[seat],
+            dice="".join(map(str, at.dice)) if at else "",
+            roll=at.roll if at else 1,
             goal=goal.kind if goal.is_chance else "expected",
             target=goal.target,
-            seat=seat if is_win else None,
+            rivals=[Rival.of(card) for card in (*cards[seat + 1 :], *cards[:seat])],
+            seat=seat if len(cards) > 1 else None,
+            name=name,
         )
 
     @property
-    def card_texts(self) -> list[str]:
-        texts = [",".join("" if n is None else str(n) for n in card) for card in self.cards]
-        return [text.rstrip(",") for text in texts]
+    def rules(self) -> Rules:
+        return self.card.rules
 
     @property
     def address(self) -> str:
@@ -80,29 +83,37 @@ class Spot(Struct):
             rules=rules_text(self.rules),
             dice=self.dice,
             roll=self.roll if self.roll > 1 else None,
-            card=None if self.card_texts == [""] else self.card_texts,
+            card=_card_text(self.card),
+            steps=",".join(self.steps),
             goal=None if self.goal == "expected" else self.goal,
             target=self.target,
+            rival=[rival.text for rival in self.rivals],
             seat=self.seat,
+            name=self.name,
         )
 
-    @property
-    def faces(self) -> tuple[int, ...]:
-        return tuple(sorted(map(int, self.dice)))
-
-    def filled(self, number: int) -> dict[str, int]:
-        pairs = zip(self.rules.boxes, self.cards[number], strict=False)
-        return {box.name: points for box, points in pairs if points is not None}
-
-    def card(self, number: int = 0) -> Scorecard:
-        """Until a number is picked, its spare rolls are those that a game starts with."""
-        *_, bonus, spare = self.cards[number]
-        filled = self.filled(number) | ({"yahtzee_bonus": bonus} if bonus else {})
-        return Scorecard(
-            self.rules, filled, spare=Scorecard(self.rules).spare if spare is None else spare
-        )
+    def played(self) -> list[Solo]:
+        """The game at the start, and after each step."""
+        games = [Solo.starting(self.card, self.dice, self.roll)]
+        for step in self.steps:
+            games.append(games[-1].after(step))
+        return games
 
 
-def entries_of(card: Scorecard) -> Entries:
+def _card_in(rules: Rules, text: str) -> Scorecard:
+    """The points in each box, then the Yahtzee bonus and the spare rolls, with commas between."""
+    numbers, size = [number_in(each) for each in text.split(",")], len(rules.boxes) + 2
+    if len(numbers) > size:
+        raise InputError("This address has too many boxes. Check that it is whole.")
+    numbers += [None] * (size - len(numbers))
+    *points, bonus, spare = numbers
+    filled = {box.name: n for box, n in zip(rules.boxes, points, strict=True) if n is not None}
+    spare = Scorecard(rules).spare if spare is None else spare
+    return Scorecard(rules, filled | ({"yahtzee_bonus": bonus} if bonus else {}), spare=spare)
+
+
+def _card_text(card: Scorecard) -> str:
     points = [card.filled.get(box.name) for box in card.rules.boxes]
-    return [*points, card.yahtzee_bonus or None, card.spare if card.rules.spare_rolls else None]
+    spare = card.spare if card.rules.spare_rolls and card.filled else None
+    numbers = [*points, card.yahtzee_bonus or None, spare]
+    return ",".join("" if n is None else str(n) for n in numbers).rstrip(",")

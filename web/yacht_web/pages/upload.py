@@ -2,10 +2,11 @@
 
 from starlette.responses import Response
 
-from yacht_solver import Game
-from yacht_web.pages.board import Board, Column
+from yacht_solver import Game, Goal
+from yacht_web.pages.board import Board
+from yacht_web.pages.card import Column
 from yacht_web.pages.rendering import game_address, go_to, page
-from yacht_web.pages.spot import Spot, entries_of
+from yacht_web.pages.spot import Spot
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes, number_in
 from yacht_web.site import Notes, Site
 
@@ -16,15 +17,15 @@ routes = Routes()
 def upload(site: Site, fields: Fields, file: bytes) -> Response:
     notes = Notes(site.solves)
     game = Game.from_bytes(file, default_rules=site.rules(fields.get("rules")), reporter=notes)
-    cards = [entries_of(card) for card in (game.card(), *game.opponents())]
+    seat = game.players.index(game.player)
     return page(
         "upload",
         game=game,
         rules=game.rules,
         board=Board(game.rules),
-        columns=[Column.of(name, game.card(name), has_offers=False) for name in game.players],
+        columns=[Column.to_read(name, game.card(name)) for name in game.players],
         notes=notes.lines,
-        in_adviser=Spot(game.rules, cards, seat=game.players.index(game.player)).address,
+        in_adviser=Spot.of(game.player, game.cards, seat, None, Goal.parse("expected")).address,
     )
 
 

@@ -1,10 +1,18 @@
-// The server draws every screen. These scripts only spare it the taps that change nothing yet.
+// The server draws every screen, and knows every rule. The scripts keep what has been tapped
+// until the server has it: see "The app's taps" in docs/architecture.md.
 
-import "./dice.js";
 import "./forms.js";
-import { followTable } from "./live.js";
-import { refresh } from "./screen.js";
+import "./touches.js";
+import { keepFresh } from "./live.js";
+import { page, root } from "./page.js";
+import { show } from "./screen.js";
 
-addEventListener("popstate", () => refresh({ onlyIfMoved: true }));
-if (document.querySelector("[data-waiting]")) refresh();
-followTable();
+const blank = root()?.dataset.blank;
+const remembered = blank === root()?.dataset.address && blank && localStorage.getItem(blank);
+if (remembered && remembered !== blank) {
+  localStorage.removeItem(blank); // It is remembered again if it opens.
+  location.replace(remembered);
+} else {
+  show(page.main);
+  keepFresh();
+}

@@ -1,43 +1,88 @@
-// Following a game that other phones, or a terminal, are playing too.
+// Keeping up with what changes without a tap: other phones' moves, and long solves.
 
-import { isBusy, pause, refresh, toast } from "./screen.js";
+import { entered } from "./entered.js";
+import { ask, askForPage, find, pause, root } from "./page.js";
+import { outlook } from "./paint.js";
+import { busy, draw, refresh, toast } from "./screen.js";
 
-const IDLE_MS = 150;
-const RETRY_MS = 1000;
+const IDLE_MS = 100;
 const LONGEST_WAIT_MS = 25_000; // The server answers within 20 seconds.
+const CUT_OFF = "No connection. Trying again…";
 
-const watched = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-watch]"));
+export function keepFresh() {
+  for (const step of [followTable, followSolve, fetchOutlook, fetchPart]) repeat(step);
+}
 
-export async function followTable() {
-  let wait = new AbortController();
-  let isCutOff = false;
-  // A connection may have died unnoticed while the phone slept.
-  document.addEventListener("visibilitychange", () => wait.abort());
-  addEventListener("online", () => wait.abort());
-
-  for (;;) {
-    await pause(IDLE_MS);
-    const table = watched();
-    if (!table || document.hidden || isBusy()) continue;
-    const asking = (wait = new AbortController());
-    const timer = setTimeout(() => asking.abort(), LONGEST_WAIT_MS);
+/** @param {() => Promise<unknown>} step */
+async function repeat(step) {
+  for (let isCutOff = false; ; await pause(isCutOff ? 1000 : IDLE_MS)) {
+    if (document.hidden || entered.outbox.length) continue;
     try {
-      const after = isCutOff ? "" : table.dataset.version;
-      const response = await fetch(`${table.dataset.watch}?after=${after}`, { signal: asking.signal });
-      const { version, error } = await response.json();
-      if (error) toast(error, true);
-      else if (isCutOff) toast("");
-      isCutOff = Boolean(error);
-      const shown = watched()?.dataset;
-      const isStale = shown?.watch === table.dataset.watch && shown?.version !== version;
-      if (!error && isStale && !isBusy()) await refresh();
+      await step();
+      if (isCutOff && !entered.outbox.length) busy("");
+      isCutOff = false;
     } catch {
-      if (asking.signal.aborted) continue;
       isCutOff = true;
-      toast("Can't reach the computer. Every move so far is saved. Trying again…", true);
-    } finally {
-      clearTimeout(timer);
+      if (!entered.outbox.length) busy(CUT_OFF);
     }
-    if (isCutOff) await pause(RETRY_MS);
   }
+}
+
+let waiting = new AbortController();
+let knownVersion = "";
+// A connection may have died unnoticed while the phone slept.
+document.addEventListener("visibilitychange", () => waiting.abort("woken"));
+addEventListener("online", () => waiting.abort("woken"));
+
+async function followTable() {
+  const api = root()?.dataset.api;
+  if (!api) return;
+  const [after, asking] = [knownVersion, (waiting = new AbortController())];
+  knownVersion = ""; // After a failure, an answer is wanted at once.
+  const answer = await ask(`${api}/version?after=${after}`, {}, LONGEST_WAIT_MS, asking).catch((error) => {
+    if (asking.signal.reason !== "woken") throw error;
+  });
+  if (!answer || entered.outbox.length) return;
+  const { version, error } = JSON.parse(answer.text);
+  if (error) {
+    toast(error);
+    return pause(2000);
+  }
+  if (version !== root()?.dataset.version && !(await refresh())) throw new Error(CUT_OFF);
+  knownVersion = root()?.dataset.version ?? "";
+}
+
+async function followSolve() {
+  if (!find("[data-pending]")) return;
+  await pause();
+  if (!(await refresh())) throw new Error(CUT_OFF);
+}
+
+async function fetchOutlook() {
+  const { api, version = "", finished } = root()?.dataset ?? {};
+  if (!api || version === outlook.version || finished !== undefined) return;
+  const { response, text } = await ask(`${api}/outlook`, {}, 5 * LONGEST_WAIT_MS);
+  if (response.status === 202) return pause();
+  /** @type {{expected?: number[], chances?: number[] | null}} */
+  const { expected = [], chances } = JSON.parse(text);
+  const chanceOf = (/** @type {number} */ seat) => (chances ? ` ${percent(chances[seat])}` : "");
+  Object.assign(outlook, { version, texts: expected.map((score, seat) => `≈${Math.round(score)}${chanceOf(seat)}`) });
+  draw();
+}
+
+/** Only a certainty is shown as one. @param {number} chance */
+function percent(chance) {
+  const rounded = Math.round(100 * chance);
+  return rounded === 0 && chance > 0 ? "<1%" : rounded === 100 && chance < 1 ? ">99%" : `${rounded}%`;
+}
+
+/** A part of the page that was left for later, because it may need a solve. */
+async function fetchPart() {
+  const part = find("[data-from]");
+  if (!part?.dataset.from) return;
+  const { main, progress, problem } = await askForPage(part.dataset.from);
+  if (progress) return pause();
+  delete part.dataset.from;
+  part.replaceChildren(...(problem ? [problem] : (find(`#${part.id}`, main)?.childNodes ?? [])));
+  draw();
 }

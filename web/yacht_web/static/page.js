@@ -1,0 +1,51 @@
+// The screen as the server last drew it, before any taps are painted on it.
+
+const RETRY_MS = 500;
+
+export const page = { main: /** @type {HTMLElement} */ (one("main", document).cloneNode(true)) };
+
+/** @param {string} selector @param {ParentNode} within @returns {HTMLElement | null} */
+export function find(selector, within = page.main) {
+  return within.querySelector(selector);
+}
+
+/** An element that must be there. @param {string} selector @param {ParentNode} within */
+export function one(selector, within) {
+  return /** @type {HTMLElement} */ (within.querySelector(selector));
+}
+
+/** @param {string} selector @param {ParentNode} within @returns {HTMLElement[]} */
+export function all(selector, within = page.main) {
+  return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+}
+
+/** The part that takes taps, on the screens that have one. */
+export const root = () => find("#board");
+
+export const pause = (ms = RETRY_MS) => new Promise((done) => setTimeout(done, ms));
+
+/**
+ * Fetch, and read the whole answer, or give up after a time.
+ * @param {string} url @param {RequestInit} request @param {number} patienceMs
+ */
+export async function ask(url, request, patienceMs, waiting = new AbortController()) {
+  const timer = setTimeout(() => waiting.abort(), patienceMs);
+  try {
+    const response = await fetch(url, { ...request, signal: waiting.signal });
+    return { response, text: await response.text() };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** @param {string} url @param {RequestInit} request @param {number} patienceMs */
+export async function askForPage(url, request = {}, patienceMs = 30_000) {
+  const { response, text } = await ask(url, request, patienceMs);
+  const drawn = new DOMParser().parseFromString(text, "text/html");
+  return {
+    main: find("main", drawn) ?? drawn.body,
+    movedTo: response.redirected ? response.url : null,
+    progress: response.status === 202 ? find("#progress", drawn)?.textContent : null,
+    problem: response.ok ? null : (find("#problem", drawn)?.textContent ?? "That didn't work. Try again."),
+  };
+}

@@ -1,0 +1,55 @@
+// From fingers and keys to gestures.
+
+import { entered } from "./entered.js";
+import { gesture } from "./gestures.js";
+import { whenSent } from "./outbox.js";
+import { root } from "./page.js";
+import { focusOn, toast } from "./screen.js";
+
+const BOUNCE_MS = 250;
+const BOUNCE_PIXELS = 20;
+const REPEATABLE = ["digit", "erase", "undo", "hold"];
+const KEYS = new Map([["Backspace", "erase"], ["Escape", "close"], ["Enter", "enter"]]);
+
+/** The last tap that may have put something else under the finger. @type {MouseEvent | null} */
+let last = null;
+
+/** @param {MouseEvent} tap */
+const isBounce = (tap) =>
+  last !== null &&
+  tap.detail > 0 &&
+  tap.timeStamp - last.timeStamp < BOUNCE_MS &&
+  Math.hypot(tap.clientX - last.clientX, tap.clientY - last.clientY) < BOUNCE_PIXELS;
+
+document.addEventListener("click", (event) => {
+  if (!(event.target instanceof Element)) return;
+  if (event.target.id === "toast") return toast("");
+  if (isBounce(event)) return event.preventDefault();
+
+  const link = event.target.closest("a[href]:not([href^='#'])");
+  if (link instanceof HTMLAnchorElement && entered.outbox.length) {
+    event.preventDefault();
+    whenSent().then(() => location.assign(link.href));
+  }
+
+  const button = event.target.closest("[data-gesture]");
+  if (!(button instanceof HTMLElement)) return;
+  const { gesture: kind = "", value = button.id } = button.dataset;
+  last = REPEATABLE.includes(kind) ? null : event;
+  if (button.matches(".move, #save *")) scrollTo(0, 0);
+  const isByKey = event.detail === 0;
+  if (!isByKey || kind === "cell" || kind === "keep") focusOn("#felt"); // Enter must not press it again.
+  gesture(kind, value);
+});
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (!root() || !(target instanceof HTMLElement) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.matches("select, textarea, input:not([type=checkbox], [type=radio])")) return;
+  const kind = /^[0-9+]$/.test(key) ? "digit" : KEYS.get(key);
+  if (!kind || (kind === "enter" && target.matches("a, summary, button:not(.die)"))) return;
+  event.preventDefault();
+  if (event.repeat && kind !== "erase") return;
+  if (kind === "digit") focusOn("#felt");
+  gesture(kind, key);
+});
