@@ -66,3 +66,19 @@ def client(shared_cache):
 
     with served() as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from phones import chromium
+
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def phone(browser):
+    from phones import phones_in
+
+    with phones_in(browser) as open_:
+        yield open_

@@ -5,7 +5,7 @@ Without Chromium or axe-core, tests that use them are skipped, unless YACHT_REQU
 
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -29,16 +29,16 @@ def needs(found, what):
     return found
 
 
-@pytest.fixture(scope="module")
-def browser():
+@contextmanager
+def chromium():
     found = shutil.which("chromium") or shutil.which("chromium-browser")
-    chromium = needs(found, "The browser tests need chromium on the PATH.")
+    program = needs(found, "The browser tests need chromium on the PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture
-def phone(browser):
+@contextmanager
+def phones_in(browser):
     """Opens an address on a new phone. A script's error, or a blocked one, fails the test."""
     faults = []
     with ExitStack() as contexts:

@@ -1,11 +1,9 @@
 """From a request to its handler, and from the result or the error to a response."""
 
 import inspect
-import mimetypes
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -19,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
 from yacht_solver import InputError, Refusal
-from yacht_web import api, openapi
+from yacht_web import api, assets, openapi
 from yacht_web.api_types import Progress
 from yacht_web.errors import PendingError, StatusError
 from yacht_web.guard import HEADERS, Guard
@@ -27,14 +25,6 @@ from yacht_web.pages import adviser, history, new_game, practice, review, rules,
 from yacht_web.pages.rendering import page
 from yacht_web.routes import Fields, Route
 from yacht_web.site import Site
-
-# Windows takes these from its registry, where another program may have spoilt them.
-for _suffix, _kind in {
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-}.items():
-    mimetypes.add_type(_kind, _suffix)
 
 _PAGES = (adviser, new_game, table, review, history, practice, rules, upload)
 ROUTES = [
@@ -52,7 +42,8 @@ class App:
         self._router = routing.Router(
             [
                 *(routing.Route(r.path, self._endpoint(r), methods=[r.method]) for r in ROUTES),
-                routing.Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
+                routing.Mount(assets.ADDRESS, StaticFiles(directory=assets.FOLDER)),
+                routing.Mount("/static", StaticFiles(directory=assets.FOLDER)),
             ],
             redirect_slashes=False,
         )
@@ -60,9 +51,12 @@ class App:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update({**HEADERS, "cache-control": "no-cache"})
+                lasts = is_asset and message["status"] == 200
+                caching = "private, max-age=31536000, immutable" if lasts else "no-cache"
+                MutableHeaders(scope=message).update({**HEADERS, "cache-control": caching})
             await send(message)
 
+        is_asset = scope["path"].startswith(assets.ADDRESS)
         scope["app"] = self  # The router then raises its 404s and 405s, for us to word.
         request = Request(scope, receive)
         try:

@@ -46,7 +46,7 @@ class Games:
     def start(self, game: Game) -> SavedGame:
         def begun() -> Game:
             Solver.check_game(game)
-            if game.hints != "never":  # A huge game is refused here.
+            if game.keeping != "scores" and game.hints != "never":  # A huge game is refused here.
                 self._solvers.solver(game.rules).value(game.card())
             return self._played_on(game, None)
 

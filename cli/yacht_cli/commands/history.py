@@ -45,7 +45,9 @@ def _show_summary(players: list[PlayerHistory], alone: bool) -> None:
     say(players[0].title, bold=True)
     if not alone:
         say(wrapped(headline(players)) + "\n")
-    rows: list[list[object]] = [["", "games", "wins", "best", "mean", "luck", "lost", "decisions"]]
+    rows: list[list[object]] = [
+        ["", "games", "wins", "highest", "mean", "luck", "lost", "decisions"]
+    ]
     for each in players:
         luck = "" if each.mean_luck is None else f"{each.mean_luck:+.1f}"
         lost = "" if each.mean_lost is None else f"{each.mean_lost:.1f}"

@@ -45,7 +45,9 @@ def spare_note(rules: Rules, advice: Advice) -> str:
 
 
 def roll_text(card: Scorecard, roll: int) -> str:
-    """Such as "roll 2 of 3", or "roll 4 of 3 + 1 spare"."""
+    """Such as "roll 2 of 3", "roll 3 of 3 + 1 spare", or "roll 4, spare 1 of 1"."""
+    if roll > card.rules.rolls:
+        return f"roll {roll}, spare {roll - card.rules.rolls} of {card.spare}"
     return f"roll {roll} of {card.rules.rolls}{f' + {card.spare} spare' * bool(card.spare)}"
 
 

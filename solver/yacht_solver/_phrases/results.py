@@ -40,20 +40,20 @@ def goal_loss_text(goal: Goal, loss: float) -> str:
 
 def turning_point_text(rules: Rules, point: TurningPoint) -> str:
     entry = f"{point.points} in {rules.box(point.box).label}"
+    entry += f" with a bonus of {point.bonus}" * bool(point.bonus)
     change = f"from {percent(point.before, 0)} to {percent(point.after, 0)}"
     return f"Turn {point.turn}: {entry} took {shown(point.player)} {change}."
 
 
 def headline(players: list[PlayerHistory]) -> str:
-    """Who is the best of the people who have played under one rule set."""
-    people = [each for each in players if not each.computer] or players
-    record = max(people, key=lambda each: each.best)
+    """Who is the best of those who have played under one rule set."""
+    record = max(players, key=lambda each: each.best)
     parts = []
-    if most := max(each.wins for each in people):
-        leaders = [shown(each.name) for each in people if each.wins == most]
+    if most := max(each.wins for each in players):
+        leaders = [shown(each.name) for each in players if each.wins == most]
         verb = "has" if len(leaders) == 1 else "have"
         parts.append(f"{listed(leaders)} {verb} won most: {counted(most, 'game')}.")
-    judged = [each for each in people if each.mean_lost is not None]
+    judged = [each for each in players if each.mean_lost is not None and not each.computer]
     if len(judged) > 1:
         wisest = min(judged, key=lambda each: each.mean_lost or 0)
         lost = f"{wisest.mean_lost:.1f} points a game"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from yacht_solver import Decision, Game, Review
 
 _MARKED = 5  # Mistakes for each player.
+_ROOM = (9.0, 14.0)  # What a finger needs on a phone, across and down.
 
 
 class Mark(NamedTuple):
@@ -47,17 +48,29 @@ def graph_of(game: Game, reviews: list[Review]) -> Graph:
         own_turns = [n for n, turn in enumerate(game.turns, 1) if turn.player == review.name]
         already_filled = len(game.starts[game.players.index(review.name)].filled)
         ends = dict(enumerate(own_turns, already_filled + 1))
-        marks: dict[int, Mark] = {}  # A turn has room for one, so it gets its costliest.
+        marks = []
         for mistake in review.mistakes[:_MARKED]:
             end = ends.get(mistake.turn, len(game.turns))
-            marks.setdefault(end, Mark(across(end), down(values[end]), mistake))
+            marks.append(Mark(across(end), down(values[end]), mistake))
         points = " ".join(f"{across(turn)},{down(value)}" for turn, value in enumerate(values))
-        lines.append(Line(review, points, list(marks.values())))
+        lines.append(Line(review, points, marks))
 
+    shown = _spaced_out([mark for line in lines for mark in line.marks])
+    lines = [line._replace(marks=[m for m in line.marks if m in shown]) for line in lines]
     players = len(game.players)
     every = 2 if turns > 8 * players else 1
     rounds = [(across(n * players), n) for n in range(every, turns // players + 1, every)]
     return Graph(is_chance, lines, [(down(n), f"{n}{'%' * is_chance}") for n in levels], rounds)
+
+
+def _spaced_out(marks: list[Mark]) -> list[Mark]:
+    """Of marks too close to be tapped apart, the costliest stays. The lists have the others."""
+    shown = list[Mark]()
+    for mark in sorted(marks, key=lambda mark: -mark.mistake.goal_loss):
+        gaps = [((mark.x - each.x) / _ROOM[0], (mark.y - each.y) / _ROOM[1]) for each in shown]
+        if all(math.hypot(*gap) >= 1 for gap in gaps):
+            shown.append(mark)
+    return shown
 
 
 def _round_levels(values: list[float]) -> list[int]:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from yacht_solver import InputError, Rules, phrases
+from yacht_web import assets
 from yacht_web.pages.board import EXPLAINED
 from yacht_web.site import rules_text
 
@@ -60,6 +61,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals |= {
+    "assets": assets,
     "phrases": phrases,
     "address": address,
     "game_address": game_address,

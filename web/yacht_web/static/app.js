@@ -5,7 +5,7 @@ import "./forms.js";
 import "./touches.js";
 import { keepFresh } from "./live.js";
 import { page, root } from "./page.js";
-import { show } from "./screen.js";
+import { busy, show } from "./screen.js";
 
 const blank = root()?.dataset.blank;
 const remembered = blank === root()?.dataset.address && blank && localStorage.getItem(blank);
@@ -13,6 +13,7 @@ if (remembered && remembered !== blank) {
   localStorage.removeItem(blank); // It is remembered again if it opens.
   location.replace(remembered);
 } else {
+  busy("");
   show(page.main);
   keepFresh();
 }

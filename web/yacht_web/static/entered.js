@@ -23,6 +23,7 @@
  * @property {Tap[]} outbox
  * @property {Gesture[]} later Gestures whose meaning depends on an answer that has yet to come.
  * @property {number[]} rolled The dice tapped in, until they are a whole roll.
+ * @property {number[]} lastRolled The last whole roll, in the order that it was tapped in.
  * @property {number[] | null} held The places of the dice that the player has lifted, if any.
  * @property {Picker | null} picker
  * @property {string} sight The game as it was seen when the first of these was entered.
@@ -30,7 +31,9 @@
  */
 
 /** @type {Entered} */
-export const entered = { outbox: [], later: [], rolled: [], held: null, picker: null, sight: "", turn: "" };
+export const entered = {
+  outbox: [], later: [], rolled: [], lastRolled: [], held: null, picker: null, sight: "", turn: "",
+};
 
 let key = "";
 

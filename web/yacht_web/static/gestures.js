@@ -2,7 +2,7 @@
 
 import { entered, tapOf } from "./entered.js";
 import {
-  awaitsAdvice, cellOf, entryIn, foreseenHand, headOf, heldIn, isForeseeable, nameOf, scoresOf, takesDice,
+  awaitsAdvice, cellOf, entryIn, facesIn, foreseenHand, headOf, heldIn, isForeseeable, nameOf, scoresOf, takesDice,
 } from "./foresight.js";
 import { send } from "./outbox.js";
 import { all, find, root } from "./page.js";
@@ -66,7 +66,7 @@ const MEANINGS = {
     if (toGo) return;
     const fields = { rolled: entered.rolled.join(""), final: String(hand.isFinal) };
     const tap = tapOf(fields, `the roll of ${entered.rolled.join(" ")}`);
-    Object.assign(entered, { rolled: [], held: null });
+    Object.assign(entered, { rolled: [], lastRolled: entered.rolled, held: null });
     sendWithSpare(tap, needsSpare ? find("[data-takes-dice]") : null);
   },
 
@@ -74,7 +74,8 @@ const MEANINGS = {
     if (entered.picker) return (entered.picker.digits = entered.picker.digits.slice(0, -1));
     if (entered.rolled.length) return entered.rolled.pop();
     if (!hand.unroll) return;
-    Object.assign(entered, { rolled: hand.unroll.slice(0, -1), held: null });
+    const isOwnRoll = String([...entered.lastRolled].sort()) === String([...hand.unroll].sort());
+    Object.assign(entered, { rolled: (isOwnRoll ? entered.lastRolled : hand.unroll).slice(0, -1), held: null });
     send({ ...tapOf({ action: "undo" }, ""), unrolls: true });
   },
 
@@ -109,6 +110,7 @@ const MEANINGS = {
     const cell = name.startsWith("cell-") ? cellOf(name) : all(`[data-box="${name}"]`).find(takesDice);
     if (!cell) return;
     if (entered.picker?.asks === "move") return moveTo(cell);
+    if (entered.picker?.asks === "spare") return toast("First say how many spare rolls are left.");
     if (hand.dice.length && !entryIn(cell) && (hand.isAnyones || takesDice(cell))) return score(cell, hand);
     if (isWaiting() && countsSpare()) return LATER;
     const isOpenAlready = entered.picker?.cell === cell.id;
@@ -119,7 +121,7 @@ const MEANINGS = {
   pick(answer) {
     const { picker } = entered;
     if (!picker || !answersOf(picker).includes(answer)) return;
-    MEANINGS.close("", foreseenHand());
+    closePicker();
     if (!picker.tap) return write(picker, answer);
     const isServed = answer === "Yes";
     const field = picker.asks === "spare" ? `spare=${answer}` : `served=${isServed}`;
@@ -131,18 +133,24 @@ const MEANINGS = {
     if (entered.picker) entered.picker.asks = "move";
   },
 
-  clear(_, hand) {
+  clear() {
     const cell = cellOf(entered.picker?.cell);
-    MEANINGS.close("", hand);
+    closePicker();
     if (cell) send({ ...tapOf({ action: "clear", ...placeOf(cell) }, `clearing ${nameOf(cell)}`), cell: cell.id, entry: "" });
   },
 
   close() {
-    const id = entered.picker?.cell;
-    entered.picker = null;
-    if (id && !find("#hand")) focusOn(`#${id}`);
+    const unsentRoll = new URLSearchParams(entered.picker?.tap?.query).get("rolled");
+    if (unsentRoll) entered.rolled = facesIn(unsentRoll).slice(0, -1);
+    closePicker();
   },
 };
+
+function closePicker() {
+  const id = entered.picker?.cell;
+  entered.picker = null;
+  if (id && !find("#hand")) focusOn(`#${id}`);
+}
 
 /** @param {HTMLElement} cell */
 const placeOf = (cell) => ({ player: headOf(cell).dataset.player ?? "", box: cell.dataset.box ?? "" });

@@ -40,12 +40,12 @@ export function morph(shown, wanted) {
 const idOf = (node) => (node instanceof Element ? node.getAttribute("id") : null);
 
 /**
- * Fields show what the server has, unless a change is being typed or sent.
+ * Fields that are sent as taps show what the server has, unless a change is being typed or sent.
  * @param {Element} within @param {boolean} areAnswered
  */
 export function fieldsFollow(within, areAnswered) {
   for (const [field, isUnsent] of edits) if (areAnswered && !isUnsent) edits.delete(field);
-  for (const field of within.querySelectorAll("input:not([type=file]), select")) {
+  for (const field of within.querySelectorAll("[data-taps] :is(input, select)")) {
     if (edits.has(field) || isInEditedGroup(field)) continue;
     if (field instanceof HTMLSelectElement) {
       field.selectedIndex = Math.max([...field.options].findIndex((option) => option.defaultSelected), 0);

@@ -23,8 +23,8 @@ export async function whenSent() {
 async function sendAll() {
   if (isSending || !entered.outbox.length || !root()) return;
   isSending = true;
-  busy("Sending…");
   while (entered.outbox.length) {
+    busy("Sending…");
     const { main, problem } = await answerTo(entered.outbox[0]);
     if (problem) await giveUp(problem);
     else {

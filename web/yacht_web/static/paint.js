@@ -43,13 +43,16 @@ function paintHand(main, hand) {
   const isAll = kept.length === hand.size;
   const keep = one("#keep", main);
   keep.hidden = !mayKeep;
+  // Yellow is for the advised move, and for one that the player has made ready.
+  const isBest = hand.isAsDrawn && find("[data-advised]", main) && !find("#score-best", main);
+  if (entered.held || isBest) keep.className = "primary";
   keep.toggleAttribute("disabled", isAll || awaitsAdvice(hand));
   one("#keep-what", main).textContent =
     awaitsAdvice(hand) ? "…" : isAll ? "All kept" : kept.length ? `Keep ${kept.join(" ")}` : "Roll all again";
 
   const note = one("#note", main);
   const price = find(`[data-keep="${kept.join("")}"]`, main)?.dataset.price;
-  const isAdvised = kept.join("") === one("#hand", main).dataset.advised && !find("#score-best", main);
+  const isAdvised = isBest && kept.join("") === one("#hand", main).dataset.advised;
   if (!hand.isAsDrawn) note.textContent = "";
   else if (entered.held && isAll) note.textContent = "To stop here, pick a box on the card.";
   else if (entered.held && price && !isAdvised) note.textContent = price;
