@@ -223,11 +223,11 @@ def test_a_served_hand_and_spare_rolls_are_asked_about(table):
     assert (game.card().spare, len(game.turns)) == (0, 2)
 
 
-def test_two_phones_share_a_game_and_a_double_tap_is_one_move(client, phone, table):
+def test_two_phones_share_a_game(client, phone, table):
     first = table(Game("yahtzee", ["Ann", "Bo"], seed=1).roll())
     second = phone(f"{client.url}/play")
     second.get_by_role("link", name="Join").click()
-    first.locator("#keep").dblclick(delay=40)
+    tap(first.locator("#keep"))
     expect(second.locator("#whose")).to_contain_text("roll 2")
     assert len(settled(first).rolls) == 2
 
@@ -239,6 +239,20 @@ def test_two_phones_share_a_game_and_a_double_tap_is_one_move(client, phone, tab
     expect(second.get_by_role("alert")).to_contain_text("Not entered: the dice in Ann's Ones")
     expect(second.locator("#whose")).to_contain_text("Bo")
     assert [turn.box for turn in settled(first).turns] == ["chance"]
+
+
+def test_the_second_tap_of_a_double_tap_presses_nothing(table):
+    page = table(Game("yahtzee", ["Ann"]))
+    tap(cell(page, 0, "sixes"))
+    page.locator("#choices [data-value='18']").evaluate("""choice => {
+        const {x, bottom} = choice.getBoundingClientRect();
+        const spot = {clientX: x + 20, clientY: bottom - 20, detail: 1, bubbles: true};
+        for (const tap of [new MouseEvent("click", spot), new MouseEvent("click", spot)]) {
+            document.elementFromPoint(spot.clientX, spot.clientY).dispatchEvent(tap);
+        }
+    }""")
+    assert entries(page) == [{"sixes": 18}]
+    expect(page.locator(".die.blank")).to_have_count(5)
 
 
 def test_an_open_choice_stays_with_its_player_and_turn(phone, table):
@@ -375,11 +389,10 @@ def test_every_screen_is_accessible_and_fits(client, phone, device, theme):
 
 
 def test_every_preset_fits_a_small_phone(client, phone):
-    page = phone(client.url, SMALL_PHONE)
+    page = phone(client.url, SMALL_PHONE | {"java_script_enabled": False})  # So nothing is solved.
     for name in Rules.presets():
         dice = "123456"[: Rules.load(name).dice]
         game = SavedGame(Game(name, list("ABCDEFGH"), hints="ask").roll(dice))
-        page.route("**/{outlook,worth*}", lambda route: route.abort())  # These would solve it.
         for path in (f"/rules?rules={name}", f"/games/{game.id}"):
             assert page.goto(client.url + path).status == 200
             assert not is_too_wide(page), path

@@ -33,7 +33,9 @@ def tap(site: Site, fields: Fields) -> Response:
 @routes.add("GET", "/adviser")
 def change(site: Site, fields: Fields) -> Response:
     """As `tap`, but it leads to the new address."""
-    return go_to(_changed(Spot.read(site, fields), fields).address)
+    spot = _changed(Spot.read(site, fields), fields)
+    spot.played()  # A move that can't be made is refused here.
+    return go_to(spot.address)
 
 
 @routes.add("POST", "/adviser/save", saves=True)
