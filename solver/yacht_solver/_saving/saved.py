@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -32,6 +33,9 @@ from yacht_solver._saving.journal import Journal, version_of
 from yacht_solver._saving.listing import GameEntry, read_saved
 from yacht_solver._saving.notes import with_notes
 from yacht_tables import atomic_write, locked
+
+# A server opens a game for every request. A record as we write it depends on no other file.
+_lately_read = deque[tuple[bytes, Game]](maxlen=16)
 
 
 class SavedGame:
@@ -94,8 +98,11 @@ class SavedGame:
         """A game in the games folder, finished or not. No id leads out of that folder."""
         path = cls.path_of(game_id)
         saved, stored = cls.__new__(cls), read_bytes(path)
-        saved._attach(read_game(Game, stored, path, None, "yahtzee", Reporter()), reporter)
+        known = next((game for record, game in _lately_read.copy() if record == stored), None)
+        saved._attach(known or read_game(Game, stored, path, None, "yahtzee", Reporter()), reporter)
         saved.path, saved._stored = path, stored
+        if known is None and stored == saved._written:
+            _lately_read.appendleft((stored, saved.game))
         return saved
 
     @staticmethod
@@ -338,8 +345,9 @@ def _record_of(game: Game) -> str:
     """A record that would not read back must never replace one that does."""
     record = checked_game(game).to_record()
     with located("That step is not made, because its record could not be read again"):
-        if Game.from_record(record) != game:
+        if (read := Game.from_record(record)) != game:
             raise InputError("It would open as another game. Please report this fault.")
+    _lately_read.appendleft((record.encode(), read))
     return record
 
 

@@ -31,4 +31,5 @@ def history(site: Site, fields: Fields) -> Response:
         more=shown + _GAMES_AT_A_TIME if shown < len(found.games) else None,
         notes=notes.lines,
         rules_of=rules_of,
+        deleted=fields.get("deleted"),
     )

@@ -37,9 +37,11 @@ def play(site: Site, fields: Fields) -> Response:
 
 
 @routes.add("POST", "/games/{game_id}/delete", saves=True)
-def delete(site: Site, game_id: str) -> Response:
+def delete(site: Site, game_id: str, fields: Fields) -> Response:
     site.games.delete(game_id)
-    return go_to(address("/play", deleted=game_id))
+    return go_to(
+        address("/history" if fields.get("list") == "history" else "/play", deleted=game_id)
+    )
 
 
 @routes.add("POST", "/games/{game_id}/restore", saves=True)

@@ -65,8 +65,11 @@ async function fetchOutlook() {
   if (response.status === 202) return pause();
   /** @type {{expected?: number[], chances?: number[] | null}} */
   const { expected = [], chances } = JSON.parse(text);
-  const chanceOf = (/** @type {number} */ seat) => (chances ? ` ${percent(chances[seat])}` : "");
-  Object.assign(outlook, { version, texts: expected.map((score, seat) => `≈${Math.round(score)}${chanceOf(seat)}`) });
+  outlook.version = version;
+  outlook.texts = expected.map((score, seat) => ({
+    score: `≈${Math.round(score)}`,
+    chance: chances ? percent(chances[seat]) : "",
+  }));
   draw();
 }
 

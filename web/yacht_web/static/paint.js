@@ -5,7 +5,7 @@ import { awaitsAdvice, cellOf, entryIn, foreseenHand, heldIn, isForeseeable, nam
 import { all, find, one } from "./page.js";
 
 /** What is written under each total, by seat. It is fetched apart, so that no score waits for it. */
-export const outlook = { texts: /** @type {string[]} */ ([]), version: "" };
+export const outlook = { texts: /** @type {{score: string, chance: string}[]} */ ([]), version: "" };
 
 /** @param {HTMLElement} main */
 export function paint(main) {
@@ -83,7 +83,10 @@ function paintCard(main) {
     writeScore(cell, entry);
   }
   if (find("[data-finished]", main)) return;
-  outlook.texts.forEach((text, seat) => find(`#outlook-${seat}`, main)?.append(text));
+  outlook.texts.forEach(({ score, chance }, seat) => {
+    const stressed = Object.assign(document.createElement("b"), { textContent: chance });
+    find(`#outlook-${seat}`, main)?.append(score, " ", stressed);
+  });
 }
 
 /** @param {HTMLElement} main */
