@@ -1,6 +1,7 @@
 """A rival in the adviser: a total and the open boxes, as one sees them across a table."""
 
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from yacht_solver import InputError, Rules, Scorecard
 from yacht_web.routes import number_in
@@ -35,11 +36,11 @@ class Rival(NamedTuple):
     def read(text: str) -> "Rival":
         score, upper, yahtzee, spare, *boxes = [*text.split(","), "", "", ""]
         figures = map(number_in, (score, upper, yahtzee, spare))
-        return Rival._make([*figures, tuple(filter(None, boxes))])
+        return Rival._make([*figures, tuple(map(unquote, filter(None, boxes)))])
 
     @property
     def text(self) -> str:
-        return ",".join([*("" if n is None else str(n) for n in self[:-1]), *self.open])
+        return ",".join([*("" if n is None else str(n) for n in self[:-1]), *map(quote, self.open)])
 
     def card(self, rules: Rules) -> Scorecard:
         if self.score is None:

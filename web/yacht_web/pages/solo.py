@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from yacht_solver import Game, InputError, Scorecard, phrases
 from yacht_web import moves
@@ -32,7 +33,7 @@ class Solo(NamedTuple):
 
     def after(self, step: str) -> "Solo":
         """A step is a move's action and its fields, like "write:ones:3"; or "at:2", or "new"."""
-        action, *values = step.split(":")
+        action, *values = map(unquote, step.split(":"))
         if action == "new":
             return Solo(Game(self.game.rules, [YOU]))
         if action == "at":
@@ -95,7 +96,7 @@ class Solo(NamedTuple):
 def step_of(move: moves.Move) -> str:
     action = str(move.__struct_config__.tag)
     values = [getattr(move, name) for name in _fields_of(action)]
-    texts = ["" if value is None else str(value).lower() for value in values]
+    texts = ["" if value is None else quote(str(value), safe="") for value in values]
     return ":".join([action, *texts]).rstrip(":")
 
 

@@ -100,14 +100,19 @@ const MEANINGS = {
     if (entered.picker) return pickTyped(entered.picker.digits);
     if (hand.dice.length && awaitsAdvice(hand)) return LATER;
     const best = hand.isAsDrawn && !entered.held && find("#score-best")?.dataset.value;
-    if (best) return MEANINGS.cell(best, hand);
+    if (best) return MEANINGS.box(best, hand);
     if (hand.dice.length) return MEANINGS.keep("", hand);
     if (!isWaiting()) setTimeout(() => all("[data-next]", document)[0]?.click());
   },
 
-  /** A cell goes by its id; or, as the place for the dice, by its box. */
-  cell(name, hand) {
-    const cell = name.startsWith("cell-") ? cellOf(name) : all(`[data-box="${name}"]`).find(takesDice);
+  /** A move from the advice: the dice go in this box. */
+  box(name, hand) {
+    const cell = all("[data-box]").find((each) => each.dataset.box === name && takesDice(each));
+    if (cell && hand.dice.length) return score(cell, hand);
+  },
+
+  cell(id, hand) {
+    const cell = cellOf(id);
     if (!cell) return;
     if (entered.picker?.asks === "move") return moveTo(cell);
     if (entered.picker?.asks === "spare") return toast("First say how many spare rolls are left.");

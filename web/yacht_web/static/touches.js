@@ -38,7 +38,7 @@ document.addEventListener("click", (event) => {
   last = REPEATABLE.includes(kind) ? null : event;
   if (button.matches(".move, #save *")) scrollTo(0, 0);
   const isByKey = event.detail === 0;
-  if (!isByKey || kind === "cell" || kind === "keep") focusOn("#felt"); // Enter must not press it again.
+  if (!isByKey || ["cell", "box", "keep"].includes(kind)) focusOn("#felt"); // Enter must not press it again.
   gesture(kind, value);
 });
 
