@@ -55,6 +55,18 @@ def solves() -> None:
         report(f"`solve` of `{name}`, set-up included", f"{ours * 1000:.0f} ms", comparison)
 
 
+def numpy_form() -> None:
+    """Each side is a whole process on one thread."""
+    build = f"import yatzy_solver as p; p.Solver.build(p.Variant('{VARIANTS['yahtzee']}'))"
+    ours, theirs = in_turn(
+        3,
+        lambda: yacht("precompute --force", YACHT_ENGINE="numpy").seconds,
+        lambda: run(sys.executable, "-c", build, RAYON_NUM_THREADS="1").seconds,
+    )
+    comparison = f"{theirs / ours:.1f}× as fast as the peer's {theirs:.1f} s on one thread"
+    report("`precompute` of `yahtzee` in NumPy, on one thread", f"{ours:.2f} s", comparison)
+
+
 def queries() -> None:
     with TemporaryDirectory() as empty:
         fresh = {"YACHT_CACHE_DIR": empty, "NUMBA_CACHE_DIR": empty}
@@ -187,7 +199,7 @@ def random_positions(rules: Rules, count: int) -> list[tuple[Scorecard, list[int
 
 PARTS = {
     part.__name__: part
-    for part in (solves, queries, maxi, spare_rolls, duel, odds, simulation, bulk)
+    for part in (solves, numpy_form, queries, maxi, spare_rolls, duel, odds, simulation, bulk)
 }
 
 

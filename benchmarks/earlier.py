@@ -17,6 +17,7 @@ from measure import Run, hardware, run
 
 ROOT = Path(__file__).parent.parent
 SHEET, RECORD = ROOT / "docs" / "sample-sheet.csv", ROOT / "docs" / "sample-record.txt"
+LATE = "advise 12346 --open chance,ss,ones --upper 0 --yahtzee 50 --score 100 --target 160"
 
 # Each prints the median seconds of its `work`.
 _TIMED = """
@@ -84,6 +85,11 @@ PARTS: dict[str, list[Row]] = {
         ("`solve` of `yatzy`", 3, lambda side: side.call("y.solve('yatzy')", 5)),
         ("first `advise` ever", 3, lambda side: side.yacht("advise 11666", fresh=True)),
         ("first `advise` under new rules", 5, Side.new_house_rules),
+        (
+            "first `advise` ever, with three boxes open",
+            3,
+            lambda side: side.yacht(LATE, fresh=True),
+        ),
     ],
     "queries": [
         ("`advise`, whole process", 31, lambda side: side.yacht("advise 11666")),

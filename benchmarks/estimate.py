@@ -13,7 +13,7 @@ from random import Random
 from statistics import fmean, median
 
 from yacht_solver import Game, Solver
-from yacht_solver._duel import duels
+from yacht_solver._duel import endgames
 
 FEWEST_BOXES = 5
 
@@ -28,7 +28,7 @@ def late_positions(solver: Solver, seed: int, most_boxes: int) -> Iterator[Game]
 
 
 def main(rules: str = "yahtzee", boxes: str = "7", games: str = "20") -> None:
-    duels.QUICK_SECONDS = 0  # So that a solver is exact only when it is asked to be.
+    endgames.QUICK_SECONDS = 0  # So that a solver is exact only when it is asked to be.
     guesser, plain_errors, errors, waits = Solver.load(rules), [], [], []
     guesser.precompute_targets()
     # A third player who has no points changes nothing, except that the plain estimate is used.

@@ -12,11 +12,6 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, because the browser tests spend much of their time waiting."""
-    return (os.cpu_count() or 1) + 1
-
-
 @pytest.fixture(scope="session", autouse=True)
 def shared_cache(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
@@ -24,7 +19,7 @@ def shared_cache(tmp_path_factory):
         base = base.parent
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("YACHT_CACHE_DIR", str(base / "tables"))
-        for name in ("YACHT_RULES", "NO_COLOR"):
+        for name in ("YACHT_RULES", "YACHT_ENGINE", "NO_COLOR"):
             patch.delenv(name, raising=False)
         yield
 
@@ -87,3 +82,11 @@ def phone(browser):
 
     with phones_in(browser) as open_:
         yield open_
+
+
+@pytest.fixture(scope="module", params=["numba", "numpy"])
+def either_form(request):
+    """Runs a test once with each form of the engine."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("YACHT_ENGINE", request.param)
+        yield

@@ -9,7 +9,6 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from games import YACHT
 from yacht_solver import Reporter, Rules
 from yacht_web import Server
 
@@ -67,9 +66,10 @@ def served(lan=False, **options):
 
 
 @contextmanager
-def served_apart(port=0):
-    """By the command, in a process that is killed at the end."""
-    command = [*YACHT, "serve", "--port", str(port), "--no-open", "--json"]
+def served_apart(port=0, first="", rules="yahtzee"):
+    """By the command, in a process that is killed at the end. It runs the code `first`."""
+    program = [sys.executable, "-c", f"{first}import yacht_cli.main; yacht_cli.main.run()"]
+    command = [*program, "serve", "--port", str(port), "--rules", rules, "--no-open", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             url = json.loads(process.stdout.readline())["url"]

@@ -9,8 +9,8 @@ import pytest
 from llvmlite import binding as llvm
 
 from yacht_solver import Rules
-from yacht_solver._engine import plan
-from yacht_solver._engine.emit import Vector, emit
+from yacht_solver._engine.kernels import plan
+from yacht_solver._engine.kernels.emit import Vector, emit
 from yacht_solver._engine.kernels.machine import HOST, Processor
 from yacht_solver._engine.kernels.turn import work_buffer
 from yacht_solver._engine.turn_values import TurnValues
@@ -54,9 +54,7 @@ def test_every_width_gives_the_same_bits_and_the_numpy_value(rules, element_bits
     )
     assert narrow.tobytes() == middling[: len(narrow)].tobytes()
     assert middling.tobytes() == wide[: len(middling)].tobytes()
-    hands = TurnValues(model, values[:, 0], 0).hands(model.rolls - 1)
-    wanted = np.average(hands, weights=model.lattice.ways)
-    assert wide[0] == pytest.approx(wanted, rel=1e-6 if element_bits == 32 else 1e-14)
+    assert wide[0] == TurnValues(model, values[:, :2].astype(wide.dtype), 0).before_rolling()[0]
 
 
 @pytest.mark.parametrize(

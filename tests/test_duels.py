@@ -10,7 +10,7 @@ import pytest
 from games import TINY, played, random_card, roll
 from naive import Naive, by_name, state_of
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
-from yacht_solver._duel import duels, strips
+from yacht_solver._duel import endgames, whole
 
 PAIRS = TINY.changed(
     {
@@ -32,15 +32,16 @@ SMALL = Rules.load("crag").changed(
 
 @pytest.fixture
 def nothing_is_quick(monkeypatch):
-    monkeypatch.setattr(duels, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(endgames, "QUICK_SECONDS", 0)
 
 
 @pytest.fixture
 def solved_strips(monkeypatch):
-    solved, solve_strip = [], strips.solve_strip
-    monkeypatch.setattr(
-        strips, "solve_strip", lambda *given: solved.append(given[3:5]) or solve_strip(*given)
-    )
+    solved, solve_strip = [], whole.solve_strip
+    for module in (whole, endgames):
+        monkeypatch.setattr(
+            module, "solve_strip", lambda *given: solved.append(given[3:5]) or solve_strip(*given)
+        )
     return solved
 
 
@@ -51,6 +52,7 @@ def strip_files():
 
 
 @pytest.mark.kernels
+@pytest.mark.usefixtures("either_form")
 @pytest.mark.parametrize("rules", [PAIRS, PAIRS.with_settings(["rolls=1", "spare_rolls.start=1"])])
 def test_a_whole_table_matches_the_naive_solver(rules, empty_cache, nothing_is_quick):
     start, naive, random = state_of(Scorecard(rules)), Naive(rules), Random(1)

@@ -13,9 +13,9 @@ from games import ROOT, YACHT
 KERNEL = """
 import numpy as np, yacht_solver as y
 from yacht_solver._engine.kernels import list_moves as kernels
-from yacht_solver._model.places import BY_NUMBER
-listed = kernels.Listed(np.zeros((1, 1), np.int32), np.ones((1, 1), np.int32), None)
-values = kernels.expected_values(listed, BY_NUMBER, np.ones(1))
+from yacht_solver._model.layers import BY_NUMBER
+values = np.empty((1, 1))
+kernels._add_values(np.zeros(1, np.int32), np.ones(1, np.int32), BY_NUMBER, np.ones(1), values[0])
 print(values[0, 0], "loaded" if kernels._add_values.stats.cache_hits else "compiled")
 """
 DISK_FULL = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))\n"
@@ -56,17 +56,19 @@ def refuse(self):
     raise PermissionError
 caching._CacheLocator.ensure_cache_path = refuse
 import yacht_solver
-print(yacht_solver.solve("yacht-classic").expected_score)
+print(yacht_solver.solve("yacht-dice").expected_score)
 """
 
 
 def test_kernels_compile_with_nowhere_to_cache_them():
-    score = subprocess.check_output([sys.executable, "-c", NO_KERNEL_CACHE])
-    assert float(score) == pytest.approx(166.9550677046, abs=1e-9)
+    score = subprocess.check_output(
+        [sys.executable, "-c", NO_KERNEL_CACHE], env=os.environ | {"YACHT_ENGINE": "numba"}
+    )
+    assert float(score) == pytest.approx(191.7743691883, abs=1e-9)
 
 
 def test_numba_disable_jit_gives_an_answer_or_its_remedy(empty_cache):
-    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    env = os.environ | {"NUMBA_DISABLE_JIT": "1", "YACHT_ENGINE": "numba"}
     command = [*YACHT, "precompute", "--rules", "yacht-classic"]
     assert "166.9550677046" in subprocess.check_output(command, env=env, text=True)
     library = [sys.executable, "-c", "import yacht_solver; yacht_solver.solve()"]

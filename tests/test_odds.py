@@ -20,7 +20,8 @@ def assert_options(advice, turn, rules, spare=0):
     assert advice.best.value == pytest.approx(max(wanted.values()), abs=4e-5)
 
 
-@settings(max_examples=50)
+@pytest.mark.usefixtures("either_form")
+@settings(max_examples=40)
 @given(small_rules(most_dice=2), st.integers(0, 99))
 def test_targets_and_wins_match_the_naive_solver(rules, seed):
     solver, naive, random = solve(rules), Naive(rules), Random(seed)
@@ -43,6 +44,7 @@ def test_targets_and_wins_match_the_naive_solver(rules, seed):
     assert_options(advice, naive.duel_turn(state, state_of(rival), lead), rules, card.spare)
 
 
+@pytest.mark.usefixtures("either_form")
 def test_a_duel_of_three_boxes_each():
     solver, naive = solve(TINY), Naive(TINY)
     card, rival = Scorecard(TINY, "yahtzee=12"), Scorecard(TINY, "run=8")
@@ -50,6 +52,7 @@ def test_a_duel_of_three_boxes_each():
     assert_options(advice, naive.duel_turn(state_of(card), state_of(rival), 4), TINY)
 
 
+@pytest.mark.usefixtures("either_form")
 def test_ties_with_finished_players_are_shared():
     done = Scorecard(TINY, "twos=4,threes=3,run=8,yahtzee=0")
     rivals = [done, done, Scorecard(TINY, "twos=0,threes=3,run=8,yahtzee=0")]

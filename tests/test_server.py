@@ -15,7 +15,7 @@ import pytest
 
 import serving
 from games import DOCS, TINY, played
-from yacht_solver import Game, Reporter, SavedGame
+from yacht_solver import Game, Job, Reporter, SavedGame
 from yacht_web.errors import PendingError
 from yacht_web.solves import Solves
 
@@ -289,7 +289,7 @@ def test_long_solves_take_turns_and_quick_ones_do_not_wait():
 
     def ask(task, seconds):
         def work():
-            solves.expect(task, seconds, 0)
+            solves.plan(Job("Solving", (task,), seconds, 0))
             solves.progress(task, 0.4)
             started.release()
             return seconds < 1 or may_end.wait()

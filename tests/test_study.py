@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,9 +12,6 @@ from hypothesis import strategies as st
 from games import TINY, random_card, small_rules, solver_for
 from naive import outcomes
 from yacht_solver import InputError, Scorecard, Solver, solve
-from yacht_solver._goals.estimate import estimated_move_shares
-from yacht_solver._play.scorecard import state_of
-from yacht_solver._play.seating import Seating
 
 pytestmark = pytest.mark.kernels
 
@@ -102,26 +98,6 @@ def test_each_strategy_does_what_it_says():
     keen = solver.simulate(200_000, 1, "win", ["expected"] * 2)
     assert keen.win_share > 1 / 3 + 4 * keen.standard_error
     assert solver.simulate(200_000, 1, "greedy").mean < even.mean - 1
-
-
-def test_the_win_kernel_matches_the_estimate_in_advice():
-    from yacht_solver._engine.kernels.list_moves import moves_from
-    from yacht_solver._engine.kernels.weigh_chances import POINTS_FOR_CERTAINTY, add_win_shares
-
-    solution, random = solve(TINY)._solution, Random(1)
-    table = tuple(map(solution.whole_targets().table.read, ("windows", "chances")))
-    for _ in range(100):
-        card = random_card(TINY, random, random.randint(1, 4))
-        rivals = [
-            random_card(TINY, random, random.randint(0, 4)) for _ in range(random.randint(1, 7))
-        ]
-        children, gains, _ = moves_from(solution.model, np.array([state_of(card)]))
-        leads = np.array([[(state_of(r), r.total - card.total) for r in rivals]], np.int32)
-        shares, legal = np.zeros(children.shape), children >= 0
-        add_win_shares(table, children, gains, leads, np.empty((2, 200), np.uint32), shares)
-        seating, targets = Seating((card, *rivals)), solution.whole_targets()
-        wanted = estimated_move_shares(targets, seating, children[legal], gains[legal])
-        assert shares[legal] / POINTS_FOR_CERTAINTY == pytest.approx(wanted, abs=1e-8)
 
 
 def test_the_simulate_command(yacht):

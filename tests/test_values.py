@@ -97,7 +97,8 @@ def test_endgames_match_the_naive_solver(name):
         assert_matches_naive(solver, naive, random_card(solver.rules, random, 2), random)
 
 
-@settings(max_examples=120)
+@pytest.mark.usefixtures("either_form")
+@settings(max_examples=70)
 @given(small_rules(), st.integers(0, 99))
 def test_random_rules_match_the_naive_solver(rules, seed):
     solver, naive, random = solve(rules), Naive(rules), Random(seed)
@@ -105,6 +106,7 @@ def test_random_rules_match_the_naive_solver(rules, seed):
         assert_matches_naive(solver, naive, random_card(rules, random, open_boxes), random)
 
 
+@pytest.mark.usefixtures("either_form")
 def test_six_dice_match_the_naive_solver():
     boxes = {
         "fours": {"face": 4},

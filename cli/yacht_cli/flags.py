@@ -89,7 +89,7 @@ def read_game(file: str, rules_source: str | None) -> Game:
 
 
 def load_solver(rules: Rules, threads: int | None = None) -> Solver:
-    return Solver.load(rules, threads=threads, reporter=TerminalReporter())
+    return Solver.load(rules, threads=threads, reporter=TerminalReporter(), lazy=True)
 
 
 def chosen_goal(win: bool, target: int | None) -> Goal | None:

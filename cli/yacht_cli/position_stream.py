@@ -12,7 +12,6 @@ def answer_lines(rules_source: str | None) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8", errors="replace")  # JSON is, in any locale.
     solvers = Solvers(load_rules(rules_source), reporter=TerminalReporter())
-    solvers.solver(solvers.default_rules)  # Any wait comes before the first question.
     for answer in solvers.answer_lines(iter(_next_line, "")):
         say_json(answer)
 

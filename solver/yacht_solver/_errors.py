@@ -25,6 +25,10 @@ class InputError(ValueError):
         self.missing = missing
 
 
+class NoNumbaError(InputError):
+    """The work needs the compiled form of the engine."""
+
+
 @contextmanager
 def located(place: str) -> Iterator[None]:
     """Put a place, such as a file or a line, in front of any InputError raised inside."""

@@ -1,20 +1,19 @@
 """Reading users' files, however their editor saved them."""
 
+import json
 import os
 import re
 import time
 from pathlib import Path
 
 from yacht_solver._errors import InputError, quoted
+from yacht_tables import atomic_write as atomic_write
 
 FilePath = str | os.PathLike[str]
 
 IMPORTED_AT = time.time()  # Source files that are newer than this may not be what is running.
 
 MAX_FILE_BYTES = 2_000_000
-
-# Where several fit, the first counts. The first two fit only with a byte-order mark.
-_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "utf_16_le", "utf_16_be"]
 
 
 def file_path(given: object) -> Path:
@@ -45,13 +44,11 @@ def within_limit(data: bytes, shown: str) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    from charset_normalizer import from_bytes
-
-    # The library's own ranking is statistical, and takes a short text with "JÖ" in it for Chinese.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e3, preemptive_behaviour=False)
-    in_order = sorted(matches, key=lambda match: _ENCODINGS.index(match.encoding))
-    texts = [text for text in map(str, in_order) if "\0" not in text]
-    text = max(texts, key=lambda text: len(text.encode("ascii", "ignore")), default=None)
-    if text is None:
+    # Libraries that guess by statistics misread the names in a few of every hundred short sheets.
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    if "\0" in text or ("\ufffd" in text and not data.count("\ufffd".encode())):
         raise InputError("This is not a text file. Save it as plain text, in UTF-8.")
     return re.sub("\r\n?", "\n", text.replace("\ufeff", "").removesuffix("\x1a"))

@@ -1,6 +1,28 @@
 """How the library, which never prints, tells a front end what is going on."""
 
 import warnings
+from collections.abc import Hashable
+from typing import NamedTuple
+
+
+class Job(NamedTuple):
+    """Work that is about to start: about so many `seconds` on one core, and `size` bytes.
+
+    `task` is for people, and `key` is equal for equal work. `warm_up` is the seconds more that it
+    may take to load or compile code for it.
+
+    >>> class Planner(Reporter):
+    ...     def plan(self, job):
+    ...         print(job.task)
+    >>> solver = solve("crag", reporter=Planner())
+    Solving Crag
+    """
+
+    task: str
+    key: tuple[Hashable, ...]
+    seconds: float
+    size: int
+    warm_up: float = 0.0
 
 
 class Reporter:
@@ -28,3 +50,7 @@ class Reporter:
 
         Nothing has begun, so raising here refuses the work or puts it off.
         """
+
+    def plan(self, job: Job) -> None:
+        """As `expect`, which it calls, with all that is known of the work."""
+        self.expect(job.task, job.seconds, job.size)

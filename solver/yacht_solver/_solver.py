@@ -16,19 +16,20 @@ from msgspec import structs
 
 from yacht_solver._analysis import asking
 from yacht_solver._analysis.advice import Advice
-from yacht_solver._analysis.adviser import Adviser, Advisers
+from yacht_solver._analysis.adviser import Adviser, Advisers, valuer_for
+from yacht_solver._engine.cost import check_reach
 from yacht_solver._errors import InputError, whole_number
 from yacht_solver._files import FilePath
-from yacht_solver._goals.choose import valuer_for
-from yacht_solver._model.rules import Rules, model_of
+from yacht_solver._goals.valuers import TargetValuer
 from yacht_solver._play.entries import Entries
 from yacht_solver._play.goal import AVERAGE, WIN, Goal
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard, checked_card, state_of
-from yacht_solver._play.seating import Seating
+from yacht_solver._play.seating import Seating, next_seat
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import DiceLike
 from yacht_solver._rules.parts import MAX_SCORE
+from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._tables.solution import Solution, open_store
 from yacht_tables import Table
 
@@ -39,10 +40,10 @@ if TYPE_CHECKING:
     from yacht_solver._analysis.review import Review
     from yacht_solver._analysis.simulate import Simulation
     from yacht_solver._analysis.stats import Stats
-    from yacht_solver._duel.size import DuelSize
+    from yacht_solver._duel.course import DuelSize
     from yacht_solver._duel.whole import DuelTable, WholeDuel
-    from yacht_solver._learning.grading import Policy
-    from yacht_solver._play.game import AnyGame, BaseGame
+    from yacht_solver._learning.policies import Policy
+    from yacht_solver._play.game import AnyGame, Game
 
 _TURNS_KEPT = 128  # The rolls of a turn share their work. Each turn takes some 40 kB.
 _ESTIMATES_KEPT = 16
@@ -91,30 +92,29 @@ class Solver:
         reporter: Reporter | None = None,
         verify: bool = False,
         force: bool = False,
+        lazy: bool = False,
     ) -> Solver:
         """Open the stored table of a preset, a rule file or a `Rules`, building it if need be.
 
         A large table is checked piece by piece as it is read; `verify` checks it all now.
-        `force` builds it again in any case. Without those, a huge game is solved only as far as
-        it is asked about.
+        `force` builds it again in any case. With `lazy`, and for a huge game, nothing is built
+        yet, and a question about a late card solves only what lies ahead of it.
         """
         reporter = reporter or Reporter()
         solution = Solution(Rules.load(rules), open_store(cache_dir, reporter), threads, reporter)
-        if verify or force or not solution.is_huge:
+        if verify or force or not (lazy or solution.is_huge):
             solution.whole_values(verify, force)
         return cls(solution)
 
     @staticmethod
     def check_reach(card: Scorecard, *others: Scorecard) -> None:
         """Refuse, without solving anything, cards with too much ahead for odds or `stats`."""
-        from yacht_solver._tables.reach import check_reach
-
         rules = checked_card(card).rules
         states = [state_of(asking.card_under(rules, each)) for each in (card, *others)]
         check_reach(model_of(rules), states)
 
     @staticmethod
-    def check_game(game: BaseGame) -> bool:
+    def check_game(game: Game) -> bool:
         """Refuse, without solving anything, a game that can't be played on as it is set up.
 
         Returns whether anyone in it plays for a target or the win.
@@ -187,7 +187,7 @@ class Solver:
         seating = asking.seating_of(position.card, opponents, seat, chosen)
         return self._advice(position, seating, chosen, explain, exact)
 
-    def hint(self, game: BaseGame, strategy: Goal | str = "expected", explain: int = 0) -> Advice:
+    def hint(self, game: Game, strategy: Goal | str = "expected", explain: int = 0) -> Advice:
         """Advice on a game's dice, by "expected", "greedy", "win" or a target like "target:300"."""
         from yacht_solver._play.game import checked_game
 
@@ -217,8 +217,6 @@ class Solver:
 
     def chance(self, card: Scorecard, target: int) -> float:
         """The best chance, before rolling, of a final score of at least `target`."""
-        from yacht_solver._goals.target import TargetValuer
-
         [card] = asking.cards_with_totals(self.rules, [card])
         return TargetValuer(self._solution, Goal.reaching(target)).chance(card)
 
@@ -266,7 +264,7 @@ class Solver:
         self._standings.cache_clear()
         return table
 
-    def review(self, game: BaseGame, goal: Goal | str | None = None) -> list[Review]:
+    def review(self, game: Game, goal: Goal | str | None = None) -> list[Review]:
         """Each player's luck and mistakes, judged by `goal`, or else by what they played for."""
         from yacht_solver._analysis.reviewer import review_game
         from yacht_solver._play.game import checked_game
@@ -307,7 +305,7 @@ class Solver:
 
         The dict has the arguments of `option_values`, and an "action_mask" over its columns.
         """
-        from yacht_solver._learning.grading import grade_batch
+        from yacht_solver._learning.policies import grade_batch
 
         return grade_batch(self._solution, policy, games, seed)
 
@@ -315,7 +313,7 @@ class Solver:
         self, games: int, seed: int = 0, random_share: float = 0.0
     ) -> Iterator[dict[str, NDArray[Any]]]:
         """Positions from optimal play, or with a share of random moves, as pieces of a table."""
-        from yacht_solver._learning.data_set import sample_moves
+        from yacht_solver._learning.policies import sample_moves
 
         return sample_moves(self._solution, games, seed, random_share)
 
@@ -372,9 +370,7 @@ class Solver:
         return advice
 
     def _whole_duel(self) -> WholeDuel:
-        from yacht_solver._goals.contests import duels_of
-
-        if (whole := duels_of(self._solution).whole) is None:
+        if (whole := self._solution.duels.whole) is None:
             raise InputError("A solver from solve() stores nothing. Get one from Solver.load.")
         whole.check_room()
         return whole
@@ -398,7 +394,6 @@ def _corrected(solution: Solution, adviser: Adviser, seating: Seating, at: Posit
 
 def _standings(solution: Solution, advisers: Advisers, cards: tuple[Scorecard, ...]) -> list[float]:
     from yacht_solver._analysis.standings import win_chances
-    from yacht_solver._model.turn_order import next_seat
 
     return win_chances(solution, advisers, cards, next_seat([len(c.open_boxes) for c in cards]))
 

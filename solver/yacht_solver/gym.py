@@ -24,9 +24,9 @@ from gymnasium.vector.utils import batch_space
 from yacht_solver._errors import InputError, quoted, whole_number
 from yacht_solver._files import FilePath
 from yacht_solver._learning.batch import Batch, Observations, regrets
-from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import spaced
+from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._tables.solution import Solution, open_store
 
 __all__ = ["YachtEnv", "YachtVectorEnv"]

@@ -3,7 +3,7 @@
 This package serves `yacht_solver` and is not part of its public interface.
 """
 
-from yacht_tables.atomic import PARTIAL, atomic_write
+from yacht_tables.atomic import PARTIAL, atomic_write, read_sealed, write_sealed
 from yacht_tables.locks import locked
 from yacht_tables.store import Store, Table, cache_folder
 from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile
@@ -19,4 +19,6 @@ __all__ = [
     "atomic_write",
     "cache_folder",
     "locked",
+    "read_sealed",
+    "write_sealed",
 ]

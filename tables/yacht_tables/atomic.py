@@ -1,5 +1,6 @@
 """Writing a file so that readers see all of it or none."""
 
+import hashlib
 import os
 import time
 from collections.abc import Iterator
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 PARTIAL = ".partial"
+
+_SEAL_BYTES = 32
 
 
 @contextmanager
@@ -45,3 +48,22 @@ def _replace(partial: Path, path: Path) -> None:
         else:
             return
     partial.replace(path)
+
+
+def write_sealed(path: Path, data: bytes) -> None:
+    """For a cache: with a checksum, so it need not wait for the disk."""
+    with atomic_write(path) as file:
+        file.write(_seal(path, data) + data)
+
+
+def read_sealed(path: Path) -> bytes | None:
+    """None if the file is missing, damaged, or was written under another name."""
+    with suppress(OSError):
+        sealed = path.read_bytes()
+        if sealed[:_SEAL_BYTES] == _seal(path, data := sealed[_SEAL_BYTES:]):
+            return data
+    return None
+
+
+def _seal(path: Path, data: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + data).digest()

@@ -52,7 +52,7 @@ class Server:
     def run(self) -> None:
         # Compiling a kernel holds the interpreter, and a request must win it back many times.
         sys.setswitchinterval(0.0002)
-        self._site.solves.start("Warming up", lambda: self._site.solver(self._rules))
+        self._site.solves.start((), lambda: self._site.solver(self._rules).path)  # It builds it.
         self._uvicorn.run([self._socket])
 
     def stop(self) -> None:

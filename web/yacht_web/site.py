@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from yacht_solver import InputError, Reporter, Rules, Solver, Solvers
+from yacht_solver import InputError, Job, Reporter, Rules, Solver, Solvers
 from yacht_web.games import Games
 from yacht_web.solves import QUICK_SECONDS, Solves
 
@@ -52,8 +52,9 @@ class Notes(Reporter):
     def announce(self, message: str) -> None:
         self.lines.append(message)
 
-    def expect(self, task: str, seconds: float, size: int) -> None:
-        self._solves.expect(task, min(seconds, QUICK_SECONDS), size)  # No history is too long.
+    def plan(self, job: Job) -> None:
+        """No history is too long."""
+        self._solves.plan(job._replace(seconds=min(job.seconds, QUICK_SECONDS)))
 
     def progress(self, task: str, fraction: float) -> None:
         self._solves.progress(task, fraction)

@@ -3,12 +3,12 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import TypeVar
 
-from yacht_solver import InputError, Reporter
+from yacht_solver import InputError, Job, Reporter
 from yacht_web.errors import PendingError, StatusError
 
 Result = TypeVar("Result")
@@ -32,9 +32,10 @@ class Solves(Reporter):
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter, self._thread, self._lock = reporter, _Thread(), threading.Lock()
-        self._queue: SimpleQueue[tuple[str, Work]] = SimpleQueue()
-        self._waiting: set[str] = set()
-        self._under_way, self._failed = ("", 0.0), ("", "")
+        self._queue: SimpleQueue[tuple[Hashable, Work]] = SimpleQueue()
+        self._waiting: set[Hashable] = set()
+        self._under_way: tuple[Hashable, float] = None, 0.0
+        self._failed: dict[Hashable, str] = {}
         threading.Thread(target=self._work_through_queue, name="solves", daemon=True).start()
 
     def run(self, work: Callable[[], Result]) -> Result:
@@ -58,35 +59,39 @@ class Solves(Reporter):
         finally:
             self._thread.is_in_a_hurry = False
 
-    def start(self, task: str, work: Work) -> None:
+    def start(self, key: Hashable, work: Work) -> None:
         with self._lock:
-            if task in self._waiting:
+            if key in self._waiting:
                 return
             if len(self._waiting) >= MAX_WAITING:
                 raise StatusError(429, "Too many games are waiting to be solved. Try again soon.")
-            self._waiting.add(task)
-        self._queue.put((task, work))
+            self._waiting.add(key)
+        self._queue.put((key, work))
 
-    def expect(self, task: str, seconds: float, size: int) -> None:
-        if seconds > MAX_SECONDS or size > MAX_SIZE:
+    def plan(self, job: Job) -> None:
+        if job.seconds > MAX_SECONDS or job.size > MAX_SIZE:
             raise InputError(
-                f"{task} is too big a job for a shared server: about {seconds:,.0f} s of work and "
-                f"{size / 1e6:,.0f} MB. Use fewer boxes, or solve it first with yacht precompute."
+                f"{job.task} is too big a job for a shared server: about {job.seconds:,.0f} s of "
+                f"work and {job.size / 1e6:,.0f} MB. Use fewer boxes, or solve it first with "
+                "yacht precompute."
             )
-        if seconds >= QUICK_SECONDS and self._thread.is_in_a_hurry:
-            raise PendingError(task, 0.0)
-        if seconds < QUICK_SECONDS or self._thread.work is None:
+        if self._thread.is_background:
+            self._under_way = job.key, 0.0
+        if self._thread.is_in_a_hurry:  # Nobody is waiting for it, so a compile may take its time.
+            if job.seconds >= QUICK_SECONDS:
+                raise PendingError(job.task, 0.0)
             return
-        if self._failed[0] == task:
-            (_, cause), self._failed = self._failed, ("", "")
-            raise StatusError(500, f"{task} failed: {cause}. Try again, or use fewer boxes.")
-        self.start(task, self._thread.work)
+        if job.seconds + job.warm_up < QUICK_SECONDS or self._thread.work is None:
+            return
+        if cause := self._failed.pop(job.key, None):
+            raise StatusError(500, f"{job.task} failed: {cause}. Try again, or use fewer boxes.")
+        self.start(job.key, self._thread.work)
         under_way, fraction = self._under_way
-        raise PendingError(task, min(fraction, 0.99) if under_way == task else 0.0)
+        raise PendingError(job.task, min(fraction, 0.99) if under_way == job.key else 0.0)
 
     def progress(self, task: str, fraction: float) -> None:
         if self._thread.is_background:
-            self._under_way = task, fraction
+            self._under_way = self._under_way[0], fraction
 
     def warn(self, message: str) -> None:
         self._reporter.warn(message)
@@ -96,13 +101,13 @@ class Solves(Reporter):
         if sys.platform == "linux":  # There it lowers only this thread, and those that it starts.
             os.nice(10)
         while True:
-            task, work = self._queue.get()
+            key, work = self._queue.get()
             try:
                 work()
             except (InputError, StatusError):
                 pass  # The asker meets the same error on asking again.
             except Exception as error:
-                self._failed = task, str(error) or type(error).__name__
-            self._under_way = "", 0.0
+                self._failed = {key: str(error) or type(error).__name__}
+            self._under_way = None, 0.0
             with self._lock:
-                self._waiting.remove(task)
+                self._waiting.remove(key)

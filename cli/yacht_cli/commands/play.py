@@ -155,6 +155,8 @@ def _start(
     game = (game.with_hints(hints) if hints else game).with_advice(hints or game.hints, goal)
     needs_chances = Solver.check_game(game)
     solver = load_solver(game.rules)
+    for card in game.cards:  # Any wait comes before the first turn.
+        solver.value(card)
     if needs_chances:
         solver.prepare(game.cards)
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from yacht_solver._goals.valuer import Objective
+from yacht_solver._goals.valuers import Objective
 from yacht_solver._model.ties import TIE
 from yacht_solver._play.actions import Action, Option
 from yacht_solver._rules.dice import Dice, spaced

@@ -5,22 +5,20 @@ from collections.abc import Callable
 import numpy as np
 
 from yacht_solver._analysis.advice import Advice
-from yacht_solver._array_types import Floats
 from yacht_solver._engine.turn_values import TurnValues
-from yacht_solver._goals.choose import valuer_for
+from yacht_solver._goals.valuers import GreedyValuer, TargetValuer, Valuer
 from yacht_solver._model import legal
 from yacht_solver._model.moves import ILLEGAL
-from yacht_solver._model.ties import TIE
+from yacht_solver._model.ties import TIE, ranked
 from yacht_solver._play.actions import KeepAction
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import state_of
 from yacht_solver._play.seating import Seating
 from yacht_solver._tables.solution import Solution
+from yacht_solver._types import Floats, Ints
 
 Advisers = Callable[[Seating, Goal], "Adviser"]
-
-_SURE = 1 - 1e-13  # A mean of ones can round to just under 1.
 
 
 class Adviser:
@@ -51,18 +49,14 @@ class Adviser:
             first_keep + lattice.number[a.dice] if isinstance(a, KeepAction) else move_of[a.box]
             for a in actions
         ]
-        scores = values = self.by_score.options(rerolls).take(places).tolist()
+        by_goal = by_score = self.by_score.options(rerolls).take(places)
         if self.by_goal is not self.by_score:
-            values = self.by_goal.options(rerolls).take(places).tolist()
+            by_goal = self.by_goal.options(rerolls).take(places)
+        if self.goal.is_chance:
+            by_goal = by_goal.clip(0, 1)
+        order = ranked(by_goal, self.valuer.tolerance, by_score if self.goal.is_chance else None)
 
-        order = list(range(len(actions)))
-        if self.goal.is_chance:  # The better average breaks a tie of chances.
-            values = [min(max(chance, 0.0), 1.0) for chance in values]
-            order = _ranked(order, scores, TIE)
-        order = _ranked(order, values, self.valuer.tolerance)
-        if self.goal.is_chance:  # No tie gives up a certainty, or the last hope.
-            order.sort(key=lambda n: (values[n] < _SURE, values[n] == 0))
-
+        values, scores = by_goal.tolist(), by_score.tolist()
         best = max(values)
         losses = [best - value if best - value > TIE else 0.0 for value in values]
         return Advice(
@@ -79,10 +73,10 @@ class Adviser:
             spare_after=legal.spare_after(self.model.law, self.spare, rerolls),
         )
 
-    def before_rolling(self) -> float:
-        """What the turn is worth for the goal."""
-        lattice, rerolls = self.model.lattice, self.by_goal.most_rerolls
-        return float(self.by_goal.hands(rerolls) @ lattice.ways / lattice.ways.sum())
+    def choices(self, rerolls: int) -> Ints:
+        """The option that `advise` puts first, for every hand at once."""
+        averages = self.by_score if self.goal.is_chance else None
+        return self.by_goal.choices(rerolls, self.valuer.tolerance, averages)
 
     def _turn(self, legal_values: Floats) -> TurnValues:
         values = np.full(len(self.children), -np.inf)
@@ -90,12 +84,11 @@ class Adviser:
         return TurnValues(self.model, values, self.spare)
 
 
-def _ranked(order: list[int], values: list[float], tolerance: float) -> list[int]:
-    """Best first, but in the given `order` among those within `tolerance` of the best of them."""
-    levels = [0.0] * len(values)
-    level = np.inf
-    for number in sorted(order, key=values.__getitem__, reverse=True):
-        if level - values[number] > tolerance:
-            level = values[number]
-        levels[number] = -level
-    return sorted(order, key=levels.__getitem__)
+def valuer_for(goal: Goal, solution: Solution) -> Valuer:
+    if goal.kind == "target":
+        return TargetValuer(solution, goal)
+    if goal.is_chance:
+        from yacht_solver._goals.win import WinValuer
+
+        return WinValuer(solution, goal)
+    return GreedyValuer(solution, goal) if goal.kind == "greedy" else Valuer(solution, goal)

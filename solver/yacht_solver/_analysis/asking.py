@@ -5,14 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from yacht_solver._errors import InputError, of_type, whole_number
-from yacht_solver._model.rules import Rules
 from yacht_solver._play.entries import Entries
 from yacht_solver._play.goal import AVERAGE, WIN, Goal
-from yacht_solver._play.players import check_count
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard, checked_card, state_of
-from yacht_solver._play.seating import Seating
+from yacht_solver._play.seating import Seating, check_count
 from yacht_solver._rules.dice import DiceLike
+from yacht_solver._rules.rules import Rules
 from yacht_solver._tables.solution import Solution
 
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.workers import Workers
 from yacht_solver._errors import InputError
 from yacht_solver._model import legal
 from yacht_solver._model.model import Model
 from yacht_solver._model.states import NO_STATE, decode
 from yacht_solver._tables.solution import Solution
+from yacht_solver._types import Floats, Ints
 
 _CHUNK = 1024
 
@@ -25,10 +24,6 @@ def option_values(
     roll: ArrayLike,
     spare: ArrayLike | None,
 ) -> Floats:
-    from yacht_solver._engine.kernels.list_moves import moves_from
-    from yacht_solver._engine.kernels.policy import scratch
-    from yacht_solver._engine.kernels.price_options import price_options
-
     model, engine = solution.model, solution.engine
     hands = _whole_numbers(dice, "dice")
     if hands.ndim != 2 or hands.shape[1] != model.dice:
@@ -43,15 +38,14 @@ def option_values(
     out = np.empty((len(hands), 2**model.dice + len(model.boxes)))
 
     def price(chunk: slice) -> None:
-        listed, turn = moves_from(model, states[chunk]), engine.turn("decisions")
+        listed = engine.compiled.list_moves(states[chunk])
         position = listed.spares, hands[chunk], rerolls[chunk]
-        move_values = values.of_moves(listed)
-        price_options(turn, engine.choices, move_values, *position, out[chunk], scratch(turn))
+        engine.compiled.price_options(values.of_moves(listed), *position, out[chunk])
 
     if len(hands) <= (most := _CHUNK // (model.law.most_spare + 1) + 1):
         price(slice(None))
     else:
-        with Workers(engine.threads) as workers:
+        with engine.workers() as workers:
             workers.over(price, len(hands), most)
     return out
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from yacht_solver._analysis.advice import Ending, Outlook
 from yacht_solver._analysis.adviser import Adviser
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._model.ties import TIE, tie_orders
 from yacht_solver._play.actions import Keep, Option
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import state_of
+from yacht_solver._types import Floats
 
 
 def outlooks(
@@ -38,7 +37,7 @@ def averager(adviser: Adviser, position: Position, by_move: Floats) -> Callable[
     """
     lattice, turn, by_option = adviser.model.lattice, adviser.by_score, by_move
     for rerolls in range(position.rerolls):
-        after_keeps = lattice.average(by_option[_best_options(adviser, rerolls)])
+        after_keeps = lattice.average(by_option[adviser.choices(rerolls)])
         by_option = np.concatenate([by_move, after_keeps])
     moves = turn.moves(position.rerolls, lattice.hand_number(position.dice))
     move_of = {box.name: move for box, move in zip(position.card.rules.boxes, moves, strict=True)}
@@ -65,26 +64,3 @@ def _facts(adviser: Adviser) -> Floats:
     wins_bonus = model.moves.bonuses(np.full(len(moves), state_of(adviser.card)), moves)[0] > 0
     ends = [in_box & has_points, in_box & ~has_points]
     return np.column_stack([*ends, adviser.gains, later, leads, wins_bonus])
-
-
-def _best_options(adviser: Adviser, rerolls: int) -> Ints:
-    """For each hand, the first option in the tie order that nothing beats."""
-    turn, lattice = adviser.by_score, adviser.model.lattice
-    options = _first_best(adviser, turn.moves(rerolls), rerolls)
-    if rerolls:
-        keeps = tie_orders(lattice)
-        in_order = np.where(keeps >= lattice.first_hand, options[:, None], turn.first_keep + keeps)
-        options = _first_best(adviser, in_order, rerolls)
-    return options
-
-
-def _first_best(adviser: Adviser, options: Ints, rerolls: int) -> Ints:
-    def tied_for_best(values: Floats, tolerance: float) -> np.ndarray:
-        return np.asarray(values >= values.max(axis=1, keepdims=True) - tolerance)
-
-    is_best = tied_for_best(adviser.by_goal.options(rerolls)[options], adviser.valuer.tolerance)
-    if adviser.goal.is_chance:
-        scores = np.where(is_best, adviser.by_score.options(rerolls)[options], -np.inf)
-        is_best = tied_for_best(scores, TIE)
-    best: Ints = options[np.arange(len(options)), is_best.argmax(axis=1)]
-    return best

@@ -10,12 +10,12 @@ from msgspec import Struct
 
 from yacht_solver._analysis.advice import Advice
 from yacht_solver._errors import InputError, located, quoted, whole_number
-from yacht_solver._model.rules import Rules
 from yacht_solver._play.actions import Action, Keep, Option
-from yacht_solver._play.game import BaseGame
-from yacht_solver._play.players import checked_seed
+from yacht_solver._play.game import Game
 from yacht_solver._play.position import Position
+from yacht_solver._play.seating import checked_seed
 from yacht_solver._rules.dice import DiceLike, spaced
+from yacht_solver._rules.rules import Rules
 
 MAX_GAMES = 10**6
 
@@ -64,7 +64,7 @@ def grade(
     losses: list[float] = []
     lost, times = defaultdict[str, float](float), Counter[str]()
 
-    def choose(game: BaseGame) -> Option:
+    def choose(game: Game) -> Option:
         position = game.position
         advice = advise(position)
         played = _option(position, advice, strategy(position))
@@ -75,11 +75,11 @@ def grade(
             times[kind] += 1
         return played
 
-    def roll(game: BaseGame) -> list[int]:
+    def roll(game: Game) -> list[int]:
         kept = game.keeps[-1] if game.keeps else ()
         return [1 + int(6 * random.random()) for _ in range(rules.dice - len(kept))]
 
-    start, random = BaseGame(rules, ["Strategy"]), Random()
+    start, random = Game(rules, ["Strategy"]), Random()
     for number in range(games):
         game = start
         random.seed(f"{seed}.{number}")

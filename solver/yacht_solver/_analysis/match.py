@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from yacht_solver._array_types import Ints
-from yacht_solver._engine.kernels.list_moves import moves_from
+from yacht_solver._analysis.adviser import valuer_for
 from yacht_solver._engine.kernels.policy import scratch
 from yacht_solver._engine.kernels.roll_turns import Groups, Stream, group_games, roll_turns
 from yacht_solver._engine.workers import Workers
-from yacht_solver._goals.choose import valuer_for
-from yacht_solver._goals.valuer import STATE, TOTAL
-from yacht_solver._model.turn_order import turns_to_come
+from yacht_solver._goals.valuers import STATE, TOTAL
 from yacht_solver._play.goal import Goal
+from yacht_solver._play.seating import turns_to_come
 from yacht_solver._tables.solution import Solution
+from yacht_solver._types import Ints
 
 _GROUPS = 512
 
@@ -20,7 +19,7 @@ class Match:
     """The players of a simulation, and how each takes a turn."""
 
     def __init__(self, solution: Solution, goals: list[Goal], seed: int) -> None:
-        self._engine, self._model, self._seed = solution.engine, solution.model, seed
+        self._form, self._model, self._seed = solution.engine.compiled, solution.model, seed
         self._valuers = [valuer_for(goal, solution) for goal in goals]
         for valuer in self._valuers:
             valuer.prepare_batches(len(goals))
@@ -37,7 +36,7 @@ class Match:
     def _take_turn(
         self, cards: Ints, player: int, number: int, games: range, workers: Workers
     ) -> None:
-        turn, valuer = self._engine.turn("decisions"), self._valuers[player]
+        turn, valuer = self._form.turn("decisions"), self._valuers[player]
         seeds = np.random.SeedSequence(self._seed, spawn_key=(player, number))
         stream = Stream(seeds.generate_state(1, np.uint64)[0], games.start, games.step)
         order, bounds, states = self._groups(cards[player], valuer.goal)
@@ -48,11 +47,11 @@ class Match:
             if workers.stopped:
                 raise InterruptedError
             chunk = slice(start, start + _GROUPS)
-            listed = moves_from(self._model, states[chunk])
+            listed = self._form.list_moves(states[chunk])
             values = valuer.value_batch(listed, cards[:, chunk], player)
             chunk_bounds = bounds[start : start + _GROUPS + 1]
             groups = Groups(order, picks, chunk_bounds, listed, values)
-            roll_turns(turn, self._engine.choices, groups, stream, cards[player], decided, buffers)
+            roll_turns(turn, self._form.choices, groups, stream, cards[player], decided, buffers)
 
     def _groups(self, cards: Ints, goal: Goal) -> tuple[Ints, Ints, Ints]:
         """Games in one state share a turn's solution, unless the goal looks at the score."""

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from yacht_solver._analysis.adviser import Advisers
+from yacht_solver._analysis.adviser import Advisers, valuer_for
 from yacht_solver._analysis.asking import expected_score, seating_of
 from yacht_solver._analysis.review import Decision, Review, TurningPoint
 from yacht_solver._errors import InputError
-from yacht_solver._goals.choose import valuer_for
 from yacht_solver._play.actions import Action
-from yacht_solver._play.game import BaseGame
+from yacht_solver._play.game import Game
 from yacht_solver._play.goal import AVERAGE, WIN, Goal
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import Seating
@@ -21,7 +20,7 @@ from yacht_solver._tables.solution import Solution
 _LEAST_SWING = 0.1
 
 
-def review_goals(game: BaseGame, goal: Goal | str | None) -> list[Goal]:
+def review_goals(game: Game, goal: Goal | str | None) -> list[Goal]:
     """By seat. Greedy play is no aim to hold anyone to, so it is judged by the average."""
     played_for = [game.computers.get(name) or game.goal or "expected" for name in game.players]
     goals = [Goal.parse(own if goal is None else goal) for own in played_for]
@@ -35,11 +34,13 @@ def review_goals(game: BaseGame, goal: Goal | str | None) -> list[Goal]:
 
 
 def review_game(
-    solution: Solution, advisers: Advisers, game: BaseGame, goal: Goal | str | None
+    solution: Solution, advisers: Advisers, game: Game, goal: Goal | str | None
 ) -> list[Review]:
     goals = review_goals(game, goal)
     for each in set(goals):
         valuer_for(each, solution).prepare_tables(Seating(game.starts))
+    for start in game.starts:  # This may solve the whole game, and then it does so first.
+        expected_score(solution, start)
     accounts = {
         name: _Account(solution, advisers, start, own)
         for name, start, own in zip(game.players, game.starts, goals, strict=True)
@@ -72,13 +73,14 @@ class _Account:
         self, solution: Solution, advisers: Advisers, start: Scorecard, goal: Goal
     ) -> None:
         self._solution, self._advisers, self._goal = solution, advisers, goal
-        self._start = expected_score(solution, Scorecard(start.rules))
-        self._expected = expected_score(solution, start)
+        self._start = self._expected = expected_score(solution, start)
+        if solution.has_whole_values:  # It isn't worth solving for this figure alone.
+            self._start = expected_score(solution, Scorecard(start.rules))
         self._luck, self._unjudged = 0.0, self._expected - self._start
         self._left_out, self._final_only = len(start.filled), 0
         self._decisions: list[Decision] = []
 
-    def go_through(self, game: BaseGame, turn: Turn | BaseGame) -> BaseGame:
+    def go_through(self, game: Game, turn: Turn | Game) -> Game:
         """Play a recorded turn again, or the unfinished one of a game."""
         if isinstance(turn, Turn) and not turn.rolls:
             game = game.with_turn(turn)
@@ -95,7 +97,7 @@ class _Account:
             game = game.roll(next(rolls), final=True, spare=spare)
             self._final_only += 1
 
-        def choose(game: BaseGame) -> Action:
+        def choose(game: Game) -> Action:
             position, seat = game.position, game.players.index(game.player)
             advice = self._advisers(Seating((position.card,)), AVERAGE).advise(position)
             if turn.final_only:
@@ -131,7 +133,7 @@ class _Account:
             game = game.play_turn(choose, lambda _: next(rolls))
         return game
 
-    def review(self, name: str, moments: list[BaseGame], chances: tuple[float, ...]) -> Review:
+    def review(self, name: str, moments: list[Game], chances: tuple[float, ...]) -> Review:
         card = moments[-1].card(name)
         return Review(
             name=name,
@@ -150,12 +152,12 @@ class _Account:
             turning_points=_turning_points(name, moments, chances),
         )
 
-    def _value(self, game: BaseGame, name: str) -> float:
+    def _value(self, game: Game, name: str) -> float:
         return expected_score(self._solution, game.cards[game.players.index(name)])
 
 
 def _turning_points(
-    name: str, moments: list[BaseGame], chances: tuple[float, ...]
+    name: str, moments: list[Game], chances: tuple[float, ...]
 ) -> tuple[TurningPoint, ...]:
     """The player's own turns that swung their chance most, the greatest first."""
     points = []

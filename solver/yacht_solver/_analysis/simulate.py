@@ -6,13 +6,13 @@ from math import sqrt
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver._array_types import Ints
+from yacht_solver._engine.cost import check_reach
 from yacht_solver._errors import InputError, of_type, whole_number
-from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._play.goal import Goal
-from yacht_solver._play.players import MAX_PLAYERS, check_count, checked_seed
-from yacht_solver._tables.reach import check_reach
+from yacht_solver._play.seating import MAX_PLAYERS, check_count, checked_seed
+from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._tables.solution import Solution
+from yacht_solver._types import Ints
 
 MAX_GAMES = 10**10
 

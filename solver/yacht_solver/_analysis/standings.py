@@ -1,4 +1,11 @@
-"""Chances to win as they are shown: with the two-player estimate's error taken out."""
+"""Chances to win as they are shown: with the two-player estimate's error taken out.
+
+If the estimate were exact, a turn would on average leave it where it was. What a turn adds on
+average is known exactly, from the chance of each move; and over the rest of a game those additions
+make up the estimate's whole error. They hold none of the dice's luck, so a few games will do.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 from msgspec import structs
@@ -6,15 +13,18 @@ from msgspec import structs
 from yacht_solver._analysis.advice import Advice
 from yacht_solver._analysis.adviser import Adviser, Advisers
 from yacht_solver._analysis.explain import averager
-from yacht_solver._array_types import Ints
-from yacht_solver._goals.contests import contest_of
-from yacht_solver._goals.estimate import estimated_shares
-from yacht_solver._goals.valuer import STATE, TOTAL
+from yacht_solver._engine.curves import POINTS_FOR_CERTAINTY, StoredCurves
+from yacht_solver._engine.engine import Engine
+from yacht_solver._goals.valuers import STATE, TOTAL
+from yacht_solver._goals.win import contest_of, estimated_shares
+from yacht_solver._model.moves import ILLEGAL
 from yacht_solver._play.goal import WIN
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import Seating
+from yacht_solver._reporter import Job
 from yacht_solver._tables.solution import Solution
+from yacht_solver._types import Floats, Ints
 
 # How many games are played out. A review needs a standing for every turn.
 _FOR_ADVICE, _FOR_A_STANDING = 256, 64
@@ -25,8 +35,6 @@ def corrected(solution: Solution, adviser: Adviser, seating: Seating, position: 
     advice = adviser.advise(position)
     if (contest := contest_of(seating)) is None:
         return advice
-    from yacht_solver._goals.drift import drawn, mean_drift, shifted
-
     is_move = np.arange(len(adviser.children))[:, None] == adviser.legal
     endings = averager(adviser, position, is_move.astype(float))(advice.best)
     moves = adviser.legal[drawn(endings, (np.arange(_FOR_ADVICE) + 0.5) / _FOR_ADVICE)]
@@ -61,10 +69,8 @@ def win_chances(
         return estimated_shares(solution.targets_for(seating.states), cards)
 
     adviser = advisers(seating, WIN)
-    share = min(max(adviser.before_rolling(), 0.0), 1.0)
+    share = min(max(float(adviser.by_goal.before_rolling()), 0.0), 1.0)
     if not adviser.exact:
-        from yacht_solver._goals.drift import mean_drift, shifted
-
         starts, believed = (
             _repeated(contest.states, contest.totals, _FOR_A_STANDING),
             np.array([share]),
@@ -77,3 +83,49 @@ def win_chances(
 
 def _repeated(states: tuple[int, int], totals: tuple[int, int], games: int) -> Ints:
     return np.array([states, totals], np.int32).T[:, None].repeat(games, axis=1)
+
+
+_SECONDS_A_TURN = 3e-5
+
+
+def mean_drift(
+    engine: Engine, targets: StoredCurves, cards: Ints, movers: Sequence[int], believed: Floats
+) -> float:
+    """How much more player 0's share is than `believed`, from `cards[player, game]` on.
+
+    The same cards always give the same answer.
+    """
+    random, games, drift = np.random.default_rng(0), np.arange(cards.shape[1]), 0.0
+    seconds = len(games) * len(movers) * _SECONDS_A_TURN
+    form = engine.form_for(Job("Playing on", (), seconds, 0))
+    for mover in movers:
+        own, rival = cards[mover], cards[1 - mover]
+        children, gains, spares = listed = form.list_moves(own[:, STATE])
+        is_legal = children != ILLEGAL
+        values = np.where(is_legal, 0.0, -np.inf)
+        form.add_win_shares(targets, listed, own, rival[None], values)
+        chances = form.move_chances(values, spares)
+
+        shares = np.where(is_legal, values / POINTS_FOR_CERTAINTY, 0)
+        shares = 1 - shares if mover else shares
+        drift += float(((chances * shares).sum(axis=1) - believed).mean())
+        made = drawn(chances, (random.permutation(games) + 0.5) / len(games))
+        believed = shares[games, made]
+        own[:, STATE] = children[games, made]
+        own[:, TOTAL] += gains[games, made]
+    return drift
+
+
+def drawn(chances: Floats, lots: Floats) -> Ints:
+    """The move on which each lot, from 0 to 1, falls."""
+    moves: Ints = (chances.cumsum(axis=-1) > lots[:, None]).argmax(axis=-1)
+    return moves
+
+
+def shifted(shares: Floats, plain: float, drift: float) -> Floats:
+    """Moved alike in odds, so that `plain` gains `drift` and no order changes."""
+    if not 0 < plain < 1:
+        return shares
+    better = min(max(plain + drift, plain / 4), 1 - (1 - plain) / 4)
+    weighted = shares * better / plain
+    return np.asarray(weighted / (weighted + (1 - shares) * (1 - better) / (1 - plain)))

@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver._array_types import Floats
+from yacht_solver._engine.cost import check_reach
 from yacht_solver._errors import InputError, quoted
 from yacht_solver._play.scorecard import Scorecard, state_of
-from yacht_solver._tables.reach import check_reach
 from yacht_solver._tables.solution import Solution
+from yacht_solver._types import Floats
 
 
 class Stats(Struct, frozen=True, eq=False):

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from yacht_solver._model.rules import Rules
 from yacht_solver._play.actions import Action, KeepAction, ScoreAction
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._rules.dice import Dice
+from yacht_solver._rules.rules import Rules
 
 TIPS = {
     "Stopping too early": "Use your rerolls: you can keep the good dice and try for more.",

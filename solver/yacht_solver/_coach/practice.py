@@ -7,21 +7,20 @@ from msgspec import Struct
 
 from yacht_solver._analysis.advice import Advice
 from yacht_solver._errors import InputError, quoted
-from yacht_solver._model.rules import Rules
+from yacht_solver._json.questions import Solvers
 from yacht_solver._phrases.moves_in_words import move_text, price, prospects
 from yacht_solver._play.actions import Action, Option
-from yacht_solver._play.game import BaseGame
+from yacht_solver._play.game import Game
 from yacht_solver._play.goal import AVERAGE, WIN, Goal
-from yacht_solver._play.players import checked_seed, same_name
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard
-from yacht_solver._play.seating import Seating
+from yacht_solver._play.seating import Seating, checked_seed, same_name
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import DiceLike
+from yacht_solver._rules.rules import Rules
 from yacht_solver._saving.data_folder import saved_files
 from yacht_solver._saving.listing import entry_of, read_saved
 from yacht_solver._solver import Solver
-from yacht_solver._solvers import Solvers
 
 _WORTH_ASKING = 0.004  # Of the expected score: about a point in Yahtzee.
 _PATIENCE = 40  # Games to play for one position, before taking a smaller mistake or giving up.
@@ -125,7 +124,7 @@ def _next_from_play(solver: Solver, random: Random) -> Exercise:
     found: list[tuple[float, Exercise]] = []
     enough = _WORTH_ASKING * solver.expected_score
 
-    def choose(game: BaseGame) -> Action:
+    def choose(game: Game) -> Action:
         advice = solver.hint(game)
         if len(game.turns) >= first_turn:
             tempting = min(_natural_moves(solver, game), key=advice.shortfall)
@@ -133,7 +132,7 @@ def _next_from_play(solver: Solver, random: Random) -> Exercise:
         return advice.best
 
     for _ in range(_PATIENCE):
-        game = BaseGame(solver.rules, ["Player"], seed=random.randrange(2**32))
+        game = Game(solver.rules, ["Player"], seed=random.randrange(2**32))
         first_turn = random.randrange(len(solver.rules.boxes))
         while not game.is_over:
             game = game.play_turn(choose)
@@ -148,7 +147,7 @@ def _next_from_play(solver: Solver, random: Random) -> Exercise:
     return exercise
 
 
-def _natural_moves(solver: Solver, game: BaseGame) -> list[Action]:
+def _natural_moves(solver: Solver, game: Game) -> list[Action]:
     """Going for the most points this turn; and keeping the commonest face, if its box is open."""
     at = game.position
     moves: list[Action] = [solver.hint(game, "greedy").best]
@@ -159,7 +158,7 @@ def _natural_moves(solver: Solver, game: BaseGame) -> list[Action]:
     return moves
 
 
-def _mistakes_in(solvers: Solvers, game: BaseGame, date: str, player: str | None) -> list[Exercise]:
+def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) -> list[Exercise]:
     people = [name for name in game.players if name not in game.computers]
     people = [name for name in people if player is None or same_name(name, player)]
     reviews = solvers.solver(game.rules).review(game) if people else []

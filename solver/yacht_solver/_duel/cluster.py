@@ -8,9 +8,9 @@ from pathlib import Path
 from yacht_solver._duel.whole import Runner, WholeDuel
 from yacht_solver._engine.engine import Engine
 from yacht_solver._errors import InputError, quoted
-from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._reporter import Reporter
-from yacht_solver._tables.solution import open_store
+from yacht_solver._rules.rules import Rules, model_of
+from yacht_tables import Store
 
 _CONNECT_SECONDS = 10
 
@@ -57,4 +57,5 @@ def _task(number: int, rules: Rules, folder: Path, step: int, force: bool) -> in
 @lru_cache(1)
 def _whole_duel(rules: Rules, folder: Path) -> WholeDuel:
     reporter = Reporter()
-    return WholeDuel(Engine(model_of(rules), 1, reporter), open_store(folder, reporter), rules.name)
+    store = Store(folder, reporter.warn, reporter.announce)
+    return WholeDuel(Engine(model_of(rules), 1, reporter), store, rules.name)

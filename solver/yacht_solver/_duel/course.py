@@ -1,4 +1,4 @@
-"""The course of a duel: who moves at each step, and where each player can then stand.
+"""The course of a duel: who moves at each step, where each can then stand, and what that costs.
 
 At a step, every pair of states has a curve: the mover's share of the win, by how far behind they
 are. The curves are cut into *strips*, each for a block of the waiting player's states. A strip is
@@ -13,10 +13,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
-from yacht_solver._array_types import Ints
+from yacht_solver._engine.cost import most_points, open_boxes_of, seconds_for
+from yacht_solver._engine.engine import Form
+from yacht_solver._engine.targets import moves_among
 from yacht_solver._model.model import Model
 from yacht_solver._model.moves import ILLEGAL
+from yacht_solver._model.states import decode
+from yacht_solver._types import Ints
 
 STATE, LEAST, MOST = range(3)
 
@@ -52,11 +57,9 @@ class Course(NamedTuple):
         return places if ((found == states) & (least <= totals) & (totals <= most)).all() else None
 
 
-def layers_ahead(model: Model, start: int, total: int) -> list[Ints]:
+def layers_ahead(form: Form, start: int, total: int) -> list[Ints]:
     """Leads that can't occur need no values, so each state has its least and its most points."""
-    from yacht_solver._engine.backward import moves_among
-
-    ahead = model.space.ahead(start)
+    ahead = form.model.space.ahead(start)
     layers: list[Ints] = []
     for open_boxes in range(ahead.open_boxes + 1):
         states = ahead.layer(open_boxes)
@@ -64,9 +67,55 @@ def layers_ahead(model: Model, start: int, total: int) -> list[Ints]:
         layers.append(np.column_stack([states, never, -never]).astype(np.int32))
     layers[-1][layers[-1][:, STATE] == start, LEAST:] = total
     for before, after in zip(layers[:0:-1], layers[-2::-1], strict=True):
-        children, gains, _ = moves_among(model, before[:, STATE], after[:, STATE].searchsorted)
+        children, gains, _ = moves_among(form, before[:, STATE], after[:, STATE].searchsorted)
         rows, moves = np.nonzero(children != ILLEGAL)
         for column, extreme in ((LEAST, np.minimum), (MOST, np.maximum)):
             totals = before[rows, column] + gains[rows, moves]
             extreme.at(after[:, column], children[rows, moves], totals)
     return layers
+
+
+# These are measured on classic Yacht, and on Yahtzee's endgames.
+_SHARE_UNDECIDED = 0.68  # Of the leads that the points left could overturn.
+_SHARE_OF_EXTRAS = 0.75, 0.2  # Of a bonus every turn: if the card is armed, or may become so.
+_CHANCES_FOR_A_PAIR = 16  # What setting a pair up costs.
+
+
+class DuelSize(Struct, frozen=True):
+    """An estimate of a two-player table: its `pairs` of states, and one core's time over them.
+
+    >>> size = Solver.duel_size("yacht-classic")
+    >>> size.pairs, round(size.bytes / 1e9)
+    (5200299, 2)
+    """
+
+    pairs: int
+    chances: int
+    bytes: int
+    core_seconds: float
+
+
+def duel_size(model: Model, starts: Sequence[int], movers: Sequence[int]) -> DuelSize:
+    """`starts` has each seat's state, and `movers` the seat that takes each turn."""
+    aheads = [model.space.ahead(start) for start in starts]
+    left = [ahead.open_boxes for ahead in aheads]
+    points = [_points_in_play(model, start) for start in starts]
+    a_turn = [most / max(turns, 1) for most, turns in zip(points, left, strict=True)]
+    pairs = chances = 0
+    for mover in movers:
+        to_come = left[0] * a_turn[0] + left[1] * a_turn[1]
+        leads = min(_SHARE_UNDECIDED * to_come, sum(points) - to_come + 1)
+        here = aheads[0].sizes[left[0]] * aheads[1].sizes[left[1]]
+        pairs, chances = pairs + here, chances + int(here * leads)
+        left[mover] -= 1
+    seconds = seconds_for(model, chances + _CHANCES_FOR_A_PAIR * pairs)
+    return DuelSize(pairs, chances, 2 * chances + 12 * pairs, seconds)
+
+
+def _points_in_play(model: Model, state: int) -> float:
+    filled, _, armed, _ = decode(model.space.arrays, state)
+    boxes = open_boxes_of(model, state)
+    share = (
+        _SHARE_OF_EXTRAS[0] if armed else _SHARE_OF_EXTRAS[1] * (not filled & model.law.arming_bit)
+    )
+    return most_points(model, boxes) - (1 - share) * model.law.extra_bonus * len(boxes)

@@ -12,15 +12,14 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver._array_types import Ints
-from yacht_solver._duel.course import Course, layers_ahead
-from yacht_solver._duel.duel import Duel, Standing
-from yacht_solver._duel.size import DuelSize, duel_size
-from yacht_solver._engine.engine import Engine
+from yacht_solver._duel.course import Course, DuelSize, duel_size, layers_ahead
+from yacht_solver._duel.strips import Duel, Tallies, solve_strip
+from yacht_solver._engine.cost import check_room
+from yacht_solver._engine.engine import Engine, Form
 from yacht_solver._errors import InputError
 from yacht_solver._model.model import Model
-from yacht_solver._tables.disk import check_room
-from yacht_solver._tables.stored import strips_folder
+from yacht_solver._reporter import Job
+from yacht_solver._types import Ints
 from yacht_tables import Arrays, Store, Table
 
 _STRIPS_OPEN = 192  # Each takes one of the process's file descriptors.
@@ -40,6 +39,11 @@ class DuelTable(Struct, frozen=True):
     pairs: int
     bytes: int
     first_player_share: float
+
+
+def strips_folder(index: Path) -> Path:
+    """Where a duel table keeps all but its index."""
+    return index.with_suffix(".strips")
 
 
 def whole_size(model: Model) -> DuelSize:
@@ -100,8 +104,7 @@ class WholeDuel:
     def build(self, run: Runner | None, force: bool) -> DuelTable:
         """On this machine's threads, unless `run` takes the tasks elsewhere."""
         course, pairs = self.course, 0
-        task = f"Solving two-player {self._model.title}"
-        with self._engine.workers(task, whole_size(self._model).pairs) as workers:
+        with self._engine.working(self._job, whole_size(self._model).pairs) as (_, workers):
             for step in reversed(range(len(course.movers))):
                 blocks, moving = course.strips(step), len(course.layer(step, course.mover(step)))
                 numbers, here = range(len(blocks)), partial(self.store_strip, step, force=force)
@@ -110,16 +113,25 @@ class WholeDuel:
                     workers.advance(moving * len(blocks[number]))
                 self.forget_open_strips()
         self._store.ensure(self._key, self._index, self._about)
-        start = Standing(np.array([self._model.space.start]), np.zeros(1, int))
+        start = Tallies(np.array([self._model.space.start]), np.zeros(1, int))
         shares = self.duel.shares(0, 0, start, start)
         assert shares is not None, "The start of the game is in its table."
         return DuelTable(self.path, pairs, self._bytes(), float(shares[0]))
+
+    @cached_property
+    def _job(self) -> Job:
+        size, task = whole_size(self._model), f"Solving two-player {self._model.title}"
+        return Job(task, (self._key,), size.core_seconds, size.bytes)
+
+    @property
+    def _form(self) -> Form:
+        return self._engine.form_for(self._job)
 
     def _bytes(self) -> int:
         return sum(path.stat().st_size for path in self._strips.paths())
 
     def _index(self) -> Arrays:
-        layers = layers_ahead(self._model, self._model.space.start, 0)
+        layers = layers_ahead(self._form, self._model.space.start, 0)
         course = self._course_of(layers)
         strips = sum(len(course.strips(step)) for step in range(len(course.movers)))
         return {"strips": np.array([strips])} | {
@@ -137,6 +149,4 @@ class WholeDuel:
         return self._strips.fetch(self._strip_key(step, number), build, self._about)
 
     def _solve(self, step: int, number: int) -> Arrays:
-        from yacht_solver._duel.strips import solve_strip
-
-        return solve_strip(self._engine, self.course, self._open, step, number)
+        return solve_strip(self._form, self.course, self._open, step, number)

@@ -1,1 +1,1 @@
-"""Solving turns: the plan of a turn, its NumPy and compiled forms, and the drivers over layers."""
+"""Solving: the drivers over layers, the NumPy and Numba forms that they run on, and the cost."""

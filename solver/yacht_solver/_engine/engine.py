@@ -1,37 +1,121 @@
-"""`Engine`: a model, with the arrays and the threads that solve it."""
+"""`Engine`: a model, the two forms that can solve it, and the choice between them."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
+from yacht_solver._engine import cost
+from yacht_solver._engine.curves import Curves, Packed, Questions, StoredCurves
+from yacht_solver._errors import InputError, NoNumbaError, quoted
+from yacht_solver._model.layers import Places
 from yacht_solver._model.model import Model
-from yacht_solver._reporter import Reporter
+from yacht_solver._model.moves import Listed
+from yacht_solver._reporter import Job, Reporter
+from yacht_solver._types import Floats, Ints
 
 if TYPE_CHECKING:
-    from yacht_solver._engine.choices import Choices
-    from yacht_solver._engine.kernels.turn import CompiledTurn, Turn, Use
+    from yacht_solver._engine.kernels.numba_form import NumbaForm
     from yacht_solver._engine.workers import Workers
+
+_KERNELS = "yacht_solver._engine.kernels.numba_form"
+_NO_WAIT = 0.03  # Seconds. Once Numba is loaded, NumPy gets only work as small as this.
+
+
+class Form(Protocol):
+    """The innermost loops of solving. Both forms give the same tables, bit for bit."""
+
+    model: Model
+
+    def list_moves(self, states: Ints) -> Listed: ...
+
+    def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
+        """Set these cards' values, for so many numbers of `spares`, from all that follow them."""
+
+    def solve_curves(self, listed: Listed, asked: Questions, after: Curves, room: int) -> Curves:
+        """No curve, with its padding, takes more than `room`."""
+
+    def packed(self, curves: Curves) -> Packed: ...
+
+    def unpacked(self, curves: Packed) -> Curves: ...
+
+    def in_order(self, curves: Packed) -> Packed:
+        """The same curves, with their chances in the order of their windows."""
+
+    def add_win_shares(
+        self, targets: StoredCurves, listed: Listed, own: Ints, rivals: Ints, values: Floats
+    ) -> None:
+        """To `values[game, move]`. `own[game]` and `rivals[rival, game]`: a state and total."""
+
+    def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
+        """[state, move]: the chance that the best play for these values ends the turn so."""
 
 
 class Engine:
-    """Each part is imported and made when it is first needed, which a plain query never does."""
+    """Neither form is imported until it is needed, which for a plain query is never."""
+
+    _spent_in_numpy: ClassVar[float] = 0.0  # In this process. Small jobs add up to a large one.
 
     def __init__(self, model: Model, threads: int | None, reporter: Reporter) -> None:
         self.model, self.threads, self.reporter = model, threads, reporter
-        self._compiled: dict[Use, CompiledTurn] = {}
+        self._compiled: dict[None, NumbaForm] = {}
 
-    def turn(self, use: "Use") -> "Turn":
-        from yacht_solver._engine.kernels.turn import CompiledTurn
+    @property
+    def compiled(self) -> "NumbaForm":
+        """For the work in bulk that only Numba can do."""
+        from yacht_solver._engine.kernels.numba_form import NumbaForm
 
-        compiled = self._compiled.get(use) or CompiledTurn(self.model, use)
-        return self._compiled.setdefault(use, compiled).turn  # Of two threads' code, one is kept.
+        return self._compiled.setdefault(None, NumbaForm(self.model))  # Threads must share one.
 
-    @cached_property
-    def choices(self) -> "Choices":
-        from yacht_solver._engine.choices import list_choices
+    def form_for(self, job: Job) -> Form:
+        if self._is_for_numba(job):
+            return self.compiled
+        from yacht_solver._engine.numpy_form import NumpyForm
 
-        return list_choices(self.model)
+        Engine._spent_in_numpy += cost.NUMPY_TIMES * job.seconds
+        return NumpyForm(self.model)
 
-    def workers(self, task: str, total: int) -> "Workers":
+    def expect(self, job: Job) -> None:
+        """Let the reporter refuse the work, or put it off."""
+        if self._is_for_numba(job):
+            is_ready = self.compiled.has_loaded(for_values=job.key[0] == "values")
+            self.reporter.plan(job._replace(warm_up=0 if is_ready else cost.NUMBA_COMPILE))
+        else:
+            self.reporter.plan(job._replace(seconds=cost.NUMPY_TIMES * job.seconds))
+
+    @contextmanager
+    def working(self, job: Job, units: int, warning: str = "") -> Iterator[tuple[Form, "Workers"]]:
+        """Before a long wait, `warning` is announced with the time in place of its {}."""
+        from yacht_solver._engine.workers import IN_LINE, Workers
+
+        is_compiled = self._is_for_numba(job)
+        workers = Workers(self.threads if is_compiled else IN_LINE, self.reporter, job.task, units)
+        seconds = job.seconds / workers.threads if is_compiled else cost.NUMPY_TIMES * job.seconds
+        if warning and seconds >= 2:
+            how = f"on {workers.threads} thread{'s' * (workers.threads > 1)}"
+            wait = f"about {seconds:.0f} s {how if is_compiled else 'without Numba'}"
+            self.reporter.announce(warning.replace("{}", wait))
+        with workers:
+            yield self.form_for(job), workers
+
+    def workers(self, task: str = "", units: int = 1) -> "Workers":
         from yacht_solver._engine.workers import Workers
 
-        return Workers(self.threads, self.reporter, task, total)
+        return Workers(self.threads, self.reporter if task else None, task, units)
+
+    def _is_for_numba(self, job: Job) -> bool:
+        forced = os.environ.get("YACHT_ENGINE", "").strip().lower()
+        if forced not in ("", "numpy", "numba"):
+            raise InputError(f"YACHT_ENGINE can't be {quoted(forced)}. Choose numpy or numba.")
+        start = 0 if _KERNELS in sys.modules else cost.NUMBA_START - Engine._spent_in_numpy
+        if forced == "numpy" or (
+            not forced and cost.NUMPY_TIMES * job.seconds <= max(start, _NO_WAIT)
+        ):
+            return False
+        try:
+            return bool(self.compiled)
+        except NoNumbaError:
+            if forced:
+                raise
+            return False

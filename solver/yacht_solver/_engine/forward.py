@@ -5,14 +5,37 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
 from yacht_solver._engine.curves import FIRST, LENGTH, START
 from yacht_solver._engine.engine import Engine
-from yacht_solver._engine.kernels.list_moves import moves_from
-from yacht_solver._engine.kernels.policy import scratch
-from yacht_solver._engine.kernels.spread_scores import Edges, move_chances, spread_scores
+from yacht_solver._engine.kernels.jit import kernel
 from yacht_solver._engine.values import Values
 from yacht_solver._engine.workers import Workers
+from yacht_solver._types import Floats, Ints
+
+
+class Edges(NamedTuple):
+    """The moves that optimal play makes from one layer of states to the next."""
+
+    source: Ints
+    target: Ints
+    gain: Ints
+    chance: Floats
+
+
+@kernel
+def spread_scores(
+    edges: Edges, first: int, end: int, before: tuple[Ints, Floats], after: tuple[Ints, Floats]
+) -> None:
+    """Add each source's distribution of points so far into its targets from `first` to `end`."""
+    for n in range(len(edges.target)):
+        if first <= edges.target[n] < end:
+            source, target = before[0][edges.source[n]], after[0][edges.target[n]]
+            start = target[START] + source[FIRST] + edges.gain[n] - target[FIRST]
+            old = before[1][source[START] : source[START] + source[LENGTH]]
+            new, chance = after[1][start:], edges.chance[n]
+            for place in range(len(old)):
+                new[place] += chance * old[place]
+
 
 _CHUNK = 1024
 
@@ -73,10 +96,8 @@ def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tupl
     """The moves made from some states, and what they add to the mean of each box and bonus."""
     moves = engine.model.moves
     states, reach = layer.states[chunk], layer.reach[chunk]
-    children, gains, spares = listed = moves_from(engine.model, states)
-    turn, chances = engine.turn("decisions"), np.zeros(gains.shape)
-    values, mass = to_come.of_moves(listed), np.zeros(turn.first_move)
-    move_chances(turn, engine.choices, values, spares, chances, mass, scratch(turn))
+    children, gains, spares = listed = engine.compiled.list_moves(states)
+    chances = engine.compiled.move_chances(to_come.of_moves(listed), spares)
 
     made = np.flatnonzero(chances != 0)
     row, move = made // gains.shape[1], made % len(moves)

@@ -1,43 +1,74 @@
-"""One turn from one state, in NumPy: the twin of `plan.py`, which has the recurrence."""
+"""The recurrence of a turn, in NumPy. `kernels/plan.py` is its compiled twin.
+
+With `box(h, r)` the value of hand h in its best box, and r rerolls left:
+
+    hand[0](h) = box(h, 0)
+    keep[r](k) = the mean of keep[r](k + one die) over the six faces, down from hand[r - 1]
+    hand[r](h) = the maximum of box(h, r), and of keep[r](k) over all k within h
+
+The turn is worth the mean of the last `hand` over the first roll.
+"""
 
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
 from yacht_solver._model import legal
+from yacht_solver._model.lattice import best_of
 from yacht_solver._model.model import Model
+from yacht_solver._model.ties import TIE, keeps_in_order, preferred
+from yacht_solver._types import Floats, Ints
 
 
 class TurnValues:
     """The value of every keep and hand, given the value of every move (-inf if illegal).
 
-    An *option* is a number: a move's, or that of a keep after all the moves.
+    The values may have a second axis, of lanes. It saves time to name the `boxes` that are open in
+    any of them. An *option* is a number: a move's, or that of a keep after all the moves.
     """
 
-    def __init__(self, model: Model, move_values: Floats, spare: int) -> None:
-        self._model, self._spare, self._options = model, spare, [move_values]
+    def __init__(
+        self, model: Model, move_values: Floats, spare: int, boxes: Ints | slice = slice(None)
+    ) -> None:
+        self._model, self._spare, self._boxes = model, spare, boxes
         self.first_keep, self.most_rerolls = len(move_values), model.rolls + spare - 1
+        self._moves, self._keeps = move_values, [move_values[:0]]
         for rerolls in range(self.most_rerolls):
-            keep_values = model.lattice.average(self.hands(rerolls))
-            self._options.append(np.concatenate([move_values, keep_values]))
+            self._keeps.append(model.lattice.average(self._hands(rerolls, is_served=False)))
+
+    def before_rolling(self, rerolls: int | None = None) -> Floats:
+        """What the turn is worth; or what one is that starts with fewer `rerolls`."""
+        rerolls = self.most_rerolls if rerolls is None else rerolls
+        return self._model.lattice.first_roll(self._hands(rerolls, is_served=True))
 
     def moves(self, rerolls: int, hands: int | slice = slice(None)) -> Ints:
         """[hand, box]: the option of filling that box, with so many rerolls left."""
-        moves = self._model.moves
-        first = legal.spare_after(self._model.law, self._spare, rerolls) * len(moves)
-        by_box: Ints = moves.hand_move[int(rerolls == self.most_rerolls), hands]
-        return by_box + first if first else by_box
-
-    def hands(self, rerolls: int) -> Floats:
-        """The value of each hand's best option."""
-        model, values, by_hand = self._model, self._options[rerolls], []
-        if rerolls:
-            by_hand.append(values[self.first_keep :].take(model.lattice.parts))
-        # Keeping a whole hand stands in for scoring now, unless scoring sooner is worth more.
-        if not rerolls or model.law.most_spare or model.scoring.has_served:
-            by_hand.append(values.take(self.moves(rerolls).T))
-        best: Floats = np.maximum.reduce(np.concatenate(by_hand) if by_hand[1:] else by_hand[0])
-        return best
+        return self._by_box(rerolls, rerolls == self.most_rerolls, hands)
 
     def options(self, rerolls: int) -> Floats:
         """The value of each move, and then, if any rerolls are left, of each keep."""
-        return self._options[rerolls]
+        return np.concatenate([self._moves, self._keeps[rerolls]])
+
+    def choices(
+        self, rerolls: int, tolerance: float = TIE, averages: "TurnValues | None" = None
+    ) -> Ints:
+        """The `preferred` option of each hand."""
+        options = self.moves(rerolls).T
+        if rerolls:
+            options = np.vstack([options, self.first_keep + keeps_in_order(self._model.lattice)])
+        by_average = averages.options(rerolls)[options] if averages else None
+        best = preferred(self.options(rerolls)[options], tolerance, by_average)
+        chosen: Ints = options[best.T, np.arange(options.shape[1])].T
+        return chosen
+
+    def _by_box(self, rerolls: int, is_served: bool, hands: int | slice = slice(None)) -> Ints:
+        moves = self._model.moves
+        first = legal.spare_after(self._model.law, self._spare, rerolls) * len(moves)
+        by_box: Ints = moves.hand_move[int(is_served), hands]
+        return by_box + first if first else by_box
+
+    def _hands(self, rerolls: int, is_served: bool) -> Floats:
+        model = self._model
+        # Keeping a whole hand stands in for scoring now, unless scoring sooner is worth more.
+        if rerolls and not (model.law.most_spare or (is_served and model.scoring.has_served)):
+            return model.lattice.best_parts(self._keeps[rerolls])
+        now = best_of(self._moves, self._by_box(rerolls, is_served).T[self._boxes])
+        return np.maximum(now, model.lattice.best_parts(self._keeps[rerolls])) if rerolls else now

@@ -1,13 +1,19 @@
-"""`Values`: the expected points to come, by state."""
+"""The value table: the expected points to come, solved in layers from the full card backwards."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._model.places import Places, place_of
-from yacht_tables import Table
+import numpy as np
 
-if TYPE_CHECKING:
-    from yacht_solver._engine.kernels.list_moves import Listed
+from yacht_solver._engine.cost import values_job
+from yacht_solver._engine.engine import Engine
+from yacht_solver._model.layers import BY_NUMBER, Places, place_of
+from yacht_solver._model.model import Model
+from yacht_solver._model.moves import Listed
+from yacht_solver._types import Floats, Ints
+from yacht_tables import Arrays, Table
+
+_CHUNK_STATES = 32_768
 
 
 class Values(NamedTuple):
@@ -20,8 +26,35 @@ class Values(NamedTuple):
     def all(self) -> Floats:
         return self.table.read("values")
 
-    def of_moves(self, listed: "Listed") -> Floats:
-        """[state, move]: the points gained and to come, or -inf."""
+    def of_moves(self, listed: Listed) -> Floats:
+        """[state, move]: the points gained and to come, or -inf. It is for work in bulk."""
         from yacht_solver._engine.kernels.list_moves import expected_values
 
         return expected_values(listed, self.places, self.all())
+
+
+def places_from(model: Model, start: int) -> Places:
+    is_whole = start == model.space.start
+    return BY_NUMBER if is_whole and not model.law.most_spare else model.space.ahead(start).places()
+
+
+def solve_values(engine: Engine, start: int) -> Arrays:
+    """For all that lies ahead of a state. Places that no such state has are NaN."""
+    model, job = engine.model, values_job(engine.model, start)
+    ahead, places = model.space.ahead(start), places_from(model, start)
+    warning = (
+        f"{model.title} has {ahead.size:,} states ahead. Solving them takes {{}}, "
+        f"and their table {job.size / 1e6:,.0f} MB."
+    )
+    with engine.working(job, ahead.size, warning) as (form, workers):
+        values = np.full(model.space.size if places.is_by_number else ahead.size, np.nan)
+        values[place_of(places, ahead.layer(0))] = 0
+
+        def solve_chunk(cards: Ints, spares: int, chunk: slice) -> None:
+            form.solve_values(cards[chunk], spares, places, values)
+
+        for open_boxes in range(1, ahead.open_boxes + 1):
+            cards, spares = ahead.cards(open_boxes), ahead.spares(open_boxes)
+            work = partial(solve_chunk, cards, spares)
+            workers.over(work, len(cards), _CHUNK_STATES // spares, weight=spares)
+    return {"values": values}

@@ -1,4 +1,4 @@
-"""Running kernels on all cores.
+"""Running kernels on all cores, or NumPy in line.
 
 Kernels release the GIL and take a short chunk at a time. The calling thread only waits, even
 while one compiles, so progress shows and Ctrl-C acts at once. No thread outlives its job, so a
@@ -7,7 +7,7 @@ process can fork safely.
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent import futures
 from functools import cache
 from typing import Self, TypeVar
 
@@ -18,9 +18,10 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MAX_THREADS = 1024
+IN_LINE = object()  # In place of a number of threads: work in the calling one, as NumPy does.
 
 
-def thread_count(threads: int | None) -> int:
+def thread_count(threads: object) -> int:
     if threads is not None:
         return whole_number(threads, "threads", 1, MAX_THREADS)
     return _usable_cores()
@@ -33,22 +34,17 @@ def _usable_cores() -> int:
     return int(cpu_count())
 
 
-def long_wait(core_seconds: float, threads: int | None) -> str | None:
-    """How long so much work takes, in words, if that is long enough to mention."""
-    count = thread_count(threads)
-    seconds = core_seconds / count
-    return f"about {seconds:.0f} s on {count} thread{'s' * (count > 1)}" if seconds >= 2 else None
-
-
 class Workers:
     """A thread pool that reports its progress through `total` units of one task."""
 
     def __init__(
-        self, threads: int | None, reporter: Reporter | None = None, task: str = "", total: int = 1
+        self, threads: object, reporter: Reporter | None = None, task: str = "", total: int = 1
     ) -> None:
-        self.threads = thread_count(threads)
+        self.threads = 1 if threads is IN_LINE else thread_count(threads)
         self.stopped = False
-        self._pool = ThreadPoolExecutor(self.threads, "yacht")
+        self._pool = (
+            None if threads is IN_LINE else futures.ThreadPoolExecutor(self.threads, "yacht")
+        )
         self._reporter, self._task = reporter or Reporter(), task
         self._done, self._total = 0, total + 1  # The last unit is leaving the `with` block.
 
@@ -58,7 +54,8 @@ class Workers:
 
     def __exit__(self, failure: object, *_: object) -> None:
         self.stopped = True
-        self._pool.shutdown(wait=failure is None, cancel_futures=True)
+        if self._pool:
+            self._pool.shutdown(wait=failure is None, cancel_futures=True)
         if failure is None:
             self._reporter.progress(self._task, 1.0)
 
@@ -68,7 +65,10 @@ class Workers:
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """Results in order. Only a few jobs are under way at a time, which bounds the memory."""
-        waiting = deque[Future[Result]]()
+        if self._pool is None:
+            yield from map(work, jobs)
+            return
+        waiting = deque[futures.Future[Result]]()
         for job in jobs:
             waiting.append(self._pool.submit(work, job))
             if len(waiting) > 4 * self.threads:
@@ -85,7 +85,8 @@ class Workers:
         """
         chunks, start = [], 0
         while start < count:
-            size = min(max((count - start) // (2 * self.threads), most // 32, 1), most)
+            share = (count - start) // (2 * self.threads) if self._pool else most // 4
+            size = min(max(share, most // 32, 1), most)
             chunks.append(slice(start, min(start + size, count)))
             start += size
         results = []

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from yacht_solver._analysis.bulk import option_values
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.choices import list_choices
 from yacht_solver._engine.kernels.play_actions import Games, mark_legal, play_actions
+from yacht_solver._engine.kernels.policy import list_choices
 from yacht_solver._errors import InputError
-from yacht_solver._model.rules import Rules, model_of
-from yacht_solver._model.ties import TIE
+from yacht_solver._model.ties import TIE, places_in_order, preferred
+from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._tables.solution import Solution
+from yacht_solver._types import Floats, Ints
 
 Observations = dict[str, NDArray[Any]]
 
@@ -87,11 +87,8 @@ class Batch:
         return values
 
     def best_actions(self, values: Floats) -> Ints:
-        """Of equal options: boxes in order, and then the fewest dice."""
-        by_size = np.argsort(np.bitwise_count(np.arange(self.keeps)), kind="stable")
-        order = np.concatenate([np.arange(self.keeps, self.actions), by_size])
-        is_best = values >= np.fmax.reduce(values, axis=1, keepdims=True) - TIE
-        best: Ints = order[is_best[:, order].argmax(axis=1)]
+        order = np.array([*range(self.keeps, self.actions), *places_in_order(self.rules.dice)])
+        best: Ints = order[preferred(values.T[order])]
         return best
 
 

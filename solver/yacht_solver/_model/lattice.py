@@ -6,14 +6,16 @@ Keeps are numbered by size, then by their faces. The largest ones are the hands:
                                                      `- first_hand
 """
 
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations_with_replacement, pairwise
 from math import comb, factorial
 
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
 from yacht_solver._rules.dice import FACES, Dice
+from yacht_solver._types import Floats, Ints
+
+_LONGEST_SUM = 12  # Short sums don't wait for each other.
 
 
 class Lattice:
@@ -39,7 +41,6 @@ class Lattice:
         # larger[keep, face - 1] is the keep with that die added.
         grown = self.codes[: self.first_hand, None] + self.face_codes
         self.larger = self.by_code[grown].astype(np.intp)
-        self._downwards = [(size, self.larger[size].T.copy()) for size in self.sizes[-2::-1]]
 
     def hand_number(self, dice: Dice) -> int:
         return self.number[dice] - self.first_hand
@@ -59,10 +60,73 @@ class Lattice:
         parts: Ints = self.by_code[codes].astype(np.intp)
         return parts
 
+    @cached_property
+    def by_face_counts(self) -> Ints:
+        """The keeps in an order in which neighbours share their larger and smaller keeps."""
+        return np.lexsort(self.counts.T[::-1])
+
+    # Both forms of the engine add in the next two orders, and so they give the same bits.
+
+    @cached_property
+    def terms(self) -> Ints:
+        """`larger`, with each row in the order that its keeps are worked out."""
+        order = np.argsort(-self.by_face_counts.argsort()[self.larger], axis=1)
+        order[self.sizes[-2]] = np.arange(6)  # The hands are all there from the start.
+        return np.take_along_axis(self.larger, order, axis=1)
+
+    @cached_property
+    def roll_groups(self) -> list[tuple[int, list[int]]]:
+        """A few equally likely hands at a time, with their `ways`."""
+        alike = {ways: np.flatnonzero(self.ways == ways).tolist() for ways in self.ways.tolist()}
+        return [
+            (ways, hands[first : first + _LONGEST_SUM])
+            for ways, hands in alike.items()
+            for first in range(0, len(hands), _LONGEST_SUM)
+        ]
+
+    # The rest take values by keep or by hand, perhaps with a further axis of lanes.
+
     def average(self, hand_values: Floats) -> Floats:
         """What each keep is worth before the roll: the mean of its six one-die-larger keeps."""
-        values = np.empty((len(self.keeps), *hand_values.shape[1:]))
+        values = np.empty((len(self.keeps), *hand_values.shape[1:]), hand_values.dtype)
         values[self.first_hand :] = hand_values
-        for size, larger in self._downwards:
-            np.divide(np.add.reduce(values.take(larger, axis=0)), 6.0, out=values[size])
+        for size, terms in self._downwards:
+            np.multiply(np.add.reduce(values.take(terms, axis=0)), 1 / 6, out=values[size])
         return values
+
+    def best_parts(self, keep_values: Floats) -> Floats:
+        """For each hand, the best of all that it holds, itself included."""
+        if keep_values.ndim == 1:
+            return best_of(keep_values, self.parts)
+        values = keep_values.copy()  # With lanes, it is quicker to climb one die at a time.
+        for size, smaller in self._upwards:
+            np.maximum(values[size], best_of(values, smaller), out=values[size])
+        return values[self.first_hand :]
+
+    def first_roll(self, hand_values: Floats) -> Floats:
+        """The mean over a roll of all the dice."""
+        sums = [reduce(np.add, hand_values[hands]) * ways for ways, hands in self.roll_groups]
+        return np.asarray(reduce(np.add, sums) / 6**self.dice)
+
+    @cached_property
+    def _downwards(self) -> list[tuple[slice, Ints]]:
+        return [(size, self.terms[size].T.copy()) for size in self.sizes[-2::-1]]
+
+    @cached_property
+    def _upwards(self) -> list[tuple[slice, Ints]]:
+        """For each size, [die, keep]: the keep without that die."""
+        faces = [np.array(self.keeps[size]).T - 1 for size in self.sizes[1:]]
+        return [
+            (size, self.by_code[self.codes[size] - self.face_codes[own]].astype(np.intp))
+            for size, own in zip(self.sizes[1:], faces, strict=True)
+        ]
+
+
+def best_of(values: Floats, choices: Ints) -> Floats:
+    """For each column of `choices`, the greatest of the rows of `values` that it names."""
+    if values.ndim == 1:
+        return np.asarray(np.maximum.reduce(values.take(choices)))
+    best: Floats = values.take(choices[0], axis=0)
+    for rows in choices[1:]:
+        np.maximum(best, values.take(rows, axis=0), out=best)
+    return best

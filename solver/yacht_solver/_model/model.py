@@ -12,10 +12,10 @@ from yacht_solver._model.legal import Law
 from yacht_solver._model.moves import Moves
 from yacht_solver._model.scoring import Scoring, by_box
 from yacht_solver._model.states import StateSpace
-from yacht_solver._rules.base import BaseRules
 from yacht_solver._rules.dice import FACES, Dice
 from yacht_solver._rules.names import BoxNames
 from yacht_solver._rules.parts import ExtraYahtzee, SpareRolls, UpperBonus
+from yacht_solver._rules.rules import Rules
 
 
 class Payout(NamedTuple):
@@ -29,7 +29,7 @@ class Payout(NamedTuple):
 class Model:
     """Boxes are known by their numbers here, and a set of boxes is a bit mask."""
 
-    def __init__(self, rules: BaseRules) -> None:
+    def __init__(self, rules: Rules) -> None:
         self.title, self.order = rules.title, rules.order
         self.dice, self.rolls, self.boxes = rules.dice, rules.rolls, rules.boxes
         self.upper_boxes = [n for n, box in enumerate(self.boxes) if box.is_upper]
@@ -101,7 +101,7 @@ class Model:
     def boxes_in(self, mask: int) -> list[int]:
         return [box for box in range(len(self.boxes)) if mask >> box & 1]
 
-    def _law_of(self, rules: BaseRules) -> Law:
+    def _law_of(self, rules: Rules) -> Law:
         def mask_of(face: int) -> int:
             return sum(1 << n for n in self.upper_boxes if self.boxes[n].face == face)
 

@@ -15,14 +15,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver._array_types import Ints
 from yacht_solver._model import legal
 from yacht_solver._model.legal import Law
 from yacht_solver._model.scoring import Scoring
 from yacht_solver._model.states import StateArrays, StateSpace, decode, follow
 from yacht_solver._rules.dice import FACES
+from yacht_solver._types import Ints
 
 ILLEGAL = -1  # In place of the state that follows a move.
+
+
+class Listed(NamedTuple):
+    """The moves of many states."""
+
+    children: Ints  # [state, move]: the state that follows, or ILLEGAL
+    gains: Ints  # [state, move]
+    spares: Ints  # [state]
 
 
 class MoveArrays(NamedTuple):
@@ -58,6 +66,11 @@ class Moves:
                 as_jokers += enumerate(scoring.joker_points[served, face].tolist())
         self.alike_runs = (len(moves) - self.plain_moves) // len(boxes)
 
+        self._run = np.repeat(
+            range(1 + self.alike_runs), [self.plain_moves, *[len(boxes)] * self.alike_runs]
+        )
+        self._is_alike = self._run > 0
+
         both = moves, as_jokers
         self.box = np.array([box for box, _ in moves], np.int32)
         self.exit = np.array([[self._exit_of(*move) for move in each] for each in both])
@@ -71,26 +84,43 @@ class Moves:
         law, space = self._law, self._space.arrays
         spare, card = divmod(state, space.cards)
         filled, upper_total, armed, key = map(int, decode(space, card))
-        allowed = legal.allowed_boxes(law, filled, upper_total)
-        boxes, exits, points = np.full(len(self), allowed), self.exit[0], self.points[0]
-        if filled & law.yahtzee_bit:
-            by_face = [legal.boxes_for_alike(law, filled, bool(armed), allowed, f) for f in FACES]
-            runs = np.array([(allowed, False), *by_face * (self.alike_runs // 6)])
-            lengths = [self.plain_moves, *[len(self.zero_moves)] * self.alike_runs]
-            boxes, is_joker = runs.T.repeat(lengths, axis=1)
-            exits, points = (np.where(is_joker, *each[::-1]) for each in (self.exit, self.points))
-        if law.needy_boxes:
-            points = points * legal.pays(law, self.box, armed)
-
+        is_legal, exits, points, yahtzee_bonus = self._on_card(filled, upper_total, armed)
         children, upper_bonus = follow(space, card, key, exits)
-        gains = points + upper_bonus
-        gains[self.plain_moves :] += legal.yahtzee_bonus(law, armed)
-        is_legal = boxes >> self.box & 1
+        gains = points + upper_bonus + yahtzee_bonus
         if not law.most_spare:
             return np.where(is_legal, children, ILLEGAL), points, gains
         spares = np.arange(legal.most_spare_after(law, spare, 1) + 1)[:, None]
         children = np.where(is_legal, children + spares * space.cards, ILLEGAL)
         return children.ravel(), np.tile(points, len(spares)), np.tile(gains, len(spares))
+
+    def from_cards(self, cards: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+        """[move, card]: the card that follows (or ILLEGAL), and the three parts of its gain."""
+        filled, upper_total, armed, key = decode(self._space.arrays, cards)
+        kinds = 4 * filled + 2 * armed + (upper_total >= self._law.opens_at)
+        _, samples, kind = np.unique(kinds, return_index=True, return_inverse=True)
+        facts = np.column_stack([filled, upper_total, armed])[samples].tolist()
+        by_kind = np.array([self._on_card(*each) for each in facts], np.int32).transpose(1, 2, 0)
+        is_legal, exits, points, yahtzee_bonus = by_kind.take(kind, axis=2)
+        children, upper_bonus = follow(self._space.arrays, cards, key, exits)
+        return np.where(is_legal, children, ILLEGAL), upper_bonus, points, yahtzee_bonus
+
+    def _on_card(self, filled: int, upper_total: int, armed: int) -> tuple[Ints, Ints, Ints, Ints]:
+        """By move: whether it is legal, its exit, its points and its Yahtzee bonus."""
+        law, allowed = self._law, legal.allowed_boxes(self._law, filled, upper_total)
+        boxes, exits, points = allowed, self.exit[0], self.points[0]
+        if filled & law.yahtzee_bit:
+            by_face = [legal.boxes_for_alike(law, filled, bool(armed), allowed, f) for f in FACES]
+            runs = np.array([(allowed, False), *by_face * (self.alike_runs // 6)])
+            boxes, is_joker = runs.T.take(self._run, axis=1)
+            exits, points = (np.where(is_joker, *each[::-1]) for each in (self.exit, self.points))
+        if law.needy_boxes:
+            points = points * legal.pays(law, self.box, armed)
+        return (
+            boxes >> self.box & 1,
+            exits,
+            points,
+            legal.yahtzee_bonus(law, armed) * self._is_alike,
+        )
 
     def bonuses(self, states: Ints, moves: Ints) -> tuple[Ints, Ints]:
         """The upper bonus and the Yahtzee bonus within the gain of each of these moves."""

@@ -3,11 +3,11 @@
 from yacht_solver._errors import InputError, quoted, suggestion
 from yacht_solver._model.scoring import Scoring
 from yacht_solver._model.states import StateSpace
-from yacht_solver._rules.base import BaseRules
 from yacht_solver._rules.parts import MAX_STATES, MAX_VALUES
+from yacht_solver._rules.rules import Rules
 
 
-def check_yahtzee_box(rules: BaseRules, scoring: Scoring) -> None:
+def check_yahtzee_box(rules: Rules, scoring: Scoring) -> None:
     if rules.extra_yahtzee is None:
         return
     names = [box.name for box in rules.boxes]
@@ -25,7 +25,7 @@ def check_yahtzee_box(rules: BaseRules, scoring: Scoring) -> None:
         )
 
 
-def check_totals(rules: BaseRules, scoring: Scoring) -> None:
+def check_totals(rules: Rules, scoring: Scoring) -> None:
     for box, fits in zip(rules.boxes, scoring.fits.T, strict=True):
         if box.total and not fits.any():
             raise InputError(
@@ -44,7 +44,7 @@ def check_totals(rules: BaseRules, scoring: Scoring) -> None:
             )
 
 
-def check_size(rules: BaseRules, space: StateSpace) -> None:
+def check_size(rules: Rules, space: StateSpace) -> None:
     if space.cards > MAX_STATES:
         raise InputError(
             f"These {len(rules.boxes)} boxes make {space.cards:,} states; the limit is "

@@ -6,11 +6,11 @@ from itertools import permutations, product
 
 import numpy as np
 
-from yacht_solver._array_types import Ints
 from yacht_solver._model.lattice import Lattice
-from yacht_solver._rules.base import BaseRules
 from yacht_solver._rules.dice import FACES, Dice
 from yacht_solver._rules.parts import Box
+from yacht_solver._rules.rules import Rules
+from yacht_solver._types import Ints
 
 _MISS = -1
 
@@ -21,7 +21,7 @@ class Scoring:
     `served` is 1 on a turn's first roll, and otherwise 0.
     """
 
-    def __init__(self, lattice: Lattice, rules: BaseRules) -> None:
+    def __init__(self, lattice: Lattice, rules: Rules) -> None:
         boxes, wild = rules.boxes, rules.wild
         paid = np.stack([_paid(box, lattice) for box in boxes], axis=1)
         if wild:

@@ -14,12 +14,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yacht_solver._array_types import Ints
 from yacht_solver._model import legal
 from yacht_solver._model.layers import Ahead
 from yacht_solver._model.legal import Law
-from yacht_solver._model.lower import LowerSection
-from yacht_solver._model.upper import UpperSection
+from yacht_solver._model.sections import LowerSection, UpperSection
+from yacht_solver._types import Ints
 
 NO_STATE = -1
 

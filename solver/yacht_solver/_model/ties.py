@@ -1,27 +1,67 @@
-"""The order in which equally good options are preferred.
+"""Which of equally good options is preferred.
 
-Advice, explanations, statistics and simulation all read it from here, so they play alike.
+Advice, explanations, statistics, simulation and data sets all take it from here, so they play
+alike. Options are listed in *tie order*: the boxes as on the card, and then the keeps, with the
+fewest dice and the lowest first. The kernels' `decide` is `preferred` for one value, compiled.
 """
+
+from functools import cache
+from itertools import combinations
 
 import numpy as np
 
-from yacht_solver._array_types import Ints
 from yacht_solver._model.lattice import Lattice
+from yacht_solver._types import Floats, Ints
 
 TIE = 1e-9  # Expected scores this close are tied.
 
+_SURE = 1 - 1e-13  # A mean of ones can round to just under 1.
 
-def tie_order(lattice: Lattice, hand: int) -> list[int]:
-    """A hand's keeps: all of it, and then the fewest dice and the lowest.
 
-    Keeping the whole hand stands for filling a box, and boxes are preferred in the card's order.
+def preferred(values: Floats, tolerance: float = TIE, averages: Floats | None = None) -> Ints:
+    """Along the first axis, the first option that nothing beats.
+
+    With `averages`, the values are chances. Then no tie gives up a certainty or the last hope, and
+    the better average breaks the rest.
     """
-    *parts, whole = sorted(set(lattice.parts[:, hand].tolist()))
-    return [whole, *parts]
+    is_best = values >= np.fmax.reduce(values) - tolerance
+    if averages is not None:
+        for is_wanted in (values >= _SURE, values > 0):
+            is_best &= is_wanted | ~is_wanted.any(axis=0)
+        averages = np.where(is_best, averages, -np.inf)
+        is_best = averages >= averages.max(axis=0) - TIE
+    return np.asarray(is_best.argmax(axis=0))
 
 
-def tie_orders(lattice: Lattice) -> Ints:
-    """[hand, place]: `tie_order` for every hand, padded with its last keep."""
-    orders = [tie_order(lattice, hand) for hand in range(len(lattice.hands))]
-    width = 2**lattice.dice
-    return np.array([order + order[-1:] * (width - len(order)) for order in orders])
+def ranked(values: Floats, tolerance: float = TIE, averages: Floats | None = None) -> list[int]:
+    """All the options, from the `preferred` one down."""
+    order, best = list(range(len(values))), int(preferred(values, tolerance, averages))
+    if averages is not None:
+        order = _by_level(order, averages.tolist(), TIE)
+    order = _by_level(order, listed := values.tolist(), tolerance)
+    if averages is not None:
+        order.sort(key=lambda option: (listed[option] < _SURE, listed[option] <= 0))
+    order.remove(best)
+    return [best, *order]
+
+
+def _by_level(order: list[int], values: list[float], tolerance: float) -> list[int]:
+    """Best first, but in the given `order` among those within `tolerance` of the best of them."""
+    levels, level = [0.0] * len(values), np.inf
+    for option in sorted(order, key=values.__getitem__, reverse=True):
+        if level - values[option] > tolerance:
+            level = values[option]
+        levels[option] = -level
+    return sorted(order, key=levels.__getitem__)
+
+
+@cache
+def places_in_order(dice: int) -> list[int]:
+    """The keeps of a sorted hand in tie order, each as the bits of its dice's places."""
+    keeps = (places for size in range(dice) for places in combinations(range(dice), size))
+    return [sum(1 << place for place in places) for places in keeps]
+
+
+def keeps_in_order(lattice: Lattice) -> Ints:
+    """[place, hand]: each hand's keeps in tie order. Where dice are alike, some come twice."""
+    return lattice.parts[places_in_order(lattice.dice)]

@@ -4,12 +4,12 @@ from collections import Counter
 
 from yacht_solver._analysis.advice import Advice, Outlook
 from yacht_solver._errors import listed
-from yacht_solver._model.rules import Rules
 from yacht_solver._phrases.figures import counted, percent
 from yacht_solver._play.actions import Action, KeepAction, Option, ScoreAction
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._rules.dice import spaced
+from yacht_solver._rules.rules import Rules
 
 
 def move_text(rules: Rules, action: Action) -> str:

@@ -10,12 +10,12 @@ from yacht_solver._phrases.figures import counted, percent, shown
 if TYPE_CHECKING:
     from yacht_solver._analysis.review import TurningPoint
     from yacht_solver._coach.history import PlayerHistory
-    from yacht_solver._model.rules import Rules
-    from yacht_solver._play.game import BaseGame
+    from yacht_solver._play.game import Game
     from yacht_solver._play.goal import Goal
+    from yacht_solver._rules.rules import Rules
 
 
-def outcome(game: BaseGame, best: int | None = None) -> str:
+def outcome(game: Game, best: int | None = None) -> str:
     """Who won a finished game; or, solo, how it compares with the `best` before it."""
     ranking = game.ranking()
     winners, score = [shown(name) for place, name, _ in ranking if place == 1], ranking[0][2]

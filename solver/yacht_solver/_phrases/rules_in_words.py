@@ -1,10 +1,10 @@
 """A rule set in words."""
 
 from yacht_solver._errors import listed
-from yacht_solver._model.rules import Rules
 from yacht_solver._phrases.figures import counted
 from yacht_solver._rules.dice import spaced
 from yacht_solver._rules.parts import Box
+from yacht_solver._rules.rules import Rules
 
 _JOKERS = {
     "none": "there is no joker",

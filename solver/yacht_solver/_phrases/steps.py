@@ -8,7 +8,7 @@ from yacht_solver._phrases.figures import shown
 from yacht_solver._rules.dice import Dice, spaced
 
 if TYPE_CHECKING:
-    from yacht_solver._play.game import BaseGame
+    from yacht_solver._play.game import Game
 
 
 class _Entry(NamedTuple):
@@ -30,7 +30,7 @@ class _Entry(NamedTuple):
         return f"{shown(self.player)}'s {self.score} in {self.label}"
 
 
-def step_text(before: BaseGame, after: BaseGame) -> str:
+def step_text(before: Game, after: Game) -> str:
     """Such as "Ann's 24 in Sixes" or "renaming Bo to Bob". What computers did next is left out."""
     for old, new in zip(before.players, after.players, strict=True):
         if old != new:
@@ -49,7 +49,7 @@ def step_text(before: BaseGame, after: BaseGame) -> str:
     return f"letting {name} go now"
 
 
-def _entries(game: BaseGame) -> list[_Entry]:
+def _entries(game: Game) -> list[_Entry]:
     def label(box: str) -> str:
         return game.rules.box(box).label
 

@@ -6,10 +6,10 @@ from msgspec import structs
 
 from yacht_solver._errors import InputError, quoted
 from yacht_solver._model import legal
-from yacht_solver._model.rules import model_of
 from yacht_solver._play.entries import bonus_key
 from yacht_solver._play.scorecard import Scorecard, is_armed
 from yacht_solver._play.turn import Turn
+from yacht_solver._rules.rules import model_of
 
 
 class Cell(NamedTuple):

@@ -1,9 +1,10 @@
-"""A game in progress."""
+"""A game in progress. Its files are read and written by `_records`, which builds on it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from itertools import count
+from pathlib import Path
 from random import Random
 from types import MappingProxyType
 from typing import Any, Self, TypeVar
@@ -11,19 +12,18 @@ from typing import Any, Self, TypeVar
 from msgspec import structs
 
 from yacht_solver._errors import InputError, listed, located, of_type, quoted, whole_number
-from yacht_solver._files import FilePath
-from yacht_solver._frozen import Frozen
-from yacht_solver._model.rules import Rules
-from yacht_solver._model.turn_order import next_seat
+from yacht_solver._files import FilePath, read_bytes, within_limit
 from yacht_solver._play.actions import Action, KeepAction, ScoreAction
 from yacht_solver._play.corrections import Amendment, Cell, Pad, cell_of
 from yacht_solver._play.goal import Goal
-from yacht_solver._play.players import checked_names, checked_seed, seat_of
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard, checked_card, most_spare_left, open_count
-from yacht_solver._play.seating import Seating
+from yacht_solver._play.seating import Seating, checked_names, checked_seed, next_seat, seat_of
 from yacht_solver._play.turn import Turn
+from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
+from yacht_solver._rules.rules import Rules
+from yacht_solver._types import Frozen
 
 HINTS = ("always", "ask", "mistakes", "never")
 KEEPING = ("scores", "last-dice", "every-roll")
@@ -33,8 +33,18 @@ _NEW_TURN: dict[str, Any] = {"rolls": (), "keeps": (), "final_only": False, "hin
 _BETWEEN_TURNS = _NEW_TURN | {"final_spare": 0, "_out_of_turn": None}
 
 
-class BaseGame(Frozen):
-    """All the rules of a game at the table. The public `Game` adds reading and writing."""
+class Game(Frozen):
+    """A game for 1 to 8 players. It never changes: each step returns a new game.
+
+    `starts` gives cards that are already under way, and `computers` maps names to strategies.
+    `seed` makes the virtual dice repeat. `hints` and `goal` are kept for the front end.
+
+    >>> game = Game("yahtzee", ["Ann", "Bo"]).roll("11666").keep("666").roll("36").fill("sixes")
+    >>> game.player, game.card("Ann").total
+    ('Bo', 24)
+    >>> print(game.to_record().splitlines()[-1])
+    Ann: 11666 keep 666 > 36666 sixes 24
+    """
 
     rules: Rules
     players: tuple[str, ...]
@@ -77,6 +87,46 @@ class BaseGame(Frozen):
         self._set(turns=(), keeping=_checked_keeping(keeping), **_BETWEEN_TURNS)
         self._set_seating(computers or {}, seed)
         self._set_advice(hints, goal)
+
+    @classmethod
+    def read(
+        cls,
+        path: FilePath,
+        rules: Rules | FilePath | None = None,
+        *,
+        default_rules: Rules | FilePath = "yahtzee",
+        reporter: Reporter | None = None,
+    ) -> Self:
+        """A game from a record or a score sheet. A record's rules must match `rules`, if given."""
+        from yacht_solver._records.reader import read_game
+
+        data = read_bytes(path)
+        return read_game(cls, data, Path(path), rules, default_rules, reporter or Reporter())
+
+    @classmethod
+    def from_bytes(
+        cls,
+        data: bytes,
+        *,
+        default_rules: Rules | FilePath = "yahtzee",
+        reporter: Reporter | None = None,
+    ) -> Self:
+        """As `read`, for an upload: whatever it says, it opens no file."""
+        from yacht_solver._records.reader import read_game
+
+        data = within_limit(of_type(data, bytes, "bytes", "For text, use from_record"), "The file")
+        return read_game(cls, data, None, None, default_rules, reporter or Reporter())
+
+    @classmethod
+    def from_record(cls, text: str) -> Self:
+        from yacht_solver._records.reader import read_record
+
+        return read_record(cls, of_type(text, str, "text", "For a file, use Game.read"))
+
+    def to_record(self) -> str:
+        from yacht_solver._records.writer import write_record
+
+        return write_record(self)
 
     @property
     def computers(self) -> Mapping[str, str]:
@@ -171,12 +221,12 @@ class BaseGame(Frozen):
         """The same game, kept from now on by "scores", "last-dice" or "every-roll"."""
         return self._with(keeping=_checked_keeping(keeping))
 
-    def with_settings_of(self, other: "BaseGame") -> Self:
+    def with_settings_of(self, other: "Game") -> Self:
         """With another game's hints, goal and way of keeping, and the hints seen in it."""
         seen = {(turn.rolls, turn.keeps): turn.hinted for turn in other.turns}
         seen[other.rolls, other.keeps] = other.hinted
 
-        def hinted(turn: "Turn | BaseGame") -> tuple[int, ...]:
+        def hinted(turn: "Turn | Game") -> tuple[int, ...]:
             return tuple(sorted({*turn.hinted, *seen.get((turn.rolls, turn.keeps), ())}))
 
         game = self.with_hints(other.hints or "always").with_advice(other.hints, other.goal)
@@ -413,7 +463,7 @@ class BaseGame(Frozen):
         return game.with_seating(self._computers, self.seed)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, BaseGame) and vars(self) == vars(other)
+        return isinstance(other, Game) and vars(self) == vars(other)
 
     def __hash__(self) -> int:
         return hash((self.players, self.turns, self.rolls))
@@ -440,7 +490,7 @@ class BaseGame(Frozen):
     def _taken_by(self, seat: int) -> Self:
         return self._with(_out_of_turn=None if seat == self._next_seat else seat)
 
-    def _in_the_middle_of(self, turn: "Turn | BaseGame") -> Self:
+    def _in_the_middle_of(self, turn: "Turn | Game") -> Self:
         game = self._taken_by(self.players.index(turn.player))
         spare = turn.spare if isinstance(turn, Turn) else turn.final_spare
         parts = {part: getattr(turn, part) for part in _NEW_TURN}
@@ -526,7 +576,7 @@ class BaseGame(Frozen):
             )
         return self.with_turn(turn)
 
-    def _going_on_with(self, before: "BaseGame") -> Self:
+    def _going_on_with(self, before: "Game") -> Self:
         """Dice that are rolled stay their roller's, and so does a turn that was handed over."""
         card = self.card(before.player)
         if card.is_full or not (before.rolls or before.is_out_of_turn):
@@ -542,12 +592,12 @@ class BaseGame(Frozen):
         )
 
 
-AnyGame = TypeVar("AnyGame", bound=BaseGame)
+AnyGame = TypeVar("AnyGame", bound=Game)
 Value = TypeVar("Value")
 
 
 def checked_game(game: AnyGame) -> AnyGame:
-    return of_type(game, BaseGame, "a game", "Make one with Game(rules, players)")
+    return of_type(game, Game, "a game", "Make one with Game(rules, players)")
 
 
 def _checked_keeping(keeping: str) -> str:

@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from yacht_solver._errors import InputError, listed
 from yacht_solver._model.lattice import Lattice
-from yacht_solver._model.rules import model_of
-from yacht_solver._model.ties import tie_order
+from yacht_solver._model.ties import places_in_order
 from yacht_solver._play.actions import Action, KeepAction, ScoreAction
 from yacht_solver._play.scorecard import Scorecard, score_actions
 from yacht_solver._rules.dice import Dice, DiceLike, names_no_dice, parse_keep, parse_reroll
+from yacht_solver._rules.rules import model_of
 
 _KEEPS: dict[Dice, tuple[KeepAction, ...]] = {}  # By hand. They are the same under any rules.
 
@@ -76,6 +76,6 @@ class Position(Struct, frozen=True):
 
 def _keeps_of(lattice: Lattice, hand: Dice) -> tuple[KeepAction, ...]:
     if hand not in _KEEPS:
-        _, *parts = tie_order(lattice, lattice.hand_number(hand))
-        _KEEPS[hand] = tuple(KeepAction(lattice.keeps[keep]) for keep in parts)
+        parts = lattice.parts[places_in_order(len(hand)), lattice.hand_number(hand)].tolist()
+        _KEEPS[hand] = tuple(KeepAction(lattice.keeps[keep]) for keep in dict.fromkeys(parts))
     return _KEEPS[hand]

@@ -7,14 +7,14 @@ from msgspec import structs
 
 from yacht_solver._errors import InputError, listed, of_type, quoted, whole_number
 from yacht_solver._files import FilePath
-from yacht_solver._frozen import Frozen
 from yacht_solver._model import legal
 from yacht_solver._model.model import Model, Payout
-from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._play import entries
 from yacht_solver._play.actions import ScoreAction
 from yacht_solver._play.entries import Entries, Standing
 from yacht_solver._rules.dice import FACES, Dice, DiceLike, spaced
+from yacht_solver._rules.rules import Rules, model_of
+from yacht_solver._types import Frozen
 
 
 class Scorecard(Frozen):

@@ -1,5 +1,6 @@
 """The keys of a rule file: what each may hold, and how `extends` merges them."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -7,7 +8,6 @@ import msgspec
 from msgspec import Meta
 
 from yacht_solver._errors import InputError, listed, quoted, suggestion
-from yacht_solver._rules.beyond import refuse_if_beyond
 from yacht_solver._rules.parts import MAX_POINTS, MAX_ROLLS, MAX_SPARE, Joker, Order
 
 FORMAT = 1
@@ -109,7 +109,7 @@ def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> 
     settings: Settings = {}
     for key, value in table.items():
         if path != "boxes.":
-            refuse_if_beyond(path, key, value, is_known=key in keys)
+            _refuse_if_beyond(path, key, value, is_known=key in keys)
         if path == "boxes.":
             _convert(key, _TEXT, "A box's name")
             settings[key] = value if value is False else checked(value, _BOX, f"{path}{key}.")
@@ -173,3 +173,47 @@ def _merged_boxes(base: Settings, changes: Settings) -> Settings:
 def _laid_over(base: Settings, changes: Settings) -> Settings:
     removed = [key for key in _REMOVABLE if changes.get(key) is False]
     return {key: value for key, value in (base | changes).items() if key not in removed}
+
+
+# Real games have these rules. They can't be expressed, so no near miss is offered for them.
+_COLUMNS = "several columns, as in Triple Yahtzee and Yamb,"
+_SUBTRACTED = "boxes that are subtracted, or cost points,"
+_TIERS = "bonuses in several tiers"
+_OTHER_DICE = "dice with other than six faces"
+
+# Words in an unknown key that show what it asks for.
+_ASKED_FOR = {
+    r"column|multipl|^cards$|^triple|^double$|^factor|^times$|^announce": _COLUMNS,
+    r"subtract|minus|negativ|penalt|difference|deduct|^sign$": _SUBTRACTED,
+    r"tier|bonuses|thresholds|^levels?$|^steps?$|bonus_?\d|second_bonus|per_point": _TIERS,
+    r"sides|sided|^d\d+$|^die$|(die|dice|num|n)_faces|faces_per|dice_type|die_type": _OTHER_DICE,
+}
+
+
+def _refuse_if_beyond(path: str, key: str, value: object, is_known: bool) -> None:
+    what = _by_value(path, key, value) if is_known else _by_name(path, str(key).lower())
+    if what:
+        raise InputError(
+            f"{path}{key} can't be {quoted(value)}: {what} can't be expressed in these rules. "
+            "Leave that out, or solve the nearest game without it."
+        )
+
+
+def _by_name(path: str, key: str) -> str | None:
+    if key == "faces" and not path:
+        return _OTHER_DICE
+    return next((what for words, what in _ASKED_FOR.items() if re.search(words, key)), None)
+
+
+def _by_value(path: str, key: str, value: object) -> str | None:
+    is_list = isinstance(value, list | tuple)
+    items = value if isinstance(value, list | tuple) else [value]
+    numbers = [each for each in items if isinstance(each, int)]
+    if is_list and "upper_bonus" in (key, path.removesuffix(".")):
+        return _TIERS
+    if key in ("points", "plus", "served") and path.startswith("boxes."):
+        is_difference = isinstance(value, str) and re.search("-|minus|subtract", value)
+        return _SUBTRACTED if is_difference or min(numbers, default=0) < 0 else None
+    if key in ("face", "faces", "wild") and max(numbers, default=0) > 6:
+        return _OTHER_DICE
+    return _OTHER_DICE if key == "dice" and re.fullmatch(r"\d*d\d+", str(value)[:20]) else None

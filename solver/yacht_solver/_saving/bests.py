@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Struct
 
 from yacht_solver._files import decode
-from yacht_solver._formats.public_game import Game
-from yacht_solver._model.rules import Rules
-from yacht_solver._play.players import same_name
+from yacht_solver._play.game import Game
+from yacht_solver._play.seating import same_name
 from yacht_solver._reporter import Reporter
+from yacht_solver._rules.rules import Rules
 from yacht_tables import atomic_write, locked
 
 FORMAT = 1

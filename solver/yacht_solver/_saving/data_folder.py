@@ -11,8 +11,8 @@ import msgspec
 
 from yacht_solver._errors import InputError
 from yacht_solver._files import file_path
-from yacht_solver._reporter import Reporter
-from yacht_tables import PARTIAL, atomic_write, cache_folder
+from yacht_solver._reporter import Job, Reporter
+from yacht_tables import PARTIAL, cache_folder, read_sealed, write_sealed
 
 Fact = TypeVar("Fact")
 
@@ -78,12 +78,11 @@ class GameIndex(Generic[Fact]):
         if any(keys[path] in known for path in new):
             with suppress(OSError):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                with atomic_write(self._path) as file:
-                    file.write(_sealed(msgspec.msgpack.encode(current)))
+                write_sealed(self._path, msgspec.msgpack.encode(current))
         return {path: current[key] for path, key in keys.items() if key in current}
 
     def _new_facts(self, paths: list[Path], reporter: Reporter) -> Iterator[tuple[Path, Fact]]:
-        reporter.expect(_TASK, len(paths) * _SECONDS_A_GAME, 0)
+        reporter.plan(Job(_TASK, (self._path,), len(paths) * _SECONDS_A_GAME, 0))
         for number, path in enumerate(paths, 1):
             try:
                 yield path, self._work_out(path)
@@ -93,15 +92,7 @@ class GameIndex(Generic[Fact]):
                 reporter.progress(_TASK, number / len(paths))
 
     def _read(self) -> dict[str, Fact]:
-        with suppress(OSError, msgspec.DecodeError):
-            data = self._path.read_bytes()
-            if data == _sealed(data[4:]):
-                by_key = dict[str, self._kind]  # type: ignore[name-defined]
-                return msgspec.msgpack.decode(data[4:], type=by_key)
+        with suppress(msgspec.DecodeError):
+            by_key = dict[str, self._kind]  # type: ignore[name-defined]
+            return msgspec.msgpack.decode(read_sealed(self._path) or b"", type=by_key)
         return {}
-
-
-def _sealed(data: bytes) -> bytes:
-    from zlib import crc32
-
-    return crc32(data).to_bytes(4) + data

@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from yacht_solver._errors import InputError
-from yacht_solver._formats.public_game import Game
-from yacht_solver._model.turn_order import next_seat
+from yacht_solver._play.game import Game
 from yacht_solver._play.scorecard import open_count
+from yacht_solver._play.seating import next_seat
 from yacht_solver._saving.data_folder import data_folder, game_id_of
 from yacht_tables import atomic_write
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from yacht_solver._formats.public_game import Game
-from yacht_solver._play.players import plain_name
+from yacht_solver._play.game import Game
+from yacht_solver._play.seating import plain_name
 from yacht_solver._reporter import Reporter
 from yacht_solver._saving.data_folder import GameIndex
 

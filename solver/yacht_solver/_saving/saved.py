@@ -13,14 +13,13 @@ from typing import Self
 
 from yacht_solver._errors import InputError, located, quoted
 from yacht_solver._files import FilePath, decode, file_path, read_bytes
-from yacht_solver._formats.game_files import read_game
-from yacht_solver._formats.public_game import Game
-from yacht_solver._formats.record_reader import is_record
-from yacht_solver._model.rules import Rules
-from yacht_solver._play.game import checked_game
-from yacht_solver._play.players import same_name
+from yacht_solver._play.game import Game, checked_game
+from yacht_solver._play.seating import same_name
+from yacht_solver._records.notes import with_notes
+from yacht_solver._records.reader import is_record, read_game
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import Dice
+from yacht_solver._rules.rules import Rules
 from yacht_solver._saving.bests import Bests
 from yacht_solver._saving.data_folder import (
     data_folder,
@@ -31,7 +30,6 @@ from yacht_solver._saving.data_folder import (
 )
 from yacht_solver._saving.journal import Journal, version_of
 from yacht_solver._saving.listing import GameEntry, read_saved
-from yacht_solver._saving.notes import with_notes
 from yacht_tables import atomic_write, locked
 
 # A server opens a game for every request. A record as we write it depends on no other file.

@@ -1,1 +1,1 @@
-"""Whole tables: which to solve, and keeping what the engine makes."""
+"""Which tables to solve, and keeping them: in a `Solution`, and in the cache folder."""

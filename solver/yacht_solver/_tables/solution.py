@@ -1,24 +1,26 @@
 """`Solution`: the tables of one rule set, wherever they live."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from yacht_solver._engine import cost
+from yacht_solver._engine.curves import StoredCurves
 from yacht_solver._engine.engine import Engine
-from yacht_solver._engine.values import Values
+from yacht_solver._engine.targets import solve_targets
+from yacht_solver._engine.values import Values, places_from, solve_values
 from yacht_solver._files import FilePath, file_path
-from yacht_solver._model.rules import Rules, model_of
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.parts import MAX_STATES
-from yacht_solver._tables.values import expect_values, places_for, solve_values
+from yacht_solver._rules.rules import Rules, model_of
 from yacht_tables import Arrays, Store, Table, cache_folder
 
 if TYPE_CHECKING:
-    from yacht_solver._tables.targets import Targets
+    from yacht_solver._duel.endgames import Duels
 
 _PARTS_KEPT = 8
-_PART_BYTES_KEPT = 200_000_000
+_PART_BYTES_KEPT = 25_000_000  # A larger part is kept only until the next.
 
 
 def open_store(folder: FilePath | None, reporter: Reporter) -> Store:
@@ -35,9 +37,12 @@ class Solution:
         self.rules, self.model, self.store = rules, model_of(rules), store
         self.engine = Engine(self.model, threads, reporter)
         self._values: Values | None = None
-        self._values_part: Values | None = None
-        self._whole: Targets | None = None
-        self._parts: tuple[Targets, ...] = ()  # Newest first. Replaced whole, so threads are safe.
+        self._targets: StoredCurves | None = None
+        # Parts are the tables of what lies ahead of some cards. The newest is first, and these are
+        # replaced whole, so threads are safe.
+        self._value_parts: tuple[Values, ...] = ()
+        self._target_parts: tuple[StoredCurves, ...] = ()
+        self._spent_on_parts = 0.0
 
     @property
     def is_huge(self) -> bool:
@@ -45,77 +50,88 @@ class Solution:
         return self.model.space.size > MAX_STATES and self.model.space.ahead().size > MAX_STATES
 
     @property
+    def has_whole_values(self) -> bool:
+        return self._values is not None or self._is_stored("values")
+
+    @property
     def path(self) -> Path | None:
-        return self._values.table.path if self._values else None
+        return self.whole_values().table.path if self._values or not self.is_huge else None
+
+    @cached_property
+    def duels(self) -> "Duels":
+        from yacht_solver._duel.endgames import Duels
+        from yacht_solver._duel.whole import WholeDuel
+
+        whole = WholeDuel(self.engine, self.store, self.rules.name) if self.store else None
+        return Duels(self.engine, whole)
 
     def whole_values(self, verify: bool = False, force: bool = False) -> Values:
         if self._values is None or verify or force:
+            start = self.model.space.start
             if force or not self._is_stored("values"):
-                size = expect_values(self.engine, self.model.space.ahead())
+                self.engine.expect(job := cost.values_job(self.model, start))
                 if self.store and self.is_huge:
-                    from yacht_solver._tables.disk import check_room
-
-                    check_room(self.store.folder, size, f"The table of {self.model.title}")
-            build = partial(solve_values, self.engine)
-            self.adopt(self._obtain("values", build, verify, force))
+                    cost.check_room(self.store.folder, job.size, f"The table of {self.model.title}")
+            self.adopt(
+                self._obtain("values", partial(solve_values, self.engine, start), verify, force)
+            )
         assert self._values
         return self._values
 
     def adopt(self, table: Table) -> None:
-        self._values = Values(table, places_for(self.model))
+        self._values = Values(table, places_from(self.model, self.model.space.start))
 
     def values_for(self, state: int) -> Values:
-        """The whole table if it is at hand or mostly needed; else only what lies ahead."""
-        if self._values or self._is_stored("values"):
+        """Only what lies ahead, while that is small and the whole table is not at hand."""
+        if self.has_whole_values:
             return self.whole_values()
-        if (part := self._values_part) and part.places.holds(state):
+        if part := next((each for each in self._value_parts if each.places.holds(state)), None):
             return part
-        ahead = self.model.space.ahead(state)
-        if 10 * ahead.size > self.model.space.ahead().size:
+        job, whole = (cost.values_job(self.model, n) for n in (state, self.model.space.start))
+        spent = self._spent_on_parts + cost.wait_for(job)
+        # The whole table is solved only once, so parts may take no more than a share of its time.
+        if 10 * job.size > whole.size or (3 * spent > cost.wait_for(whole) and not self.is_huge):
             return self.whole_values()
-        expect_values(self.engine, ahead)
-        self._values_part = part = Values(Table(solve_values(self.engine, ahead)), ahead.places())
+        self.engine.expect(job)
+        part = Values(Table(solve_values(self.engine, state)), places_from(self.model, state))
+        older = [each for each in self._value_parts if each.all().nbytes < _PART_BYTES_KEPT]
+        self._value_parts, self._spent_on_parts = (part, *older[: _PARTS_KEPT - 1]), spent
         return part
 
-    def whole_targets(self, verify: bool = False, force: bool = False) -> "Targets":
-        from yacht_solver._tables.targets import Targets, expect_targets, solve_targets
-
-        def build() -> Arrays:
-            return solve_targets(self.engine, [self.model.space.start], whole=True)
-
-        if not (self._whole or self._is_stored("targets")):
-            expect_targets(self.engine, [self.model.space.start])
+    def whole_targets(self, verify: bool = False, force: bool = False) -> StoredCurves:
+        if not (self._targets or self._is_stored("targets")):
+            self.engine.expect(cost.targets_job(self.model, [self.model.space.start]))
         if verify or force:
-            self._whole = None  # Windows can't replace a file while it is mapped.
-        whole = self._whole or Targets(self._obtain("targets", build, verify, force), whole=True)
-        self._whole = whole
-        return whole
+            self._targets = None  # Windows can't replace a file while it is mapped.
+        build = partial(solve_targets, self.engine, [self.model.space.start], whole=True)
+        targets = self._targets or StoredCurves(
+            self._obtain("targets", build, verify, force), whole=True
+        )
+        self._targets = targets
+        return targets
 
-    def targets_for(self, states: list[int]) -> "Targets":
+    def targets_for(self, states: list[int]) -> StoredCurves:
         """The whole table if it is stored or mostly needed; else only what lies ahead."""
-        from yacht_solver._tables.targets import Targets, expect_targets, solve_targets
-
-        if part := self._part_covering(states):
-            return part
+        if known := self._targets or next(
+            (p for p in self._target_parts if p.covers(states)), None
+        ):
+            return known
         if self._is_stored("targets") or self._needs_most_targets(states):
             return self.whole_targets()
-        expect_targets(self.engine, states)
-        part = Targets(Table(solve_targets(self.engine, states, whole=False)), whole=False)
-        older = [each for each in self._parts if each.size < _PART_BYTES_KEPT // _PARTS_KEPT]
-        self._parts = (part, *older[: _PARTS_KEPT - 1])
+        self.engine.expect(cost.targets_job(self.model, states))
+        part = StoredCurves(Table(solve_targets(self.engine, states, whole=False)), whole=False)
+        older = [each for each in self._target_parts if each.arrays()[1].nbytes < _PART_BYTES_KEPT]
+        self._target_parts = (part, *older[: _PARTS_KEPT - 1])
         return part
-
-    def _part_covering(self, states: list[int]) -> "Targets | None":
-        return self._whole or next((part for part in self._parts if part.covers(states)), None)
 
     def _is_stored(self, kind: str) -> bool:
         return self.store is not None and self.store.has(table_key(kind, self.rules))
 
     def _needs_most_targets(self, states: list[int]) -> bool:
-        from yacht_solver._tables.reach import MAX_CHANCES, chances_ahead
-
-        needed = chances_ahead(self.model, states)
-        return chances_ahead(self.model, [self.model.space.start]) <= min(3 * needed, MAX_CHANCES)
+        needed, whole = (
+            cost.chances_ahead(self.model, n) for n in (states, [self.model.space.start])
+        )
+        return whole <= min(3 * needed, cost.MAX_CHANCES)
 
     def _obtain(self, kind: str, build: Callable[[], Arrays], verify: bool, force: bool) -> Table:
         if self.store is None:

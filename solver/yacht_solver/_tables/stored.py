@@ -7,15 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from yacht_solver._duel.whole import strips_folder
 from yacht_solver._files import FilePath
 from yacht_solver._reporter import Reporter
 from yacht_solver._tables.solution import open_store
 from yacht_tables import DamagedTableError, Store
-
-
-def strips_folder(index: Path) -> Path:
-    """Where a duel table keeps all but its index."""
-    return index.with_suffix(".strips")
 
 
 class StoredTable(Struct, frozen=True):

@@ -1,9 +1,15 @@
-"""How kernels are compiled."""
+"""Compiling kernels, and keeping their code so that none that is stale or damaged ever runs.
 
-import contextlib
+A file's name has a digest of the source and one of everything else that the code depends on, and
+its content is sealed. Anything amiss only costs a compile.
+"""
+
+import hashlib
 import pickle
 import sys
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,8 +19,49 @@ import numba
 from numba.core import serialize
 from numba.core.caching import FunctionCache
 
-from yacht_solver._engine.kernels.code_cache import CodeCache
 from yacht_solver._errors import InputError
+from yacht_solver._files import IMPORTED_AT
+from yacht_solver._model import layers, legal, states
+from yacht_tables import read_sealed, write_sealed
+
+_SUFFIX = ".nbc"
+
+
+def _source_digest() -> str | None:
+    """None if the source changed under this process, which may then hold a mix of versions."""
+    package = Path(__file__).parents[2]
+    sources = sorted([*package.glob("_engine/**/*.py"), *package.glob("_model/*.py")])
+    digest = hashlib.sha256()
+    for source in sources:
+        digest.update(source.read_bytes())
+        if IMPORTED_AT < source.stat().st_mtime <= time.time():
+            return None
+    return digest.hexdigest()[:16] if sources else None
+
+
+_SOURCE = _source_digest()
+
+
+class CodeCache:
+    def __init__(self, folder: Path, name: str) -> None:
+        self._folder, self._name = folder, name
+
+    def load(self, key: str) -> bytes | None:
+        return read_sealed(self._path(key)) if _SOURCE else None
+
+    def save(self, key: str, code: bytes) -> None:
+        if _SOURCE is None:
+            return
+        with suppress(OSError):
+            for other in self._folder.glob("*.nb[ci]*"):
+                if _SOURCE not in other.name:
+                    other.unlink()
+            write_sealed(self._path(key), code)
+
+    def _path(self, key: str) -> Path:
+        digest = hashlib.sha256(key.encode()).hexdigest()[:24]
+        return self._folder / f"{self._name}.{_SOURCE}.{digest}{_SUFFIX}"
+
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -51,14 +98,14 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _SealedFiles(CodeCache(Path(self.cache_path), function.__name__))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
             super().save_overload(signature, compiled)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError, OSError):  # No folder can be written.
+    with suppress(RuntimeError, OSError):  # No folder can be written.
         compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
 
@@ -72,6 +119,17 @@ def helper(function: Function) -> Function:
 @cache
 def code_cache(name: str) -> CodeCache | None:
     """For machine code that isn't Numba's, in the same folder; None if none can be written."""
-    with contextlib.suppress(RuntimeError, OSError):
+    with suppress(RuntimeError, OSError):
         return CodeCache(Path(FunctionCache(kernel).cache_path), name)
     return None
+
+
+# The model's own functions, for kernels to call.
+allowed_boxes = helper(legal.allowed_boxes)
+boxes_for_alike = helper(legal.boxes_for_alike)
+yahtzee_bonus = helper(legal.yahtzee_bonus)
+decode = helper(states.decode)
+follow = helper(states.follow)
+pays = helper(legal.pays)
+spare_after = helper(legal.spare_after)
+place_of = helper(layers.place_of)

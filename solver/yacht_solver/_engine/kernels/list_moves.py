@@ -1,31 +1,23 @@
 """The moves of many states at once: the twin of `Moves.from_state`."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.kernels.jit import kernel
-from yacht_solver._engine.kernels.shared import (
+from yacht_solver._engine.kernels.jit import (
     allowed_boxes,
     boxes_for_alike,
     decode,
     follow,
+    kernel,
     pays,
     place_of,
     spare_after,
     yahtzee_bonus,
 )
 from yacht_solver._model import legal
+from yacht_solver._model.layers import Places
 from yacht_solver._model.model import Model
-from yacht_solver._model.moves import ILLEGAL, MoveArrays
-from yacht_solver._model.places import Places
-
-
-class Listed(NamedTuple):
-    children: Ints  # [state, move]: the state that follows, or ILLEGAL
-    gains: Ints  # [state, move]
-    spares: Ints  # [state]
+from yacht_solver._model.moves import ILLEGAL, Listed, MoveArrays
+from yacht_solver._types import Floats, Ints
 
 
 def moves_from(model: Model, states: Ints) -> Listed:

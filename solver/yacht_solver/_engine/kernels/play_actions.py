@@ -4,19 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver._array_types import Ints
-from yacht_solver._engine.choices import Choices
-from yacht_solver._engine.kernels.jit import helper, kernel
-from yacht_solver._engine.kernels.shared import (
+from yacht_solver._engine.kernels.jit import (
     allowed_boxes,
     boxes_for_alike,
     decode,
     follow,
+    helper,
+    kernel,
     pays,
     spare_after,
     yahtzee_bonus,
 )
+from yacht_solver._engine.kernels.policy import Choices
 from yacht_solver._model.moves import MoveArrays
+from yacht_solver._types import Ints
 
 
 class Games(NamedTuple):

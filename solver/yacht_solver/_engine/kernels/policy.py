@@ -4,34 +4,72 @@
 rolls, the value of scoring each hand at once comes after those.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.choices import Choices
-from yacht_solver._engine.kernels.jit import helper
+from yacht_solver._engine.kernels.jit import (
+    helper,
+    kernel,
+    spare_after,
+)
 from yacht_solver._engine.kernels.lanes import (
     LANES,
     load,
     run,
     store,
 )
-from yacht_solver._engine.kernels.shared import (
-    spare_after,
-)
-from yacht_solver._engine.kernels.turn import Turn, work_buffer
-from yacht_solver._model.ties import TIE
+from yacht_solver._engine.kernels.turn import TurnCode, work_buffer
+from yacht_solver._model.model import Model
+from yacht_solver._model.ties import TIE, keeps_in_order
+from yacht_solver._types import Floats, Ints
+
+
+class Choices(NamedTuple):
+    """What each hand can do, and what each keep can become."""
+
+    hand_move: Ints  # [served, hand, box]
+    larger: Ints  # [keep, face - 1]
+    tie_orders: Ints  # [hand, place]: each of its keeps, and then some again
+    first_outcome: Ints  # [keep], with one more at the end
+    outcomes: Ints  # The hand after each of a keep's equally likely rolls.
+    face_codes: Ints
+    by_code: Ints
+
+
+def list_choices(model: Model) -> Choices:
+    lattice, in_order = model.lattice, keeps_in_order(model.lattice).T.tolist()
+    rolls, outcomes, counts = np.zeros(1, int), [], []
+    for size in reversed(lattice.sizes):
+        outcomes.append(lattice.by_code[lattice.codes[size, None] + rolls].ravel())
+        counts.append(np.full(size.stop - size.start, len(rolls)))
+        rolls = (rolls[:, None] + lattice.face_codes).ravel()
+    return Choices(
+        hand_move=model.moves.hand_move.astype(np.uint16),
+        larger=lattice.larger.astype(np.uint16),
+        tie_orders=np.array(
+            [np.resize(list(dict.fromkeys(row)), len(row)) for row in in_order], np.uint16
+        ),
+        first_outcome=np.concatenate([[0], *counts[::-1]]).cumsum().astype(np.uint32),
+        outcomes=(np.concatenate(outcomes[::-1]) - lattice.first_hand).astype(np.uint16),
+        face_codes=lattice.face_codes,
+        by_code=lattice.by_code,
+    )
+
 
 Scratch = tuple[Floats, Floats]
 Stage = tuple[tuple[Floats, Floats, Floats, Floats], Ints, Ints, int, bool]
 
 
-def scratch(turn: Turn) -> Scratch:
+def scratch(turn: TurnCode) -> Scratch:
     rolls, rows = turn.law.rolls + turn.law.most_spare, 2 * turn.first_move - turn.first_hand
     return work_buffer(turn.rows), work_buffer(rolls * rows).reshape(rolls, -1)
 
 
 @helper
-def value_turns(turn: Turn, move_values: Floats, spares: Ints, start: int, buffers: Scratch) -> int:
+def value_turns(
+    turn: TurnCode, move_values: Floats, spares: Ints, start: int, buffers: Scratch
+) -> int:
     """Fill `kept` for the rows of `move_values` from `start`, one to a lane. Returns how many."""
     (work, kept), law = buffers, turn.law
     lanes, most, hands = min(LANES, len(move_values) - start), 0, turn.first_move - turn.first_hand
@@ -59,13 +97,13 @@ def value_turns(turn: Turn, move_values: Floats, spares: Ints, start: int, buffe
 
 
 @helper
-def first_move(turn: Turn, spare: int, rerolls: int) -> int:
+def first_move(turn: TurnCode, spare: int, rerolls: int) -> int:
     """Where the moves start that end the turn with so many rerolls left."""
     return int(spare_after(turn.law, spare, min(rerolls, turn.law.rolls + spare - 1)) * turn.moves)
 
 
 @helper
-def is_served(turn: Turn, spare: int, rerolls: int) -> bool:
+def is_served(turn: TurnCode, spare: int, rerolls: int) -> bool:
     return turn.has_served and rerolls == turn.law.rolls + spare - 1
 
 
@@ -77,7 +115,13 @@ def _copy_rows(source: Floats, first: int, target: Floats, to: int, count: int) 
 
 @helper
 def stage_of(
-    turn: Turn, choices: Choices, kept: Floats, lane: int, moves: Floats, spare: int, rerolls: int
+    turn: TurnCode,
+    choices: Choices,
+    kept: Floats,
+    lane: int,
+    moves: Floats,
+    spare: int,
+    rerolls: int,
 ) -> Stage:
     """All that `decide` needs for one lane and one roll, looked up once for all its hands."""
     served, has_spare = is_served(turn, spare, rerolls), turn.law.most_spare > 0
@@ -97,7 +141,7 @@ def decide(stage: Stage, hand: int) -> int:
         for box in range(last_box + 1):
             now = max(now, move_values[hand_move[row, box]])
     if now < enough:
-        for n in range(1, tie_orders.shape[1]):
+        for n in range(tie_orders.shape[1]):
             keep = tie_orders[row, np.uint64(n)]
             if keeps[np.uint64(keep * LANES)] >= enough:
                 return int(keep)
@@ -105,3 +149,70 @@ def decide(stage: Stage, hand: int) -> int:
         if move_values[hand_move[row, box]] >= now - TIE:
             return ~int(first + hand_move[row, box])
     return ~int(first + hand_move[row, np.uint64(last_box)])
+
+
+@kernel
+def price_options(
+    turn: TurnCode,
+    choices: Choices,
+    move_values: Floats,
+    spares: Ints,
+    dice: Ints,
+    rerolls: Ints,
+    out: Floats,
+    buffers: Scratch,
+) -> None:
+    """The value of every option in many positions."""
+    kept, everything = buffers[1], 2 ** dice.shape[1] - 1
+    for start in range(0, len(move_values), LANES):
+        for lane in range(value_turns(turn, move_values, spares, start, buffers)):
+            n, keep = start + lane, 0
+            for places in range(everything + 1):
+                code = 0
+                for die in range(dice.shape[1]):
+                    code += (places >> die & 1) * choices.face_codes[np.uint64(dice[n, die] - 1)]
+                keep = choices.by_code[code]
+                is_option = rerolls[n] > 0 and places < everything
+                out[n, places] = kept[rerolls[n], keep * LANES + lane] if is_option else np.nan
+            served, first = (
+                is_served(turn, spares[n], rerolls[n]),
+                first_move(turn, spares[n], rerolls[n]),
+            )
+            moves = choices.hand_move[np.uint8(served), keep - turn.first_hand]
+            for box in range(len(moves)):
+                value = move_values[n, first + moves[box]]
+                out[n, everything + 1 + box] = value if value > -np.inf else np.nan
+
+
+@kernel
+def move_chances(
+    turn: TurnCode,
+    choices: Choices,
+    move_values: Floats,
+    spares: Ints,
+    chances: Floats,
+    mass: Floats,
+    buffers: Scratch,
+) -> None:
+    """Add to `chances[state, move]` the chance that the turn ends so. `mass` starts as zeros."""
+    kept = buffers[1]
+    for start in range(0, len(move_values), LANES):
+        for lane in range(value_turns(turn, move_values, spares, start, buffers)):
+            values, ends = move_values[start + lane], chances[start + lane]
+            mass[0], spare = 1, spares[start + lane]
+            for rerolls in range(turn.law.rolls + spare - 1, -1, -1):
+                for keep in range(turn.first_hand):
+                    if mass[keep]:
+                        sixth, mass[keep] = mass[keep] / 6, 0
+                        for face in range(6):
+                            mass[choices.larger[keep, face]] += sixth
+                stage = stage_of(turn, choices, kept, lane, values, spare, rerolls)
+                for hand in range(turn.first_move - turn.first_hand):
+                    row = np.uint64(turn.first_hand + hand)
+                    chance, mass[row] = mass[row], 0
+                    if chance:
+                        choice = decide(stage, hand)
+                        if choice >= 0:
+                            mass[np.uint64(choice)] += chance
+                        else:
+                            ends[np.uint64(~choice)] += chance

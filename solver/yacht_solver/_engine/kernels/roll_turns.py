@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.choices import Choices
 from yacht_solver._engine.kernels.jit import helper, kernel
 from yacht_solver._engine.kernels.lanes import (
     LANES,
 )
-from yacht_solver._engine.kernels.list_moves import Listed
-from yacht_solver._engine.kernels.policy import Scratch, decide, stage_of, value_turns
-from yacht_solver._engine.kernels.turn import Turn
+from yacht_solver._engine.kernels.policy import Choices, Scratch, decide, stage_of, value_turns
+from yacht_solver._engine.kernels.turn import TurnCode
+from yacht_solver._model.moves import Listed
+from yacht_solver._types import Floats, Ints
 
 _UNDECIDED = 2**30
 
@@ -63,7 +62,7 @@ def group_games(cards: Ints, places: Ints, games: Ints, bounds: Ints, states: In
 
 @kernel
 def roll_turns(
-    turn: Turn,
+    turn: TurnCode,
     choices: Choices,
     groups: Groups,
     stream: Stream,

@@ -1,12 +1,23 @@
-"""The best chance of scoring at least so much. Each lane is one number of points needed."""
-
-from typing import NamedTuple
+"""Solving curves, with a lane for each number of points needed; and packing them to be stored."""
 
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.curves import FIRST, LENGTH, PADDING, START, Curves
-from yacht_solver._engine.kernels.jit import helper, kernel
+from yacht_solver._engine.curves import (
+    CERTAIN,
+    FIRST,
+    LENGTH,
+    PADDING,
+    START,
+    Curves,
+    Packed,
+    Questions,
+    laid_out,
+)
+from yacht_solver._engine.kernels.jit import (
+    helper,
+    kernel,
+    spare_after,
+)
 from yacht_solver._engine.kernels.lanes import (
     CURVE_LANES,
     load,
@@ -14,28 +25,16 @@ from yacht_solver._engine.kernels.lanes import (
     splat,
     store,
 )
-from yacht_solver._engine.kernels.list_moves import Listed
-from yacht_solver._engine.kernels.shared import (
-    spare_after,
-)
-from yacht_solver._engine.kernels.turn import Turn
-from yacht_solver._model.moves import ILLEGAL
+from yacht_solver._engine.kernels.turn import TurnCode
+from yacht_solver._model.moves import ILLEGAL, Listed
+from yacht_solver._types import Floats, Ints
 
 _ROW, _PLACE, _LOWEST, _HIGHEST = range(4)  # What is noted of each legal move.
 
 
-class Questions(NamedTuple):
-    """Which curves to solve. Each is of a listed state, whose children are rows of other curves."""
-
-    states: Ints  # [question]: its row of the list
-    offsets: Ints  # [question]: how many rows on its children's curves lie
-    needs: Ints  # [question]: the least and the most that can ever be asked
-    negligible: float  # Closer than this to 0 or 1, a chance is outside the window.
-
-
 @kernel
 def solve_curves(
-    turn: Turn,
+    turn: TurnCode,
     listed: Listed,
     asked: Questions,
     after: Curves,
@@ -81,7 +80,13 @@ def solve_curves(
 
 @helper
 def _note_moves(
-    turn: Turn, listed: Listed, state: int, offset: int, after: Curves, work: Floats, notes: Ints
+    turn: TurnCode,
+    listed: Listed,
+    state: int,
+    offset: int,
+    after: Curves,
+    work: Floats,
+    notes: Ints,
 ) -> tuple[int, int]:
     """Note where each legal move's chances lie. Returns their count, and the least unsure need."""
     children, gains, spare = listed.children[state], listed.gains[state], listed.spares[state]
@@ -119,3 +124,64 @@ def _pad(chances: Floats, start: int, chance: float) -> int:
     for place in range(start, start + PADDING, CURVE_LANES):
         store(chances, place, splat(chances, chance))
     return start + PADDING
+
+
+def packed(curves: Curves) -> Packed:
+    windows, chances = np.empty_like(curves.windows), np.empty(len(curves.chances), np.uint16)
+    return Packed(windows, chances[: _pack(curves, windows, chances)].copy())
+
+
+def unpacked(curves: Packed) -> Curves:
+    windows = laid_out(curves.windows, PADDING)
+    room = int(windows[-1, START] + windows[-1, LENGTH]) + PADDING
+    out = Curves(windows, np.empty(room, np.float32))
+    _unpack(curves, out)
+    return out
+
+
+def in_order(curves: Packed) -> Packed:
+    """The same curves, with their chances in the order of their windows."""
+    windows = laid_out(curves.windows, 0)
+    out = Packed(windows, np.empty(windows[:, LENGTH].sum(), np.uint16))
+    _copy(curves, out)
+    return out
+
+
+@kernel
+def _unpack(curves: Packed, out: Curves) -> None:
+    for n in range(len(out.windows)):
+        source, length = curves.chances[curves.windows[n, START] :], out.windows[n, LENGTH]
+        target = out.chances[out.windows[n, START] - PADDING :]
+        for place in range(PADDING):
+            target[place], target[np.uint64(PADDING + length + place)] = 1, 0
+        for place in range(length):
+            target[np.uint64(PADDING + place)] = np.float32(source[place]) / np.float32(CERTAIN)
+
+
+@kernel
+def _copy(curves: Packed, out: Packed) -> None:
+    for n in range(len(out.windows)):
+        source = curves.chances[curves.windows[n, START] :]
+        target = out.chances[out.windows[n, START] :]
+        for place in range(out.windows[n, LENGTH]):
+            target[place] = source[place]
+
+
+@kernel
+def _pack(curves: Curves, windows: Ints, packed: Ints) -> int:
+    """Round to uint16, without padding or what rounds to 0 or 1. Returns the room used."""
+    used = 0
+    for n in range(len(windows)):
+        start = curves.windows[n, START]
+        low, high = start, start + curves.windows[n, LENGTH]
+        while low < high and curves.chances[low] * CERTAIN >= CERTAIN - 0.5:
+            low += 1
+        while low < high and curves.chances[high - 1] * CERTAIN < 0.5:
+            high -= 1
+        source, target = curves.chances[low:high], packed[used : used + high - low]
+        for place in range(len(source)):
+            target[place] = np.int32(source[place] * CERTAIN + 0.5)
+        windows[n, START], windows[n, LENGTH] = used, high - low
+        windows[n, FIRST] = curves.windows[n, FIRST] + low - start
+        used += high - low
+    return used

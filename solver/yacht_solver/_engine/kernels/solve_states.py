@@ -9,8 +9,18 @@ from typing import NamedTuple, cast
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.kernels.jit import helper, kernel
+from yacht_solver._engine.kernels.jit import (
+    allowed_boxes,
+    boxes_for_alike,
+    decode,
+    follow,
+    helper,
+    kernel,
+    pays,
+    place_of,
+    spare_after,
+    yahtzee_bonus,
+)
 from yacht_solver._engine.kernels.lanes import (
     LANES,
     add,
@@ -21,19 +31,10 @@ from yacht_solver._engine.kernels.lanes import (
     store,
     store_from,
 )
-from yacht_solver._engine.kernels.shared import (
-    allowed_boxes,
-    boxes_for_alike,
-    decode,
-    follow,
-    pays,
-    place_of,
-    spare_after,
-    yahtzee_bonus,
-)
-from yacht_solver._engine.kernels.turn import Turn
+from yacht_solver._engine.kernels.turn import TurnCode
+from yacht_solver._model.layers import Places
 from yacht_solver._model.moves import ILLEGAL, MoveArrays
-from yacht_solver._model.places import Places
+from yacht_solver._types import Floats, Ints
 
 # As plain numbers these would be literals, for which Numba compiles a helper a second time.
 _NO_KIND, _NO_EXITS = cast(list[int], list(np.array([-1, 0])))
@@ -55,7 +56,7 @@ def new_notes(exits: int) -> Notes:
 
 @kernel
 def solve_states(
-    moves: MoveArrays, turn: Turn, cards: Ints, values: Floats, work: Floats, notes: Notes
+    moves: MoveArrays, turn: TurnCode, cards: Ints, values: Floats, work: Floats, notes: Notes
 ) -> None:
     """With no spare rolls: set `values[cards]`, given the values of all that follow them."""
     first_exit, kind, count = np.uint64(turn.first_exit * LANES), _NO_KIND, _NO_EXITS
@@ -84,7 +85,7 @@ def solve_states(
 @kernel
 def solve_spare_states(
     moves: MoveArrays,
-    turn: Turn,
+    turn: TurnCode,
     cards: Ints,
     spares: int,
     places: Places,
@@ -126,7 +127,7 @@ def solve_spare_states(
 
 
 @helper
-def _gather(turn: Turn, values: Floats, spare: int, work: Floats, notes: Notes) -> None:
+def _gather(turn: TurnCode, values: Floats, spare: int, work: Floats, notes: Notes) -> None:
     for slot in range(len(notes.places)):
         place, value = notes.places[slot], -np.inf
         if place != ILLEGAL:
@@ -158,7 +159,7 @@ def _note_card(
 
 
 @helper
-def _best_boxes(moves: MoveArrays, turn: Turn, work: Floats, notes: Notes, lanes: int) -> None:
+def _best_boxes(moves: MoveArrays, turn: TurnCode, work: Floats, notes: Notes, lanes: int) -> None:
     """From the exits. Once the Yahtzee box is filled, all-alike hands follow rules of their own."""
     run(turn.best_boxes, work)
     law, box_count, last_kind = moves.law, len(moves.box_exits) - 1, -1

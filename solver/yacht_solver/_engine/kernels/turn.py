@@ -5,19 +5,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine import plan
+from yacht_solver._engine.kernels import plan
 from yacht_solver._engine.kernels.lanes import ROW_BYTES
 from yacht_solver._engine.kernels.machine import MachineCode, Passes
 from yacht_solver._model.lattice import Lattice
 from yacht_solver._model.legal import Law
 from yacht_solver._model.model import Model
+from yacht_solver._types import Floats, Ints
 
 # Values start from exits in float64, decisions from moves in float64, and curves in float32.
 Use = Literal["values", "decisions", "curves"]
 
 
-class Turn(NamedTuple):
+class TurnCode(NamedTuple):
     """For kernels: the address of each pass of `plan.py`, and where its rows are."""
 
     average_keeps: int
@@ -47,7 +47,7 @@ class CompiledTurn:
         }
         self._code = MachineCode(f"{use} {model.fingerprint}", passes, bits)
         self._shared_code = _lattice_code(model.dice, bits)
-        self.turn = Turn(
+        self.turn = TurnCode(
             **self._shared_code.addresses,
             **self._code.addresses,
             law=model.law,

@@ -1,18 +1,20 @@
-"""Valuing moves by a target or by the win, for many games: twins of the valuers in `_goals`.
-
-Each adds a heavily weighted chance to the move's expected points, which so only break ties.
-"""
+"""Valuing moves by a target or by the win, for many games: the twin of `StoredCurves`."""
 
 import numpy as np
 
-from yacht_solver._array_types import Floats, Ints
-from yacht_solver._engine.curves import CERTAIN, FIRST, LENGTH, START, TIE_NODES, TIE_WEIGHTS
+from yacht_solver._engine.curves import (
+    CERTAIN,
+    FIRST,
+    LENGTH,
+    POINTS_FOR_CERTAINTY,
+    START,
+    TIE_NODES,
+    TIE_WEIGHTS,
+    WHOLE_SHARE,
+)
 from yacht_solver._engine.kernels.jit import helper, kernel
 from yacht_solver._model.moves import ILLEGAL
-
-POINTS_FOR_CERTAINTY = 1e6
-
-_WHOLE = 2**31  # Shares are whole numbers out of this, so that their sums vectorise exactly.
+from yacht_solver._types import Floats, Ints
 
 Stored = tuple[Ints, Ints]  # A whole target table: windows and chances.
 
@@ -57,7 +59,7 @@ def add_win_shares(
             share = np.uint64(steps[1, begin - low]) * np.uint64(CERTAIN)
             for place in range(len(rises)):
                 share += np.uint64(rises[place]) * np.uint64(curve[place])
-            move_values[n, move] += share * (POINTS_FOR_CERTAINTY / CERTAIN / _WHOLE)
+            move_values[n, move] += share * (POINTS_FOR_CERTAINTY / CERTAIN / WHOLE_SHARE)
 
 
 @helper
@@ -79,7 +81,7 @@ def _share_steps(table: Stored, rivals: Ints, steps: Ints) -> tuple[int, int]:
             c *= 1 - reaches + level * TIE_NODES[2]
             d *= 1 - reaches + level * TIE_NODES[3]
         share = (a + d) * TIE_WEIGHTS[0] + (b + c) * TIE_WEIGHTS[1]
-        now = max(int(share * _WHOLE), before)
+        now = max(int(share * WHOLE_SHARE), before)
         steps[0, gain - low], steps[1, gain - low] = now - before, before
         before = now
     steps[1, high - low] = before

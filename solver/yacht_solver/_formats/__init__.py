@@ -1,1 +1,0 @@
-"""Games and answers as text: records, score sheets, JSON and saved games."""

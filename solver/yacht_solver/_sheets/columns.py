@@ -1,0 +1,149 @@
+"""Deciding which columns are players. Any column of valid scores is, unless the sheet shows not."""
+
+import re
+
+from yacht_solver._errors import InputError, quoted
+from yacht_solver._model.model import Model
+from yacht_solver._play.seating import MAX_PLAYERS, plain_name
+from yacht_solver._sheets.cells import is_number, score_in
+from yacht_solver._sheets.labels import Kind, kind_of
+from yacht_solver._sheets.lines import Frame
+from yacht_solver._sheets.remarks import Remarks
+
+_TOTALS = (Kind.TOTAL, Kind.GRAND_TOTAL)
+_ABOUT_BOXES = (Kind.POINTS, Kind.NOTE, Kind.NUMBER, Kind.SECTION, Kind.BOX, *_TOTALS)
+_SENTENCE = re.compile(r": |( \S+){3}")
+
+
+def find_players(frame: Frame, model: Model, remarks: Remarks) -> dict[int, str]:
+    """Each player's name, by column."""
+    columns = [column for column in frame.others if not _is_margin(frame, column, remarks)]
+    for is_aside in (_is_about_the_boxes, _is_unused):
+        asides = {n for n in columns if is_aside(frame, model, n, columns)}
+        if len(asides) < len(columns):
+            for column in sorted(asides):
+                _mention(frame, column, remarks)
+            columns = [column for column in columns if column not in asides]
+    if not columns:
+        raise InputError("The boxes have no player beside them. Add a column with a name on top.")
+    _check_names(frame, columns)
+    names = {n: frame.heading(n) or f"Player {seat}" for seat, n in enumerate(columns, 1)}
+    return _latest_games(frame, names, remarks)
+
+
+def _is_margin(frame: Frame, column: int, remarks: Remarks) -> bool:
+    """Text, row numbers or stray notes, whatever the heading says."""
+    heading, cells = frame.heading(column), [cell for _, cell in frame.entries(column)]
+    place, has_scores = frame.grid.columns[column].place, any(map(is_number, cells))
+    if column < frame.label_column:
+        if kind_of(heading) is Kind.PLAYER and not has_scores:
+            raise InputError(
+                f"{place.capitalize()} lists players beside the boxes. "
+                "Give each player a column of their own."
+            )
+        return heading == "#" or not has_scores or _counts_the_rows(frame, column)
+    if frame.is_prose(column):
+        if heading and kind_of(heading) not in _ABOUT_BOXES:
+            remarks.warn(f"{quoted(heading)} ({place}) holds text, so it is not read as a player.")
+        return True
+    is_note = not any(map(str.isalnum, heading)) or _SENTENCE.search(heading)
+    if heading and not cells and is_note:
+        remarks.warn(f"{quoted(heading)} ({place}) has no scores, and is read as a note.")
+        return True
+    return not heading and not has_scores and (frame.header is not None or bool(cells))
+
+
+def _counts_the_rows(frame: Frame, column: int) -> bool:
+    numbers = [score_in(cell) or 0 for _, cell in frame.entries(column)]
+    counted = [n for n in map(score_in, frame.grid.columns[column].cells) if n is not None]
+    is_counting = counted == list(range(1, len(counted) + 1))
+    return is_counting and len(numbers) == len(frame.boxes)
+
+
+def _is_about_the_boxes(frame: Frame, model: Model, column: int, columns: list[int]) -> bool:
+    """A heading like "Total" or "Max" may be a player's name, so the cells must bear it out."""
+    kind, entries = kind_of(frame.heading(column)), frame.entries(column)
+    if kind not in _ABOUT_BOXES or not entries:
+        return False
+    scores = {box: score_in(cell) for box, cell in entries}
+    valid = sum(score in model.amounts[box] for box, score in scores.items())
+    if 2 * (len(scores) - valid) > valid:
+        return True
+    if kind in _TOTALS:
+        return len(columns) < 2 * MAX_PLAYERS and _adds_up_the_others(frame, column, columns)
+    most = {box: model.amounts[box][-1] for box in frame.boxes.values()}
+    fixed = {box: points for box, points in most.items() if len(model.amounts[box]) == 2}
+    is_long_enough = len(scores) > 2
+    return is_long_enough and (scores in (most, fixed) or _counts_the_rows(frame, column))
+
+
+def _adds_up_the_others(frame: Frame, column: int, columns: list[int]) -> bool:
+    rows = [frame.grid.rows[row].cells for row in frame.boxes]
+    scores = [[score_in(cells[n]) or 0 for n in columns if n != column] for cells in rows]
+    if [sum(each) for each in scores] != [score_in(cells[column]) or 0 for cells in rows]:
+        return False
+    if sum(map(any, scores)) < 3 and all(sum(map(bool, each)) < 2 for each in scores):
+        raise _player_or_not(frame, column)
+    return True
+
+
+def _is_unused(frame: Frame, model: Model, column: int, columns: list[int]) -> bool:
+    """An empty column whose heading is no name, like "Notes" or "Game 2"."""
+    kind = kind_of(frame.heading(column))
+    if frame.entries(column) or not (kind in _ABOUT_BOXES or _is_numbered_game(frame, column)):
+        return False
+    # Players take turns, so one with no score can't be sitting beside one with two.
+    others = [n for n in columns[: 2 * MAX_PLAYERS] if n != column]
+    could_be_playing = others and all(len(frame.entries(n)) < 2 for n in others)
+    if could_be_playing and kind not in (Kind.NOTE, Kind.GAME):
+        raise _player_or_not(frame, column)
+    return True
+
+
+def _is_numbered_game(frame: Frame, column: int) -> bool:
+    heading = frame.heading(column)
+    return kind_of(heading) is Kind.GAME and any(map(str.isdigit, heading))
+
+
+def _player_or_not(frame: Frame, column: int) -> InputError:
+    return InputError(
+        f"{quoted(frame.heading(column))} ({frame.grid.columns[column].place}) could be a player "
+        "or a heading, and there are too few scores to tell. Rename it, or delete it."
+    )
+
+
+def _mention(frame: Frame, column: int, remarks: Remarks) -> None:
+    """A column with numbers is listed later, among all those that were not used."""
+    heading, place = frame.heading(column), frame.grid.columns[column].place
+    if not frame.entries(column) and kind_of(heading) is not Kind.GAME:
+        remarks.note(f"{quoted(heading)} ({place}) has no scores, and is not read as a player.")
+
+
+def _check_names(frame: Frame, columns: list[int]) -> None:
+    nameless = [column for column in columns if not frame.heading(column)]
+    if nameless and len(nameless) < len(columns):
+        raise InputError(
+            f"{frame.grid.columns[nameless[0]].place.capitalize()} holds scores but has no name. "
+            "Name that player, or check for a stray separator."
+        )
+    rows = [frame.grid.rows[row].cells for row in frame.boxes]
+    if len(nameless) > 1 and all(sum(bool(cells[n]) for n in nameless) < 2 for cells in rows):
+        raise InputError(
+            "No box has two scores, so these columns could be one card or several. "
+            "Put the players' names above them."
+        )
+
+
+def _latest_games(frame: Frame, names: dict[int, str], remarks: Remarks) -> dict[int, str]:
+    """In a log of many games, a name comes again and again."""
+    latest = {plain_name(name): column for column, name in names.items()}
+    earlier = names.keys() - latest.values()
+    has_a_line_a_game = frame.grid.columns[0].place.startswith("row")
+    are_finished = all(len(frame.entries(column)) == len(frame.boxes) for column in earlier)
+    if not earlier or not (has_a_line_a_game or are_finished):
+        return names
+    kept = sorted(latest.values())[-MAX_PLAYERS:]
+    places = ", ".join(f"{quoted(names[n])} from {frame.grid.columns[n].place}" for n in kept)
+    remarks.warn(f"This is a log of several games, so only the last lines are read: {places}.")
+    remarks.accounted_for.update(names.keys() - kept)
+    return {column: names[column] for column in kept}

@@ -1,0 +1,122 @@
+"""Every way that a text may be split into cells: by a separator, or by how it lines up."""
+
+import csv
+import io
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+
+from yacht_solver._errors import InputError
+from yacht_solver._sheets.grids import Grid, TooBigError, grid_of
+
+MAX_LINES = 10_000
+
+_SEPARATORS = "\t;,|"
+_MAX_SPACED, _MAX_SPACED_LINE = 50_000, 500  # Characters; nobody lines up more by hand.
+_RULER = re.compile(r"^[-=+|:,; \t─-╿]++$", re.MULTILINE)
+_MARKDOWN_EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
+# Two spaces always end a cell. In the second pattern, so does one space before a score.
+CELL_PATTERNS = (
+    re.compile(r"\S+(?: \S+)*"),
+    re.compile(r"\S+(?: (?!(?:\d+|[-–xX])(?: (?:\d+|[-–xX]))*+(?:  | ?$))\S+)*"),
+)
+
+_Span = tuple[int, int, str]
+
+
+def separated_grids(text: str) -> Iterator[Grid | InputError]:
+    """CSV, TSV and Markdown."""
+    if text.count("\n") > MAX_LINES:
+        text = text.rstrip("\n\t;, ")
+        if text.count("\n") > MAX_LINES:
+            raise TooBigError(f"has over {MAX_LINES:,} lines")
+    text = _without_rulers(text).replace("│", "|")
+    separators = [separator for separator in _SEPARATORS if separator in text]
+    if declared := re.match(r'\s*"?sep=(.)"?[\t;,]*(?=\n)', text, re.IGNORECASE):
+        separators, text = [declared[1]], text[declared.end() :]
+    for separator in separators:
+        tidy = re.sub(rf'" ++(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
+        rows: Iterable[list[str]] = csv.reader(
+            io.StringIO(tidy), delimiter=separator, skipinitialspace=True, strict=True
+        )
+        if separator == "|":
+            rows = ([_without_emphasis(cell.strip()) for cell in row] for row in rows)
+        try:
+            yield _grid(rows)
+        except InputError as error:
+            yield error
+        except (csv.Error, ValueError) as error:
+            yield InputError(f"This can't be read as CSV: {error}. Check its quote marks.")
+
+
+def has_ragged_tabs(text: str) -> bool:
+    """A spreadsheet puts as many tabs in every line; a person lining up columns doesn't."""
+    return len({line.count("\t") for line in text.split("\n") if "\t" in line}) > 1
+
+
+def spaced_grids(text: str, pattern: re.Pattern[str]) -> Iterator[Grid]:
+    """Columns lined up with spaces or tabs, and lines like `Ones: 3`."""
+    if len(text) > _MAX_SPACED or max(map(len, text.split("\n"))) > _MAX_SPACED_LINE:
+        return
+    text = re.sub(r"(?<=[^\s\d][:=])(?=[-–xX\d])", " ", _without_rulers(text))
+    for tab_size in (8, 4) if "\t" in text else (8,):
+        lines = [_spans(line, pattern, tab_size) for line in text.split("\n")]
+        tables = [_by_position(lines), [] if "\t" in text else _by_order(lines)]
+        yield from map(_grid, filter(None, tables))
+
+
+def _spans(line: str, pattern: re.Pattern[str], tab_size: int) -> list[_Span]:
+    spans, column = [], 0
+    for piece in line.split("\t"):
+        spans += [(column + m.start(), column + m.end(), m[0]) for m in pattern.finditer(piece)]
+        column = (column + len(piece)) // tab_size * tab_size + tab_size
+    return spans
+
+
+def _by_position(lines: list[list[_Span]]) -> list[list[str]]:
+    """Cells that overlap from line to line are a column. Nothing, if they don't line up."""
+    ends: list[int] = []
+    for start, end, _ in sorted(span for line in lines if len(line) > 1 for span in line):
+        if ends and start < ends[-1]:
+            ends[-1] = max(ends[-1], end)
+        else:
+            ends.append(end)
+    if len(lines) * len(ends) > _MAX_SPACED:
+        return []
+    table = []
+    for line in lines:
+        cells = {bisect_left(ends, start + 1): text for start, _, text in line}
+        if len(cells) < len(line):
+            return []
+        table.append([cells.get(column, "") for column in range(len(ends) + 1)])
+    return table
+
+
+def _by_order(lines: list[list[_Span]]) -> list[list[str]]:
+    """A label and its scores. Nothing, unless it is plain whose each score is."""
+    indents = [line[0][0] for line in lines if line]
+    label_room = min(indents, default=0) + 3
+    table = [
+        [""] * bool(line and line[0][0] > label_room) + [text for *_, text in line]
+        for line in lines
+    ]
+    return table if len({len(row) for row in table if len(row) > 1}) == 1 else []
+
+
+def _without_rulers(text: str) -> str:
+    """A line like `-,-` is left, since it may be scratched boxes."""
+
+    def is_ruler(line: str) -> bool:
+        return "|" in line or any(mark * 3 in line for mark in "-=─═")
+
+    return _RULER.sub(lambda line: "" if is_ruler(line[0]) else line[0], text)
+
+
+def _without_emphasis(cell: str) -> str:
+    found = _MARKDOWN_EMPHASIS.fullmatch(cell)
+    return found[2] if found else cell
+
+
+def _grid(table: Iterable[Sequence[str]]) -> Grid:
+    rows = enumerate(table, 1)
+    return grid_of("", ((r, c, cell) for r, row in rows for c, cell in enumerate(row, 1) if cell))
