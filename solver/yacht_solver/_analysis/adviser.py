@@ -29,7 +29,7 @@ class Adviser:
         state = state_of(self.card)
         self.spare = self.model.space.spare_of(state)
         self.children, self.points, self.gains = self.model.moves.from_state(state)
-        self.legal = np.flatnonzero(self.children != ILLEGAL)
+        [self.legal] = (self.children != ILLEGAL).nonzero()
         children, gains = self.children[self.legal], self.gains[self.legal]
         self.later = solution.values_for(state).at(children)
         self.by_score = self._turn(self.later + gains + (self.card.total or 0))
@@ -56,7 +56,8 @@ class Adviser:
             by_goal = by_goal.clip(0, 1)
         order = ranked(by_goal, self.valuer.tolerance, by_score if self.goal.is_chance else None)
 
-        values, scores = by_goal.tolist(), by_score.tolist()
+        scores = by_score.tolist()
+        values = scores if by_goal is by_score else by_goal.tolist()
         best = max(values)
         losses = [best - value if best - value > TIE else 0.0 for value in values]
         return Advice(

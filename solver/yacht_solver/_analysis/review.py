@@ -1,7 +1,6 @@
 """What a review is made of, and how a player does from game to game."""
 
 from collections.abc import Iterable
-from statistics import fmean, linear_regression
 
 from msgspec import Struct
 
@@ -151,6 +150,8 @@ class Trend(Struct, frozen=True):
 
 
 def _trend(games: list[Review]) -> Trend:
+    from statistics import fmean, linear_regression  # Advice as JSON imports this module.
+
     judged = [game for game in games if game.decisions]
     lost = [game.lost for game in judged]
     return Trend(

@@ -123,14 +123,7 @@ class StateSpace:
 
     def ahead(self, start: int | None = None) -> Ahead:
         """By default, the whole game."""
-        spare, card = divmod(self.start if start is None else start, self.cards)
-        lower, upper = divmod(card, len(self._upper))
-        lowers = self._lower.layers_from(lower)
-        uppers = self._upper.layers_from(upper, self._upper_steps)
-        turns = range(len(lowers) + len(uppers) - 1)
-        spares = [legal.most_spare_after(self._law, spare, n) + 1 for n in turns]
-        shape = self._lower.size, len(self._upper)
-        return Ahead(lowers, uppers, spares, shape, self._those_in_order)
+        return self._whole_game if start is None or start == self.start else self._ahead_of(start)
 
     def most_ahead(self, open_upper: int, open_lower: int, dice: int) -> int:
         """A bound on the states ahead of any card with so many boxes open."""
@@ -167,6 +160,20 @@ class StateSpace:
             lowers = np.arange(start, min(start + step, self._lower.size))
             states = lowers[:, None] * len(self._upper) + uppers
             yield states.ravel(), np.tile(totals, len(lowers))
+
+    @cached_property
+    def _whole_game(self) -> Ahead:
+        return self._ahead_of(self.start)
+
+    def _ahead_of(self, start: int) -> Ahead:
+        spare, card = divmod(start, self.cards)
+        lower, upper = divmod(card, len(self._upper))
+        lowers = self._lower.layers_from(lower)
+        uppers = self._upper.layers_from(upper, self._upper_steps)
+        turns = range(len(lowers) + len(uppers) - 1)
+        spares = [legal.most_spare_after(self._law, spare, n) + 1 for n in turns]
+        shape = self._lower.size, len(self._upper)
+        return Ahead(lowers, uppers, spares, shape, self._those_in_order)
 
     @cached_property
     def _upper_steps(self) -> Ints:

@@ -35,14 +35,16 @@ def preferred(values: Floats, tolerance: float = TIE, averages: Floats | None = 
 
 def ranked(values: Floats, tolerance: float = TIE, averages: Floats | None = None) -> list[int]:
     """All the options, from the `preferred` one down."""
-    order, best = list(range(len(values))), int(preferred(values, tolerance, averages))
+    order, listed = list(range(len(values))), values.tolist()
     if averages is not None:
         order = _by_level(order, averages.tolist(), TIE)
-    order = _by_level(order, listed := values.tolist(), tolerance)
+    order = _by_level(order, listed, tolerance)
     if averages is not None:
         order.sort(key=lambda option: (listed[option] < _SURE, listed[option] <= 0))
-    order.remove(best)
-    return [best, *order]
+    if order[1:] and listed[order[0]] - listed[order[1]] <= tolerance:
+        order.remove(best := int(preferred(values, tolerance, averages)))
+        order.insert(0, best)
+    return order
 
 
 def _by_level(order: list[int], values: list[float], tolerance: float) -> list[int]:

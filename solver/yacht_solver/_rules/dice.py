@@ -68,6 +68,8 @@ def _holds(dice: Dice, part: Dice) -> bool:
 
 
 def _faces(given: DiceLike) -> Dice:
+    if isinstance(given, str) and not given.strip("123456"):  # As nearly all dice are written.
+        return tuple(sorted(map(int, given)))
     if isinstance(given, Mapping):
         raise InputError(f"{quoted(given)} is not dice. List each die, like [6, 6, 6].")
     if not isinstance(given, str) and isinstance(given, Iterable):
