@@ -3,7 +3,8 @@
     uv run python benchmarks/estimate.py [RULES BOXES GAMES]
 
 Each game is played for the best average. From so many open boxes each down to five, the best option
-of one position a turn is valued plainly, with its correction, and exactly.
+of one position a turn is valued plainly, with its correction, and exactly. So is the choice of
+a box for those dice on a last roll: its cost is how much less it exactly wins than the best box.
 """
 
 import sys
@@ -30,6 +31,7 @@ def late_positions(solver: Solver, seed: int, most_boxes: int) -> Iterator[Game]
 def main(rules: str = "yahtzee", boxes: str = "7", games: str = "20") -> None:
     endgames.QUICK_SECONDS = 0  # So that a solver is exact only when it is asked to be.
     guesser, plain_errors, errors, waits = Solver.load(rules), [], [], []
+    plain_costs, costs = [], []
     guesser.precompute_targets()
     # A third player who has no points changes nothing, except that the plain estimate is used.
     bystander = Game(rules, ["Bystander"])
@@ -49,9 +51,22 @@ def main(rules: str = "yahtzee", boxes: str = "7", games: str = "20") -> None:
             errors.append(100 * abs(shown.best.value - exact.best.value))
             plain_errors.append(100 * abs(plain.best.value - exact.best.value))
 
+            exact = solver.advise(
+                dice, card.rolls, card=card, opponents=rivals, seat=seat, exact=True
+            )
+            shown = guesser.advise(dice, card.rolls, card=card, opponents=rivals, seat=seat)
+            plain = guesser.advise(
+                dice, card.rolls, card=card, opponents=[*rivals, bystander.card()]
+            )
+            costs.append(100 * exact.shortfall(shown.best))
+            plain_costs.append(100 * exact.shortfall(plain.best))
+
     print(f"{rules}, {len(errors)} positions; errors in percentage points")
     print(f"plain: mean {fmean(plain_errors):.2f}, worst {max(plain_errors):.2f}")
     print(f"corrected: mean {fmean(errors):.2f}, worst {max(errors):.2f}")
+    for name, each in {"plain": plain_costs, "corrected": costs}.items():
+        wrong = f"{name} box: wrong {sum(map(bool, each))} times"
+        print(f"{wrong}, mean cost {fmean(each):.3f}, worst {max(each):.2f}")
     print(f"exact with {boxes} boxes each: median {median(waits):.1f} s, worst {max(waits):.1f} s")
 
 

@@ -404,3 +404,19 @@ def test_spare_rolls_in_the_adviser(client, phone):
     roll(page, "6")
     tap(button(page, "Score 50 in Yahtzee"))
     expect(page.locator("tr", has_text="Spare rolls").locator("td").first).to_have_text("0")
+
+
+def test_unknown_labels_are_named_on_the_upload_page(client, phone):
+    Path("sheet.csv").write_text("役,Ann\nエース,3\nデュース,4\n小計,7\n", encoding="utf-8")
+    page = phone(f"{client.url}/play")
+    page.get_by_label("Choose a file").set_input_files("sheet.csv")
+    page.get_by_label("エース").select_option("Ones")
+    assert faults_on(page) == []
+    button(page, "Read the sheet").click()
+    expect(page.get_by_role("alert")).to_contain_text("has no box yet")
+    page.get_by_label("デュース").select_option("Twos")
+    page.get_by_label("小計").select_option("No box: leave it out")
+    button(page, "Read the sheet").click()
+    button(page, "Save it and play on").click()
+    page.wait_for_url(re.compile("games/"))
+    assert entries(page) == [{"ones": 3, "twos": 4}]

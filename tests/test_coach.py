@@ -1,6 +1,8 @@
 """Rivals on the command line, reviews by goal, history and practice."""
 
+import os
 import shutil
+import time
 from itertools import islice
 from pathlib import Path
 
@@ -8,6 +10,7 @@ import pytest
 
 from games import DOCS, FIXTURES, TINY, played, solver_for
 from yacht_solver import Exercise, Game, History, SavedGame, Scorecard, Solver, Solvers
+from yacht_solver._coach.habits import habit_of
 
 GAMES = Path("data/games")
 
@@ -146,3 +149,74 @@ def test_train_asks_about_a_players_own_mistakes(yacht):
     ran = yacht("train --mine --player Ann", stdin="666\n")
     assert "1 right in 1 position" in ran.out
     assert "upper bonus" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("dice", "played", "best", "kind"),
+    [
+        ("11666", "full_house", "666", "Stopping too early"),
+        ("23456", "2345", "large_straight", "Rerolling a good roll"),
+        ("23446", "234", "44", "Chasing straights"),
+        ("23345", "33", "2345", "Passing up straights"),
+        ("11556", "1155", "55", "Chasing a full house"),
+        ("11556", "11", "55", "Collecting the wrong number"),
+        ("12556", "556", "55", "Keeping spare dice"),
+        ("12555", "55", "555", "Rerolling useful dice"),
+        ("12556", "16", "55", "Keeping the wrong dice"),
+        ("11236", "chance", "ones", "Spending the free box"),
+        ("11236", "sixes", "ones", "Falling behind the bonus"),
+        ("25555", "four_of_a_kind", "fives", "Forgetting the upper boxes"),
+        ("12346", "yahtzee", "small_straight", "Crossing out the wrong box"),
+        ("55566", "three_of_a_kind", "full_house", "Grabbing points"),
+        ("23456", "small_straight", "large_straight", "Leaving points behind"),
+    ],
+)
+def test_each_kind_of_mistake(dice, played, best, kind):
+    position = Game("yahtzee", ["Ann"]).roll(dice).position
+    assert habit_of(position.card, position.action(played), position.action(best)) == kind
+
+
+def test_turning_points_are_a_players_own_greatest_swings():
+    game = played(TINY, ["Ann", "Bo"], 3, slips=0.3)
+    for review in solver_for(TINY).review(game, "win"):
+        own = [(n, turn) for n, turn in enumerate(game.turns) if turn.player == review.name]
+        every = [
+            (number, turn.box, turn.points, *review.win_chances[n : n + 2])
+            for number, (n, turn) in enumerate(own, 1)
+        ]
+        great = [each for each in every if abs(each[4] - each[3]) >= 0.1]
+        found = [(p.turn, p.box, p.points, p.before, p.after) for p in review.turning_points]
+        assert found == sorted(great, key=lambda each: -abs(each[4] - each[3])) != []
+
+
+def test_undo_does_not_forget_that_a_hint_was_seen(yacht, client):
+    yacht("play Ann --hints mistakes", stdin="11666\nones\nundo\n")
+    assert SavedGame.resume().game.hinted == (1,)
+    for hints, first in (("mistakes", []), ("ask", [{"action": "hint"}])):
+        saved = SavedGame(Game("yahtzee", ["Ann"], hints=hints).roll("11666"))
+        for move in (*first, {"action": "score", "box": "ones"}, {"action": "undo"}):
+            client.ask(f"/api/games/{saved.id}/moves", move)
+        assert Game.read(saved.path).hinted == (1,)
+
+
+def test_own_mistakes_among_many_games_are_looked_up_in_the_background(client):
+    mine = SavedGame(Game("yahtzee", ["Zed"]).roll("11666").fill("ones")).path
+    os.utime(mine, (1, 1))
+    for number in range(120):
+        mine.with_name(f"{number}.txt").write_text("yacht record 1\nplayers: Ann\nAnn: ones 3\n")
+    assert client.send("/practice?mine=Nobody&seed=1").status == 202
+    while client.send("/practice?mine=Nobody&seed=1").status == 202:
+        time.sleep(0.05)
+    for seed in range(3):
+        assert "Zed, turn 1" in client.send(f"/practice?mine=Zed&seed={seed}").text
+
+
+def test_the_estimate_weighs_close_boxes_each_by_its_own_error():
+    rules, solver = "yahtzee", solver_for("yahtzee")
+    card = Scorecard(rules, "ones=1,twos=4,fours=12,sixes=24,3k=25,ss=30,yahtzee=50")
+    rival = Scorecard(rules, "twos=4,threes=9,fours=12,3k=27,fh=25,ss=30,ls=40")
+    advice = solver.advise("14455", 3, card=card, opponents=[rival])
+    assert (advice.exact, advice.best.box) == (False, "chance")
+    assert advice.best.value == pytest.approx(0.6279, abs=0.003)
+    game = Game(rules, ["A", "B"], starts={"A": card, "B": rival}, goal="win")
+    assert not solver.review(game.roll("14455", final=True).fill("chance"))[0].mistakes

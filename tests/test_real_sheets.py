@@ -2,6 +2,7 @@
 
 import io
 import re
+import shlex
 import zipfile
 from pathlib import Path
 from random import Random
@@ -161,6 +162,7 @@ def test_every_word_finds_its_box_wherever_it_is_typed(preset):
 
 def test_the_words_cover_every_language():
     entries = [*words.BOXES.values(), *words.HEADINGS.values(), words.ONLY_ALONE]
+    entries += [words.NUMBERS, words.TRUE, words.FALSE]
     assert {len(lines) for lines in entries} == {len(words.LANGUAGES)}
 
 
@@ -189,20 +191,39 @@ def random_sheet(random):
     names = random.sample(list(pool.values()), random.randint(1, 5))
     cards = [random_card(rules, random, max(turns - random.randint(0, 1), 0)) for _ in names]
     corner = random.choice(["", word("player", language, random), word("box", language, random)])
-    rows = [[corner, *names]]
+    rows, zero = [[corner, *names]], random.choice(["0", "0", "-0", "−0"])
+    blank, has_number_words = random.choice(["", "", "·", "."]), random.random() < 0.2
+    numbers = [each.split("/")[0] for each in spellings_in([words.NUMBERS[language]])]
     for box in rules.boxes:
         scores = [card.filled.get(box.name, "") for card in cards]
-        scratch = random.choice(["0", "-", "x"])
+        scratch = random.choice([zero, "-", "x", "−"])
         rows.append(
             [
-                word(box.name, language, random),
-                *(str(n) if n else (n == 0 and scratch) or "" for n in scores),
+                numbers[box.face - 1]
+                if box.face and has_number_words
+                else word(box.name, language, random),
+                *(str(n) if n else (n == 0 and scratch) or blank for n in scores),
             ]
         )
-    rows.append(["Yahtzee bonus", *(str(card.yahtzee_bonus or "") for card in cards)])
+    if random.random() < 0.7:
+        rows.append(["Yahtzee bonus", *(str(card.yahtzee_bonus or "") for card in cards)])
+    else:
+        truths = [spellings_in([lines[language]])[0] for lines in (words.FALSE, words.TRUE)]
+        for n in range(1, 2 + max(card.yahtzee_bonus for card in cards) // 100):
+            rows.append(
+                [f"Yahtzee bonus {n}", *(truths[card.yahtzee_bonus >= 100 * n] for card in cards)]
+            )
+    if random.random() < 0.2:
+        rows.append([word("result", language, random), *(str(random.randint(0, 3)) for _ in cards)])
     if random.random() < 0.5:
         rows.append([word("total", language, random), *(str(card.total) for card in cards)])
-    content = random.choice(WRITERS)(random.choice([list, transposed])(rows))
+    if random.random() < 0.2 and not any(map(str.isdigit, names)):
+        heads = [word(kind, language, random) for kind in ("player", "box", "points")]
+        lines = [[name, row[0], row[n]] for n, name in enumerate(names, 1) for row in rows[1:]]
+        order = random.sample(range(3), 3)
+        content = random.choice(WRITERS[:4])([[line[n] for n in order] for line in [heads, *lines]])
+    else:
+        content = random.choice(WRITERS)(random.choice([list, transposed])(rows))
     return (
         rules,
         random.choice(["", "Friday night\n\n"]) + content,
@@ -299,3 +320,94 @@ def test_an_ods_is_read_without_unrolling_its_blank_rows():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_a_short_text_is_never_taken_for_another_encoding(name, encoding):
     assert read(f"box,{name}\nones,3\n".encode(encoding))[0].players == (name,)
+
+
+@pytest.mark.parametrize("name", ["JÖ", "éÖ", "ÅÅ", "Zoë", "Öö"])
+def test_a_short_windows_text_is_read(name):
+    for sheet in (f"box,{name}\nones,3", f",{name}\n1s,3\n"):
+        assert read(sheet.encode("cp1252"))[0].players == (name,)
+
+
+LONG = [(1, "Ann", "ones", 1), (1, "Ann", "twos", 2), (1, "Ann", "chance", 9)]
+LONG += [(1, "Bo", "ones", 2), (1, "Bo", "twos", 4), (1, "Bo", "chance", 8)]
+UNDER_WAY = [(2, "Bo", "ones", 3), (2, "Ann", "ones", 4), (2, "Bo", "twos", 6)]
+
+
+@pytest.mark.parametrize("lines", [LONG + UNDER_WAY, UNDER_WAY + LONG])
+def test_a_long_table_of_several_games_gives_the_one_under_way(lines):
+    game, heard = read(text([("Game", "Name", "Category", "Points"), *lines]))
+    assert [dict(card.filled) for card in game.cards] == [{"ones": 3, "twos": 6}, {"ones": 4}]
+    assert any("only 'Game 2'" in warning for warning in heard.warnings)
+
+
+def test_a_long_table_may_count_its_rounds_or_have_no_header_or_be_very_long():
+    wanted = [{"ones": 1, "twos": 2, "chance": 9}, {"ones": 2, "twos": 4, "chance": 8}]
+    rounds = [(n % 3 + 1, *line[1:]) for n, line in enumerate(LONG)]
+    many = [(game, *line[1:]) for game in range(200) for line in LONG]
+    for rows in (
+        [("Round", "Player", "Box", "Score"), *rounds],
+        [line[1:] for line in LONG],
+        [("Game", "Player", "Box", "Score"), *many],
+    ):
+        assert [dict(card.filled) for card in read(text(rows))[0].cards] == wanted
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            text([("Player", "Box", "Score"), *(each[1:] for each in LONG + UNDER_WAY)]),
+            "second time",
+        ),
+        (text([("Player", "Box", "A", "B"), *((*each[1:], 0) for each in LONG)]), "could be in"),
+        ("box,Ann\nones,-0\ntwos,0", "both -0 and 0"),
+        ('{\n "ones": 3,\n "twos": 4\n}', "like JSON"),
+        ("<html><table><tr><td>ones<td>3", "like a web page"),
+        (b"%PDF-1.7\n\0", "like a PDF"),
+        (b"\x89PNG\r\n\x1a\n\0", "like a picture"),
+        ('# ours\nextends = "yahtzee"', "like a rule file"),
+        ("Ones   3\n" + "la " * 20_000, "50,000 characters"),
+    ],
+    ids=range(9),
+)
+def test_what_cannot_be_read_is_told_why(content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "sheet", ["役,Ann\nエース,3\n二,4\n", 'box,Ann\nAnn\'s "1" row,3\ntwos,4\n']
+)
+def test_the_way_out_that_an_error_spells_out_works(yacht, sheet):
+    Path("s.csv").write_text(sheet, encoding="utf-8")
+    flags = []
+    while (ran := yacht("advise 11666 --json --card s.csv", *flags)).code:
+        flags += shlex.split(re.search(r"(--set .*)\. If it is no box", ran.err)[1])
+        assert len(flags) < 6
+    assert (
+        ran.json["options"] == yacht("advise 11666 --json --filled ones=3,twos=4").json["options"]
+    )
+
+
+def test_an_ods_may_have_spaces_between_its_tags_and_check_boxes():
+    book, table = ods(TableCell())
+    table.addElement(row := TableRow())
+    row.addElement(label := TableCell(valuetype="string"))
+    label.addElement(P(text="Yahtzee bonus"))
+    row.addElement(TableCell(valuetype="boolean", booleanvalue="false"))
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as plain, zipfile.ZipFile(out, "w") as new:
+        for name in plain.namelist():
+            new.writestr(
+                name,
+                re.sub(
+                    b"(<office:(spreadsheet|body)>|<table:table )", rb"\n  \1", plain.read(name)
+                ),
+            )
+    assert read(out.getvalue())[0].card().filled == {"ones": 3}
+
+
+def test_names_a_space_apart_head_their_own_columns():
+    game, _ = read("        Aino Eero\nOnes       3    ·\nTwos       ·    8\nThrees     9   12\n")
+    assert [card.total for card in game.cards] == [12, 20]
+    assert game.players == ("Aino", "Eero")

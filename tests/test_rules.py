@@ -2,6 +2,7 @@
 
 import pickle
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given
@@ -145,3 +146,50 @@ def test_files_that_are_not_rules(content, message):
 def test_unknown_rules(source, message):
     with pytest.raises(InputError, match=message):
         Rules.load(source)
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("boxes.ful_house.points=30", "full_house"),
+        ("boxes.fh.points=30", "full_house"),
+        ("boxes.yatzy.points=60", "yahtzee"),
+        ("boxes.ful_house={groups=[3,2],points=30}", "full_house"),
+    ],
+)
+def test_a_misspelt_box_gets_one_warning_that_names_the_box(yacht, client, line, meant):
+    assert yacht("score 11666 --set", line).err.count(f"write boxes.{meant}") == 1
+    query = urlencode({"rules": Rules.load().with_settings([line]).to_toml()})
+    assert f"write boxes.{meant}" in client.send(f"/rules?{query}").text
+
+
+def test_boxes_that_are_meant_get_no_warning():
+    added = [
+        "boxes.chance_2.points=sum",
+        "boxes.choice.points=sum",
+        "boxes.evens={faces=[2,4,6],points=9}",
+    ]
+    for rules in (*map(Rules.load, Rules.presets()), Rules.load().with_settings(added)):
+        assert rules.warnings == []
+
+
+def test_changed_rules_are_named_by_the_settings_that_apply():
+    lines = ["upper_bonus.threshold=60", "rolls=4", "upper_bonus.threshold = 55"]
+    assert (
+        Rules.load("yatzy")
+        .with_settings(lines)
+        .title.endswith("with rolls=4, upper_bonus.threshold = 55")
+    )
+
+
+def test_limits_are_as_stated_and_named():
+    Path("0.toml").write_text("boxes.chance.points = 'sum'")
+    for number in range(1, 22):
+        Path(f"{number}.toml").write_text(f"extends = '{number - 1}.toml'")
+    assert Rules.load("20.toml").boxes
+    with pytest.raises(InputError, match="over 21 files"):
+        Rules.load("21.toml")
+    with pytest.raises(InputError, match="up to 100"):
+        Rules({"boxes": {"odd": {"faces": [[1]] * 101, "points": 1}}})
+    with pytest.raises(InputError, match="multiplied"):
+        Rules.load().with_settings(["boxes.chance.times=2"])

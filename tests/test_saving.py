@@ -3,6 +3,7 @@
 import errno
 import os
 import shlex
+import stat
 import threading
 from pathlib import Path
 
@@ -83,6 +84,8 @@ def full_disk(monkeypatch):
     failing, writes, sync = [], [], os.fsync
 
     def fsync(file):
+        if stat.S_ISDIR(os.fstat(file).st_mode):
+            return
         writes.append(file)
         if len(writes) in failing:
             raise OSError(errno.ENOSPC, "No space left on device")
@@ -177,3 +180,27 @@ def test_names_cannot_steer_a_terminal_or_a_book(yacht):
     shown += yacht("export book --format md --rules r.toml").out + yacht("rules r.toml --toml").out
     assert ("A B?C" in shown, "A\nB" in shown, "\u202e" in shown) == (True, False, False)
     assert name in [row["name"] for row in ran.json["ranking"]]
+
+
+def test_a_save_syncs_its_folder_after_the_rename(monkeypatch):
+    saved, synced = SavedGame(Game("yahtzee", ["Ann"])), []
+    monkeypatch.setattr(
+        os,
+        "fsync",
+        lambda file: synced.append((os.fstat(file).st_ino, "ones" in saved.path.read_text())),
+    )
+    saved.save(saved.game.write("ones", 3))
+    assert (saved.path.parent.stat().st_ino, True) in synced
+
+
+def test_correcting_a_finished_game_corrects_the_personal_best():
+    game = Game("yahtzee", ["Ann"]).write("large_straight", 40)
+    while not game.is_over:
+        game = game.write(game.card().open_boxes[0], 0)
+    first = SavedGame(game.undo())
+    first.save(game)
+    later = SavedGame.open(first.id)
+    later.save(game.correct("Ann", "large_straight", 0))
+    assert SavedGame.personal_best("yahtzee", "Ann") == 0
+    later.path.unlink()
+    assert SavedGame.personal_best("yahtzee", "Ann") == 0

@@ -204,7 +204,7 @@ def test_other_sheets(rules, sheet, filled):
         (SAMPLE.replace("Yahtzee bonus,", "Yahtzee bonus,100"), "needs points in the Yahtzee box"),
         ("onse,3,2\ntwos,4,4", "'onse' holds scores"),
         ("box,Ann\nyahtzee,5o\nones,3", "'5o' is not a score"),
-        ("player,box,points\nAnn,ones,3\nBo,twos,4", "column of their own"),
+        ("player,box,points\nAnn,ones,3\n,twos,4", "column of their own"),
         ("box,a,b,c,d,e,f,g,h,i\nones,,,,,,,,,1", "9 players"),
         ("", "neither a game record nor a score sheet"),
         ("a,b\n" * 501, "limit"),

@@ -134,3 +134,14 @@ def test_a_grades_loss_is_what_the_mean_falls_short_by():
 def test_an_illegal_choice_is_named(answer, message):
     with pytest.raises(InputError, match=message):
         Solver.load(TINY).grade(lambda _: answer)
+
+
+def test_a_simulation_says_when_it_plays_by_the_estimate(yacht):
+    Path("r.toml").write_text(TINY.to_toml())
+    words = "simulate --rules r.toml --games 4000 --seed 1 --against greedy --strategy"
+    assert "by the estimate" in yacht(words, "win").out
+    keen, plain = (yacht(words, goal, "--json").json for goal in ("win", "expected"))
+    assert (keen["exact"], plain["exact"]) == (False, True)
+    assert keen["standard_error_by_seat"] == pytest.approx(
+        [keen["standard_error"] * 2**0.5] * 2, rel=0.05
+    )

@@ -14,10 +14,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from yacht_solver import Rules
+
 Piece = dict[str, NDArray[Any]]
 
 
-def moves_jsonl(pieces: Iterable[Piece], out: BinaryIO) -> int:
+def moves_jsonl(pieces: Iterable[Piece], out: BinaryIO, rules: Rules) -> int:
     """An illegal option's value is null."""
     count, encoder = 0, msgspec.json.Encoder()
     for piece in pieces:
@@ -27,7 +29,7 @@ def moves_jsonl(pieces: Iterable[Piece], out: BinaryIO) -> int:
     return count
 
 
-def moves_npz(pieces: Iterable[Piece], out: BinaryIO) -> int:
+def moves_npz(pieces: Iterable[Piece], out: BinaryIO, rules: Rules) -> int:
     """An array's length comes before its data, so the columns wait in files beside the output."""
     with ExitStack() as stack:
         count, waiting = 0, dict[str, IO[bytes]]()
@@ -38,6 +40,7 @@ def moves_npz(pieces: Iterable[Piece], out: BinaryIO) -> int:
                 waiting[name].write(column.tobytes())
             count += len(piece["game"])
         archive = stack.enter_context(zipfile.ZipFile(out, "w"))
+        archive.comment = msgspec.json.encode({"rules": rules.name, "actions": _actions(rules)})
         for name, column in piece.items():
             shape = (count, *column.shape[1:])
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
@@ -48,7 +51,7 @@ def moves_npz(pieces: Iterable[Piece], out: BinaryIO) -> int:
     return count
 
 
-def moves_parquet(pieces: Iterable[Piece], out: BinaryIO) -> int:
+def moves_parquet(pieces: Iterable[Piece], out: BinaryIO, rules: Rules) -> int:
     try:
         import pyarrow as arrow
         from pyarrow import parquet
@@ -64,8 +67,21 @@ def moves_parquet(pieces: Iterable[Piece], out: BinaryIO) -> int:
 
     tables = (arrow.table({name: as_arrow(each) for name, each in p.items()}) for p in pieces)
     first, count = next(tables), 0
-    with parquet.ParquetWriter(out, first.schema) as writer:
+    with parquet.ParquetWriter(out, first.schema.with_metadata(_about(rules))) as writer:
         for table in chain([first], tables):
             writer.write_table(table)
             count += len(table)
     return count
+
+
+def _about(rules: Rules) -> dict[str, str]:
+    actions = msgspec.json.encode(_actions(rules)).decode()
+    return {"rules": rules.name, "rules_toml": rules.to_toml(), "actions": actions}
+
+
+def _actions(rules: Rules) -> list[str]:
+    """A keep is named by the places of its dice, from 1."""
+    places = range(rules.dice)
+    keeps = ["".join(str(n + 1) for n in places if bits >> n & 1) for bits in range(2**rules.dice)]
+    names = [f"keep dice {keep}" if keep else "keep none" for keep in keeps]
+    return [*names, *(box.name for box in rules.boxes)]

@@ -73,7 +73,10 @@ def default_rules() -> str:
 
 
 def load_rules(source: str | None) -> Rules:
-    return Rules.load(source or default_rules()).with_settings(settings())
+    rules = Rules.load(source or default_rules()).with_settings(settings())
+    for warning in rules.warnings:
+        TerminalReporter().warn(warning)
+    return rules
 
 
 def asked_rules(source: str | None) -> Rules | None:

@@ -103,7 +103,11 @@ class TerminalReporter(Reporter):
         self._bar: Any = None
 
     def warn(self, message: str) -> None:
-        tell(f"Warning: {message}", "yellow")
+        ctx = click.get_current_context(silent=True)
+        told = ctx.meta.setdefault("yacht.warnings", set()) if ctx else set()
+        if message not in told:  # The rules are loaded in more places than one.
+            told.add(message)
+            tell(f"Warning: {message}", "yellow")
 
     def announce(self, message: str) -> None:
         tell(message)

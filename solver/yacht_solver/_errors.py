@@ -11,7 +11,8 @@ Value = TypeVar("Value")
 class InputError(ValueError):
     """Dice, a card, rules or a file that can't be used. The message gives cause and remedy.
 
-    `missing` names the argument to add, when leaving it out is the only fault.
+    `missing` names the argument to add, when leaving it out is the only fault. `labels` are those
+    of a score sheet that name no box, if naming them would let it be read.
 
     >>> Rules.load("yahtzee").parse_dice("44127")
     Traceback (most recent call last):
@@ -20,9 +21,11 @@ class InputError(ValueError):
 
     __module__ = "yacht_solver"
 
-    def __init__(self, message: str, missing: str | None = None) -> None:
+    def __init__(
+        self, message: str, missing: str | None = None, labels: Iterable[str] = ()
+    ) -> None:
         super().__init__(message)
-        self.missing = missing
+        self.missing, self.labels = missing, tuple(labels)
 
 
 class NoNumbaError(InputError):
@@ -35,7 +38,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}", error.missing) from None
+        raise InputError(f"{place}: {error}", error.missing, error.labels) from None
 
 
 def quoted(value: object) -> str:

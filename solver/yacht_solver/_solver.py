@@ -205,12 +205,14 @@ class Solver:
 
         `roll` may give the dice, as `SavedGame.computer_dice` does.
         """
+        from yacht_solver._analysis.standings import decided
+
         while game.needs_nobody:
             if game.dice:
                 goal, at = Goal.parse(game.computers[game.player]), game.position
                 seat = game.players.index(game.player)
                 seating = asking.seating_of(at.card, game.opponents(), seat, goal)
-                game = game.play(self._advisers(seating, goal).advise(at).best)
+                game = game.play(decided(self._solution, self._advisers, seating, goal, at).best)
             else:
                 game = game.roll(roll(game) if roll else None)
         return game
@@ -258,7 +260,9 @@ class Solver:
         from yacht_solver._duel.cluster import on_cluster
 
         whole = self._whole_duel()
-        with on_cluster(cluster, self.rules, whole, force) if cluster else nullcontext() as run:
+        reporter = self._solution.engine.reporter
+        elsewhere = cluster and on_cluster(cluster, self.rules, whole, force, reporter)
+        with elsewhere or nullcontext() as run:
             table = whole.build(run, force)
         self._advisers.cache_clear()
         self._standings.cache_clear()

@@ -7,6 +7,8 @@
 20
 """
 
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -18,12 +20,13 @@ except ImportError as error:
     remedy = 'In a clone of the project, run: pip install ".[rl]"'
     raise ImportError(f"yacht_solver.gym needs Gymnasium. {remedy}") from error
 from gymnasium import spaces
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from yacht_solver._errors import InputError, quoted, whole_number
 from yacht_solver._files import FilePath
-from yacht_solver._learning.batch import Batch, Observations, regrets
+from yacht_solver._learning.batch import Batch, Observations, Randomness, regrets
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import spaced
 from yacht_solver._rules.rules import Rules, model_of
@@ -41,21 +44,25 @@ class _Table:
     """What the two forms share: a batch of games, and what an agent is told about it."""
 
     def __init__(
-        self, rules: Rules | FilePath, count: int, regret: bool, render_mode: str | None
+        self,
+        rules: Rules | FilePath,
+        count: int,
+        regret: bool,
+        render_mode: str | None,
+        filled_bits: bool,
     ) -> None:
         if render_mode not in (None, "ansi", "human"):
             raise InputError(f"render_mode can't be {quoted(render_mode)}. Give ansi or human.")
         self.rules = rules = Rules.load(rules)
-        self.batch, reporter = Batch(rules, count), Reporter()
-        self._solution = (
-            Solution(rules, open_store(None, reporter), None, reporter) if regret else None
-        )
+        self.batch, self._has_regret, self._has_bits = Batch(rules, count), regret, filled_bits
         self.legal = np.zeros((count, self.batch.actions), np.int8)
         law = model_of(rules).law
         most_upper = sum(rules.amounts(box.name)[-1] for box in rules.boxes if box.is_upper)
         self.action_space: spaces.Space[Any] = spaces.Discrete(self.batch.actions)
         self.observation_space: spaces.Space[Any] = spaces.Dict(
-            filled=spaces.Discrete(law.all_boxes + 1),
+            filled=spaces.MultiBinary(len(rules.boxes))
+            if filled_bits
+            else spaces.Discrete(law.all_boxes + 1),
             upper=spaces.Discrete(most_upper + 1),
             armed=spaces.Discrete(2),
             dice=spaces.MultiDiscrete([7] * rules.dice),
@@ -63,12 +70,27 @@ class _Table:
             spare=spaces.Discrete(law.most_spare + 1),
         )
 
-    def restart(self, which: Array | slice, random: np.random.Generator) -> Info:
+    def __getstate__(self) -> Info:
+        """The tables are opened again, not copied."""
+        return {name: part for name, part in vars(self).items() if name != "_solution"}
+
+    @cached_property
+    def _solution(self) -> Solution:
+        return Solution(self.rules, open_store(None, Reporter()), None, Reporter())
+
+    def observations(self) -> Observations:
+        seen = self.batch.observations()
+        if self._has_bits:
+            boxes = np.arange(len(self.rules.boxes))
+            seen["filled"] = (seen["filled"][:, None] >> boxes & 1).astype(np.int8)
+        return seen
+
+    def restart(self, which: Array | slice, random: Randomness) -> Info:
         self.batch.restart(which, random)
         self.legal = self.batch.legal()
         return {"action_mask": self.legal.copy(), "score": self.batch.games.score.copy()}
 
-    def step(self, given: ArrayLike, random: np.random.Generator) -> tuple[Array, Info]:
+    def step(self, given: ArrayLike, random: Randomness) -> tuple[Array, Info]:
         """A game that was over starts again, whatever its action."""
         batch = self.batch
         actions, was_over = batch.checked(given), batch.is_over
@@ -77,7 +99,7 @@ class _Table:
         is_illegal = (self.legal[np.arange(len(batch)), actions] == 0) & ~was_over
         actions[is_illegal] = batch.keeps + self.legal[is_illegal, batch.keeps :].argmax(axis=1)
         info: Info = {"illegal": is_illegal}
-        if self._solution:
+        if self._has_regret:
             info["regret"] = regrets(batch.option_values(self._solution), actions)
         gains = batch.play(actions, random)
         return gains.astype(float), info | self.restart(was_over, random)
@@ -98,7 +120,10 @@ class _Table:
 
 
 class YachtEnv(gymnasium.Env[Info, int]):
-    """One game. With `regret`, each step's info has the exact loss of its action."""
+    """One game. With `regret`, each step's info has the exact loss of its action.
+
+    With `filled_bits`, `filled` is observed as a 0 or 1 for each box.
+    """
 
     metadata: ClassVar[Info] = {"render_modes": ["ansi", "human"], "render_fps": 1}  # type: ignore[misc]
 
@@ -107,8 +132,9 @@ class YachtEnv(gymnasium.Env[Info, int]):
         rules: Rules | FilePath = "yahtzee",
         regret: bool = False,
         render_mode: str | None = None,
+        filled_bits: bool = False,
     ) -> None:
-        self._table = table = _Table(rules, 1, regret, render_mode)
+        self._table = table = _Table(rules, 1, regret, render_mode, filled_bits)
         self.rules, self.render_mode = table.rules, render_mode
         self.observation_space, self.action_space = table.observation_space, table.action_space
 
@@ -140,7 +166,7 @@ class YachtEnv(gymnasium.Env[Info, int]):
     def _observed(self) -> Info:
         if self.render_mode == "human":
             self.render()
-        return {fact: column[0] for fact, column in self._table.batch.observations().items()}
+        return {fact: column[0] for fact, column in self._table.observations().items()}
 
 
 class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
@@ -158,9 +184,16 @@ class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
         rules: Rules | FilePath = "yahtzee",
         regret: bool = False,
         render_mode: str | None = None,
+        filled_bits: bool = False,
+        max_episode_steps: int | None = None,
     ) -> None:
         self.num_envs = whole_number(num_envs, "num_envs", 1, MAX_ENVS)
-        self._table = table = _Table(rules, self.num_envs, regret, render_mode)
+        self._table = table = _Table(rules, self.num_envs, regret, render_mode, filled_bits)
+        self._most_steps = np.inf
+        if max_episode_steps not in (None, -1):
+            self._most_steps = whole_number(max_episode_steps, "max_episode_steps", 1, 10**18)
+        self._steps = np.zeros(self.num_envs, np.int64)
+        self._own_dice: list[np.random.Generator] = []
         self.rules, self.render_mode = table.rules, render_mode
         self.single_observation_space = table.observation_space
         self.single_action_space = table.action_space
@@ -168,16 +201,33 @@ class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
         self.action_space = batch_space(table.action_space, self.num_envs)
 
     def reset(
-        self, *, seed: int | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observations, Info]:
-        super().reset(seed=seed)
-        info = self._table.restart((options or {}).get("reset_mask", slice(None)), self.np_random)
-        return self._table.batch.observations(), self._for_all(info)
+        """With a seed for each, every game has the dice of a `YachtEnv`, but steps are slower."""
+        which = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
+        if which.dtype != bool or which.shape != (self.num_envs,):
+            raise InputError(
+                f"reset_mask is {which.dtype} in the shape {which.shape}. "
+                f"Give {self.num_envs} booleans, one for each game."
+            )
+        if isinstance(seed, Sequence | np.ndarray):
+            self._seed_each(seed, which)
+        elif seed is not None:
+            super().reset(seed=seed)
+            self._own_dice = []
+        self._steps[which] = 0
+        info = self._table.restart(which, self._own_dice or self.np_random)
+        return self._table.observations(), self._for(which, info)
 
     def step(self, actions: Array) -> tuple[Observations, Array, Array, Array, Info]:
-        gains, info = self._table.step(actions, self.np_random)
-        batch, never = self._table.batch, np.zeros(self.num_envs, bool)
-        return batch.observations(), gains, batch.is_over, never, self._for_all(info)
+        batch = self._table.batch
+        batch.give_up(self._steps >= self._most_steps)
+        starts_again = batch.is_over
+        gains, info = self._table.step(actions, self._own_dice or self.np_random)
+        self._steps = np.where(starts_again, 0, self._steps + 1)
+        is_cut_short, everyone = self._steps >= self._most_steps, np.ones(self.num_envs, bool)
+        seen = self._table.observations()
+        return seen, gains, batch.is_over, is_cut_short, self._for(everyone, info)
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self._table.legal > 0
@@ -185,9 +235,18 @@ class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
     def render(self) -> Any:
         return tuple(map(self._table.text, range(self.num_envs))) if self.render_mode else None
 
-    def _for_all(self, info: Info) -> Info:
+    def _seed_each(self, seeds: Sequence[int | None] | Array, which: Array) -> None:
+        if len(seeds) != self.num_envs:
+            raise InputError(f"There are {len(seeds)} seeds. Give one, or {self.num_envs}.")
+        self._own_dice = self._own_dice or self.np_random.spawn(self.num_envs)
+        for game, seed in enumerate(seeds):
+            if seed is not None and which[game]:
+                self._own_dice[game] = seeding.np_random(int(seed))[0]
+
+    @staticmethod
+    def _for(games: Array, info: Info) -> Info:
         """Gymnasium marks which games each key is for."""
-        return info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+        return info | {f"_{key}": games.copy() for key in info}
 
 
 def _only(info: Info) -> Info:

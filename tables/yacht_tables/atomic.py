@@ -33,9 +33,21 @@ def atomic_write(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
                 file.flush()
                 os.fsync(file.fileno())
         _replace(partial, path)
+        if durable:
+            _sync_folder(path.parent)
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _sync_folder(folder: Path) -> None:
+    """A rename is on the disk only once its folder is. Windows can't open one, and needn't."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _replace(partial: Path, path: Path) -> None:

@@ -92,9 +92,17 @@ class Store:
         return Table(file, self.path(key), lambda: self.ensure(key, build, about))
 
     def ensure(
-        self, key: str, build: Callable[[], Arrays], about: Mapping[str, str], force: bool = False
+        self,
+        key: str,
+        build: Callable[[], Arrays],
+        about: Mapping[str, str],
+        force: bool = False,
+        must_store: bool = False,
     ) -> Table:
-        """The stored table, checked in full; built first if need be, by one process only."""
+        """The stored table, checked in full; built first if need be, by one process only.
+
+        If it can't be stored, it stays in memory, unless it `must_store`.
+        """
         path = self.path(key)
         with ExitStack() as stack:
             unusable = None
@@ -111,6 +119,8 @@ class Store:
                 self._sweep(path)
                 write_table(path, arrays, {"key": key, **about})
             except OSError as error:
+                if must_store:
+                    raise
                 self._warn(
                     f"Can't store tables in {self.folder} ({error.strerror or error}), so this one "
                     "was solved in memory. Set YACHT_CACHE_DIR to a folder that you can write to."

@@ -57,7 +57,7 @@ def import_game(site: Site, body: types.RecordToSave) -> types.GameState:
     state = types.GameState.of(
         site.games.take_in(game.with_spares(body.spare) if body.spare else game)
     )
-    state.notices = notices
+    state.notices += notices
     return state
 
 

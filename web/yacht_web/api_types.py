@@ -153,6 +153,7 @@ class GameState(Struct):
             players=[_seat(game, name) for name in game.players],
             keeping=game.keeping,
             undo=undo_text(saved),
+            notices=game.rules.warnings,
         )
 
 

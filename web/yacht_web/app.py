@@ -133,9 +133,17 @@ def _unanswered(request: Request, error: Exception) -> Response:
         response = _json(Refusal(id=asker, error=message), status)
     else:
         response = page("problem", status=status, message=message, is_stranger=status in (401, 403))
+    if status == 405:
+        response.headers["allow"] = ", ".join(_methods_of(path))
     if status == 401:
         response.headers["www-authenticate"] = "Bearer"
     return response
+
+
+def _methods_of(path: str) -> list[str]:
+    """Each method has a route of its own, and the router names only the first that it finds."""
+    methods = {r.method for r in ROUTES if routing.compile_path(r.path)[0].match(path)} or {"GET"}
+    return sorted(methods | ({"HEAD"} if "GET" in methods else set()))
 
 
 def _status_and_message(error: Exception) -> tuple[int, str]:

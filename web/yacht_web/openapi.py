@@ -22,6 +22,7 @@ def description(routes: list[Route]) -> Json:
     )
     for schema in components.values():  # The library's docstrings end in Python examples.
         schema["description"] = schema.get("description", "").partition(">>>")[0].strip()
+    _without_tuples(components)
 
     schemas, paths = dict(zip(kinds, found, strict=True)), dict[str, Json]()
     for route in routes:
@@ -65,3 +66,13 @@ def _operation(route: Route, schemas: dict[Any, Json]) -> Json:
     if "body" in annotations:
         operation["requestBody"] = {"required": True, **content(annotations["body"])}
     return operation
+
+
+def _without_tuples(schema: object) -> None:
+    """Client generators can't read `"items": false`. Every tuple here holds items of one type."""
+    if isinstance(schema, dict) and schema.get("items") is False:
+        schema["items"] = schema.pop("prefixItems")[0]
+    for part in (
+        schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ()
+    ):
+        _without_tuples(part)

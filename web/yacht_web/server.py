@@ -10,6 +10,7 @@ import uvicorn
 from yacht_solver import InputError, Reporter, Rules
 from yacht_web.app import App
 from yacht_web.guard import Guard
+from yacht_web.routes import MAX_UPLOAD
 from yacht_web.site import Site
 from yacht_web.token import lasting_token
 
@@ -32,6 +33,8 @@ class Server:
             interface="asgi3",
             lifespan="off",
             ws="none",
+            http="h11",
+            h11_max_incomplete_event_size=MAX_UPLOAD,  # House rules travel in addresses.
             log_level="error",
             access_log=False,
             proxy_headers=False,

@@ -7,7 +7,7 @@ from yacht_solver import InputError, Job, Reporter, Rules, Solver, Solvers
 from yacht_web.games import Games
 from yacht_web.solves import QUICK_SECONDS, Solves
 
-MAX_RULES_TEXT = 10_000  # They travel in addresses.
+MAX_RULES_TEXT = 200_000  # They travel in addresses. Rules that fit a request as JSON fit this.
 
 _written_rules = lru_cache(16)(partial(Rules.from_toml, files=False))
 

@@ -81,7 +81,7 @@ def export(
             return _TABLES[what][form](load_solver(rules), out)
         count = games or 1000
         pieces = load_solver(rules).sample_moves(count, seed or 0, random_share or 0)
-        return _MOVES[form](_with_progress(pieces, count), out)
+        return _MOVES[form](_with_progress(pieces, count), out, rules)
 
     if file is None:
         write(sys.stdout.buffer)

@@ -59,6 +59,11 @@ def simulate(
         rows.append(["target reached", percent(rate), percent((rate * (1 - rate) / games) ** 0.5)])
     if result.win_share is not None:
         rows.append(["win share", percent(result.win_share), percent(result.standard_error or 0)])
-    for seat, share in enumerate(result.win_share_by_seat or (), 1):
-        rows.append([f"  from seat {seat}", "" if share is None else percent(share), ""])
+    seats = zip(result.win_share_by_seat or (), result.standard_error_by_seat or (), strict=True)
+    for seat, figures in enumerate(seats, 1):
+        rows.append([f"  from seat {seat}", *("" if n is None else percent(n) for n in figures)])
     say(table(rows))
+    if not result.exact:
+        say(
+            "\nPlay for the win was by the estimate. Only a stored two-player table makes it exact."
+        )

@@ -23,6 +23,7 @@ class Match:
         self._valuers = [valuer_for(goal, solution) for goal in goals]
         for valuer in self._valuers:
             valuer.prepare_batches(len(goals))
+        self.is_exact = all(valuer.batches_are_exact for valuer in self._valuers)
 
     def play(self, games: range, workers: Workers) -> Ints:
         """[player, game]: the final scores."""

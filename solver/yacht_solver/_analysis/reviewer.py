@@ -7,6 +7,7 @@ from itertools import pairwise
 from yacht_solver._analysis.adviser import Advisers, valuer_for
 from yacht_solver._analysis.asking import expected_score, seating_of
 from yacht_solver._analysis.review import Decision, Review, TurningPoint
+from yacht_solver._analysis.standings import decided, win_chances
 from yacht_solver._errors import InputError
 from yacht_solver._play.actions import Action
 from yacht_solver._play.game import Game
@@ -52,8 +53,6 @@ def review_game(
         moments.append(replay)
     if game.rolls:
         accounts[game.player].go_through(replay.out_of_turn(game.player), game)
-
-    from yacht_solver._analysis.standings import win_chances
 
     chances = [
         win_chances(solution, advisers, each.cards, each.players.index(each.player))
@@ -109,7 +108,7 @@ class _Account:
             played, by_goal = advice.find(next(choices)), advice
             if self._goal.is_chance:
                 seating = seating_of(position.card, game.opponents(), seat, self._goal)
-                by_goal = self._advisers(seating, self._goal).advise(position)
+                by_goal = decided(self._solution, self._advisers, seating, self._goal, position)
             assert played, "A game holds only legal moves."
             self._expected = played.value
             is_shown = game.shows_every_hint or len(game.rolls) in turn.hinted

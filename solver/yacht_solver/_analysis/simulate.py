@@ -24,7 +24,8 @@ class Simulation(Struct, frozen=True):
     """How a strategy did. `win_share` counts a tie among k players as 1/k.
 
     `standard_error` is that of `win_share`; `target_rate` is for a strategy with a target.
-    `win_share_by_seat` starts with the games in which the strategy moved first.
+    `win_share_by_seat` starts with the games in which the strategy moved first. `exact` is
+    False if any strategy played by the estimate of the win.
 
     >>> result = Solver.load("yahtzee").simulate(10_000, seed=1, against=["greedy"])
     >>> abs(result.mean - 254.59) < 4 * result.mean_standard_error, result.win_share > 0.7
@@ -43,6 +44,8 @@ class Simulation(Struct, frozen=True):
     standard_error: float | None = None
     target_rate: float | None = None
     win_share_by_seat: tuple[float | None, ...] | None = None
+    standard_error_by_seat: tuple[float | None, ...] | None = None
+    exact: bool = True
 
     @staticmethod
     def check(
@@ -100,9 +103,7 @@ def simulate(
     wins, squares = ties[:, 1:] @ shares, ties[:, 1:] @ shares**2
     share, share_sd = _mean_and_sd(games, float(wins.sum()), float(squares.sum()))
     seated = [len(range(seat, games, len(players))) for seat in range(len(players))]
-    by_seat = (
-        float(won / count) if count else None for won, count in zip(wins, seated, strict=True)
-    )
+    by_seat, errors_by_seat = zip(*map(_share_and_error, seated, wins, squares), strict=True)
     return Simulation(
         solution.rules.name,
         str(players[0]),
@@ -115,7 +116,9 @@ def simulate(
         win_share=share if others else None,
         standard_error=share_sd / sqrt(games) if others else None,
         target_rate=sums[2] / games if players[0].kind == "target" else None,
-        win_share_by_seat=tuple(by_seat) if others else None,
+        win_share_by_seat=by_seat if others else None,
+        standard_error_by_seat=errors_by_seat if others else None,
+        exact=match.is_exact,
     )
 
 
@@ -125,6 +128,13 @@ def _batches(games: int, players: int, cards: int, threads: int) -> Iterator[ran
     for start in range(0, games, step):
         for first in range(start, min(start + players, games)):
             yield range(first, min(start + step, games), players)
+
+
+def _share_and_error(games: int, wins: float, squares: float) -> tuple[float | None, float | None]:
+    if not games:
+        return None, None
+    share, sd = _mean_and_sd(games, float(wins), float(squares))
+    return share, sd / sqrt(games)
 
 
 def _mean_and_sd(count: int, total: float, squares: float) -> tuple[float, float]:

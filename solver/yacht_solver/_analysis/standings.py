@@ -16,9 +16,10 @@ from yacht_solver._analysis.explain import averager
 from yacht_solver._engine.curves import POINTS_FOR_CERTAINTY, StoredCurves
 from yacht_solver._engine.engine import Engine
 from yacht_solver._goals.valuers import STATE, TOTAL
-from yacht_solver._goals.win import contest_of, estimated_shares
 from yacht_solver._model.moves import ILLEGAL
-from yacht_solver._play.goal import WIN
+from yacht_solver._model.ties import ranked
+from yacht_solver._play.actions import Option, Score
+from yacht_solver._play.goal import WIN, Goal
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import Seating
@@ -28,32 +29,61 @@ from yacht_solver._types import Floats, Ints
 
 # How many games are played out. A review needs a standing for every turn.
 _FOR_ADVICE, _FOR_A_STANDING = 256, 64
+_CLOSE, _MOST_RIVALS = 0.015, 3
+_SECONDS_A_TURN = 3e-5
 
 
-def corrected(solution: Solution, adviser: Adviser, seating: Seating, position: Position) -> Advice:
-    """The error is measured after the best option, and taken to be alike after the others."""
+def corrected(
+    solution: Solution,
+    adviser: Adviser,
+    seating: Seating,
+    position: Position,
+    in_order: bool = False,
+) -> Advice:
+    """Advice by the estimate, less its error. `in_order` asks only that the best move be right.
+
+    The error is measured after the best option, and taken to be alike after most others. But it
+    depends on which boxes stay open, so each box that is a close rival gets its own.
+    """
+    from yacht_solver._goals.win import contest_of
+
     advice = adviser.advise(position)
-    if (contest := contest_of(seating)) is None:
+    best, contest = advice.best, contest_of(seating)
+    close = [
+        each
+        for each in advice.options[1:]
+        if isinstance(best, Score) and isinstance(each, Score) and each.loss < _CLOSE
+    ]
+    close = close[:_MOST_RIVALS] if _CLOSE < best.value < 1 - _CLOSE else []
+    if contest is None or (in_order and not close):
         return advice
     is_move = np.arange(len(adviser.children))[:, None] == adviser.legal
-    endings = averager(adviser, position, is_move.astype(float))(advice.best)
-    moves = adviser.legal[drawn(endings, (np.arange(_FOR_ADVICE) + 0.5) / _FOR_ADVICE)]
-    cards = _repeated(contest.states, contest.totals, _FOR_ADVICE)
-    cards[0, :, STATE] = adviser.children[moves]
-    cards[0, :, TOTAL] += adviser.gains[moves]
-    targets, believed = solution.targets_for(seating.states), adviser.by_goal.options(0)[moves]
-    drift = mean_drift(solution.engine, targets, cards, contest.movers[1:], believed)
+    endings_after = averager(adviser, position, is_move.astype(float))
 
-    values = shifted(np.array([each.value for each in advice.options]), advice.best.value, drift)
-    losses = np.where(
-        [advice.shortfall(each) > 0 for each in advice.options], values.max() - values, 0
-    )
+    def drift_after(option: Option) -> float:
+        lots = (np.arange(_FOR_ADVICE) + 0.5) / _FOR_ADVICE
+        moves = adviser.legal[drawn(endings_after(option), lots)]
+        cards = _repeated(contest.states, contest.totals, _FOR_ADVICE)
+        cards[0, :, STATE] = adviser.children[moves]
+        cards[0, :, TOTAL] += adviser.gains[moves]
+        targets, believed = solution.targets_for(seating.states), adviser.by_goal.options(0)[moves]
+        return mean_drift(solution.engine, targets, cards, contest.movers[1:], believed)
+
+    plain = np.array([each.value for each in advice.options])
+    values = shifted(plain, best.value, drift_after(best))
+    for rival in close:
+        place = advice.options.index(rival)
+        values[place] = shifted(plain, rival.value, drift_after(rival))[place]
+    most = float(values.max())
     options = [
-        structs.replace(option, value=value, loss=loss or option.loss)
-        for option, value, loss in zip(
-            advice.options, values.tolist(), losses.tolist(), strict=True
-        )
+        structs.replace(option, value=value, loss=most - value)
+        if close or advice.shortfall(option)
+        else structs.replace(option, value=value)
+        for option, value in zip(advice.options, values.tolist(), strict=True)
     ]
+    if close:
+        averages = np.array([each.expected_score for each in options])
+        options = [options[place] for place in ranked(values, advice.tolerance, averages)]
     return structs.replace(advice, options=tuple(options))
 
 
@@ -61,6 +91,8 @@ def win_chances(
     solution: Solution, advisers: Advisers, cards: tuple[Scorecard, ...], next_seat: int
 ) -> list[float]:
     """Between turns. For two players it is exact where the next turn's advice is."""
+    from yacht_solver._goals.win import contest_of, estimated_shares
+
     seating = Seating(cards, next_seat)
     if all(card.is_full for card in cards):
         totals = [card.total or 0 for card in cards]
@@ -85,9 +117,6 @@ def _repeated(states: tuple[int, int], totals: tuple[int, int], games: int) -> I
     return np.array([states, totals], np.int32).T[:, None].repeat(games, axis=1)
 
 
-_SECONDS_A_TURN = 3e-5
-
-
 def mean_drift(
     engine: Engine, targets: StoredCurves, cards: Ints, movers: Sequence[int], believed: Floats
 ) -> float:
@@ -97,7 +126,8 @@ def mean_drift(
     """
     random, games, drift = np.random.default_rng(0), np.arange(cards.shape[1]), 0.0
     seconds = len(games) * len(movers) * _SECONDS_A_TURN
-    form = engine.form_for(Job("Playing on", (), seconds, 0))
+    engine.expect(job := Job("Checking the estimate", ("drift",), seconds, 0))
+    form = engine.form_for(job)
     for mover in movers:
         own, rival = cards[mover], cards[1 - mover]
         children, gains, spares = listed = form.list_moves(own[:, STATE])
@@ -129,3 +159,13 @@ def shifted(shares: Floats, plain: float, drift: float) -> Floats:
     better = min(max(plain + drift, plain / 4), 1 - (1 - plain) / 4)
     weighted = shares * better / plain
     return np.asarray(weighted / (weighted + (1 - shares) * (1 - better) / (1 - plain)))
+
+
+def decided(
+    solution: Solution, advisers: Advisers, seating: Seating, goal: Goal, position: Position
+) -> Advice:
+    """Advice with the same best move as a player is shown, at the least cost."""
+    adviser = advisers(seating, goal)
+    if adviser.exact:
+        return adviser.advise(position)
+    return corrected(solution, adviser, seating, position, in_order=True)

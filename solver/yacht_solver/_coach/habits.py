@@ -62,7 +62,7 @@ def _is_towards_a_run(dice: Dice) -> bool:
 def _wrong_box(card: Scorecard, played: ScoreAction, best: ScoreAction) -> str:
     rules = card.rules
     box = rules.box(played.box)
-    if not (box.face or box.groups or box.run or box.faces or box.total):
+    if not box.has_pattern:
         return "Spending the free box"
     if card.upper_needed:
         if _lead(rules, best) > max(_lead(rules, played), -1e-9) and not box.face:

@@ -1,6 +1,7 @@
 """Positions to practise, and what to say about an answer."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 from msgspec import Struct
@@ -18,13 +19,14 @@ from yacht_solver._play.seating import Seating, checked_seed, same_name
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import DiceLike
 from yacht_solver._rules.rules import Rules
-from yacht_solver._saving.data_folder import saved_files
+from yacht_solver._saving.data_folder import GameIndex, saved_files
 from yacht_solver._saving.listing import entry_of, read_saved
 from yacht_solver._solver import Solver
 
 _WORTH_ASKING = 0.004  # Of the expected score: about a point in Yahtzee.
 _PATIENCE = 40  # Games to play for one position, before taking a smaller mistake or giving up.
 _FROM_ONE_GAME = 3
+_TRIED_FIRST = 25  # Games.
 
 
 class Verdict(Struct, frozen=True):
@@ -80,7 +82,8 @@ class Exercise(Struct, frozen=True):
         paths, lesser = list(saved_files()), list[Exercise]()
         if seed is not None:
             Random(checked_seed(seed)).shuffle(paths)
-        for path in paths:
+        reporter = reporter or Reporter()
+        for path in _worth_reading(paths, solvers, player, rules, reporter):
             try:
                 game = read_saved(path)
                 if rules is None or rules.fingerprint == game.rules.fingerprint:
@@ -88,7 +91,7 @@ class Exercise(Struct, frozen=True):
                     yield from exercises[:_FROM_ONE_GAME]
                     lesser += exercises[_FROM_ONE_GAME:] if len(lesser) < 1000 else []
             except InputError as error:
-                (reporter or Reporter()).warn(f"Skipping {error}")
+                reporter.warn(f"Skipping {error}")
         yield from lesser
 
     def judge(self, solver: Solver, choice: Action | DiceLike) -> Verdict:
@@ -156,6 +159,31 @@ def _natural_moves(solver: Solver, game: Game) -> list[Action]:
     if at.rerolls and is_wanted and 1 < at.dice.count(face) < len(at.dice):
         moves.append(at.action([face] * at.dice.count(face)))
     return moves
+
+
+def _worth_reading(
+    paths: list[Path], solvers: Solvers, player: str | None, rules: Rules | None, reporter: Reporter
+) -> Iterator[Path]:
+    """The first few are tried. If those aren't enough, an index says who erred in the rest."""
+    yield from paths[:_TRIED_FIRST]
+    if not paths[_TRIED_FIRST:]:
+        return
+
+    def erring(path: Path) -> tuple[str, list[str]]:
+        game = read_saved(path)
+        reviews = (
+            solvers.solver(game.rules).review(game)
+            if any(t.rolls for t in game.turns) or game.keeps
+            else []
+        )
+        return game.rules.fingerprint, [each.name for each in reviews if each.mistakes]
+
+    index = GameIndex("mistakes-1", tuple[str, list[str]], erring).facts(reporter)
+    for path in paths[_TRIED_FIRST:]:
+        fingerprint, names = index.get(path, ("", []))
+        is_wanted = any(player is None or same_name(name, player) for name in names)
+        if is_wanted and (rules is None or rules.fingerprint == fingerprint):
+            yield path
 
 
 def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) -> list[Exercise]:

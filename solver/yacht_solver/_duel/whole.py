@@ -4,7 +4,6 @@ A strip's file appears only when it is complete, so the strips are also the chec
 written last, and says that the table is whole.
 """
 
-import errno
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -80,10 +79,11 @@ class WholeDuel:
 
     def store_strip(self, step: int, number: int, force: bool = False) -> int:
         build, key = partial(self._solve, step, number), self._strip_key(step, number)
-        if self._strips.ensure(key, build, self._about, force).path is None:
-            raise OSError(
-                errno.EIO, "A strip of the table can't be stored", str(self._strips.folder)
-            )
+        try:
+            self._strips.ensure(key, build, self._about, force, must_store=True)
+        except OSError as error:
+            cause = f"{error.strerror}, so the table is not whole. Its finished strips are kept"
+            raise OSError(error.errno, cause, str(self._strips.folder)) from None
         return number
 
     def has_strip(self, step: int, number: int) -> bool:
@@ -112,7 +112,7 @@ class WholeDuel:
                     pairs += moving * len(blocks[number])
                     workers.advance(moving * len(blocks[number]))
                 self.forget_open_strips()
-        self._store.ensure(self._key, self._index, self._about)
+        self._store.ensure(self._key, self._index, self._about, must_store=True)
         start = Tallies(np.array([self._model.space.start]), np.zeros(1, int))
         shares = self.duel.shares(0, 0, start, start)
         assert shares is not None, "The start of the game is in its table."

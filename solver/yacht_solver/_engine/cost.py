@@ -16,7 +16,7 @@ MAX_CHANCES = 600_000_000
 
 NUMPY_TIMES = 30  # How many times as long the NumPy form takes.
 NUMBA_START = 0.8  # Seconds to import Numba and load kernels, once in a process.
-NUMBA_COMPILE = 3.0  # The same, if they have never been compiled.
+NUMBA_COMPILE = 3.0  # Seconds more, if they have never been compiled.
 
 _SETTING_UP = 0.005
 _VALUE_STEPS_A_SECOND = 3e9

@@ -79,7 +79,7 @@ class Engine:
     def expect(self, job: Job) -> None:
         """Let the reporter refuse the work, or put it off."""
         if self._is_for_numba(job):
-            is_ready = self.compiled.has_loaded(for_values=job.key[0] == "values")
+            is_ready = self.compiled.is_compiled_for(job)
             self.reporter.plan(job._replace(warm_up=0 if is_ready else cost.NUMBA_COMPILE))
         else:
             self.reporter.plan(job._replace(seconds=cost.NUMPY_TIMES * job.seconds))

@@ -35,6 +35,7 @@ class Valuer:
 
     objective: ClassVar[Objective] = "expected_score"
     tolerance: ClassVar[float] = TIE
+    batches_are_exact = True
 
     def __init__(self, solution: Solution, goal: Goal) -> None:
         self.solution, self.goal = solution, goal

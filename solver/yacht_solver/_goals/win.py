@@ -76,6 +76,7 @@ class WinValuer(ChanceValuer):
     def prepare_batches(self, players: int) -> None:
         is_a_duel = players == 2 and self.goal.kind == "win"
         self._duel = self.solution.duels.stored() if is_a_duel else None
+        self.batches_are_exact = self._duel is not None
         (Valuer if self._duel else ChanceValuer).prepare_batches(self, players)
 
     def value_batch(self, listed: Listed, cards: Ints, player: int) -> Floats:

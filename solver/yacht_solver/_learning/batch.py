@@ -15,6 +15,7 @@ from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Floats, Ints
 
 Observations = dict[str, NDArray[Any]]
+Randomness = np.random.Generator | list[np.random.Generator]  # For all the games, or for each.
 
 
 class Batch:
@@ -33,12 +34,19 @@ class Batch:
     def is_over(self) -> NDArray[np.bool_]:
         return np.asarray(self.games.filled == self._model.law.all_boxes)
 
-    def restart(self, which: NDArray[np.bool_] | slice, random: np.random.Generator) -> None:
+    def restart(self, which: NDArray[np.bool_] | slice, random: Randomness) -> None:
         games = self.games
         for column in games:
             column[which] = 0
         games.spare[which], games.roll[which] = self._model.start_spare, 1
-        games.dice[which] = np.sort(random.integers(1, 7, games.dice[which].shape))
+        if isinstance(random, list):
+            for game in np.arange(len(self))[which]:
+                games.dice[game] = np.sort(random[game].integers(1, 7, self.rules.dice))
+        else:
+            games.dice[which] = np.sort(random.integers(1, 7, games.dice[which].shape))
+
+    def give_up(self, which: NDArray[np.bool_]) -> None:
+        self.games.filled[which] = self._model.law.all_boxes
 
     def drop_finished(self) -> None:
         goes_on = ~self.is_over
@@ -67,12 +75,15 @@ class Batch:
             )
         return given.astype(np.int64)
 
-    def play(self, actions: Ints, random: np.random.Generator) -> Ints:
+    def play(self, actions: Ints, random: Randomness) -> Ints:
         """Take legal actions, and return the points gained. A finished game stays as it is."""
-        before, thrown = (
-            self.games.score.copy(),
-            random.integers(1, 7, self.games.dice.shape, np.uint8),
-        )
+        before = self.games.score.copy()
+        if isinstance(random, list):
+            thrown = np.ones(self.games.dice.shape, np.uint8)
+            for game in np.flatnonzero(~self.is_over):
+                thrown[game] = random[game].integers(1, 7, self.rules.dice, np.uint8)
+        else:
+            thrown = random.integers(1, 7, self.games.dice.shape, np.uint8)
         play_actions(self._model.moves.arrays, self._choices, self.games, actions, thrown)
         return self.games.score - before
 

@@ -88,7 +88,14 @@ def grade_batch(solution: Solution, policy: Policy, games: int, seed: int) -> Gr
 
 MAX_GAMES = 10**9
 
-_TYPES = {"game": np.int32, "filled": np.int32, "dice": np.int8, "armed": np.int8, "values": float}
+_TYPES = {
+    "game": np.int32,
+    "filled": np.int32,
+    "dice": np.int8,
+    "armed": np.int8,
+    "reward": np.int32,
+    "values": float,
+}
 
 
 def sample_moves(
@@ -109,6 +116,7 @@ def sample_moves(
         for played in play_through(solution, choose, games, seed):
             chosen = {"action": played.actions, "best": played.batch.best_actions(played.values)}
             columns = {"game": played.games, **played.seen, **chosen, "values": played.values}
+            columns["reward"] = played.gains
             yield {name: each.astype(_TYPES.get(name, np.int16)) for name, each in columns.items()}
 
     return pieces()

@@ -13,7 +13,8 @@ from yacht_solver._rules.parts import MAX_SCORE
 
 Entries = str | Mapping[str, int | None] | Iterable[tuple[str, int | None]]
 
-SCRATCHED = ("-", "–", "—", "−", "--", "x", "X", "×", "/")
+MINUS_SIGNS = "-‐‑‒–—―−﹣－"  # noqa: RUF001
+SCRATCHED = (*MINUS_SIGNS, "--", "x", "X", "×", "/")
 
 
 class Standing(Struct, frozen=True):

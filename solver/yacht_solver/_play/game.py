@@ -110,12 +110,16 @@ class Game(Frozen):
         *,
         default_rules: Rules | FilePath = "yahtzee",
         reporter: Reporter | None = None,
+        labels: Mapping[str, str | None] | None = None,
     ) -> Self:
-        """As `read`, for an upload: whatever it says, it opens no file."""
+        """As `read`, for an upload: whatever it says, it opens no file.
+
+        `labels` says which box, or None for no box, each of a sheet's own labels stands for.
+        """
         from yacht_solver._records.reader import read_game
 
         data = within_limit(of_type(data, bytes, "bytes", "For text, use from_record"), "The file")
-        return read_game(cls, data, None, None, default_rules, reporter or Reporter())
+        return read_game(cls, data, None, None, default_rules, reporter or Reporter(), labels)
 
     @classmethod
     def from_record(cls, text: str) -> Self:

@@ -1,6 +1,7 @@
 """Reading a game: from a record, or from a file that may be a score sheet instead."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -187,11 +188,16 @@ def read_game(
     rules: Rules | FilePath | None,
     default_rules: Rules | FilePath,
     reporter: Reporter,
+    labels: Mapping[str, str | None] | None = None,
 ) -> AnyGame:
     """`path` is where the data came from. With none, no other file is opened for it."""
     asked = None if rules is None else Rules.load(rules)
     place = "The file" if path is None else str(path)
     with located(place):
+        if not data.startswith(b"yacht record"):
+            from yacht_solver._sheets.other_files import refuse_other_files
+
+            refuse_other_files(data)
         text = None if data.startswith(_WORKBOOKS) else decode(data)
         if text is not None and is_record(text):
             return read_record(kind, text, asked, default_rules, path and path.parent)
@@ -200,5 +206,5 @@ def read_game(
 
     asked = asked or Rules.load(default_rules)
     with located(place):
-        cards = read_sheet(data if text is None else text, asked, reporter)
+        cards = read_sheet(data if text is None else text, asked, reporter, labels or {})
         return kind(asked, [name for name, _ in cards], starts=dict(cards))

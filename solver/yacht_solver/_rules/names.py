@@ -103,6 +103,14 @@ class BoxNames:
         raise InputError(f"No box is called {quoted(text)}. {self.remedy(str(text))}")
 
     def remedy(self, text: str) -> str:
+        guess = self.near(text)
+        return (
+            f"The boxes are {listed(self._numbers)}."
+            if guess is None
+            else f"Did you mean {self._boxes[guess].name}?"
+        )
+
+    def near(self, text: str) -> int | None:
         """A guess only if it is close, has the same digits, and has no near rival."""
         from difflib import SequenceMatcher
 
@@ -112,9 +120,7 @@ class BoxNames:
                 ratio = SequenceMatcher(None, typed, spelling).ratio()
                 closeness[min(numbers)] = max(closeness[min(numbers)], ratio)
         *_, second, best = sorted([0.0, *closeness])
-        if best >= 0.75 and best - second > 0.05:
-            return f"Did you mean {self._boxes[closeness.index(best)].name}?"
-        return f"The boxes are {listed(self._numbers)}."
+        return closeness.index(best) if best >= 0.75 and best - second > 0.05 else None
 
     def _with_whole_name(self, folded: str) -> set[int]:
         return self._own_whole.get(folded) or self._whole.get(folded, set())
@@ -158,6 +164,27 @@ class BoxNames:
     @cached_property
     def _whole(self) -> dict[str, set[int]]:
         return _by_spelling([each for rank in self._printed for each in rank]) | self._own_whole
+
+
+def misspelt_boxes(boxes: Sequence[Box]) -> Iterator[tuple[Box, Box]]:
+    """Each box that seems to be a slip in changing an earlier one, and that one."""
+    for number, box in enumerate(boxes):
+        is_usual = words.SAME_WORDS.get(box.name, box.name) in words.BOXES
+        if not number or (is_usual and (box.has_pattern or box.points == "sum")):
+            continue
+        earlier = BoxNames(boxes[:number])
+        meant = earlier.exactly(box.name)
+        if (meant := earlier.near(box.name) if meant is None else meant) is not None:
+            other = boxes[meant]
+            pattern = box.face, box.groups, box.run, box.faces, box.total
+            if not box.has_pattern or pattern == (
+                other.face,
+                other.groups,
+                other.run,
+                other.faces,
+                other.total,
+            ):
+                yield box, other
 
 
 def _by_spelling(spellings: _Spellings) -> dict[str, set[int]]:

@@ -52,6 +52,11 @@ class Box(Struct, frozen=True, repr_omit_defaults=True):
         return range(low, high + 1)
 
     @property
+    def has_pattern(self) -> bool:
+        """False for a box that any roll fits."""
+        return bool(self.face or self.groups or self.run or self.faces or self.total)
+
+    @property
     def is_upper(self) -> bool:
         return self.face is not None
 

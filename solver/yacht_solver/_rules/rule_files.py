@@ -12,7 +12,7 @@ from yacht_solver._files import FilePath, decode, file_path, read_bytes
 from yacht_solver._rules.schema import FORMAT, Settings, checked, merged
 
 _PRESETS = Path(__file__).parent / "presets"
-_MAX_EXTENDS = 20
+_MAX_EXTENDS = 21  # Files in a chain, presets included.
 
 
 def preset_names() -> list[str]:
@@ -90,7 +90,7 @@ def resolve(table: object, folder: Path | None = Path(), chain: tuple[str, ...] 
         return merged({}, settings)
     with located("extends"):
         base = find(settings["extends"], folder)
-        if os.path.realpath(base) in chain or len(chain) > _MAX_EXTENDS:
+        if os.path.realpath(base) in chain or len(chain) >= _MAX_EXTENDS:
             raise InputError(
                 f"{quoted(settings['extends'])} makes a cycle, or a chain of over {_MAX_EXTENDS} "
                 "files. Let one of the files extend a preset instead."

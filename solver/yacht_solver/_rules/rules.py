@@ -10,7 +10,7 @@ from yacht_solver._files import FilePath
 from yacht_solver._rules import rule_files
 from yacht_solver._rules.checks import check_settings
 from yacht_solver._rules.dice import Dice, DiceLike, parse_dice
-from yacht_solver._rules.names import card_words
+from yacht_solver._rules.names import card_words, misspelt_boxes
 from yacht_solver._rules.parts import Box, ExtraYahtzee, Order, SpareRolls, UpperBonus
 from yacht_solver._rules.schema import Settings, merged
 from yacht_solver._types import Frozen
@@ -88,10 +88,14 @@ class Rules(Frozen):
 
     def with_settings(self, lines: Sequence[str]) -> "Rules":
         """As `changed`, from lines like "upper_bonus.threshold=60". The name says what changed."""
-        settings, title = self._settings, f"{self.title} with {', '.join(lines)}"
+        settings, applying = self._settings, dict[tuple[str, ...], str]()
         for line in lines:
             with located(quoted(line)):
-                settings = merged(settings, rule_files.one_setting(line))
+                settings = merged(settings, change := rule_files.one_setting(line))
+            for key in _keys_in(change):
+                applying = {old: by for old, by in applying.items() if old[: len(key)] != key}
+                applying[key] = line
+        title = f"{self.title} with {', '.join(dict.fromkeys(applying.values()))}"
         return Rules({"name": " ".join(title.split())[:200]} | settings) if lines else self
 
     @staticmethod
@@ -108,6 +112,15 @@ class Rules(Frozen):
     def is_preset(self) -> bool:
         """Whether `name` alone gives these rules."""
         return self.to_toml() == _preset_toml(self.name)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What is allowed in these rules, but was probably not meant."""
+        return [
+            f"boxes.{box.name} adds a new box{'' if box.has_pattern else ' that any roll fits'}. "
+            f"To change {meant.label}, write boxes.{meant.name}."
+            for box, meant in misspelt_boxes(self.boxes)
+        ]
 
     def box(self, name: str) -> Box:
         """A box by any of its names, or a unique prefix of one."""
@@ -201,6 +214,15 @@ class Rules(Frozen):
             boxes=boxes_of(settings),
         )
         self._set(_model=Model(self))
+
+
+def _keys_in(settings: Settings) -> list[tuple[str, ...]]:
+    """The path to each value."""
+    return [
+        (key, *rest)
+        for key, value in settings.items()
+        for rest in (_keys_in(value) if value and isinstance(value, dict) else [()])
+    ]
 
 
 @lru_cache(32)

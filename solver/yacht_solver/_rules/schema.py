@@ -49,7 +49,7 @@ _BOX = {
         _Key(_DIE.type | _some(_DIE, 1, 6, "").type, ""),
         1,
         100,
-        "a list of faces from 1 to 6, like [1, 2, 3]; or several such lists, of which one must fit",
+        "a list of faces from 1 to 6, like [1, 2, 3]; or up to 100 such lists, of which one fits",
     ),
     "total": _Key(
         _TOTAL.type | _some(_TOTAL, 2, 2, "").type,
@@ -62,7 +62,7 @@ _BOX = {
         _POINTS.type | Literal["sum", "matched"], f'{_POINTS.wanted}, "sum" or "matched"'
     ),
     "label": _TEXT,
-    "aliases": _some(_TEXT, 0, 100, 'a list of names in quotes, like ["pair", "1p"]'),
+    "aliases": _some(_TEXT, 0, 100, 'a list of up to 100 names in quotes, like ["pair", "1p"]'),
 }
 _RULES: dict[str, Any] = {
     "format": _Key(Literal[1], f"{FORMAT}; a later format needs a newer yacht-solver"),
@@ -177,13 +177,15 @@ def _laid_over(base: Settings, changes: Settings) -> Settings:
 
 # Real games have these rules. They can't be expressed, so no near miss is offered for them.
 _COLUMNS = "several columns, as in Triple Yahtzee and Yamb,"
+_MULTIPLIED = "points that are multiplied, in a box or in several columns,"
 _SUBTRACTED = "boxes that are subtracted, or cost points,"
 _TIERS = "bonuses in several tiers"
 _OTHER_DICE = "dice with other than six faces"
 
 # Words in an unknown key that show what it asks for.
 _ASKED_FOR = {
-    r"column|multipl|^cards$|^triple|^double$|^factor|^times$|^announce": _COLUMNS,
+    r"column|^cards$|^triple|^announce": _COLUMNS,
+    r"multipl|^double$|^factor|^times$": _MULTIPLIED,
     r"subtract|minus|negativ|penalt|difference|deduct|^sign$": _SUBTRACTED,
     r"tier|bonuses|thresholds|^levels?$|^steps?$|bonus_?\d|second_bonus|per_point": _TIERS,
     r"sides|sided|^d\d+$|^die$|(die|dice|num|n)_faces|faces_per|dice_type|die_type": _OTHER_DICE,

@@ -137,7 +137,7 @@ BOXES = {
         "Femtal, Fem lika, 5 lika, 5-tal",
         "Fem like, 5 like",
         "Fem ens, 5 ens",
-        "Viisi samaa, 5 samaa, Viitoisluku",
+        "Viisi samaa, 5 samaa, Viitoisluku, Viisiluku",
         "Vijf gelijke, 5 gelijke, Vijf dezelfde, 5 dezelfde",
         "5 identiques",
         "Repóker, Cinco iguales, 5 iguales",
@@ -227,6 +227,29 @@ ONLY_ALONE = (
     "Uno, Dos, Tres, Cuatro, Cinco, Seis",
 )
 
+# The faces from 1 to 6. As a sheet's label, one stands for its upper box.
+NUMBERS = (
+    "one, two, three, four, five, six",
+    "Eins, Zwei, Drei, Vier, Fünf, Sechs",
+    "Ett/En, Två, Tre, Fyra, Fem, Sex",
+    "En/Ett, To, Tre, Fire, Fem, Seks",
+    "En/Et, To, Tre, Fire, Fem, Seks",
+    "Yksi, Kaksi, Kolme, Neljä, Viisi, Kuusi",
+    "Een, Twee, Drie, Vier, Vijf, Zes",
+    "Un, Deux, Trois, Quatre, Cinq, Six",
+    "Uno, Dos, Tres, Cuatro, Cinco, Seis",
+)
+
+# What a check box holds.
+TRUE = (
+    "true, yes", "wahr, ja", "sant, sann, ja", "sann, sant, ja", "sand, sandt, ja",
+    "tosi, totta, kyllä", "waar, ja", "vrai, oui", "verdadero, cierto, sí",
+)
+FALSE = (
+    "false, no", "falsch, nein", "falskt, falsk, nej", "usann, usant, nei", "falsk, nej",
+    "epätosi, ei", "onwaar, nee", "faux, non", "falso, no",
+)
+
 # Boxes that go by another box's words.
 SAME_WORDS = {
     "little_straight": "small_straight",
@@ -259,15 +282,19 @@ HEADINGS = {
         "gran",
     ),
     "total": (
-        "total, totals, subtotal, subtotals, sum, result, totalscore, uppertotal, lowertotal",
-        "Summe, Zwischensumme, Gesamt, Gesamtsumme, Gesamtpunkte, Gesamtpunktzahl, Ergebnis",
-        "summa, delsumma, totalt, totalpoäng, slutpoäng, resultat",
+        "total, totals, subtotal, subtotals, sum, totalscore, uppertotal, lowertotal",
+        "Summe, Zwischensumme, Gesamt, Gesamtsumme, Gesamtpunkte, Gesamtpunktzahl",
+        "summa, delsumma, totalt, totalpoäng, slutpoäng",
         "sum, delsum, totalt, poengsum, sammenlagt",
         "sum, ialt, subtotal, mellemsum, samlet",
-        "summa, välisumma, yhteensä, yht, tulos, kokonaispisteet",
-        "totaal, subtotaal, som, uitslag",
+        "summa, välisumma, yhteensä, yht, kokonaispisteet",
+        "totaal, subtotaal, som",
         "total, totaux, somme, soustotal",
-        "total, totales, suma, resultado",
+        "total, totales, suma",
+    ),
+    "result": (
+        "result, results, outcome", "Ergebnis, Resultat", "resultat", "resultat", "resultat",
+        "tulos", "uitslag, resultaat", "résultat", "resultado",
     ),
     "section": (
         "upper, lower, top, bottom, section",

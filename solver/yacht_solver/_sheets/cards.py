@@ -5,10 +5,11 @@ import re
 from yacht_solver._errors import InputError, listed, located, quoted
 from yacht_solver._play.entries import checked_points
 from yacht_solver._play.scorecard import Scorecard
+from yacht_solver._play.seating import MAX_PLAYERS
 from yacht_solver._rules.names import fold, names_some_box
 from yacht_solver._rules.rules import Rules, model_of
-from yacht_solver._sheets.cells import is_number, score_in, ticks_in
-from yacht_solver._sheets.labels import SUMS, Kind, Meaning
+from yacht_solver._sheets.cells import is_number, score_in, ticks_in, truth_of
+from yacht_solver._sheets.labels import SUMS, Kind, Meaning, how_to_name
 from yacht_solver._sheets.lines import Frame
 from yacht_solver._sheets.remarks import Remarks
 
@@ -44,7 +45,7 @@ class CardReader:
                 elif self._is_yahtzee_bonus(row, cell):
                     self._bonus_points(cell)
                     bonuses.append(cell)
-                elif frame.meanings[row] in SUMS and (written := score_in(cell)) is not None:
+                elif (written := self._sum_in(row, cell)) is not None:
                     sums.append((row, written))
                 else:
                     self._check_is_no_box(row, cell)
@@ -59,6 +60,13 @@ class CardReader:
                     f"but the boxes make {fair[0]}."
                 )
         return card
+
+    def _sum_in(self, row: int, cell: str) -> int | None:
+        meaning, written = self._frame.meanings[row], score_in(cell)
+        if meaning is Kind.BONUS and truth_of(cell):
+            return self._model.law.upper_points
+        is_a_place = meaning is Kind.RESULT and (written or 0) <= MAX_PLAYERS
+        return written if meaning in SUMS and not is_a_place else None
 
     def _refuse_scores_in_labels(self) -> None:
         """As in "Fours 12" with its separator missing. "Full House 25" is just a hint."""
@@ -105,6 +113,8 @@ class CardReader:
     def _bonus_points(self, cell: str) -> int:
         if ticks := ticks_in(cell):
             return ticks * max(self._model.law.extra_bonus, 1)
+        if truth_of(cell) is False:
+            return 0
         if set(cell) <= set("xX×/✗✘ "):
             raise InputError(
                 f"{quoted(cell)} as a Yahtzee bonus is ambiguous: it could be a tick or a scratch. "
@@ -132,13 +142,31 @@ class CardReader:
             return
         has_every_box = len(set(self._frame.boxes.values())) == len(self._rules.boxes)
         if not (label and has_every_box) or names_some_box(label):
-            raise InputError(
-                f"{quoted(label) if label else 'A line with no label'} holds scores but names "
-                f"no box of {self._rules.title}. {self._model.names.remedy(label)}"
-            )
+            raise self._unknown(label)
         if row not in self._unused_rows:
             place = self._frame.grid.rows[row].place
             self._remarks.warn(f"{quoted(label)} ({place}) names no box, so it is not counted.")
+
+    def _unknown(self, label: str) -> InputError:
+        frame, title = self._frame, self._rules.title
+        if not label:
+            return InputError(f"A line with no label holds scores. Label it with a box of {title}.")
+        unknown = [
+            label
+            for label, meaning, row in zip(
+                frame.labels, frame.meanings, frame.grid.rows, strict=True
+            )
+            if label and meaning is None and any(is_number(row.cells[n]) for n in self._names)
+        ]
+        absent = [box for n, box in enumerate(self._rules.boxes) if n not in frame.boxes.values()]
+        way_out = (
+            how_to_name(label, absent[0]) if absent else "Delete that line, or choose other rules."
+        )
+        return InputError(
+            f"{quoted(label)} holds scores but names no box of {title}. "
+            f"{self._model.names.remedy(label)} {way_out}",
+            labels=dict.fromkeys(unknown),
+        )
 
     def _pass_over(self, row: int, cell: str) -> None:
         if is_number(cell):

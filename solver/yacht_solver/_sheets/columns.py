@@ -10,7 +10,7 @@ from yacht_solver._sheets.labels import Kind, kind_of
 from yacht_solver._sheets.lines import Frame
 from yacht_solver._sheets.remarks import Remarks
 
-_TOTALS = (Kind.TOTAL, Kind.GRAND_TOTAL)
+_TOTALS = (Kind.TOTAL, Kind.GRAND_TOTAL, Kind.RESULT)
 _ABOUT_BOXES = (Kind.POINTS, Kind.NOTE, Kind.NUMBER, Kind.SECTION, Kind.BOX, *_TOTALS)
 _SENTENCE = re.compile(r": |( \S+){3}")
 
@@ -38,8 +38,8 @@ def _is_margin(frame: Frame, column: int, remarks: Remarks) -> bool:
     if column < frame.label_column:
         if kind_of(heading) is Kind.PLAYER and not has_scores:
             raise InputError(
-                f"{place.capitalize()} lists players beside the boxes. "
-                "Give each player a column of their own."
+                f"{place.capitalize()} lists players beside some of the boxes. Name the player "
+                "on every line, or give each player a column of their own."
             )
         return heading == "#" or not has_scores or _counts_the_rows(frame, column)
     if frame.is_prose(column):

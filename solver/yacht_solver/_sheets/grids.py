@@ -12,6 +12,8 @@ MAX_SPAN = 100_000_000  # From the first cell to the last, in use or not.
 
 Cell = tuple[int, int, object]  # Its row and column, from 1, and what it holds.
 
+DOTS = ".·•∙⋅‧․・･"  # noqa: RUF001 (alone, one marks an empty cell)
+
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufe0e\ufe0f]")
 
 
@@ -28,14 +30,15 @@ class Line(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """The rows and columns that hold anything."""
+    """The rows and columns that hold anything. A `caution` is for whoever uses them."""
 
     name: str
     rows: tuple[Line, ...]
     columns: tuple[Line, ...]
+    caution: str = ""
 
     def transposed(self) -> "Grid":
-        return Grid(self.name, self.columns, self.rows)
+        return Grid(self.name, self.columns, self.rows, self.caution)
 
 
 def grid_of(name: str, cells: Iterable[Cell]) -> Grid:
@@ -48,7 +51,7 @@ def grid_of(name: str, cells: Iterable[Cell]) -> Grid:
         if raw not in texts:
             texts[raw] = " ".join(_INVISIBLE.sub("", raw).split())
             worded += any(map(str.isalpha, raw))
-        if texts[raw]:
+        if texts[raw] and not (len(texts[raw]) == 1 and texts[raw] in DOTS):
             rows.setdefault(row, {})[column] = texts[raw]
             columns.add(column)
             if len(rows) * len(columns) > MAX_CELLS:

@@ -1,6 +1,9 @@
 """What a label or a heading on a sheet means. `_rules/words.py` has the words."""
 
+import json
 import re
+import shlex
+from collections.abc import Mapping
 from enum import Enum
 from functools import cache
 
@@ -16,6 +19,7 @@ class Kind(Enum):
     BONUS = "bonus"
     GRAND_TOTAL = "grand_total"
     TOTAL = "total"
+    RESULT = "result"  # A total; or, with a small number, a place or a win.
     SECTION = "section"  # A heading; or, with numbers, that section's total.
     NOTE = "note"
     ABOUT = "about"  # Dates, teams, places and the like.
@@ -28,7 +32,7 @@ class Kind(Enum):
 
 Meaning = int | Kind | None  # A box's number, another kind of line, or unknown.
 
-SUMS = (Kind.BONUS, Kind.GRAND_TOTAL, Kind.TOTAL, Kind.SECTION, Kind.POINTS)
+SUMS = (Kind.BONUS, Kind.GRAND_TOTAL, Kind.TOTAL, Kind.RESULT, Kind.SECTION, Kind.POINTS)
 
 _ASIDES = re.compile(r"\([^()]*\)|\[[^][]*]|^\d+[.)] |^[Nn]ur ")
 _WORD_BREAK = re.compile(r"[\s_/:=,;.+#–—-]+|(?<=[a-z])(?=[A-Z0-9])")
@@ -36,15 +40,20 @@ _MOST_WORDS = 8
 
 
 class Labels:
-    """Reads labels for one rule set, each just once."""
+    """Reads labels for one rule set, each just once. `given` has the user's own word on some."""
 
-    def __init__(self, boxes: tuple[Box, ...], names: BoxNames) -> None:
+    def __init__(
+        self, boxes: tuple[Box, ...], names: BoxNames, given: Mapping[str, str | None]
+    ) -> None:
         self._boxes, self._names = boxes, names
+        self._given = {label: names.find(box) if box else Kind.NOTE for label, box in given.items()}
         self.meaning = cache(self._meaning)
         self.whole_name = cache(names.exactly)
 
     def _meaning(self, label: str) -> Meaning:
         """What a label means, if it is clear wherever on the sheet it stands."""
+        if label in self._given:
+            return self._given[label]
         if not any(map(str.isalpha, label)):
             return None
         if (box := self.whole_name(label[:400])) is not None:
@@ -55,7 +64,7 @@ class Labels:
         has_game_name = not game_names().isdisjoint(parts[:4])
         if any(map(names_yahtzee_bonus, heads)) or (kinds[:1] == [Kind.BONUS] and has_game_name):
             return Kind.YAHTZEE_BONUS
-        if has_game_name and kinds[1:] in ([Kind.TOTAL], [Kind.GRAND_TOTAL]):
+        if has_game_name and kinds[1:] in ([Kind.TOTAL], [Kind.GRAND_TOTAL], [Kind.RESULT]):
             return Kind.TOTAL
         for count, head in zip(range(len(parts), 0, -1), heads, strict=True):
             # What follows a box's name is a hint. But "Two pairs" is not Twos, nor "3 lika" Threes.
@@ -68,8 +77,9 @@ class Labels:
         """The same for a cell that is known to be a label, where a start or a bare face will do."""
         if (found := self.meaning(label)) is not None:
             return found
+        face = _faces().get(fold(label) if label.isalpha() else label)
         for number, box in enumerate(self._boxes):
-            if box.face and label in (str(box.face), "⚀⚁⚂⚃⚄⚅"[box.face - 1]):
+            if face and box.face == face:
                 return number
         return self._names.starting(label) if any(map(str.isalpha, label)) else None
 
@@ -81,9 +91,22 @@ class Labels:
 def kind_of(label: str) -> Kind | None:
     parts = _words_of(label)
     kinds = [_kinds().get(word) or _compound(word) for word in (*parts, "".join(parts))]
-    if Kind.BONUS in kinds and {Kind.TOTAL, Kind.GRAND_TOTAL} & set(kinds):
+    if Kind.BONUS in kinds and {Kind.TOTAL, Kind.GRAND_TOTAL, Kind.RESULT} & set(kinds):
         return Kind.TOTAL  # As in "Total before bonus"; a total may also be the bonus alone.
     return next((kind for kind in list(Kind)[1:] if kind in kinds), None)
+
+
+def how_to_name(label: str, example: Box) -> str:
+    """No list of words is complete, so the way out for any label is spelled out."""
+    name = (
+        example.name if re.fullmatch(r"\w+", example.name, re.ASCII) else json.dumps(example.name)
+    )
+    alias = json.dumps(label[:200], ensure_ascii=not label.isprintable())
+    setting = shlex.quote(f"boxes.{name}.aliases=[{alias}]")
+    return (
+        f"Add it to its box's aliases: if that is {example.name}, with --set {setting}. "
+        "If it is no box, delete its line."
+    )
 
 
 def is_game_name(label: str) -> bool:
@@ -106,6 +129,17 @@ def _compound(word: str) -> Kind | None:
 def _kinds() -> dict[str, Kind]:
     in_order = reversed(Kind)
     return {fold(w): kind for kind in in_order for w in spellings_in(words.HEADINGS[kind.value])}
+
+
+@cache
+def _faces() -> dict[str, int]:
+    lines = [*(spellings_in([line]) for line in words.NUMBERS), "⚀⚁⚂⚃⚄⚅", "123456"]
+    return {
+        fold(word) or word: face
+        for line in lines
+        for face, spellings in enumerate(line, 1)
+        for word in spellings.split("/")
+    }
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from yacht_solver._errors import InputError, quoted
 from yacht_solver._model.model import Model
 from yacht_solver._play.seating import plain_name, same_name
-from yacht_solver._sheets.cells import is_number, score_in
+from yacht_solver._sheets.cells import is_minus_zero, is_number, score_in
 from yacht_solver._sheets.grids import Grid, TooBigError
 from yacht_solver._sheets.labels import Kind, Labels, is_game_name, kind_of
 
@@ -51,6 +51,7 @@ class Frame:
         first = min((n for n in named if not is_game_name(self.labels[n])), default=max(named))
         self.boxes = {row: box for row, box in named.items() if row >= first}
         self._refuse_boxes_side_by_side(labels)
+        self._refuse_two_kinds_of_zero()
         self.header = self._find_header(first)
 
         for row, box in named.items():
@@ -103,6 +104,14 @@ class Frame:
                     f"{self.grid.columns[column].place.capitalize()} names more boxes, so two "
                     "sections stand side by side. Put one below the other."
                 )
+
+    def _refuse_two_kinds_of_zero(self) -> None:
+        cells = {cell for row in self.boxes for cell in self.cells_of(row)}
+        if "0" in cells and any(map(is_minus_zero, cells)):
+            raise InputError(
+                "The boxes hold both -0 and 0, so a 0 could be an open box or a scratched one. "
+                "Leave open boxes blank, or write every scratch in one way."
+            )
 
     def _find_header(self, first_box: int) -> int | None:
         columns = [n for n in self.others if not self.is_prose(n)]

@@ -1,6 +1,6 @@
 """Reading a score sheet: try each way that it may be laid out, and take the one that fits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from yacht_solver._errors import InputError, listed, quoted
@@ -15,8 +15,10 @@ from yacht_solver._sheets.cards import CardReader
 from yacht_solver._sheets.cells import is_number
 from yacht_solver._sheets.columns import find_players
 from yacht_solver._sheets.grids import Grid
-from yacht_solver._sheets.labels import Labels
+from yacht_solver._sheets.labels import Labels, how_to_name
 from yacht_solver._sheets.lines import Frame, Labelled, labelled
+from yacht_solver._sheets.other_files import refuse_other_files
+from yacht_solver._sheets.pivot import pivoted
 from yacht_solver._sheets.remarks import Remarks
 
 Cards = list[tuple[str, Scorecard]]
@@ -29,27 +31,33 @@ class _Reading(NamedTuple):
     remarks: Remarks
 
 
-def read_sheet(content: str | bytes, rules: Rules, reporter: Reporter) -> Cards:
-    """`content` is the text of a file, or the bytes of a workbook."""
-    labels = Labels(rules.boxes, model_of(rules).names)
+def read_sheet(
+    content: str | bytes, rules: Rules, reporter: Reporter, given: Mapping[str, str | None]
+) -> Cards:
+    """`content` is the text of a file, or the bytes of a workbook. `given` maps labels to boxes."""
+    labels = Labels(rules.boxes, model_of(rules).names, given)
     if isinstance(content, str):
+        refuse_other_files(content[:2000].encode(errors="replace"))
+        grids: Iterable[Grid] = _text_grids(content)
         layouts = _text_layouts(content, labels)
     else:
-        layouts = _workbook_layouts(content, labels, reporter)
+        from yacht_solver._sheets.workbook import workbook_grids
+
+        grids = workbook_grids(content)
+        layouts = _workbook_layouts(grids, labels, reporter)
     if not layouts:
-        raise InputError(
-            f"This is neither a game record nor a score sheet that names boxes of {rules.title}. "
-            f"Put boxes such as {rules.boxes[0].label} down the side, and the players on top."
-        )
+        raise _names_no_box(content, grids, rules)
 
     readings, errors = [], []
     for layout in layouts[:_MOST_READINGS]:
         try:
             readings.append(_read(layout, labels, rules))
         except InputError as error:
-            errors.append(f"{error}{_better_preset(layout, labels, rules)}")
+            errors.append(
+                InputError(f"{error}{_better_preset(layout, labels, rules)}", labels=error.labels)
+            )
     if not readings:
-        raise InputError(errors[0])
+        raise errors[0]
     first, *others = readings
     if other := next((each for each in others if each.cards != first.cards), None):
         players = [listed(quoted(name) for name, _ in each.cards) for each in (first, other)]
@@ -61,9 +69,40 @@ def read_sheet(content: str | bytes, rules: Rules, reporter: Reporter) -> Cards:
     return first.cards
 
 
+def _text_grids(text: str) -> Iterator[Grid]:
+    yield from (each for each in splitting.separated_grids(text) if isinstance(each, Grid))
+    for pattern in splitting.CELL_PATTERNS:
+        yield from splitting.spaced_grids(text, pattern)
+
+
+def _names_no_box(content: str | bytes, grids: Iterable[Grid], rules: Rules) -> InputError:
+    """If it has the shape of a sheet, its labels may be in words that we don't know."""
+    found = (_beside_numbers(each) for grid in grids for each in (grid, grid.transposed()))
+    unknown, first_box = max(found, key=len, default=[])[:100], rules.boxes[0]
+    limit = isinstance(content, str) and splitting.too_long_to_align(content)
+    if len(unknown) > 1:
+        remedy = f"Its first label is {quoted(unknown[0])}. {how_to_name(unknown[0], first_box)}"
+    elif limit:
+        remedy = f"The limit for text in aligned columns is {limit}. Save the scores on their own."
+    else:
+        remedy = f"Put boxes such as {first_box.label} down the side, and the players on top."
+    return InputError(
+        f"This is neither a game record nor a score sheet that names boxes of {rules.title}. "
+        f"{remedy}",
+        labels=unknown if len(unknown) > 1 else (),
+    )
+
+
+def _beside_numbers(grid: Grid) -> list[str]:
+    """The texts that start lines of numbers."""
+    lines = [(row.cells[0], [cell for cell in row.cells[1:] if cell]) for row in grid.rows]
+    scored = [label for label, cells in lines if cells and all(map(is_number, cells))]
+    return list(dict.fromkeys(label for label in scored if label and not is_number(label)))
+
+
 def _best_layouts(grids: Iterable[Grid], labels: Labels) -> list[Labelled]:
     """Those that name the most boxes, and the most by their whole names."""
-    grids = list(dict.fromkeys(grids))
+    grids = [pivoted(grid, labels) for grid in dict.fromkeys(grids)]
     for loosely in (False, True):
         if found := [each for grid in grids for each in labelled(grid, labels, loosely)]:
             best = max(each.rank for each in found)
@@ -78,7 +117,11 @@ def _text_layouts(text: str, labels: Labels) -> list[Labelled]:
     fewest = min(map(_separators_in_labels, separated), default=0)
     separated = [each for each in separated if _separators_in_labels(each) == fewest]
     is_plain = separated and separated[0].rank[0] == separated[0].rank[1] > 2
-    if is_plain and not splitting.has_ragged_tabs(text):
+    # With no score to show that a comma is the separator, it may be part of a name.
+    scored = [each for each in separated if _has_scores(each, labels)]
+    separated = scored or separated
+    may_be_aligned = ("  " in text and not scored) or splitting.has_ragged_tabs(text)
+    if is_plain and not may_be_aligned:
         return separated
 
     by_pattern = (splitting.spaced_grids(text, pattern) for pattern in splitting.CELL_PATTERNS)
@@ -89,8 +132,14 @@ def _text_layouts(text: str, labels: Labels) -> list[Labelled]:
         raise error
     if not separated or (spaced and spaced[0].rank > separated[0].rank):
         return spaced
-    is_tie = spaced and spaced[0].rank == separated[0].rank and splitting.has_ragged_tabs(text)
+    is_tie = spaced and spaced[0].rank == separated[0].rank and may_be_aligned
     return separated + spaced if is_tie else separated
+
+
+def _has_scores(layout: Labelled, labels: Labels) -> bool:
+    rows = (row.cells for row in layout.grid.rows)
+    box_rows = [row for row in rows if isinstance(labels.meaning(row[layout.labels]), int)]
+    return any(is_number(cell) for row in box_rows for cell in row)
 
 
 def _separators_in_labels(layout: Labelled) -> int:
@@ -99,18 +148,13 @@ def _separators_in_labels(layout: Labelled) -> int:
     return sum(bool(comma) and (not tail or is_number(tail.strip())) for _, comma, tail in tails)
 
 
-def _workbook_layouts(data: bytes, labels: Labels, reporter: Reporter) -> list[Labelled]:
-    from yacht_solver._sheets.workbook import workbook_grids
-
-    def has_scores(layout: Labelled) -> bool:
-        rows = (row.cells for row in layout.grid.rows)
-        box_rows = [row for row in rows if isinstance(labels.meaning(row[layout.labels]), int)]
-        return any(is_number(cell) for row in box_rows for cell in row)
-
-    sheets = [found for grid in workbook_grids(data) if (found := _best_layouts([grid], labels))]
+def _workbook_layouts(grids: Iterable[Grid], labels: Labels, reporter: Reporter) -> list[Labelled]:
+    sheets = [found for grid in grids if (found := _best_layouts([grid], labels))]
     most = max((sheet[0].rank[0] for sheet in sheets), default=0)
     sheets = [sheet for sheet in sheets if sheet[0].rank[0] * 2 > most]
-    first, *others = [sheet for sheet in sheets if has_scores(sheet[0])] or sheets[:1] or [[]]
+    first, *others = (
+        [sheet for sheet in sheets if _has_scores(sheet[0], labels)] or sheets[:1] or [[]]
+    )
     if others:
         reporter.warn(
             f"Several sheets hold scores; this is from the first, {quoted(first[0].grid.name)}. "
@@ -121,6 +165,8 @@ def _workbook_layouts(data: bytes, labels: Labels, reporter: Reporter) -> list[L
 
 def _read(layout: Labelled, labels: Labels, rules: Rules) -> _Reading:
     frame, remarks = Frame(layout, labels, model_of(rules)), Remarks()
+    if layout.grid.caution:
+        remarks.warn(layout.grid.caution)
     names = find_players(frame, model_of(rules), remarks)
     check_count(len(names))
     frame.check_repeated_headers(names)

@@ -7,7 +7,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 from yacht_solver._errors import InputError
-from yacht_solver._sheets.grids import Grid, TooBigError, grid_of
+from yacht_solver._play.entries import MINUS_SIGNS
+from yacht_solver._sheets.grids import DOTS, Grid, TooBigError, grid_of
 
 MAX_LINES = 10_000
 
@@ -15,10 +16,11 @@ _SEPARATORS = "\t;,|"
 _MAX_SPACED, _MAX_SPACED_LINE = 50_000, 500  # Characters; nobody lines up more by hand.
 _RULER = re.compile(r"^[-=+|:,; \t─-╿]++$", re.MULTILINE)
 _MARKDOWN_EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
+_SCORE = re.compile(rf"(?:\d+|[{MINUS_SIGNS}]0?|[xX{DOTS}])")
 # Two spaces always end a cell. In the second pattern, so does one space before a score.
 CELL_PATTERNS = (
     re.compile(r"\S+(?: \S+)*"),
-    re.compile(r"\S+(?: (?!(?:\d+|[-–xX])(?: (?:\d+|[-–xX]))*+(?:  | ?$))\S+)*"),
+    re.compile(rf"\S+(?: (?!{_SCORE.pattern}(?: {_SCORE.pattern})*+(?:  | ?$))\S+)*"),
 )
 
 _Span = tuple[int, int, str]
@@ -54,14 +56,21 @@ def has_ragged_tabs(text: str) -> bool:
     return len({line.count("\t") for line in text.split("\n") if "\t" in line}) > 1
 
 
+def too_long_to_align(text: str) -> str | None:
+    """The limit that the text is past, in words, if any."""
+    if len(text) > _MAX_SPACED or max(map(len, text.split("\n"))) > _MAX_SPACED_LINE:
+        return f"{_MAX_SPACED:,} characters, in lines of up to {_MAX_SPACED_LINE}"
+    return None
+
+
 def spaced_grids(text: str, pattern: re.Pattern[str]) -> Iterator[Grid]:
     """Columns lined up with spaces or tabs, and lines like `Ones: 3`."""
-    if len(text) > _MAX_SPACED or max(map(len, text.split("\n"))) > _MAX_SPACED_LINE:
+    if too_long_to_align(text):
         return
     text = re.sub(r"(?<=[^\s\d][:=])(?=[-–xX\d])", " ", _without_rulers(text))
     for tab_size in (8, 4) if "\t" in text else (8,):
         lines = [_spans(line, pattern, tab_size) for line in text.split("\n")]
-        tables = [_by_position(lines), [] if "\t" in text else _by_order(lines)]
+        tables = [_by_position(_with_names_apart(lines)), [] if "\t" in text else _by_order(lines)]
         yield from map(_grid, filter(None, tables))
 
 
@@ -73,14 +82,39 @@ def _spans(line: str, pattern: re.Pattern[str], tab_size: int) -> list[_Span]:
     return spans
 
 
+def _with_names_apart(lines: list[list[_Span]]) -> list[list[_Span]]:
+    """Names are often just a space apart. Words that each head a column of scores are cells."""
+    scores = [span for line in lines for span in line[1:] if _SCORE.fullmatch(span[2])]
+    columns = _columns_of(scores)
+    ends = [end for _, end in columns]
+
+    def apart(span: _Span) -> list[_Span]:
+        start, _, text = span
+        words = [(start + m.start(), start + m.end(), m[0]) for m in re.finditer(r"\S+", text)]
+        below = [bisect_left(ends, first + 1) for first, _, _ in words]
+        are_heads = len(set(below)) == len(words) and all(
+            column < len(columns) and columns[column][0] < end
+            for column, (_, end, _) in zip(below, words, strict=True)
+        )
+        return words if are_heads else [span]
+
+    return [[cell for span in line for cell in apart(span)] for line in lines]
+
+
+def _columns_of(spans: Iterable[_Span]) -> list[tuple[int, int]]:
+    """Where each run of overlapping cells starts and ends."""
+    columns: list[tuple[int, int]] = []
+    for start, end, _ in sorted(spans):
+        if columns and start < columns[-1][1]:
+            columns[-1] = columns[-1][0], max(columns[-1][1], end)
+        else:
+            columns.append((start, end))
+    return columns
+
+
 def _by_position(lines: list[list[_Span]]) -> list[list[str]]:
     """Cells that overlap from line to line are a column. Nothing, if they don't line up."""
-    ends: list[int] = []
-    for start, end, _ in sorted(span for line in lines if len(line) > 1 for span in line):
-        if ends and start < ends[-1]:
-            ends[-1] = max(ends[-1], end)
-        else:
-            ends.append(end)
+    ends = [end for _, end in _columns_of(span for line in lines if line[1:] for span in line)]
     if len(lines) * len(ends) > _MAX_SPACED:
         return []
     table = []

@@ -12,6 +12,7 @@ from zipfile import ZipFile
 
 from yacht_solver._errors import InputError
 from yacht_solver._sheets.grids import MAX_CELLS, Cell, Grid, TooBigError, grid_of
+from yacht_solver._sheets.other_files import refuse_other_archives
 
 MAX_UNPACKED_BYTES = 20_000_000
 MAX_MARKUP = 100_000  # Tags and attributes, which are what the readers spend their time on.
@@ -27,7 +28,8 @@ def workbook_grids(data: bytes) -> list[Grid]:
         with warnings.catch_warnings(action="ignore"):  # About styles and the like.
             if not data.startswith(b"PK"):
                 return _within_limit(_xls_grids(data))
-            is_ods = "content.xml" in _checked_members(data)
+            refuse_other_archives(members := _checked_members(data))
+            is_ods = "content.xml" in members
             return _within_limit(_ods_grids(data) if is_ods else _xlsx_grids(data))
     except InputError:
         raise
@@ -92,11 +94,9 @@ def _xls_grids(data: bytes) -> Iterator[Grid]:
     import xlrd
 
     def shown(cell: Any) -> object:
-        return (
-            xlrd.error_text_from_code[cell.value]
-            if cell.ctype == xlrd.XL_CELL_ERROR
-            else cell.value
-        )
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code[cell.value]
+        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
 
     quiet = io.StringIO()
     book = xlrd.open_workbook(file_contents=data, logfile=quiet, ragged_rows=True, on_demand=True)
@@ -121,7 +121,7 @@ def _ods_grids(data: bytes) -> Iterator[Grid]:
         for properties in book.getElementsByType(TableProperties)
         if properties.getAttrNS(TABLENS, "display") == "false"
     }
-    for table in book.spreadsheet.getElementsByType(Table):
+    for table in book.getElementsByType(Table):
         if table.getAttrNS(TABLENS, "style-name") not in hidden_styles:
             yield grid_of(table.getAttrNS(TABLENS, "name") or "", _ods_cells(table))
 
@@ -151,6 +151,8 @@ def _ods_value(cell: Any) -> object:
     from odf.teletype import extractText
     from odf.text import S
 
+    if (truth := cell.getAttrNS(OFFICENS, "boolean-value")) is not None:
+        return truth
     if (number := cell.getAttrNS(OFFICENS, "value")) is not None:
         return float(number)
     lines = [node for node in cell.childNodes if getattr(node, "qname", None) == (TEXTNS, "p")]

@@ -36,6 +36,8 @@ class Solution:
     ) -> None:
         self.rules, self.model, self.store = rules, model_of(rules), store
         self.engine = Engine(self.model, threads, reporter)
+        for warning in rules.warnings:
+            reporter.warn(warning)
         self._values: Values | None = None
         self._targets: StoredCurves | None = None
         # Parts are the tables of what lies ahead of some cards. The newest is first, and these are

@@ -10,7 +10,7 @@ from yacht_web.pages.rival import Rival, arming_box
 from yacht_web.pages.solo import YOU, step_of
 from yacht_web.pages.spot import MAX_RIVALS, Spot
 from yacht_web.pages.taps import move_in
-from yacht_web.routes import Fields, Routes
+from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Site
 
 routes = Routes()
@@ -21,7 +21,7 @@ def adviser(site: Site, fields: Fields) -> Response:
     return _adviser(site, Spot.read(site, fields))
 
 
-@routes.add("POST", "/")
+@routes.add("POST", "/", max_body=MAX_UPLOAD)
 def tap(site: Site, fields: Fields) -> Response:
     """The fields are the address's and then the tap's. The page says what its address is."""
     spot = Spot.read(site, fields)
@@ -38,7 +38,7 @@ def change(site: Site, fields: Fields) -> Response:
     return go_to(spot.address)
 
 
-@routes.add("POST", "/adviser/save", saves=True)
+@routes.add("POST", "/adviser/save", saves=True, max_body=MAX_UPLOAD)
 def save(site: Site, fields: Fields) -> Response:
     game = Spot.read(site, fields).played()[-1].game
     while game.rolls and not game.is_over:  # The turn under way may have stand-in rolls.

@@ -49,7 +49,7 @@ def restore(site: Site, game_id: str) -> Response:
     return go_to(game_address(site.games.restore(game_id).id))
 
 
-@routes.add("POST", "/games", saves=True)
+@routes.add("POST", "/games", saves=True, max_body=MAX_UPLOAD)
 def start(site: Site, fields: Fields) -> Response:
     rules = site.rules(fields.get("rules"))
     players, computers = _seating(fields)

@@ -12,7 +12,7 @@ from yacht_web.pages.board import Board
 from yacht_web.pages.card import Column
 from yacht_web.pages.rendering import address, go_to, labelled, page
 from yacht_web.pages.taps import move_in
-from yacht_web.routes import Fields, Routes
+from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.sight import digest
 from yacht_web.site import Notes, Site, rules_text
 
@@ -22,7 +22,7 @@ ROUND = 10
 
 
 @routes.add("GET", "/practice")
-@routes.add("POST", "/practice")
+@routes.add("POST", "/practice", max_body=MAX_UPLOAD)
 def practice(site: Site, fields: Fields) -> Response:
     """`mine` names the player whose mistakes are the puzzles; a blank is everyone."""
     rules, seed, mine = site.rules(fields.get("rules")), fields.number("seed"), fields.get("mine")

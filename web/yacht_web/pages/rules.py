@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from yacht_solver import Rules
 from yacht_web.pages.rendering import address, go_to, page
-from yacht_web.routes import Fields, Routes
+from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Site, rules_text
 
 routes = Routes()
@@ -23,7 +23,7 @@ def worth(site: Site, fields: Fields) -> Response:
     return page("worth", worth=site.solver(site.rules(fields.get("rules"))).expected_score)
 
 
-@routes.add("POST", "/rules")
+@routes.add("POST", "/rules", max_body=MAX_UPLOAD)
 def change(site: Site, fields: Fields) -> Response:
     if "toml" in fields:
         rules = Rules.from_toml(fields["toml"].replace("\r\n", "\n"), files=False)

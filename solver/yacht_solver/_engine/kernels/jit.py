@@ -49,6 +49,9 @@ class CodeCache:
     def load(self, key: str) -> bytes | None:
         return read_sealed(self._path(key)) if _SOURCE else None
 
+    def has_any(self) -> bool:
+        return any(self._folder.glob(f"{self._name}.{_SOURCE}.*{_SUFFIX}"))
+
     def save(self, key: str, code: bytes) -> None:
         if _SOURCE is None:
             return
@@ -108,6 +111,12 @@ def kernel(function: Function) -> Function:
     with suppress(RuntimeError, OSError):  # No folder can be written.
         compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
+
+
+def is_compiled(compiled: Any) -> bool:
+    """Whether calling a kernel will at most load it."""
+    on_disk = code_cache(compiled.__name__)
+    return bool(compiled.overloads or (on_disk and on_disk.has_any()))
 
 
 def helper(function: Function) -> Function:

@@ -6,11 +6,13 @@ import numpy as np
 
 from yacht_solver._engine.curves import Curves, Questions, StoredCurves
 from yacht_solver._engine.kernels import policy, solve_curves, solve_states, weigh_chances
+from yacht_solver._engine.kernels.jit import is_compiled
 from yacht_solver._engine.kernels.list_moves import moves_from
 from yacht_solver._engine.kernels.turn import CompiledTurn, TurnCode, Use, work_buffer
 from yacht_solver._model.layers import Places
 from yacht_solver._model.model import Model
 from yacht_solver._model.moves import ILLEGAL, Listed
+from yacht_solver._reporter import Job
 from yacht_solver._types import Floats, Ints
 
 
@@ -31,10 +33,15 @@ class NumbaForm:
     def choices(self) -> policy.Choices:
         return policy.list_choices(self.model)
 
-    def has_loaded(self, for_values: bool) -> bool:
-        value_kernels = solve_states.solve_states, solve_states.solve_spare_states
-        kernels = value_kernels if for_values else (solve_curves.solve_curves,)
-        return any(vars(each)["overloads"] for each in kernels)
+    def is_compiled_for(self, job: Job) -> bool:
+        by_number = not self.model.law.most_spare and job.key[2:] == (self.model.space.start,)
+        kernels = {
+            "values": solve_states.solve_states if by_number else solve_states.solve_spare_states,
+            "targets": solve_curves.solve_curves,
+            "endgame": solve_curves.copy_in_order,
+            "drift": policy.move_chances,
+        }
+        return is_compiled(kernels[str(job.key[0])])
 
     def list_moves(self, states: Ints) -> Listed:
         return moves_from(self.model, states)

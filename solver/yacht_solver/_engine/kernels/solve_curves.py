@@ -143,7 +143,7 @@ def in_order(curves: Packed) -> Packed:
     """The same curves, with their chances in the order of their windows."""
     windows = laid_out(curves.windows, 0)
     out = Packed(windows, np.empty(windows[:, LENGTH].sum(), np.uint16))
-    _copy(curves, out)
+    copy_in_order(curves, out)
     return out
 
 
@@ -159,7 +159,7 @@ def _unpack(curves: Packed, out: Curves) -> None:
 
 
 @kernel
-def _copy(curves: Packed, out: Packed) -> None:
+def copy_in_order(curves: Packed, out: Packed) -> None:
     for n in range(len(out.windows)):
         source = curves.chances[curves.windows[n, START] :]
         target = out.chances[out.windows[n, START] :]
