@@ -324,7 +324,7 @@ def test_a_short_text_is_never_taken_for_another_encoding(name, encoding):
 
 @pytest.mark.parametrize("name", ["JÖ", "éÖ", "ÅÅ", "Zoë", "Öö"])
 def test_a_short_windows_text_is_read(name):
-    for sheet in (f"box,{name}\nones,3", f",{name}\n1s,3\n"):
+    for sheet in (f"box,{name}\nones,3\n", f",{name}\n1s,3\n"):
         assert read(sheet.encode("cp1252"))[0].players == (name,)
 
 
@@ -333,7 +333,9 @@ LONG += [(1, "Bo", "ones", 2), (1, "Bo", "twos", 4), (1, "Bo", "chance", 8)]
 UNDER_WAY = [(2, "Bo", "ones", 3), (2, "Ann", "ones", 4), (2, "Bo", "twos", 6)]
 
 
-@pytest.mark.parametrize("lines", [LONG + UNDER_WAY, UNDER_WAY + LONG])
+@pytest.mark.parametrize(
+    "lines", [LONG + UNDER_WAY, UNDER_WAY + LONG, [(1, "Ann.", "ones", 1), *LONG[1:], *UNDER_WAY]]
+)
 def test_a_long_table_of_several_games_gives_the_one_under_way(lines):
     game, heard = read(text([("Game", "Name", "Category", "Points"), *lines]))
     assert [dict(card.filled) for card in game.cards] == [{"ones": 3, "twos": 6}, {"ones": 4}]

@@ -1,6 +1,6 @@
 """A long table, which has a line for each player and box, turned into a usual sheet."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from yacht_solver._errors import InputError, listed, quoted
@@ -144,10 +144,12 @@ def _grouped(rows: list[Line], column: int, heading: str) -> dict[str, list[Line
 
 def _latest(games: dict[str, list[Line]], player: int, score: int) -> tuple[str, list[Line]]:
     """The only game that is less filled in than the others; or else the last."""
-    filled = {
-        name: sum(bool(row.cells[score]) for row in rows) / len({row.cells[player] for row in rows})
-        for name, rows in games.items()
-    }
+
+    def most_scores(rows: list[Line]) -> int:
+        scorers = Counter(plain_name(row.cells[player]) for row in rows if row.cells[score])
+        return max(scorers.values(), default=0)
+
+    filled = {name: most_scores(rows) for name, rows in games.items()}
     most = max(filled.values())
     under_way = [name for name in games if filled[name] < most]
     name = under_way[0] if len(under_way) == 1 else list(games)[-1]
