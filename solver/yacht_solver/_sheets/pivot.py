@@ -107,7 +107,7 @@ class _LongTable:
             entries = [
                 (row.cells[column], row.cells[player], row.cells[self.label]) for row in self.boxes
             ]
-            has_whole_cards = len({entry[:2] for entry in entries}) < len(entries) / 2
+            has_whole_cards = len({entry[:2] for entry in entries}) < len(entries)
             if len(set(entries)) == len(entries) and has_whole_cards:
                 ways.append((self._kind(column) is not Kind.GAME, len(games), column, games))
         is_one_game = len({(row.cells[player], row.cells[self.label]) for row in rows}) == len(rows)
