@@ -90,3 +90,11 @@ def either_form(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("YACHT_ENGINE", request.param)
         yield
+
+
+@pytest.fixture
+def webkit(tmp_path):
+    from webkit import started
+
+    with started(tmp_path) as browser:
+        yield browser

@@ -8,6 +8,8 @@ import threading
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from yacht_solver import Reporter, Rules
 from yacht_web import Server
@@ -76,3 +78,19 @@ def served_apart(port=0, first="", rules="yahtzee"):
             yield Client(int(url.rstrip("/").rpartition(":")[2]))
         finally:
             process.kill()
+
+
+@contextmanager
+def hosted(folder, port=0):
+    """A plain web host for a folder's files. Yields its port."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", port), partial(Quiet, directory=folder)) as host:
+        threading.Thread(target=host.serve_forever).start()
+        try:
+            yield host.server_address[1]
+        finally:
+            host.shutdown()

@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -143,3 +144,23 @@ def test_a_stored_table_answers_without_numba():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in modules
     assert not {"numba", "tqdm", "filelock"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("export app", "just a folder"),
+        ("export app .", "holds other files"),
+        ("export app notes.txt", "is a file"),
+        ("export app site --rules maxi-yatzy", "a phone takes"),
+    ],
+)
+def test_the_app_is_not_exported_where_or_when_it_should_not_be(yacht, words, message):
+    Path("notes.txt").write_text("mine")
+    ran = yacht(words)
+    assert (ran.code, message in ran.err, os.listdir()) == (2, True, ["notes.txt"])  # noqa: PTH208
+
+
+def test_exporting_the_app_says_what_to_install(yacht, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "Install Node.js" in yacht("export app site --rules crag").err

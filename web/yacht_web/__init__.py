@@ -1,5 +1,8 @@
-"""The web app and its JSON API: a second front end over the public library."""
+"""The web app and its JSON API: a second front end over the public library.
 
-from yacht_web.server import Server
+`server` serves it from a computer, and `offline` puts the same app on a phone.
+"""
 
-__all__ = ["Server"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -35,9 +35,9 @@ ROUTES = [
 
 
 class App:
-    """The ASGI application."""
+    """The ASGI application. With no `guard`, its one user has it to themselves, with no threads."""
 
-    def __init__(self, site: Site, guard: Guard) -> None:
+    def __init__(self, site: Site, guard: Guard | None) -> None:
         self._site, self._guard = site, guard
         self._router = routing.Router(
             [
@@ -60,7 +60,7 @@ class App:
         scope["app"] = self  # The router then raises its 404s and 405s, for us to word.
         request = Request(scope, receive)
         try:
-            answer = self._guard.check(request) or self._router
+            answer = (self._guard and self._guard.check(request)) or self._router
             await answer(scope, receive, send_guarded)
         except ClientDisconnect:
             pass
@@ -88,6 +88,8 @@ class App:
             body = await _body(request, route.max_body)
             if inspect.iscoroutinefunction(route.handler):
                 return _json(await route.handler(self._site, **arguments(request, body)))
+            if self._guard is None:
+                return respond(request, body)
             return await run_in_threadpool(respond, request, body)
 
         return endpoint

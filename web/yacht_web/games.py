@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from yacht_solver import Advice, Game, InputError, Keep, SavedGame, Score, Solver, Solvers
+from yacht_solver import Advice, Game, Goal, InputError, Keep, SavedGame, Score, Solver, Solvers
 from yacht_web.errors import StatusError
 from yacht_web.moves import Move, Undo
 from yacht_web.sight import sight_of
@@ -48,20 +48,26 @@ class Games:
             Solver.check_game(game)
             if game.keeping != "scores" and game.hints != "never":  # A huge game is refused here.
                 self._solvers.solver(game.rules).value(game.card())
+            if any(Goal.parse(goal).is_chance for goal in game.computers.values()):
+                self._solvers.solver(game.rules).prepare(game.cards)  # Or a robot might get stuck.
             return self._played_on(game, None)
 
         return SavedGame(self._solves.run(begun), reporter=self._solves)
 
-    def take_in(self, game: Game) -> SavedGame:
+    def take_in(self, game: Game, name: str | None = None) -> SavedGame:
         """Save an uploaded game as it is, unless that very record is saved already."""
-        Solver.check_game(game)
+        if name is None:  # One with a name was a saved game before.
+            Solver.check_game(game)
         record = game.to_record().encode()
         with self._lock:
             for path in SavedGame.files():
                 with suppress(OSError):
                     if path.stat().st_size == len(record) and path.read_bytes() == record:
                         return self.open(path.stem)
-            return SavedGame(game, reporter=self._solves)
+            SavedGame.folder().mkdir(parents=True, exist_ok=True)
+            is_free = name and not (SavedGame.folder() / name).exists()
+            own = SavedGame.folder() / str(name) if is_free else None
+            return SavedGame(game, own, reporter=self._solves)
 
     def move(self, game_id: str, move: Move, tap: str = "", seen: str | None = None) -> SavedGame:
         """A `tap` is made once, however often it is sent. `seen` is a `sight_of` the game."""

@@ -12,6 +12,7 @@ from yacht_web.app import App
 from yacht_web.guard import Guard
 from yacht_web.routes import MAX_UPLOAD
 from yacht_web.site import Site
+from yacht_web.solves import Solves
 from yacht_web.token import lasting_token
 
 _LOOPBACK = "127.0.0.1"
@@ -24,7 +25,7 @@ class Server:
         self, rules: Rules, port: int, lan: bool, reporter: Reporter, *, new_token: bool = False
     ) -> None:
         self._socket = _listening("0.0.0.0" if lan else _LOOPBACK, port)
-        self._rules, self._site = rules, Site(rules, reporter)
+        self._rules, self._site = rules, Site(rules, Solves(reporter))
         self.port: int = self._socket.getsockname()[1]
         self.token = lasting_token(new_token, reporter) if lan else None
         self.address = _network_address() if lan else _LOOPBACK

@@ -1,7 +1,7 @@
 """What every request shares."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from yacht_solver import InputError, Job, Reporter, Rules, Solver, Solvers
 from yacht_web.games import Games
@@ -13,12 +13,15 @@ _written_rules = lru_cache(16)(partial(Rules.from_toml, files=False))
 
 
 class Site:
-    def __init__(self, rules: Rules, reporter: Reporter) -> None:
-        self.solves = Solves(reporter)
+    def __init__(self, rules: Rules, solves: Solves) -> None:
+        self.solves = solves
         self.solvers = Solvers(rules, reporter=self.solves, files=False)
         self.games = Games(self.solvers, self.solves)
-        self.presets = [self.solvers.rules(name) for name in Rules.presets()]
         self.is_stopping: Callable[[], bool] = lambda: False
+
+    @cached_property
+    def presets(self) -> list[Rules]:
+        return [self.solvers.rules(name) for name in Rules.presets()]
 
     def rules(self, text: str | None) -> Rules:
         """From a preset's name or the text of a rule file; by default, the server's own."""

@@ -36,7 +36,7 @@ class Solves(Reporter):
         self._waiting: set[Hashable] = set()
         self._under_way: tuple[Hashable, float] = None, 0.0
         self._failed: dict[Hashable, str] = {}
-        threading.Thread(target=self._work_through_queue, name="solves", daemon=True).start()
+        self._worker = threading.Thread(target=self._work_through_queue, name="solves", daemon=True)
 
     def run(self, work: Callable[[], Result]) -> Result:
         """Do the work now, or raise `PendingError` and do it in the background.
@@ -66,6 +66,8 @@ class Solves(Reporter):
             if len(self._waiting) >= MAX_WAITING:
                 raise StatusError(429, "Too many games are waiting to be solved. Try again soon.")
             self._waiting.add(key)
+            if not self._worker.is_alive():
+                self._worker.start()
         self._queue.put((key, work))
 
     def plan(self, job: Job) -> None:

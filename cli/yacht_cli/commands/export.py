@@ -12,7 +12,7 @@ from yacht_cli.export_moves import Piece, moves_jsonl, moves_npz, moves_parquet
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import TerminalReporter, say, say_json
-from yacht_solver import InputError, atomic_write
+from yacht_solver import InputError, Rules, atomic_write
 
 _TABLES = {
     "values": {"csv": exports.values_csv, "npz": exports.values_npz},
@@ -22,7 +22,7 @@ _MOVES = {"jsonl": moves_jsonl, "npz": moves_npz, "parquet": moves_parquet}
 
 
 @click.command()
-@click.argument("what", type=click.Choice([*_TABLES, "moves"]))
+@click.argument("what", type=click.Choice([*_TABLES, "moves", "app"]))
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option(
     "--format",
@@ -30,7 +30,7 @@ _MOVES = {"jsonl": moves_jsonl, "npz": moves_npz, "parquet": moves_parquet}
     type=click.Choice(["csv", "npz", "md", "jsonl", "parquet"]),
     help="[default: the file's ending, else csv or jsonl]",
 )
-@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@click.option("--force", is_flag=True, help="Replace the file, or write the app among other files.")
 @click.option(
     "--games", type=click.IntRange(1, 10**9), metavar="N", help="For moves.  [default: 1000]"
 )
@@ -57,14 +57,22 @@ def export(
 ) -> None:
     """Write the value table, the opening book or priced moves, to FILE or to stdout.
 
+    Or write the whole app to a folder, as static files that work offline on a phone.
+
     \b
     Examples:
+      yacht export app site
       yacht export values yahtzee.npz
       yacht export values yatzy.csv --rules yatzy
       yacht export book --format md
       yacht export moves moves.npz --games 100000 --seed 1 --random 0.1
     """
     rules = load_rules(rules_source)
+    if what == "app":
+        if file is None or (form, games, seed, random_share) != (None,) * 4:
+            raise InputError("The app takes just a folder and rules, like: yacht export app site")
+        _export_app(file, rules, force, as_json)
+        return
     forms = list(_MOVES if what == "moves" else _TABLES[what])
     form = form or (file.suffix[1:].lower().replace("markdown", "md") if file else forms[0])
     if form not in forms:
@@ -93,6 +101,17 @@ def export(
         say_json({"rules": rules.name, "path": file, "format": form, "rows": rows})
     else:
         say(f"{rules.title}: wrote {rows:,} rows to {file}")
+
+
+def _export_app(folder: Path, rules: Rules, force: bool, as_json: bool) -> None:
+    from yacht_web import export_app
+
+    size = export_app(folder, rules, force, TerminalReporter())
+    if as_json:
+        say_json({"rules": rules.name, "path": folder, "bytes": size})
+    else:
+        say(f"{rules.title}: wrote the app, {size / 1e6:.1f} MB, to {folder}")
+        say("Put that folder on any web host that has HTTPS, and open it on a phone.")
 
 
 def _with_progress(pieces: Iterator[Piece], games: int) -> Iterator[Piece]:

@@ -1,6 +1,7 @@
 """Playing for the win: exactly where the endgame is small enough, and otherwise by the estimate."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 
@@ -53,8 +54,11 @@ class WinValuer(ChanceValuer):
             return shares
         if is_last_to_play := all(rival.is_full for rival in seating.rivals):
             check_reach(self.solution.model, [contest.states[0]])
-        is_wanted = at_any_cost or is_last_to_play or duels.is_quick(contest)
-        return duels.solve(contest, after) if is_wanted else None
+        if at_any_cost or is_last_to_play:
+            return duels.solve(contest, after)
+        with suppress(InputError):  # A front end may refuse it, and then the estimate will do.
+            return duels.solve(contest, after) if duels.is_quick(contest) else None
+        return None
 
     def value_moves(self, seating: Seating, children: Ints, gains: Ints) -> Valuation:
         shares = self.exact_shares(seating)

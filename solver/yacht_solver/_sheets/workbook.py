@@ -33,6 +33,8 @@ def workbook_grids(data: bytes) -> list[Grid]:
             return _within_limit(_ods_grids(data) if is_ods else _xlsx_grids(data))
     except InputError:
         raise
+    except ImportError:
+        raise InputError("Workbooks can't be read here. Save the sheet as CSV.") from None
     except Exception as error:  # zipfile, zlib and the readers each raise several kinds.
         raise InputError(
             f"This workbook can't be read ({error}). Save it again as xlsx, ods or CSV."

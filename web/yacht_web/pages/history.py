@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from yacht_solver import History, PlayerHistory
+from yacht_web.archive import packed_games
 from yacht_web.pages.rendering import page
 from yacht_web.routes import Fields, Routes
 from yacht_web.site import Notes, Site, rules_text
@@ -33,3 +34,9 @@ def history(site: Site, fields: Fields) -> Response:
         rules_of=rules_of,
         deleted=fields.get("deleted"),
     )
+
+
+@routes.add("GET", "/history/records")
+def download_all(site: Site) -> Response:
+    headers = {"content-disposition": "attachment; filename*=UTF-8''yacht-games.zip"}
+    return Response(packed_games(), headers=headers, media_type="application/zip")

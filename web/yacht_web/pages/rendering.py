@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
@@ -42,6 +43,14 @@ def labelled(rules: Rules) -> Iterator[None]:
         labels = {box.name: box.label for box in rules.boxes}
         message = re.sub(r"\w+", lambda word: labels.get(word[0], word[0]), str(error))
         raise InputError(message, error.missing) from None
+
+
+def keep_templates_compiled(folder: Path, *, compile_now: bool = False) -> None:
+    _templates.bytecode_cache = FileSystemBytecodeCache(str(folder))
+    if compile_now:
+        folder.mkdir()
+        for name in _templates.list_templates():
+            _templates.get_template(name)
 
 
 def _harmless(value: object) -> object:

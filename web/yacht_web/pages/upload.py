@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from yacht_solver import Game, Goal, InputError, Rules
 from yacht_solver.phrases import shown
+from yacht_web.archive import games_in
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import Column
 from yacht_web.pages.rendering import game_address, go_to, page
@@ -18,6 +19,10 @@ routes = Routes()
 
 @routes.add("POST", "/upload", max_body=MAX_UPLOAD)
 def upload(site: Site, fields: Fields, file: bytes) -> Response:
+    if games := games_in(file):  # Taking a game in twice does no harm.
+        for name, game in games:
+            site.games.take_in(game, name)
+        return go_to("/history")
     return _as_read(site, file, site.rules(fields.get("rules")), {})
 
 

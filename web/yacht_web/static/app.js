@@ -4,16 +4,8 @@
 import "./forms.js";
 import "./touches.js";
 import { keepFresh } from "./live.js";
-import { page, root } from "./page.js";
-import { busy, show } from "./screen.js";
+import { page } from "./page.js";
+import { open } from "./screen.js";
 
-const blank = root()?.dataset.blank;
-const remembered = blank === root()?.dataset.address && blank && localStorage.getItem(blank);
-if (remembered && remembered !== blank) {
-  localStorage.removeItem(blank); // It is remembered again if it opens.
-  location.replace(remembered);
-} else {
-  busy("");
-  show(page.main);
-  keepFresh();
-}
+open(page.main);
+keepFresh();

@@ -1,5 +1,7 @@
 // All that the player has entered and the server does not have yet. It outlives redraws and reloads.
 
+import { host } from "./host.js";
+
 /**
  * @typedef {object} Tap A request for the server.
  * @property {string} id The server acts once on each, so it is safe to send again.
@@ -31,9 +33,12 @@
  */
 
 /** @type {Entered} */
-export const entered = {
-  outbox: [], later: [], rolled: [], lastRolled: [], held: null, picker: null, sight: "", turn: "",
-};
+export const entered = nothing();
+
+/** @returns {Entered} */
+function nothing() {
+  return { outbox: [], later: [], rolled: [], lastRolled: [], held: null, picker: null, sight: "", turn: "" };
+}
 
 let key = "";
 
@@ -45,8 +50,16 @@ export function attach(address) {
   store();
 }
 
+/** Leave it stored, for when the player comes back. */
+export function detach() {
+  key = "";
+  Object.assign(entered, nothing());
+}
+
 export function store() {
-  if (key) sessionStorage.setItem(key, JSON.stringify(entered));
+  if (!key) return;
+  sessionStorage.setItem(key, JSON.stringify(entered));
+  host.noteUnsent(key, entered);
 }
 
 /** @param {Record<string, string> | string} fields @param {string} words @returns {Tap} */

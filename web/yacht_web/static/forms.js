@@ -1,10 +1,11 @@
 // Forms are sent in the background, so that an error loses nothing that was typed.
 
 import { gesture } from "./gestures.js";
+import { host } from "./host.js";
 import { noteSent } from "./morph.js";
 import { whenSent } from "./outbox.js";
 import { all, askForPage, one, pause, root } from "./page.js";
-import { busy, focusOn, show, toast } from "./screen.js";
+import { busy, focusOn, go, show, toast } from "./screen.js";
 
 const PATIENCE_MS = 60_000;
 
@@ -28,7 +29,7 @@ document.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
   const { form } = target;
   if (target instanceof HTMLInputElement && target.files?.length) upload(target, target.files[0]);
-  else if (form && "sends" in form.dataset) form.submit();
+  else if (form && "sends" in form.dataset) go(`${form.action}?${queryOf(form)}`);
   else if (form && "taps" in form.dataset) {
     noteSent(form);
     gesture("send", queryOf(form));
@@ -61,7 +62,11 @@ async function post(url, body) {
   try {
     while (isPosting) {
       const { main, movedTo, progress, problem } = await askForPage(url, { method: "POST", body }, PATIENCE_MS);
-      if (movedTo) return location.assign(movedTo);
+      if (movedTo) {
+        await go(movedTo);
+        isPosting = !host.isInPage; // Until a new page has loaded, the old one must not send again.
+        return;
+      }
       if (problem) toast(problem);
       else if (!progress) show(main);
       if (!progress || !isPosting) break;
@@ -80,7 +85,7 @@ async function upload(input, file) {
     toast("That file is too big to be a score sheet. Save just the game, and try again.");
   } else {
     const rules = /** @type {HTMLSelectElement} */ (one("#rules", document)).value;
-    await post(`/upload?${new URLSearchParams({ rules })}`, file);
+    await post(`${input.dataset.address}?${new URLSearchParams({ rules })}`, file);
     if (!input.isConnected) scrollTo(0, 0);
   }
   input.value = "";

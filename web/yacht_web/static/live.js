@@ -33,6 +33,10 @@ let knownVersion = "";
 // A connection may have died unnoticed while the phone slept.
 document.addEventListener("visibilitychange", () => waiting.abort("woken"));
 addEventListener("online", () => waiting.abort("woken"));
+addEventListener("visit", () => {
+  waiting.abort("woken");
+  Object.assign(outlook, { version: "", texts: [] });
+});
 
 async function followTable() {
   const api = root()?.dataset.api;
@@ -61,8 +65,8 @@ async function followSolve() {
 async function fetchOutlook() {
   const { api, version = "", finished } = root()?.dataset ?? {};
   if (!api || version === outlook.version || finished !== undefined) return;
-  const { response, text } = await ask(`${api}/outlook`, {}, 5 * LONGEST_WAIT_MS);
-  if (response.status === 202) return pause();
+  const { status, text } = await ask(`${api}/outlook`, {}, 5 * LONGEST_WAIT_MS);
+  if (status === 202 || root()?.dataset.api !== api) return pause();
   /** @type {{expected?: number[], chances?: number[] | null}} */
   const { expected = [], chances } = JSON.parse(text);
   outlook.version = version;

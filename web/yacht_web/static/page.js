@@ -1,5 +1,7 @@
 // The screen as the server last drew it, before any taps are painted on it.
 
+import { host } from "./host.js";
+
 const RETRY_MS = 500;
 
 export const page = { main: /** @type {HTMLElement} */ (one("main", document).cloneNode(true)) };
@@ -31,8 +33,7 @@ export const pause = (ms = RETRY_MS) => new Promise((done) => setTimeout(done, m
 export async function ask(url, request, patienceMs, waiting = new AbortController()) {
   const timer = setTimeout(() => waiting.abort(), patienceMs);
   try {
-    const response = await fetch(url, { ...request, signal: waiting.signal });
-    return { response, text: await response.text() };
+    return await host.ask(url, { ...request, signal: waiting.signal });
   } finally {
     clearTimeout(timer);
   }
@@ -40,12 +41,12 @@ export async function ask(url, request, patienceMs, waiting = new AbortControlle
 
 /** @param {string} url @param {RequestInit} request @param {number} patienceMs */
 export async function askForPage(url, request = {}, patienceMs = 30_000) {
-  const { response, text } = await ask(url, request, patienceMs);
+  const { status, movedTo, text } = await ask(url, request, patienceMs);
   const drawn = new DOMParser().parseFromString(text, "text/html");
   return {
     main: find("main", drawn) ?? drawn.body,
-    movedTo: response.redirected ? response.url : null,
-    progress: response.status === 202 ? find("#progress", drawn)?.textContent : null,
-    problem: response.ok ? null : (find("#problem", drawn)?.textContent ?? "That didn't work. Try again."),
+    movedTo,
+    progress: status === 202 ? find("#progress", drawn)?.textContent : null,
+    problem: status < 400 ? null : (find("#problem", drawn)?.textContent ?? "That didn't work. Try again."),
   };
 }

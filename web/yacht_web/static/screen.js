@@ -1,14 +1,16 @@
 // Putting the server's page on the screen, with the taps that it doesn't have yet painted on it.
 
-import { attach, entered, store } from "./entered.js";
+import { attach, detach, entered, store } from "./entered.js";
+import { host } from "./host.js";
 import { fieldsFollow, morph } from "./morph.js";
-import { all, askForPage, one, page, root } from "./page.js";
+import { all, askForPage, find, one, page, root } from "./page.js";
 import { paint } from "./paint.js";
 
 const main = one("main", document);
 /** @type {(() => void)[]} */
 const listeners = [];
 let timesShown = 0;
+let visits = 0;
 
 /** @param {() => void} listener */
 export const onShown = (listener) => listeners.push(listener);
@@ -69,7 +71,41 @@ export function draw({ forgetsEdits = false } = {}) {
 
 /** @param {string} selector */
 export function focusOn(selector) {
-  all(selector, main)[0]?.focus({ preventScroll: true });
+  all(selector, document)[0]?.focus({ preventScroll: true });
+}
+
+/** Begin on a screen. A blank adviser goes on to the card that it last had. @param {HTMLElement} drawn */
+export function open(drawn) {
+  const { address, blank } = find("#board", drawn)?.dataset ?? {};
+  const remembered = blank && blank === address && localStorage.getItem(blank);
+  if (remembered && remembered !== blank) {
+    localStorage.removeItem(blank); // It is remembered again if it opens.
+    go(remembered, { replaces: true });
+  } else {
+    busy("");
+    show(drawn);
+  }
+}
+
+/** Go to another screen. @param {string} url */
+export async function go(url, { replaces = false } = {}) {
+  if (!host.isInPage) return replaces ? location.replace(url) : location.assign(url);
+  const visit = (visits += 1);
+  busy("Opening…");
+  main.inert = true; // What is tapped now would belong to neither screen.
+  const { main: drawn, movedTo } = await askForPage(url);
+  if (visit !== visits) return;
+  history[replaces ? "replaceState" : "pushState"](null, "", movedTo ?? url);
+  dispatchEvent(new Event("visit"));
+  detach();
+  toast("");
+  timesShown += 1;
+  page.main = document.createElement("main");
+  main.replaceChildren();
+  main.inert = false;
+  scrollTo(0, 0);
+  open(drawn);
+  focusOn("main");
 }
 
 /** Fetch this screen again. Returns whether the server answered. */
@@ -77,8 +113,9 @@ export async function refresh() {
   const before = timesShown;
   try {
     const { main: drawn, movedTo } = await askForPage(root()?.dataset.address ?? location.href);
-    if (movedTo) location.replace(movedTo);
-    else if (before === timesShown && !entered.outbox.length) show(drawn);
+    if (before !== timesShown || entered.outbox.length) return true;
+    if (movedTo) go(movedTo, { replaces: true });
+    else show(drawn);
     return true;
   } catch {
     return false;

@@ -2,9 +2,10 @@
 
 import { entered } from "./entered.js";
 import { gesture } from "./gestures.js";
+import { host } from "./host.js";
 import { whenSent } from "./outbox.js";
 import { root } from "./page.js";
-import { focusOn, toast } from "./screen.js";
+import { focusOn, go, toast } from "./screen.js";
 
 const BOUNCE_MS = 250;
 const BOUNCE_PIXELS = 20;
@@ -27,9 +28,9 @@ document.addEventListener("click", (event) => {
   if (isBounce(event)) return event.preventDefault();
 
   const link = event.target.closest("a[href]:not([href^='#'])");
-  if (link instanceof HTMLAnchorElement && entered.outbox.length) {
+  if (link instanceof HTMLAnchorElement && (entered.outbox.length || host.isInPage) && link.protocol !== "blob:") {
     event.preventDefault();
-    whenSent().then(() => location.assign(link.href));
+    whenSent().then(() => (link.hasAttribute("download") ? host.download(link.href) : go(link.href)));
   }
 
   const button = event.target.closest("[data-gesture]");

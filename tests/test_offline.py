@@ -1,0 +1,252 @@
+"""The exported app, below a subpath, with its host switched off after one visit."""
+
+import json
+import re
+import shutil
+import tomllib
+import zipfile
+from collections import Counter
+from pathlib import Path
+from random import Random
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from games import DOCS, TINY, played, random_card, solver_for
+from games import roll as random_roll
+from phones import PHONE, button, cell, faults_on, roll, tap, write
+from serving import hosted
+from webkit import until
+from yacht_solver import Game, Reporter, Rules, solve
+from yacht_web import export_app
+
+pytestmark = pytest.mark.offline
+
+BELOW = "some/where"
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory, shared_cache):
+    folder = tmp_path_factory.mktemp("host")
+    export_app(folder / BELOW, Rules.load("yahtzee"), False, Reporter())
+    return folder
+
+
+class Device:
+    def __init__(self, context, port):
+        self.context, self.port = context, port
+        self.root = f"http://127.0.0.1:{port}/{BELOW}/"
+
+    def open(self, address=""):
+        page = self.context.new_page()
+        page.goto(self.root + address)
+        return page
+
+
+@pytest.fixture
+def device(browser, exported):
+    """It has been there once. Any script's error, or a request to another site, fails the test."""
+    faults = []
+    with browser.new_context(**PHONE, reduced_motion="reduce") as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        with hosted(exported) as port:
+            device = Device(context, port)
+            context.on("request", lambda each: device.root in each.url or faults.append(each.url))
+            page = device.open("?dice=11666")
+            expect(button(page, "Keep 6 6 6")).to_be_visible()
+            page.close()
+        yield device
+    assert faults == []
+
+
+def start(page, way, *names, second=""):
+    page.get_by_role("link", name="Play", exact=True).click()
+    for number, name in enumerate(names, 1):
+        page.get_by_label(f"Name of player {number}").fill(name)
+    page.locator(f"#way-{way}").check()
+    page.get_by_label("Player 2 is a").select_option(second)
+    button(page, "Start the game").click()
+    page.wait_for_url(re.compile("games/"))
+    expect(page.locator("#card")).to_be_visible()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name).click()
+    return download.value.path()
+
+
+def test_a_whole_game_is_played_kept_and_reviewed_with_no_host(device):
+    page, model = device.open(), played("yahtzee", ["Ann"], 7)
+    start(page, "every-roll", "Ann")
+    page.reload()
+    for turn in model.turns:
+        for number, dice in enumerate(turn.rolls):
+            kept = Counter(turn.keeps[number - 1] if number else ())
+            page.keyboard.type("".join(map(str, (Counter(dice) - kept).elements())) + "\n")
+    expect(page.locator("#whose")).to_contain_text("Game over")
+    page.close()
+
+    page = device.open("history")
+    page.get_by_role("link", name="Review").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"Ann scored {model.card().total}.")
+    [review] = solver_for("yahtzee").review(model)
+    expect(page.locator(".figures")).to_contain_text(f"{review.luck:+.0f}")
+    assert Game.read(downloaded(page, "Download the record")).turns == model.turns
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Who is the best?")
+    page.get_by_role("link", name="Practise", exact=True).click()
+    expect(page.locator(".whose").first).to_contain_text("Puzzle 1")
+
+
+def ask(page, question):
+    script = """async ([root, body]) => {
+        const {host} = await import(`${root}static/host.js`);
+        return (await host.ask(`${root}api/advise`, {method: "POST", body})).text;
+    }"""
+    return json.loads(page.evaluate(script, [f"/{BELOW}/", json.dumps(question)]))
+
+
+def test_the_advice_is_the_native_librarys(device, client):
+    page, random = device.open(), Random(1)
+
+    def filled(rules, open_boxes):
+        card = random_card(Rules.load(rules), random, open_boxes)
+        entries = {**card.filled, "yahtzee_bonus": card.yahtzee_bonus}
+        return {"filled": entries, "spare": min(card.spare, 3) if card.rules.spare_rolls else None}
+
+    cases = [("yahtzee", count, {"explain": 2}) for count in range(1, 14)]
+    cases += [(name, 2, {"target": 150}) for name in Rules.presets()]
+    cases += [(name, 2, {"opponents": [filled(name, 2)]}) for name in ("yahtzee", "generala")]
+    cases += [("yatzy", 2, {"opponents": [filled("yatzy", 2), filled("yatzy", 1)]})]
+    for rules, open_boxes, goal in cases:
+        dice = random_roll(Rules.load(rules), random)
+        question = {"rules": rules, "dice": dice, **filled(rules, open_boxes), **goal}
+        found, wanted = ask(page, question), client.ask("/api/advise", question)
+        assert "error" not in found, (found, question)
+        for key in ("action", "box", "dice", "value"):
+            ours, theirs = (
+                [each.get(key) for each in answer["options"]] for answer in (found, wanted)
+            )
+            assert ours == (pytest.approx(theirs, abs=1e-9) if key == "value" else theirs), question
+
+
+def test_house_rules_are_solved_once_and_what_is_too_big_says_so(device):
+    rules = Rules.load("yacht-dice").with_settings(["rolls=4"])
+    address = "?" + urlencode({"rules": rules.to_toml(), "dice": "11666"})
+    wanted = f"{solve(rules).advise('11666').best.value:.2f}"
+    page = device.open(address)
+    expect(page.locator("#status")).to_contain_text(re.compile(r"Solving .*%"))
+    expect(page.locator(".moves .worth").first).to_have_text(wanted)
+    page.close()
+
+    page = device.open()
+    page.evaluate("""() => new MutationObserver(() => (window.said += document.body.textContent))
+        .observe(document.body, {subtree: true, childList: true})""")
+    [best, *_] = ask(page, {"rules": tomllib.loads(rules.to_toml()), "dice": "11666"})["options"]
+    assert (f"{best['value']:.2f}", "Solving" in page.evaluate("window.said")) == (wanted, False)
+    for question in ({"rules": "maxi-yatzy", "dice": "116666"}, {"dice": "11666", "target": 300}):
+        assert "too big a job for a phone" in ask(page, question)["error"]
+
+
+def test_taps_made_while_it_wakes_survive_closing_the_tab(device):
+    page = device.open()
+    start(page, "scores", "Ann", "Bo")
+    page.reload()
+    write(page, 0, "sixes", 24)
+    write(page, 1, "chance", 22)
+    expect(page.locator("#status")).to_contain_text("Waking")
+    page.close()
+    expect(device.open("play").locator(".games")).to_contain_text("Ann 24 · Bo 22")
+
+
+def test_two_tabs_lose_no_move_and_all_games_go_down_and_up(device):
+    first = device.open()
+    start(first, "scores", "Ann", "Bo")
+    second = device.open(first.url.removeprefix(device.root))
+    expect(second.locator("#status")).to_be_hidden()
+    for box, points in [("ones", 3), ("twos", 4), ("threes", 9)]:
+        write(first, 0, box, points)
+        write(second, 1, box, 0)
+    for page in (first, second):
+        expect(page.locator("#card .cell:not(.open):not(.unsent)")).to_have_count(6)
+    first.get_by_role("link", name="History").click()
+    archive = downloaded(first, "Download all the games")
+    with zipfile.ZipFile(archive) as games:
+        [name] = games.namelist()
+        assert [card.total for card in Game.from_bytes(games.read(name)).cards] == [16, 0]
+
+    first.get_by_role("button", name=re.compile("Delete the game")).click()
+    expect(first.locator(".games")).to_have_count(0)
+    first.get_by_role("link", name="Play", exact=True).click()
+    first.get_by_label("Choose a file").set_input_files(archive)
+    expect(first.locator(".games")).to_contain_text("Ann 16")
+    assert faults_on(first) == []
+
+
+def test_a_save_that_fails_is_said_and_is_not_shown_as_made(device):
+    page = device.open()
+    start(page, "scores", "Ann")
+    [worker] = page.workers
+    worker.evaluate("""() => {
+        self.put = IDBObjectStore.prototype.put;
+        IDBObjectStore.prototype.put = function () { this.transaction.abort(); };
+    }""")
+    write(page, 0, "sixes", 24)
+    expect(page.get_by_role("alert")).to_contain_text("could not be saved")
+    page.get_by_role("alert").click()
+    worker.evaluate("() => { IDBObjectStore.prototype.put = self.put; }")
+    write(page, 0, "ones", 3)
+    expect(page.locator("#seat-0 .total")).to_have_text("Total 3")
+
+
+def test_a_newer_export_waits_for_the_game_and_keeps_it(device, exported, yacht):
+    shutil.copytree(exported, "newer")
+    Path("tiny.toml").write_text(TINY.to_toml())
+    assert yacht(f"export app newer/{BELOW} --rules tiny.toml --json").json["bytes"] > 10**7
+    with hosted("newer", device.port):
+        page = device.open()
+        start(page, "scores", "Ann")
+        while not page.evaluate(
+            "async () => Boolean((await navigator.serviceWorker.getRegistration()).waiting)"
+        ):
+            page.wait_for_timeout(100)
+        write(page, 0, "sixes", 24)
+        expect(page.locator("#seat-0 .total")).to_have_text("Total 24")
+    page.goto(device.root)
+    expect(page.locator(".corner")).to_have_text("Tiny")
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect(page.locator(".games")).to_contain_text("Ann 24")
+    assert len(page.evaluate("caches.keys()")) == 1
+
+
+def test_a_robot_plays_and_a_sheet_is_read(device):
+    page = device.open()
+    start(page, "virtual", "Ann", second="expected")
+    tap(cell(page, 0, "chance"))
+    expect(page.locator("#last-turns")).to_contain_text("Robot scored")
+    page.get_by_role("link", name="Play", exact=True).click()
+    page.get_by_label("Choose a file").set_input_files(DOCS / "sample-sheet.csv")
+    page.get_by_role("link", name="Advice for Ann").click()
+    page.get_by_label("Beat rivals").check()
+    roll(page, "23356")
+    expect(page.locator("#note")).to_contain_text("7.9%")
+
+
+def test_it_runs_in_webkit(exported, webkit):
+    with hosted(exported) as port:
+        root = f"http://127.0.0.1:{port}/{BELOW}/"
+        webkit.do("url", url=f"{root}?dice=11666")
+        until(lambda: "Keep 6 6 6" in webkit.run("return document.body.innerText"))
+    webkit.do("url", url=f"{root}play")
+    until(lambda: webkit.run("return Boolean(document.querySelector('#name-0'))"))
+    webkit.run(
+        "document.querySelector('#name-0').value = 'Ann'; document.querySelector('.wide').click()"
+    )
+    until(lambda: webkit.run("return Boolean(document.querySelector('#pad'))"))
+    webkit.tap(".cell[data-box=sixes]")
+    webkit.tap("#choices [data-value='24']")
+    until(lambda: "Ann scored 24" in webkit.run("return document.body.innerText"))
+    webkit.do("url", url=f"{root}history")
+    until(lambda: "Ann 24" in webkit.run("return document.body.innerText"))

@@ -1,0 +1,2 @@
+from .offline.export import export_app as export_app
+from .server import Server as Server

@@ -1,0 +1,169 @@
+"""Writing the offline app to a folder."""
+
+import asyncio
+import hashlib
+import importlib.metadata
+import json
+import os
+import re
+import shutil
+import sysconfig
+import tarfile
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from yacht_solver import InputError, Job, Reporter, Rules, Solver, solve
+from yacht_web import assets
+from yacht_web.offline.phone import MAX_SIZE, Phone
+from yacht_web.offline.runtime import PYODIDE, fetch_runtime, program, run
+from yacht_web.site import rules_text
+
+_HERE = Path(__file__).parent
+_LIST = "yacht-files.json"  # What the export wrote, which also marks a folder as one.
+_RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
+_NOT_FOR_PHONES = ("__pycache__", "kernels", "scripts", "bundle.*", "wheels.txt")
+_HEAD = """\
+  <meta http-equiv="content-security-policy" content="default-src 'self'; base-uri 'none'">
+  <link rel="manifest" href="./manifest.json">
+  <link rel="apple-touch-icon" href="./static/icon-192.png">
+</head>"""
+
+
+def export_app(folder: Path, rules: Rules, force: bool, reporter: Reporter) -> int:
+    """Replace any earlier export in the folder, and return the bytes written."""
+    earlier = _earlier_files(folder, force)
+    node = program("node")
+    table = _table_of(rules, reporter)
+    pyodide, wheels = fetch_runtime(reporter)
+    with TemporaryDirectory() as name:
+        scratch, site = Path(name), Path(name, "site")
+        _gather(scratch, pyodide, wheels, rules, table)
+        shutil.copytree(assets.FOLDER, site / "static")
+        shutil.copytree(_HERE / "scripts", site / "static", dirs_exist_ok=True)
+        (site / "runtime").mkdir()
+        for each in _RUNTIME:
+            shutil.copy(scratch / "package" / each, site / "runtime")
+        run([node, str(_HERE / "bundle.mjs")], scratch, "Check that Node.js is 20 or later")
+        (site / "index.html").write_text(_first_screen(rules), encoding="utf-8")
+        (site / "manifest.json").write_text(json.dumps(_manifest()))
+        (site / "licences.txt").write_text(_licences(wheels), encoding="utf-8")
+        names = _seal(site)
+        _replace(folder, site, earlier, names)
+    return sum((folder / each).stat().st_size for each in names)
+
+
+def _earlier_files(folder: Path, force: bool) -> list[str]:
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise InputError(f"{str(folder)!r} is a file. Name a folder.")
+    try:
+        listed = json.loads((folder / _LIST).read_text())
+        return [str(name) for name in listed["files"]]
+    except (OSError, ValueError, LookupError, TypeError):
+        if any(folder.glob("*")) and not force:
+            raise InputError(
+                f"{str(folder)!r} holds other files. Choose an empty folder, or add --force to "
+                "write the app among them."
+            ) from None
+        return []
+
+
+def _table_of(rules: Rules, reporter: Reporter) -> Path:
+    class Measurer(Reporter):
+        def plan(self, job: Job) -> None:
+            if job.size > MAX_SIZE:
+                raise InputError(
+                    f"The table of {rules.title} is {job.size / 1e6:,.0f} MB, and a phone takes "
+                    f"{MAX_SIZE // 10**6}. Export other rules; the score pad will still have these."
+                )
+
+    solve(rules, reporter=Measurer())
+    if (path := Solver.load(rules, reporter=reporter, verify=True).path) is None:
+        raise InputError("The table can't be stored. Set YACHT_CACHE_DIR to a folder that can be.")
+    return path
+
+
+def _gather(scratch: Path, pyodide: Path, wheels: list[Path], rules: Rules, table: Path) -> None:
+    """`app` is what the phone's Python finds at /app."""
+    with tarfile.open(pyodide) as archive:
+        archive.extractall(scratch, filter="data")
+    app = scratch / "app"
+    for wheel in wheels:
+        shutil.unpack_archive(wheel, app, "zip")
+    for package in ("yacht_solver", "yacht_tables", "yacht_web"):
+        shutil.copytree(
+            str(files(package)), app / package, ignore=shutil.ignore_patterns(*_NOT_FOR_PHONES)
+        )
+    (app / "tables").mkdir()
+    shutil.copy(table, app / "tables")
+    (app / "rules.txt").write_text(rules_text(rules), encoding="utf-8")
+    shutil.copy(_HERE / "bundle.py", scratch)
+
+
+def _first_screen(rules: Rules) -> str:
+    """The adviser, drawn now, so that it is there before Python is."""
+    with ThreadPoolExecutor(1) as apart:  # The caller may be inside an event loop.
+        drawn = apart.submit(asyncio.run, Phone(rules, "./").answer("GET", "/", b"")).result()
+    page = drawn.body.decode().replace(f".{assets.ADDRESS}/", "./static/")
+    return page.replace('app.js" blocking="render"', 'start.js"').replace("</head>", _HEAD)
+
+
+def _manifest() -> dict[str, object]:
+    icons = [
+        {"src": f"static/icon-{n}.png", "sizes": f"{n}x{n}", "purpose": "any maskable"}
+        for n in (192, 512)
+    ]
+    colours = {"theme_color": "#0f4635", "background_color": "#f3efe6"}
+    return {"name": "Yacht", "start_url": "./", "display": "standalone", "icons": icons, **colours}
+
+
+def _licences(wheels: list[Path]) -> str:
+    parts = [
+        f"Pyodide {PYODIDE} is under the Mozilla Public License, https://mozilla.org/MPL/2.0/.\n"
+        f"Its source is at https://github.com/pyodide/pyodide/tree/{PYODIDE}.\n"
+        "It holds Python, whose licence is at https://docs.python.org/3.14/license.html."
+    ]
+    own = [
+        each for each in importlib.metadata.files("yacht-solver") or () if each.name == "LICENSE"
+    ]
+    parts += [f"yacht-solver\n\n{each.read_text()}" for each in own]
+    if (python := Path(sysconfig.get_path("stdlib"), "LICENSE.txt")).is_file():
+        parts.append(f"Python\n\n{python.read_text(encoding='utf-8')}")
+    for wheel in wheels:
+        with zipfile.ZipFile(wheel) as archive:
+            names = filter(
+                re.compile(r"dist-info/(licenses/.*[^/]$|LICEN)").search, archive.namelist()
+            )
+            parts += [f"{name}\n\n{archive.read(name).decode(errors='replace')}" for name in names]
+    return f"\n\n{'=' * 79}\n".join(parts)
+
+
+def _seal(site: Path) -> list[str]:
+    """Give the service worker every file's hash, so that it changes whenever any of them does."""
+    worker = site / "static" / "keeper.js"
+    script = worker.read_text(encoding="utf-8")
+    worker.unlink()
+    paths = sorted(filter(Path.is_file, site.rglob("*")))
+    facts = {
+        path.relative_to(site).as_posix(): [
+            hashlib.sha256(path.read_bytes()).hexdigest(),
+            path.stat().st_size,
+        ]
+        for path in paths
+    }
+    version = hashlib.sha256(f"{facts}{script}".encode()).hexdigest()[:16]
+    edition = json.dumps({"version": version, "files": facts})
+    (site / "keeper.js").write_text(f"self.edition = {edition};\n\n{script}", encoding="utf-8")
+    names = [*facts, "keeper.js", _LIST]
+    (site / _LIST).write_text(json.dumps({"format": 1, "files": names}, indent=1))
+    return names
+
+
+def _replace(folder: Path, site: Path, earlier: list[str], names: list[str]) -> None:
+    """Only an export's own files are ever removed."""
+    shutil.copytree(site, folder, dirs_exist_ok=True)
+    for name in set(earlier) - set(names):
+        if (path := (folder / name).resolve()).is_relative_to(folder.resolve()) and path.is_file():
+            path.unlink()
