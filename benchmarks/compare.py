@@ -197,9 +197,26 @@ def random_positions(rules: Rules, count: int) -> list[tuple[Scorecard, list[int
     return positions
 
 
+def guide() -> None:
+    yacht("guide --rules crag --lines 2")  # Compile.
+    found = json.loads(beside_peer("`guide`", "guide --json").output)
+    report("what that guide averages", f"{found['expected_score']:.2f}")
+
+
 PARTS = {
     part.__name__: part
-    for part in (solves, numpy_form, queries, maxi, spare_rolls, duel, odds, simulation, bulk)
+    for part in (
+        solves,
+        numpy_form,
+        queries,
+        maxi,
+        spare_rolls,
+        duel,
+        odds,
+        simulation,
+        bulk,
+        guide,
+    )
 }
 
 

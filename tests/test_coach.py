@@ -10,7 +10,7 @@ import pytest
 
 from games import DOCS, FIXTURES, TINY, played, solver_for
 from yacht_solver import Exercise, Game, History, SavedGame, Scorecard, Solver, Solvers
-from yacht_solver._coach.habits import habit_of
+from yacht_solver._phrases.mistakes import habit_of
 
 GAMES = Path("data/games")
 

@@ -21,7 +21,7 @@ from webkit import until
 from yacht_solver import Game, Reporter, Rules, solve
 from yacht_web import export_app
 
-pytestmark = pytest.mark.offline
+pytestmark = pytest.mark.slow
 
 BELOW = "some/where"
 
@@ -232,6 +232,17 @@ def test_a_robot_plays_and_a_sheet_is_read(device):
     page.get_by_label("Beat rivals").check()
     roll(page, "23356")
     expect(page.locator("#note")).to_contain_text("7.9%")
+
+
+def test_the_guide_and_the_robots_come_with_the_export(device):
+    page = device.open("guide")
+    expect(page.locator(".guide li")).to_have_count(len(solver_for("yahtzee").guide().lines))
+    for robot in ("guide", "Casual"):
+        start(page, "virtual", "Ann", second=robot)
+        tap(cell(page, 0, "chance"))
+        expect(page.locator("#last-turns")).to_contain_text("Robot scored")
+    page.goto(f"{device.root}guide?rules=crag")
+    expect(page.locator("main")).to_contain_text("too big a job for a phone")
 
 
 def test_it_runs_in_webkit(exported, webkit):

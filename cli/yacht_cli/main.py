@@ -18,6 +18,7 @@ _COMMANDS = (
     "review",
     "history",
     "train",
+    "guide",
     "stats",
     "compare",
     "simulate",

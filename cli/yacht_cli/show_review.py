@@ -6,6 +6,7 @@ from yacht_solver.phrases import (
     counted,
     goal_loss_text,
     goal_text,
+    likeness,
     move_text,
     percent,
     shown,
@@ -46,7 +47,12 @@ def show_review(rules: Rules, review: Review, top: int) -> None:
         loss = goal_loss_text(review.goal, each.goal_loss)
         rows.append([each.turn, each.roll, spaced(each.dice), *moves, loss])
     if review.mistakes:
-        say(table(rows, left=5, gap=2))
+        head, *lines = table(rows, left=5, gap=2).split("\n")
+        say(head)
+        for line, mistake in zip(lines, review.mistakes, strict=False):
+            say(f"{line}\n{wrapped(mistake.tip or '', indent=8)}".rstrip())
+    if review.most_like:
+        say(f"  {likeness(review)}")
 
 
 def mistakes_text(review: Review) -> str:

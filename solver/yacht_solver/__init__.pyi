@@ -4,6 +4,7 @@ from ._analysis.advice import Ending as Ending
 from ._analysis.advice import Outlook as Outlook
 from ._analysis.grade import Grade as Grade
 from ._analysis.grade import Weakness as Weakness
+from ._analysis.opponents import Opponent as Opponent
 from ._analysis.review import Decision as Decision
 from ._analysis.review import Review as Review
 from ._analysis.review import Trend as Trend
@@ -17,10 +18,13 @@ from ._coach.history import History as History
 from ._coach.history import PlayerHistory as PlayerHistory
 from ._coach.practice import Exercise as Exercise
 from ._coach.practice import Verdict as Verdict
+from ._coach.progress import Practice as Practice
 from ._duel.course import DuelSize as DuelSize
 from ._duel.whole import DuelTable as DuelTable
 from ._errors import InputError as InputError
 from ._files import atomic_write as atomic_write
+from ._guide.guide import Guide as Guide
+from ._guide.guide import GuideLine as GuideLine
 from ._json.answers import Answer as Answer
 from ._json.answers import DecisionAnswer as DecisionAnswer
 from ._json.answers import OptionAnswer as OptionAnswer

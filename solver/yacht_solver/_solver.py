@@ -22,7 +22,7 @@ from yacht_solver._errors import InputError, whole_number
 from yacht_solver._files import FilePath
 from yacht_solver._goals.valuers import TargetValuer
 from yacht_solver._play.entries import Entries
-from yacht_solver._play.goal import AVERAGE, WIN, Goal
+from yacht_solver._play.goal import AVERAGE, GUIDE_LINES, WIN, Goal
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard, checked_card, state_of
 from yacht_solver._play.seating import Seating, next_seat
@@ -37,12 +37,15 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from yacht_solver._analysis.grade import Chooser, Grade
+    from yacht_solver._analysis.opponents import Opponent
+    from yacht_solver._analysis.policies import Policy
     from yacht_solver._analysis.review import Review
     from yacht_solver._analysis.simulate import Simulation
     from yacht_solver._analysis.stats import Stats
     from yacht_solver._duel.course import DuelSize
     from yacht_solver._duel.whole import DuelTable, WholeDuel
-    from yacht_solver._learning.policies import Policy
+    from yacht_solver._guide.guide import Guide
+    from yacht_solver._play.actions import Action
     from yacht_solver._play.game import AnyGame, Game
 
 _TURNS_KEPT = 128  # The rolls of a turn share their work. Each turn takes some 40 kB.
@@ -188,15 +191,14 @@ class Solver:
         return self._advice(position, seating, chosen, explain, exact)
 
     def hint(self, game: Game, strategy: Goal | str = "expected", explain: int = 0) -> Advice:
-        """Advice on a game's dice, by "expected", "greedy", "win" or a target like "target:300"."""
+        """Advice on a game's dice, by any `Goal`. Its `best` is what that strategy does."""
         from yacht_solver._play.game import checked_game
 
         at, seat = checked_game(game).position, game.players.index(game.player)
         asking.position_of(self.rules, at.dice, at.roll, None, at.card)  # Are the rules these?
         goal = asking.goal_of(strategy, None, True)
-        return self._advice(
-            at, asking.seating_of(at.card, game.opponents(), seat, goal), goal, explain
-        )
+        seating = asking.seating_of(at.card, game.opponents(), seat, goal)
+        return self._advice(at, seating, goal, explain, lot=f"{game.seed} {len(game.turns)}")
 
     def play_on(
         self, game: AnyGame, roll: Callable[[AnyGame], DiceLike | None] | None = None
@@ -208,14 +210,33 @@ class Solver:
         from yacht_solver._analysis.standings import decided
 
         while game.needs_nobody:
-            if game.dice:
-                goal, at = Goal.parse(game.computers[game.player]), game.position
-                seat = game.players.index(game.player)
+            if not game.dice:
+                game = game.roll(roll(game) if roll else None)
+            elif (goal := Goal.parse(game.computers[game.player])) != WIN:
+                game = game.play(self.hint(game, goal).best)
+            else:
+                at, seat = game.position, game.players.index(game.player)
                 seating = asking.seating_of(at.card, game.opponents(), seat, goal)
                 game = game.play(decided(self._solution, self._advisers, seating, goal, at).best)
-            else:
-                game = game.roll(roll(game) if roll else None)
         return game
+
+    def guide(self, lines: int = GUIDE_LINES) -> Guide:
+        """A strategy of at most so many lines that a person can learn. It is found only once."""
+        from yacht_solver._guide.guide import guide_of
+
+        return guide_of(self._solution, lines)
+
+    def opponents(self) -> list[Opponent]:
+        """A few strategies by plain names, from easy to perfect."""
+        from yacht_solver._analysis.opponents import opponents
+
+        return opponents(self._solution)
+
+    def prepare_strategy(self, strategy: Goal | str) -> None:
+        """Find the guide or tune the robot that a strategy needs, or refuse it, before a game."""
+        if (goal := Goal.parse(strategy)).kind == "guide":
+            self.guide()
+        valuer_for(goal, self._solution)
 
     def chance(self, card: Scorecard, target: int) -> float:
         """The best chance, before rolling, of a final score of at least `target`."""
@@ -268,13 +289,48 @@ class Solver:
         self._standings.cache_clear()
         return table
 
-    def review(self, game: Game, goal: Goal | str | None = None) -> list[Review]:
+    def review(
+        self, game: Game, goal: Goal | str | None = None, *, tips: bool = True
+    ) -> list[Review]:
         """Each player's luck and mistakes, judged by `goal`, or else by what they played for."""
         from yacht_solver._analysis.reviewer import review_game
         from yacht_solver._play.game import checked_game
 
+        def coach(
+            adviser: Adviser, at: Position, advice: Advice, played: Action
+        ) -> tuple[str, str | None]:
+            from yacht_solver._analysis.explain import outlooks
+            from yacht_solver._phrases.mistakes import habit_of
+
+            kind, tip = habit_of(at.card, played, advice.best), None
+            if tips:
+                both = [
+                    each
+                    for each in advice.options
+                    if each.choice in (advice.best.choice, played.choice)
+                ]
+                tip = self.tip(
+                    at, structs.replace(advice, outlooks=outlooks(adviser, at, both)), played
+                )
+            return kind, tip
+
         asking.card_under(self.rules, checked_game(game).card())
-        return review_game(self._solution, self._advisers, game, goal)
+        return review_game(self._solution, self._advisers, game, goal, coach)
+
+    def tip(self, position: Position, advice: Advice, played: Action) -> str:
+        """Why the best move beats one that was `played`. The advice must have explained both."""
+        from yacht_solver._analysis.opponents import stored_guide
+        from yacht_solver._phrases.mistakes import tip_for
+
+        outlooks = {outlook.option.choice: outlook for outlook in advice.outlooks}
+        if not {played.choice, advice.best.choice} <= outlooks.keys():
+            raise InputError("That move has no outlook in this advice. Raise its explain.")
+        tip = tip_for(position.card, advice, outlooks[played.choice], outlooks[advice.best.choice])
+        if guide := stored_guide(self._solution):
+            action, line = guide.follow(position)
+            if action.choice == advice.best.choice:
+                return f"{tip} The guide says: “{line.text}”"
+        return tip
 
     def stats(self, card: Scorecard | None = None) -> Stats:
         """The exact distribution of the final score when playing for the best average."""
@@ -309,7 +365,7 @@ class Solver:
 
         The dict has the arguments of `option_values`, and an "action_mask" over its columns.
         """
-        from yacht_solver._learning.policies import grade_batch
+        from yacht_solver._analysis.policies import grade_batch
 
         return grade_batch(self._solution, policy, games, seed)
 
@@ -317,7 +373,7 @@ class Solver:
         self, games: int, seed: int = 0, random_share: float = 0.0
     ) -> Iterator[dict[str, NDArray[Any]]]:
         """Positions from optimal play, or with a share of random moves, as pieces of a table."""
-        from yacht_solver._learning.policies import sample_moves
+        from yacht_solver._analysis.policies import sample_moves
 
         return sample_moves(self._solution, games, seed, random_share)
 
@@ -337,13 +393,13 @@ class Solver:
         the dice whose places are the set bits of k, and the boxes follow. Illegal options are NaN.
         Rules with spare rolls need `spare`: those held at the start of the turn.
         """
-        from yacht_solver._analysis.bulk import option_values
+        from yacht_solver._bulk.values import option_values
 
         return option_values(self._solution, filled, upper, armed, dice, roll, spare)
 
     def value_table(self) -> dict[str, NDArray[Any]]:
         """Every state as columns: `filled`, `upper` and `armed` as above, and `points_to_come`."""
-        from yacht_solver._analysis.bulk import value_table
+        from yacht_solver._bulk.values import value_table
 
         return value_table(self._solution)
 
@@ -353,7 +409,13 @@ class Solver:
         return [self.advise(hand, roll) for roll in rolls for hand in hands]
 
     def _advice(
-        self, position: Position, seating: Seating, goal: Goal, explain: int, exact: bool = False
+        self,
+        position: Position,
+        seating: Seating,
+        goal: Goal,
+        explain: int,
+        exact: bool = False,
+        lot: str = "",
     ) -> Advice:
         if exact and goal == WIN:
             from yacht_solver._goals.win import WinValuer
@@ -361,8 +423,12 @@ class Solver:
             WinValuer(self._solution, WIN).exact_shares(seating, at_any_cost=True)
             adviser = Adviser(self._solution, seating, WIN)  # A remembered one may be an estimate.
         else:
-            adviser = self._advisers(seating, goal)
-        if adviser.exact:
+            adviser = self._advisers(seating, AVERAGE if goal.is_like_a_person else goal)
+        if goal.is_like_a_person:
+            from yacht_solver._analysis.opponents import as_played_by
+
+            advice = as_played_by(self._solution, self._advisers, goal, position, lot)
+        elif adviser.exact:
             advice = adviser.advise(position)
         else:
             advice = self._estimates(adviser, seating, position)

@@ -24,9 +24,9 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from yacht_solver._bulk.batch import Batch, Observations, Randomness, regrets
 from yacht_solver._errors import InputError, quoted, whole_number
 from yacht_solver._files import FilePath
-from yacht_solver._learning.batch import Batch, Observations, Randomness, regrets
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import spaced
 from yacht_solver._rules.rules import Rules, model_of

@@ -8,6 +8,7 @@
 """
 
 from yacht_solver._phrases.figures import counted, percent, shown
+from yacht_solver._phrases.guides import GUIDE_PARTS, guide_score
 from yacht_solver._phrases.moves_in_words import (
     bonus_prospects,
     chance_text,
@@ -25,6 +26,7 @@ from yacht_solver._phrases.moves_in_words import (
 from yacht_solver._phrases.results import (
     goal_loss_text,
     headline,
+    likeness,
     outcome,
     trend_text,
     turning_point_text,
@@ -34,6 +36,7 @@ from yacht_solver._phrases.steps import step_text
 from yacht_solver._rules.dice import spaced
 
 __all__ = [
+    "GUIDE_PARTS",
     "bonus_prospects",
     "box_needs",
     "box_pays",
@@ -42,8 +45,10 @@ __all__ = [
     "goal_loss_text",
     "goal_note",
     "goal_text",
+    "guide_score",
     "headline",
     "likely_endings",
+    "likeness",
     "loss_text",
     "move_text",
     "outcome",

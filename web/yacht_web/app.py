@@ -21,12 +21,22 @@ from yacht_web import api, assets, openapi
 from yacht_web.api_types import Progress
 from yacht_web.errors import PendingError, StatusError
 from yacht_web.guard import HEADERS, Guard
-from yacht_web.pages import adviser, history, new_game, practice, review, rules, table, upload
+from yacht_web.pages import (
+    adviser,
+    guide,
+    history,
+    new_game,
+    practice,
+    review,
+    rules,
+    table,
+    upload,
+)
 from yacht_web.pages.rendering import page
 from yacht_web.routes import Fields, Route
 from yacht_web.site import Site
 
-_PAGES = (adviser, new_game, table, review, history, practice, rules, upload)
+_PAGES = (adviser, new_game, table, review, history, practice, guide, rules, upload)
 ROUTES = [
     *api.routes,
     *(route for module in _PAGES for route in module.routes),

@@ -48,6 +48,8 @@ class Games:
             Solver.check_game(game)
             if game.keeping != "scores" and game.hints != "never":  # A huge game is refused here.
                 self._solvers.solver(game.rules).value(game.card())
+            for strategy in game.computers.values():
+                self._solvers.solver(game.rules).prepare_strategy(strategy)
             if any(Goal.parse(goal).is_chance for goal in game.computers.values()):
                 self._solvers.solver(game.rules).prepare(game.cards)  # Or a robot might get stuck.
             return self._played_on(game, None)

@@ -2,9 +2,9 @@
 
 import click
 
-from yacht_cli.flags import asked_rules, json_flag, rules_flag
+from yacht_cli.flags import asked_rules, default_rules, json_flag, rules_flag
 from yacht_cli.terminal import TerminalReporter, clipped, say, say_json, shell_word, table, wrapped
-from yacht_solver import GameEntry, History, PlayerHistory, SavedGame
+from yacht_solver import GameEntry, History, PlayerHistory, Rules, SavedGame
 from yacht_solver.phrases import counted, headline, shown, trend_text
 
 _GAMES_LISTED = 10
@@ -73,6 +73,12 @@ def _show_player(player: PlayerHistory) -> None:
         often = f"{counted(habit.mistakes, 'time')} in {counted(player.decisions, 'decision')}"
         say(f"  {habit.kind} costs {habit.loss:.1f} a game ({often}).")
         say(wrapped(habit.tip, indent=4))
+    if player.weaknesses:
+        kind = player.weaknesses[0].kind.lower().replace(" ", "-")
+        drill = f"yacht train --player {shell_word(player.name)} --kind {kind}"
+        if player.rules != default_rules():
+            drill += f" --rules {player.rules if player.rules in Rules.presets() else 'FILE'}"
+        say(f"  For a drill, or with --mine for your own examples:\n    {drill}")
     say()
 
 

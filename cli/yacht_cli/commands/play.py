@@ -36,7 +36,7 @@ from yacht_solver.phrases import shown
     "computers",
     multiple=True,
     metavar="[NAME=]KIND",
-    help="Add a computer player: optimal, greedy, win or target:N.",
+    help="Add a computer player: optimal, guide, casual:N, random, greedy, win or target:N.",
 )
 @click.option("--virtual", is_flag=True, help="Let the program roll the dice.")
 @click.option("--seed", type=int, metavar="S", help="Virtual dice that repeat a game.")
@@ -157,6 +157,8 @@ def _start(
     solver = load_solver(game.rules)
     for card in game.cards:  # Any wait comes before the first turn.
         solver.value(card)
+    for strategy in game.computers.values():
+        solver.prepare_strategy(strategy)
     if needs_chances:
         solver.prepare(game.cards)
 

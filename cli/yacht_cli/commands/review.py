@@ -38,9 +38,9 @@ def review(
       yacht review games/ --player Ann
     """
     chosen = None if goal is None else Goal.parse(goal)
-    if chosen == Goal("greedy"):
+    if chosen and not (chosen.is_chance or chosen == Goal()):
         raise InputError(
-            "--goal can't be greedy. Choose expected, win or a target like target:300."
+            f"--goal can't be {chosen}. Choose expected, win or a target like target:300."
         )
     names = files or (str(SavedGame.latest()),)
     games = [found for name in names for found in _games_in(name, rules_source)]

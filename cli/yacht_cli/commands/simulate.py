@@ -17,7 +17,7 @@ from yacht_solver.phrases import counted, percent
     "--strategy",
     default="expected",
     metavar="X",
-    help="expected, target:N, win, estimate or greedy.",
+    help="expected, target:N, win, estimate, greedy, guide, casual:N or random.",
 )
 @click.option("--against", multiple=True, metavar="Y,...", help="The opponents' strategies.")
 @rules_flag

@@ -2,9 +2,7 @@
 
 import secrets
 import sys
-from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout, suppress
-from itertools import islice
 
 import click
 
@@ -12,7 +10,7 @@ from yacht_cli.flags import json_flag, load_rules, rules_flag
 from yacht_cli.table_play.board import card_in_brief, payouts
 from yacht_cli.table_play.prompts import QuitError, ask, without_verb
 from yacht_cli.terminal import TerminalReporter, say, say_json, wrapped
-from yacht_solver import Exercise, InputError, Solver, Solvers, Verdict
+from yacht_solver import Exercise, InputError, Practice, Solver, Solvers, Verdict
 from yacht_solver.phrases import counted, goal_text, roll_text, shown, spaced
 
 _HELP = """\
@@ -23,40 +21,60 @@ _HELP = """\
 
 @click.command()
 @click.option("--count", type=click.IntRange(1, 10_000), default=10, metavar="N", help="Ask N.")
-@click.option("--seed", type=int, metavar="S", help="Repeats the positions.  [default: new ones]")
+@click.option("--seed", type=int, metavar="S", help="Repeats the positions, and ignores progress.")
 @click.option("--mine", is_flag=True, help="Ask about the mistakes in your saved games.")
-@click.option("--player", metavar="NAME", help="With --mine: whose.  [default: everyone's]")
+@click.option("--kind", metavar="KIND", help="Only this kind of mistake, as history names it.")
+@click.option("--player", metavar="NAME", help="Whose progress, and with --mine whose mistakes.")
 @rules_flag
 @json_flag
 def train(
     count: int,
     seed: int | None,
     mine: bool,
+    kind: str | None,
     player: str | None,
     rules_source: str | None,
     as_json: bool,
 ) -> None:
-    """Practise positions in which the natural move is wrong.
+    """Practise positions in which the natural move is wrong. Those that you miss come back.
 
     \b
     Examples:
       yacht train
       yacht train --rules yatzy --count 5
       yacht train --mine --player Ann
+      yacht train --kind chasing-straights --player Ann
     """
-    if player is not None and not mine:
-        raise InputError(f"--player {player!r} only goes with --mine. Add that, or drop it.")
     rules, reporter = load_rules(rules_source), TerminalReporter()
-    solvers = Solvers(rules, reporter=reporter)
+    solvers, kind = (
+        Solvers(rules, reporter=reporter),
+        None if kind is None else Exercise.kind_named(kind),
+    )
+    practice = Practice(player, secrets.randbelow(10**9), reporter) if seed is None else None
+    only = None if mine and not rules_source else rules
     if mine:
-        only = rules if rules_source else None
-        exercises = Exercise.from_mistakes(solvers, player, only, seed=seed, reporter=reporter)
+        fresh = Exercise.from_mistakes(
+            solvers, player, only, seed=seed, reporter=reporter, kind=kind
+        )
     else:
         seed = secrets.randbelow(10**9) if seed is None else seed
-        exercises = Exercise.from_play(solvers.solver(rules), seed)
+        fresh = Exercise.from_play(solvers.solver(rules), seed, kind)
 
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        verdicts = _practise(solvers, exercises, count, player)
+        verdicts: list[Verdict] = []
+        with suppress(QuitError):
+            for number in range(count):
+                exercise = (
+                    practice.next(only, fresh, number, kind=kind, mine=mine)
+                    if practice
+                    else next(fresh, None)
+                )
+                if exercise is None:
+                    _run_out(number, player, kind)
+                    break
+                verdicts.append(_ask(solvers, exercise, f"{number + 1} of {count}"))
+                if practice:
+                    practice.note(exercise, verdicts[-1].right)
         right = sum(verdict.right for verdict in verdicts)
         mean_loss = sum(verdict.points_lost for verdict in verdicts) / max(len(verdicts), 1)
         if verdicts:
@@ -66,27 +84,23 @@ def train(
         say_json({"positions": len(verdicts), "right": right, "mean_loss": mean_loss, "seed": seed})
 
 
-def _practise(
-    solvers: Solvers, exercises: Iterator[Exercise], count: int, player: str | None
-) -> list[Verdict]:
-    verdicts = []
-    with suppress(QuitError):
-        for number, exercise in enumerate(islice(exercises, count), 1):
-            _show(exercise, f"{number} of {count}")
-            verdict = _answer(solvers.solver(exercise.position.card.rules), exercise)
-            say(wrapped(verdict.summary), "green" if verdict.right else "yellow")
-            for lesson in verdict.lessons:
-                say(wrapped(lesson))
-            verdicts.append(verdict)
-        if not verdicts:
-            whose = "" if player is None else f" by {player!r}"
-            raise InputError(
-                f"The saved games have no mistakes{whose} to practise. "
-                "Play with the dice noted, or drop --mine."
-            )
-        if len(verdicts) < count:
-            say("\nThat was the last of the mistakes.")
-    return verdicts
+def _run_out(asked: int, player: str | None, kind: str | None) -> None:
+    if not asked:
+        which = f" by {player!r}" * (player is not None) + f' of the kind "{kind}"' * bool(kind)
+        raise InputError(
+            f"The saved games have no mistakes{which} that are left to practise. "
+            "Play with the dice noted, or drop --mine."
+        )
+    say("\nThat was the last of the mistakes.")
+
+
+def _ask(solvers: Solvers, exercise: Exercise, place: str) -> Verdict:
+    _show(exercise, place)
+    verdict = _answer(solvers.solver(exercise.position.card.rules), exercise)
+    say(wrapped(verdict.summary), "green" if verdict.right else "yellow")
+    for lesson in filter(None, (verdict.tip, *verdict.lessons)):
+        say(wrapped(lesson))
+    return verdict
 
 
 def _show(exercise: Exercise, place: str) -> None:

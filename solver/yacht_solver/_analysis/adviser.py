@@ -92,4 +92,8 @@ def valuer_for(goal: Goal, solution: Solution) -> Valuer:
         from yacht_solver._goals.win import WinValuer
 
         return WinValuer(solution, goal)
+    if goal.kind == "casual":
+        from yacht_solver._goals.casual import CasualValuer
+
+        return CasualValuer(solution, goal)
     return GreedyValuer(solution, goal) if goal.kind == "greedy" else Valuer(solution, goal)

@@ -1,5 +1,7 @@
 """Playing a batch of games, all advanced a turn at a time."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from yacht_solver._analysis.adviser import valuer_for
@@ -12,6 +14,9 @@ from yacht_solver._play.seating import turns_to_come
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Ints
 
+if TYPE_CHECKING:
+    from yacht_solver._analysis.action_by_action import ActionByAction
+
 _GROUPS = 512
 
 
@@ -21,8 +26,14 @@ class Match:
     def __init__(self, solution: Solution, goals: list[Goal], seed: int) -> None:
         self._form, self._model, self._seed = solution.engine.compiled, solution.model, seed
         self._valuers = [valuer_for(goal, solution) for goal in goals]
+        self._by_action = {
+            player: _action_by_action(solution, goal)
+            for player, goal in enumerate(goals)
+            if goal.kind in ("guide", "random")
+        }
         for valuer in self._valuers:
             valuer.prepare_batches(len(goals))
+        self.goes_action_by_action = bool(self._by_action)
         self.is_exact = all(valuer.batches_are_exact for valuer in self._valuers)
 
     def play(self, games: range, workers: Workers) -> Ints:
@@ -30,8 +41,13 @@ class Match:
         count = len(self._valuers)
         cards = np.zeros((count, len(games), 2), np.int32)
         cards[:, :, STATE] = self._model.space.start
+        played = {n: each.play(self._seed, n, games) for n, each in self._by_action.items()}
         for number, seat in enumerate(turns_to_come([len(self._model.boxes)] * count)):
-            self._take_turn(cards, (seat - games.start) % count, number // count, games, workers)
+            player, turn = (seat - games.start) % count, number // count
+            if player in played:
+                cards[player] = played[player][turn]
+            else:
+                self._take_turn(cards, player, turn, games, workers)
         return cards[:, :, TOTAL].astype(int)
 
     def _take_turn(
@@ -49,7 +65,7 @@ class Match:
                 raise InterruptedError
             chunk = slice(start, start + _GROUPS)
             listed = self._form.list_moves(states[chunk])
-            values = valuer.value_batch(listed, cards[:, chunk], player)
+            values = valuer.value_batch(listed, cards[:, order[bounds[:-1][chunk]]], player)
             chunk_bounds = bounds[start : start + _GROUPS + 1]
             groups = Groups(order, picks, chunk_bounds, listed, values)
             roll_turns(turn, self._form.choices, groups, stream, cards[player], decided, buffers)
@@ -63,3 +79,9 @@ class Match:
         places = np.zeros(min(2 ** self._model.space.size.bit_length(), 2**20), np.int32)
         groups = group_games(cards, places, games, bounds, states)
         return games, bounds[: groups + 1], states[:groups]
+
+
+def _action_by_action(solution: Solution, goal: Goal) -> "ActionByAction":
+    from yacht_solver._analysis.action_by_action import ActionByAction
+
+    return ActionByAction(solution, goal)

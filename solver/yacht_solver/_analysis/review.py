@@ -18,6 +18,7 @@ class Decision(Struct, frozen=True):
     `played`, `best` and `loss` go by the average score. `goal_best` and `goal_loss` go by the
     review's goal, so for a target or the win that loss is a chance. `hinted` says that advice was
     on show. `cards` is everyone's at the time, in seat order, and `seat` is this player's.
+    A mistake has its `kind`, as in `Habit`, and a `tip` on what holds in this position.
 
     >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
     >>> [decision] = Solver.load("yahtzee").review(game)[0].decisions
@@ -36,6 +37,8 @@ class Decision(Struct, frozen=True):
     cards: tuple[Scorecard, ...] = ()
     seat: int = 0
     is_final: bool = False  # As in `Position`.
+    kind: str | None = None
+    tip: str | None = None
 
     @property
     def loss(self) -> float:
@@ -78,7 +81,8 @@ class Review(Struct, frozen=True):
     What can't be judged in them, `unjudged`, is counted within `luck`.
 
     `expected_scores` starts before the game's first turn, and goes on after each, whoever took it.
-    So does `win_chances`, if anyone is judged by the win.
+    So does `win_chances`, if anyone is judged by the win. `most_like` names the `Opponent` whose
+    losses are nearest, once half of a game's turns have been judged whole.
 
     >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
     >>> [review] = Solver.load("yahtzee").review(game)
@@ -100,6 +104,7 @@ class Review(Struct, frozen=True):
     expected_scores: tuple[float, ...] = ()
     win_chances: tuple[float, ...] = ()
     turning_points: tuple[TurningPoint, ...] = ()
+    most_like: str | None = None
 
     @property
     def expected(self) -> float:

@@ -1,22 +1,28 @@
 """Going through a game again, to separate luck from skill."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from yacht_solver._analysis.adviser import Advisers, valuer_for
+from yacht_solver._analysis.advice import Advice
+from yacht_solver._analysis.adviser import Adviser, Advisers, valuer_for
 from yacht_solver._analysis.asking import expected_score, seating_of
+from yacht_solver._analysis.opponents import opponents
 from yacht_solver._analysis.review import Decision, Review, TurningPoint
 from yacht_solver._analysis.standings import decided, win_chances
 from yacht_solver._errors import InputError
 from yacht_solver._play.actions import Action
 from yacht_solver._play.game import Game
 from yacht_solver._play.goal import AVERAGE, WIN, Goal
+from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import Seating
 from yacht_solver._play.turn import Turn
 from yacht_solver._rules.dice import Dice
 from yacht_solver._tables.solution import Solution
+
+# From a position, its advice and a mistake in it, to the mistake's kind and tip.
+Coach = Callable[[Adviser, Position, Advice, Action], tuple[str, str | None]]
 
 _LEAST_SWING = 0.1
 
@@ -35,7 +41,7 @@ def review_goals(game: Game, goal: Goal | str | None) -> list[Goal]:
 
 
 def review_game(
-    solution: Solution, advisers: Advisers, game: Game, goal: Goal | str | None
+    solution: Solution, advisers: Advisers, game: Game, goal: Goal | str | None, coach: Coach
 ) -> list[Review]:
     goals = review_goals(game, goal)
     for each in set(goals):
@@ -43,7 +49,7 @@ def review_game(
     for start in game.starts:  # This may solve the whole game, and then it does so first.
         expected_score(solution, start)
     accounts = {
-        name: _Account(solution, advisers, start, own)
+        name: _Account(solution, advisers, start, own, coach)
         for name, start, own in zip(game.players, game.starts, goals, strict=True)
     }
     replay = game.restarted()
@@ -69,9 +75,10 @@ class _Account:
     """What has moved one player's expected score so far."""
 
     def __init__(
-        self, solution: Solution, advisers: Advisers, start: Scorecard, goal: Goal
+        self, solution: Solution, advisers: Advisers, start: Scorecard, goal: Goal, coach: Coach
     ) -> None:
         self._solution, self._advisers, self._goal = solution, advisers, goal
+        self._coach = coach
         self._start = self._expected = expected_score(solution, start)
         if solution.has_whole_values:  # It isn't worth solving for this figure alone.
             self._start = expected_score(solution, Scorecard(start.rules))
@@ -98,7 +105,8 @@ class _Account:
 
         def choose(game: Game) -> Action:
             position, seat = game.position, game.players.index(game.player)
-            advice = self._advisers(Seating((position.card,)), AVERAGE).advise(position)
+            adviser = self._advisers(Seating((position.card,)), AVERAGE)
+            advice = adviser.advise(position)
             if turn.final_only:
                 self._unjudged += advice.best.value - self._expected
             else:
@@ -109,9 +117,12 @@ class _Account:
             if self._goal.is_chance:
                 seating = seating_of(position.card, game.opponents(), seat, self._goal)
                 by_goal = decided(self._solution, self._advisers, seating, self._goal, position)
+                adviser = self._advisers(seating, self._goal)
             assert played, "A game holds only legal moves."
             self._expected = played.value
             is_shown = game.shows_every_hint or len(game.rolls) in turn.hinted
+            loss = by_goal.shortfall(played)
+            kind, tip = self._coach(adviser, position, by_goal, played) if loss else (None, None)
             decision = Decision(
                 turn=len(position.card.filled) + 1,
                 roll=position.roll,
@@ -119,11 +130,13 @@ class _Account:
                 played=played,
                 best=advice.best,
                 goal_best=by_goal.best,
-                goal_loss=by_goal.shortfall(played),
+                goal_loss=loss,
                 hinted=is_shown and game.player not in game.computers,
                 cards=game.cards,
                 seat=seat,
                 is_final=position.is_final,
+                kind=kind,
+                tip=tip,
             )
             self._decisions.append(decision)
             return played
@@ -149,7 +162,17 @@ class _Account:
             expected_scores=tuple(self._value(game, name) for game in moments),
             win_chances=chances,
             turning_points=_turning_points(name, moments, chances),
+            most_like=self._most_like(len(card.filled) - self._left_out - self._final_only),
         )
+
+    def _most_like(self, turns_judged: int) -> str | None:
+        boxes = len(self._solution.model.boxes)
+        if 2 * turns_judged < boxes or not self._solution.has_whole_values:
+            return None
+        mistakes = [each for each in self._decisions if each.goal_loss]
+        lost = sum(each.loss for each in mistakes) * boxes / turns_judged
+        known = [each for each in opponents(self._solution) if each.loss is not None]
+        return min(known, key=lambda each: abs((each.loss or 0) - lost)).name
 
     def _value(self, game: Game, name: str) -> float:
         return expected_score(self._solution, game.cards[game.players.index(name)])

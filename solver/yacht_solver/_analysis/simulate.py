@@ -89,8 +89,9 @@ def simulate(
                 (totals == best).sum(axis=0)[totals[0] == best],
             )
 
-        # Only strategies that ignore the score gain from large batches.
+        # Only strategies that value moves, and ignore the score, gain from large batches.
         cards = _CARDS_AT_ONCE // (256 if any(goal.is_chance for goal in players) else 1)
+        cards = min(cards, _CARDS_AT_ONCE // 64) if match.goes_action_by_action else cards
         batches = _batches(games, len(players), cards, workers.threads)
         for seat, scores, winners in workers.map(play, batches):
             reached = np.count_nonzero(scores >= (players[0].target or 0))

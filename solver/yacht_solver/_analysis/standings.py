@@ -15,7 +15,7 @@ from yacht_solver._analysis.adviser import Adviser, Advisers
 from yacht_solver._analysis.explain import averager
 from yacht_solver._engine.curves import POINTS_FOR_CERTAINTY, StoredCurves
 from yacht_solver._engine.engine import Engine
-from yacht_solver._goals.valuers import STATE, TOTAL
+from yacht_solver._goals.valuers import STATE, TOTAL, drawn
 from yacht_solver._model.moves import ILLEGAL
 from yacht_solver._model.ties import ranked
 from yacht_solver._play.actions import Option, Score
@@ -144,12 +144,6 @@ def mean_drift(
         own[:, STATE] = children[games, made]
         own[:, TOTAL] += gains[games, made]
     return drift
-
-
-def drawn(chances: Floats, lots: Floats) -> Ints:
-    """The move on which each lot, from 0 to 1, falls."""
-    moves: Ints = (chances.cumsum(axis=-1) > lots[:, None]).argmax(axis=-1)
-    return moves
 
 
 def shifted(shares: Floats, plain: float, drift: float) -> Floats:

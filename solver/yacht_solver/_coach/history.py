@@ -8,9 +8,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from yacht_solver._analysis.review import Review
-from yacht_solver._coach.habits import TIPS, habit_of
 from yacht_solver._errors import InputError, listed, located, quoted
 from yacht_solver._json.questions import Solvers
+from yacht_solver._phrases.mistakes import TIPS
 from yacht_solver._play.goal import AVERAGE
 from yacht_solver._play.seating import plain_name, same_name
 from yacht_solver._reporter import Reporter
@@ -41,7 +41,9 @@ def summaries(solvers: Solvers, reporter: Reporter) -> list[Summary]:
             # A goal matters only to what is judged, and may take a table of its own.
             is_judged = not game.shows_every_hint or game.computers
             with located(str(path)):
-                reviews = solvers.solver(game.rules).review(game, None if is_judged else AVERAGE)
+                reviews = solvers.solver(game.rules).review(
+                    game, None if is_judged else AVERAGE, tips=False
+                )
         return Summary(entry_of(path, game), game.rules.title, list(map(_performance, reviews)))
 
     return list(GameIndex("history-1", Summary, summary_of).facts(reporter).values())
@@ -51,10 +53,10 @@ def _performance(review: Review) -> Performance:
     """A sound gamble loses no points here."""
     unaided = [decision for decision in review.decisions if not decision.hinted]
     habits: dict[str, tuple[float, int]] = {}
-    for mistake in (decision for decision in unaided if decision.goal_loss):
-        habit = habit_of(mistake.position.card, mistake.played, mistake.better)
-        lost, count = habits.get(habit, (0.0, 0))
-        habits[habit] = lost + mistake.loss, count + 1
+    for decision in unaided:
+        if decision.kind:
+            lost, count = habits.get(decision.kind, (0.0, 0))
+            habits[decision.kind] = lost + decision.loss, count + 1
     luck = review.luck - review.unjudged
     saw_rolls = len(review.decisions) > review.final_only
     lost = sum((points for points, _ in habits.values()), 0.0)

@@ -1,5 +1,6 @@
 """Positions to practise, and what to say about an answer."""
 
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -9,6 +10,7 @@ from msgspec import Struct
 from yacht_solver._analysis.advice import Advice
 from yacht_solver._errors import InputError, quoted
 from yacht_solver._json.questions import Solvers
+from yacht_solver._phrases.mistakes import habit_of, kind_named
 from yacht_solver._phrases.moves_in_words import move_text, price, prospects
 from yacht_solver._play.actions import Action, Option
 from yacht_solver._play.game import Game
@@ -25,12 +27,15 @@ from yacht_solver._solver import Solver
 
 _WORTH_ASKING = 0.004  # Of the expected score: about a point in Yahtzee.
 _PATIENCE = 40  # Games to play for one position, before taking a smaller mistake or giving up.
+_RUNNERS_UP = 4  # Options so near the best can tempt anyone.
 _FROM_ONE_GAME = 3
 _TRIED_FIRST = 25  # Games.
 
 
 class Verdict(Struct, frozen=True):
     """An answer's price, and in `lessons` a sentence or two on each move's prospects.
+
+    `tip` says why the best move beats the answer, or else the tempting move.
 
     >>> exercise = Exercise(Position(Scorecard("yahtzee"), (1, 1, 6, 6, 6), 1))
     >>> verdict = exercise.judge(Solver.load("yahtzee"), "full house")
@@ -44,6 +49,7 @@ class Verdict(Struct, frozen=True):
     points_lost: float
     summary: str
     lessons: tuple[str, ...]
+    tip: str | None = None
 
 
 class Exercise(Struct, frozen=True):
@@ -61,13 +67,34 @@ class Exercise(Struct, frozen=True):
     opponents: tuple[Scorecard, ...] = ()
     seat: int | None = None
     source: str | None = None
+    kind: str | None = None  # Of the tempting mistake.
+
+    @property
+    def name(self) -> str:
+        """A digest of the question."""
+        at = self.position
+        question = repr(
+            (
+                entries_of(at.card),
+                at.dice,
+                at.roll,
+                str(self.goal),
+                [*map(entries_of, self.opponents)],
+            )
+        )
+        return hashlib.sha256(question.encode()).hexdigest()[:16]
 
     @staticmethod
-    def from_play(solver: Solver, seed: int) -> Iterator["Exercise"]:
-        """Endless positions in which a natural move is wrong, each from a game of its own."""
-        random = Random(checked_seed(seed))
+    def kind_named(text: str) -> str:
+        """A kind of mistake, from its name or a part of that."""
+        return kind_named(text)
+
+    @staticmethod
+    def from_play(solver: Solver, seed: int, kind: str | None = None) -> Iterator["Exercise"]:
+        """Endless positions that tempt a mistake, or one of this `kind`, each from its own game."""
+        random, kind = Random(checked_seed(seed)), None if kind is None else kind_named(kind)
         while True:
-            yield _next_from_play(solver, random)
+            yield _next_from_play(solver, random, kind)
 
     @staticmethod
     def from_mistakes(
@@ -77,17 +104,19 @@ class Exercise(Struct, frozen=True):
         *,
         seed: int | None = None,
         reporter: Reporter | None = None,
+        kind: str | None = None,
     ) -> Iterator["Exercise"]:
         """People's mistakes in the saved games: the latest games' worst first, unless shuffled."""
         paths, lesser = list(saved_files()), list[Exercise]()
         if seed is not None:
             Random(checked_seed(seed)).shuffle(paths)
-        reporter = reporter or Reporter()
+        reporter, kind = reporter or Reporter(), None if kind is None else kind_named(kind)
         for path in _worth_reading(paths, solvers, player, rules, reporter):
             try:
                 game = read_saved(path)
                 if rules is None or rules.fingerprint == game.rules.fingerprint:
                     exercises = _mistakes_in(solvers, game, entry_of(path, game).date, player)
+                    exercises = [each for each in exercises if kind in (None, each.kind)]
                     yield from exercises[:_FROM_ONE_GAME]
                     lesser += exercises[_FROM_ONE_GAME:] if len(lesser) < 1000 else []
             except InputError as error:
@@ -120,18 +149,34 @@ class Exercise(Struct, frozen=True):
             compared, summary = [played], "Right!"
         lessons = tuple(prospects(at.card, outlooks[each.choice]) for each in compared)
         lost = 0.0 if right else max(best.expected_score - played.expected_score, 0.0)
-        return Verdict(advice, played, right, lost, summary, lessons)
+        tip = solver.tip(at, advice, compared[1]) if compared[1:] else None
+        return Verdict(advice, played, right, lost, summary, lessons, tip)
 
 
-def _next_from_play(solver: Solver, random: Random) -> Exercise:
+def entries_of(card: Scorecard) -> list[int | None]:
+    """The points in each box, then the Yahtzee bonus and the spare rolls."""
+    return [
+        *(card.filled.get(box.name) for box in card.rules.boxes),
+        card.yahtzee_bonus,
+        card.spare,
+    ]
+
+
+def _next_from_play(solver: Solver, random: Random, kind: str | None) -> Exercise:
     found: list[tuple[float, Exercise]] = []
     enough = _WORTH_ASKING * solver.expected_score
 
     def choose(game: Game) -> Action:
-        advice = solver.hint(game)
+        advice, at = solver.hint(game), game.position
         if len(game.turns) >= first_turn:
-            tempting = min(_natural_moves(solver, game), key=advice.shortfall)
-            found.append((advice.shortfall(tempting), Exercise(game.position, tempting)))
+            moves = _natural_moves(solver, game)
+            if kind:
+                moves += [*advice.options[1:_RUNNERS_UP], _richest_box(at)]
+                moves = [each for each in moves if advice.shortfall(each)]
+                moves = [each for each in moves if habit_of(at.card, each, advice.best) == kind]
+            if moves and (loss := advice.shortfall(tempting := min(moves, key=advice.shortfall))):
+                own_kind = habit_of(at.card, tempting, advice.best)
+                found.append((loss, Exercise(at, tempting, kind=own_kind)))
         return advice.best
 
     for _ in range(_PATIENCE):
@@ -141,13 +186,21 @@ def _next_from_play(solver: Solver, random: Random) -> Exercise:
             game = game.play_turn(choose)
             if worth_asking := [exercise for loss, exercise in found if loss >= enough]:
                 return random.choice(worth_asking)
-    loss, exercise = max(found, key=lambda each: each[0])
-    if not loss:
+    if kind and not found:
+        raise InputError(
+            f'Under {quoted(solver.rules.title)} no position seems to tempt "{kind}". '
+            "Choose another kind."
+        )
+    if not found:
         raise InputError(
             f"Under {quoted(solver.rules.title)} the natural move seems always to be right, so "
             "there is nothing to practise. Choose other rules."
         )
-    return exercise
+    return max(found, key=lambda each: each[0])[1]
+
+
+def _richest_box(at: Position) -> Action:
+    return at.action(max(at.points, key=at.points.__getitem__))
 
 
 def _natural_moves(solver: Solver, game: Game) -> list[Action]:
@@ -172,7 +225,7 @@ def _worth_reading(
     def erring(path: Path) -> tuple[str, list[str]]:
         game = read_saved(path)
         reviews = (
-            solvers.solver(game.rules).review(game)
+            solvers.solver(game.rules).review(game, tips=False)
             if any(t.rolls for t in game.turns) or game.keeps
             else []
         )
@@ -189,7 +242,7 @@ def _worth_reading(
 def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) -> list[Exercise]:
     people = [name for name in game.players if name not in game.computers]
     people = [name for name in people if player is None or same_name(name, player)]
-    reviews = solvers.solver(game.rules).review(game) if people else []
+    reviews = solvers.solver(game.rules).review(game, tips=False) if people else []
     mistakes = [
         (each, review)
         for review in reviews
@@ -205,6 +258,7 @@ def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) ->
             tuple(Seating(mistake.cards, mistake.seat).rivals) if review.goal == WIN else (),
             mistake.seat if review.goal == WIN else None,
             f"{review.name}, turn {mistake.turn} of a game on {date}",
+            mistake.kind,
         )
         for mistake, review in mistakes
     ]

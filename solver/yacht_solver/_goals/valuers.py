@@ -130,3 +130,9 @@ def short_of_certain(chances: Floats, may_succeed: np.ndarray, may_fail: np.ndar
     """Keep "very unlikely" apart from "impossible", though the tables round both to 0."""
     clipped: Floats = np.clip(chances, _SLIVER * may_succeed, 1 - _SLIVER * may_fail)
     return clipped
+
+
+def drawn(chances: Floats, lots: Floats) -> Ints:
+    """The move on which each lot, from 0 to 1, falls."""
+    moves: Ints = (chances.cumsum(axis=-1) > lots[:, None]).argmax(axis=-1)
+    return moves

@@ -98,7 +98,7 @@ class Refusal(Struct, kw_only=True, omit_defaults=True):
         return Refusal(error=f'{error} Add "{error.missing}".' if error.missing else str(error))
 
 
-class DecisionAnswer(Struct):
+class DecisionAnswer(Struct, omit_defaults=True):
     """A `Decision`.
 
     >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
@@ -115,6 +115,8 @@ class DecisionAnswer(Struct):
     goal_loss: float
     goal_best: OptionAnswer
     hinted: bool
+    kind: str | None = None
+    tip: str | None = None
 
     @staticmethod
     def of(decision: Decision) -> "DecisionAnswer":
@@ -128,6 +130,8 @@ class DecisionAnswer(Struct):
             goal_loss=decision.goal_loss,
             goal_best=OptionAnswer.of(decision.better),
             hinted=decision.hinted,
+            kind=decision.kind,
+            tip=decision.tip,
         )
 
 
@@ -155,6 +159,7 @@ class ReviewAnswer(Struct, kw_only=True, omit_defaults=True):
     expected_scores: tuple[float, ...]
     win_chances: tuple[float, ...]
     turning_points: tuple[TurningPoint, ...]
+    most_like: str | None = None
     file: str | None = None
     rules: str | None = None
 

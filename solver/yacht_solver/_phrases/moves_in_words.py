@@ -85,7 +85,7 @@ def price(advice: Advice, option: Option) -> str:
 def goal_text(goal: Goal) -> str:
     """What is played for, as in "playing for the win"."""
     texts = {"win": "the win", "greedy": "the most points now", "expected": "the best average"}
-    return texts.get(goal.kind, f"at least {goal.target}")
+    return f"at least {goal.target}" if goal.kind == "target" else texts.get(goal.kind, str(goal))
 
 
 def prospects(card: Scorecard, outlook: Outlook) -> str:

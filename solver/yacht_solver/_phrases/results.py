@@ -8,7 +8,7 @@ from yacht_solver._errors import listed
 from yacht_solver._phrases.figures import counted, percent, shown
 
 if TYPE_CHECKING:
-    from yacht_solver._analysis.review import TurningPoint
+    from yacht_solver._analysis.review import Review, TurningPoint
     from yacht_solver._coach.history import PlayerHistory
     from yacht_solver._play.game import Game
     from yacht_solver._play.goal import Goal
@@ -36,6 +36,11 @@ def goal_loss_text(goal: Goal, loss: float) -> str:
     if goal.is_chance:
         return percent(loss)
     return "<0.01" if 0 < loss < 0.005 else f"{loss:.2f}"
+
+
+def likeness(review: Review) -> str:
+    """Which opponent gives away about as much, if enough was judged to say."""
+    return f"That is most like the {review.most_like} robot." if review.most_like else ""
 
 
 def turning_point_text(rules: Rules, point: TurningPoint) -> str:

@@ -8,13 +8,18 @@ from msgspec import Struct
 from yacht_solver._errors import InputError, quoted, whole_number
 from yacht_solver._rules.parts import MAX_SCORE
 
-Kind = Literal["expected", "greedy", "win", "target", "estimate"]
+Kind = Literal["expected", "greedy", "win", "target", "estimate", "guide", "casual", "random"]
+
+GUIDE_LINES = 40  # Of the guide that the strategy plays by.
 
 _KINDS: dict[str, Kind] = {
     "expected": "expected",
     "optimal": "expected",
     "greedy": "greedy",
     "win": "win",
+    "guide": "guide",
+    "casual": "casual",
+    "random": "random",
 }
 
 
@@ -22,20 +27,26 @@ class Goal(Struct, frozen=True):
     """The best average, the most points this turn, the win, or a final score of `target` or more.
 
     Wherever a goal is taken, its text will do. Only simulations take the kind "estimate",
-    which plays for the win without a stored two-player table.
+    which plays for the win without a stored two-player table. Three more kinds play like people:
+    by the "guide", at "random", or "casual", which gives away `loss` points a game.
 
-    >>> Goal.parse("target:300"), str(Goal("win"))
-    (Goal(kind='target', target=300), 'win')
+    >>> Goal.parse("target:300").target, str(Goal("casual", loss=20))
+    (300, 'casual:20')
     """
 
     kind: Kind = "expected"
     target: int | None = None
+    loss: int | None = None
 
     def __post_init__(self) -> None:
         needs_target = self.kind == "target"
         is_kind = needs_target or self.kind in (*_KINDS.values(), "estimate")
         if not is_kind or needs_target != (self.target is not None):
             raise _not_a_goal(f"{self.kind}:{self.target}")
+        if self.loss is not None:
+            if self.kind != "casual":
+                raise _not_a_goal(f"{self.kind}:{self.loss}")
+            whole_number(self.loss, "The points that casual gives away", 1, MAX_SCORE)
 
     @staticmethod
     def parse(text: "str | Goal") -> "Goal":
@@ -44,6 +55,8 @@ class Goal(Struct, frozen=True):
         word = str(text).strip().lower()
         if found := re.fullmatch("target *[:=] *([0-9]{1,6})", word):
             return Goal("target", int(found[1]))
+        if found := re.fullmatch("casual *[:=] *([0-9]{1,6})", word):
+            return Goal("casual", loss=int(found[1]))
         if word not in _KINDS:
             raise _not_a_goal(text)
         return Goal(_KINDS[word])
@@ -57,14 +70,21 @@ class Goal(Struct, frozen=True):
         """Whether moves are worth a chance, which depends on the score so far, and not points."""
         return self.kind in ("win", "target", "estimate")
 
+    @property
+    def is_like_a_person(self) -> bool:
+        """Whether it is a way to play, whose moves are priced by the average all the same."""
+        return self.kind in ("guide", "casual", "random")
+
     def __str__(self) -> str:
-        return f"target:{self.target}" if self.kind == "target" else self.kind
+        number = self.target if self.kind == "target" else self.loss
+        return self.kind if number is None else f"{self.kind}:{number}"
 
 
 def _not_a_goal(text: object) -> InputError:
     return InputError(
         f"{quoted(text)} is not a strategy. "
-        "Choose expected (or optimal), greedy, win, or a target like target:300."
+        "Choose expected (or optimal), greedy, win, a target like target:300, guide, random, or "
+        "casual with the points that it gives away, like casual:20."
     )
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from yacht_solver._play.entries import bonus_key
 from yacht_solver._play.game import Game
+from yacht_solver._play.goal import Goal
 from yacht_solver._play.scorecard import Scorecard, open_count
 from yacht_solver._play.seating import next_seat
 from yacht_solver._play.turn import Turn
@@ -40,9 +41,11 @@ def write_record(game: Game) -> str:
 
 def _format(game: Game, turns: Sequence[Turn | Game], all_in_turn: bool) -> int:
     has_final_dice = any(turn.final_only for turn in turns)
+    strategies = game.goal, *game.computers.values()
     if (
         game.keeping != "every-roll"
         or game.hints == "never"
+        or any(Goal.parse(goal).is_like_a_person for goal in strategies if goal)
         or (game.is_out_of_turn and not game.rolls)
         or (has_final_dice and game.rules.spare_rolls)
     ):

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+import numpy as np
 
 from yacht_solver._engine import cost
 from yacht_solver._engine.curves import StoredCurves
@@ -18,6 +21,8 @@ from yacht_tables import Arrays, Store, Table, cache_folder
 
 if TYPE_CHECKING:
     from yacht_solver._duel.endgames import Duels
+
+Finding = TypeVar("Finding")
 
 _PARTS_KEPT = 8
 _PART_BYTES_KEPT = 25_000_000  # A larger part is kept only until the next.
@@ -45,6 +50,7 @@ class Solution:
         self._value_parts: tuple[Values, ...] = ()
         self._target_parts: tuple[StoredCurves, ...] = ()
         self._spent_on_parts = 0.0
+        self._findings: dict[str, Any] = {}
 
     @property
     def is_huge(self) -> bool:
@@ -58,6 +64,11 @@ class Solution:
     @property
     def path(self) -> Path | None:
         return self.whole_values().table.path if self._values or not self.is_huge else None
+
+    @property
+    def optimal(self) -> float:
+        """The expected score of an empty card."""
+        return float(self.whole_values().at(np.array([self.model.space.start]))[0])
 
     @cached_property
     def duels(self) -> "Duels":
@@ -125,6 +136,30 @@ class Solution:
         older = [each for each in self._target_parts if each.arrays()[1].nbytes < _PART_BYTES_KEPT]
         self._target_parts = (part, *older[: _PARTS_KEPT - 1])
         return part
+
+    def has_finding(self, kind: str, number: int) -> bool:
+        return f"{kind}{number}" in self._findings or self._is_stored(f"{kind}{number}")
+
+    def finding(
+        self,
+        kind: str,
+        number: int,
+        form: type[Finding],
+        plan: Callable[[], None],
+        find: Callable[[], Finding],
+    ) -> Finding:
+        """A small result of long work, kept as a table of JSON. `plan` may refuse the work."""
+
+        def build() -> Arrays:
+            return {"json": np.frombuffer(msgspec.json.encode(find()), np.uint8)}
+
+        if (name := f"{kind}{number}") not in self._findings:
+            if not self._is_stored(name):
+                plan()
+            text = self._obtain(name, build, verify=False, force=False).read("json").tobytes()
+            self._findings[name] = msgspec.json.decode(text, type=form)
+        found: Finding = self._findings[name]
+        return found
 
     def _is_stored(self, kind: str) -> bool:
         return self.store is not None and self.store.has(table_key(kind, self.rules))

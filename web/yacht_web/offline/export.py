@@ -11,11 +11,12 @@ import sysconfig
 import tarfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from yacht_solver import InputError, Job, Reporter, Rules, Solver, solve
+from yacht_solver import InputError, Job, Reporter, Rules, Solver, StoredTable, solve
 from yacht_web import assets
 from yacht_web.offline.phone import MAX_SIZE, Phone
 from yacht_web.offline.runtime import PYODIDE, fetch_runtime, program, run
@@ -36,11 +37,11 @@ def export_app(folder: Path, rules: Rules, force: bool, reporter: Reporter) -> i
     """Replace any earlier export in the folder, and return the bytes written."""
     earlier = _earlier_files(folder, force)
     node = program("node")
-    table = _table_of(rules, reporter)
+    tables = _tables_of(rules, reporter)
     pyodide, wheels = fetch_runtime(reporter)
     with TemporaryDirectory() as name:
         scratch, site = Path(name), Path(name, "site")
-        _gather(scratch, pyodide, wheels, rules, table)
+        _gather(scratch, pyodide, wheels, rules, tables)
         shutil.copytree(assets.FOLDER, site / "static")
         shutil.copytree(_HERE / "scripts", site / "static", dirs_exist_ok=True)
         (site / "runtime").mkdir()
@@ -70,7 +71,9 @@ def _earlier_files(folder: Path, force: bool) -> list[str]:
         return []
 
 
-def _table_of(rules: Rules, reporter: Reporter) -> Path:
+def _tables_of(rules: Rules, reporter: Reporter) -> list[Path]:
+    """The values, the guide and the tuned robots."""
+
     class Measurer(Reporter):
         def plan(self, job: Job) -> None:
             if job.size > MAX_SIZE:
@@ -80,12 +83,18 @@ def _table_of(rules: Rules, reporter: Reporter) -> Path:
                 )
 
     solve(rules, reporter=Measurer())
-    if (path := Solver.load(rules, reporter=reporter, verify=True).path) is None:
+    if (solver := Solver.load(rules, reporter=reporter, verify=True)).path is None:
         raise InputError("The table can't be stored. Set YACHT_CACHE_DIR to a folder that can be.")
-    return path
+    for opponent in solver.opponents():
+        with suppress(InputError):  # The app says so, if that robot is chosen.
+            solver.prepare_strategy(opponent.strategy)
+    own = [each for each in StoredTable.all() if each.fingerprint == rules.fingerprint]
+    return [each.path for each in own if each.kind not in ("targets", "duel")]
 
 
-def _gather(scratch: Path, pyodide: Path, wheels: list[Path], rules: Rules, table: Path) -> None:
+def _gather(
+    scratch: Path, pyodide: Path, wheels: list[Path], rules: Rules, tables: list[Path]
+) -> None:
     """`app` is what the phone's Python finds at /app."""
     with tarfile.open(pyodide) as archive:
         archive.extractall(scratch, filter="data")
@@ -97,7 +106,8 @@ def _gather(scratch: Path, pyodide: Path, wheels: list[Path], rules: Rules, tabl
             str(files(package)), app / package, ignore=shutil.ignore_patterns(*_NOT_FOR_PHONES)
         )
     (app / "tables").mkdir()
-    shutil.copy(table, app / "tables")
+    for table in tables:
+        shutil.copy(table, app / "tables")
     (app / "rules.txt").write_text(rules_text(rules), encoding="utf-8")
     shutil.copy(_HERE / "bundle.py", scratch)
 

@@ -43,6 +43,11 @@ class _SolvesInLine(Solves):
         self._progress = progress
 
     def plan(self, job: Job) -> None:
+        if job.key[0] == "guide":
+            raise InputError(
+                f"{job.task} is too big a job for a phone. This app has the 40-line guide to its "
+                "own rules, and the robot that plays by it. For more, use yacht on a computer."
+            )
         if job.seconds > _MAX_SECONDS or job.size > MAX_SIZE:
             raise InputError(
                 f"{job.task} is too big a job for a phone. Ask again with fewer boxes open, or use "

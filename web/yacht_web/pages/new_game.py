@@ -28,6 +28,9 @@ def play(site: Site, fields: Fields) -> Response:
         rules=like.rules if like else site.rules(fields.get("rules")),
         presets=site.presets,
         like=like,
+        robots={name: _kind_of(site, like.rules, each) for name, each in like.computers.items()}
+        if like
+        else {},
         way=("scores" if last is None else last.keeping if last.seed is None else "virtual"),
         hints=last and last.hints,
         upload_limit=MAX_UPLOAD,
@@ -52,7 +55,8 @@ def restore(site: Site, game_id: str) -> Response:
 @routes.add("POST", "/games", saves=True, max_body=MAX_UPLOAD)
 def start(site: Site, fields: Fields) -> Response:
     rules = site.rules(fields.get("rules"))
-    players, computers = _seating(fields)
+    players, kinds = _seating(fields)
+    computers = {name: _strategy_of(site, rules, kind) for name, kind in kinds.items()}
     way = fields.get("way") or fields.get("dice", "real")
     asked = NewGame(
         players=players,
@@ -77,6 +81,21 @@ def goal_in(fields: Fields, rules: Rules, players: list[str]) -> str | None:
         raise InputError("A personal best is for playing alone. Choose to play for the win.")
     best = SavedGame.personal_best(rules, players[0])
     return "expected" if best is None else f"target:{best + 1}"
+
+
+def _strategy_of(site: Site, rules: Rules, kind: str) -> str:
+    """What a robot with a plain name gives away depends on the rules."""
+    if not kind[0].isupper():
+        return kind
+    named = site.solves.run(site.solver(rules).opponents)
+    return next((each.strategy for each in named if each.name == kind), kind)
+
+
+def _kind_of(site: Site, rules: Rules, strategy: str) -> str:
+    if strategy.startswith("casual:"):
+        named = site.solver(rules).opponents()
+        return next((each.name for each in named if each.strategy == strategy), strategy)
+    return strategy.partition(":")[0]
 
 
 def _target(fields: Fields) -> str:

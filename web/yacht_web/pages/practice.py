@@ -6,14 +6,13 @@ from typing import Any
 
 from starlette.responses import Response
 
-from yacht_solver import Exercise, InputError, Rules
+from yacht_solver import Exercise, InputError, Practice, Rules
 from yacht_web.moves import Keep, Score
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import Column
 from yacht_web.pages.rendering import address, go_to, labelled, page
 from yacht_web.pages.taps import move_in
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
-from yacht_web.sight import digest
 from yacht_web.site import Notes, Site, rules_text
 
 routes = Routes()
@@ -22,29 +21,53 @@ ROUND = 10
 
 
 @routes.add("GET", "/practice")
-@routes.add("POST", "/practice", max_body=MAX_UPLOAD)
 def practice(site: Site, fields: Fields) -> Response:
-    """`mine` names the player whose mistakes are the puzzles; a blank is everyone."""
+    return _screen(site, fields, notes_progress=False)
+
+
+@routes.add("POST", "/practice", max_body=MAX_UPLOAD)
+def answer(site: Site, fields: Fields) -> Response:
+    """Noting an answer twice does no harm, so this may be run again."""
+    return _screen(site, fields, notes_progress=True)
+
+
+def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
+    """`mine` names the player whose mistakes are the puzzles; a blank is everyone.
+
+    A round that the app began `remembers` the `player`'s progress. A bare seed repeats its puzzles.
+    """
     rules, seed, mine = site.rules(fields.get("rules")), fields.number("seed"), fields.get("mine")
-    round_ = {"rules": rules_text(rules), "mine": mine, "seed": seed}
+    player = fields.get("player") or mine
+    kind = Exercise.kind_named(fields["kind"]) if fields.get("kind") else None
+    round_: dict[str, Any] = {
+        "rules": rules_text(rules),
+        "mine": mine,
+        "player": player,
+        "kind": kind,
+    }
     if seed is None:
-        return go_to(_address(round_ | {"seed": secrets.randbelow(10**9)}))
+        return go_to(_address(round_ | {"seed": secrets.randbelow(10**9), "remembers": 1}))
+    round_ |= {"seed": seed, "remembers": fields.get("remembers")}
+    progress = Practice(player, seed, site.solves) if round_["remembers"] else None
     done, right = fields.number("done") or 0, fields.number("right") or 0
     if not right <= done <= ROUND:
         raise InputError("This address has an impossible score. Start a new round.")
-    shown: dict[str, Any] = {"rules": rules, "mine": mine, "done": done, "size": ROUND}
+    shown: dict[str, Any] = {"rules": rules, "done": done, "size": ROUND}
+    shown |= {"mine": mine, "player": player, "kind": kind}
 
-    exercise = _exercise(site, rules, seed, fields) if done < ROUND else None
+    exercise = _exercise(site, rules, seed, kind, progress, fields) if done < ROUND else None
     if exercise is None:
         return page("practice_score", right=right, **shown)
     position, verdict = exercise.position, None
     board = Board(rules, position, rolls_left=position.rerolls)
-    here = round_ | {"done": done, "right": right, "puzzle": _name_of(exercise)}
+    here = round_ | {"done": done, "right": right, "puzzle": exercise.name}
     if isinstance(move := move_in(fields), Keep | Score):
         here |= {"keep": move.dice} if isinstance(move, Keep) else {"box": move.box}
         with labelled(rules):
             choice = move.box if isinstance(move, Score) else move.dice
             verdict = exercise.judge(site.solver(rules), choice)
+        if progress and notes_progress:
+            progress.note(exercise, verdict.right)
         board.advice, right = verdict.advice, right + verdict.right
     rivals = enumerate(exercise.opponents, 1)
     columns = [Column.to_read("You", position.card, has_offers=True)]
@@ -66,21 +89,24 @@ def _address(fields: dict[str, Any]) -> str:
     return address("/practice", **fields) + ("&mine=" if fields["mine"] == "" else "")
 
 
-def _exercise(site: Site, rules: Rules, seed: int, fields: Fields) -> Exercise | None:
+def _exercise(
+    site: Site, rules: Rules, seed: int, kind: str | None, progress: Practice | None, fields: Fields
+) -> Exercise | None:
     done, mine, asked = fields.number("done") or 0, fields.get("mine"), fields.get("puzzle")
+    if progress and asked and (remembered := progress.find(rules, asked)):
+        return remembered
     if mine is None:
-        return next(Exercise.from_play(site.solver(rules), seed * ROUND + done))
-    mistakes = Exercise.from_mistakes(
-        site.solvers, mine or None, rules, seed=seed, reporter=Notes(site.solves)
-    )
-    if asked is None:
-        return next(islice(mistakes, done, None), None)
-    for exercise in mistakes:  # Games that were played since it was asked have changed the order.
-        if _name_of(exercise) == asked:
+        fresh = Exercise.from_play(site.solver(rules), seed * ROUND + done, kind)
+    else:
+        fresh = Exercise.from_mistakes(
+            site.solvers, mine or None, rules, seed=seed, reporter=Notes(site.solves), kind=kind
+        )
+    if asked and mine is not None:  # Games that were played since then have changed the order.
+        if exercise := next((each for each in fresh if each.name == asked), None):
             return exercise
-    raise InputError("That puzzle's game has been changed or deleted. Start a new round.")
-
-
-def _name_of(exercise: Exercise) -> str:
-    at = exercise.position
-    return digest(at.card, at.dice, at.roll, str(exercise.goal), exercise.opponents)
+        raise InputError("That puzzle's game has been changed or deleted. Start a new round.")
+    if asked:
+        return next((each for each in islice(fresh, ROUND) if each.name == asked), None)
+    if progress:
+        return progress.next(rules, fresh, done, kind=kind, mine=mine is not None)
+    return next(islice(fresh, 0 if mine is None else done, None), None)

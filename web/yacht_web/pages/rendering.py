@@ -17,7 +17,11 @@ from yacht_web.site import rules_text
 
 
 def page(template: str, *, status: int = 200, **shown: object) -> Response:
-    return HTMLResponse(_templates.get_template(f"{template}.html").render(shown), status)
+    return HTMLResponse(rendered(f"{template}.html", **shown), status)
+
+
+def rendered(template: str, **shown: object) -> str:
+    return _templates.get_template(template).render(shown)
 
 
 def go_to(place: str) -> Response:

@@ -40,6 +40,7 @@ class NumbaForm:
             "targets": solve_curves.solve_curves,
             "endgame": solve_curves.copy_in_order,
             "drift": policy.move_chances,
+            "casual": policy.move_chances,
         }
         return is_compiled(kernels[str(job.key[0])])
 

@@ -73,6 +73,28 @@ def mark_legal(moves: MoveArrays, games: Games, legal: Ints) -> None:
             row[np.uint64(keeps + box)] = boxes >> box & 1
 
 
+@kernel
+def mark_points(
+    moves: MoveArrays, choices: Choices, games: Games, hands: Ints, allowed: Ints, points: Ints
+) -> None:
+    for n in range(len(hands)):
+        hands[n] = _hand(choices, games, n)
+        allowed[n] = allowed_boxes(moves.law, games.filled[n], games.upper[n])
+        boxes, is_joker = _boxes(moves, games, n)
+        for box in range(len(points)):
+            move = choices.hand_move[np.uint8(games.roll[n] == 1), hands[n], box]
+            paid = moves.points[np.uint8(is_joker), move] * pays(moves.law, box, games.armed[n] > 0)
+            points[box, n] = paid if boxes >> box & 1 else -1
+
+
+@helper
+def _hand(choices: Choices, games: Games, n: int) -> int:
+    code = 0
+    for face in games.dice[n]:
+        code += choices.face_codes[face - 1]
+    return int(choices.by_code[code] - len(choices.larger))
+
+
 @helper
 def _boxes(moves: MoveArrays, games: Games, n: int) -> tuple[int, bool]:
     """Where the dice may go, and whether as a joker."""
@@ -87,10 +109,7 @@ def _boxes(moves: MoveArrays, games: Games, n: int) -> tuple[int, bool]:
 
 @helper
 def _fill(moves: MoveArrays, choices: Choices, games: Games, n: int, box: int) -> None:
-    law, code, armed = moves.law, 0, games.armed[n] > 0
-    for face in games.dice[n]:
-        code += choices.face_codes[face - 1]
-    hand = choices.by_code[code] - len(choices.larger)
+    law, armed, hand = moves.law, games.armed[n] > 0, _hand(choices, games, n)
     move = choices.hand_move[np.uint8(games.roll[n] == 1), hand, box]
     is_joker = np.uint8(_boxes(moves, games, n)[1])
     key = decode(moves.space, games.card[n])[3]

@@ -140,13 +140,14 @@ def decide(stage: Stage, hand: int) -> int:
     if served:
         for box in range(last_box + 1):
             now = max(now, move_values[hand_move[row, box]])
+        enough = max(enough, now - TIE)
     if now < enough:
         for n in range(tie_orders.shape[1]):
             keep = tie_orders[row, np.uint64(n)]
             if keeps[np.uint64(keep * LANES)] >= enough:
                 return int(keep)
     for box in range(last_box):
-        if move_values[hand_move[row, box]] >= now - TIE:
+        if move_values[hand_move[row, box]] >= enough:
             return ~int(first + hand_move[row, box])
     return ~int(first + hand_move[row, np.uint64(last_box)])
 

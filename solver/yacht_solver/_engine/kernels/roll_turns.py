@@ -1,6 +1,6 @@
 """Rolling real turns for many games."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -88,7 +88,9 @@ def roll_turns(
                     decided[place] = _UNDECIDED
                 for n in range(len(games)):
                     throw = (stream.first_game + games[n] * stream.game_step) * most_rolls + rerolls
-                    hand = _roll(choices, max(picks[n], 0), stream.key + np.uint64(throw) * _GOLDEN)
+                    hand = _roll(
+                        choices, max(picks[n], 0), _random_bits(stream.key, np.uint64(throw))
+                    )
                     picks[n] = hand if picks[n] >= 0 else picks[n]
                 for n in range(len(games)):
                     hand = max(picks[n], 0)
@@ -107,11 +109,19 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _MIX = (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
 
 
-@helper
-def _roll(choices: Choices, keep: int, place: np.uint64) -> int:
-    bits = (place ^ place >> np.uint64(30)) * _MIX[0]
+def random_bits(key: Any, throw: Any) -> Any:
+    """48 of them. It takes arrays of throws too, and the kernels compile it."""
+    bits = key + throw * _GOLDEN
+    bits = (bits ^ bits >> np.uint64(30)) * _MIX[0]
     bits = (bits ^ bits >> np.uint64(27)) * _MIX[1]
-    bits = (bits ^ bits >> np.uint64(31)) >> np.uint64(16)
+    return (bits ^ bits >> np.uint64(31)) >> np.uint64(16)
+
+
+_random_bits = helper(random_bits)
+
+
+@helper
+def _roll(choices: Choices, keep: int, bits: np.uint64) -> int:
     first = np.uint64(choices.first_outcome[np.uint64(keep)])
     count = np.uint64(choices.first_outcome[np.uint64(keep + 1)]) - first
     return int(choices.outcomes[first + (bits * count >> np.uint64(48))])

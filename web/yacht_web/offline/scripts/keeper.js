@@ -19,7 +19,7 @@ worker.addEventListener("message", async (/** @type {MessageEvent} */ { ports: [
 worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const { request } = event;
   const name = new URL(request.url).pathname.slice(ROOT.length);
-  const isAScreen = /^(index\.html|play|practice|history|rules|adviser|games\/.*|)$/.test(name);
+  const isAScreen = /^(index\.html|play|practice|guide|history|rules|adviser|games\/.*|)$/.test(name);
   if (request.mode === "navigate" && isAScreen) event.respondWith(firstScreen(request));
   else if (name in files) event.respondWith(kept(name).then((found) => found ?? fetch(request)));
 });

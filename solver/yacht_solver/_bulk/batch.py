@@ -1,12 +1,13 @@
 """Many solo games as one set of arrays. Playing them solves nothing."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from yacht_solver._analysis.bulk import option_values
-from yacht_solver._engine.kernels.play_actions import Games, mark_legal, play_actions
+from yacht_solver._bulk.values import option_values
+from yacht_solver._engine.kernels.play_actions import Games, mark_legal, mark_points, play_actions
 from yacht_solver._engine.kernels.policy import list_choices
 from yacht_solver._errors import InputError
 from yacht_solver._model.ties import TIE, places_in_order, preferred
@@ -15,7 +16,15 @@ from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Floats, Ints
 
 Observations = dict[str, NDArray[Any]]
-Randomness = np.random.Generator | list[np.random.Generator]  # For all the games, or for each.
+
+
+class Lots(Protocol):
+    """What is used of a NumPy generator."""
+
+    def integers(self, low: int, high: int, size: tuple[int, ...], dtype: Any = ..., /) -> Any: ...
+
+
+Randomness = Lots | list[np.random.Generator]  # For all the games, or for each.
 
 
 class Batch:
@@ -60,6 +69,13 @@ class Batch:
         legal = np.empty((len(self), self.actions), np.int8)
         mark_legal(self._model.moves.arrays, self.games, legal)
         return legal
+
+    def points(self) -> tuple[Ints, Ints, Ints]:
+        """Each game's hand and allowed boxes; and [box, game], what it pays, or -1 if illegal."""
+        hands, allowed = np.empty((2, len(self)), np.int32)
+        points = np.empty((len(self.rules.boxes), len(self)), np.int32)
+        mark_points(self._model.moves.arrays, self._choices, self.games, hands, allowed, points)
+        return hands, allowed, points
 
     def checked(self, actions: ArrayLike) -> Ints:
         """The right number of actions, each of them some column; but perhaps not a legal one."""
@@ -106,3 +122,40 @@ class Batch:
 def regrets(values: Floats, actions: Ints) -> Floats:
     losses = np.fmax.reduce(values, axis=1) - values[np.arange(len(values)), actions]
     return np.where(losses > TIE, losses, 0.0)
+
+
+_GAMES_AT_ONCE = 2**14
+
+
+class Round(NamedTuple):
+    """One decision in each of the games that are still going."""
+
+    batch: Batch
+    games: Ints  # Their numbers.
+    seen: Observations
+    values: Floats
+    actions: Ints
+    gains: Ints
+
+
+def play_through(
+    solution: Solution, choose: Callable[[Batch, Floats], ArrayLike], games: int, seed: int
+) -> Iterator[Round]:
+    random = np.random.default_rng(seed)
+    for first in range(0, games, _GAMES_AT_ONCE):
+        numbers = np.arange(first, min(first + _GAMES_AT_ONCE, games))
+        batch = Batch(solution.rules, len(numbers))
+        batch.restart(slice(None), random)
+        while len(batch):
+            seen, values = batch.observations(), batch.option_values(solution)
+            actions = batch.checked(choose(batch, values))
+            if (is_illegal := np.isnan(values[np.arange(len(batch)), actions])).any():
+                row = is_illegal.argmax()
+                where = ", ".join(f"{fact}={column[row].tolist()}" for fact, column in seen.items())
+                raise InputError(
+                    f"The policy chose action {actions[row]} for {where}, where it is not legal. "
+                    'Choose among those that "action_mask" marks.'
+                )
+            yield Round(batch, numbers, seen, values, actions, batch.play(actions, random))
+            numbers = numbers[~batch.is_over]
+            batch.drop_finished()

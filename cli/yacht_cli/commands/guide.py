@@ -1,0 +1,80 @@
+"""`yacht guide`"""
+
+from pathlib import Path
+
+import click
+
+from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
+from yacht_cli.output_file import check_output
+from yacht_cli.terminal import clipped, file_name, say, say_json, table, tell, wrapped
+from yacht_solver import Guide, InputError, atomic_write
+from yacht_solver.phrases import GUIDE_PARTS, guide_score
+
+_FORMS = {".html": "html", ".htm": "html", ".md": "md"}
+
+
+@click.command()
+@click.option(
+    "--lines",
+    type=click.IntRange(2, 100),
+    default=40,
+    show_default=True,
+    metavar="N",
+    help="At most N.",
+)
+@click.option(
+    "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write a page: .html or .md."
+)
+@click.option("--force", is_flag=True, help="Replace that file if it exists.")
+@rules_flag
+@threads_flag
+@json_flag
+def guide(
+    lines: int,
+    output: Path | None,
+    force: bool,
+    rules_source: str | None,
+    threads: int | None,
+    as_json: bool,
+) -> None:
+    """Find a short strategy that a person can learn, and say what it scores.
+
+    \b
+    Examples:
+      yacht guide
+      yacht guide --rules yatzy --lines 20 --output yatzy.html
+    """
+    if output:
+        if output.suffix.lower() not in _FORMS:
+            raise InputError(f"Can't tell the form of {str(output)!r}. End it in .html or .md.")
+        check_output(output, force)
+    found = load_solver(load_rules(rules_source), threads).guide(lines)
+    if output:
+        from yacht_web import guide_page
+
+        with atomic_write(output) as file:
+            file.write(guide_page(found, _FORMS[output.suffix.lower()]).encode())
+        tell(f"Wrote the guide to {file_name(output)}")
+    if as_json:
+        keys = ("lines", "usual", "notes", "expected_score", "standard_error", "loss")
+        say_json({"rules": found.rules.name, **{key: getattr(found, key) for key in keys}})
+    elif output:
+        say(wrapped(guide_score(found), indent=0))
+    else:
+        _show(found)
+
+
+def _show(guide: Guide) -> None:
+    say(f"A guide to {guide.rules.title}", bold=True)
+    say(wrapped(guide_score(guide), indent=0))
+    say("\n" + wrapped(" ".join(guide.notes), indent=0))
+    for part, heading in GUIDE_PARTS.items():
+        lines = [(number, line) for number, line in enumerate(guide.lines, 1) if line.part == part]
+        if lines:
+            say(f"\n    worth  {heading}", bold=True)
+        for number, line in lines:
+            worth = "" if line.worth is None else f"{line.worth:.2f}"
+            say(f"{number:>3} {worth:>5}  {wrapped(line.text, indent=11).lstrip()}")
+    if guide.usual:
+        say("\nUsual scores", bold=True)
+        say(table([[clipped(box.label, 60), guide.usual[box.name]] for box in guide.rules.boxes]))

@@ -1,0 +1,144 @@
+"""Remembering how a player did with each puzzle, so that a missed one comes back."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from yacht_solver._coach.practice import Exercise, entries_of
+from yacht_solver._play.entries import bonus_key
+from yacht_solver._play.goal import Goal
+from yacht_solver._play.position import Position
+from yacht_solver._play.scorecard import Scorecard
+from yacht_solver._play.seating import plain_name
+from yacht_solver._reporter import Reporter
+from yacht_solver._rules.dice import Dice
+from yacht_solver._rules.rules import Rules, model_of
+from yacht_solver._saving.data_file import DataFile
+from yacht_solver._saving.data_folder import data_folder
+
+_RIGHT_FOR_MASTERY = 2  # Times running.
+_REST = 10  # Other puzzles, before one that was answered rightly comes back.
+
+
+class _Puzzle(Struct):
+    cards: list[list[int | None]]  # The player's, and then any rivals'.
+    dice: Dice
+    roll: int
+    tempting: Dice | str | None
+    goal: str
+    seat: int | None
+    source: str | None
+    kind: str | None
+    streak: int = 0
+    due: int = 0  # Once so many have been answered.
+    sitting: int = -1  # The last that asked it.
+
+
+class _Deck(Struct):
+    rules: str  # As a rule file.
+    answered: int = 0
+    puzzles: dict[str, _Puzzle] = {}
+
+
+class _Decks(Struct):
+    format: Literal[1] = 1
+    players: dict[str, dict[str, _Deck]] = {}  # By name, and then by the rules' fingerprint.
+
+
+class Practice:
+    """One `sitting` of a player's practice. Any number that is new will do for it.
+
+    A puzzle that is missed comes back in the next sitting, and is mastered once it has been
+    answered rightly twice running.
+
+    >>> rules = Rules.load("yahtzee")
+    >>> missed = next(Exercise.from_play(Solver.load(rules), seed=1))
+    >>> Practice("Ann", sitting=1).note(missed, right=False)
+    >>> Practice("Ann", sitting=2).next(rules, iter([])).position == missed.position
+    True
+    """
+
+    def __init__(self, player: str | None, sitting: int, reporter: Reporter | None = None) -> None:
+        self._player, self._sitting = plain_name(player or ""), sitting
+        self._file = DataFile(data_folder() / "practice.json", _Decks)
+        self._reporter = reporter or Reporter()
+
+    def next(
+        self,
+        rules: Rules | None,
+        fresh: Iterator[Exercise],
+        number: int = 0,
+        *,
+        kind: str | None = None,
+        mine: bool = False,
+    ) -> Exercise | None:
+        """Every other puzzle is one that is due. The rest are `fresh`, while those last."""
+        decks = self._decks()
+        kind = kind and Exercise.kind_named(kind)
+        waiting = [
+            (puzzle.due - deck.answered, puzzle, deck)
+            for fingerprint, deck in decks.items()
+            for puzzle in deck.puzzles.values()
+            if (rules is None or rules.fingerprint == fingerprint)
+            and puzzle.streak < _RIGHT_FOR_MASTERY
+            and puzzle.sitting != self._sitting
+            and kind in (None, puzzle.kind)
+            and (puzzle.source or not mine)
+        ]
+        soonest = min(waiting, key=lambda each: each[0], default=None)
+        if soonest is None or soonest[0] > 0 or number % 2:
+            for exercise in fresh:
+                deck = decks.get(exercise.position.card.rules.fingerprint)
+                if deck is None or exercise.name not in deck.puzzles:
+                    return exercise
+        if soonest is None:
+            return None
+        _, puzzle, own = soonest
+        return _exercise(puzzle, rules or Rules.from_toml(own.rules, files=False))
+
+    def find(self, rules: Rules, name: str) -> Exercise | None:
+        """A puzzle that is remembered, by its `Exercise.name`."""
+        deck = self._decks().get(rules.fingerprint)
+        return _exercise(deck.puzzles[name], rules) if deck and name in deck.puzzles else None
+
+    def note(self, exercise: Exercise, right: bool) -> None:
+        """Only the first answer to a puzzle in a sitting counts."""
+        rules = exercise.position.card.rules
+        data_folder().mkdir(parents=True, exist_ok=True)
+        with self._file.changing(self._reporter) as everyone:
+            decks = everyone.players.setdefault(self._player, {})
+            deck = decks.setdefault(rules.fingerprint, _Deck(rules.to_toml()))
+            puzzle = deck.puzzles.get(exercise.name) or _puzzle(exercise)
+            if puzzle.sitting == self._sitting:
+                return
+            deck.answered += 1
+            puzzle.streak, puzzle.sitting = (puzzle.streak + 1) * right, self._sitting
+            puzzle.due = deck.answered + _REST * right
+            if not right or exercise.source:  # One's own mistake has been missed once already.
+                deck.puzzles[exercise.name] = puzzle
+
+    def _decks(self) -> dict[str, _Deck]:
+        return self._file.read().players.get(self._player, {})
+
+
+def _puzzle(exercise: Exercise) -> _Puzzle:
+    at, tempting = exercise.position, exercise.tempting
+    cards = [entries_of(card) for card in (at.card, *exercise.opponents)]
+    about = str(exercise.goal), exercise.seat, exercise.source, exercise.kind
+    return _Puzzle(cards, at.dice, at.roll, tempting.choice if tempting else None, *about)
+
+
+def _exercise(puzzle: _Puzzle, rules: Rules) -> Exercise:
+    def card_of(entries: list[int | None]) -> Scorecard:
+        *points, bonus, spare = entries
+        filled = [(box.name, held) for box, held in zip(rules.boxes, points, strict=True)]
+        filled += [(bonus_key(model_of(rules)), bonus)] * bool(bonus)
+        known = [(name, held) for name, held in filled if held is not None]
+        return Scorecard(rules, known, spare=spare if rules.spare_rolls else None)
+
+    card, *rivals = map(card_of, puzzle.cards)
+    position = Position(card, puzzle.dice, puzzle.roll)
+    tempting = next((a for a in position.legal_actions() if a.choice == puzzle.tempting), None)
+    about = puzzle.seat, puzzle.source, puzzle.kind
+    return Exercise(position, tempting, Goal.parse(puzzle.goal), tuple(rivals), *about)

@@ -1,1 +1,0 @@
-"""For learning agents: many games as arrays, grading a policy over them, and data sets."""
