@@ -11,7 +11,17 @@ from hypothesis import given, settings
 import reader
 from games import FIXTURES, TINY, random_card, roll, small_rules, solver_for
 from phones import LAPTOP, MARKUP, SMALL_PHONE, faults_on
-from yacht_solver import Game, Guide, Position, Rules, SavedGame, Solver, StoredTable, solve
+from yacht_solver import (
+    Game,
+    Guide,
+    Position,
+    Reporter,
+    Rules,
+    SavedGame,
+    Solver,
+    StoredTable,
+    solve,
+)
 from yacht_solver._guide import search
 from yacht_solver._guide.drafts import Draft, Sample
 from yacht_solver._guide.facts import facts_of
@@ -100,9 +110,10 @@ def test_the_search_repeats_on_any_threads_and_is_kept(monkeypatch):
 
 def test_a_stored_guide_and_robot_of_format_1_open(empty_cache, monkeypatch):
     shutil.copytree(FIXTURES / "findings-1", empty_cache)
-    monkeypatch.delattr(search, "search")
-    monkeypatch.delattr("yacht_solver._goals.casual.CasualValuer._tuned")
     solver = Solver.load(TINY)
+    monkeypatch.delattr(search, "search")
+    monkeypatch.delattr("yacht_solver._engine.engine.Engine.working")
+    monkeypatch.setattr(Reporter, "plan", None)
     check_its_score_is_true(solver, solver.guide(), 20_000)
     assert solver.simulate(20_000, 1, "casual:3").mean == pytest.approx(
         solver.expected_score - 3, abs=0.4
