@@ -1,7 +1,10 @@
 // Having the service worker keep a copy of the app, and taking up a newer one between visits.
 
-import { ROOT } from "./in_page.js";
+import { holdWhileOpen, ROOT } from "./in_page.js";
 import { failure, status } from "./status.js";
+
+const IN_USE = `${ROOT} edition`;
+const CLOSING_MS = 500; // The page that was in this tab before may not have let go yet.
 
 /** Resolves once the files that Python needs can be had. */
 export async function keepCopy() {
@@ -12,15 +15,14 @@ export async function keepCopy() {
   }
   if (!workers) return failure("This browser can't keep the app for use offline. It works while you are online.");
 
-  const isKept = Boolean(workers.controller);
-  const taken = new Promise((done) => workers.addEventListener("controllerchange", done));
-  const earlier = await workers.getRegistration(ROOT);
-  if (isKept && earlier?.waiting && (await takesOver(earlier.waiting))) {
-    await taken;
+  if (await takeUpNewer()) {
     location.reload();
     return new Promise(() => {});
   }
+  holdWhileOpen(IN_USE, "shared");
 
+  const isKept = Boolean(workers.controller);
+  const taken = new Promise((done) => workers.addEventListener("controllerchange", done));
   const registering = workers.register(`${ROOT}keeper.js`, { updateViaCache: "none" });
   if (isKept) return void registering.then((each) => each.update()).catch(() => {}); // It may be offline.
 
@@ -36,9 +38,13 @@ export async function keepCopy() {
   progress.close();
 }
 
-/** It does so only if no other tab is using the old copy. @param {ServiceWorker} newer */
-function takesOver(newer) {
-  const { port1, port2 } = new MessageChannel();
-  newer.postMessage(null, [port2]);
-  return new Promise((done) => (port1.onmessage = ({ data }) => done(data)));
+/**
+ * Drop the edition in use, if a newer one is whole and no other tab is open. Returns whether it did.
+ * This isn't left to the newer worker's `skipWaiting`, which Chromium can put off for minutes.
+ */
+async function takeUpNewer() {
+  const [inUse, newer] = (await caches.keys()).filter((name) => name.startsWith(`${ROOT} `));
+  if (!newer || !(await caches.match(`${ROOT}index.html`, { cacheName: newer }))) return false;
+  const alone = navigator.locks.request(IN_USE, { signal: AbortSignal.timeout(CLOSING_MS) }, () => caches.delete(inUse));
+  return alone.then(() => true, () => false);
 }

@@ -13,9 +13,17 @@ let python;
 let hasAskedToPersist = false;
 const saves = new BroadcastChannel(`${ROOT} saves`); // Every worker says here when it has saved.
 
+/** A lock that tells other tabs of this one. @param {string} name @param {LockMode} mode */
+export function holdWhileOpen(name, mode = "exclusive") {
+  navigator.locks?.request(name, { mode }, () => new Promise((done) => addEventListener("pagehide", done)));
+}
+
 export async function wake() {
   status("Waking the solver… You can tap ahead.");
   python = new Worker(new URL("python.js", import.meta.url), { type: "module" });
+  // A browser may freeze a page for its Back button. Frozen in the middle of reading the games, the worker
+  // would keep every other page from saving.
+  addEventListener("pagehide", () => python.terminate());
   await new Promise((done) => {
     python.onerror = () => failure("The solver can't start in this browser. Try a newer one.");
     python.onmessage = ({ data: { task, fraction, fault } }) => {

@@ -1,4 +1,5 @@
-// The service worker: it keeps one whole edition of the app, and serves every address from that.
+// The service worker: it downloads a whole edition of the app, and serves every address from the oldest that
+// is kept. `copy.js` drops that one when a newer one can take its place.
 
 const worker = /** @type {any} */ (self);
 /** The export writes this above. Each file has its hash and size. @type {{version: string, files: Record<string, [string, number]>}} */
@@ -7,25 +8,18 @@ const ROOT = new URL(worker.registration.scope).pathname;
 const EDITION = `${ROOT} ${version}`;
 
 worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(download()));
-worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(takeOver()));
-
-worker.addEventListener("message", async (/** @type {MessageEvent} */ { ports: [asker] }) => {
-  const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
-  const isAlone = tabs.filter((/** @type {any} */ tab) => tab.url.startsWith(worker.registration.scope)).length < 2;
-  if (isAlone) worker.skipWaiting();
-  asker.postMessage(isAlone);
-});
+worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(worker.clients.claim()));
 
 worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const { request } = event;
   const name = new URL(request.url).pathname.slice(ROOT.length);
   const isAScreen = /^(index\.html|play|practice|guide|history|rules|adviser|games\/.*|)$/.test(name);
   if (request.mode === "navigate" && isAScreen) event.respondWith(firstScreen(request));
-  else if (name in files) event.respondWith(kept(name).then((found) => found ?? fetch(request)));
+  else if (request.method === "GET") event.respondWith(kept(name).then((found) => found ?? fetch(request)));
 });
 
 /** @param {string} name */
-const kept = (name) => caches.match(ROOT + name, { cacheName: EDITION });
+const kept = (name) => caches.match(ROOT + name);
 
 /** Its addresses are relative, and it may be shown at any depth. @param {Request} request */
 async function firstScreen(request) {
@@ -35,11 +29,14 @@ async function firstScreen(request) {
 }
 
 async function download() {
+  await dropUnused();
   const [cache, progress] = [await caches.open(EDITION), new BroadcastChannel(`${ROOT} download`)];
   const total = Object.values(files).reduce((sum, [, size]) => sum + size, 0);
   let done = 0;
-  await Promise.all(Object.entries(files).map(async ([name, [hash]]) => {
-    const earlier = await caches.match(ROOT + name);
+
+  /** @param {string} name */
+  async function keep(name) {
+    const [[hash], earlier] = [files[name], await kept(name)];
     if (earlier && (await hashOf(earlier.clone())) === hash) return cache.put(ROOT + name, earlier);
 
     const response = await fetch(ROOT + name, { cache: "no-cache" });
@@ -52,13 +49,18 @@ async function download() {
     const whole = new Response(new Blob(pieces), { headers: { "content-type": typeOf(name) } });
     if ((await hashOf(whole.clone())) !== hash) throw new Error(`${name} is of another edition.`);
     await cache.put(ROOT + name, whole);
-  }));
+  }
+
+  await Promise.all(Object.keys(files).filter((name) => name !== "index.html").map(keep));
+  await keep("index.html"); // Last, so an edition that has it is whole.
 }
 
-async function takeOver() {
-  const older = (await caches.keys()).filter((name) => name.startsWith(`${ROOT} `) && name !== EDITION);
-  await Promise.all(older.map((name) => caches.delete(name)));
-  await worker.clients.claim();
+/** Any edition that was left unfinished, or was never taken up. */
+async function dropUnused() {
+  const editions = (await caches.keys()).filter((name) => name.startsWith(`${ROOT} `));
+  const isInUse = editions[0] && (await caches.match(`${ROOT}index.html`, { cacheName: editions[0] }));
+  const unused = editions.slice(isInUse ? 1 : 0).filter((name) => name !== EDITION);
+  await Promise.all(unused.map((name) => caches.delete(name)));
 }
 
 /** @param {Response} response */

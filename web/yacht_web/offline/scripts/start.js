@@ -6,6 +6,8 @@ import { go, refresh } from "./screen.js";
 
 if (isStandIn) refresh();
 
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // Its worker is gone.
+
 let shown = here();
 addEventListener("visit", () => (shown = here()));
 addEventListener("popstate", () => {

@@ -1,11 +1,11 @@
 // Taps that were shown, and whose tab was closed before Python had them.
 
-import { ask, ROOT } from "./in_page.js";
+import { ask, holdWhileOpen, ROOT } from "./in_page.js";
 
 const PREFIX = `${ROOT} unsent `;
 const OWN = PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-navigator.locks?.request(OWN, () => new Promise(() => {})); // Held for as long as this tab lives.
+holdWhileOpen(OWN);
 
 /** @param {string} address @param {import("./entered.js").Entered} entered */
 export function noteUnsent(address, { outbox, sight }) {
