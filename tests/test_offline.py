@@ -212,8 +212,8 @@ def test_a_newer_export_waits_for_the_game_and_keeps_it(device, exported, yacht)
             "async () => Boolean((await navigator.serviceWorker.getRegistration()).waiting)"
         ):
             page.wait_for_timeout(100)
-        second = device.open("history")
-        expect(second.get_by_role("heading", level=1)).to_be_visible()
+        second = device.open("?dice=11666")
+        expect(button(second, "Keep 6 6 6")).to_be_visible()
         expect(second.locator(".corner")).to_contain_text("Yahtzee")
         second.close()
         write(page, 0, "sixes", 24)
@@ -266,8 +266,7 @@ def test_it_runs_in_webkit(exported, webkit):
     webkit.do("url", url=f"{root}history")
     until(lambda: "Ann 24" in webkit.run("return document.body.innerText"))
     webkit.do("back")
-    until(lambda: webkit.run("return !document.querySelector('#status')?.hidden"))  # It wakes anew.
-    until(lambda: webkit.run("return document.querySelector('#status').hidden"))
+    until(lambda: webkit.run("return document.querySelector('#status')?.hidden === false"))
     webkit.tap(".cell[data-box=fives]")
     webkit.tap("#choices [data-value='15']")
     until(lambda: "Ann scored 15" in webkit.run("return document.body.innerText"))

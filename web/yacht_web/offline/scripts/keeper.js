@@ -39,7 +39,7 @@ async function download() {
     const [[hash], earlier] = [files[name], await kept(name)];
     if (earlier && (await hashOf(earlier.clone())) === hash) return cache.put(ROOT + name, earlier);
 
-    const response = await fetch(ROOT + name, { cache: "no-cache" });
+    const response = await fetch(ROOT + name, { cache: "no-store" });
     const reader = /** @type {ReadableStream} */ (response.body).getReader();
     const pieces = [];
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
