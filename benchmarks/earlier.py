@@ -13,11 +13,18 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 import click
 
-from measure import Run, hardware, run
+from measure import Run, hardware, in_turn, report, run
 
 ROOT = Path(__file__).parent.parent
 SHEET, RECORD = ROOT / "docs" / "sample-sheet.csv", ROOT / "docs" / "sample-record.txt"
 LATE = "advise 12346 --open chance,ss,ones --upper 0 --yahtzee 50 --score 100 --target 160"
+EARLY_WIN = "advise 11666 --filled ones=3 --opponent sixes=24"
+LATE_QUESTIONS = {
+    "five boxes of Yahtzee": "advise 12346 --open ones,fours,sixes,ls,y --upper 30",
+    "three of Maxi Yatzy": "advise 123466 --rules maxi-yatzy --open sixes,castle,chance --upper 60",
+    "a target with four": "advise 12346 --open 4s,6s,ls,y --upper 33 --score 150 --target 230",
+    "an exact win with three each": f"advise 23356 --win --card {SHEET}",
+}
 
 # Each prints the median seconds of its `work`.
 _TIMED = """
@@ -40,7 +47,19 @@ for seed in range(100):
 _BULK = """
 solver, random = y.Solver.load(), np.random.default_rng(1)
 filled, dice = random.integers(0, 8191, 100_000), random.integers(1, 7, (100_000, 5))
+roll = random.integers(1, 4, 100_000)
 """
+_AGENT = """
+import gymnasium
+envs = gymnasium.make_vec("yacht_solver.gym:Yacht-v0", num_envs=4096, regret=True)
+seen, random = {"mask": envs.reset(seed=1)[1]["action_mask"]}, np.random.default_rng(1)
+orders = random.random((8, *seen["mask"].shape), np.float32) + 1
+def play(steps):
+    for step in range(steps):
+        actions = (orders[step % 8] * seen["mask"]).argmax(axis=1)
+        seen["mask"] = envs.step(actions)[-1]["action_mask"]
+"""
+_GRADE = "solver.grade_batch(lambda seen: seen['action_mask'].argmax(axis=1), 30_000)"
 _BITS = """
 import hashlib, yacht_solver as y
 for name in ("yahtzee", "yatzy", "yacht-max-score", "yacht-wild", "yacht-classic"):
@@ -58,6 +77,17 @@ class Side:
     def yacht(self, words: str, *, fresh: bool = False) -> Run:
         folders = self._new_folders() if fresh else self._folders
         return run(str(self._programs / "yacht"), *words.split(), **folders)
+
+    def with_nothing_stored(self, words: str) -> Run:
+        folder = Path(mkdtemp(dir=self._scratch))
+        ran = run(
+            str(self._programs / "yacht"),
+            *words.split(),
+            **self._folders | {"YACHT_CACHE_DIR": str(folder)},
+        )
+        if any(folder.iterdir()):
+            sys.exit(f"{words} stored a table.")
+        return ran
 
     def python(self, code: str) -> Run:
         return run(str(self._programs / "python"), "-c", code, **self._folders)
@@ -105,27 +135,41 @@ PARTS: dict[str, list[Row]] = {
         ("`stats`", 3, lambda side: side.yacht("stats")),
         ("exact `--win`", 7, lambda side: side.yacht(f"advise 23356 --win --card {SHEET}")),
         ("`simulate`", 5, lambda side: side.yacht("simulate --games 2000000 --seed 1")),
+    ],
+    "bulk": [
         (
             "`option_values`",
             3,
-            lambda side: side.call("solver.option_values(filled, 0, 0, dice, 1)", 7, _BULK),
+            lambda side: side.call("solver.option_values(filled, 0, 0, dice, roll)", 7, _BULK),
         ),
+        ("the environment with regret", 3, lambda side: side.call("play(100)", 1, _AGENT)),
+        ("`grade_batch`", 3, lambda side: side.call(_GRADE, 1, _BULK)),
     ],
     "targets": [
         ("`precompute --targets`", 1, lambda side: side.yacht("precompute --targets")),
         ("`advise --target` from it", 15, lambda side: side.yacht("advise 11666 --target 300")),
+        ("an estimated `--win` from it", 9, lambda side: side.yacht(EARLY_WIN)),
     ],
     "maxi": [("`maxi-yatzy`", 1, lambda side: side.yacht("precompute --rules maxi-yatzy"))],
+    "duel": [
+        ("the classic duel", 1, lambda side: side.yacht("precompute --duel --rules yacht-classic"))
+    ],
 }
 
 
-def install(commit: str, folder: Path) -> Path:
-    """The folder of that commit's programs."""
+def unpacked(commit: str, folder: Path) -> Path:
     tree = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
     subprocess.run(["tar", "-x", "-C", folder], input=tree, check=True)
-    environment = {key: value for key, value in os.environ.items() if key != "VIRTUAL_ENV"}
-    subprocess.run(["uv", "sync", "-q", "--no-dev"], cwd=folder, env=environment, check=True)
-    return folder / ".venv" / "bin"
+    return folder
+
+
+def install(source: Path, scratch: str) -> Path:
+    """The folder of its programs. Both sides get new ones, since other packages slow imports."""
+    venv = mkdtemp(dir=scratch)
+    environment = os.environ | {"VIRTUAL_ENV": venv, "UV_PROJECT_ENVIRONMENT": venv}
+    command = ["uv", "sync", "-q", "--no-dev", "--extra", "rl", "--compile-bytecode"]
+    subprocess.run(command, cwd=source, env=environment, check=True)
+    return Path(venv, "bin")
 
 
 def compare(sides: list[Side], what: str, rounds: int, measure: Callable[[Side], Run]) -> None:
@@ -137,22 +181,36 @@ def compare(sides: list[Side], what: str, rounds: int, measure: Callable[[Side],
     print(f"| {what} | {' | '.join(cells)} | {figures[0][0] / figures[1][0]:.2f}× |", flush=True)
 
 
+def late_questions(side: Side) -> None:
+    print("\n| with nothing stored | now | times a plain answer |\n| --- | --- | --- |")
+    side.yacht("advise 11666")
+    for what, words in LATE_QUESTIONS.items():
+        late, plain = in_turn(
+            9,
+            lambda words=words: side.with_nothing_stored(words).seconds,  # type: ignore[misc]
+            lambda: side.yacht("advise 11666").seconds,
+        )
+        report(what, f"{late:.3f} s", f"{late / plain:.2f}")
+
+
 @click.command(help=__doc__)
 @click.argument("commit")
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, "late"]))
 def main(commit: str, parts: tuple[str, ...]) -> None:
     for name in ("PYTHONDONTWRITEBYTECODE", "YACHT_RULES"):  # Users' Pythons keep their bytecode.
         os.environ.pop(name, None)
     with TemporaryDirectory() as earlier, TemporaryDirectory() as scratch:
-        programs = (install(commit, Path(earlier)), Path(sys.executable).parent)
-        sides = [Side(each, scratch) for each in programs]
+        sources = unpacked(commit, Path(earlier)), ROOT
+        sides = [Side(install(source, scratch), scratch) for source in sources]
         same = len({side.python(_BITS).output for side in sides}) == 1
         print(hardware(os.cpu_count() or 1))
         print(f"The value tables have {'the same' if same else 'other'} bits.\n")
         print(f"| what | {commit} | now | as fast |\n| --- | --- | --- | --- |")
         for name in parts or PARTS:
-            for row in PARTS[name]:
+            for row in PARTS.get(name, []):
                 compare(sides, *row)
+        if "late" in parts or not parts:
+            late_questions(sides[1])
 
 
 if __name__ == "__main__":

@@ -1,9 +1,5 @@
-"""The entry point: finding the command, and turning failures into exit codes."""
+"""Finding the command, and turning failures into exit codes."""
 
-import gc
-import io
-import os
-import sys
 from importlib import import_module
 
 import click
@@ -82,21 +78,6 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail(f"{error}. Check the folder's permissions and free space.", 1)
     except MemoryError:
         return _fail("There is not enough memory. Close other programs, or use fewer boxes.", 1)
-
-
-def run() -> None:
-    # Starting BLAS threads and collecting garbage during imports are much of a query's time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.pop("NUMBA_DISABLE_JIT", None)  # Meant for other programs; ours must compile.
-    gc.set_threshold(100_000)
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace", newline=None)
-    code = main()
-    if code == 130:
-        os._exit(code)  # A normal exit would wait for a thread that is compiling.
-    gc.freeze()
-    sys.exit(code)
 
 
 def _fail(message: str, code: int) -> int:

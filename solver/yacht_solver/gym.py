@@ -24,7 +24,7 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from yacht_solver._bulk.batch import Batch, Observations, Randomness, regrets
+from yacht_solver._bulk.batch import Batch, Observations, Randomness
 from yacht_solver._errors import InputError, quoted, whole_number
 from yacht_solver._files import FilePath
 from yacht_solver._reporter import Reporter
@@ -100,7 +100,7 @@ class _Table:
         actions[is_illegal] = batch.keeps + self.legal[is_illegal, batch.keeps :].argmax(axis=1)
         info: Info = {"illegal": is_illegal}
         if self._has_regret:
-            info["regret"] = regrets(batch.option_values(self._solution), actions)
+            info["regret"], _ = batch.judged(batch.option_values(self._solution), actions)
         gains = batch.play(actions, random)
         return gains.astype(float), info | self.restart(was_over, random)
 

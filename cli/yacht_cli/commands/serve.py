@@ -1,5 +1,6 @@
 """`yacht serve`"""
 
+import gc
 import io
 import threading
 import webbrowser
@@ -41,6 +42,7 @@ def serve(
     if new_token and not lan:
         raise InputError("Only phones need a token. Add --lan, or leave out --new-token.")
     server = Server(load_rules(rules_source), port, lan, TerminalReporter(), new_token=new_token)
+    gc.set_threshold(50_000)  # It runs for hours, so its garbage must not pile up.
     if lan and not server.is_on_a_network:
         tell("Warning: This computer is on no network. Join the phones' Wi-Fi, and start again.")
     if as_json:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from math import sqrt
 from random import Random
-from statistics import fmean, stdev
 
+import numpy as np
 from msgspec import Struct
 
 from yacht_solver._analysis.advice import Advice
@@ -104,10 +104,10 @@ def graded(
     worst = sorted(lost, key=lambda kind: -lost[kind])
     return Grade(
         games,
-        fmean(scores),
-        stdev(scores) / sqrt(games),
-        fmean(losses),
-        stdev(losses) / sqrt(games),
+        float(np.mean(scores)),
+        float(np.std(scores, ddof=1)) / sqrt(games),
+        float(np.mean(losses)),
+        float(np.std(losses, ddof=1)) / sqrt(games),
         tuple(Weakness(kind, lost[kind] / games, times[kind] / games) for kind in worst),
     )
 

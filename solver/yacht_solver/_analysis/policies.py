@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yacht_solver._analysis.grade import Grade, checked_games, graded, mistake_kind
-from yacht_solver._bulk.batch import Batch, Observations, play_through, regrets
+from yacht_solver._bulk.batch import Batch, Observations, play_through
 from yacht_solver._errors import InputError, quoted, whole_number
 from yacht_solver._play.seating import checked_seed
 from yacht_solver._tables.solution import Solution
@@ -30,14 +30,13 @@ def grade_batch(solution: Solution, policy: Policy, games: int, seed: int) -> Gr
         return policy(batch.observations() | {"action_mask": batch.legal()})
 
     for played in play_through(solution, choose, games, checked_seed(seed)):
-        loss = regrets(played.values, played.actions)
+        loss, best = played.batch.judged(played.values, played.actions)
         scores[played.games] += played.gains
         losses[played.games] += loss
 
         rows = np.flatnonzero(loss)
-        best = played.batch.best_actions(played.values[rows])
         shape = len(deeds), len(deeds), int(played.seen["roll"].max()) + 1
-        facts = deed_of[played.actions[rows]], deed_of[best], played.seen["roll"][rows]
+        facts = deed_of[played.actions[rows]], deed_of[best[rows]], played.seen["roll"][rows]
         kinds = np.ravel_multi_index(facts, shape)
         counts, sums = np.bincount(kinds), np.bincount(kinds, loss[rows])
         for kind in np.flatnonzero(counts).tolist():

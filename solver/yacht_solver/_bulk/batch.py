@@ -6,11 +6,12 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from yacht_solver._bulk.values import option_values
+from yacht_solver._bulk.values import priced
 from yacht_solver._engine.kernels.play_actions import Games, mark_legal, mark_points, play_actions
 from yacht_solver._engine.kernels.policy import list_choices
+from yacht_solver._engine.kernels.price_options import judge_options
 from yacht_solver._errors import InputError
-from yacht_solver._model.ties import TIE, places_in_order, preferred
+from yacht_solver._model.ties import TIE, places_in_order
 from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Floats, Ints
@@ -33,6 +34,7 @@ class Batch:
         self._choices = list_choices(self._model)
         self.keeps = 2**rules.dice  # The actions before the boxes.
         self.actions = self.keeps + len(rules.boxes)
+        self._tie_order = np.array([*range(self.keeps, self.actions), *places_in_order(rules.dice)])
         dice = np.ones((count, rules.dice), np.int64)
         self.games = Games(*np.zeros((7, count), np.int64), dice)  # type: ignore[call-arg]
 
@@ -58,8 +60,8 @@ class Batch:
         self.games.filled[which] = self._model.law.all_boxes
 
     def drop_finished(self) -> None:
-        goes_on = ~self.is_over
-        self.games = Games(*(column[goes_on] for column in self.games))
+        if not (goes_on := ~self.is_over).all():
+            self.games = Games(*(column[goes_on] for column in self.games))
 
     def observations(self) -> Observations:
         facts = ("filled", "upper", "armed", "dice", "roll", "spare")
@@ -105,23 +107,22 @@ class Batch:
 
     def option_values(self, solution: Solution) -> Floats:
         """A finished game's are all 0."""
-        goes_on, values = ~self.is_over, np.zeros((len(self), self.actions))
-        if goes_on.all():
-            return option_values(solution, **self.observations())
-        values[goes_on] = option_values(
-            solution, **{k: v[goes_on] for k, v in self.observations().items()}
-        )
+        games, is_over = self.games, self.is_over
+        states = np.where(is_over, 0, games.card + games.spare * self._model.space.cards)
+        rerolls = np.where(is_over, 0, self.rules.rolls + games.spare - games.roll)
+        values = priced(solution, states, games.dice, rerolls)
+        values[is_over] = 0
         return values
 
+    def judged(self, values: Floats, actions: Ints) -> tuple[Floats, Ints]:
+        """What each action loses, and the best one."""
+        most, best = np.empty(len(values)), np.empty(len(values), int)
+        judge_options(values, self._tie_order, most, best)
+        losses = most - values[np.arange(len(values)), actions]
+        return np.where(losses > TIE, losses, 0.0), best
+
     def best_actions(self, values: Floats) -> Ints:
-        order = np.array([*range(self.keeps, self.actions), *places_in_order(self.rules.dice)])
-        best: Ints = order[preferred(values.T[order])]
-        return best
-
-
-def regrets(values: Floats, actions: Ints) -> Floats:
-    losses = np.fmax.reduce(values, axis=1) - values[np.arange(len(values)), actions]
-    return np.where(losses > TIE, losses, 0.0)
+        return self.judged(values, np.zeros(len(values), int))[1]
 
 
 _GAMES_AT_ONCE = 2**14

@@ -12,7 +12,7 @@ from yacht_solver._model.states import NO_STATE, decode
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Floats, Ints
 
-_CHUNK = 1024
+_CHUNK, _FOR_ONE_THREAD = 2**13, 5000  # Positions.
 
 
 def option_values(
@@ -24,7 +24,7 @@ def option_values(
     roll: ArrayLike,
     spare: ArrayLike | None,
 ) -> Floats:
-    model, engine = solution.model, solution.engine
+    model = solution.model
     hands = _whole_numbers(dice, "dice")
     if hands.ndim != 2 or hands.shape[1] != model.dice:
         raise InputError(f"dice has the shape {hands.shape}. Give it the shape (n, {model.dice}).")
@@ -34,19 +34,23 @@ def option_values(
     given["spare"] = 0 if spare is None else spare
     columns = {name: _column(column, name, len(hands)) for name, column in given.items()}
     states = _checked_states(model, hands, **columns)
-    rerolls, values = model.rolls + columns["spare"] - columns["roll"], solution.whole_values()
-    out = np.empty((len(hands), 2**model.dice + len(model.boxes)))
+    return priced(solution, states, hands, model.rolls + columns["spare"] - columns["roll"])
+
+
+def priced(solution: Solution, states: Ints, dice: Ints, rerolls: Ints) -> Floats:
+    """`option_values` of positions that are known to be possible."""
+    model, form, values = solution.model, solution.engine.compiled, solution.whole_values()
+    out = np.empty((len(dice), 2**model.dice + len(model.boxes)))
 
     def price(chunk: slice) -> None:
-        listed = engine.compiled.list_moves(states[chunk])
-        position = listed.spares, hands[chunk], rerolls[chunk]
-        engine.compiled.price_options(values.of_moves(listed), *position, out[chunk])
+        positions = states[chunk], dice[chunk].copy(), rerolls[chunk]
+        form.price_options(*positions, values.places, values.all(), out[chunk])
 
-    if len(hands) <= (most := _CHUNK // (model.law.most_spare + 1) + 1):
+    if len(dice) <= _FOR_ONE_THREAD // (model.law.most_spare + 1):
         price(slice(None))
     else:
-        with engine.workers() as workers:
-            workers.over(price, len(hands), most)
+        with solution.engine.workers() as workers:
+            workers.over(price, len(dice), _CHUNK // (model.law.most_spare + 1))
     return out
 
 
@@ -63,7 +67,7 @@ def _whole_numbers(given: ArrayLike, name: str) -> Ints:
             raise InputError(
                 f"Row {np.argwhere(~whole)[0, 0]}: {name} is not a whole number. Correct it."
             )
-    return array.astype(np.int64, order="C")
+    return np.asarray(array, np.int64, order="C")
 
 
 def _column(given: ArrayLike, name: str, rows: int) -> Ints:
@@ -80,7 +84,7 @@ def _checked_states(
     can_arm, its_box = law.arming_bit > 0, law.arming_bit or law.yahtzee_bit
     states: Ints = model.space.encode(filled, np.maximum(upper, 0), (armed == 1) * can_arm, spare)
     faults = {
-        "A die is out of range. Faces run from 1 to 6": ((dice < 1) | (dice > 6)).any(axis=1),
+        "A die is out of range. Faces run from 1 to 6": _has_no_face(dice),
         "spare is more than so many turns can leave, or below 0. Check it": (
             (spare < 0) | (spare > _most_spare(model, filled))
         ),
@@ -109,6 +113,11 @@ def _checked_states(
             f"dice={dice[row].tolist()}, roll={roll[row]}): {fault}."
         )
     return states
+
+
+def _has_no_face(dice: Ints) -> np.ndarray:
+    is_wrong = (dice < 1) | (dice > 6)
+    return np.asarray(is_wrong.any(axis=1) if is_wrong.any() else is_wrong[:, 0])
 
 
 def _most_spare(model: Model, filled: Ints) -> Ints:

@@ -23,6 +23,19 @@ class Edges(NamedTuple):
 
 
 @kernel
+def reach_targets(
+    edges: Edges, windows: Ints, before: Floats, first: Ints, end: Ints, after: Floats
+) -> None:
+    """For each target: the range of the scores that come to it, and its chance."""
+    for n in range(len(edges.target)):
+        source, target = np.uint32(edges.source[n]), np.uint32(edges.target[n])
+        least = windows[source, FIRST] + edges.gain[n]
+        first[target] = min(first[target], least)
+        end[target] = max(end[target], least + windows[source, LENGTH])
+        after[target] += before[source] * edges.chance[n]
+
+
+@kernel
 def spread_scores(
     edges: Edges, first: int, end: int, before: tuple[Ints, Floats], after: tuple[Ints, Floats]
 ) -> None:
@@ -73,12 +86,11 @@ def _next_layer(
     means += sum(mean_pieces)
     edges = Edges(*map(np.concatenate, zip(*edge_pieces, strict=True)))
     states = space.distinct(edges.target)
-    edges = edges._replace(target=space.finder(states)(edges.target).astype(int))
+    edges = edges._replace(target=space.finder(states)(edges.target).astype(np.int32, copy=False))
 
     first, end = np.full(len(states), 2**30), np.zeros(len(states), int)
-    firsts = layer.windows[:, FIRST][edges.source] + edges.gain
-    np.minimum.at(first, edges.target, firsts)
-    np.maximum.at(end, edges.target, firsts + layer.windows[:, LENGTH][edges.source])
+    reach = np.zeros(len(states))
+    reach_targets(edges, layer.windows, layer.reach, first, end, reach)
     windows = np.zeros((len(states), 3), int)
     windows[:, FIRST], windows[:, LENGTH] = first, end - first
     windows[1:, START] = windows[:-1, LENGTH].cumsum()
@@ -87,8 +99,7 @@ def _next_layer(
     def spread(chunk: slice) -> None:
         spread_scores(edges, chunk.start, chunk.stop, before, after)
 
-    workers.over(spread, len(states), 8 * _CHUNK)
-    reach = np.bincount(edges.target, layer.reach[edges.source] * edges.chance).astype(float)
+    workers.over(spread, len(states), 32 * _CHUNK)
     return _Layer(states, reach, *after)
 
 
@@ -99,12 +110,14 @@ def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tupl
     children, gains, spares = listed = engine.compiled.list_moves(states)
     chances = engine.compiled.move_chances(to_come.of_moves(listed), spares)
 
-    made = np.flatnonzero(chances != 0)
+    made = np.flatnonzero(chances != 0).astype(np.int32)
     row, move = made // gains.shape[1], made % len(moves)
     gain, chance = gains.take(made), chances.take(made)
-    upper_bonus, yahtzee_bonus = moves.bonuses(states[row], move)
-    weight = reach[row] * chance
-    points = weight * (gain - upper_bonus - yahtzee_bonus)
-    means = np.bincount(moves.box[move], points, len(engine.model.boxes))
-    bonuses = [(weight * upper_bonus).sum(), (weight * yahtzee_bonus).sum()]
-    return Edges(chunk.start + row, children.take(made), gain, chance), np.append(means, bonuses)
+    weight = reach.take(row) * chance
+    means = np.bincount(moves.box.take(move), weight * gain, len(engine.model.boxes))
+
+    [odd] = ((gain != moves.points[0].take(move)) | (move >= moves.plain_moves)).nonzero()
+    bonuses = weight[odd] * np.array(moves.bonuses(states[row[odd]], move[odd]))
+    means -= np.bincount(moves.box[move[odd]], bonuses.sum(axis=0), len(means))
+    edges = Edges(chunk.start + row, children.take(made), gain, chance)
+    return edges, np.append(means, bonuses.sum(axis=1))

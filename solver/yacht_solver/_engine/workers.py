@@ -18,6 +18,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MAX_THREADS = 1024
+_REPORT_EVERY = 0.05  # Seconds.
 IN_LINE = object()  # In place of a number of threads: work in the calling one, as NumPy does.
 
 
@@ -89,8 +90,30 @@ class Workers:
             size = min(max(share, most // 32, 1), most)
             chunks.append(slice(start, min(start + size, count)))
             start += size
-        results = []
-        for chunk, result in zip(chunks, self.map(work, chunks), strict=True):
-            results.append(result)
-            self.advance((chunk.stop - chunk.start) * weight)
-        return results
+        if self._pool is None:
+            results = []
+            for chunk in chunks:
+                results.append(work(chunk))
+                self.advance((chunk.stop - chunk.start) * weight)
+            return results
+
+        # Each thread takes its own next chunk: waking this one for that would cost it a core.
+        waiting, finished, by_start = deque(chunks), deque[slice](), dict[int, Result]()
+
+        def take_chunks() -> None:
+            while not self.stopped:
+                try:
+                    chunk = waiting.popleft()
+                except IndexError:
+                    return
+                by_start[chunk.start] = work(chunk)
+                finished.append(chunk)
+
+        running = {self._pool.submit(take_chunks) for _ in chunks[: self.threads]}
+        while running:
+            ended, running = futures.wait(running, _REPORT_EVERY, futures.FIRST_EXCEPTION)
+            for thread in ended:
+                thread.result()
+            done = [finished.popleft() for _ in range(len(finished))]
+            self.advance(sum(chunk.stop - chunk.start for chunk in done) * weight)
+        return [by_start[chunk.start] for chunk in chunks]

@@ -38,7 +38,7 @@ class Pattern(Struct, frozen=True, tag=True):
         raise NotImplementedError
 
     def actions(self, model: Model, view: View) -> Ints:
-        return _by_hand(self, model).take(view.hand)
+        return _keeps(self, model, view.hand)
 
 
 class Alike(Pattern, frozen=True):
@@ -65,7 +65,7 @@ class Alike(Pattern, frozen=True):
             return super().actions(model, view)
         actions = np.full(len(view.hand), UNSEEN, np.int8)
         for face in range(self.lowest, 7):
-            keeps = _by_hand(_Face(face, self.count, self.also_from), model).take(view.hand)
+            keeps = _keeps(_Face(face, self.count, self.also_from), model, view.hand)
             is_open = view.allowed & model.law.own_boxes[face - 1] != 0
             actions = np.where(is_open & (keeps != UNSEEN), keeps, actions)
         return actions
@@ -273,9 +273,19 @@ def _steps(model: Model, box: int, most: int) -> list[int]:
     return sorted({amounts[0], *paid[len(paid) * np.arange(1, most) // most].tolist()})
 
 
+def _keeps(pattern: Pattern, model: Model, hands: Ints) -> Ints:
+    if len(hands) > 1:
+        return _by_hand(pattern, model).take(hands)
+    return _keeps_of(pattern, model, [model.lattice.hands[hand] for hand in hands])
+
+
 @lru_cache(1024)
 def _by_hand(pattern: Pattern, model: Model) -> Ints:
-    keeps = ((hand, pattern.kept(model, hand)) for hand in model.lattice.hands)
+    return _keeps_of(pattern, model, model.lattice.hands)
+
+
+def _keeps_of(pattern: Pattern, model: Model, hands: Iterable[Dice]) -> Ints:
+    keeps = ((hand, pattern.kept(model, hand)) for hand in hands)
     return np.array(
         [UNSEEN if kept is None else _places(hand, kept) for hand, kept in keeps], np.int8
     )

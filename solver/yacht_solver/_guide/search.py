@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 from msgspec import structs
 
-from yacht_solver._bulk.batch import Batch, play_through, regrets
+from yacht_solver._bulk.batch import Batch, play_through
 from yacht_solver._engine.workers import Workers
 from yacht_solver._guide.drafts import Draft, Sample
 from yacht_solver._guide.lists import Found, Lists, Showing, by_usual, leads
@@ -72,7 +72,7 @@ class _Searcher:
 
         losses = np.zeros(_GAMES_TO_SCORE)
         for played in play_through(self._solution, self._choose, len(losses), len(_ROUNDS)):
-            losses[played.games] += regrets(played.values, played.actions)
+            losses[played.games] += played.batch.judged(played.values, played.actions)[0]
         error = float(losses.std(ddof=1)) / sqrt(len(losses))
         return Found(self._lists, showings, self._optimal, float(losses.mean()), error)
 

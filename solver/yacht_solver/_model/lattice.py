@@ -6,7 +6,7 @@ Keeps are numbered by size, then by their faces. The largest ones are the hands:
                                                      `- first_hand
 """
 
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from itertools import combinations_with_replacement, pairwise
 from math import comb, factorial
 
@@ -90,8 +90,9 @@ class Lattice:
         """What each keep is worth before the roll: the mean of its six one-die-larger keeps."""
         values = np.empty((len(self.keeps), *hand_values.shape[1:]), hand_values.dtype)
         values[self.first_hand :] = hand_values
+        sixth = np.array(1 / 6, values.dtype)  # NumPy would convert a float for each size.
         for size, terms in self._downwards:
-            np.multiply(np.add.reduce(values.take(terms, axis=0)), 1 / 6, out=values[size])
+            np.multiply(np.add.reduce(values.take(terms, 0)), sixth, values[size])
         return values
 
     def best_parts(self, keep_values: Floats) -> Floats:
@@ -120,6 +121,12 @@ class Lattice:
             (size, self.by_code[self.codes[size] - self.face_codes[own]].astype(np.intp))
             for size, own in zip(self.sizes[1:], faces, strict=True)
         ]
+
+
+@cache
+def lattice_of(dice: int) -> Lattice:
+    """All rules with this many dice share it."""
+    return Lattice(dice)
 
 
 def best_of(values: Floats, choices: Ints) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yacht_solver._model import legal, playable
-from yacht_solver._model.lattice import Lattice
+from yacht_solver._model.lattice import lattice_of
 from yacht_solver._model.legal import Law
 from yacht_solver._model.moves import Moves
 from yacht_solver._model.scoring import Scoring, by_box
@@ -35,7 +35,7 @@ class Model:
         self.upper_boxes = [n for n, box in enumerate(self.boxes) if box.is_upper]
         self.lower_boxes = [n for n, box in enumerate(self.boxes) if not box.is_upper]
         self.names = BoxNames(self.boxes)
-        self.lattice = Lattice(self.dice)
+        self.lattice = lattice_of(self.dice)
         self.scoring = Scoring(self.lattice, rules)
         playable.check_yahtzee_box(rules, self.scoring)
         playable.check_totals(rules, self.scoring)

@@ -73,7 +73,8 @@ class Moves:
 
         both = moves, as_jokers
         self.box = np.array([box for box, _ in moves], np.int32)
-        self.exit = np.array([[self._exit_of(*move) for move in each] for each in both])
+        exits = {move: self._exit_of(*move) for move in {*moves, *as_jokers}}
+        self.exit = np.array([[exits[move] for move in each] for each in both])
         self.points = np.array([[points for _, points in each] for each in both], np.int32)
 
     def __len__(self) -> int:
@@ -147,5 +148,5 @@ class Moves:
 
     def _exit_of(self, box: int, points: int) -> int:
         """A joker may pay in a box that no roll pays in, and then leaves as that box's 0 does."""
-        exits = self._space.exits
-        return exits.get(self._space.exit_of(box, points), exits[self._space.exit_of(box, 0)])
+        exits, way_out = self._space.exits, self._space.exit_of(box, points)
+        return exits[way_out if way_out in exits else self._space.exit_of(box, 0)]

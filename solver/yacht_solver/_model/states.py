@@ -79,8 +79,10 @@ class StateSpace:
     def encode(self, filled: Any, upper_total: Any, armed: Any, spare: Any = 0) -> Any:
         """Takes ints or arrays. NO_STATE where the filled boxes can't make the upper total."""
         upper = self._upper.state_of(filled, upper_total)
-        state = self._lower.state_of(filled, armed) * len(self._upper) + upper
-        return np.where(upper < 0, NO_STATE, state + spare * self.cards)
+        state = self._lower.state_of(filled, armed) * len(self._upper) + spare * self.cards
+        if isinstance(state, int):
+            return NO_STATE if upper < 0 else state + int(upper)
+        return np.where(upper < 0, NO_STATE, state + upper)
 
     def spare_of(self, state: Any) -> Any:
         return state // self.cards

@@ -7,7 +7,7 @@ from msgspec import Struct
 from yacht_solver._rules.dice import Dice, spaced
 
 
-class KeepAction(Struct, frozen=True):
+class KeepAction(Struct, frozen=True, gc=False):
     """Keep these dice and reroll the rest.
 
     >>> Game("yahtzee", ["Ann"]).roll("11666").play(KeepAction((6, 6, 6))).keeps
@@ -28,7 +28,7 @@ class KeepAction(Struct, frozen=True):
         return f"keep {spaced(self.dice) or 'none'}"
 
 
-class ScoreAction(Struct, frozen=True):
+class ScoreAction(Struct, frozen=True, gc=False):
     """Write `points` in this box, and earn `bonus` besides.
 
     >>> Game("yahtzee", ["Ann"]).roll("11666").legal_actions()[0]
@@ -51,7 +51,7 @@ class ScoreAction(Struct, frozen=True):
         return f"score {self.points} in {self.box}"
 
 
-class Keep(KeepAction, frozen=True):
+class Keep(KeepAction, frozen=True, gc=False):
     """A `KeepAction` with its price.
 
     `value` is in the advice's objective and `loss` is how far it falls short of the best.
@@ -67,7 +67,7 @@ class Keep(KeepAction, frozen=True):
     expected_score: float
 
 
-class Score(ScoreAction, frozen=True):
+class Score(ScoreAction, frozen=True, gc=False):
     """A `ScoreAction` with its price, as in `Keep`.
 
     >>> best = Solver.load("yahtzee").advise("23456").best

@@ -335,10 +335,12 @@ def open_count(card: Scorecard) -> int:
 
 def score_actions(card: Scorecard, hand: Dice, roll: int) -> list[ScoreAction]:
     boxes, payout = card.rules.boxes, card._payout(hand, roll)
+    law, upper, extra = card._model.law, card._standing.upper, payout.yahtzee_bonus
+    held = legal.upper_bonus(law, upper)
     return [
-        ScoreAction(
-            boxes[box].name, paid, payout.yahtzee_bonus + card._upper_bonus_earned(box, paid)
-        )
+        ScoreAction(boxes[box].name, paid, extra + legal.upper_bonus(law, upper + paid) - held)
+        if law.upper_boxes >> box & 1
+        else ScoreAction(boxes[box].name, paid, extra)
         for box, paid in payout.points.items()
     ]
 

@@ -11,6 +11,10 @@ from typing import NamedTuple
 
 from yacht_solver._engine.kernels.plan import Pass
 
+# AVX-512 reaches this many rows around a pointer with one byte, where others take four. A turn is
+# limited by the instruction cache, so a pointer for each such stretch makes it a tenth faster.
+_NEAR_ROWS = 256
+
 
 class Vector(NamedTuple):
     bits: int
@@ -51,6 +55,7 @@ class _Body:
     def __init__(self, plan: Pass, vector: Vector) -> None:
         self.lines: list[str] = []
         self._vector, self._type, self._results = vector, str(vector), plan.results
+        self._bases = {0: "%rows"}  # By row, a pointer to it.
         self._held: dict[int, str] = {}  # The rows that are in registers.
         self._unstored: dict[int, tuple[int, str]] = {}  # Where a row's store would go, and it.
         self._reads = defaultdict[int, deque[int]](deque)  # When each row is still to be read.
@@ -97,8 +102,16 @@ class _Body:
             del self._held[max(self._held, key=lambda row: self._reads[row][0])]
 
     def _address(self, row: int) -> str:
-        pointer = self._new(f"getelementptr {self._type}, {self._type}* %rows, i64 {row}")
-        return f"{self._type}* {pointer}, align {self._vector.bits // 8}"
+        base = row - row % _NEAR_ROWS + _NEAR_ROWS // 2 if self._vector.bits == 512 else 0
+        if base not in self._bases:
+            # The empty assembly hides from LLVM that this is %rows plus a constant.
+            hidden = f'call {self._type}* asm "", "=r,0"({self._offset("%rows", base)})'
+            self._bases[base] = self._new(hidden)
+        return f"{self._offset(self._bases[base], row - base)}, align {self._vector.bits // 8}"
+
+    def _offset(self, pointer: str, rows: int) -> str:
+        kind = self._type
+        return f"{kind}* {self._new(f'getelementptr {kind}, {kind}* {pointer}, i64 {rows}')}"
 
     def _new(self, instruction: str) -> str:
         name = f"%v{len(self.lines)}"

@@ -18,6 +18,8 @@ import llvmlite
 import numba
 from numba.core import serialize
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 
 from yacht_solver._errors import InputError
 from yacht_solver._files import IMPORTED_AT
@@ -100,14 +102,35 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         self._cache_file = _SealedFiles(CodeCache(Path(self.cache_path), function.__name__))
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own first imports all that it could ever compile, which loading doesn't need."""
+        with suppress(OSError):
+            return self._load_overload(signature, context)
+        return None
+
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
             super().save_overload(signature, compiled)
 
 
+class _KernelCode(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """The whole module is optimised afterwards, to the same effect."""
+
+
+class _Compiler(Compiler):  # type: ignore[misc]
+    """Numba's, with one round of optimising less."""
+
+    def define_pipelines(self) -> Any:
+        state = self.state
+        state.library = _KernelCode(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=_Compiler, **_OPTIONS)(function)
     with suppress(RuntimeError, OSError):  # No folder can be written.
         compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
@@ -121,7 +144,9 @@ def is_compiled(compiled: Any) -> bool:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    compiled = numba.njit(
+        no_cpython_wrapper=True, forceinline=True, pipeline_class=_Compiler, **_OPTIONS
+    )(function)
     return cast(Function, compiled)
 
 

@@ -102,6 +102,29 @@ def _add(_: Any, first: Any, second: Any) -> Any:
     return first(first, first), emit
 
 
+def _multiply(_: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fmul(*arguments)
+
+    return first(first, first), emit
+
+
+def _if_at_least(_: Any, value: Any, least: Any, then: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">=", *arguments[:2]), *arguments[2:])
+
+    return value(value, value, value, value), emit
+
+
+def _is_any(_: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        is_set = builder.fcmp_ordered("!=", arguments[0], arguments[0].type(None))
+        bits = builder.bitcast(is_set, ir.IntType(lanes.count))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(lanes), emit
+
+
 def _run(_: Any, address: Any, work: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         rows = context.make_array(work)(context, builder, arguments[1]).data
@@ -117,4 +140,7 @@ store_from: Callable[[Any, Any, Lanes, int], None] = intrinsic(_store_from)
 splat: Callable[[Any, Any], Lanes] = intrinsic(_splat)
 maximum: Callable[[Lanes, Lanes], Lanes] = intrinsic(_maximum)
 add: Callable[[Lanes, Lanes], Lanes] = intrinsic(_add)
+multiply: Callable[[Lanes, Lanes], Lanes] = intrinsic(_multiply)
+if_at_least: Callable[[Lanes, Lanes, Lanes, Lanes], Lanes] = intrinsic(_if_at_least)
+is_any: Callable[[Lanes], bool] = intrinsic(_is_any)
 run: Callable[[int, Any], None] = intrinsic(_run)

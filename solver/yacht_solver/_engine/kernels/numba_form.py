@@ -1,6 +1,7 @@
 """The compiled form of the engine: it gives the kernels their buffers."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from yacht_solver._engine.curves import Curves, Questions, StoredCurves
 from yacht_solver._engine.kernels import policy, solve_curves, solve_states, weigh_chances
 from yacht_solver._engine.kernels.jit import is_compiled
 from yacht_solver._engine.kernels.list_moves import moves_from
+from yacht_solver._engine.kernels.move_chances import move_chances
+from yacht_solver._engine.kernels.price_options import Positions, price_options
 from yacht_solver._engine.kernels.turn import CompiledTurn, TurnCode, Use, work_buffer
 from yacht_solver._model.layers import Places
 from yacht_solver._model.model import Model
@@ -39,8 +42,8 @@ class NumbaForm:
             "values": solve_states.solve_states if by_number else solve_states.solve_spare_states,
             "targets": solve_curves.solve_curves,
             "endgame": solve_curves.copy_in_order,
-            "drift": policy.move_chances,
-            "casual": policy.move_chances,
+            "drift": move_chances,
+            "casual": move_chances,
         }
         return is_compiled(kernels[str(job.key[0])])
 
@@ -78,15 +81,36 @@ class NumbaForm:
         weigh_chances.add_win_shares(targets.arrays(), children, listed.gains, leads, steps, values)
 
     def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
-        turn, chances = self.turn("decisions"), np.zeros(move_values.shape)
-        buffers = np.zeros(turn.first_move), policy.scratch(turn)
-        policy.move_chances(turn, self.choices, move_values, spares, chances, *buffers)
+        turn, chances = self.turn("decisions"), np.empty(move_values.shape)
+        if spares.min() != spares.max():
+            for spare in np.unique(spares):
+                rows = spares == spare
+                chances[rows] = self.move_chances(move_values[rows], spares[rows])
+            return chances
+        buffers = work_buffer(turn.first_move), work_buffer(chances.shape[1]), policy.scratch(turn)
+        move_chances(turn, self.choices, move_values, spares, chances, *buffers)
         return chances
 
     def price_options(
-        self, move_values: Floats, spares: Ints, dice: Ints, rerolls: Ints, out: Floats
+        self, states: Ints, dice: Ints, rerolls: Ints, places: Places, values: Floats, out: Floats
     ) -> None:
-        turn = self.turn("decisions")
-        policy.price_options(
-            turn, self.choices, move_values, spares, dice, rerolls, out, policy.scratch(turn)
-        )
+        turn, space = self.turn("values"), self.model.space
+        notes = solve_states.new_notes(len(space.exits))
+        buffers = work_buffer(turn.rows), notes, np.zeros(2**self.model.dice, int)
+
+        # One sort of these keys groups the rows by rerolls, then spare rolls, then card.
+        row_bits = len(states).bit_length()
+        keys = np.sort((rerolls * space.size + states) << row_bits | np.arange(len(states)))
+        rows, situations = keys & 2**row_bits - 1, keys >> row_bits
+        bounds = _bounds(situations)
+        stages, cards = np.divmod(situations[bounds[:-1]], space.cards)
+        for first, end in pairwise(_bounds(stages).tolist()):
+            left, spare = divmod(int(stages[first]), space.size // space.cards)
+            asked = Positions(spare, left, cards[first:end], bounds[first : end + 1], rows, dice)
+            moves = self.model.moves.arrays
+            price_options(moves, turn, self.choices, asked, places, values, out, buffers)
+
+
+def _bounds(in_order: Ints) -> Ints:
+    """Where each run of equal numbers starts, and where the last one ends."""
+    return np.flatnonzero(np.diff(in_order, prepend=-1, append=-1))

@@ -8,17 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver._engine.kernels.jit import (
-    helper,
-    kernel,
-    spare_after,
-)
-from yacht_solver._engine.kernels.lanes import (
-    LANES,
-    load,
-    run,
-    store,
-)
+from yacht_solver._engine.kernels.jit import helper, spare_after
+from yacht_solver._engine.kernels.lanes import LANES, load, run, store
 from yacht_solver._engine.kernels.turn import TurnCode, work_buffer
 from yacht_solver._model.model import Model
 from yacht_solver._model.ties import TIE, keeps_in_order
@@ -80,12 +71,7 @@ def value_turns(
             run(turn.average_keeps, work)
             _copy_rows(work, 0, kept[rerolls], 0, turn.first_hand)
         if law.most_spare or not rerolls:
-            for lane in range(lanes):
-                values = move_values[start + lane]
-                first = first_move(turn, spares[start + lane], rerolls)
-                for move in range(turn.moves):
-                    place = np.uint64((turn.first_move + move) * LANES + lane)
-                    work[place] = values[np.uint64(first + move)]
+            lay_moves(turn, move_values, spares, start, rerolls, work)
             run(turn.best_boxes, work)
             run(turn.best_alike, work)
         if law.most_spare:
@@ -94,6 +80,18 @@ def value_turns(
             run(turn.best_keeps, work)
         _copy_rows(work, turn.first_hand, kept[rerolls], turn.first_hand, hands)
     return lanes
+
+
+@helper
+def lay_moves(
+    turn: TurnCode, move_values: Floats, spares: Ints, start: int, rerolls: int, work: Floats
+) -> None:
+    """Fill the moves' rows for a turn that ends with so many rerolls left."""
+    for lane in range(min(LANES, len(move_values) - start)):
+        values, first = move_values[start + lane], first_move(turn, spares[start + lane], rerolls)
+        for move in range(turn.moves):
+            place = np.uint64((turn.first_move + move) * LANES + lane)
+            work[place] = values[np.uint64(first + move)]
 
 
 @helper
@@ -150,70 +148,3 @@ def decide(stage: Stage, hand: int) -> int:
         if move_values[hand_move[row, box]] >= enough:
             return ~int(first + hand_move[row, box])
     return ~int(first + hand_move[row, np.uint64(last_box)])
-
-
-@kernel
-def price_options(
-    turn: TurnCode,
-    choices: Choices,
-    move_values: Floats,
-    spares: Ints,
-    dice: Ints,
-    rerolls: Ints,
-    out: Floats,
-    buffers: Scratch,
-) -> None:
-    """The value of every option in many positions."""
-    kept, everything = buffers[1], 2 ** dice.shape[1] - 1
-    for start in range(0, len(move_values), LANES):
-        for lane in range(value_turns(turn, move_values, spares, start, buffers)):
-            n, keep = start + lane, 0
-            for places in range(everything + 1):
-                code = 0
-                for die in range(dice.shape[1]):
-                    code += (places >> die & 1) * choices.face_codes[np.uint64(dice[n, die] - 1)]
-                keep = choices.by_code[code]
-                is_option = rerolls[n] > 0 and places < everything
-                out[n, places] = kept[rerolls[n], keep * LANES + lane] if is_option else np.nan
-            served, first = (
-                is_served(turn, spares[n], rerolls[n]),
-                first_move(turn, spares[n], rerolls[n]),
-            )
-            moves = choices.hand_move[np.uint8(served), keep - turn.first_hand]
-            for box in range(len(moves)):
-                value = move_values[n, first + moves[box]]
-                out[n, everything + 1 + box] = value if value > -np.inf else np.nan
-
-
-@kernel
-def move_chances(
-    turn: TurnCode,
-    choices: Choices,
-    move_values: Floats,
-    spares: Ints,
-    chances: Floats,
-    mass: Floats,
-    buffers: Scratch,
-) -> None:
-    """Add to `chances[state, move]` the chance that the turn ends so. `mass` starts as zeros."""
-    kept = buffers[1]
-    for start in range(0, len(move_values), LANES):
-        for lane in range(value_turns(turn, move_values, spares, start, buffers)):
-            values, ends = move_values[start + lane], chances[start + lane]
-            mass[0], spare = 1, spares[start + lane]
-            for rerolls in range(turn.law.rolls + spare - 1, -1, -1):
-                for keep in range(turn.first_hand):
-                    if mass[keep]:
-                        sixth, mass[keep] = mass[keep] / 6, 0
-                        for face in range(6):
-                            mass[choices.larger[keep, face]] += sixth
-                stage = stage_of(turn, choices, kept, lane, values, spare, rerolls)
-                for hand in range(turn.first_move - turn.first_hand):
-                    row = np.uint64(turn.first_hand + hand)
-                    chance, mass[row] = mass[row], 0
-                    if chance:
-                        choice = decide(stage, hand)
-                        if choice >= 0:
-                            mass[np.uint64(choice)] += chance
-                        else:
-                            ends[np.uint64(~choice)] += chance

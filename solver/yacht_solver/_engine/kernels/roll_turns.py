@@ -5,9 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yacht_solver._engine.kernels.jit import helper, kernel
-from yacht_solver._engine.kernels.lanes import (
-    LANES,
-)
+from yacht_solver._engine.kernels.lanes import LANES
 from yacht_solver._engine.kernels.policy import Choices, Scratch, decide, stage_of, value_turns
 from yacht_solver._engine.kernels.turn import TurnCode
 from yacht_solver._model.moves import Listed

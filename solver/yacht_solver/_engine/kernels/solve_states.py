@@ -33,7 +33,7 @@ from yacht_solver._engine.kernels.lanes import (
 )
 from yacht_solver._engine.kernels.turn import TurnCode
 from yacht_solver._model.layers import Places
-from yacht_solver._model.moves import ILLEGAL, MoveArrays
+from yacht_solver._model.moves import MoveArrays
 from yacht_solver._types import Floats, Ints
 
 # As plain numbers these would be literals, for which Numba compiles a helper a second time.
@@ -44,14 +44,14 @@ class Notes(NamedTuple):
     filled: Ints  # [lane]
     kinds: Ints  # [lane]: twice its allowed boxes, plus 1 if it is armed
     exits: Ints  # The legal exits of the last card.
-    places: Ints  # [exit * LANES + lane]: where its child's values start, like the next
-    bonuses: Floats
+    # For each legal exit of every lane: its slot among the exits' rows, where its child's values
+    # start, and its upper bonus.
+    children: Ints
 
 
 def new_notes(exits: int) -> Notes:
     filled, kinds = np.zeros((2, LANES), np.int64)
-    places, bonuses = np.zeros(exits * LANES, np.int64), np.zeros(exits * LANES)
-    return Notes(filled, kinds, np.zeros(exits, np.uint32), places, bonuses)
+    return Notes(filled, kinds, np.zeros(exits, np.uint32), np.zeros((exits * LANES, 3), np.int64))
 
 
 @kernel
@@ -73,7 +73,7 @@ def solve_states(
                 place = first_exit + np.uint64(way_out * LANES + lane)
                 work[place] = values[np.uint32(child)] + upper_bonus
 
-        _best_boxes(moves, turn, work, notes, lanes)
+        best_boxes(moves, turn, work, notes, lanes)
         for _ in range(1, turn.law.rolls):
             run(turn.average_keeps, work)
             run(turn.best_keeps, work)
@@ -97,26 +97,18 @@ def solve_spare_states(
 
     If unused rolls are saved, only the rolls left matter, so the longest turn holds all the others.
     """
-    law, kind, count = turn.law, _NO_KIND, _NO_EXITS
+    law = turn.law
     for start in range(0, len(cards), LANES):
         lanes = min(LANES, len(cards) - start)
-        for slot in range(len(notes.places)):
-            notes.places[slot] = ILLEGAL
-        for lane in range(lanes):
-            key, kind, count = _note_card(moves, cards[start + lane], notes, lane, kind, count)
-            for n in range(count):
-                child, upper_bonus = follow(moves.space, cards[start + lane], key, notes.exits[n])
-                slot = notes.exits[n] * LANES + lane
-                notes.places[slot], notes.bonuses[slot] = place_of(places, child), upper_bonus
-
+        children = note_children(moves, cards[start : start + lanes], places, notes)
         for spare in range(spares - 1 if law.saves else 0, spares):
             for rerolls in range(law.rolls + spare):
                 left = spare_after(law, spare, rerolls)
                 if rerolls:
                     run(turn.average_keeps, work)
                 if left == rerolls:  # Past that, stopping sooner leaves no more.
-                    _gather(turn, values, left, work, notes)
-                    _best_boxes(moves, turn, work, notes, lanes)
+                    gather(turn, values, left, work, notes, children)
+                    best_boxes(moves, turn, work, notes, lanes)
                 if rerolls:
                     run(turn.best_keeps, work)
                 held = rerolls + 1 - law.rolls  # At the start of a turn with this many rerolls.
@@ -127,12 +119,30 @@ def solve_spare_states(
 
 
 @helper
-def _gather(turn: TurnCode, values: Floats, spare: int, work: Floats, notes: Notes) -> None:
-    for slot in range(len(notes.places)):
-        place, value = notes.places[slot], -np.inf
-        if place != ILLEGAL:
-            value = values[np.uint64(place + spare)] + notes.bonuses[slot]
-        work[np.uint64(turn.first_exit * LANES + slot)] = value
+def note_children(moves: MoveArrays, cards: Ints, places: Places, notes: Notes) -> int:
+    """A card to a lane. Returns how many children there are."""
+    kind, count, noted = _NO_KIND, _NO_EXITS, 0
+    for lane in range(len(cards)):
+        key, kind, count = _note_card(moves, cards[lane], notes, lane, kind, count)
+        for n in range(count):
+            way_out, note = notes.exits[np.uint64(n)], notes.children[np.uint64(noted + n)]
+            child, upper_bonus = follow(moves.space, cards[lane], key, way_out)
+            note[0], note[1], note[2] = way_out * LANES + lane, place_of(places, child), upper_bonus
+        noted += count
+    return noted
+
+
+@helper
+def gather(
+    turn: TurnCode, values: Floats, spare: int, work: Floats, notes: Notes, children: int
+) -> None:
+    """Fill the exits' rows, for a turn that leaves so many spare rolls."""
+    exits = work[turn.first_exit * LANES :]
+    for way_out in range(len(notes.exits)):
+        store(exits, way_out * LANES, splat(work, -np.inf))
+    for n in range(children):
+        note = notes.children[n]
+        exits[np.uint64(note[0])] = values[np.uint64(note[1] + spare)] + note[2]
 
 
 @helper
@@ -159,7 +169,7 @@ def _note_card(
 
 
 @helper
-def _best_boxes(moves: MoveArrays, turn: TurnCode, work: Floats, notes: Notes, lanes: int) -> None:
+def best_boxes(moves: MoveArrays, turn: TurnCode, work: Floats, notes: Notes, lanes: int) -> None:
     """From the exits. Once the Yahtzee box is filled, all-alike hands follow rules of their own."""
     run(turn.best_boxes, work)
     law, box_count, last_kind = moves.law, len(moves.box_exits) - 1, -1

@@ -8,7 +8,7 @@ import numpy as np
 from yacht_solver._engine.kernels import plan
 from yacht_solver._engine.kernels.lanes import ROW_BYTES
 from yacht_solver._engine.kernels.machine import MachineCode, Passes
-from yacht_solver._model.lattice import Lattice
+from yacht_solver._model.lattice import lattice_of
 from yacht_solver._model.legal import Law
 from yacht_solver._model.model import Model
 from yacht_solver._types import Floats, Ints
@@ -65,8 +65,8 @@ class CompiledTurn:
 def _lattice_code(dice: int, bits: int) -> MachineCode:
     """All rules with this many dice share it."""
     passes: Passes = {
-        "average_keeps": lambda: plan.average_keeps(Lattice(dice)),
-        "best_keeps": lambda: plan.best_keeps(Lattice(dice)),
+        "average_keeps": lambda: plan.average_keeps(lattice_of(dice)),
+        "best_keeps": lambda: plan.best_keeps(lattice_of(dice)),
     }
     return MachineCode(f"{dice} dice", passes, bits)
 
