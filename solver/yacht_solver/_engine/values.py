@@ -40,6 +40,8 @@ def places_from(model: Model, start: int) -> Places:
 
 def solve_values(engine: Engine, start: int) -> Arrays:
     """For all that lies ahead of a state. Places that no such state has are NaN."""
+    from yacht_solver._engine.workers import Stage
+
     model, job = engine.model, values_job(engine.model, start)
     ahead, places = model.space.ahead(start), places_from(model, start)
     warning = (
@@ -53,8 +55,10 @@ def solve_values(engine: Engine, start: int) -> Arrays:
         def solve_chunk(cards: Ints, spares: int, chunk: slice) -> None:
             form.solve_values(cards[chunk], spares, places, values)
 
-        for open_boxes in range(1, ahead.open_boxes + 1):
+        def layer(open_boxes: int) -> Stage:
             cards, spares = ahead.cards(open_boxes), ahead.spares(open_boxes)
             work = partial(solve_chunk, cards, spares)
-            workers.over(work, len(cards), _CHUNK_STATES // spares, weight=spares)
+            return Stage(work, len(cards), _CHUNK_STATES // spares, weight=spares)
+
+        workers.through(map(layer, range(1, ahead.open_boxes + 1)))
     return {"values": values}

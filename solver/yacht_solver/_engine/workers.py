@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from functools import cache
-from typing import Self, TypeVar
+from threading import Barrier, BrokenBarrierError
+from typing import NamedTuple, Self, TypeVar
 
 from yacht_solver._errors import whole_number
 from yacht_solver._reporter import Reporter
@@ -33,6 +34,18 @@ def _usable_cores() -> int:
     from loky import cpu_count  # It knows about affinity and a container's quota.
 
     return int(cpu_count())
+
+
+class Stage(NamedTuple):
+    """`work` on slices of `range(items)`, each at most `most` long. An item is `weight` units."""
+
+    work: Callable[[slice], object]
+    items: int
+    most: int
+    weight: int = 1
+
+    def units(self, chunk: slice) -> int:
+        return int(chunk.stop - chunk.start) * self.weight
 
 
 class Workers:
@@ -80,40 +93,63 @@ class Workers:
     def over(
         self, work: Callable[[slice], Result], count: int, most: int, weight: int = 1
     ) -> list[Result]:
-        """Run `work` on slices of `range(count)`, each at most `most` long.
+        """The results of one `Stage`, in order."""
+        by_start: dict[int, Result] = {}
 
-        An item is `weight` units. Slices shrink towards the end, so that threads finish together.
-        """
-        chunks, start = [], 0
-        while start < count:
-            share = (count - start) // (2 * self.threads) if self._pool else most // 4
-            size = min(max(share, most // 32, 1), most)
-            chunks.append(slice(start, min(start + size, count)))
-            start += size
+        def keep_result(chunk: slice) -> None:
+            by_start[chunk.start] = work(chunk)
+
+        self.through([Stage(keep_result, count, most, weight)], min(self.threads, count))
+        return [by_start[start] for start in sorted(by_start)]
+
+    def through(self, stages: Iterable[Stage], threads: int | None = None) -> None:
+        """Each stage starts when the last has ended. They are drawn only then."""
         if self._pool is None:
-            results = []
-            for chunk in chunks:
-                results.append(work(chunk))
-                self.advance((chunk.stop - chunk.start) * weight)
-            return results
+            for stage in stages:
+                for chunk in self._chunks(stage):
+                    stage.work(chunk)
+                    self.advance(stage.units(chunk))
+            return
 
-        # Each thread takes its own next chunk: waking this one for that would cost it a core.
-        waiting, finished, by_start = deque(chunks), deque[slice](), dict[int, Result]()
+        # The threads serve themselves: waking this one between chunks would cost them a core.
+        coming, waiting, finished = iter(stages), deque[tuple[Stage, slice]](), deque[int]()
+        is_over = False
+
+        def start_next_stage() -> None:
+            nonlocal is_over
+            if stage := next(coming, None):
+                waiting.extend((stage, chunk) for chunk in self._chunks(stage))
+            is_over = stage is None
 
         def take_chunks() -> None:
-            while not self.stopped:
+            while not (is_over or self.stopped):
                 try:
-                    chunk = waiting.popleft()
+                    stage, chunk = waiting.popleft()
                 except IndexError:
-                    return
-                by_start[chunk.start] = work(chunk)
-                finished.append(chunk)
+                    try:
+                        all_done.wait()
+                    except BrokenBarrierError:  # Another thread has the failure to report.
+                        return
+                    continue
+                stage.work(chunk)
+                finished.append(stage.units(chunk))
 
-        running = {self._pool.submit(take_chunks) for _ in chunks[: self.threads]}
-        while running:
-            ended, running = futures.wait(running, _REPORT_EVERY, futures.FIRST_EXCEPTION)
-            for thread in ended:
-                thread.result()
-            done = [finished.popleft() for _ in range(len(finished))]
-            self.advance(sum(chunk.stop - chunk.start for chunk in done) * weight)
-        return [by_start[chunk.start] for chunk in chunks]
+        all_done = Barrier(threads or self.threads, start_next_stage)
+        try:
+            running = {self._pool.submit(take_chunks) for _ in range(all_done.parties)}
+            while running:
+                ended, running = futures.wait(running, _REPORT_EVERY, futures.FIRST_EXCEPTION)
+                for thread in ended:
+                    thread.result()
+                self.advance(sum(finished.popleft() for _ in range(len(finished))))
+        finally:
+            all_done.abort()
+
+    def _chunks(self, stage: Stage) -> Iterator[slice]:
+        """They shrink towards the end, so that threads finish together."""
+        start, most = 0, stage.most
+        while (left := stage.items - start) > 0:
+            share = left // (2 * self.threads - 1) if self._pool else most // 4
+            size = min(max(share, most // 32, 1), most, left)
+            yield slice(start, start + size)
+            start += size

@@ -2,7 +2,8 @@
 
 Advice, explanations, statistics, simulation and data sets all take it from here, so they play
 alike. Options are listed in *tie order*: the boxes as on the card, and then the keeps, with the
-fewest dice and the lowest first. The kernels' `decide` is `preferred` for one value, compiled.
+fewest dice and the lowest first. The kernels compile `preferred` for one hand
+(`decide`), for lanes (`move_chances`) and for rows of prices (`judge_options`).
 """
 
 from functools import cache

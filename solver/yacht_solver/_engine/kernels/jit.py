@@ -113,27 +113,45 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-class _KernelCode(JITCodeLibrary):  # type: ignore[misc]
+class _Code(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
         """The whole module is optimised afterwards, to the same effect."""
 
 
-class _Compiler(Compiler):  # type: ignore[misc]
-    """Numba's, with one round of optimising less."""
+class _PlainCode(_Code):
+    """Its loops are neither unrolled nor vectorised. Numba's lock guards the settings meanwhile."""
 
-    def define_pipelines(self) -> Any:
-        state = self.state
-        state.library = _KernelCode(state.targetctx.codegen(), state.func_id.func_qualname)
-        state.library.enable_object_caching()
-        return super().define_pipelines()
+    def _optimize_final_module(self) -> None:
+        config = numba.config
+        usual = config.OPT, config.LOOP_VECTORIZE
+        config.OPT, config.LOOP_VECTORIZE = type(config.OPT)(1), 0
+        try:
+            super()._optimize_final_module()
+        finally:
+            config.OPT, config.LOOP_VECTORIZE = usual
 
 
-def kernel(function: Function) -> Function:
+def _compiled(function: Callable[..., Any], code: type[_Code], **options: bool) -> Any:
+    class WithThisCode(Compiler):  # type: ignore[misc]
+        def define_pipelines(self) -> Any:
+            self.state.library = code(self.state.targetctx.codegen(), function.__qualname__)
+            self.state.library.enable_object_caching()
+            return super().define_pipelines()
+
+    return numba.njit(pipeline_class=WithThisCode, **options, **_OPTIONS)(function)
+
+
+def kernel(function: Function, code: type[_Code] = _Code) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    compiled = numba.njit(nogil=True, pipeline_class=_Compiler, **_OPTIONS)(function)
+    compiled = _compiled(function, code, nogil=True)
     with suppress(RuntimeError, OSError):  # No folder can be written.
         compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
+
+
+def plain_kernel(function: Function) -> Function:
+    """A kernel whose loops are all short. It compiles sooner, and runs no slower."""
+    return kernel(function, _PlainCode)
 
 
 def is_compiled(compiled: Any) -> bool:
@@ -144,9 +162,7 @@ def is_compiled(compiled: Any) -> bool:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    compiled = numba.njit(
-        no_cpython_wrapper=True, forceinline=True, pipeline_class=_Compiler, **_OPTIONS
-    )(function)
+    compiled = _compiled(function, _PlainCode, no_cpython_wrapper=True, forceinline=True)
     return cast(Function, compiled)
 
 

@@ -1,6 +1,7 @@
 """The processor that Numba compiles for, and turning passes into its machine code."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import llvmlite
@@ -63,7 +64,13 @@ class MachineCode:
             code = HOST.compile(passes, element_bits)
             if cache:
                 cache.save(whole_key, code)
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), HOST.target_machine())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
+        self._engine = _loaded(code)
         self.addresses = {name: int(self._engine.get_function_address(name)) for name in passes}
+
+
+@lru_cache(8)
+def _loaded(code: bytes) -> llvm.ExecutionEngine:
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), HOST.target_machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine

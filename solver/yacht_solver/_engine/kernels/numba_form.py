@@ -87,7 +87,8 @@ class NumbaForm:
                 rows = spares == spare
                 chances[rows] = self.move_chances(move_values[rows], spares[rows])
             return chances
-        buffers = work_buffer(turn.first_move), work_buffer(chances.shape[1]), policy.scratch(turn)
+        mass, ends = work_buffer(turn.first_move), work_buffer(move_values[0].size)
+        buffers = mass, ends, policy.scratch(turn)
         move_chances(turn, self.choices, move_values, spares, chances, *buffers)
         return chances
 

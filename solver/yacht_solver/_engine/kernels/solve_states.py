@@ -15,9 +15,9 @@ from yacht_solver._engine.kernels.jit import (
     decode,
     follow,
     helper,
-    kernel,
     pays,
     place_of,
+    plain_kernel,
     spare_after,
     yahtzee_bonus,
 )
@@ -54,7 +54,7 @@ def new_notes(exits: int) -> Notes:
     return Notes(filled, kinds, np.zeros(exits, np.uint32), np.zeros((exits * LANES, 3), np.int64))
 
 
-@kernel
+@plain_kernel
 def solve_states(
     moves: MoveArrays, turn: TurnCode, cards: Ints, values: Floats, work: Floats, notes: Notes
 ) -> None:
@@ -82,7 +82,7 @@ def solve_states(
             values[np.uint32(cards[np.uint64(start + lane)])] = work[lane]
 
 
-@kernel
+@plain_kernel
 def solve_spare_states(
     moves: MoveArrays,
     turn: TurnCode,
