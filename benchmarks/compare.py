@@ -90,14 +90,16 @@ def maxi() -> None:
     beside_advise("`advise` from that table", "advise 116666 --rules maxi-yatzy")
 
 
-def spare_rolls() -> None:
+def other_rules() -> None:
     solve("yahtzee-bonus-roll")  # Compile.
-    for name in ("yahtzee-bonus-roll", "generala", "crag"):
+    for name in ("kismet", "yahtzee-bonus-roll", "generala", "crag"):
         timers = (partial(seconds, partial(solve, each)) for each in (name, "yahtzee"))
         ours, yahtzee = in_turn(9, *timers)
-        report(
-            f"`solve` of `{name}`", f"{ours * 1000:.0f} ms", f"{ours / yahtzee:.2f} Yahtzee solves"
-        )
+        comparison = f"{ours / yahtzee:.2f} Yahtzee solves"
+        report(f"`solve` of `{name}`", f"{ours * 1000:.0f} ms", comparison)
+
+
+def saved_rolls() -> None:
     plain = yacht("precompute --rules maxi-yatzy --force")
     saved = yacht("precompute --rules maxi-yatzy-saved --json")
     score = json.loads(saved.output)["expected_score"]
@@ -210,7 +212,8 @@ PARTS = {
         numpy_form,
         queries,
         maxi,
-        spare_rolls,
+        other_rules,
+        saved_rolls,
         duel,
         odds,
         simulation,

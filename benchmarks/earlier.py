@@ -111,9 +111,9 @@ class Side:
 Row = tuple[str, int, Callable[[Side], Run]]
 PARTS: dict[str, list[Row]] = {
     "solves": [
-        ("`solve` of `yahtzee`", 5, lambda side: side.call("y.solve('yahtzee')", 9)),
-        ("`solve` of `yatzy`", 3, lambda side: side.call("y.solve('yatzy')", 5)),
-        ("first `advise` ever", 3, lambda side: side.yacht("advise 11666", fresh=True)),
+        ("`solve` of `yahtzee`", 15, lambda side: side.call("y.solve('yahtzee')", 9)),
+        ("`solve` of `yatzy`", 15, lambda side: side.call("y.solve('yatzy')", 5)),
+        ("first `advise` ever", 9, lambda side: side.yacht("advise 11666", fresh=True)),
         ("first `advise` under new rules", 5, Side.new_house_rules),
         (
             "first `advise` ever, with three boxes open",
@@ -123,11 +123,11 @@ PARTS: dict[str, list[Row]] = {
     ],
     "queries": [
         ("`advise`, whole process", 31, lambda side: side.yacht("advise 11666")),
-        ("`advise --card` of a sheet", 15, lambda side: side.yacht(f"advise 11666 --card {SHEET}")),
-        ("`review` of a game", 15, lambda side: side.yacht(f"review {RECORD}")),
+        ("`advise --card` of a sheet", 41, lambda side: side.yacht(f"advise 11666 --card {SHEET}")),
+        ("`review` of a game", 41, lambda side: side.yacht(f"review {RECORD}")),
         (
             "`Solver.advise`, 1,300 cards",
-            3,
+            11,
             lambda side: side.call("[solver.advise('12446', card=c) for c in cards]", 5, _QUERIES),
         ),
     ],
@@ -175,10 +175,12 @@ def install(source: Path, scratch: str) -> Path:
 def compare(sides: list[Side], what: str, rounds: int, measure: Callable[[Side], Run]) -> None:
     for side in sides if rounds > 1 else ():
         measure(side)
-    runs = zip(*([measure(side) for side in sides] for _ in range(rounds)), strict=True)
+    pairs = [[measure(side) for side in sides] for _ in range(rounds)]
+    runs = zip(*pairs, strict=True)
     figures = [(median(r.seconds for r in each), max(r.megabytes for r in each)) for each in runs]
     cells = [f"{seconds:.3f} s, {megabytes:,.0f} MB" for seconds, megabytes in figures]
-    print(f"| {what} | {' | '.join(cells)} | {figures[0][0] / figures[1][0]:.2f}× |", flush=True)
+    ratio = median(before.seconds / now.seconds for before, now in pairs)
+    print(f"| {what} | {' | '.join(cells)} | {ratio:.2f}× |", flush=True)
 
 
 def late_questions(side: Side) -> None:

@@ -59,7 +59,7 @@ def maxi_without(*boxes):
 
 @st.composite
 def small_rules(draw, most_dice=3):
-    """Order, wild dice, bonuses, jokers, served hands, needs and spare rolls, all mixed."""
+    """Every rule key, mixed."""
     dice = draw(st.integers(1, most_dice))
     face, size = st.integers(1, 6), st.integers(1, dice)
     points = st.sampled_from(["sum", "matched", 0, 5, 11])
@@ -75,8 +75,11 @@ def small_rules(draw, most_dice=3):
             {"total": st.sampled_from([3 * dice, [dice, 2 * dice]]), "points": st.just(9)}
         ),
         st.just({"points": "sum"}),
+        st.just({"same_color": True, "points": 8}),
+        st.fixed_dictionaries({"groups": groups, "same_color": st.just(True), "points": points}),
     )
     extras = {"plus": st.just(3), "served": st.just(4), "needs": st.just("yahtzee")}
+    extras["times"] = st.just(2)
     lower = st.builds(dict.__or__, lower, st.fixed_dictionaries({}, optional=extras))
     faces = draw(st.lists(face, max_size=3))
     boxes = [{"face": each} for each in faces] + draw(st.lists(lower, max_size=2))
@@ -85,7 +88,8 @@ def small_rules(draw, most_dice=3):
     settings = {
         "dice": dice,
         "rolls": draw(st.integers(1, 4)),
-        "order": draw(st.sampled_from(["free", "upper-first", "top-down"])),
+        "order": draw(st.sampled_from(["free", "upper-first", "top-down", "bottom-up"])),
+        "colors": draw(st.sampled_from([[[1, 6], [2, 5], [3, 4]], [[1, 2, 4]]])),
         "wild": draw(st.just(False) | face),
         "extra_yahtzee": {
             "bonus": draw(st.sampled_from([15, 0])),
@@ -99,7 +103,9 @@ def small_rules(draw, most_dice=3):
         settings["rolls"] = min(settings["rolls"], 2)
     total = st.integers(1, max(1, sum(faces) * dice))
     if faces and draw(st.booleans()):
-        settings["upper_bonus"] = {"threshold": draw(total), "points": 9}
+        thresholds = sorted(draw(st.sets(total, min_size=1, max_size=3)))
+        first, *tiers = ({"threshold": t, "points": 9 + 4 * n} for n, t in enumerate(thresholds))
+        settings["upper_bonus"] = first | {"tiers": tiers}
     if faces and settings["order"] == "upper-first" and draw(st.booleans()):
         settings["lower_opens_at"] = draw(total)
     return Rules(settings)

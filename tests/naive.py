@@ -41,11 +41,14 @@ def is_pattern(box, dice):
 
 
 @cache
-def plain_points(box, hand):
+def plain_points(box, hand, colors):
     """None if the hand doesn't fit."""
     if box.face:
         return hand.count(box.face) * box.face
     fits = [dice for dice in [*keeps_of(hand), hand] if is_pattern(box, dice)]
+    if box.same_color:
+        fits = [dice for dice in fits if dice] or ([hand] if fits else [])
+        fits = [d for d in fits if len(set(d)) == 1 or any(set(d) <= set(c) for c in colors)]
     low, high = box.total if isinstance(box.total, tuple) else (box.total or 0, box.total or 99)
     if not fits or not low <= sum(hand) <= high:
         return None
@@ -64,10 +67,16 @@ class Naive:
         plain = tuple(face for face in hand if face != self.rules.wild and joker != "best")
         stand_ins = combinations_with_replacement(FACES, len(hand) - len(plain))
         hands = [tuple(sorted(plain + extra)) for extra in stand_ins]
-        paid = [plain_points(box, each) for each in hands]
+        paid = [plain_points(box, each, self.rules.colors) for each in hands]
         if joker in ("free", "forced") and not box.face and box.points != "matched":
             paid = [sum(each) if box.points == "sum" else box.points for each in hands]
-        return max((n + box.plus + box.served * served for n in paid if n is not None), default=0)
+        extra = box.plus + box.served * served
+        return max((n * box.times + extra for n in paid if n is not None), default=0)
+
+    def upper_bonus(self, total):
+        rule = self.rules.upper_bonus
+        reached = [tier for tier in (rule, *rule.tiers) if total >= tier.threshold] if rule else []
+        return reached[-1].points if reached else 0
 
     def spare_left(self, spare, rerolls):
         rule, rolled = self.rules.spare_rolls, self.rules.rolls + spare - rerolls
@@ -83,10 +92,12 @@ class Naive:
         unlocked = rules.lower_opens_at is not None and upper >= rules.lower_opens_at
         if rules.order == "top-down":
             boxes = boxes[:1]
+        elif rules.order == "bottom-up":
+            boxes = boxes[-1:]
         elif rules.order == "upper-first" and not unlocked:
             boxes = [box for box in boxes if box.face] or boxes
 
-        extra, bonus = rules.extra_yahtzee, rules.upper_bonus
+        extra = rules.extra_yahtzee
         is_extra = extra and extra.box in filled and len(set(hand)) == 1
         joker = is_extra and extra.joker != "none" and all(b.face != hand[0] for b in open_boxes)
         if is_extra and extra.joker == "best":
@@ -101,8 +112,7 @@ class Naive:
             points = self.points(box, hand, extra.joker if joker else None, served)
             points = gain = 0 if box.needs and not armed else points
             total = upper + points * bool(box.face)
-            if bonus and upper < bonus.threshold <= total:
-                gain += bonus.points
+            gain += self.upper_bonus(total) - self.upper_bonus(upper)
             if is_extra and armed:
                 gain += extra.bonus
             arms = bool(box.name == arming_box(rules) and points)

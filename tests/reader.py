@@ -79,6 +79,11 @@ class Reader:
             return max(upper, key=lambda name: self.rules.box(name).face, default=None)
         if deed == "keep all such dice":
             return [die for die in dice if die >= numbers[0]] or None
+        if deed == "keep that colour":
+            note = next(note for note in self.guide.notes if "colour" in note)
+            colors = [(int(a), int(b)) for a, b in re.findall(r"(\d) and (\d)", note)]
+            held = ([d for d in dice if d in c] for die in dice[::-1] for c in colors if die in c)
+            return next((each for each in held if len(each) >= count), None)
         if deed == "keep two of each":
             pairs = [
                 f for f in sorted(there) if self.counts[f] > 1 and f >= min(numbers, default=1)

@@ -70,7 +70,7 @@ def served(lan=False, **options):
 @contextmanager
 def served_apart(port=0, first="", rules="yahtzee"):
     """By the command, in a process that is killed at the end. It runs the code `first`."""
-    program = [sys.executable, "-c", f"{first}import yacht_cli.__main__ as m; m.run()"]
+    program = [sys.executable, "-c", f"{first}import yacht_cli.__main__ as m; m.start()"]
     command = [*program, "serve", "--port", str(port), "--rules", rules, "--no-open", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:

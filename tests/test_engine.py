@@ -28,6 +28,7 @@ from yacht_solver import (
 )
 from yacht_solver._analysis.adviser import Adviser
 from yacht_solver._duel import endgames
+from yacht_solver._engine.workers import Stage, Workers
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.seating import Seating
 
@@ -201,3 +202,25 @@ def test_every_hands_choice_is_what_advice_puts_first(rules, seed):
                 else:
                     moves = solution.model.moves
                     assert best.choice == rules.boxes[moves.box[option % len(moves)]].name
+
+
+@pytest.mark.parametrize("threads", [1, 5])
+def test_a_stage_starts_only_when_the_last_has_ended(threads):
+    done = []
+
+    def stage(number):
+        assert len(done) == 100 * number
+        return Stage(lambda chunk: done.extend([number] * (chunk.stop - chunk.start)), 100, 7)
+
+    with Workers(threads) as workers:
+        workers.through(map(stage, range(4)))
+    assert done == sorted([0, 1, 2, 3] * 100)
+
+
+def test_one_threads_failure_ends_the_others():
+    def work(chunk):
+        return 1 / (chunk.start - 20)
+
+    with pytest.raises(ZeroDivisionError), Workers(4) as workers:
+        workers.through([Stage(work, 40, 1)] * 3)
+    workers._pool.shutdown()

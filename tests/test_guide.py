@@ -49,7 +49,8 @@ def check_its_score_is_true(solver, guide, games):
 
 
 @pytest.mark.parametrize(
-    "name", ["yahtzee", "yatzy", "generala", "crag", "yahtzee-bonus-roll", "yacht-max-score"]
+    "name",
+    ["yahtzee", "yatzy", "generala", "crag", "kismet", "yahtzee-bonus-roll", "yacht-max-score"],
 )
 def test_every_word_of_the_vocabulary_does_what_it_says(name):
     rules, random = Rules.load(name), Random(name)
@@ -184,7 +185,7 @@ def test_the_guide_to_yahtzee(yacht, phone):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["yatzy", "yacht-classic", "generala", "crag"])
+@pytest.mark.parametrize("name", ["yatzy", "yacht-classic", "generala", "crag", "kismet"])
 def test_other_games_lose_at_most_a_twentieth(name):
     solver = solver_for(name)
     assert solver.guide().loss <= 0.05 * solver.expected_score

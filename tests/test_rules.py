@@ -74,7 +74,7 @@ def test_the_fingerprint_follows_meaning_and_never_changes():
     assert Rules.load("yahtzee").fingerprint == "d7e4c682127abd479afe0c03"
     renamed = house('extends = "yahtzee"\nname = "X"\nboxes.chance.label = "Luck"')
     assert renamed.fingerprint == Rules.load("yahtzee").fingerprint
-    assert len({Rules.load(name).fingerprint for name in Rules.presets()}) == 15
+    assert len({Rules.load(name).fingerprint for name in Rules.presets()}) == 16
 
 
 def test_a_format_1_rule_file_opens():
@@ -191,5 +191,3 @@ def test_limits_are_as_stated_and_named():
         Rules.load("21.toml")
     with pytest.raises(InputError, match="up to 100"):
         Rules({"boxes": {"odd": {"faces": [[1]] * 101, "points": 1}}})
-    with pytest.raises(InputError, match="multiplied"):
-        Rules.load().with_settings(["boxes.chance.times=2"])

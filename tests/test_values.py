@@ -26,6 +26,7 @@ EXPECTED_SCORES = {
     "kniffel-schmidt": 250.7651092009,
     "yahtzee-bonus-roll": 265.6071143289,
     "generala": 162.4694683999,
+    "kismet": 315.1799959055,
     "crag": 149.8475932316,
 }
 UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
@@ -43,6 +44,7 @@ def test_expected_score(name):
         ("yatzy", "boxes.full_house.same_face = true", "248.4680909"),
         ("yatzy", "boxes.two_pairs.same_face = true", "248.6440589"),
         ("yacht-dice", "boxes.full_house.same_face = false", "191.7608797522"),
+        ("kniffel", 'order = "bottom-up"\nboxes.chance.times = 2', "153.5144295937"),
         ("yacht-classic", "spare_rolls.save = true", "194.6693750600"),
     ],
 )

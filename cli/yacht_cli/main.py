@@ -1,5 +1,9 @@
 """Finding the command, and turning failures into exit codes."""
 
+import io
+import os
+import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -78,6 +82,21 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail(f"{error}. Check the folder's permissions and free space.", 1)
     except MemoryError:
         return _fail("There is not enough memory. Close other programs, or use fewer boxes.", 1)
+
+
+def run() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting them is much of a query's time.
+    os.environ.pop("NUMBA_DISABLE_JIT", None)  # Meant for other programs; ours must compile.
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", newline=None)
+    code = main()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):  # It may be closed, or missing.
+            stream.flush()
+    # Every file is closed. A normal exit would take a tenth of a query's time to free the modules,
+    # and after Ctrl-C would wait for a thread that is compiling.
+    os._exit(code)
 
 
 def _fail(message: str, code: int) -> int:

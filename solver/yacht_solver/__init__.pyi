@@ -45,6 +45,7 @@ from ._play.seating import same_name as same_name
 from ._play.turn import Turn as Turn
 from ._reporter import Job as Job
 from ._reporter import Reporter as Reporter
+from ._rules.parts import BonusTier as BonusTier
 from ._rules.parts import Box as Box
 from ._rules.parts import ExtraYahtzee as ExtraYahtzee
 from ._rules.parts import SpareRolls as SpareRolls

@@ -388,7 +388,7 @@ class Solver:
     ) -> NDArray[np.floating]:
         """The points to come for every option of n positions, as (n, 2**dice + boxes).
 
-        `filled` is a bit mask in box order, `upper` the upper total (the bonus threshold stands
+        `filled` is a bit mask in box order, `upper` the upper total (the last threshold stands
         for that or more), and `armed` says that the Yahtzee box holds its points. Column k keeps
         the dice whose places are the set bits of k, and the boxes follow. Illegal options are NaN.
         Rules with spare rolls need `spare`: those held at the start of the turn.

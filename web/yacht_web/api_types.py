@@ -57,6 +57,7 @@ class Preset(Struct):
     extra_yahtzee: ExtraYahtzee | None
     spare_rolls: SpareRolls | None
     boxes: tuple[Box, ...]
+    colors: tuple[tuple[int, ...], ...]
 
 
 class Presets(Struct):

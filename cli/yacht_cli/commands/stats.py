@@ -49,6 +49,7 @@ def stats(plot: Path | None, threads: int | None, as_json: bool, **card_options:
             "sd",
             "median",
             "upper_bonus_rate",
+            "upper_bonus",
             "yahtzee_bonus",
             "boxes",
         )
@@ -63,8 +64,8 @@ def stats(plot: Path | None, threads: int | None, as_json: bool, **card_options:
     say(f"\n{table([['percentile', *percentiles], ['score', *percentiles.values()]])}")
     say(f"\n{text_histogram(result)}\n")
     rows = [[rules.box(box).label, f"{mean:.2f}"] for box, mean in result.boxes.items()]
-    if rules.upper_bonus and result.upper_bonus_rate is not None:
-        rows.append(["Upper bonus", f"{result.upper_bonus_rate * rules.upper_bonus.points:.2f}"])
+    if rules.upper_bonus and result.upper_bonus is not None:
+        rows.append(["Upper bonus", f"{result.upper_bonus:.2f}"])
     if result.yahtzee_bonus:
         rows.append(["Yahtzee bonus", f"{result.yahtzee_bonus:.2f}"])
     say(table([["box", "mean"], *rows]))

@@ -22,7 +22,12 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
     upper = [row(box) for box in rules.boxes if box.is_upper]
     lower = [row(box) for box in rules.boxes if not box.is_upper]
     if bonus := rules.upper_bonus:
-        upper.append([f"Upper, of {bonus.threshold}", *(str(card.upper_total) for card in cards)])
+        upper.append(
+            [
+                "Upper" if bonus.tiers else f"Upper, of {bonus.threshold}",
+                *(str(card.upper_total) for card in cards),
+            ]
+        )
         upper.append(["Bonus (to go)", *map(_bonus, cards)])
     if any(card.yahtzee_bonus for card in cards):
         lower.append(["Yahtzee bonus", *(str(card.yahtzee_bonus) for card in cards)])
@@ -58,7 +63,9 @@ def card_in_brief(card: Scorecard) -> str:
     """All that a decision depends on."""
     rules = card.rules
     facts = [f"Score {card.total}."]
-    if card.upper_needed:
+    if card.upper_bonus and (tier := card.next_tier):
+        facts.append(f"The upper bonus rises to {tier.points} with {card.upper_needed} more.")
+    elif card.upper_needed:
         facts.append(f"The upper bonus needs {card.upper_needed} more.")
     elif rules.upper_bonus:
         facts.append(f"The upper bonus is {'won' if card.upper_bonus else 'out of reach'}.")
@@ -71,5 +78,7 @@ def card_in_brief(card: Scorecard) -> str:
 
 
 def _bonus(card: Scorecard) -> str:
-    """The bonus once it is won, else the points still needed, or 0 if it is out of reach."""
-    return f"({card.upper_needed})" if card.upper_needed else str(card.upper_bonus)
+    """What is won, and in brackets the points still needed for more."""
+    if not card.upper_needed:
+        return str(card.upper_bonus)
+    return f"{card.upper_bonus or ''} ({card.upper_needed})".strip()

@@ -28,7 +28,7 @@ class Outlook(Struct, frozen=True):
     """Where an option leads: how the turn ends, and the points to expect in it and after it.
 
     `upper_lead` is what the turn is expected to gain on `Rules.par`, and `bonus_chance` is the
-    chance that it wins the upper bonus.
+    chance that it wins the upper bonus, or a higher tier of it.
 
     >>> [outlook] = Solver.load("yahtzee").advise("23456", explain=1).outlooks
     >>> outlook.option.box, outlook.this_turn

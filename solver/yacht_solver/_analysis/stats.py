@@ -16,7 +16,8 @@ from yacht_solver._types import Floats
 class Stats(Struct, frozen=True, eq=False):
     """`distribution[score]` is the chance of that score, and `boxes` the mean of each box.
 
-    `upper_bonus_rate` is None if a card in short doesn't say whether the bonus is won.
+    `upper_bonus_rate` is the chance of the first tier, and `upper_bonus` the mean. Both are None if
+    a card in short doesn't say what is won.
 
     >>> stats = Solver.load("yacht-classic").stats()
     >>> round(stats.mean, 2), stats.median, round(stats.at_least(200), 3)
@@ -29,6 +30,7 @@ class Stats(Struct, frozen=True, eq=False):
     boxes: dict[str, float]
     upper_bonus_rate: float | None
     yahtzee_bonus: float
+    upper_bonus: float | None = None
 
     @property
     def mean(self) -> float:
@@ -66,10 +68,10 @@ def exact_stats(solution: Solution, card: Scorecard) -> Stats:
     distribution, means = play_out(
         solution.engine, solution.values_for(state), state, card.total or 0
     )
-    *box_means, upper_bonus, yahtzee_bonus = means.tolist()
+    *box_means, upper_bonus, yahtzee_bonus, wins_bonus = means.tolist()
     to_come = zip((box.name for box in rules.boxes), box_means, strict=True)
     known = dict(card.filled) | {name: mean for name, mean in to_come if name in card.open_boxes}
-    rate = (card.upper_bonus + upper_bonus) / (solution.model.law.upper_points or 1)
+    rate = bool(card.upper_bonus) + wins_bonus
     return Stats(
         rules=rules.name,
         basis="to_come" if card.total is None else "final",
@@ -77,4 +79,5 @@ def exact_stats(solution: Solution, card: Scorecard) -> Stats:
         boxes={box.name: float(known[box.name]) for box in rules.boxes if box.name in known},
         upper_bonus_rate=rate if card.knows_upper_bonus else None,
         yahtzee_bonus=card.yahtzee_bonus + yahtzee_bonus,
+        upper_bonus=card.upper_bonus + upper_bonus if card.knows_upper_bonus else None,
     )

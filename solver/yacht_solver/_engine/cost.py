@@ -80,7 +80,7 @@ def open_boxes_of(model: Model, state: int) -> list[int]:
 
 def most_points(model: Model, boxes: list[int]) -> int:
     in_boxes = sum(model.amounts[box][-1] for box in boxes)
-    return in_boxes + model.law.upper_points + model.law.extra_bonus * len(boxes)
+    return in_boxes + model.bonus.most + model.law.extra_bonus * len(boxes)
 
 
 def _always_fits(model: Model, open_boxes: int, limit: int) -> bool:

@@ -10,6 +10,7 @@ from yacht_solver._engine.engine import Engine
 from yacht_solver._engine.kernels.jit import kernel
 from yacht_solver._engine.values import Values
 from yacht_solver._engine.workers import Workers
+from yacht_solver._model.states import decode
 from yacht_solver._types import Floats, Ints
 
 
@@ -63,9 +64,12 @@ class _Layer(NamedTuple):
 
 
 def play_out(engine: Engine, to_come: Values, start: int, total: int) -> tuple[Floats, Floats]:
-    """The chance of each final score; and the mean to come in each box, then in the two bonuses."""
+    """The chance of each final score, and some means.
+
+    Those are of the points to come in each box and the two bonuses, and of winning the first tier.
+    """
     layer = _Layer(np.array([start]), np.ones(1), np.array([[0, total, 1]]), np.ones(1))
-    means = np.zeros(len(engine.model.boxes) + 2)
+    means = np.zeros(len(engine.model.boxes) + 3)
     ahead = engine.model.space.ahead(start)
     with engine.workers("Adding up every game", 2 * ahead.size) as workers:
         for _ in range(ahead.open_boxes):
@@ -116,8 +120,11 @@ def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tupl
     weight = reach.take(row) * chance
     means = np.bincount(moves.box.take(move), weight * gain, len(engine.model.boxes))
 
+    # Few moves can hold a bonus, so only those are looked into.
     [odd] = ((gain != moves.points[0].take(move)) | (move >= moves.plain_moves)).nonzero()
     bonuses = weight[odd] * np.array(moves.bonuses(states[row[odd]], move[odd]))
     means -= np.bincount(moves.box[move[odd]], bonuses.sum(axis=0), len(means))
+    _, upper_total, _, _ = decode(engine.model.space.arrays, states[row[odd]])
+    wins_first = (bonuses[0] > 0) & (upper_total < engine.model.bonus.first.threshold)
     edges = Edges(chunk.start + row, children.take(made), gain, chance)
-    return edges, np.append(means, bonuses.sum(axis=1))
+    return edges, np.array([*means, *bonuses.sum(axis=1), weight[odd[wins_first]].sum()])

@@ -77,5 +77,5 @@ def moves_among(form: Form, states: Ints, find: Finder) -> Listed:
 
 def room_for_a_curve(model: Model, after: Curves) -> int:
     first, length = after.windows[:, FIRST], after.windows[:, LENGTH]
-    most_gained = int(model.moves.points.max()) + model.law.upper_points + model.law.extra_bonus
+    most_gained = int(model.moves.points.max()) + model.bonus.most + model.law.extra_bonus
     return int((first + length).max() - first.min()) + most_gained + 4 * PADDING

@@ -5,7 +5,6 @@ from typing import ClassVar, Literal, NamedTuple
 import numpy as np
 
 from yacht_solver._engine.curves import CERTAIN
-from yacht_solver._model import legal
 from yacht_solver._model.model import Model
 from yacht_solver._model.moves import ILLEGAL, Listed
 from yacht_solver._model.states import decode
@@ -120,7 +119,7 @@ def points_range(model: Model, states: Ints) -> tuple[Ints, Ints]:
     in_boxes = is_open * np.array([amounts[-1] for amounts in model.amounts])
 
     highest_upper = upper_total + in_boxes[:, model.upper_boxes].sum(axis=1)
-    upper_bonus = legal.upper_bonus(law, highest_upper) - legal.upper_bonus(law, upper_total)
+    upper_bonus = model.bonus.at(highest_upper) - model.bonus.at(upper_total)
     turns, may_arm = is_open.sum(axis=1), filled & law.yahtzee_bit == 0
     extra_yahtzees = np.where(armed, turns, may_arm * np.maximum(turns - 1, 0))
     return least, in_boxes.sum(axis=1) + upper_bonus + extra_yahtzees * law.extra_bonus

@@ -36,9 +36,11 @@ class Condition(Struct, frozen=True, order=True, array_like=True):
                 faces = [
                     (view.filled >> n & 1) * (model.boxes[n].face or 0) for n in model.upper_boxes
                 ]
-                is_so = view.upper < np.minimum(par_dice(model) * sum(faces), model.law.threshold)
+                is_so = view.upper < np.minimum(
+                    par_dice(model) * sum(faces), model.bonus.first.threshold
+                )
             case "bonus":
-                is_so = view.upper >= model.law.threshold
+                is_so = view.upper >= model.bonus.first.threshold
             case "armed":
                 is_so = view.armed != 0
         return np.asarray(is_so == self.is_so)
@@ -67,6 +69,8 @@ class Condition(Struct, frozen=True, order=True, array_like=True):
                 return f"at most {number} boxes are left", f"over {number} boxes are left"
             case "behind":
                 return "you are behind par", "you are not behind par"
+            case "bonus" if model.bonus.tiers[1:]:
+                return "a bonus is won", "no bonus is won"
             case "bonus":
                 return "the bonus is won", "the bonus is not won"
             case "armed":
@@ -76,7 +80,7 @@ class Condition(Struct, frozen=True, order=True, array_like=True):
 
 def par_dice(model: Model) -> int:
     """So many dice in each upper box make the bonus."""
-    return ceil(model.law.threshold / sum(box.face or 0 for box in model.boxes))
+    return ceil(model.bonus.first.threshold / sum(box.face or 0 for box in model.boxes))
 
 
 def _most_rolls(model: Model) -> int:
@@ -93,5 +97,5 @@ def facts_of(model: Model) -> list[Condition]:
     facts = [Condition("open", each) for each in dict.fromkeys(sets) if each]
     facts += [Condition("roll", n) for n in sorted(rolls) if 0 < n < max(_most_rolls(model) - 1, 2)]
     facts += [Condition("few", n) for n in (1, 2, 3, 5, 7, 10) if n < len(boxes)]
-    facts += [Condition("behind"), Condition("bonus")] * bool(law.threshold)
+    facts += [Condition("behind"), Condition("bonus")] * bool(model.bonus.tiers)
     return facts + [Condition("armed")] * bool(law.arming_bit)

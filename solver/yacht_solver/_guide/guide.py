@@ -7,8 +7,9 @@ from msgspec import Struct
 from yacht_solver._errors import InputError, whole_number
 from yacht_solver._guide.facts import par_dice
 from yacht_solver._guide.lists import Found, Lists
-from yacht_solver._guide.patterns import Alike, Numbers, OneShort, OwnBox, Run, TwoPairs
+from yacht_solver._guide.patterns import Alike, Numbers, OneColor, OneShort, OwnBox, Run, TwoPairs
 from yacht_solver._guide.view import View
+from yacht_solver._phrases.rules_in_words import colors_text
 from yacht_solver._play.actions import Action
 from yacht_solver._play.goal import GUIDE_LINES
 from yacht_solver._play.position import Position
@@ -174,6 +175,9 @@ def _notes(rules: Rules, lists: Lists) -> tuple[str, ...]:
             kinds & {Alike, Run, Numbers, OwnBox, TwoPairs}
         ),
         "If two numbers or runs fit a line, take the higher.": bool(lines),
+        f"{colors_text(rules.colors)} If two fit a line, take that of the higher die.": (
+            OneColor in kinds
+        ),
         "If you are one die short in two ways, reroll the lower die.": OneShort in kinds,
         "If a line keeps all the dice, stop and write.": bool(lists.keeping),
         "Use spare rolls like any others.": rules.spare_rolls,

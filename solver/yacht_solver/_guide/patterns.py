@@ -14,7 +14,6 @@ from msgspec import Struct
 
 from yacht_solver._errors import listed
 from yacht_solver._guide.view import View
-from yacht_solver._model import legal
 from yacht_solver._model.model import Model
 from yacht_solver._rules.dice import FACES, Dice
 from yacht_solver._types import Ints
@@ -130,6 +129,20 @@ class Numbers(Pattern, frozen=True):
         return there if len(there) >= self.count else None
 
 
+class OneColor(Pattern, frozen=True):
+    count: int
+
+    def words(self, model: Model) -> tuple[str, str]:
+        return f"{_NUMBERS[self.count]} dice of one colour", "keep that colour"
+
+    def rank(self, model: Model) -> tuple[float, ...]:
+        return _rank_of_different(self.count), 3
+
+    def kept(self, model: Model, hand: Dice) -> Iterable[int] | None:
+        by_color = [[die for die in hand if die in color] for color in model.colors]
+        return max((dice for dice in by_color if len(dice) >= self.count), key=max, default=None)
+
+
 class High(Pattern, frozen=True):
     lowest: int
 
@@ -214,21 +227,24 @@ class OwnBox(Pattern, frozen=True):
 
 class WinsBonus(Pattern, frozen=True):
     def words(self, model: Model) -> tuple[str, str]:
-        return "A number that wins the bonus now", "write in its box"
+        verb = "wins or raises" if model.bonus.tiers[1:] else "wins"
+        return f"A number that {verb} the bonus now", "write in its box"
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return (-6.5,)
 
     def actions(self, model: Model, view: View) -> Ints:
-        before = legal.upper_bonus(model.law, view.upper)
+        before = model.bonus.at(view.upper)
         winning = {
-            box: legal.upper_bonus(model.law, view.upper + view.points[box]) > before
+            box: model.bonus.at(view.upper + view.points[box]) > before
             for box, _ in _upper_faces(model)
         }
         return _last_of(model, view, winning)
 
 
-AnyPattern = Alike | TwoPairs | Run | Numbers | High | OneShort | Pays | OwnBox | WinsBonus
+AnyPattern = (
+    Alike | TwoPairs | Run | Numbers | OneColor | High | OneShort | Pays | OwnBox | WinsBonus
+)
 
 
 def keeping_patterns(model: Model) -> list[AnyPattern]:
@@ -241,6 +257,8 @@ def keeping_patterns(model: Model) -> list[AnyPattern]:
         ]
     patterns += [TwoPairs(lowest) for lowest in (1, 2, 3, 4) if dice >= 4]
     patterns += map(High, FACES)
+    if any(box.same_color for box in boxes):
+        patterns += map(OneColor, counts[1:])
 
     straights = {tuple(sorted(set(faces))) for box in boxes for faces in box.face_sets}
     longest = max([box.run or 0 for box in boxes] + [len(faces) for faces in straights])
@@ -261,7 +279,7 @@ def writing_patterns(model: Model) -> list[AnyPattern]:
     ]
     if model.upper_boxes:
         patterns += [OwnBox(*each) for each in product(range(1, model.dice + 1), FACES[:-1])]
-    return patterns + [WinsBonus()] * bool(model.law.threshold)
+    return patterns + [WinsBonus()] * bool(model.bonus.tiers)
 
 
 def _steps(model: Model, box: int, most: int) -> list[int]:

@@ -1,14 +1,19 @@
-"""Which boxes a roll may go in, the bonuses that it earns, and the spare rolls that it leaves.
+"""Where a roll may go, the Yahtzee bonus that it earns, and the spare rolls that it leaves.
 
 These functions use plain integers alone, so that the kernels compile the very same code.
 """
 
 from typing import Any, NamedTuple
 
-FREE_ORDER, UPPER_FIRST, TOP_DOWN = range(3)
+FREE_ORDER, UPPER_FIRST, TOP_DOWN, BOTTOM_UP = range(4)
 NO_JOKER, FREE_JOKER, FORCED_JOKER, BEST_JOKER = range(4)
 
-ORDERS = {"free": FREE_ORDER, "upper-first": UPPER_FIRST, "top-down": TOP_DOWN}
+ORDERS = {
+    "free": FREE_ORDER,
+    "upper-first": UPPER_FIRST,
+    "top-down": TOP_DOWN,
+    "bottom-up": BOTTOM_UP,
+}
 JOKERS = {"none": NO_JOKER, "free": FREE_JOKER, "forced": FORCED_JOKER, "best": BEST_JOKER}
 
 
@@ -20,8 +25,6 @@ class Law(NamedTuple):
     own_boxes: tuple[int, ...]  # By face - 1: the upper box of that face.
     order: int
     opens_at: int
-    threshold: int
-    upper_points: int
     yahtzee_bit: int
     extra_bonus: int
     joker: int
@@ -37,6 +40,10 @@ def allowed_boxes(law: Law, filled: int, upper_total: int) -> int:
     open_boxes = law.all_boxes & ~filled
     if law.order == TOP_DOWN:
         return open_boxes & -open_boxes
+    if law.order == BOTTOM_UP:
+        while open_boxes & (open_boxes - 1):
+            open_boxes &= open_boxes - 1
+        return open_boxes
     lower_is_locked = law.order == UPPER_FIRST and not 0 < law.opens_at <= upper_total
     if lower_is_locked and open_boxes & law.upper_boxes:
         return open_boxes & law.upper_boxes
@@ -88,14 +95,13 @@ def yahtzee_bonus(law: Law, armed: Any) -> Any:
     return armed * law.extra_bonus
 
 
-def upper_bonus(law: Law, upper_total: Any) -> Any:
-    return (upper_total >= law.threshold) * law.upper_points
-
-
 def in_order(law: Law, filled: Any, upper_total: Any) -> Any:
     """Whether the order of play can lead to these filled boxes."""
     if law.order == TOP_DOWN:
         return filled & (filled + 1) == 0
+    if law.order == BOTTOM_UP:
+        open_boxes = law.all_boxes & ~filled
+        return open_boxes & (open_boxes + 1) == 0
     no_lower_filled = filled & ~law.upper_boxes == 0
     all_upper_filled = filled & law.upper_boxes == law.upper_boxes
     lower_opened = (law.opens_at > 0) & (upper_total >= law.opens_at)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yacht_solver._model import legal, playable
+from yacht_solver._model.bonus import Bonus
 from yacht_solver._model.lattice import lattice_of
 from yacht_solver._model.legal import Law
 from yacht_solver._model.moves import Moves
@@ -14,7 +15,7 @@ from yacht_solver._model.scoring import Scoring, by_box
 from yacht_solver._model.states import StateSpace
 from yacht_solver._rules.dice import FACES, Dice
 from yacht_solver._rules.names import BoxNames
-from yacht_solver._rules.parts import ExtraYahtzee, SpareRolls, UpperBonus
+from yacht_solver._rules.parts import ExtraYahtzee, SpareRolls
 from yacht_solver._rules.rules import Rules
 
 
@@ -32,17 +33,19 @@ class Model:
     def __init__(self, rules: Rules) -> None:
         self.title, self.order = rules.title, rules.order
         self.dice, self.rolls, self.boxes = rules.dice, rules.rolls, rules.boxes
+        self.colors = rules.colors
         self.upper_boxes = [n for n, box in enumerate(self.boxes) if box.is_upper]
         self.lower_boxes = [n for n, box in enumerate(self.boxes) if not box.is_upper]
         self.names = BoxNames(self.boxes)
         self.lattice = lattice_of(self.dice)
         self.scoring = Scoring(self.lattice, rules)
         playable.check_yahtzee_box(rules, self.scoring)
-        playable.check_totals(rules, self.scoring)
+        playable.check_reachable(rules, self.scoring)
         self._extra_yahtzee = rules.extra_yahtzee
         self.start_spare = rules.spare_rolls.start if rules.spare_rolls else 0
         self.law = self._law_of(rules)
-        self.space = StateSpace(self.law, self.scoring.amounts, self.start_spare)
+        self.bonus = Bonus(rules.upper_bonus)
+        self.space = StateSpace(self.law, self.bonus, self.scoring.amounts, self.start_spare)
         playable.check_size(rules, self.space)
 
     @cached_property
@@ -69,7 +72,7 @@ class Model:
     def fingerprint(self) -> str:
         # Tables and personal bests are stored under this, so it must never change.
         law, faces = self.law, [box.face or 0 for box in self.boxes]
-        bonuses = (law.threshold, law.upper_points, law.extra_bonus, law.joker)
+        bonuses = (self.bonus.first.threshold, self.bonus.first.points, law.extra_bonus, law.joker)
         order = (law.order, law.opens_at, law.yahtzee_bit)
         numbers = [np.array([self.dice, self.rolls, *bonuses, *order, len(faces), *faces])]
         for served in range(1 + self.scoring.has_served):
@@ -79,6 +82,7 @@ class Model:
         if law.needy_boxes or law.most_spare:
             needs = (law.arming_bit, law.needy_boxes)
             numbers.append(np.array([-1, *needs, self.start_spare, law.saves, law.most_spare]))
+        numbers += [np.array([-2, tier.threshold, tier.points]) for tier in self.bonus.tiers[1:]]
         return hashlib.sha256(np.concatenate(numbers).astype("<i4").tobytes()).hexdigest()[:24]
 
     def payout(self, filled: int, upper_total: int, armed: bool, hand: Dice, roll: int) -> Payout:
@@ -105,7 +109,6 @@ class Model:
         def mask_of(face: int) -> int:
             return sum(1 << n for n in self.upper_boxes if self.boxes[n].face == face)
 
-        bonus = rules.upper_bonus or UpperBonus(0, 0)
         extra = rules.extra_yahtzee or ExtraYahtzee("")
         joker = legal.JOKERS[extra.joker]
         own_boxes = tuple(map(mask_of, FACES))
@@ -122,8 +125,6 @@ class Model:
             own_boxes=own_boxes,
             order=legal.FREE_ORDER if rules.lower_opens_at == 0 else legal.ORDERS[rules.order],
             opens_at=rules.lower_opens_at or 0,
-            threshold=bonus.threshold if bonus.points else 0,
-            upper_points=bonus.points,
             yahtzee_bit=yahtzee_bit,
             extra_bonus=extra.bonus,
             joker=joker,

@@ -25,16 +25,27 @@ def check_yahtzee_box(rules: Rules, scoring: Scoring) -> None:
         )
 
 
-def check_totals(rules: Rules, scoring: Scoring) -> None:
+def check_reachable(rules: Rules, scoring: Scoring) -> None:
     for box, fits in zip(rules.boxes, scoring.fits.T, strict=True):
         if box.total and not fits.any():
             raise InputError(
                 f"boxes.{box.name} can't be made: no roll of {rules.dice} dice fits it with that "
                 "total. Change the total, with the least first in a range."
             )
+        if box.same_color and not fits.any():
+            raise InputError(
+                f"boxes.{box.name} can't be made: no dice of one colour fit its pattern. "
+                "Change the pattern or the colors, or remove same_color."
+            )
+    tiers = rules.upper_bonus.tiers if rules.upper_bonus else ()
     most = sum(scoring.amounts[n][-1] for n, box in enumerate(rules.boxes) if box.is_upper)
     for key, total, removal in (
         ("upper_bonus.threshold", rules.upper_bonus and rules.upper_bonus.threshold, "upper_bonus"),
+        (
+            "The last threshold of upper_bonus.tiers",
+            tiers and tiers[-1].threshold,
+            "upper_bonus.tiers",
+        ),
         ("lower_opens_at", rules.lower_opens_at, "lower_opens_at"),
     ):
         if total and total > most:

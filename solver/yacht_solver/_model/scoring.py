@@ -23,7 +23,7 @@ class Scoring:
 
     def __init__(self, lattice: Lattice, rules: Rules) -> None:
         boxes, wild = rules.boxes, rules.wild
-        paid = np.stack([_paid(box, lattice) for box in boxes], axis=1)
+        paid = np.stack([_paid(box, lattice, rules.colors) for box in boxes], axis=1)
         if wild:
             paid = _best_substitution(paid, lattice, wild)
         self.alike_hands = [lattice.hand_number((face,) * lattice.dice) for face in FACES]
@@ -43,9 +43,13 @@ class Scoring:
             [box.served * (rules.rolls == 1 and not rules.spare_rolls), box.served] for box in boxes
         ]
         extras = (np.array(served).T + [box.plus for box in boxes])[:, None, :]
+        times = np.array([box.times for box in boxes])
+
+        def in_full(points: Ints) -> Ints:
+            return np.where(points != _MISS, points * times + extras, 0).astype(np.int32)
+
         self.fits = paid != _MISS
-        self.points: Ints = np.where(self.fits, paid + extras, 0).astype(np.int32)
-        self.joker_points: Ints = np.where(as_joker != _MISS, as_joker + extras, 0).astype(np.int32)
+        self.points, self.joker_points = in_full(paid), in_full(as_joker)
         self.has_served = bool((extras[0] != extras[1]).any())
 
         # Each box's possible points, jokers apart. A 0 is accepted anywhere.
@@ -62,12 +66,13 @@ def by_box(points: Ints) -> list[list[int]]:
     return columns
 
 
-def _paid(box: Box, lattice: Lattice) -> Ints:
+def _paid(box: Box, lattice: Lattice, colors: Sequence[Dice]) -> Ints:
     counts = lattice.counts[lattice.first_hand :]
     if box.face is not None:
         return np.asarray(counts[:, box.face - 1] * box.face)
-    patterns = [lattice.number[dice] for dice in _patterns(box) if len(dice) <= lattice.dice]
-    is_part = lattice.parts[:, None, :] == np.array(patterns)[:, None]  # [part, pattern, hand]
+    sets = _of_one_color(_patterns(box), lattice, colors) if box.same_color else _patterns(box)
+    patterns = [lattice.number[dice] for dice in sets if len(dice) <= lattice.dice]
+    is_part = lattice.parts[:, None, :] == np.array(patterns, int)[:, None]  # [part, pattern, hand]
     holds, totals = is_part.any(axis=0), counts @ FACES
     holds &= (box.totals.start <= totals) & (totals < box.totals.stop)
     if box.points == "matched":
@@ -76,6 +81,13 @@ def _paid(box: Box, lattice: Lattice) -> Ints:
         pays = totals if box.points == "sum" else np.array(box.points)
     best: Ints = np.where(holds, pays, _MISS).max(axis=0, initial=_MISS)
     return best
+
+
+def _of_one_color(patterns: Sequence[Dice], lattice: Lattice, colors: Sequence[Dice]) -> list[Dice]:
+    """With no pattern, all the dice must share a colour. A face with none matches only itself."""
+    alike = [*map(set, colors), *({face} for face in FACES)]
+    candidates = patterns if any(patterns) else lattice.hands
+    return [dice for dice in candidates if any(color.issuperset(dice) for color in alike)]
 
 
 def _patterns(box: Box) -> Sequence[Dice]:

@@ -1,7 +1,7 @@
 """The two sections of a card, each as one number.
 
 The upper section is reduced to what can still change the rest of the game.
-Two upper totals are the same state when the open upper boxes would carry both past the bonus
+Two upper totals are the same state when the open upper boxes would carry both past each bonus
 threshold (and past `lower_opens_at`) in exactly the same ways. With only Sixes open, 57 to 62
 are one state; a bonus that is won and one that is out of reach are one state too.
 
@@ -13,7 +13,7 @@ It takes the highest stride, which leaves no number unused:
     3 kind  4 kind  house  small  large  chance  yahtzee  armed
        1       2      4      8     16      32       64     +64      = 192 lower states
 
-Top-down play fills the boxes in one order, so there every stride is 1.
+In a strict order of play, the boxes come in that order, and every stride is 1.
 """
 
 from collections.abc import Sequence
@@ -35,12 +35,12 @@ class UpperSection:
         self,
         boxes: Sequence[int],
         amounts: Sequence[Sequence[int]],
-        threshold: int,
+        thresholds: Sequence[int],
         opens_at: int,
-        top_down: bool,
+        is_strict: bool,
     ) -> None:
         self._boxes = boxes
-        self.cap = max(threshold, opens_at)
+        self.cap = max([*thresholds, opens_at])
         self._sums = [1]  # By section mask: bit t is set if those boxes can add up to t.
         for box in boxes:
             self._sums += [_plus(sums, amounts[box]) for sums in self._sums]
@@ -48,11 +48,11 @@ class UpperSection:
         makes = _bit_rows(self._sums, max(self._sums[-1].bit_length() - 1, self.cap))
         reached = makes[:, : self.cap + 1].copy()
         reached[:, self.cap] = makes[:, self.cap :].any(axis=1)
-        if top_down:
+        if is_strict:
             masks = np.arange(len(makes))
             reached[masks & (masks + 1) != 0] = False
 
-        futures = self._futures(makes, threshold, opens_at)[reached]
+        futures = self._futures(makes, thresholds, opens_at)[reached]
         _, first, numbers = np.unique(futures, return_index=True, return_inverse=True)
         self._state = np.full(reached.shape, -1, np.int32)  # By section mask and capped total.
         self._state[reached] = numbers
@@ -99,7 +99,7 @@ class UpperSection:
     def _section_mask(self, filled: Any) -> Any:
         return sum([(filled >> box & 1) << place for place, box in enumerate(self._boxes)])
 
-    def _futures(self, makes: np.ndarray, threshold: int, opens_at: int) -> Ints:
+    def _futures(self, makes: np.ndarray, thresholds: Sequence[int], opens_at: int) -> Ints:
         """[section mask, total]: a number that is the same just where the future is the same."""
         never = makes.shape[1]
         open_boxes_make = makes[::-1]  # Counting masks down gives each one's complement.
@@ -108,15 +108,19 @@ class UpperSection:
         covering = np.minimum.accumulate(additions[:, ::-1], axis=1)[:, ::-1]
 
         totals = np.arange(self.cap + 1)
-        for_bonus = covering[:, np.maximum(threshold - totals, 0)]
-        for_bonus[for_bonus == never] = 0  # Out of reach plays like won.
         for_lower = covering[:, np.maximum(opens_at - totals, 0)]
         for_lower[-1] = 0  # A full upper section opens the lower one in any case.
 
         masks = np.arange(len(makes))[:, None]
-        sort_keys = (np.bitwise_count(masks), masks, for_lower, for_bonus)
-        sizes = (len(self._boxes) + 1, len(makes), never + 1, never)
-        futures: Ints = np.ravel_multi_index(sort_keys, sizes)
+        sort_keys = (np.bitwise_count(masks), masks, for_lower)
+        futures: Ints = np.ravel_multi_index(
+            sort_keys, (len(self._boxes) + 1, len(makes), never + 1)
+        )
+        for tier, threshold in enumerate(thresholds):
+            if tier:  # Their ranks are in the same order, and can't overflow.
+                futures = np.unique(futures, return_inverse=True)[1].reshape(futures.shape)
+            for_bonus = covering[:, np.maximum(threshold - totals, 0)]
+            futures = futures * never + for_bonus % never  # Out of reach plays like won.
         return futures
 
 
@@ -135,10 +139,10 @@ def _bit_rows(numbers: Sequence[int], highest_bit: int) -> np.ndarray:
 
 
 class LowerSection:
-    def __init__(self, boxes: Sequence[int], armed_box: int | None, top_down: bool) -> None:
-        self._top_down, self._armed_box = top_down, armed_box
-        self._boxes = list(boxes) if top_down else sorted(boxes, key=lambda box: box == armed_box)
-        self.strides = {box: 1 if top_down else 1 << n for n, box in enumerate(self._boxes)}
+    def __init__(self, boxes: Sequence[int], armed_box: int | None, is_strict: bool) -> None:
+        self._is_strict, self._armed_box = is_strict, armed_box
+        self._boxes = list(boxes) if is_strict else sorted(boxes, key=lambda box: box == armed_box)
+        self.strides = {box: 1 if is_strict else 1 << n for n, box in enumerate(self._boxes)}
         self.first_armed = sum(self.strides.values()) + 1
         self.armed_stride = 0
         if armed_box is not None:
@@ -167,7 +171,7 @@ class LowerSection:
         """The filled boxes of every lower state."""
         masks = np.zeros(1, np.int32)
         for box in self._boxes:
-            may_fill_it = masks[-1:] if self._top_down else masks
+            may_fill_it = masks[-1:] if self._is_strict else masks
             masks = np.append(masks, may_fill_it | 1 << box)
         may_be_armed = masks[len(masks) - self.armed_stride :]
         return np.append(masks, may_be_armed)

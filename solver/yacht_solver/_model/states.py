@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yacht_solver._model import legal
+from yacht_solver._model.bonus import Bonus
 from yacht_solver._model.layers import Ahead
 from yacht_solver._model.legal import Law
 from yacht_solver._model.sections import LowerSection, UpperSection
@@ -63,14 +64,17 @@ def follow(space: StateArrays, state: Any, key: Any, way_out: Any) -> tuple[Any,
 class StateSpace:
     """`amounts[box]` is all that a box can hold."""
 
-    def __init__(self, law: Law, amounts: Sequence[Sequence[int]], start_spare: int) -> None:
-        self._law, self._amounts = law, amounts
-        upper_boxes = [box for box in range(len(amounts)) if law.upper_boxes >> box & 1]
-        lower_boxes = [box for box in range(len(amounts)) if box not in upper_boxes]
+    def __init__(
+        self, law: Law, bonus: Bonus, amounts: Sequence[Sequence[int]], start_spare: int
+    ) -> None:
+        self._law, self._bonus, self._amounts = law, bonus, amounts
+        boxes = sorted(range(len(amounts)), reverse=law.order == legal.BOTTOM_UP)
+        upper_boxes = [box for box in boxes if law.upper_boxes >> box & 1]
+        lower_boxes = [box for box in boxes if box not in upper_boxes]
         armed_box = law.arming_bit.bit_length() - 1 if law.arming_bit else None
-        top_down = law.order == legal.TOP_DOWN
-        self._upper = UpperSection(upper_boxes, amounts, law.threshold, law.opens_at, top_down)
-        self._lower = LowerSection(lower_boxes, armed_box, top_down)
+        is_strict = law.order in (legal.TOP_DOWN, legal.BOTTOM_UP)
+        self._upper = UpperSection(upper_boxes, amounts, bonus.thresholds, law.opens_at, is_strict)
+        self._lower = LowerSection(lower_boxes, armed_box, is_strict)
         self.cards = self._lower.size * len(self._upper)
         self.size = self.cards * (law.most_spare + 1)
         self.start = self.cards * start_spare
@@ -112,7 +116,7 @@ class StateSpace:
         ]
         before = upper.total[:, None].astype(np.int16)
         after = before + np.array([way_out.upper_points for way_out in self.exits], np.int16)
-        earned = legal.upper_bonus(self._law, after) - legal.upper_bonus(self._law, before)
+        earned = self._bonus.at(after) - self._bonus.at(before)
         return StateArrays(
             cards=self.cards,
             lower_filled=np.tile(lower.filled.astype(np.int32), spares),

@@ -116,10 +116,13 @@ def _endings(rules: Rules, outlook: Outlook) -> str:
 def bonus_prospects(card: Scorecard, outlook: Outlook) -> str:
     if not card.upper_needed:
         return ""
+    verb = "raises" if card.upper_bonus else "wins"
     if outlook.bonus_chance >= 0.995:
-        return "It wins the upper bonus."
+        return f"It {verb} the upper bonus."
     if outlook.bonus_chance >= 0.005:
-        return f"It wins the upper bonus this turn {percent(outlook.bonus_chance, 0)} of the time."
+        return (
+            f"It {verb} the upper bonus this turn {percent(outlook.bonus_chance, 0)} of the time."
+        )
     if abs(outlook.upper_lead) < 0.05:
         return "It makes no difference to the upper bonus."
     verb = "helps" if outlook.upper_lead > 0 else "sets back"

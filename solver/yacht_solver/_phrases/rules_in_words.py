@@ -1,8 +1,10 @@
 """A rule set in words."""
 
+from collections.abc import Sequence
+
 from yacht_solver._errors import listed
 from yacht_solver._phrases.figures import counted
-from yacht_solver._rules.dice import spaced
+from yacht_solver._rules.dice import Dice, spaced
 from yacht_solver._rules.parts import Box
 from yacht_solver._rules.rules import Rules
 
@@ -23,6 +25,8 @@ def box_needs(box: Box) -> str:
     parts = [" or ".join(map(spaced, box.face_sets)), f"a run of {box.run}" * bool(box.run)]
     if box.groups:
         parts.append(f"{' + '.join(map(str, box.groups))} alike{', any faces' * box.same_face}")
+    if box.same_color:
+        parts.append("one colour" if any(parts) else "all of one colour")
     if box.total:
         low, high = box.totals[0], box.totals[-1]
         parts.append(f"a total of {low}{f' to {high}' * (high > low)}")
@@ -33,16 +37,24 @@ def box_pays(box: Box) -> str:
     if box.face:
         return f"sum of the {box.face}s"
     words = {"sum": "sum of all dice", "matched": "matched dice"}
-    return words.get(str(box.points), str(box.points)) + f" + {box.plus}" * bool(box.plus)
+    points = words.get(str(box.points), str(box.points))
+    return points + f" × {box.times}" * (box.times > 1) + f" + {box.plus}" * bool(box.plus)
+
+
+def colors_text(colors: Sequence[Dice]) -> str:
+    return f"The faces of each colour: {'; '.join(listed(map(str, color)) for color in colors)}."
 
 
 def rules_notes(rules: Rules) -> list[str]:
     """A sentence for each rule that the boxes don't show."""
     notes = []
     if bonus := rules.upper_bonus:
+        higher = "".join(f"; {tier.points} for {tier.threshold} or more" for tier in bonus.tiers)
         notes.append(
-            f"Upper bonus: {bonus.points} for an upper total of {bonus.threshold} or more."
+            f"Upper bonus: {bonus.points} for an upper total of {bonus.threshold} or more{higher}."
         )
+    if rules.colors:
+        notes.append(colors_text(rules.colors))
     if extra := rules.extra_yahtzee:
         label = rules.box(extra.box).label
         pay = f"{extra.bonus} if the {label} box holds its points"
@@ -60,8 +72,8 @@ def rules_notes(rules: Rules) -> list[str]:
         ]
         parts.append(f"at most {spare.most} are held" * (spare.most is not None))
         notes.append(f"Spare rolls: {'; '.join(filter(None, parts))}. Use one whenever you like.")
-    if rules.order == "top-down":
-        notes.append("Order: the boxes are filled from the top down.")
+    if rules.order in ("top-down", "bottom-up"):
+        notes.append(f"Order: the boxes are filled from the {rules.order.replace('-', ' ')}.")
     if rules.order == "upper-first" and rules.lower_opens_at != 0:
         until = f", until they total {rules.lower_opens_at}" if rules.lower_opens_at else ""
         notes.append(f"Order: the upper boxes come first{until}.")

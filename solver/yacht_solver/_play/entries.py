@@ -24,7 +24,7 @@ class Standing(Struct, frozen=True):
     total: int | None
     points: tuple[int | None, ...]  # None where a box is open, or its points aren't known.
     yahtzee_bonus: int = 0
-    bonus_known: bool = True  # False if `upper` stands for totals on both sides of the threshold.
+    bonus_known: bool = True  # False if `upper` stands for totals on both sides of a threshold.
     spare: int | None = 0  # The spare rolls held, if that is known.
 
 
@@ -80,7 +80,7 @@ def box_by_box(model: Model, entries: Entries, spare: int | None = None) -> Stan
     _check_yahtzee_bonus(model, bonus, filled, armed)
     for box, held_there in enumerate(points):
         check_needs(model, box, held_there or 0, armed)
-    total += legal.upper_bonus(model.law, upper) + bonus
+    total += model.bonus.at(upper) + bonus
     spare = checked_spare(model, filled, spare)
     return Standing(filled, upper, armed, total, tuple(points), bonus, spare=spare)
 
@@ -188,9 +188,7 @@ def in_short(
             missing="yahtzee",
         )
     points = tuple(held.get(box) for box in range(len(model.boxes)))
-    bonus_known = legal.upper_bonus(model.law, uppers[0]) == legal.upper_bonus(
-        model.law, uppers[-1]
-    )
+    bonus_known = model.bonus.at(uppers[0]) == model.bonus.at(uppers[-1])
     return Standing(
         filled, uppers[0], armed, score, points, 0, bonus_known, checked_spare(model, filled, spare)
     )
@@ -259,9 +257,7 @@ def _uppers_that_fit(
     slack = sum(model.amounts[box][-1] for box in unknown)
     if armed or (filled & model.law.yahtzee_bit and not held):
         slack += model.law.extra_bonus * (filled.bit_count() - 1)
-    least = {
-        upper: upper + legal.upper_bonus(model.law, upper) + sum(held.values()) for upper in uppers
-    }
+    least = {upper: upper + model.bonus.at(upper) + sum(held.values()) for upper in uppers}
     if fitting := [upper for upper in uppers if least[upper] <= score <= least[upper] + slack]:
         return fitting
     low, high = min(least.values()), max(least.values()) + slack

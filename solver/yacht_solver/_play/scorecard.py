@@ -13,6 +13,7 @@ from yacht_solver._play import entries
 from yacht_solver._play.actions import ScoreAction
 from yacht_solver._play.entries import Entries, Standing
 from yacht_solver._rules.dice import FACES, Dice, DiceLike, spaced
+from yacht_solver._rules.parts import BonusTier
 from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._types import Frozen
 
@@ -96,15 +97,20 @@ class Scorecard(Frozen):
 
     @property
     def upper_bonus(self) -> int:
-        return int(legal.upper_bonus(self._model.law, self.upper_total))
+        return int(self._model.bonus.at(self.upper_total))
+
+    @property
+    def next_tier(self) -> BonusTier | None:
+        """The next upper bonus to win, if one is within reach."""
+        model, upper = self._model, self.upper_total
+        open_upper = model.boxes_in(model.law.upper_boxes & ~self._standing.filled)
+        most = upper + sum(model.amounts[box][-1] for box in open_upper)
+        return next((tier for tier in model.bonus.tiers if upper < tier.threshold <= most), None)
 
     @property
     def upper_needed(self) -> int:
-        """The upper points still needed for the bonus; 0 if it is won or out of reach."""
-        model = self._model
-        open_upper = model.boxes_in(model.law.upper_boxes & ~self._standing.filled)
-        needed = model.law.threshold - self.upper_total
-        return needed if 0 < needed <= sum(model.amounts[box][-1] for box in open_upper) else 0
+        """The upper points still needed for `next_tier`, or 0."""
+        return tier.threshold - self.upper_total if (tier := self.next_tier) else 0
 
     @property
     def knows_upper_bonus(self) -> bool:
@@ -284,10 +290,10 @@ class Scorecard(Frozen):
         return f"dice all alike don't pay {points} there"
 
     def _upper_bonus_earned(self, box: int, points: int) -> int:
-        law, upper = self._model.law, self._standing.upper
-        if not law.upper_boxes >> box & 1:
+        bonus, upper = self._model.bonus, self._standing.upper
+        if not self._model.law.upper_boxes >> box & 1:
             return 0
-        return int(legal.upper_bonus(law, upper + points) - legal.upper_bonus(law, upper))
+        return int(bonus.at(upper + points) - bonus.at(upper))
 
     def _after(self, box: int, points: int, extra_bonus: int, spare: int | None) -> Self:
         rules, old = self.rules, self._standing
@@ -335,11 +341,11 @@ def open_count(card: Scorecard) -> int:
 
 def score_actions(card: Scorecard, hand: Dice, roll: int) -> list[ScoreAction]:
     boxes, payout = card.rules.boxes, card._payout(hand, roll)
-    law, upper, extra = card._model.law, card._standing.upper, payout.yahtzee_bonus
-    held = legal.upper_bonus(law, upper)
+    model, upper, extra = card._model, card._standing.upper, payout.yahtzee_bonus
+    held = model.bonus.at(upper)
     return [
-        ScoreAction(boxes[box].name, paid, extra + legal.upper_bonus(law, upper + paid) - held)
-        if law.upper_boxes >> box & 1
+        ScoreAction(boxes[box].name, paid, extra + model.bonus.at(upper + paid) - held)
+        if model.law.upper_boxes >> box & 1
         else ScoreAction(boxes[box].name, paid, extra)
         for box, paid in payout.points.items()
     ]

@@ -1,8 +1,11 @@
 """Refusing settings that are each valid, but together make no playable game."""
 
+from collections.abc import Sequence
+from itertools import pairwise, product
+
 from yacht_solver._errors import InputError, listed, quoted, suggestion
 from yacht_solver._rules.names import fold
-from yacht_solver._rules.parts import MAX_BOXES, MAX_SPARE, MAX_UPPER_BOXES
+from yacht_solver._rules.parts import MAX_BOXES, MAX_POINTS, MAX_SPARE, MAX_UPPER_BOXES
 from yacht_solver._rules.schema import LOWER_ONLY, PATTERNS, Settings
 
 
@@ -22,15 +25,48 @@ def check_settings(settings: Settings) -> None:
 
     if "lower_opens_at" in settings and settings["order"] != "upper-first":
         raise InputError('lower_opens_at needs order = "upper-first". Set that, or remove it.')
-    for key in ("threshold", "points"):
-        if "upper_bonus" in settings and key not in settings["upper_bonus"]:
-            raise InputError(f"upper_bonus.{key} is missing. Give both threshold and points.")
+    if "upper_bonus" in settings:
+        _check_bonus(settings["upper_bonus"])
+    _check_colors(boxes, settings.get("colors", ()))
     spare = settings.get("spare_rolls", {})
     if spare.get("start", 0) > spare.get("most", MAX_SPARE):
         raise InputError(
             "spare_rolls.start is more than spare_rolls.most. Lower it, or raise most."
         )
     _check_needs(boxes, settings.get("extra_yahtzee"))
+
+
+def _check_bonus(bonus: Settings) -> None:
+    tiers = [bonus, *bonus.get("tiers", ())]
+    for tier, key in product(tiers, ("threshold", "points")):
+        if key not in tier:
+            place = (
+                f"upper_bonus.{key}" if tier is bonus else f"In upper_bonus.tiers, a tier's {key}"
+            )
+            raise InputError(f"{place} is missing. Give both threshold and points.")
+    for lower, higher in pairwise(tiers):
+        if higher["threshold"] <= lower["threshold"]:
+            raise InputError(
+                f"upper_bonus.tiers is out of order: {higher['threshold']} follows "
+                f"{lower['threshold']}. Give rising thresholds, all above upper_bonus.threshold."
+            )
+        if higher["points"] < lower["points"]:
+            raise InputError(
+                f"upper_bonus.tiers pays {higher['points']} at {higher['threshold']}, less than "
+                f"the {lower['points']} before it. Give each tier's whole bonus, not what it adds."
+            )
+
+
+def _check_colors(boxes: Settings, colors: Sequence[Sequence[int]]) -> None:
+    faces = [face for color in colors for face in color]
+    if twice := [face for face in faces if faces.count(face) > 1]:
+        raise InputError(f"colors has {twice[0]} twice. Give each face one colour.")
+    for name, box in boxes.items():
+        if box.get("same_color") and not colors:
+            raise InputError(
+                f"boxes.{name} has same_color, but the dice have no colors. Above the first "
+                "[section], add a line like colors = [[1, 6], [2, 5], [3, 4]]."
+            )
 
 
 def _check_needs(boxes: Settings, extra: Settings | None) -> None:
@@ -76,6 +112,8 @@ def _check_box(name: str, box: Settings, dice: int) -> None:
         fault = 'pays "matched" but has no pattern to match. Add one, or use points = "sum"'
     elif box.get("same_face") and "groups" not in box:
         fault = "has same_face, which only applies to groups. Remove it"
+    elif isinstance(box.get("points"), int) and box["points"] * box.get("times", 1) > MAX_POINTS:
+        fault = f"has points and times that make over {MAX_POINTS}, the limit. Lower one"
     elif needs > dice:
         fault = (
             f"needs {needs} dice, so no roll of {dice} can fit it. "

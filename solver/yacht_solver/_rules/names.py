@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from operator import attrgetter
 
 from yacht_solver._errors import InputError, listed, quoted
 from yacht_solver._rules import words
@@ -36,8 +37,8 @@ def _card_words(name: str, groups: Sequence[int]) -> list[Sequence[str]]:
 
 @cache
 def game_names() -> frozenset[str]:
-    names = spellings_in(words.BOXES["yahtzee"])
-    return frozenset({"maxiyatzy", *(fold(name) for name in names if len(name) > 3)})
+    names = *spellings_in(words.BOXES["yahtzee"]), *words.OTHER_GAMES
+    return frozenset(fold(name) for name in names if len(name) > 3)
 
 
 def names_yahtzee_bonus(text: str) -> bool:
@@ -174,17 +175,13 @@ def misspelt_boxes(boxes: Sequence[Box]) -> Iterator[tuple[Box, Box]]:
             continue
         earlier = BoxNames(boxes[:number])
         meant = earlier.exactly(box.name)
-        if (meant := earlier.near(box.name) if meant is None else meant) is not None:
-            other = boxes[meant]
-            pattern = box.face, box.groups, box.run, box.faces, box.total
-            if not box.has_pattern or pattern == (
-                other.face,
-                other.groups,
-                other.run,
-                other.faces,
-                other.total,
-            ):
-                yield box, other
+        if (meant := earlier.near(box.name) if meant is None else meant) is None:
+            continue
+        if not box.has_pattern or _what_fits(box) == _what_fits(boxes[meant]):
+            yield box, boxes[meant]
+
+
+_what_fits = attrgetter("face", "groups", "run", "faces", "total", "same_color")
 
 
 def _by_spelling(spellings: _Spellings) -> dict[str, set[int]]:

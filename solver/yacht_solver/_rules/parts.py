@@ -11,9 +11,11 @@ MAX_POINTS = 10_000
 MAX_STATES = 150_000_000
 MAX_VALUES = 1_000_000_000  # With spare rolls, a card has a value for each number of them.
 MAX_SPARE = 250
+MAX_TIERS = 50
+MAX_TIMES = 100
 MAX_SCORE = 1_000_000  # More than the limits above let any card hold.
 
-Order = Literal["free", "upper-first", "top-down"]
+Order = Literal["free", "upper-first", "top-down", "bottom-up"]
 Joker = Literal["none", "free", "forced", "best"]
 
 
@@ -38,6 +40,8 @@ class Box(Struct, frozen=True, repr_omit_defaults=True):
     served: int = 0
     total: int | tuple[int, int] | None = None
     needs: str | None = None
+    times: int = 1
+    same_color: bool = False
 
     @property
     def face_sets(self) -> tuple[tuple[int, ...], ...]:
@@ -54,15 +58,26 @@ class Box(Struct, frozen=True, repr_omit_defaults=True):
     @property
     def has_pattern(self) -> bool:
         """False for a box that any roll fits."""
-        return bool(self.face or self.groups or self.run or self.faces or self.total)
+        return any((self.face, self.groups, self.run, self.faces, self.total, self.same_color))
 
     @property
     def is_upper(self) -> bool:
         return self.face is not None
 
 
-class UpperBonus(Struct, frozen=True):
-    """The points for an upper total of at least `threshold`.
+class BonusTier(Struct, frozen=True):
+    """The whole upper bonus from an upper total of `threshold` on.
+
+    >>> Rules.load("kismet").upper_bonus.tiers[-1]
+    BonusTier(threshold=78, points=75)
+    """
+
+    threshold: int
+    points: int
+
+
+class UpperBonus(Struct, frozen=True, repr_omit_defaults=True):
+    """The points for an upper total of at least `threshold`, and any higher `tiers`.
 
     >>> Rules.load("yatzy").upper_bonus
     UpperBonus(threshold=63, points=50)
@@ -70,6 +85,12 @@ class UpperBonus(Struct, frozen=True):
 
     threshold: int
     points: int
+    tiers: tuple[BonusTier, ...] = ()
+
+    @property
+    def all_tiers(self) -> tuple[BonusTier, ...]:
+        """From the first threshold on."""
+        return BonusTier(self.threshold, self.points), *self.tiers
 
 
 class ExtraYahtzee(Struct, frozen=True):

@@ -11,7 +11,7 @@ from yacht_solver._rules import rule_files
 from yacht_solver._rules.checks import check_settings
 from yacht_solver._rules.dice import Dice, DiceLike, parse_dice
 from yacht_solver._rules.names import card_words, misspelt_boxes
-from yacht_solver._rules.parts import Box, ExtraYahtzee, Order, SpareRolls, UpperBonus
+from yacht_solver._rules.parts import BonusTier, Box, ExtraYahtzee, Order, SpareRolls, UpperBonus
 from yacht_solver._rules.schema import Settings, merged
 from yacht_solver._types import Frozen
 
@@ -40,6 +40,7 @@ class Rules(Frozen):
     order: Order
     lower_opens_at: int | None
     wild: int | None
+    colors: tuple[tuple[int, ...], ...]
     upper_bonus: UpperBonus | None
     extra_yahtzee: ExtraYahtzee | None
     spare_rolls: SpareRolls | None
@@ -135,7 +136,7 @@ class Rules(Frozen):
         return tuple(self._model.amounts[self._model.names.find(box)])
 
     def par(self, box: str) -> float:
-        """An upper box's share of the bonus threshold, such as 9 in Threes; otherwise 0."""
+        """An upper box's share of the first bonus threshold, such as 9 in Threes; otherwise 0."""
         face, bonus = self.box(box).face, self.upper_bonus
         faces = sum(each.face or 0 for each in self.boxes)
         return bonus.threshold * face / faces if bonus and face else 0.0
@@ -208,12 +209,17 @@ class Rules(Frozen):
             order=settings["order"],
             lower_opens_at=settings.get("lower_opens_at"),
             wild=settings.get("wild"),
-            upper_bonus=UpperBonus(**bonus) if bonus else None,
+            upper_bonus=_upper_bonus(**bonus) if bonus else None,
+            colors=settings.get("colors", ()),
             extra_yahtzee=ExtraYahtzee(**{"box": "yahtzee"} | extra) if extra else None,
             spare_rolls=spare if can_hold_one else None,
             boxes=boxes_of(settings),
         )
         self._set(_model=Model(self))
+
+
+def _upper_bonus(threshold: int, points: int, tiers: Sequence[Settings] = ()) -> UpperBonus:
+    return UpperBonus(threshold, points, tuple(BonusTier(**tier) for tier in tiers))
 
 
 def _keys_in(settings: Settings) -> list[tuple[str, ...]]:

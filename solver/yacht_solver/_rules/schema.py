@@ -8,14 +8,22 @@ import msgspec
 from msgspec import Meta
 
 from yacht_solver._errors import InputError, listed, quoted, suggestion
-from yacht_solver._rules.parts import MAX_POINTS, MAX_ROLLS, MAX_SPARE, Joker, Order
+from yacht_solver._rules.parts import (
+    MAX_POINTS,
+    MAX_ROLLS,
+    MAX_SPARE,
+    MAX_TIERS,
+    MAX_TIMES,
+    Joker,
+    Order,
+)
 
 FORMAT = 1
 
 Settings = dict[str, Any]
 
 PATTERNS = ("face", "groups", "run", "faces")
-LOWER_ONLY = ("plus", "served", "total", "needs")
+LOWER_ONLY = ("plus", "served", "total", "needs", "times", "same_color")
 
 
 class _Key(NamedTuple):
@@ -40,6 +48,10 @@ _DIE = _number(1, 6)
 _POINTS = _number(0, MAX_POINTS)
 _TOTAL = _number(1, 36)
 
+_TIER = {"threshold": _number(1, MAX_POINTS), "points": _POINTS}
+_TIER_EXAMPLE = "[{ threshold = 71, points = 55 }]"
+_TIERS = _some(_Key(Any, ""), 0, MAX_TIERS, f"a list of up to {MAX_TIERS}, like {_TIER_EXAMPLE}")
+
 _BOX = {
     "face": _DIE,
     "groups": _some(_DIE, 1, 6, "a list of group sizes from 1 to 6, like [3, 2]"),
@@ -55,6 +67,8 @@ _BOX = {
         _TOTAL.type | _some(_TOTAL, 2, 2, "").type,
         f"{_TOTAL.wanted}, or the least and the most, like [5, 10]",
     ),
+    "same_color": _Key(bool, "true or false"),
+    "times": _number(1, MAX_TIMES),
     "plus": _POINTS,
     "served": _POINTS,
     "needs": _TEXT,
@@ -71,10 +85,16 @@ _RULES: dict[str, Any] = {
     "description": _TEXT,
     "dice": _DIE,
     "rolls": _number(1, MAX_ROLLS),
-    "order": _Key(Order, '"free", "upper-first" or "top-down"'),
+    "order": _Key(Order, '"free", "upper-first", "top-down" or "bottom-up"'),
     "lower_opens_at": _POINTS,
     "wild": _DIE,
-    "upper_bonus": {"threshold": _number(1, MAX_POINTS), "points": _POINTS},
+    "colors": _some(
+        _some(_DIE, 1, 6, ""),
+        1,
+        6,
+        "a list of faces for each colour, like [[1, 6], [2, 5], [3, 4]]",
+    ),
+    "upper_bonus": _TIER | {"tiers": _TIERS},
     "extra_yahtzee": {
         "bonus": _POINTS,
         "joker": _Key(Joker, '"none", "free", "forced" or "best"'),
@@ -90,6 +110,8 @@ _RULES: dict[str, Any] = {
 _REMOVABLE = (
     "lower_opens_at",
     "wild",
+    "colors",
+    "tiers",
     "upper_bonus",
     "extra_yahtzee",
     "spare_rolls",
@@ -117,6 +139,9 @@ def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> 
             raise InputError(f"{quoted(f'{path}{key}')} is not a setting.{_remedy(key, keys)}")
         elif value is False and key in _REMOVABLE:
             settings[key] = False
+        elif keys[key] is _TIERS:
+            tiers = _convert(value, _TIERS, path + key)
+            settings[key] = tuple(checked(tier, _TIER, f"{path}{key}.") for tier in tiers)
         elif isinstance(keys[key], _Key):
             settings[key] = _convert(value, keys[key], path + key)
         else:
@@ -175,35 +200,40 @@ def _laid_over(base: Settings, changes: Settings) -> Settings:
     return {key: value for key, value in (base | changes).items() if key not in removed}
 
 
-# Real games have these rules. They can't be expressed, so no near miss is offered for them.
-_COLUMNS = "several columns, as in Triple Yahtzee and Yamb,"
-_MULTIPLIED = "points that are multiplied, in a box or in several columns,"
-_SUBTRACTED = "boxes that are subtracted, or cost points,"
-_TIERS = "bonuses in several tiers"
-_OTHER_DICE = "dice with other than six faces"
+def _beyond(what: str) -> str:
+    return (
+        f"{what} can't be expressed in these rules. "
+        "Leave that out, or solve the nearest game without it."
+    )
+
+
+# What real games have, and people try to write. No near miss is offered for these.
+_COLUMNS = _beyond("several columns, as in Triple Yahtzee and Yamb,")
+_SUBTRACTED = _beyond("boxes that are subtracted, or cost points,")
+_OTHER_DICE = _beyond("dice with other than six faces")
+_MULTIPLIED = "a lower box's points are multiplied by its key times. Write boxes.NAME.times = 2."
+_IN_TIERS = f"higher bonuses are a list of their own. Write upper_bonus.tiers = {_TIER_EXAMPLE}."
 
 # Words in an unknown key that show what it asks for.
 _ASKED_FOR = {
     r"column|^cards$|^triple|^announce": _COLUMNS,
-    r"multipl|^double$|^factor|^times$": _MULTIPLIED,
+    r"multipl|^double|^factor|^times$": _MULTIPLIED,
     r"subtract|minus|negativ|penalt|difference|deduct|^sign$": _SUBTRACTED,
-    r"tier|bonuses|thresholds|^levels?$|^steps?$|bonus_?\d|second_bonus|per_point": _TIERS,
+    r"tier|bonuses|thresholds|^levels?$|^steps?$|bonus_?\d|second_bonus|per_point": _IN_TIERS,
     r"sides|sided|^d\d+$|^die$|(die|dice|num|n)_faces|faces_per|dice_type|die_type": _OTHER_DICE,
 }
 
 
 def _refuse_if_beyond(path: str, key: str, value: object, is_known: bool) -> None:
-    what = _by_value(path, key, value) if is_known else _by_name(path, str(key).lower())
-    if what:
-        raise InputError(
-            f"{path}{key} can't be {quoted(value)}: {what} can't be expressed in these rules. "
-            "Leave that out, or solve the nearest game without it."
-        )
+    if why := _by_value(path, key, value) if is_known else _by_name(path, str(key).lower()):
+        raise InputError(f"{path}{key} can't be {quoted(value)}: {why}")
 
 
 def _by_name(path: str, key: str) -> str | None:
     if key == "faces" and not path:
         return _OTHER_DICE
+    if key == "triple" and path.startswith("boxes."):
+        return _MULTIPLIED
     return next((what for words, what in _ASKED_FOR.items() if re.search(words, key)), None)
 
 
@@ -211,9 +241,9 @@ def _by_value(path: str, key: str, value: object) -> str | None:
     is_list = isinstance(value, list | tuple)
     items = value if isinstance(value, list | tuple) else [value]
     numbers = [each for each in items if isinstance(each, int)]
-    if is_list and "upper_bonus" in (key, path.removesuffix(".")):
-        return _TIERS
-    if key in ("points", "plus", "served") and path.startswith("boxes."):
+    if is_list and "upper_bonus" in (key, path.removesuffix(".")) and key != "tiers":
+        return _IN_TIERS
+    if key in ("points", "plus", "served", "times") and path.startswith("boxes."):
         is_difference = isinstance(value, str) and re.search("-|minus|subtract", value)
         return _SUBTRACTED if is_difference or min(numbers, default=0) < 0 else None
     if key in ("face", "faces", "wild") and max(numbers, default=0) > 6:

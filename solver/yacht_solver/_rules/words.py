@@ -250,6 +250,9 @@ FALSE = (
     "epätosi, ei", "onwaar, nee", "faux, non", "falso, no",
 )
 
+# Like the names of the Yahtzee box, these may be a box or a sheet's title.
+OTHER_GAMES = ("Maxi Yatzy", "Kismet", "Crag")
+
 # Boxes that go by another box's words.
 SAME_WORDS = {
     "little_straight": "small_straight",

@@ -13,6 +13,8 @@ from yacht_solver._sheets.labels import SUMS, Kind, Meaning, how_to_name
 from yacht_solver._sheets.lines import Frame
 from yacht_solver._sheets.remarks import Remarks
 
+_TICKED = -(10**9)  # In place of a bonus's points: it is won, at whichever tier.
+
 
 class CardReader:
     """`names` has each player's name, by column."""
@@ -54,6 +56,8 @@ class CardReader:
         with located(quoted(name)):
             card = Scorecard(self._rules, {**entries, "yahtzee_bonus": self._bonus(bonuses)})
         for row, written in sums:
+            if written == _TICKED:
+                written = card.upper_bonus or self._model.bonus.first.points
             if written and written not in (fair := _fair_sums(card, frame.meanings[row])):
                 self._remarks.warn(
                     f"{self._place(row, name)}: {quoted(frame.labels[row])} says {written}, "
@@ -64,7 +68,7 @@ class CardReader:
     def _sum_in(self, row: int, cell: str) -> int | None:
         meaning, written = self._frame.meanings[row], score_in(cell)
         if meaning is Kind.BONUS and truth_of(cell):
-            return self._model.law.upper_points
+            return _TICKED
         is_a_place = meaning is Kind.RESULT and (written or 0) <= MAX_PLAYERS
         return written if meaning in SUMS and not is_a_place else None
 
@@ -107,7 +111,8 @@ class CardReader:
         """A row called just "Bonus" is the Yahtzee bonus if its points can be nothing else."""
         law, points = self._model.law, score_in(cell)
         if fold(self._frame.labels[row]) == "bonus" and points and law.extra_bonus:
-            return points % law.extra_bonus == 0 and points != law.upper_points
+            is_upper = any(points == tier.points for tier in self._model.bonus.tiers)
+            return points % law.extra_bonus == 0 and not is_upper
         return self._frame.meanings[row] is Kind.YAHTZEE_BONUS
 
     def _bonus_points(self, cell: str) -> int:

@@ -26,7 +26,9 @@ def guide_page(guide: Guide, form: str = "html") -> str:
     if form == "md":
         return rendered("guide.md", guide=guide, plain=_plain)
     style = Markup((assets.FOLDER / "guide.css").read_text(encoding="utf-8"))
-    return rendered("guide_alone.html", guide=guide, example=_example, style=style)
+    return rendered(
+        "guide_alone.html", guide=guide, rules=guide.rules, example=_example, style=style
+    )
 
 
 def _example(line: GuideLine) -> list[tuple[int, bool]]:

@@ -1,7 +1,7 @@
 """Templates, and the addresses that they link to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -64,6 +64,12 @@ def _harmless(value: object) -> object:
     return value
 
 
+def _color_of(face: int, colors: Sequence[Sequence[int]]) -> int:
+    """Where the dice have colours, a face that is in none has one of its own."""
+    alone = [[each] for each in range(1, 7) if colors and not any(each in c for c in colors)]
+    return next((n for n, color in enumerate([*colors, *alone]) if face in color), 0)
+
+
 _templates = Environment(
     loader=PackageLoader("yacht_web"),
     autoescape=True,
@@ -80,5 +86,6 @@ _templates.globals |= {
     "game_address": game_address,
     "rules_text": rules_text,
     "explained": EXPLAINED,
+    "color_of": _color_of,
 }
 _templates.filters["zip"] = zip

@@ -4,7 +4,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from yacht_solver import Rules
+from yacht_solver import InputError, Rules
 from yacht_web.pages.rendering import address, go_to, page
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Site, rules_text
@@ -35,8 +35,24 @@ def change(site: Site, fields: Fields) -> Response:
     return go_to(address("/rules", rules=text))
 
 
+def _tiers(fields: Fields) -> list[dict[str, int]]:
+    tiers, number = [], 0
+    while f"tier{number}" in fields:
+        if points := fields.number(f"tier{number}"):
+            if not (threshold := fields.number(f"from{number}")):
+                raise InputError(f"The bonus of {points} has no total. Give the one that wins it.")
+            tiers.append({"threshold": threshold, "points": points})
+        number += 1
+    return tiers
+
+
 def _settings(base: Rules, fields: Fields) -> dict[str, Any]:
-    bonus = {"threshold": fields.number("threshold"), "points": fields.number("bonus")}
+    bonus: dict[str, Any] = {
+        "threshold": fields.number("threshold"),
+        "points": fields.number("bonus"),
+    }
+    if "tier0" in fields:
+        bonus["tiers"] = _tiers(fields) or False
     settings = {
         "name": fields.get("name", "").strip() or "House rules",
         "rolls": base.rolls if (rolls := fields.number("rolls")) is None else rolls,
