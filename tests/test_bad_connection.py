@@ -80,7 +80,10 @@ def tap_a_turn(page, game, random):
         game = game.keep([game.dice[place] for place in held])
 
 
-@pytest.mark.parametrize("keeping", ["scores", "last-dice", "every-roll"])
+@pytest.mark.parametrize(
+    "keeping",
+    ["last-dice", *(pytest.param(way, marks=pytest.mark.slow) for way in ("scores", "every-roll"))],
+)
 def test_the_record_is_the_game_that_was_tapped(phone, keeping):
     random = Random(keeping)
     game = Game(Rules({"name": "Short", "boxes": BOXES}), ["Ann", "Bo", "Cy"], keeping=keeping)

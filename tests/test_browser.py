@@ -368,7 +368,8 @@ def test_a_sheet_goes_up_and_a_record_comes_down(client, phone):
 
 
 @pytest.mark.parametrize(
-    ("device", "theme"), [(SMALL_PHONE, "light"), (PHONE, "dark"), (LAPTOP, "dark")]
+    ("device", "theme"),
+    [(SMALL_PHONE, "light"), (PHONE, "dark"), pytest.param(LAPTOP, "dark", marks=pytest.mark.slow)],
 )
 def test_every_screen_is_accessible_and_fits(client, phone, device, theme):
     names = [MARKUP, "W" * 200, *"CDEFGH"]

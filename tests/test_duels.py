@@ -149,6 +149,7 @@ def test_an_endgame_is_solved_once_for_the_rest_of_its_game(solved_strips):
     assert reviews[0].win_chances[0] < 0.5 < reviews[1].win_chances[0]
 
 
+@pytest.mark.slow
 def test_the_correction_takes_out_most_of_the_estimates_error(nothing_is_quick):
     rules, random, errors = Rules.load("yacht-classic"), Random(2), []
     bystander = Scorecard.in_short(rules, [], score=0)

@@ -26,7 +26,7 @@ def tiny():
     return "--rules tiny.toml"
 
 
-@pytest.mark.parametrize("count", [1, 3, 8])
+@pytest.mark.parametrize("count", [1, 3, pytest.param(8, marks=pytest.mark.slow)])
 def test_enter_plays_a_seeded_game_perfectly(yacht, count):
     names = [f"Player_number_{n}" for n in range(count)]
     ran = yacht("play --seed 5 --save g.txt", *names, stdin=ENTER)
@@ -35,7 +35,7 @@ def test_enter_plays_a_seeded_game_perfectly(yacht, count):
     assert max(len(line) for line in ran.out.splitlines() if "g.txt" not in line) < 80
 
 
-@pytest.mark.parametrize("count", [1, 3, 8])
+@pytest.mark.parametrize("count", [1, 3, pytest.param(8, marks=pytest.mark.slow)])
 def test_a_whole_game_with_real_dice_typos_undo_and_an_extra_yahtzee(yacht, count):
     turns = [
         ["5555", "55512", "556", "555", "help", "12", "undo", "55", "yahtzee"],
@@ -52,7 +52,7 @@ def test_a_whole_game_with_real_dice_typos_undo_and_an_extra_yahtzee(yacht, coun
     assert ("tie for first with 330" if count > 1 else "first personal best") in ran.out
 
 
-@pytest.mark.parametrize("count", [1, 3, 8])
+@pytest.mark.parametrize("count", [1, 3, pytest.param(8, marks=pytest.mark.slow)])
 def test_a_killed_game_resumes_where_it_was(yacht, count):
     names = list("ABCDEFGH"[:count])
     command = [*YACHT, "play", "--seed", "9", *names]

@@ -2,11 +2,14 @@
 
 from collections import Counter
 
+import pytest
+
 from games import played
 from webkit import until
 from yacht_solver import Game, SavedGame
 
 
+@pytest.mark.slow
 def test_a_whole_game_for_six(client, webkit):
     """A round of every roll, a round of last dice, and the rest on the pad."""
     names = ["Ann", "Bo", "Cy", "Dee", "Eve", "Fay"]

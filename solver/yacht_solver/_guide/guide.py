@@ -9,12 +9,11 @@ from yacht_solver._guide.facts import par_dice
 from yacht_solver._guide.lists import Found, Lists
 from yacht_solver._guide.patterns import Alike, Numbers, OneColor, OneShort, OwnBox, Run, TwoPairs
 from yacht_solver._guide.view import View
-from yacht_solver._phrases.rules_in_words import colors_text
 from yacht_solver._play.actions import Action
 from yacht_solver._play.goal import GUIDE_LINES
 from yacht_solver._play.position import Position
 from yacht_solver._reporter import Job
-from yacht_solver._rules.dice import Dice
+from yacht_solver._rules.dice import Dice, colors_text
 from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Frozen

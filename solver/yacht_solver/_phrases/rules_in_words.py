@@ -1,10 +1,8 @@
 """A rule set in words."""
 
-from collections.abc import Sequence
-
 from yacht_solver._errors import listed
 from yacht_solver._phrases.figures import counted
-from yacht_solver._rules.dice import Dice, spaced
+from yacht_solver._rules.dice import colors_text, spaced
 from yacht_solver._rules.parts import Box
 from yacht_solver._rules.rules import Rules
 
@@ -39,10 +37,6 @@ def box_pays(box: Box) -> str:
     words = {"sum": "sum of all dice", "matched": "matched dice"}
     points = words.get(str(box.points), str(box.points))
     return points + f" × {box.times}" * (box.times > 1) + f" + {box.plus}" * bool(box.plus)
-
-
-def colors_text(colors: Sequence[Dice]) -> str:
-    return f"The faces of each colour: {'; '.join(listed(map(str, color)) for color in colors)}."
 
 
 def rules_notes(rules: Rules) -> list[str]:

@@ -1,9 +1,9 @@
 """Dice as people type them."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from yacht_solver._errors import InputError, quoted, whole_number
+from yacht_solver._errors import InputError, listed, quoted, whole_number
 
 Dice = tuple[int, ...]
 DiceLike = str | int | Iterable[int]
@@ -81,3 +81,7 @@ def _faces(given: DiceLike) -> Dice:
             found = f"a {digit}" if digit.isdigit() else repr(digit)
             raise InputError(f"The dice {quoted(given)} hold {found}. Faces run from 1 to 6.")
     return tuple(sorted(map(int, digits)))
+
+
+def colors_text(colors: Sequence[Dice]) -> str:
+    return f"The faces of each colour: {'; '.join(listed(map(str, color)) for color in colors)}."

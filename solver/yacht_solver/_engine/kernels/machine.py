@@ -8,8 +8,8 @@ import llvmlite
 from llvmlite import binding as llvm
 from numba.core.registry import cpu_target
 
+from yacht_solver._engine.kernels.code_cache import code_cache
 from yacht_solver._engine.kernels.emit import Vector, emit
-from yacht_solver._engine.kernels.jit import code_cache
 from yacht_solver._engine.kernels.plan import Pass
 
 Passes = dict[str, Callable[[], Pass]]  # Planned only if their code isn't cached.
