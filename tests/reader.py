@@ -81,7 +81,7 @@ class Reader:
             return [die for die in dice if die >= numbers[0]] or None
         if deed == "keep that colour":
             note = next(note for note in self.guide.notes if "colour" in note)
-            colors = [(int(a), int(b)) for a, b in re.findall(r"(\d) and (\d)", note)]
+            colors = [set(map(int, re.findall(r"\d", part))) for part in note.split(";")]
             held = ([d for d in dice if d in c] for die in dice[::-1] for c in colors if die in c)
             return next((each for each in held if len(each) >= count), None)
         if deed == "keep two of each":

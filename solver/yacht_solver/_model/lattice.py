@@ -48,9 +48,7 @@ class Lattice:
     @cached_property
     def ways(self) -> Ints:
         """How many of the 6**dice rolls give each hand."""
-        factorials = np.array([factorial(count) for count in range(self.dice + 1)])
-        ways: Ints = factorials[-1] // factorials[self.counts[self.first_hand :]].prod(axis=1)
-        return ways
+        return self._ways_to_roll[self.first_hand :]
 
     @cached_property
     def parts(self) -> Ints:
@@ -88,11 +86,13 @@ class Lattice:
 
     def average(self, hand_values: Floats) -> Floats:
         """What each keep is worth before the roll: the mean of its six one-die-larger keeps."""
+        if hand_values.ndim == 1:  # With no lanes, the calls cost more than the sums.
+            hands, ways, starts, rolls = self._outcomes
+            return np.asarray(np.add.reduceat(hand_values.take(hands) * ways, starts) / rolls)
         values = np.empty((len(self.keeps), *hand_values.shape[1:]), hand_values.dtype)
         values[self.first_hand :] = hand_values
-        sixth = np.array(1 / 6, values.dtype)  # NumPy would convert a float for each size.
         for size, terms in self._downwards:
-            np.multiply(np.add.reduce(values.take(terms, 0)), sixth, values[size])
+            np.multiply(np.add.reduce(values.take(terms, axis=0)), 1 / 6, out=values[size])
         return values
 
     def best_parts(self, keep_values: Floats) -> Floats:
@@ -108,6 +108,26 @@ class Lattice:
         """The mean over a roll of all the dice."""
         sums = [reduce(np.add, hand_values[hands]) * ways for ways, hands in self.roll_groups]
         return np.asarray(reduce(np.add, sums) / 6**self.dice)
+
+    @cached_property
+    def _ways_to_roll(self) -> Ints:
+        """[keep]: in how many orders its dice can fall."""
+        factorials = np.array([factorial(count) for count in range(self.dice + 1)])
+        ways: Ints = factorials[self.counts.sum(axis=1)] // factorials[self.counts].prod(axis=1)
+        return ways
+
+    @cached_property
+    def _outcomes(self) -> tuple[Ints, Floats, Ints, Floats]:
+        """Every keep's hands and their ways, end to end; where each keep's start; and their sum."""
+        sizes = self.counts.sum(axis=1)
+        pairs = [
+            np.broadcast_arrays(*np.ogrid[kept, rolled])
+            for kept, rolled in zip(self.sizes, self.sizes[::-1], strict=True)
+        ]
+        keeps, rolls = (np.concatenate(each, axis=None) for each in zip(*pairs, strict=True))
+        hands = self.by_code[self.codes[keeps] + self.codes[rolls]] - np.intp(self.first_hand)
+        starts = keeps.searchsorted(np.arange(len(self.keeps)))
+        return hands, self._ways_to_roll[rolls] * 1.0, starts, 6.0 ** (self.dice - sizes)
 
     @cached_property
     def _downwards(self) -> list[tuple[slice, Ints]]:

@@ -46,6 +46,7 @@ def _compiled(function: Callable[..., Any], code: type[_Code], **options: bool) 
             self.state.library.enable_object_caching()
             return super().define_pipelines()
 
+    options["no_rewrites"] = code is _PlainCode  # So such code unpacks a tuple, and can't index it.
     return numba.njit(pipeline_class=WithThisCode, **options, **_OPTIONS)(function)
 
 

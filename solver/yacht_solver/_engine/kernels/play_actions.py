@@ -111,8 +111,9 @@ def _boxes(moves: MoveArrays, games: Games, n: int) -> tuple[int, bool]:
 def _fill(moves: MoveArrays, choices: Choices, games: Games, n: int, box: int) -> None:
     law, armed, hand = moves.law, games.armed[n] > 0, _hand(choices, games, n)
     move = choices.hand_move[np.uint8(games.roll[n] == 1), hand, box]
-    is_joker = np.uint8(_boxes(moves, games, n)[1])
-    key = decode(moves.space, games.card[n])[3]
+    _, as_joker = _boxes(moves, games, n)
+    _, _, _, key = decode(moves.space, games.card[n])
+    is_joker = np.uint8(as_joker)
     games.card[n], upper_bonus = follow(moves.space, games.card[n], key, moves.exit[is_joker, move])
 
     points = moves.points[is_joker, move] * pays(law, box, armed)

@@ -65,7 +65,7 @@ def add_win_shares(
 @helper
 def _share_steps(table: Stored, rivals: Ints, steps: Ints) -> tuple[int, int]:
     """For each gain from `low` to `high`: how much the share rises there, and what it was."""
-    windows = table[0]
+    windows, _ = table
     low = high = -(2**30)
     for rival in range(len(rivals)):
         first = rivals[rival, 1] + windows[rivals[rival, 0], FIRST]
