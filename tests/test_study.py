@@ -50,8 +50,10 @@ def test_stats_are_those_of_following_the_advice(rules, seed):
     stats = solver.stats(card)
     found = {score: chance for score, chance in enumerate(stats.distribution) if chance}
     assert found == pytest.approx(dict(distribution_by_advice(solver, card)), abs=1e-12)
-    bonus = stats.upper_bonus_rate * rules.upper_bonus.points if rules.upper_bonus else 0
-    assert sum(stats.boxes.values()) + bonus + stats.yahtzee_bonus == pytest.approx(stats.mean)
+    bonuses = stats.upper_bonus + stats.yahtzee_bonus
+    assert sum(stats.boxes.values()) + bonuses == pytest.approx(stats.mean)
+    if rules.upper_bonus and not rules.upper_bonus.tiers:
+        assert stats.upper_bonus == pytest.approx(stats.upper_bonus_rate * rules.upper_bonus.points)
 
 
 def test_the_stats_command(yacht):
