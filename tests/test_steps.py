@@ -67,7 +67,8 @@ def random_step(game, random):
 
 def play_of(game):
     turns = [(t.player, t.rolls, t.keeps, t.box, t.points, t.bonus) for t in game.turns]
-    return game.players, game.cards, turns, game.player, game.rolls, game.keeps, game.final_spare
+    under_way = game.player, game.rolls, game.keeps, game.final_only, game.final_spare
+    return game.players, game.cards, turns, under_way
 
 
 def check_random_steps(rules, seed, count):
