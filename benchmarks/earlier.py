@@ -148,7 +148,7 @@ PARTS: dict[str, list[Row]] = {
     "targets": [
         ("`precompute --targets`", 1, lambda side: side.yacht("precompute --targets")),
         ("`advise --target` from it", 15, lambda side: side.yacht("advise 11666 --target 300")),
-        ("an estimated `--win` from it", 9, lambda side: side.yacht(EARLY_WIN)),
+        ("an estimated `--win` from it", 25, lambda side: side.yacht(EARLY_WIN)),
     ],
     "maxi": [("`maxi-yatzy`", 1, lambda side: side.yacht("precompute --rules maxi-yatzy"))],
     "duel": [

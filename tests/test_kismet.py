@@ -110,3 +110,10 @@ def test_the_form_adds_and_drops_a_tier(phone, client):
     page.get_by_role("link", name="Get advice").click()
     roll(page, "16166")
     expect(cell(page, 1, "flush")).to_have_text("35")
+
+
+@pytest.mark.parametrize("name", ["Kismet", "Yahtzee"])
+def test_the_games_name_in_the_corner_makes_no_long_table(name):
+    rows = f"{name},Ann,Remarks|Ones,4,checked|Twos,6,checked|Sixes,,checked|{name},0,checked"
+    game = Game.from_bytes(rows.replace("|", "\n").encode(), default_rules=name)
+    assert (game.players, game.card().total) == (("Ann",), 10)

@@ -41,7 +41,9 @@ class TurnValues:
 
     def moves(self, rerolls: int, hands: int | slice = slice(None)) -> Ints:
         """[hand, box]: the option of filling that box, with so many rerolls left."""
-        return self._by_box(rerolls, rerolls == self.most_rerolls, hands)
+        is_served = int(rerolls == self.most_rerolls)
+        by_box: Ints = self._model.moves.hand_move[is_served, hands] + self._first_move(rerolls)
+        return by_box
 
     def options(self, rerolls: int) -> Floats:
         """The value of each move, and then, if any rerolls are left, of each keep."""
@@ -59,16 +61,15 @@ class TurnValues:
         chosen: Ints = options[best.T, np.arange(options.shape[1])].T
         return chosen
 
-    def _by_box(self, rerolls: int, is_served: bool, hands: int | slice = slice(None)) -> Ints:
-        moves = self._model.moves
-        first = legal.spare_after(self._model.law, self._spare, rerolls) * len(moves)
-        by_box: Ints = moves.hand_move[int(is_served), hands]
-        return by_box + first if first else by_box
+    def _first_move(self, rerolls: int) -> int:
+        """Of those that end the turn with so many rerolls left."""
+        return legal.spare_after(self._model.law, self._spare, rerolls) * len(self._model.moves)
 
     def _hands(self, rerolls: int, is_served: bool) -> Floats:
         model = self._model
         # Keeping a whole hand stands in for scoring now, unless scoring sooner is worth more.
         if rerolls and not (model.law.most_spare or (is_served and model.scoring.has_served)):
             return model.lattice.best_parts(self._keeps[rerolls])
-        now = best_of(self._moves, self._by_box(rerolls, is_served).T[self._boxes])
+        first = self._first_move(rerolls)
+        now = best_of(self._moves[first:], model.moves.box_move[int(is_served), self._boxes])
         return np.maximum(now, model.lattice.best_parts(self._keeps[rerolls])) if rerolls else now

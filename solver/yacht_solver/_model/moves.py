@@ -64,12 +64,13 @@ class Moves:
                 self.hand_move[served:, hand] = len(moves) + np.array(boxes)
                 moves += enumerate(scoring.points[served, hand].tolist())
                 as_jokers += enumerate(scoring.joker_points[served, face].tolist())
+        self.box_move = self.hand_move.transpose(0, 2, 1).copy()  # The same by [served, box, hand].
         self.alike_runs = (len(moves) - self.plain_moves) // len(boxes)
 
         self._run = np.repeat(
             range(1 + self.alike_runs), [self.plain_moves, *[len(boxes)] * self.alike_runs]
         )
-        self._is_alike = self._run > 0
+        self._yahtzee_bonuses = [legal.yahtzee_bonus(law, n) * (self._run > 0) for n in (0, 1)]
 
         both = moves, as_jokers
         self.box = np.array([box for box, _ in moves], np.int32)
@@ -108,20 +109,19 @@ class Moves:
     def _on_card(self, filled: int, upper_total: int, armed: int) -> tuple[Ints, Ints, Ints, Ints]:
         """By move: whether it is legal, its exit, its points and its Yahtzee bonus."""
         law, allowed = self._law, legal.allowed_boxes(self._law, filled, upper_total)
-        boxes, exits, points = allowed, self.exit[0], self.points[0]
+        boxes: int | Ints = allowed
+        exits, points = self.exit[0], self.points[0]
         if filled & law.yahtzee_bit:
             by_face = [legal.boxes_for_alike(law, filled, bool(armed), allowed, f) for f in FACES]
-            runs = np.array([(allowed, False), *by_face * (self.alike_runs // 6)])
-            boxes, is_joker = runs.T.take(self._run, axis=1)
-            exits, points = (np.where(is_joker, *each[::-1]) for each in (self.exit, self.points))
+            box_sets, jokers = zip((allowed, False), *by_face * (self.alike_runs // 6), strict=True)
+            boxes = np.array(box_sets).take(self._run)
+            if any(jokers):
+                is_joker = np.array(jokers).take(self._run)
+                exits = np.where(is_joker, self.exit[1], exits)
+                points = np.where(is_joker, self.points[1], points)
         if law.needy_boxes:
             points = points * legal.pays(law, self.box, armed)
-        return (
-            boxes >> self.box & 1,
-            exits,
-            points,
-            legal.yahtzee_bonus(law, armed) * self._is_alike,
-        )
+        return boxes >> self.box & 1, exits, points, self._yahtzee_bonuses[armed]
 
     def bonuses(self, states: Ints, moves: Ints) -> tuple[Ints, Ints]:
         """The upper bonus and the Yahtzee bonus within the gain of each of these moves."""

@@ -69,7 +69,8 @@ class UpperSection:
 
     def state_of(self, filled: Any, total: Any) -> Any:
         """Takes ints or arrays. Negative where the filled boxes can't make the total."""
-        return self._state[self._section_mask(filled), np.minimum(total, self.cap)]
+        capped = min(total, self.cap) if isinstance(total, int) else np.minimum(total, self.cap)
+        return self._state[self._section_mask(filled), capped]
 
     def steps(self, boxes: Sequence[int], points: Sequence[int]) -> Ints:
         """[state, n]: what `points[n]` in `boxes[n]` adds to the state, if that box is open."""

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from yacht_solver._errors import InputError, listed, quoted
 from yacht_solver._play.seating import plain_name
-from yacht_solver._sheets.cells import is_number
+from yacht_solver._sheets.cells import is_number, score_in
 from yacht_solver._sheets.grids import Grid, Line
-from yacht_solver._sheets.labels import Kind, Labels, kind_of
+from yacht_solver._sheets.labels import Kind, Labels, is_game_name, kind_of
 
 _SEARCHED = 40  # Columns.
 _NO_PLAYER = (Kind.GAME, Kind.ABOUT, Kind.NOTE, Kind.SECTION, Kind.NUMBER)
@@ -59,6 +59,8 @@ class _LongTable:
             range(len(grid.columns)), key=lambda n: sum(map(is_box, set(grid.columns[n].cells)))
         )
         self.boxes = [row for row in grid.rows if is_box(row.cells[self.label])]
+        if self.boxes and _is_a_title(self.boxes[0], self.label):
+            del self.boxes[0]
         self._others = [n for n in range(len(grid.columns)) if n != self.label]
         above = grid.rows[: grid.rows.index(self.boxes[0])] if self.boxes else ()
         headers = [row for row in above if _is_all_words(row)]
@@ -129,6 +131,12 @@ class _LongTable:
             f"This table has a line for each player and box, but {doubt}. "
             f"Head just one column {heading}."
         )
+
+
+def _is_a_title(row: Line, label: int) -> bool:
+    """Such as "Yahtzee, Ann, Remarks", whose corner could be a box."""
+    is_filled = all(row.cells) and all(score_in(cell) is None for cell in row.cells)
+    return is_filled and is_game_name(row.cells[label])
 
 
 def _is_all_words(row: Line) -> bool:
