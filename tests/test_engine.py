@@ -224,3 +224,13 @@ def test_one_threads_failure_ends_the_others():
     with pytest.raises(ZeroDivisionError), Workers(4) as workers:
         workers.through([Stage(work, 40, 1)] * 3)
     workers._pool.shutdown()
+
+
+def test_once_numba_is_loaded_it_solves_even_the_smallest_preset():
+    code = """
+import sys, yacht_solver
+yacht_solver.solve("yahtzee")
+yacht_solver.solve("crag")
+print("yacht_solver._engine.numpy_form" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

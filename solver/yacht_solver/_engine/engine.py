@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from yacht_solver._engine.workers import Workers
 
 _KERNELS = "yacht_solver._engine.kernels.numba_form"
-_NO_WAIT = 0.03  # Seconds. Once Numba is loaded, NumPy gets only work as small as this.
+_NO_WAIT = 0.01  # Seconds. Once Numba is loaded, NumPy gets only work as small as this.
 
 
 class Form(Protocol):
