@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import weakref
+import zlib
 
 import numpy as np
 import platformdirs
@@ -14,6 +15,7 @@ import yacht_tables.table_file
 from games import TINY
 from yacht_solver import Rules, Solver, StoredTable
 from yacht_tables import Store, atomic_write
+from yacht_tables.table_file import BLOCK
 
 CLASSIC = "advise 11666 --rules yacht-classic --json"
 
@@ -84,6 +86,37 @@ def test_a_large_table_checks_only_what_it_reads(tmp_path, monkeypatch):
         table = store.fetch("x-1", lambda: arrays, {})
         assert (table.read("a", rows).tolist(), warnings) == (arrays["a"][rows].tolist(), [])
         assert table.read("b", rows).tolist() == arrays["b"][rows].tolist()
+        assert "damaged" in warnings.pop()
+
+
+@pytest.mark.parametrize("blocks", [0, 1, 2, 7, 12])
+def test_a_table_is_checked_meanwhile_in_one_pass_and_damage_is_still_found(
+    tmp_path, monkeypatch, blocks
+):
+    monkeypatch.setattr(yacht_tables.table_file, "_SMALL", 0)
+    warnings, lengths, crc32 = [], [], zlib.crc32
+    store = Store(tmp_path, warnings.append, print)
+    arrays = {
+        "a": np.random.default_rng(blocks).integers(256, size=blocks * BLOCK + 99).astype("u1")
+    }
+
+    def read_after_checking():
+        table = store.fetch("x-1", lambda: arrays, {})
+        with table.checked_meanwhile():
+            pass
+        return table.read("a").tobytes()
+
+    def counted(data, *start):
+        lengths.append(len(data) if isinstance(data, memoryview) else 0)
+        return crc32(data, *start)
+
+    path = store.fetch("x-1", lambda: arrays, {}).path
+    monkeypatch.setattr(zlib, "crc32", counted)
+    assert (read_after_checking(), warnings) == (arrays["a"].tobytes(), [])
+    assert (sum(lengths), max(lengths)) == (blocks * BLOCK + 99, blocks * BLOCK or 99)
+    for block in range(blocks + 1):
+        flip(path, -1 - block * BLOCK)
+        assert read_after_checking() == arrays["a"].tobytes()
         assert "damaged" in warnings.pop()
 
 

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
+from threading import Thread
 
 import numpy as np
 
@@ -53,6 +54,22 @@ class Table:
         fresh = self._rebuild()
         self._source, self.path = fresh._source, fresh.path
         return fresh.read(name, rows)
+
+    @contextmanager
+    def checked_meanwhile(self) -> Iterator[None]:
+        """For a table that is about to be read whole. Any damage is left for that read to find."""
+        source = self._source
+
+        def check() -> None:
+            with suppress(DamagedTableError):
+                if isinstance(source, TableFile) and source.unchecked:
+                    source.check_all()
+
+        with ExitStack() as at_the_end:
+            with suppress(RuntimeError):  # A browser has no threads.
+                (thread := Thread(target=check)).start()
+                at_the_end.callback(thread.join)
+            yield
 
 
 def _read(source: Arrays | TableFile | None, name: str, rows: np.ndarray | slice) -> np.ndarray:

@@ -88,9 +88,14 @@ class TableFile:
         }
         self.unchecked = set(range(-(-len(self._data) // BLOCK)))
         if size <= _SMALL:
-            self.check_all()
+            self._check(list(self.unchecked))
 
     def check_all(self) -> None:
+        """In one long call if all is well. It frees the GIL, so another thread can get on."""
+        sums = np.frombuffer(bytes.fromhex(self.metadata["block_crc32"]), ">u4")
+        full_blocks = len(self._data) // BLOCK
+        if zlib.crc32(self._data[: full_blocks * BLOCK]) == _joined(sums[:full_blocks]):
+            self.unchecked.difference_update(range(full_blocks))
         self._check(list(self.unchecked))
 
     def check(self, name: str, rows: np.ndarray | slice) -> None:
@@ -112,6 +117,21 @@ class TableFile:
                 if f"{found:08x}" != sums[block * 8 : block * 8 + 8]:
                     raise DamagedTableError(f"block {block} fails its checksum")
                 self.unchecked.discard(block)
+
+
+def _joined(sums: np.ndarray) -> int:
+    """The CRC of full blocks end to end, from their own. A CRC is linear in its bits."""
+    zeros, bits = bytes(BLOCK), np.arange(32)
+    # What each bit of a CRC turns into over the next piece. Pieces double in size each round.
+    effects = np.array([zlib.crc32(zeros, 1 << bit) for bit in range(32)]) ^ zlib.crc32(zeros)
+
+    def carried_over(crcs: np.ndarray) -> np.ndarray:
+        return np.asarray(np.bitwise_xor.reduce((crcs[:, None] >> bits & 1) * effects, axis=1))
+
+    while len(sums) > 1:
+        firsts, seconds = np.insert(sums, 0, [0] * (len(sums) % 2)).reshape(-1, 2).T
+        sums, effects = carried_over(firsts) ^ seconds, carried_over(effects)
+    return int(sums.sum())
 
 
 def _unsealed(header: bytes) -> tuple[dict[str, str], dict[str, Any]]:

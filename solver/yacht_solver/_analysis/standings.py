@@ -6,6 +6,7 @@ make up the estimate's whole error. They hold none of the dice's luck, so a few 
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import numpy as np
 from msgspec import structs
@@ -126,7 +127,10 @@ def mean_drift(
     """
     random, games, drift = np.random.default_rng(0), np.arange(cards.shape[1]), 0.0
     seconds = len(games) * len(movers) * _SECONDS_A_TURN
-    engine.expect(job := Job("Checking the estimate", ("drift",), seconds, 0))
+    job = Job("Checking the estimate", ("drift",), seconds, 0)
+    # Kernels read the whole table. Checking it takes half as long as importing Numba.
+    with targets.table.checked_meanwhile() if engine.would_take_numba(job) else nullcontext():
+        engine.expect(job)
     form = engine.form_for(job)
     for mover in movers:
         own, rival = cards[mover], cards[1 - mover]

@@ -104,18 +104,24 @@ class Engine:
 
         return Workers(self.threads, self.reporter if task else None, task, units)
 
-    def _is_for_numba(self, job: Job) -> bool:
-        forced = os.environ.get("YACHT_ENGINE", "").strip().lower()
-        if forced not in ("", "numpy", "numba"):
-            raise InputError(f"YACHT_ENGINE can't be {quoted(forced)}. Choose numpy or numba.")
+    def would_take_numba(self, job: Job) -> bool:
+        """If it can be imported, which this doesn't try."""
+        if forced := _forced_form():
+            return forced == "numba"
         start = 0 if _KERNELS in sys.modules else cost.NUMBA_START - Engine._spent_in_numpy
-        if forced == "numpy" or (
-            not forced and cost.NUMPY_TIMES * job.seconds <= max(start, _NO_WAIT)
-        ):
-            return False
+        return cost.NUMPY_TIMES * job.seconds > max(start, _NO_WAIT)
+
+    def _is_for_numba(self, job: Job) -> bool:
         try:
-            return bool(self.compiled)
+            return self.would_take_numba(job) and bool(self.compiled)
         except NoNumbaError:
-            if forced:
+            if _forced_form():
                 raise
             return False
+
+
+def _forced_form() -> str:
+    forced = os.environ.get("YACHT_ENGINE", "").strip().lower()
+    if forced not in ("", "numpy", "numba"):
+        raise InputError(f"YACHT_ENGINE can't be {quoted(forced)}. Choose numpy or numba.")
+    return forced
