@@ -12,7 +12,7 @@ import msgspec
 from yacht_solver import Reporter
 from yacht_solver.phrases import shown
 
-_DIRECTION_MARKS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_DIRECTION_MARKS = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
 def printable(text: str) -> str:
@@ -38,7 +38,7 @@ def say_json(document: Any) -> None:
 
 def say_data(text: str) -> None:
     """JSON or TOML, always in UTF-8. Both can spell out a character that would steer a terminal."""
-    escaped = _DIRECTION_MARKS.sub(lambda mark: f"\\u{ord(mark[0]):04x}", text)
+    escaped = re.sub(_DIRECTION_MARKS, lambda mark: f"\\u{ord(mark[0]):04x}", text)
     click.echo(escaped.encode(), nl=False)
 
 

@@ -4,10 +4,11 @@ import os
 
 import click
 
+import yacht_solver  # Through it, saved games are imported only if one is asked for.
 from yacht_cli.flags import json_flag, read_game, rules_flag
 from yacht_cli.show_review import show_review, show_trends, show_win_chances
 from yacht_cli.terminal import TerminalReporter, file_name, say, say_json
-from yacht_solver import Game, Goal, InputError, ReviewAnswer, SavedGame, Solvers, Trend, same_name
+from yacht_solver import Game, Goal, InputError, ReviewAnswer, Solvers, Trend, same_name
 
 
 @click.command()
@@ -42,7 +43,7 @@ def review(
         raise InputError(
             f"--goal can't be {chosen}. Choose expected, win or a target like target:300."
         )
-    names = files or (str(SavedGame.latest()),)
+    names = files or (str(yacht_solver.SavedGame.latest()),)
     games = [found for name in names for found in _games_in(name, rules_source)]
     players = sorted({name for _, game in games for name in game.players})
     if player is not None and not any(same_name(name, player) for name in players):
@@ -74,10 +75,10 @@ def review(
 def _games_in(name: str, rules_source: str | None) -> list[tuple[str, Game]]:
     """In a folder, a file that can't be read is named and passed over."""
     if not os.path.isdir(name):  # noqa: PTH112 (never raises)
-        file = name if os.path.lexists(name) else str(SavedGame.find(name))
+        file = name if os.path.lexists(name) else str(yacht_solver.SavedGame.find(name))
         return [(file, read_game(file, rules_source))]
     games = []
-    for path in sorted(SavedGame.files(name)):
+    for path in sorted(yacht_solver.SavedGame.files(name)):
         try:
             games.append((str(path), read_game(str(path), rules_source)))
         except InputError as error:

@@ -16,11 +16,11 @@ _SEPARATORS = "\t;,|"
 _MAX_SPACED, _MAX_SPACED_LINE = 50_000, 500  # Characters; nobody lines up more by hand.
 _RULER = re.compile(r"^[-=+|:,; \t─-╿]++$", re.MULTILINE)
 _MARKDOWN_EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
-_SCORE = re.compile(rf"(?:\d+|[{MINUS_SIGNS}]0?|[xX{DOTS}])")
+_SCORE = rf"(?:\d+|[{MINUS_SIGNS}]0?|[xX{DOTS}])"
 # Two spaces always end a cell. In the second pattern, so does one space before a score.
 CELL_PATTERNS = (
-    re.compile(r"\S+(?: \S+)*"),
-    re.compile(rf"\S+(?: (?!{_SCORE.pattern}(?: {_SCORE.pattern})*+(?:  | ?$))\S+)*"),
+    r"\S+(?: \S+)*",
+    rf"\S+(?: (?!{_SCORE}(?: {_SCORE})*+(?:  | ?$))\S+)*",
 )
 
 _Span = tuple[int, int, str]
@@ -63,7 +63,7 @@ def too_long_to_align(text: str) -> str | None:
     return None
 
 
-def spaced_grids(text: str, pattern: re.Pattern[str]) -> Iterator[Grid]:
+def spaced_grids(text: str, pattern: str) -> Iterator[Grid]:
     """Columns lined up with spaces or tabs, and lines like `Ones: 3`."""
     if too_long_to_align(text):
         return
@@ -74,17 +74,18 @@ def spaced_grids(text: str, pattern: re.Pattern[str]) -> Iterator[Grid]:
         yield from map(_grid, filter(None, tables))
 
 
-def _spans(line: str, pattern: re.Pattern[str], tab_size: int) -> list[_Span]:
+def _spans(line: str, pattern: str, tab_size: int) -> list[_Span]:
     spans, column = [], 0
     for piece in line.split("\t"):
-        spans += [(column + m.start(), column + m.end(), m[0]) for m in pattern.finditer(piece)]
+        cells = re.finditer(pattern, piece)
+        spans += [(column + cell.start(), column + cell.end(), cell[0]) for cell in cells]
         column = (column + len(piece)) // tab_size * tab_size + tab_size
     return spans
 
 
 def _with_names_apart(lines: list[list[_Span]]) -> list[list[_Span]]:
     """Names are often just a space apart. Words that each head a column of scores are cells."""
-    scores = [span for line in lines for span in line[1:] if _SCORE.fullmatch(span[2])]
+    scores = [span for line in lines for span in line[1:] if re.fullmatch(_SCORE, span[2])]
     columns = _columns_of(scores)
     ends = [end for _, end in columns]
 
