@@ -10,6 +10,7 @@ import pytest
 from games import TINY, played, random_card, roll
 from naive import Naive, by_name, state_of
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
+from yacht_solver._analysis import standings
 from yacht_solver._duel import endgames, whole
 
 PAIRS = TINY.changed(
@@ -147,6 +148,18 @@ def test_an_endgame_is_solved_once_for_the_rest_of_its_game(solved_strips):
     reviews = solve(SMALL).review(game, "win")
     assert len(solved_strips) == len(set(solved_strips)) > 0
     assert reviews[0].win_chances[0] < 0.5 < reviews[1].win_chances[0]
+
+
+def test_the_corrected_estimate_is_the_same_on_any_number_of_threads(nothing_is_quick, monkeypatch):
+    def estimate(form, threads):
+        monkeypatch.setenv("YACHT_ENGINE", form)
+        advice = solve(SMALL, threads=threads).advise("123", opponents=[Scorecard(SMALL)])
+        assert not advice.exact
+        return by_name(advice)
+
+    in_pieces = estimate("numba", 2)
+    monkeypatch.setattr(standings, "_IN_A_PIECE", 1000)
+    assert in_pieces == estimate("numba", 1) == pytest.approx(estimate("numpy", 2))
 
 
 @pytest.mark.slow

@@ -6,7 +6,6 @@ make up the estimate's whole error. They hold none of the dice's luck, so a few 
 """
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 
 import numpy as np
 from msgspec import structs
@@ -30,6 +29,7 @@ from yacht_solver._types import Floats, Ints
 
 # How many games are played out. A review needs a standing for every turn.
 _FOR_ADVICE, _FOR_A_STANDING = 256, 64
+_IN_A_PIECE = 128  # Games that one thread plays out.
 _CLOSE, _MOST_RIVALS = 0.015, 3
 _SECONDS_A_TURN = 3e-5
 
@@ -125,29 +125,41 @@ def mean_drift(
 
     The same cards always give the same answer.
     """
-    random, games, drift = np.random.default_rng(0), np.arange(cards.shape[1]), 0.0
-    seconds = len(games) * len(movers) * _SECONDS_A_TURN
-    job = Job("Checking the estimate", ("drift",), seconds, 0)
-    # Kernels read the whole table. Checking it takes half as long as importing Numba.
-    with targets.table.checked_meanwhile() if engine.would_take_numba(job) else nullcontext():
+    count, random = cards.shape[1], np.random.default_rng(0)
+    job = Job("Checking the estimate", ("drift",), count * len(movers) * _SECONDS_A_TURN, 0)
+    if engine.would_take_numba(job):
+        # Kernels read the whole table. Checking it takes half as long as importing Numba.
+        with targets.table.checked_meanwhile():
+            engine.expect(job)
+        targets.arrays()  # If it is damaged, rebuild it now and not in each thread.
+    else:
         engine.expect(job)
     form = engine.form_for(job)
-    for mover in movers:
-        own, rival = cards[mover], cards[1 - mover]
-        children, gains, spares = listed = form.list_moves(own[:, STATE])
-        is_legal = children != ILLEGAL
-        values = np.where(is_legal, 0.0, -np.inf)
-        form.add_win_shares(targets, listed, own, rival[None], values)
-        chances = form.move_chances(values, spares)
+    turns = [(mover, (random.permutation(count) + 0.5) / count) for mover in movers]
 
-        shares = np.where(is_legal, values / POINTS_FOR_CERTAINTY, 0)
-        shares = 1 - shares if mover else shares
-        drift += float(((chances * shares).sum(axis=1) - believed).mean())
-        made = drawn(chances, (random.permutation(games) + 0.5) / len(games))
-        believed = shares[games, made]
-        own[:, STATE] = children[games, made]
-        own[:, TOTAL] += gains[games, made]
-    return drift
+    def play_out(games: slice) -> Floats:
+        before = np.broadcast_to(believed, count)[games]
+        rows, drifts = np.arange(len(before)), np.zeros(len(before))
+        for mover, lots in turns:
+            own, rival = cards[mover, games], cards[1 - mover, games]
+            children, gains, spares = listed = form.list_moves(own[:, STATE])
+            is_legal = children != ILLEGAL
+            values = np.where(is_legal, 0.0, -np.inf)
+            form.add_win_shares(targets, listed, own, rival[None], values)
+            chances = form.move_chances(values, spares)
+
+            shares = np.where(is_legal, values / POINTS_FOR_CERTAINTY, 0)
+            shares = 1 - shares if mover else shares
+            drifts += (chances * shares).sum(axis=1) - before
+            made = drawn(chances, lots[games])
+            before = shares[rows, made]
+            own[:, STATE] = children[rows, made]
+            own[:, TOTAL] += gains[rows, made]
+        return drifts
+
+    pieces = [slice(first, first + _IN_A_PIECE) for first in range(0, count, _IN_A_PIECE)]
+    with engine.workers_for(job, len(pieces)) as workers:
+        return float(np.concatenate(list(workers.map(play_out, pieces))).mean())
 
 
 def shifted(shares: Floats, plain: float, drift: float) -> Floats:

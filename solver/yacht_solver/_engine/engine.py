@@ -104,6 +104,13 @@ class Engine:
 
         return Workers(self.threads, self.reporter if task else None, task, units)
 
+    def workers_for(self, job: Job, pieces: int) -> "Workers":
+        """A thread for each of a few pieces. Counting the cores would take as long as one does."""
+        from yacht_solver._engine.workers import IN_LINE, Workers, thread_count
+
+        threads = pieces if self.threads is None else min(pieces, thread_count(self.threads))
+        return Workers(threads if threads > 1 and self._is_for_numba(job) else IN_LINE)
+
     def would_take_numba(self, job: Job) -> bool:
         """If it can be imported, which this doesn't try."""
         if forced := _forced_form():
