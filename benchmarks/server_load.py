@@ -33,7 +33,7 @@ LONG_SOLVES: dict[str, dict[str, object]] = {
 
 @contextmanager
 def server() -> Iterator[tuple[int, int]]:
-    """The port and the process id of a server that has solved nothing yet."""
+    """The port and the process id of a new server, once it has solved Yahtzee."""
     command = [sys.executable, "-m", "yacht_cli", "serve", "--port", "0", "--no-open", "--json"]
     with tempfile.TemporaryDirectory() as folder:
         settings = os.environ | {"YACHT_CACHE_DIR": folder, "YACHT_DATA_DIR": folder}
@@ -41,7 +41,9 @@ def server() -> Iterator[tuple[int, int]]:
             try:
                 assert process.stdout
                 url = json.loads(process.stdout.readline())["url"]
-                yield int(url.rstrip("/").rpartition(":")[2]), process.pid
+                port = int(url.rstrip("/").rpartition(":")[2])
+                wait_for(port, {"dice": "11666"})
+                yield port, process.pid
             finally:
                 process.kill()
 
@@ -52,6 +54,12 @@ def ask(connection: http.client.HTTPConnection, question: dict[str, object]) -> 
     answer = reply.read()
     assert reply.status in (200, 202), answer
     return reply.status
+
+
+def wait_for(port: int, question: dict[str, object]) -> None:
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+    while ask(connection, question) == 202:
+        time.sleep(0.5)
 
 
 def new_position(random: Random) -> dict[str, object]:
@@ -77,14 +85,12 @@ def client(port: int, seed: int, goes_on: Callable[[int], bool]) -> list[float]:
 
 def during(port: int, long_question: dict[str, object]) -> str:
     connection, is_solving = http.client.HTTPConnection("127.0.0.1", port), True
-    ask(connection, new_position(Random(0)))
     start = time.perf_counter()
     assert ask(connection, long_question) == 202
     with ThreadPoolExecutor(CLIENTS) as pool:
         clients = [pool.submit(client, port, n, lambda _: is_solving) for n in range(CLIENTS)]
         try:
-            while ask(connection, long_question) == 202:
-                time.sleep(0.5)
+            wait_for(port, long_question)
         finally:
             is_solving = False
     times = [1000 * seconds for each in clients for seconds in each.result()]
