@@ -1,12 +1,14 @@
 """The JSON API, and what the server refuses."""
 
 import errno
+import io
 import json
 import os
 import re
 import socket
 import threading
 import tomllib
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -315,3 +317,40 @@ def test_an_upload_reads_as_the_file_does_and_is_saved_once(client):
     sheet = DOCS / "sample-sheet.csv"
     ids = {client.ask("/api/games/import", {"record": sheet.read_text()})["id"] for _ in range(2)}
     assert [SavedGame.open(each).game for each in ids] == [Game.read(sheet)]
+
+
+def zipped(files):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+GAME_ID = "2026-01-02-193000"
+
+
+@pytest.mark.parametrize(
+    ("folder", "extras"),
+    [
+        ("", []),
+        ("games/", ["games/", "games/desktop.ini", "games/Thumbs.db"]),
+        ("games/", ["games/", "games/.DS_Store", f"__MACOSX/games/._{GAME_ID}.txt"]),
+    ],
+    ids=["as downloaded", "by Windows", "by a Mac"],
+)
+def test_games_keep_their_dates_however_they_were_zipped(client, folder, extras):
+    record = (DOCS / "sample-record.txt").read_bytes()
+    files = dict.fromkeys(extras, b"\0\5") | {f"{folder}{GAME_ID}.txt": record}
+    assert client.send("/upload", zipped(files)).status == 303
+    assert [path.stem for path in SavedGame.files()] == [GAME_ID]
+    assert SavedGame.open(GAME_ID).game == Game.from_bytes(record)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("notes.txt", "notes.txt can&#39;t be read"), ("sheet.csv", "sheet.csv is not a record")],
+)
+def test_a_zip_with_something_else_in_it_adds_no_game(client, name, cause):
+    files = {f"{GAME_ID}.txt": (DOCS / "sample-record.txt").read_bytes(), name: b"Buy dice"}
+    reply = client.send("/upload", zipped(files))
+    assert (reply.status, cause in reply.text, list(SavedGame.files())) == (400, True, [])
