@@ -165,6 +165,17 @@ def test_progress_of_format_1_opens_and_a_damaged_file_is_kept(yacht):
     assert len(list(Path("data").glob("practice-*.json"))) == 1
 
 
+@pytest.mark.parametrize(
+    ("sound", "damaged"), [("dice = 5", "dice 5"), ('"expected"', '"best"'), ("50,", "")]
+)
+def test_a_damaged_puzzle_is_blamed_on_its_file(sound, damaged):
+    Path("data").mkdir()
+    text = (FIXTURES / "practice-1.json").read_text()
+    Path("data/practice.json").write_text(text.replace(sound, damaged))
+    with pytest.raises(InputError, match=r"practice\.json is damaged"):
+        Practice("Ann", sitting=2).next(None, iter([]))
+
+
 def test_the_app_leads_from_a_weakness_and_brings_a_miss_back(client, phone):
     SavedGame(played("yahtzee", ["Ann"], 1, slips=0.4).with_advice("ask", None))
     page = phone(f"{client.url}/history")

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from yacht_solver._coach.practice import Exercise, entries_of
+from yacht_solver._errors import InputError
 from yacht_solver._play.entries import bonus_key
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.position import Position
@@ -61,7 +62,8 @@ class Practice:
 
     def __init__(self, player: str | None, sitting: int, reporter: Reporter | None = None) -> None:
         self._player, self._sitting = plain_name(player or ""), sitting
-        self._file = DataFile(data_folder() / "practice.json", _Decks)
+        self._path = data_folder() / "practice.json"
+        self._file = DataFile(self._path, _Decks)
         self._reporter = reporter or Reporter()
 
     def next(
@@ -95,12 +97,14 @@ class Practice:
         if soonest is None:
             return None
         _, puzzle, own = soonest
-        return _exercise(puzzle, rules or Rules.from_toml(own.rules, files=False))
+        return self._recalled(puzzle, own, rules)
 
     def find(self, rules: Rules, name: str) -> Exercise | None:
         """A puzzle that is remembered, by its `Exercise.name`."""
         deck = self._decks().get(rules.fingerprint)
-        return _exercise(deck.puzzles[name], rules) if deck and name in deck.puzzles else None
+        if deck is None or name not in deck.puzzles:
+            return None
+        return self._recalled(deck.puzzles[name], deck, rules)
 
     def note(self, exercise: Exercise, right: bool) -> None:
         """Only the first answer to a puzzle in a sitting counts."""
@@ -120,6 +124,15 @@ class Practice:
 
     def _decks(self) -> dict[str, _Deck]:
         return self._file.read().players.get(self._player, {})
+
+    def _recalled(self, puzzle: _Puzzle, deck: _Deck, rules: Rules | None) -> Exercise:
+        try:
+            return _exercise(puzzle, rules or Rules.from_toml(deck.rules, files=False))
+        except ValueError as error:
+            raise InputError(
+                f"A puzzle in {self._path} is damaged. Mend it, or move the file away to "
+                f"practise afresh. {error}"
+            ) from None
 
 
 def _puzzle(exercise: Exercise) -> _Puzzle:
