@@ -14,6 +14,7 @@ from phones import cell, tap
 from yacht_solver import (
     Exercise,
     Game,
+    Guide,
     InputError,
     Practice,
     Rules,
@@ -216,6 +217,21 @@ def test_an_opponent_plays_alike_at_the_table_and_in_simulation(strategy):
     assert games[0].to_record().startswith("yacht record 3")
     assert Game.from_record(games[0].to_record()) == games[0]
     assert solver.play_on(games[0].restarted()) == games[0]
+
+
+def test_the_studious_robot_follows_the_guide_even_where_that_is_wrong(monkeypatch):
+    solver, game = solver_for(TINY), Game(TINY, ["A"], seed=1).roll()
+    worst = solver.hint(game).options[-1]
+    monkeypatch.setattr(Guide, "follow", lambda guide, position: (worst, None))
+    assert solver.hint(game, "guide").best.choice == worst.choice
+
+
+def test_the_random_robot_makes_every_move_sometimes():
+    solver = solver_for(TINY)
+    games = (Game(TINY, ["A"], seed=seed).roll() for seed in range(6000))
+    alike = [game for game in games if sorted(game.dice) == [1, 2, 3]]
+    made = {solver.hint(game, "random").best.choice for game in alike}
+    assert made == {option.choice for option in solver.hint(alike[0]).options}
 
 
 def test_random_takes_each_action_evenly():
