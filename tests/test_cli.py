@@ -130,6 +130,8 @@ def test_colour_and_progress_only_in_a_terminal(empty_cache, yacht):
 
 
 def test_a_long_solve_is_announced_and_ctrl_c_leaves_no_table(empty_cache):
+    # A shell's background job ignores Ctrl-C, and would hand that on to the command.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     command = [*YACHT, "precompute", "--rules", "maxi-yatzy", "--threads", "1"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert "32,112,640 states" in process.stderr.readline()
