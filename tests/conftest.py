@@ -2,6 +2,7 @@ import io
 import json
 import os
 from dataclasses import dataclass
+from random import Random
 
 import pytest
 from hypothesis import settings
@@ -28,6 +29,12 @@ def shared_cache(tmp_path_factory):
 def own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("YACHT_DATA_DIR", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def repeating_seeds(monkeypatch):
+    """Where a test names no seed, its dice and puzzles are still the same in every run."""
+    monkeypatch.setattr("secrets.randbelow", Random(0).randrange)
 
 
 @pytest.fixture
