@@ -107,7 +107,8 @@ class Side:
         return {name: mkdtemp(dir=self._scratch) for name in ("YACHT_CACHE_DIR", "NUMBA_CACHE_DIR")}
 
 
-# By part: what is timed, in how many rounds, and how. Short ones are run once more beforehand.
+# By part: what is timed, in how many rounds, and how. One more round goes before, to warm up,
+# unless there is only one.
 Row = tuple[str, int, Callable[[Side], Run]]
 PARTS: dict[str, list[Row]] = {
     "solves": [
@@ -146,11 +147,12 @@ PARTS: dict[str, list[Row]] = {
         ("`grade_batch`", 3, lambda side: side.call(_GRADE, 1, _BULK)),
     ],
     "targets": [
-        ("`precompute --targets`", 1, lambda side: side.yacht("precompute --targets")),
+        ("the first targets ever", 3, lambda side: side.yacht("precompute --targets", fresh=True)),
+        ("`precompute --targets`", 5, lambda side: side.yacht("precompute --targets --force")),
         ("`advise --target` from it", 15, lambda side: side.yacht("advise 11666 --target 300")),
         ("an estimated `--win` from it", 25, lambda side: side.yacht(EARLY_WIN)),
     ],
-    "maxi": [("`maxi-yatzy`", 1, lambda side: side.yacht("precompute --rules maxi-yatzy"))],
+    "maxi": [("`maxi-yatzy`", 5, lambda side: side.yacht("precompute --rules maxi-yatzy --force"))],
     "duel": [
         ("the classic duel", 1, lambda side: side.yacht("precompute --duel --rules yacht-classic"))
     ],

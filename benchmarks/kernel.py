@@ -13,7 +13,7 @@ import numpy as np
 
 from measure import hardware, seconds
 from yacht_solver import Rules
-from yacht_solver._engine.kernels import plan
+from yacht_solver._engine import plan
 from yacht_solver._engine.kernels.lanes import LANES, run
 from yacht_solver._engine.kernels.machine import MachineCode, Passes
 from yacht_solver._engine.kernels.turn import work_buffer

@@ -105,6 +105,7 @@ def measure(context: BrowserContext, host: str) -> None:
     start = time.perf_counter()
     address = f"{root}?{urlencode({'rules': rules, 'dice': '11666'})}"
     page.evaluate("async (url) => (await import('./static/screen.js')).go(url)", address)
+    advised(page)
     memory = page.workers[-1].evaluate("heapBytes()") / 1e6
     report(
         "solving Yahtzee with house rules",

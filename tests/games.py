@@ -1,10 +1,13 @@
 """Rule sets, cards and helpers that several test files share."""
 
+import re
 import sys
+import tomllib
 from functools import cache
 from pathlib import Path
 from random import Random
 
+import pytest
 from hypothesis import strategies as st
 
 from yacht_solver import Game, Rules, Scorecard, Solver
@@ -13,7 +16,9 @@ ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 DOCS = ROOT / "docs"
 YACHT = [sys.executable, "-m", "yacht_cli"]
-FIVE_DICE = [name for name in Rules.presets() if Rules.load(name).dice == 5]
+WITH_TABLES = [name for name in Rules.presets() if Rules.load(name).has_odds]
+FIVE_DICE = [name for name in WITH_TABLES if Rules.load(name).dice == 5]
+YAMS = re.search(r'```toml\n(name = "Yam\'s"[^`]*)', (DOCS / "columns.md").read_text())[1]
 
 TINY = Rules(
     {
@@ -111,6 +116,34 @@ def small_rules(draw, most_dice=3):
     return Rules(settings)
 
 
+@st.composite
+def column_rules(draw):
+    """`small_rules`, with the keys for columns, the difference and counted dice mixed in."""
+    settings = tomllib.loads(draw(small_rules(most_dice=2)).to_toml())
+    boxes = settings["boxes"]
+    if draw(st.booleans()):
+        settings |= {"counted": settings["dice"], "dice": settings["dice"] + 1}
+    if draw(st.booleans()):
+        times = draw(st.sampled_from([False, *boxes]))
+        boxes |= {"high": {"points": "sum"}, "low": {"points": "sum", "plus": 1}}
+        settings["difference"] = {"plus": "high", "minus": "low", "times": times}
+    if settings.get("spare_rolls") and draw(st.booleans()):
+        return Rules(settings)
+    settings["spare_rolls"] = False
+    if settings["rolls"] > 1 and draw(st.booleans()):
+        boxes["yahtzee"]["served"] = [6, 2]
+    names = draw(st.permutations(list(boxes)))
+    lists = [each for each in (names[:2], names[2:]) if each]
+    keys = {
+        "times": st.integers(2, 3),
+        "order": st.sampled_from(["free", "upper-first", "top-down", "bottom-up", lists]),
+        "announce": st.just(True),
+        "thrown": st.sampled_from(["first", "whole"]),
+    }
+    columns = draw(st.lists(st.fixed_dictionaries({}, optional=keys), min_size=1, max_size=3))
+    return Rules(settings | {"columns": dict(zip(["a", "B b", "3"], columns, strict=False))})
+
+
 def played(rules, players, seed, strategy="expected", slips=0.0):
     """A whole game; `slips` is the share of decisions that are made at random."""
     solver, random = solver_for(rules), Random(seed)
@@ -120,3 +153,9 @@ def played(rules, players, seed, strategy="expected", slips=0.0):
         options = solver.hint(game, strategy).options
         game = game.play(random.choice(options) if random.random() < slips else options[0])
     return game
+
+
+def first_quick(cases, count=1):
+    """The rest are left to the slow tests."""
+    cases = list(cases)
+    return [*cases[:count], *(pytest.param(each, marks=pytest.mark.slow) for each in cases[count:])]

@@ -7,6 +7,8 @@ from collections import Counter
 from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 
+import numpy as np
+
 FACES = range(1, 7)
 
 
@@ -60,18 +62,33 @@ class Naive:
 
     def __init__(self, rules):
         self.rules = rules
-        for name in ("points", "moves", "value", "chance", "share", "lone_share"):
+        for name in (
+            "points",
+            "moves",
+            "value",
+            "chance",
+            "share",
+            "lone_share",
+            "bonus_ahead",
+            "shares",
+        ):
             setattr(self, name, cache(getattr(self, name)))
 
-    def points(self, box, hand, joker=None, served=False):
-        plain = tuple(face for face in hand if face != self.rules.wild and joker != "best")
+    def points(self, box, hand, joker=None, roll=None):
+        rules = self.rules
+        is_minus = rules.difference and box.name == rules.difference.minus
+        joker = None if is_minus else joker
+        plain = tuple(face for face in hand if face != rules.wild and joker != "best")
         stand_ins = combinations_with_replacement(FACES, len(hand) - len(plain))
         hands = [tuple(sorted(plain + extra)) for extra in stand_ins]
+        hands = {part for each in hands for part in combinations(each, rules.counted)}
         paid = [plain_points(box, each, self.rules.colors) for each in hands]
         if joker in ("free", "forced") and not box.face and box.points != "matched":
             paid = [sum(each) if box.points == "sum" else box.points for each in hands]
-        extra = box.plus + box.served * served
-        return max((n * box.times + extra for n in paid if n is not None), default=0)
+        served = dict(enumerate(box.served if isinstance(box.served, tuple) else [box.served], 1))
+        extra = box.plus + served.get(roll, 0)
+        paid = [n * box.times + extra for n in paid if n is not None]
+        return (min if is_minus else max)(paid, default=0)
 
     def upper_bonus(self, total):
         rule = self.rules.upper_bonus
@@ -85,17 +102,25 @@ class Naive:
         spare -= rolled - self.rules.rolls if rule.save else max(rolled - self.rules.rolls, 0)
         return spare if rule.most is None else min(spare, rule.most)
 
-    def moves(self, state, hand, rerolls):
-        """Box name -> (points, all that is gained, next state)."""
+    def moves(self, state, hand, rerolls, order=None, only=None):
+        """Box name -> (points, all that is gained, next state).
+
+        A column may have an `order` of its own, and `only` one box may have been announced.
+        """
         rules, (filled, upper, armed, spare) = self.rules, state
+        order = order or rules.order
         open_boxes = boxes = [box for box in rules.boxes if box.name not in filled]
         unlocked = rules.lower_opens_at is not None and upper >= rules.lower_opens_at
-        if rules.order == "top-down":
+        if order == "top-down":
             boxes = boxes[:1]
-        elif rules.order == "bottom-up":
+        elif order == "bottom-up":
             boxes = boxes[-1:]
-        elif rules.order == "upper-first" and not unlocked:
+        elif order == "upper-first" and not unlocked:
             boxes = [box for box in boxes if box.face] or boxes
+        elif isinstance(order, tuple):
+            firsts = [next((name for name in each if name not in filled), None) for each in order]
+            boxes = [box for box in boxes if box.name in firsts]
+        boxes = [box for box in boxes if only in (None, box.name)]
 
         extra = rules.extra_yahtzee
         is_extra = extra and extra.box in filled and len(set(hand)) == 1
@@ -108,8 +133,8 @@ class Naive:
 
         moves = {}
         for box in boxes:
-            served = rerolls == rules.rolls + spare - 1
-            points = self.points(box, hand, extra.joker if joker else None, served)
+            roll = rules.rolls + spare - rerolls
+            points = self.points(box, hand, extra.joker if joker else None, roll)
             points = gain = 0 if box.needs and not armed else points
             total = upper + points * bool(box.face)
             gain += self.upper_bonus(total) - self.upper_bonus(upper)
@@ -175,6 +200,153 @@ class Naive:
         if self.done(state) or lead > 0:
             return (lead > 0) + (lead == 0) * tie
         return self.lone_turn(state, lead, tie)[1]()
+
+    def played_turn(self, state, worth, facts):
+        """For a roll, each option's mean `facts` of the turn's end, if play goes by `worth`.
+
+        Both take a box, its points, the gain and the next state. `worth` gives numbers, of which
+        each breaks the ties of the one before. Also the mean for the whole turn.
+        """
+
+        @cache
+        def kept(keep, rerolls):
+            ends = [(chosen(hand, rerolls - 1), p) for hand, p in outcomes(keep, self.rules.dice)]
+            return [sum(np.array(end[part]) * p for end, p in ends) for part in (0, 1)]
+
+        @cache
+        def chosen(hand, rerolls):
+            tied = list(priced(hand, rerolls).values())
+            for rank in range(len(tied[0][0])):
+                best = max(each[0][rank] for each in tied)
+                tied = [each for each in tied if each[0][rank] >= best - 1e-10]
+            return tied[0]
+
+        def priced(hand, rerolls):
+            moves = self.moves(state, hand, rerolls).items()
+            boxes = {box: (worth(box, *move), facts(box, *move)) for box, move in moves}
+            keeps = sorted(keeps_of(hand), key=len) if rerolls else []
+            return boxes | {keep: kept(keep, rerolls) for keep in keeps}
+
+        def options(hand, rerolls):
+            return {name: each[1] for name, each in priced(hand, rerolls).items()}
+
+        return options, lambda: kept((), self.rules.rolls + state[3])[1]
+
+    def by_average(self, box, points, gain, after):
+        return [gain + self.value(after)]
+
+    def bonus_ahead(self, state):
+        """The chance of ending with the upper bonus."""
+        if (is_won := state[1] >= self.rules.upper_bonus.threshold) or self.done(state):
+            return float(is_won)
+        return self.played_turn(state, self.by_average, lambda *end: self.bonus_ahead(end[3]))[1]()
+
+    def crowd_turn(self, tallies, seat):
+        """`tallies` are each player's state and total. The facts are everyone's shares."""
+
+        def shares(box, points, gain, after):
+            own = after, tallies[seat][1] + gain
+            return self.shares((*tallies[:seat], own, *tallies[seat + 1 :]))
+
+        def worth(*end):
+            return [shares(*end)[seat], *self.by_average(*end)]
+
+        return self.played_turn(tallies[seat][0], worth, shares)
+
+    def shares(self, tallies):
+        filled = [len(state[0]) for state, _ in tallies]
+        if min(filled) < len(self.rules.boxes):
+            return tuple(self.crowd_turn(tallies, filled.index(min(filled)))[1]())
+        totals = [total for _, total in tallies]
+        return tuple((total == max(totals)) / totals.count(max(totals)) for total in totals)
+
+
+class NaiveColumns:
+    """For cards with columns or a difference. Values are final scores.
+
+    A card has, for each column, its entries and its extra-Yahtzee points; and then the spare rolls.
+    """
+
+    def __init__(self, rules):
+        self.rules, self.one = rules, Naive(rules)
+        self.value, self.turn, self.ends = cache(self.value), cache(self.turn), cache(self.ends)
+
+    def card_of(self, card):
+        rules, size = self.rules, len(self.rules.boxes)
+        held = [card.filled.get(cell.name) for cell in rules.cells]
+        columns = [
+            (tuple(held[n * size : (n + 1) * size]), column.yahtzee_bonus)
+            for n, column in enumerate(card.columns)
+        ]
+        return tuple(columns), card.spare
+
+    def total(self, card):
+        total, rule = 0, self.rules.difference
+        for column, (held, bonus) in zip(self.rules.columns, card[0], strict=True):
+            points = {box.name: n for box, n in zip(self.rules.boxes, held, strict=True)}
+            upper = sum(points[box.name] or 0 for box in self.rules.boxes if box.face)
+            own = sum(filter(None, held)) + self.one.upper_bonus(upper) + bonus
+            if rule:
+                plus, minus, times = (
+                    points[rule.plus],
+                    points[rule.minus],
+                    points.get(rule.times, 1),
+                )
+                own -= (plus or 0) + (minus or 0)
+                own += 0 if None in (plus, minus, times) else (plus - minus) * times
+            total += column.times * own
+        return total
+
+    def ends(self, card, number, hand, rerolls, only=None):
+        """Cell name -> the card after it, for one column."""
+        rules, (columns, spare) = self.rules, card
+        held, bonus = columns[number]
+        points = {b.name: n for b, n in zip(rules.boxes, held, strict=True) if n is not None}
+        upper = sum(points.get(box.name, 0) for box in rules.boxes if box.face)
+        state = frozenset(points), upper, bool(points.get(arming_box(rules))), spare
+        ends, order = {}, rules.columns[number].order
+        for name, (paid, gain, after) in self.one.moves(state, hand, rerolls, order, only).items():
+            extra = gain - paid - self.one.upper_bonus(after[1]) + self.one.upper_bonus(upper)
+            column = tuple((points | {name: paid}).get(box.name) for box in rules.boxes)
+            changed = (*columns[:number], (column, bonus + extra), *columns[number + 1 :])
+            suffix = f"@{rules.columns[number].name}" if rules.columns[1:] else ""
+            ends[name + suffix] = changed, after[3]
+        return ends
+
+    def turn(self, card):
+        """Two functions: a roll's options by name, and the value of the whole turn."""
+        rules, last = self.rules, self.rules.rolls + card[1]
+
+        @cache
+        def kept(keep, roll, said):
+            rolled = outcomes(keep, rules.dice)
+            return sum(p * best(hand, roll + 1, said, not keep) for hand, p in rolled)
+
+        @cache
+        def best(*position):
+            return max(options(*position).values(), default=-np.inf)
+
+        def options(hand, roll, said=None, whole=False):
+            """What was `said` is a column's number and a box's name."""
+            found = {}
+            for number, column in enumerate(rules.columns):
+                thrown = {None: True, "first": roll == 1, "whole": whole or roll == 1}
+                if thrown[column.thrown] and (said[0] == number if said else not column.announce):
+                    ends = self.ends(card, number, hand, last - roll, said and said[1])
+                    found |= {f"score {cell}": self.value(after) for cell, after in ends.items()}
+                for box in rules.boxes if column.announce and roll == 1 and not said else ():
+                    for cell in self.ends(card, number, hand, last - roll, box.name):
+                        found[f"announce {cell}"] = best(hand, 1, (number, box.name), True)
+            for keep in keeps_of(hand) if roll < last else ():
+                if (value := kept(keep, roll, said)) > -np.inf:
+                    found[keep] = value
+            return found
+
+        return options, lambda: kept((), 0, None)
+
+    def value(self, card):
+        is_full = all(None not in held for held, _ in card[0])
+        return self.total(card) if is_full else self.turn(card)[1]()
 
 
 def arming_box(rules):

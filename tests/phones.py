@@ -60,7 +60,7 @@ def button(page, name):
 
 
 def cell(page, seat, box):
-    return page.locator(f".cell[data-seat='{seat}'][data-box={box}]")
+    return page.locator(f".cell[data-seat='{seat}'][data-box='{box}']")
 
 
 def tap(target):

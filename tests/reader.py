@@ -28,7 +28,7 @@ class Reader:
         seen, conditions, deed = re.fullmatch(r"(.*?)(?:, if (.*))?: (.*)\.", text).groups()
         # "Small Straight and Large Straight are filled" is one condition.
         parts = re.sub(
-            r"(open|filled|roll|later|earlier|turn|left|par|won|points|roll \d) and ",
+            r"(open|filled|roll|later|earlier|turn|left|par|more|under \d+|points|roll \d) and ",
             r"\1|",
             conditions or "",
         )
@@ -42,7 +42,11 @@ class Reader:
         number = int(re.search(r"\d+|$", words)[0] or 1)
         if found := re.fullmatch(r"(.*) (?:is|are) (open|filled|not open)", words):
             upper = [box.label for box in self.rules.boxes if box.face]
-            labels = upper if "upper box" in words else re.split(", | or | and ", found[1])
+            labels = (
+                upper
+                if "upper box" in words
+                else re.split(", | or | and ", found[1].removeprefix("either "))
+            )
             is_open = any(self.names[label] in card.allowed_boxes for label in labels)
             return is_open == (found[2] == "open" and not words.startswith("no "))
         if "par" in words.split():
@@ -51,8 +55,8 @@ class Reader:
             is_so = card.upper_total < min(par, self.rules.upper_bonus.threshold)
         elif "holds" in words:
             is_so = card.filled.get(self.names[words.partition(" holds")[0]], 0) > 0
-        elif "bonus" in words:
-            is_so = card.upper_total >= self.rules.upper_bonus.threshold
+        elif "upper total" in words:
+            is_so = (card.upper_total < number) == ("under" in words)
         elif "roll" in words:
             is_so = roll <= number if "first" in words or "earlier" in words else roll >= number
         else:

@@ -2,14 +2,20 @@
 
 import http.client
 import json
+import socket
+import socketserver
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from collections import Counter
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
+from random import Random
+from types import SimpleNamespace
 
 from yacht_solver import Reporter, Rules
 from yacht_web import Server
@@ -55,8 +61,9 @@ class Client:
 
 
 @contextmanager
-def served(lan=False, **options):
-    interval, server = sys.getswitchinterval(), Server(Rules.load(), 0, lan, Reporter(), **options)
+def served(lan=False, rules="yahtzee", **options):
+    interval = sys.getswitchinterval()
+    server = Server(rules and Rules.load(rules), 0, lan, Reporter(), **options)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:
@@ -94,3 +101,40 @@ def hosted(folder, port=0):
             yield host.server_address[1]
         finally:
             host.shutdown()
+
+
+@contextmanager
+def bad_connection(port, seed):
+    """A relay to `port`. A tap waits up to a second, and its request or its reply may be lost.
+
+    While it `is_down`, only screens get through, so that a reload still has a page.
+    """
+    random, line = Random(seed), SimpleNamespace(losses=Counter(), is_down=False)
+
+    class Relay(socketserver.StreamRequestHandler):
+        def handle(self):
+            with suppress(OSError):
+                head = b"".join(takewhile(bytes.strip, self.rfile))
+                size = head.lower().partition(b"content-length: ")[2].partition(b"\r")[0]
+                lost, body = "", self.rfile.read(int(size or 0))
+                if body:
+                    [lost] = random.choices(["", "request", "reply"], [6, 1, 2])
+                    line.losses[lost] += 1
+                    time.sleep(random.random() ** 3)
+                is_a_screen = not body and b" /api/" not in head
+                if lost == "request" or not head or (line.is_down and not is_a_screen):
+                    return
+                with socket.create_connection(("127.0.0.1", port)) as server:
+                    server.sendall(head.replace(b"keep-alive", b"close") + b"\r\n" + body)
+                    reply = b"".join(iter(lambda: server.recv(65536), b""))
+                if lost != "reply":
+                    self.wfile.write(reply)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
+        relay.daemon_threads = True
+        threading.Thread(target=relay.serve_forever).start()
+        try:
+            line.url = f"http://127.0.0.1:{relay.server_address[1]}"
+            yield line
+        finally:
+            relay.shutdown()

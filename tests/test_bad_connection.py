@@ -1,54 +1,16 @@
 """Whole games by quick taps, with delays, lost requests and replies, reloads and a restart."""
 
-import socket
-import socketserver
-import threading
-import time
-from collections import Counter
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import takewhile
+from contextlib import ExitStack
 from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
 from phones import cell, pick, roll, settled, tap
-from serving import served_apart
+from serving import bad_connection, served_apart
 from yacht_solver import Game, Rules, SavedGame
 
 BOXES = {"sixes": {"face": 6}, "chance": {"points": "sum"}}
-
-
-@contextmanager
-def bad_connection(port, seed):
-    """A relay to `port`. A tap waits up to a second, and its request or its reply may be lost."""
-    random, losses = Random(seed), Counter()
-
-    class Relay(socketserver.StreamRequestHandler):
-        def handle(self):
-            with suppress(OSError):
-                head = b"".join(takewhile(bytes.strip, self.rfile))
-                size = head.lower().partition(b"content-length: ")[2].partition(b"\r")[0]
-                lost, body = "", self.rfile.read(int(size or 0))
-                if body:
-                    [lost] = random.choices(["", "request", "reply"], [6, 1, 2])
-                    losses[lost] += 1
-                    time.sleep(random.random() ** 3)
-                if lost == "request" or not head:
-                    return
-                with socket.create_connection(("127.0.0.1", port)) as server:
-                    server.sendall(head.replace(b"keep-alive", b"close") + b"\r\n" + body)
-                    reply = b"".join(iter(lambda: server.recv(65536), b""))
-                if lost != "reply":
-                    self.wfile.write(reply)
-
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
-        relay.daemon_threads = True
-        threading.Thread(target=relay.serve_forever).start()
-        try:
-            yield f"http://127.0.0.1:{relay.server_address[1]}", losses
-        finally:
-            relay.shutdown()
 
 
 def tap_a_turn(page, game, random):
@@ -80,18 +42,16 @@ def tap_a_turn(page, game, random):
         game = game.keep([game.dice[place] for place in held])
 
 
-@pytest.mark.parametrize(
-    "keeping",
-    ["last-dice", *(pytest.param(way, marks=pytest.mark.slow) for way in ("scores", "every-roll"))],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("keeping", ["last-dice", "scores", "every-roll"])
 def test_the_record_is_the_game_that_was_tapped(phone, keeping):
     random = Random(keeping)
     game = Game(Rules({"name": "Short", "boxes": BOXES}), ["Ann", "Bo", "Cy"], keeping=keeping)
     address = f"/games/{SavedGame(game).id}"
     with ExitStack() as relay, ExitStack() as server:
         port = server.enter_context(served_apart()).port
-        url, losses = relay.enter_context(bad_connection(port, keeping))
-        page = phone(url + address)
+        line = relay.enter_context(bad_connection(port, keeping))
+        page = phone(line.url + address)
         while not game.is_over:
             if len(game.turns) == 2:
                 server.close()
@@ -104,4 +64,4 @@ def test_the_record_is_the_game_that_was_tapped(phone, keeping):
                 page.reload()
         assert settled(page).to_record() == game.to_record()
         expect(page.get_by_role("alert")).to_be_empty()
-    assert losses["reply"] > 0
+    assert line.losses["reply"] > 0

@@ -66,6 +66,7 @@ def test_the_adviser_keeps_dice_card_and_target_through_redraws_and_other_tabs(c
     page.keyboard.press("Enter")
     page.get_by_role("radio", name="2").check()
     page.get_by_role("link", name="History").click()
+    page.wait_for_url(re.compile("history"))
     page.get_by_role("link", name="Advice").click()
     page.wait_for_url(re.compile("target=190"))
     roll(page, "61")
@@ -114,6 +115,7 @@ def test_a_game_in_the_adviser_is_saved_and_reviewed(client, phone):
     assert settled(page).turns == game.turns
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_keyboard_with_a_robot(client, phone):
     page = phone(f"{client.url}/rules", LAPTOP)
     page.get_by_text("Write the rules as TOML").click()
@@ -170,6 +172,7 @@ def test_slips_are_mended_on_the_card(table):
     tap(button(page, "Clear"))
     expect(page.get_by_role("alert")).to_contain_text("30 in Small Straight")
     expect(cell(page, 0, "yahtzee")).to_have_text("50")
+    tap(button(page, "OK"))
 
     write(page, 0, "twos", 8)
     write(page, 1, "twos", 4)
@@ -205,6 +208,7 @@ def test_ways_names_turns_and_hints_change_in_the_middle_of_a_game(table):
     expect(page.locator("img")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_served_hand_and_spare_rolls_are_asked_about(table):
     page = table(Game("generala", ["Ann"], keeping="last-dice"))
     for dice, box, answer in [("33344", "full_house", "Yes"), ("44441", "four_of_a_kind", "No")]:
@@ -261,13 +265,13 @@ def test_an_open_choice_stays_with_its_player_and_turn(phone, table):
     tap(cell(second, 0, "ones"))
     write(first, 0, "twos", 4)
     expect(cell(second, 0, "twos")).to_have_text("4")
-    pick(second, 3)
-    expect(second.get_by_role("alert")).to_contain_text("Not entered: 3 in Ann's Ones")
+    pick(second, 3)  # A score in another box is no reason to refuse.
     tap(cell(second, 1, "ones"))
-    write(first, 0, "sixes", 6)  # Another player's score is no reason to refuse.
-    settled(first)
+    write(first, 1, "ones", 1)
+    expect(cell(second, 1, "ones")).to_have_text("1")
     pick(second, 2)
-    assert entries(second) == [{"twos": 4, "sixes": 6}, {"ones": 2}]
+    expect(second.get_by_role("alert")).to_contain_text("Not entered: 2 in Bo's Ones")
+    assert entries(second) == [{"ones": 3, "twos": 4}, {"ones": 1}]
 
 
 def test_every_unfinished_game_is_listed_and_can_be_deleted_and_brought_back(client, phone):
@@ -324,13 +328,14 @@ def test_practice_keeps_score(client, phone):
     expect(page.get_by_role("heading", level=1)).to_have_text("5 right out of 10")
 
 
+@pytest.mark.slow
 def test_an_own_mistake_is_the_same_puzzle_when_it_is_answered(client, phone):
     SavedGame(played("yatzy", ["Ann"], 1, slips=0.3).with_advice("ask", None))
     page = phone(f"{client.url}/practice?rules=yatzy")
     page.get_by_role("link", name="Practise our own mistakes").click()
     page.wait_for_url(re.compile("mine="))
+    expect(page.locator(".brief")).to_contain_text("Ann, turn")
     asked = page.locator(".brief").inner_text()
-    assert "Ann, turn" in asked
     for seed in range(2, 8):
         SavedGame(played("yatzy", ["Bo"], seed, slips=0.3))
     page.locator("button.offer").first.click()
@@ -369,7 +374,10 @@ def test_a_sheet_goes_up_and_a_record_comes_down(client, phone):
 
 @pytest.mark.parametrize(
     ("device", "theme"),
-    [(SMALL_PHONE, "light"), (PHONE, "dark"), pytest.param(LAPTOP, "dark", marks=pytest.mark.slow)],
+    [
+        (SMALL_PHONE, "light"),
+        *(pytest.param(each, "dark", marks=pytest.mark.slow) for each in (PHONE, LAPTOP)),
+    ],
 )
 def test_every_screen_is_accessible_and_fits(client, phone, device, theme):
     names = [MARKUP, "W" * 200, *"CDEFGH"]
@@ -389,6 +397,7 @@ def test_every_screen_is_accessible_and_fits(client, phone, device, theme):
     assert faults_on(page) == []
 
 
+@pytest.mark.slow
 def test_every_preset_fits_a_small_phone(client, phone):
     page = phone(client.url, SMALL_PHONE | {"java_script_enabled": False})  # So nothing is solved.
     for name in Rules.presets():

@@ -84,7 +84,7 @@ def test_version(yacht):
 
 
 def test_rules_command(yacht, tmp_path):
-    assert len(yacht("rules --json").json["presets"]) == 16
+    assert len(yacht("rules --json").json["presets"]) == 18
     assert "Upper bonus: 50 for an upper total of 75" in yacht("rules maxi-yatzy").out
     (tmp_path / "ours.toml").write_text(yacht("rules yatzy --toml").out, encoding="utf-8")
     assert (
@@ -154,7 +154,6 @@ def test_a_stored_table_answers_without_numba():
         ("export app", "just a folder"),
         ("export app .", "holds other files"),
         ("export app notes.txt", "is a file"),
-        ("export app site --rules maxi-yatzy", "a phone takes"),
     ],
 )
 def test_the_app_is_not_exported_where_or_when_it_should_not_be(yacht, words, message):

@@ -10,7 +10,7 @@ import pytest
 
 from games import DOCS, FIXTURES, TINY, played, solver_for
 from yacht_solver import Exercise, Game, History, SavedGame, Scorecard, Solver, Solvers
-from yacht_solver._phrases.mistakes import habit_of
+from yacht_solver._analysis.mistakes import kind_of
 
 GAMES = Path("data/games")
 
@@ -40,7 +40,10 @@ def test_rivals_in_short(yacht):
     assert "score" in yacht(mine, "--opponent", "open=y").err
 
 
-@pytest.mark.parametrize(("goal", "players"), [("win", "AB"), ("win", "ABC"), ("target:300", "A")])
+@pytest.mark.parametrize(
+    ("goal", "players"),
+    [("win", "AB"), pytest.param("win", "ABC", marks=pytest.mark.slow), ("target:300", "A")],
+)
 def test_following_the_hints_is_no_mistake(goal, players):
     game, solver = (
         played("yahtzee", list(players), 4, goal).with_advice("always", goal),
@@ -166,14 +169,18 @@ def test_train_asks_about_a_players_own_mistakes(yacht):
         ("11236", "chance", "ones", "Spending the free box"),
         ("11236", "sixes", "ones", "Falling behind the bonus"),
         ("25555", "four_of_a_kind", "fives", "Forgetting the upper boxes"),
-        ("12346", "yahtzee", "small_straight", "Crossing out the wrong box"),
+        ("22346", "large_straight", "ones", "Crossing out the wrong box"),
         ("55566", "three_of_a_kind", "full_house", "Grabbing points"),
         ("23456", "small_straight", "large_straight", "Leaving points behind"),
     ],
 )
 def test_each_kind_of_mistake(dice, played, best, kind):
     position = Game("yahtzee", ["Ann"]).roll(dice).position
-    assert habit_of(position.card, position.action(played), position.action(best)) == kind
+    adviser = solver_for("yahtzee")._counsel.by_average(position.card)
+    options = (
+        adviser.advise(position).find(position.action(each).choice) for each in (played, best)
+    )
+    assert kind_of(adviser, position, *options) == kind
 
 
 def test_turning_points_are_a_players_own_greatest_swings():
@@ -199,6 +206,7 @@ def test_undo_does_not_forget_that_a_hint_was_seen(yacht, client):
         assert Game.read(saved.path).hinted == (1,)
 
 
+@pytest.mark.slow
 def test_own_mistakes_among_many_games_are_looked_up_in_the_background(client):
     mine = SavedGame(Game("yahtzee", ["Zed"]).roll("11666").fill("ones")).path
     os.utime(mine, (1, 1))

@@ -9,7 +9,7 @@ import pytest
 from llvmlite import binding as llvm
 
 from yacht_solver import Rules
-from yacht_solver._engine.kernels import plan
+from yacht_solver._engine import plan
 from yacht_solver._engine.kernels.emit import Vector, emit
 from yacht_solver._engine.kernels.machine import HOST, Processor
 from yacht_solver._engine.kernels.turn import work_buffer

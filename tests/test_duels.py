@@ -10,8 +10,8 @@ import pytest
 from games import TINY, played, random_card, roll
 from naive import Naive, by_name, state_of
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
-from yacht_solver._analysis import standings
 from yacht_solver._duel import endgames, whole
+from yacht_solver._goals.counsel import Counsel
 
 PAIRS = TINY.changed(
     {
@@ -69,6 +69,7 @@ def test_a_whole_table_matches_the_naive_solver(rules, empty_cache, nothing_is_q
         assert by_name(advice) == pytest.approx(options(advice.dice, card.rolls - 1), abs=2e-5)
 
 
+@pytest.mark.slow
 def test_a_simulation_from_the_table_wins_what_it_says(yacht, empty_cache):
     Path("r.toml").write_text(SMALL.to_toml())
     guess = yacht("precompute --duel --dry-run --rules r.toml --json").json
@@ -111,6 +112,7 @@ def test_it_goes_on_where_it_stopped_and_mends_what_is_damaged(empty_cache, solv
     assert advice == solve(SMALL).advise("123", opponents=[Scorecard(SMALL)], seat=0)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_makes_the_same_table(empty_cache):
     from distributed import LocalCluster
 
@@ -138,7 +140,7 @@ def test_what_is_too_big_is_refused_at_once(yacht, empty_cache):
     assert (ran.code, "is free" in ran.err, empty_cache.exists()) == (2, True, False)
     assert "too big to solve exactly" in yacht("advise 11666 --exact --opponent ones=3").err
     three = "advise 11666 --exact --opponent ones=3 --opponent ones=3"
-    assert "Only two players" in yacht(three).err
+    assert "too big to solve exactly" in yacht(three).err
     with pytest.raises(InputError, match="stores nothing"):
         solve(TINY).precompute_duel()
 
@@ -158,21 +160,21 @@ def test_the_corrected_estimate_is_the_same_on_any_number_of_threads(nothing_is_
         return by_name(advice)
 
     in_pieces = estimate("numba", 2)
-    monkeypatch.setattr(standings, "_IN_A_PIECE", 1000)
+    monkeypatch.setattr("yacht_solver._goals.estimate._IN_A_PIECE", 1000)
     assert in_pieces == estimate("numba", 1) == pytest.approx(estimate("numpy", 2))
 
 
 @pytest.mark.slow
 def test_the_correction_takes_out_most_of_the_estimates_error(nothing_is_quick):
     rules, random, errors = Rules.load("yacht-classic"), Random(2), []
-    bystander = Scorecard.in_short(rules, [], score=0)
     for _ in range(8):
         card, rival = (random_card(rules, random, 5) for _ in range(2))
         rival = Scorecard.in_short(rules, rival.open_boxes, score=card.total)
-        exact, shown, plain = (
-            solve(rules).advise("12346", card=card, opponents=rivals, exact=is_exact)
-            for rivals, is_exact in (([rival], True), ([rival], False), ([rival, bystander], False))
-        )
+        question = {"dice": "12346", "card": card, "opponents": [rival]}
+        exact, shown = (solve(rules).advise(**question, exact=each) for each in (True, False))
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Counsel, "advice", lambda _, adviser, at: adviser.advise(at))
+            plain = solve(rules).advise(**question)
         assert (exact.exact, shown.exact) == (True, False)
         assert [str(each) for each in shown.options] == [str(each) for each in plain.options]
         errors.append([abs(each.best.value - exact.best.value) for each in (shown, plain)])

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import DOCS, TINY, random_card, roll, small_rules, solver_for
+from games import DOCS, TINY, WITH_TABLES, random_card, roll, small_rules, solver_for
 from serving import served_apart
 from yacht_solver import (
     Game,
@@ -26,9 +26,9 @@ from yacht_solver import (
     StoredTable,
     solve,
 )
-from yacht_solver._analysis.adviser import Adviser
 from yacht_solver._duel import endgames
 from yacht_solver._engine.workers import Stage, Workers
+from yacht_solver._goals.players import player_for
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.seating import Seating
 
@@ -60,7 +60,7 @@ def test_both_forms_make_the_same_tables(rules):
     assert compiled == plain
 
 
-@pytest.mark.parametrize("name", Rules.presets())
+@pytest.mark.parametrize("name", WITH_TABLES)
 def test_both_forms_give_the_same_advice_late_in_every_preset(name, tmp_path):
     random, rules = Random(name), Rules.load(name)
     card, rival = random_card(rules, random, 2), random_card(rules, random, 1)
@@ -190,12 +190,15 @@ def test_an_explanation_follows_the_advice_when_there_is_a_last_hope(yacht):
 @settings(max_examples=30)
 @given(small_rules(most_dice=2), st.integers(0, 99))
 def test_every_hands_choice_is_what_advice_puts_first(rules, seed):
-    random, solution = Random(seed), solve(rules)._solution
+    random, solver = Random(seed), solve(rules)
+    solution, counsel = solver._solution, solver._counsel
     card, lattice = random_card(rules, random, min(len(rules.boxes), 2)), solution.model.lattice
     for goal in (Goal("expected"), Goal.reaching(card.total + random.randint(0, 40))):
-        adviser = Adviser(solution, Seating((card,)), goal)
+        adviser = counsel.adviser(Seating((card,)), player_for(goal, counsel).objective)
         for rerolls in range(card.rolls):
-            for hand, option in zip(lattice.hands, adviser.choices(rerolls), strict=True):
+            averages = adviser.by_score if goal.is_chance else None
+            choices = adviser.by_goal.choices(rerolls, adviser.objective.tolerance, averages)
+            for hand, option in zip(lattice.hands, choices, strict=True):
                 best = adviser.advise(Position(card, hand, card.rolls - rerolls)).best
                 if (keep := option - adviser.by_goal.first_keep) >= 0:
                     assert best.choice == lattice.keeps[keep]

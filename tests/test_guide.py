@@ -140,6 +140,7 @@ def test_the_command(yacht):
     assert "too many states" in yacht("guide --rules maxi-yatzy-saved").err
 
 
+@pytest.mark.slow
 def test_the_app_finds_it_in_the_background_and_seats_its_robot(client, phone):
     rules = TINY.changed({"rolls": 2})
     page = phone(client.url, SMALL_PHONE)

@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given, settings
 from pyarrow import parquet
 
-from games import FIVE_DICE, TINY, small_rules, solver_for
+from games import FIVE_DICE, TINY, WITH_TABLES, small_rules, solver_for
 from yacht_solver import Game, InputError, Rules
 
 ID = "yacht_solver.gym:Yacht-v0"
@@ -43,7 +43,7 @@ def assert_agrees_with_game(rules, seed):
         assert (reward, is_over) == (game.card().total - before, game.is_over)
 
 
-@pytest.mark.parametrize("name", Rules.presets())
+@pytest.mark.parametrize("name", WITH_TABLES)
 def test_it_agrees_with_game_and_solves_nothing(name, empty_cache):
     assert_agrees_with_game(Rules.load(name), 1)
     assert not empty_cache.exists()

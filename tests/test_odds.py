@@ -45,6 +45,7 @@ def test_targets_and_wins_match_the_naive_solver(rules, seed):
 
 
 @pytest.mark.usefixtures("either_form")
+@pytest.mark.slow
 def test_a_duel_of_three_boxes_each():
     solver, naive = solve(TINY), Naive(TINY)
     card, rival = Scorecard(TINY, "yahtzee=12"), Scorecard(TINY, "run=8")
@@ -61,19 +62,18 @@ def test_ties_with_finished_players_are_shared():
     assert_options(advice, Naive(TINY).lone_turn(state_of(Scorecard(TINY)), -15, 1 / 3), TINY)
 
 
-def test_the_estimate_is_labelled_and_near_the_exact_share():
+def test_a_player_who_cannot_win_leaves_a_duel_a_duel():
     solver = solve(TINY)
     card, rival = Scorecard(TINY, "yahtzee=0"), Scorecard(TINY, "twos=2")
-    assert not solver.advise("123", card=card, opponents=[rival, rival]).exact
-    bystander = Scorecard(TINY, "twos=0,threes=0,run=0,yahtzee=0")  # Changes only the method.
-    exact = solver.advise("123", card=card, opponents=[rival])
-    estimate = solver.advise("123", card=card, opponents=[rival, bystander])
-    assert (exact.exact, estimate.exact) == (True, False)
-    assert by_name(estimate) == pytest.approx(by_name(exact), abs=0.05)
+    bystander = Scorecard(TINY, "twos=0,threes=0,run=0,yahtzee=0")
+    duel = solver.advise("123", card=card, opponents=[rival])
+    assert solver.advise("123", card=card, opponents=[rival, bystander]) == duel
+    first, second = solver.win_chances([card, rival])
+    assert solver.standings([card, bystander, rival]) == ((first, 0, second), True)
 
 
-@pytest.mark.parametrize("players", [1, 3, 8])
-def test_equal_cards_share_the_win_equally(players):
+@pytest.mark.parametrize("players", [1, 5, 8])
+def test_equal_cards_share_the_estimate_equally(players):
     shares = solve(TINY).win_chances([Scorecard(TINY, "run=8")] * players)
     assert shares == pytest.approx([1 / players] * players, abs=1e-12)
 

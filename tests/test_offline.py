@@ -13,13 +13,15 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from games import DOCS, TINY, played, random_card, solver_for
+from games import DOCS, TINY, WITH_TABLES, played, random_card, solver_for
 from games import roll as random_roll
+from hasty import SUMS, Hasty, assert_nothing_is_lost
 from phones import PHONE, button, cell, faults_on, roll, tap, write
 from serving import hosted
 from webkit import until
-from yacht_solver import Game, Reporter, Rules, solve
+from yacht_solver import Game, Reporter, Rules, Scorecard, Solver, solve
 from yacht_web import export_app
+from yacht_web.offline.phone import MAX_SIZE
 
 pytestmark = pytest.mark.slow
 
@@ -103,7 +105,10 @@ def test_a_whole_game_is_played_kept_and_reviewed_with_no_host(device):
 def ask(page, question):
     script = """async ([root, body]) => {
         const {host} = await import(`${root}static/host.js`);
-        return (await host.ask(`${root}api/advise`, {method: "POST", body})).text;
+        for (;; await new Promise(done => setTimeout(done, 200))) {
+            const {status, text} = await host.ask(`${root}api/advise`, {method: "POST", body});
+            if (status !== 202) return text;
+        }
     }"""
     return json.loads(page.evaluate(script, [f"/{BELOW}/", json.dumps(question)]))
 
@@ -117,7 +122,7 @@ def test_the_advice_is_the_native_librarys(device, client):
         return {"filled": entries, "spare": min(card.spare, 3) if card.rules.spare_rolls else None}
 
     cases = [("yahtzee", count, {"explain": 2}) for count in range(1, 14)]
-    cases += [(name, 2, {"target": 150}) for name in Rules.presets()]
+    cases += [(name, 2, {"target": 150}) for name in WITH_TABLES]
     cases += [(name, 2, {"opponents": [filled(name, 2)]}) for name in ("yahtzee", "generala")]
     cases += [("yatzy", 2, {"opponents": [filled("yatzy", 2), filled("yatzy", 1)]})]
     for rules, open_boxes, goal in cases:
@@ -146,7 +151,10 @@ def test_house_rules_are_solved_once_and_what_is_too_big_says_so(device):
         .observe(document.body, {subtree: true, childList: true})""")
     [best, *_] = ask(page, {"rules": tomllib.loads(rules.to_toml()), "dice": "11666"})["options"]
     assert (f"{best['value']:.2f}", "Solving" in page.evaluate("window.said")) == (wanted, False)
-    for question in ({"rules": "maxi-yatzy", "dice": "116666"}, {"dice": "11666", "target": 300}):
+    for question in (
+        {"rules": "maxi-yatzy-saved", "dice": "116666"},
+        {"dice": "11666", "target": 300},
+    ):
         assert "too big a job for a phone" in ask(page, question)["error"]
 
 
@@ -195,7 +203,7 @@ def test_a_save_that_fails_is_said_and_is_not_shown_as_made(device):
     }""")
     write(page, 0, "sixes", 24)
     expect(page.get_by_role("alert")).to_contain_text("could not be saved")
-    page.get_by_role("alert").click()
+    tap(button(page, "OK"))
     worker.evaluate("() => { IDBObjectStore.prototype.put = self.put; }")
     write(page, 0, "ones", 3)
     expect(page.locator("#seat-0 .total")).to_have_text("Total 3")
@@ -249,6 +257,95 @@ def test_the_guide_and_the_robots_come_with_the_export(device):
     expect(page.locator("main")).to_contain_text("too big a job for a phone")
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_nothing_is_lost_while_it_wakes(device, seed):
+    random, entries, names = Random(seed), [], ["Ann", "Bo"]
+    page = device.open("play?" + urlencode({"rules": SUMS.to_toml()}))
+    page.get_by_label("Name of player 1").wait_for()
+    start(page, "last-dice", *names)
+    player = Hasty(page, random, entries, names, f"{device.root}history")
+    for _ in range(18):
+        player.enter()
+        if random.random() < 0.6:
+            player.wander()
+        elif random.random() < 0.5:  # Now and then it does wake.
+            expect(player.page.locator("#status")).to_be_hidden()
+    lists = player.not_entered()
+    game = Game.read(downloaded(player.page, "Download"))
+    assert_nothing_is_lost(entries, [card.filled for card in game.cards], lists)
+
+
+def test_the_pad_and_history_go_on_during_a_solve_and_start_none(device):
+    device.context.add_init_script("""{
+        const {postMessage} = Worker.prototype;
+        Worker.prototype.postMessage = function (request, ports) {
+            if (request.isRehearsal) window.solves = [...(window.solves ?? []), request.address];
+            else postMessage.call(this, request, ports);
+        };
+    }""")  # So a solve never ends.
+    page = device.open("?rules=yatzy")
+    page.wait_for_function("() => window.solves")
+    page.get_by_role("link", name="Rules").click()
+    page.get_by_label("Pick a game").select_option("maxi-yatzy")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Maxi Yatzy")
+    start(page, "scores", "Ann")
+    for box in Rules.load("maxi-yatzy").boxes:
+        write(page, 0, box.name, 6 if box.name == "chance" else 0)
+    tap(page.get_by_role("link", name="How did we play?"))
+    expect(page.get_by_role("heading", level=1)).to_have_text("Ann scored 6.")
+    page.get_by_role("link", name="History").click()
+    expect(page.locator("#league")).to_contain_text("The record is 6, by Ann")
+    expect(page.get_by_text("may clear your games")).to_be_visible()
+    assert zipfile.is_zipfile(downloaded(page, "Download all the games"))
+    assert page.evaluate("window.solves") == ["/?rules=yatzy"]
+
+
+def test_it_mends_itself_after_a_lost_database(device):
+    page = device.open()
+    start(page, "scores", "Ann")
+    [worker] = page.workers
+    worker.evaluate("""() => {
+        const {transaction} = IDBDatabase.prototype;
+        IDBDatabase.prototype.transaction = function (...given) {
+            self.database = this;
+            return transaction.apply(this, given);
+        };
+    }""")
+    faults = ["database.close()", "void indexedDB.deleteDatabase(database.name)", "0"]
+    for box, fault in zip(("ones", "twos", "threes"), faults, strict=True):
+        write(page, 0, box, 0)
+        expect(page.locator("#busy")).to_be_hidden()
+        worker.evaluate(fault)
+    page.reload()
+    assert len(Game.read(downloaded(page, "Download")).turns) == 3
+
+
+def test_it_is_kept_from_a_host_that_edits_html_and_again_after_a_cleared_cache(browser, exported):
+    shutil.copytree(exported, "edited")
+    index = Path("edited", BELOW, "index.html")
+    index.write_text(index.read_text(encoding="utf-8") + "<!-- Served by us -->", encoding="utf-8")
+    with browser.new_context(**PHONE) as context:
+        with hosted("edited") as port:
+            device = Device(context, port)
+            for _ in range(2):
+                page = device.open("?dice=11666")
+                expect(button(page, "Keep 6 6 6")).to_be_visible()
+                page.evaluate(
+                    "caches.keys().then(all => Promise.all(all.map(n => caches.delete(n))))"
+                )
+                page.close()
+            expect(button(device.open("?dice=11666"), "Keep 6 6 6")).to_be_visible()
+        expect(button(device.open("?dice=11555"), "Keep 5 5 5")).to_be_visible()
+
+
+def test_webassembly_that_fails_to_start_is_said(browser, exported):
+    with browser.new_context(**PHONE, service_workers="block") as context, hosted(exported) as port:
+        context.route("**/*.wasm", lambda route: route.fulfill(content_type="application/wasm"))
+        context.add_init_script("delete Navigator.prototype.serviceWorker")
+        page = Device(context, port).open()
+        expect(page.locator("#failure")).to_contain_text("can't start")
+
+
 def test_it_runs_in_webkit(exported, webkit):
     with hosted(exported) as port:
         root = f"http://127.0.0.1:{port}/{BELOW}/"
@@ -270,3 +367,64 @@ def test_it_runs_in_webkit(exported, webkit):
     webkit.tap(".cell[data-box=fives]")
     webkit.tap("#choices [data-value='15']")
     until(lambda: "Ann scored 15" in webkit.run("return document.body.innerText"))
+
+
+def test_the_app_speaks_the_browsers_language_or_the_chosen_one(browser, exported):
+    with browser.new_context(**PHONE, locale="hr-HR") as context:
+        with hosted(exported) as port:
+            page = Device(context, port).open()
+            assert page.locator("html").get_attribute("lang") == "hr"
+            expect(page.locator("#card")).to_contain_text("Jedinice")
+            roll(page, "11666")
+            expect(page.locator("#note")).to_contain_text("Ovako završavaš s oko 265")
+        page.get_by_role("link", name="Deutsch").click()
+        expect(button(page, "6 6 6 behalten")).to_be_visible()
+        assert "lang=" not in page.url
+        page = Device(context, port).open("history")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Wer ist am besten?")
+
+
+@pytest.mark.parametrize(("name", "dice"), [("yamb", "113666"), ("maxi-yatzy", "113666")])
+def test_a_shipped_value_gives_the_computers_advice(device, name, dice):
+    class Small(Reporter):
+        largest_table = MAX_SIZE
+
+    answer = ask(device.open(), {"rules": name, "dice": dice})
+    solver = Solver.load(name, lazy=True, reporter=Small())
+    assert answer["exact"] is False
+    assert answer["options"][0]["value"] == pytest.approx(solver.advise(dice).best.value, abs=0.01)
+
+
+def test_three_games_in_a_row_add_up_to_an_evening(device):
+    rules = {"name": "Short", "boxes": {"chance": {"points": "sum"}}}
+    page = device.open(f"play?{urlencode({'rules': Rules(rules).to_toml()})}")
+    expect(page.locator("#rules option:checked")).to_have_text("Short")
+    start(page, "scores", "Ann", "Bo")
+    for number in range(3):
+        if number:
+            tap(button(page, "Play again"))
+        expect(page.locator("#whose b")).to_have_text(["Ann", "Bo"][number % 2])
+        write(page, 0, "chance", 20)
+        write(page, 1, "chance", 10)
+    expect(page.locator("#evening tbody tr")).to_have_text(["Ann502", "Bo401"])
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"extends": "yahtzee", "upper_bonus": {"threshold": 60}},
+        {"extends": "kniffel-schmidt", "order": "upper-first", "lower_opens_at": 30},
+        {"extends": "generala", "wild": 1},
+        {"extends": "yacht-classic", "spare_rolls": {"start": 2}},
+        {"extends": "crag", "spare_rolls": {"save": True, "most": 3}},
+        {"extends": "yacht-classic", "dice": 6, "rolls": 4},
+    ],
+    ids=str,
+)
+def test_webassembly_solves_to_the_same_bits(device, rules):
+    """On a last roll, each option is a gain and one number from the table."""
+    own = Rules(rules)
+    question = {"dice": "233456"[: own.dice], "roll": Scorecard(own).rolls}
+    options = ask(device.open(), question | {"rules": rules})["options"]
+    expected = solve(own).advise(**question).options
+    assert [each["value"] for each in options] == [each.value for each in expected]

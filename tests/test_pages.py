@@ -8,7 +8,17 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from games import TINY, played, solver_for
-from yacht_solver import Game, History, Rules, SavedGame, Scorecard, TurningPoint, phrases
+from yacht_solver import (
+    Exercise,
+    Game,
+    History,
+    Practice,
+    Rules,
+    SavedGame,
+    Scorecard,
+    TurningPoint,
+    phrases,
+)
 
 ODD_BOXES = Rules(
     {"name": "Odd", "dice": 3, "boxes": {"Big: 6s, all": {"face": 6}, "a%41": {"points": "sum"}}}
@@ -93,7 +103,7 @@ def test_a_finished_sheet_is_reviewed_as_its_card(client):
 
 def test_no_rolls_is_refused(client):
     reply = client.send("/rules", "rolls=0&threshold=63")
-    assert (reply.status, "rolls can't be 0" in text_of(reply)) == (400, True)
+    assert (reply.status, "Rolls in a turn can't be 0" in text_of(reply)) == (400, True)
 
 
 def test_the_headline_counts_a_robots_wins():
@@ -108,3 +118,86 @@ def test_a_turning_point_names_its_bonus_and_a_spare_roll_is_not_4_of_3():
     point = TurningPoint("Ann", 9, "fours", 20, 0.25, 0.75, bonus=135)
     assert "20 in Fours with a bonus of 135" in phrases.turning_point_text(Rules.load(), point)
     assert phrases.roll_text(Scorecard("yahtzee-bonus-roll"), 4) == "roll 4, spare 1 of 1"
+
+
+def test_history_and_play_wait_for_no_solve_and_no_long_read(client, monkeypatch, empty_cache):
+    won = played(TINY, ["Ann", "Bo"], 1, slips=0.5).with_advice("ask", "win")
+    SavedGame(won)
+    maxi = Game("maxi-yatzy-saved", ["Cy"], keeping="scores")
+    while not maxi.is_over:
+        maxi = maxi.write(maxi.card().open_boxes[0], 0, spare=0)
+    for _ in range(50):
+        last = SavedGame(maxi)
+    with monkeypatch.context() as patch:
+        patch.setattr("yacht_solver.Solvers.solver", lambda *_: pytest.fail("It solved."))
+        assert "11 older games will be added" in text_of(client.send("/play"))
+        said = text_of(client.send("/history"))
+    for part in ("51 saved games", "Download all", "still being worked out for 1 game", "Cy"):
+        assert part in said
+    while (reply := client.send("/history?reviewed=1")).status == 202:
+        pass
+    assert "points a game" in text_of(reply)
+    review = client.send(f"/games/{last.id}/review")
+    assert (review.status, "Cy Total 0" in text_of(review)) == (200, True)
+
+
+def test_a_game_that_is_too_big_to_review_still_counts(yacht):
+    game = Game("maxi-yatzy", ["Cy"], seed=1, hints="ask")
+    while not game.is_over:
+        game = game.play_turn(lambda game: game.legal_actions()[0])
+    SavedGame(game)
+    ran = yacht("history --json")
+    assert (ran.json["players"][0]["best"], ran.json["unreviewed"]) == (game.card().total, 1)
+    assert "add --wait" in ran.err
+
+
+def test_a_later_roll_keeps_the_kept_dice(client):
+    _, address = tapped(client, "/?steps=roll:11666,keep:666", at=3)
+    assert "Keep" not in text_of(tapped(client, address, rolled="66")[0]).partition("Every move")[2]
+    assert "Score 50 in Yahtzee" in text_of(tapped(client, address, rolled="66")[0])
+
+
+def test_a_rivals_card_is_asked_for_again_after_a_turn(client):
+    fields = {"rules": TINY.to_toml(), "goal": "win", "dice": "123", "card": "2"}
+    _, address = tapped(
+        client, "/?" + urlencode(fields | {"rival": "4,4,,,run,yahtzee"}), box="run"
+    )
+    reply, address = tapped(client, address, rolled="333")
+    assert "Rival 1 has had a turn since" in text_of(reply)
+    rival = {"do": "set-rivals", "score0": 12, "open0": "yahtzee"}
+    assert "Your chance to win" in text_of(tapped(client, address, **rival)[0])
+
+
+def test_a_mistake_that_is_opened_names_its_player_and_move(client):
+    game = Game("yahtzee", ["Ann"], hints="ask").roll("11666").fill("ones")
+    review = client.send(f"/games/{SavedGame(game).id}/review").text
+    opened = client.send(html.unescape(re.search('href="([^"]*played=[^"]*)"', review)[1]))
+    assert "Ann played 2 in Ones here, in turn 1" in text_of(opened)
+
+
+def test_errors_call_boxes_and_fields_by_their_labels(client):
+    form = client.send("/rules", "bonus=35&threshold=63&tier0=50&from0=60")
+    sheet = client.send("/upload", "Box,Ann\nOnes,3\nTwos,4\nSmall Straight,31\n")
+    assert "The higher bonus is out of order" in text_of(form)
+    assert "Small Straight can't hold 31" in text_of(sheet)
+
+
+def test_an_error_page_keeps_house_rules_in_its_links(client):
+    reply = client.send("/guide?" + urlencode({"rules": TINY.to_toml(), "lines": 0}))
+    links = re.findall('<a [^>]*href="(/[^"]*)"', reply.text)
+    assert (reply.status, len(links), all("Tiny" in link for link in links)) == (400, 7, True)
+
+
+def test_practice_goes_on_with_whoever_practised_last(client):
+    SavedGame(Game(TINY, ["Ann"]))
+    missed = next(Exercise.from_play(solver_for("yahtzee"), 1))
+    for player in ("", "Ann"):
+        Practice(player, 1).note(missed, right=False)
+    screen = client.send(client.send("/practice").headers["location"]).text
+    assert ('value="Ann" selected' in screen, missed.name in screen) == (True, True)
+    assert "player=" not in client.send("/practice?player=").headers["location"]
+
+
+def test_a_folder_that_cannot_be_written_is_not_called_full(client, tmp_path):
+    (tmp_path / "data").write_text("")
+    assert "can be written to" in text_of(client.send("/games", "name=Ann&kind=&way=scores"))

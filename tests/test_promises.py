@@ -8,13 +8,28 @@ import pytest
 
 from games import FIXTURES, TINY, solver_for
 from interface import api_keys, flags, json_keys, members, public, routes, schemas, snapshot
-from yacht_solver import Game, Rules, SavedGame, Scorecard, Solver, StoredTable, solve
+from yacht_solver import (
+    Game,
+    Practice,
+    Reporter,
+    Rules,
+    SavedGame,
+    Scorecard,
+    Solver,
+    StoredTable,
+    solve,
+)
+from yacht_web.token import lasting_token
 
 RELEASES = {
     path.stem.removeprefix("interface-"): json.loads(path.read_text(encoding="utf-8"))
     for path in sorted(FIXTURES.glob("interface-*.json"))
 }
-STORED_CARDS = json.loads((FIXTURES / "data-0.2.0.json").read_text(encoding="utf-8"))
+STORED_CARDS = {
+    (path.stem, name): cards
+    for path in sorted(FIXTURES.glob("data-*.json"))
+    for name, cards in json.loads(path.read_text(encoding="utf-8")).items()
+}
 
 
 def released(part):
@@ -109,17 +124,29 @@ def test_a_half_played_game_goes_on_in_place_with_the_same_dice(yacht):
     assert Game.read("half.txt").ranking() == [(1, "Ann", 264), (2, "Bo", 204), (3, "Greedy", 176)]
 
 
-@pytest.mark.parametrize("name", STORED_CARDS)
-def test_what_0_2_0_saved_opens_whole(name, tmp_path):
-    """That release could not itself read most of these."""
-    shutil.copytree(FIXTURES / "data-0.2.0", tmp_path / "data")
+@pytest.mark.parametrize(("folder", "name"), STORED_CARDS)
+def test_what_a_release_saved_opens_whole(folder, name, tmp_path):
+    """0.2.0 could not itself read most of its own."""
+    shutil.copytree(FIXTURES / folder, tmp_path / "data")
     game = SavedGame.open(name).game
     cards = {
         player: {"filled": card.filled, "total": card.total, "spare": card.spare}
         for player, card in zip(game.players, game.cards, strict=True)
     }
-    assert cards == STORED_CARDS[name]
+    assert cards == STORED_CARDS[folder, name]
     assert Game.from_record(game.to_record()) == game
+
+
+def test_the_rest_of_the_data_folder_of_0_3_0_opens(tmp_path):
+    shutil.copytree(FIXTURES / "data-0.3.0", tmp_path / "data")
+    mended = SavedGame.open("2026-12-01-190000")
+    assert (mended.undone.card("Ann").filled, mended.has_taken("tap-2")) == ({"sixes": 24}, True)
+    assert SavedGame.restore("2026-11-30-180000").game.card().filled == {"ones": 3}
+    assert Practice("Ann", 2).next(Rules.load(), iter([])).position.card.rules.name == "yahtzee"
+    assert lasting_token(False, Reporter()) == "a-token-only-for-this-fixture"
+    best = SavedGame.open("2026-12-02-200000").game.card().total
+    SavedGame.path_of("2026-12-02-200000").unlink()
+    assert SavedGame.personal_best(TINY, "Åsa") == best
 
 
 def test_format_1_tables_open_without_a_rebuild(empty_cache):

@@ -151,13 +151,20 @@ def word(kind, language, random):
     return random.choice(spellings_in([lines[language]]))
 
 
+IN_DOUBT = [("yacht-classic", "l straight"), ("maxi-yatzy", "Secuencia completa")]
+
+
 @pytest.mark.parametrize("preset", ["yahtzee", "yatzy", "yacht-classic", "maxi-yatzy"])
 def test_every_word_finds_its_box_wherever_it_is_typed(preset):
     rules = Rules.load(preset)
     for box in rules.boxes:
         for spelling in spellings_in(words.BOXES[words.SAME_WORDS.get(box.name, box.name)]):
             wanted = "villa" if (preset, spelling) == ("maxi-yatzy", "Hus") else box.name
-            assert rules.box(spelling).name == wanted, spelling
+            if (preset, spelling) not in IN_DOUBT:
+                assert rules.box(spelling).name == wanted, spelling
+                continue
+            with pytest.raises(InputError, match=f"could be .*{wanted}"):
+                rules.box(spelling)
 
 
 def test_the_words_cover_every_language():
@@ -242,7 +249,8 @@ def test_random_sheets_give_the_same_cards_or_a_refusal():
             continue
         found = dict(zip(game.players, game.cards, strict=True))
         # An empty column under "Notes" is taken for what it says, and a notice names it.
-        passed_over = [name for name in cards if any(repr(name) in each for each in heard.notices)]
+        passed_over = [name for name in cards if name not in found]
+        assert all(repr(name) in " ".join(heard.notices) for name in passed_over), content
         assert all(cards.pop(name) == Scorecard(rules) for name in passed_over), content
         assert (found, heard.warnings) == (cards, []), content
     assert refused < 30

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import DOCS, FIVE_DICE, FIXTURES, TINY, played, small_rules, solver_for
+from games import DOCS, FIVE_DICE, FIXTURES, TINY, first_quick, played, small_rules, solver_for
 from naive import Naive, state_of
 from yacht_solver import Game, InputError, Rules, Scorecard, solve
 
 HEAD = "yacht record 1\nrules: yahtzee\nplayers: Ann, Bo\n\n"
 
 
-@pytest.mark.parametrize("name", FIVE_DICE)
+@pytest.mark.parametrize("name", first_quick(sorted(FIVE_DICE, key="yahtzee".__ne__), 2))
 def test_records_round_trip_and_reviews_add_up(name):
     solver = solver_for(name)
     for seed in range(200):
@@ -144,7 +144,7 @@ def test_a_bad_line_is_reported_with_its_number(line, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEAD.replace("1", "4"), "line 1: .*Upgrade"),
+        (HEAD.replace("1", "5"), "line 1: .*Upgrade"),
         (HEAD.replace("yahtzee", "yahtze"), "line 2: .*mean yahtzee"),
         ("yacht record 1\nAnn: 12345 ls", "line 2: .*players:"),
         (HEAD + "Ann: 12345\nBo: 12345 ls", "line 6: .*unfinished"),

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from hypothesis import given
 
-from games import FIXTURES, small_rules
+from games import FIXTURES, column_rules, small_rules
 from yacht_solver import InputError, Rules
 
 
@@ -55,7 +55,7 @@ def test_presets_survive_toml_and_pickle(name):
     assert pickle.loads(pickle.dumps(rules)).name == name
 
 
-@given(small_rules())
+@given(small_rules() | column_rules())
 def test_any_rules_survive_toml(rules):
     assert Rules.from_toml(rules.to_toml()) == rules
 
@@ -74,7 +74,7 @@ def test_the_fingerprint_follows_meaning_and_never_changes():
     assert Rules.load("yahtzee").fingerprint == "d7e4c682127abd479afe0c03"
     renamed = house('extends = "yahtzee"\nname = "X"\nboxes.chance.label = "Luck"')
     assert renamed.fingerprint == Rules.load("yahtzee").fingerprint
-    assert len({Rules.load(name).fingerprint for name in Rules.presets()}) == 16
+    assert len({Rules.load(name).fingerprint for name in Rules.presets()}) == 18
 
 
 def test_a_format_1_rule_file_opens():
@@ -117,7 +117,6 @@ def test_a_format_1_rule_file_opens():
         ("[boxes", "line 2"),
         ("name = “Ours”", "straight quotes"),
         ("".join(f"boxes.x{n}.points = 1\n" for n in range(12)), "limit is 24"),
-        ("".join(f"boxes.x{n}.points = 1\n" for n in range(10)), "states; the limit"),
     ],
 )
 def test_bad_rules_name_the_file_the_key_and_the_remedy(text, message):
@@ -191,3 +190,9 @@ def test_limits_are_as_stated_and_named():
         Rules.load("21.toml")
     with pytest.raises(InputError, match="up to 100"):
         Rules({"boxes": {"odd": {"faces": [[1]] * 101, "points": 1}}})
+
+
+@pytest.mark.parametrize("name", Rules.presets())
+def test_no_preset_has_a_box_that_looks_like_a_slip(name):
+    """Presets are not searched for slips when they are loaded."""
+    assert Rules.from_toml(Rules.load(name).to_toml()).warnings == []

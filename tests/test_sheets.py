@@ -135,7 +135,7 @@ def test_a_note_under_the_players_is_no_player():
 @pytest.mark.parametrize(
     ("sheet", "cards"),
     [
-        ("Game,1,2\nones,1,2\ntwos,4,2", ["1s=1,2s=4", "1s=2,2s=2"]),
+        ("Box,1,2\nones,1,2\ntwos,4,2", ["1s=1,2s=4", "1s=2,2s=2"]),
         ("box,Ann,X\nones,1,X\ntwos,4,2", ["1s=1,2s=4", "1s=0,2s=2"]),
     ],
 )

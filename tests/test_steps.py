@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import FIVE_DICE, FIXTURES, TINY, roll, small_rules
+from games import FIVE_DICE, FIXTURES, TINY, column_rules, first_quick, roll, small_rules
 from yacht_solver import Game, GameEntry, InputError, Rules, SavedGame, Scorecard
 from yacht_solver.phrases import step_text
 
@@ -27,7 +27,7 @@ AWKWARD = Rules(
 def random_step(game, random):
     """Any step, which may well be refused."""
     who, other = random.choice(game.players), random.choice(game.players)
-    box, other_box = (random.choice(game.rules.boxes).name for _ in range(2))
+    box, other_box = (random.choice(game.rules.cells).name for _ in range(2))
     filled = random.choice([*game.card(who).filled] or [box])
 
     def written():
@@ -42,6 +42,11 @@ def random_step(game, random):
         kept = len(game.keeps[-1]) if game.keeps else 0
         return game.roll(roll(game.rules, random)[kept:] or game.keeps[-1])
 
+    def filled_with_dice():
+        at = game.position
+        pay = at.card.points(at.dice, random.randint(1, at.roll)) if at.is_unseen else at.points
+        return game.fill(*random.choice(list(pay.items()) or [(box, None)]))
+
     def corrected():
         points, bonus = random.choice(game.card_before(who, filled).possible_scores(filled))
         return game.correct(who, filled, points, extra_yahtzee=random.choice([None, bonus > 0]))
@@ -50,7 +55,7 @@ def random_step(game, random):
         written: 6,
         played: 8,
         corrected: 2,
-        lambda: game.fill(random.choice(list(game.position.points))): 6,
+        filled_with_dice: 6,
         lambda: game.roll(roll(game.rules, random), final=True, spare=random.randint(0, 1)): 3,
         lambda: game.correct(who, filled, new_box=box): 1,
         lambda: game.swap(who, filled, other, random.choice([filled, other_box])): 3,
@@ -68,6 +73,7 @@ def random_step(game, random):
 def play_of(game):
     turns = [(t.player, t.rolls, t.keeps, t.box, t.points, t.bonus) for t in game.turns]
     under_way = game.player, game.rolls, game.keeps, game.final_only, game.final_spare
+    under_way += (game.announced,)
     return game.players, game.cards, turns, under_way
 
 
@@ -95,15 +101,25 @@ def check_random_steps(rules, seed, count):
     assert SavedGame.open(game_id).game == game
 
 
-@pytest.mark.parametrize("rules", [*FIVE_DICE, TINY, AWKWARD], ids=str)
+@pytest.mark.parametrize(
+    "rules", first_quick([TINY, AWKWARD, "yamb", "triple-yahtzee", *FIVE_DICE], 6), ids=str
+)
 def test_any_steps_read_back_and_undo(rules):
     check_random_steps(Rules.load(rules), 19, 150)
 
 
 @settings(max_examples=30)
 @given(small_rules(), st.integers(0, 1000))
+@pytest.mark.slow
 def test_any_steps_under_house_rules(rules, seed):
     check_random_steps(rules, seed, 40)
+
+
+@settings(max_examples=60)
+@given(column_rules(), st.integers(0, 1000))
+@pytest.mark.slow
+def test_any_steps_with_columns_and_announcements(rules, seed):
+    check_random_steps(rules, seed, 50)
 
 
 def pad(*entries, rules="yahtzee", players=("Ann", "Bo")):
@@ -276,3 +292,35 @@ def test_a_personal_best_follows_corrections_and_deletion():
     assert SavedGame(Game(TINY, ["Bo"])).id != saved.id
     assert SavedGame.restore(saved.id).undone.card().total == 15
     assert [*bests, SavedGame.personal_best(TINY, "Ann")] == [15, 7, None, 7]
+
+
+def test_no_mend_takes_a_later_turns_points_and_a_lost_bonus_is_said(yacht):
+    game = Game("yahtzee", ["Ann", "Bo"])
+    for dice, box in [("12346", "yahtzee"), ("12344", "fours"), ("44444", "ls")]:
+        game = game.out_of_turn("Ann").roll(dice).fill(box)
+    for mend in (
+        lambda: game.correct("Ann", "yahtzee", new_box="twos"),
+        lambda: game.move_entry("Ann", "yahtzee", "Bo"),
+    ):
+        with pytest.raises(InputError, match="cost a later turn its points: 40"):
+            mend()
+    out = yacht("play Ann", stdin="yahtzee 50\nfours 12\nls 40 bonus\nfix yahtzee 0\n").out
+    assert "also changed Ann's Large Straight from 40 with its bonus to 40" in " ".join(out.split())
+
+
+def test_undo_knows_a_correction_whose_journal_the_disk_refused(tmp_path):
+    saved = SavedGame(pad(("Ann", "fours", 12), ("Bo", "ones", 3)))
+    (tmp_path / "data/undo").write_text("")
+    saved.step(saved.game.correct("Ann", "fours", 8))
+    assert [card.total for card in SavedGame.open(saved.id).undone.cards] == [12, 3]
+
+
+def test_undo_names_a_robot_that_was_sent_early():
+    before = Game("yahtzee", ["Ann", "Hal"], computers={"Hal": "greedy"})
+    after = before.out_of_turn("Hal").roll("11666").fill("sixes")
+    assert step_text(before, after) == "letting Hal go now"
+
+
+def test_spare_rolls_are_mended_in_the_terminal(yacht):
+    yacht("play Ann --rules yahtzee-bonus-roll", stdin="ones 3 spare 0\nfix spare 1\n")
+    assert Game.read(SavedGame.files()[0]).card().spare == 1

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from games import FIXTURES, TINY, played, solver_for
+from games import FIXTURES, TINY, first_quick, played, solver_for
 from phones import cell, tap
 from yacht_solver import (
     Exercise,
@@ -24,7 +24,7 @@ from yacht_solver import (
     phrases,
     solve,
 )
-from yacht_solver._phrases.mistakes import TIPS, habit_of
+from yacht_solver._phrases.mistakes import TIPS
 
 YAHTZEE = Rules.load("yahtzee")
 
@@ -73,12 +73,12 @@ def test_every_claim_of_a_tip_is_true_and_for_the_better_move(rules, goal):
             gains = {
                 "more this turn": good.this_turn - bad.this_turn,
                 "leaves a card": good.later - bad.later,
-                "upper bonus": good.upper_lead - bad.upper_lead,
+                "upper bonus": good.final_bonus_chance - bad.final_bonus_chance,
                 "chance": good.option.value - bad.option.value,
             }
             for label in re.findall(r"scores in (.*?) [<>]?\d+%", tip):
                 gains["scores in"] = chances(label, good) - chances(label, bad)
-            for label in re.findall(r"saves (.*?)(?: and does|\.$)", tip):
+            for label in re.findall(r"saves (.*?)(?: and brings|\.$)", tip):
                 gains["saves"] = chances(label, bad, 1) - chances(label, good, 1)
             said = [words for words in gains if words in tip]
             assert said, tip
@@ -89,6 +89,7 @@ def test_every_claim_of_a_tip_is_true_and_for_the_better_move(rules, goal):
 
 def test_a_review_quotes_a_stored_guide_only_where_it_is_right(monkeypatch):
     game, solver = played(TINY, ["Ann"], 2, slips=0.8), solve(TINY)
+    solver.advise("123", explain=1)  # So that the chances of the bonus are solved.
     with monkeypatch.context() as patch:
         patch.delattr("yacht_solver._engine.engine.Engine.workers")
         patch.delattr("yacht_solver._engine.engine.Engine.working")
@@ -103,12 +104,14 @@ def test_a_review_quotes_a_stored_guide_only_where_it_is_right(monkeypatch):
     assert set(quoted) == {True, False}
 
 
-@pytest.mark.parametrize("kind", TIPS)
+@pytest.mark.parametrize("kind", first_quick(TIPS, 6))
 def test_a_drill_tempts_its_kind(kind):
-    solver = solver_for("yahtzee")
+    in_columns = "announc" in kind.lower() or "column" in kind
+    rules = "yahtzee-bonus-roll" if kind == "Burning rolls" else "yahtzee"
+    solver = solver_for("yamb" if in_columns else rules)
     exercise = next(Exercise.from_play(solver, 1, kind.lower().replace(" ", "-")))
     verdict = exercise.judge(solver, exercise.tempting)
-    assert habit_of(exercise.position.card, exercise.tempting, verdict.advice.best) == kind
+    assert solver.mistake_kind(exercise.position, exercise.tempting) == kind
     assert (verdict.right, verdict.tip[:5]) == (False, "Here,")
 
 

@@ -112,7 +112,7 @@ def test_compare_shows_the_rules_before_and_after(yacht):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ("columns=3", "several columns"),
+        ("cards=3", "columns = 3"),
         ("boxes.chance.multiplier=2", "boxes.NAME.times = 2"),
         ("boxes.chance.double=true", "boxes.NAME.times = 2"),
         ("boxes.ones.times=2", "only for lower"),
@@ -127,8 +127,8 @@ def test_compare_shows_the_rules_before_and_after(yacht):
         ("boxes.chance.same_color=true", "no colors"),
         ("colors=[[1,6],[6,2]]", "6 twice"),
         ("colours=[[1,6]]", "colors"),
-        ("boxes.chance.points=-5", "subtracted"),
-        ("boxes.chance.subtract=true", "subtracted"),
+        ("boxes.chance.points=-5", "difference = "),
+        ("boxes.chance.subtract=true", "difference = "),
         ("upper_bonus.threshold=[63,71]", "tiers"),
         ("upper_bonuses=2", "tiers"),
         ("sides=8", "six faces"),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from yacht_cli.flags import Command, load_rules, read_game, rules_flag, spare_flag
+from yacht_cli.flags import Command, load_rules, read_game, read_sheet, rules_flag, spare_flag
 from yacht_solver import InputError, Scorecard
 from yacht_solver.phrases import shown
 
@@ -19,7 +19,7 @@ def _complete_boxes(ctx: click.Context, param: click.Parameter, typed: str) -> l
     done, comma, start = typed.rpartition(",")
     end = "=" if param.name == "filled" else ""
     with suppress(InputError):
-        boxes = load_rules(ctx.params.get("rules_source")).boxes
+        boxes = load_rules(ctx.params.get("rules_source")).cells
         return [f"{done}{comma}{box.name}{end}" for box in boxes if box.name.startswith(start)]
     return []
 
@@ -62,6 +62,26 @@ def card_flags(command: Command) -> Command:
     return command
 
 
+def whole_game(
+    rules_source: str | None,
+    card_file: str | None,
+    spare: tuple[int, ...],
+    player: str | None,
+    **one_card: Any,
+) -> Game:
+    """For a question about everyone's cards. `player` is only checked."""
+    if card_file is None or any(each not in (None, ()) for each in one_card.values()):
+        raise InputError(
+            "--win needs every player's card. Give just --card, with a sheet or record."
+        )
+    game = read_game(card_file, rules_source)
+    if len(game.players) == 1:
+        raise InputError("This file has one player, and so no rival. Give one with 2 to 8 players.")
+    if player is not None:
+        game.find_player(player)
+    return game.with_spares(spare) if spare else game
+
+
 class GivenCard:
     """The card that the flags describe, and the game that it is from, if any."""
 
@@ -86,10 +106,11 @@ class GivenCard:
         self.game: Game | None = None
         self.player: str | None = None
         if card_file is not None:
-            self.game = read_game(card_file, rules_source)
+            sheet = read_sheet(card_file, rules_source)
+            self.game, player = (sheet.game, None) if player is None else sheet.choose(player)
             if spare and (len(spare) > 1 or self.game.turns or self.game.rolls):
                 self.game, spare = self.game.with_spares(spare), ()
-            self.player = self.game.player if player is None else self.game.find_player(player)
+            self.player = player or self.game.player
             self.card = self.game.card(self.player)
         elif open_boxes:
             self.card = Scorecard.in_short(load_rules(rules_source), ",".join(open_boxes), **totals)
@@ -107,6 +128,21 @@ class GivenCard:
     def title(self) -> str:
         return f"{self.rules.title}, {shown(self.player)}" if self.player else self.rules.title
 
+    @property
+    def announced(self) -> str | None:
+        """In a record's unfinished turn."""
+        return self._under_way.announced if self._under_way else None
+
+    def is_whole(self, hand: tuple[int, ...], roll: int) -> bool:
+        """Whether a record's unfinished turn shows that all these dice were just rolled."""
+        game = self._under_way
+        is_its_roll = game is not None and game.dice in (None, hand) and roll == len(game.keeps) + 1
+        return game is not None and is_its_roll and not game.kept
+
+    @property
+    def _under_way(self) -> Game | None:
+        return self.game if self.game and self.player == self.game.player else None
+
     def opponents(self, typed: tuple[str, ...]) -> tuple[list[Scorecard], int | None]:
         """The other cards; and this one's seat, if a file gives it and this is its turn."""
         game = self.game if self.game and len(self.game.players) > 1 else None
@@ -122,7 +158,7 @@ class GivenCard:
             raise InputError(
                 "The chances depend on everyone's spare rolls. Give them all, like --spare 1,0."
             )
-        seat = game.players.index(game.player) if self.player == game.player else None
+        seat = game.seat if self.player == game.player else None
         return game.opponents(self.player), seat
 
     def _rival(self, text: str) -> Scorecard:
@@ -139,7 +175,7 @@ class GivenCard:
 
     def dice(self, typed: tuple[str, ...]) -> tuple[tuple[int, ...], int]:
         """The dice, and which roll they are as far as a record's unfinished turn can tell."""
-        game = self.game if self.game and self.player == self.game.player else None
+        game = self._under_way
         if not typed:
             if game and game.dice:
                 return game.dice, game.position.roll

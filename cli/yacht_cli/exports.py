@@ -1,9 +1,6 @@
 """The formats of `yacht export`. Each writer returns its number of rows."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, BinaryIO
 
@@ -11,7 +8,7 @@ import numpy as np
 
 from yacht_cli.terminal import TerminalReporter
 from yacht_solver import Keep, Solver
-from yacht_solver.phrases import move_text, shown, spaced
+from yacht_solver.phrases import as_csv, move_text, shown, spaced
 
 _ROWS_AT_ONCE = 50_000
 _UPPER, _ARMED, _VALUE = "upper_total_capped", "yahtzee_box_holds_points", "expected_points_to_come"
@@ -36,7 +33,7 @@ def values_npz(solver: Solver, out: BinaryIO) -> int:
 def values_csv(solver: Solver, out: BinaryIO) -> int:
     boxes, columns, reporter = solver.rules.boxes, solver.value_table(), TerminalReporter()
     last = [_UPPER, _ARMED, _VALUE, *[_SPARE] * ("spare" in columns)]
-    out.write(_csv([[*(f"{box.name}_filled" for box in boxes), *last]]))
+    out.write(as_csv([[*(f"{box.name}_filled" for box in boxes), *last]]))
     count = len(columns["filled"])
     for start in range(0, count, _ROWS_AT_ONCE):
         reporter.progress("Writing", start / count)
@@ -60,10 +57,12 @@ def book_csv(solver: Solver, out: BinaryIO) -> int:
     for advice in solver.opening_book():
         best = advice.best
         move = (
-            [spaced(best.dice), "", ""] if isinstance(best, Keep) else ["", best.box, best.points]
+            [spaced(best.dice), "", ""]
+            if isinstance(best, Keep)
+            else ["", best.box, getattr(best, "points", "")]
         )
         rows.append([advice.roll, spaced(advice.dice), best.action, *move, best.value])
-    out.write(_csv(rows))
+    out.write(as_csv(rows))
     return len(rows) - 1
 
 
@@ -85,20 +84,6 @@ def book_markdown(solver: Solver, out: BinaryIO) -> int:
         ]
     out.write("\n".join([*lines, ""]).encode())
     return len(book)
-
-
-def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    # Excel takes a file for UTF-8 only if it has a byte-order mark.
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
-
-
-def _as_text(cell: object) -> object:
-    """A name that a spreadsheet would run as a formula gets an apostrophe first."""
-    if not isinstance(cell, str):
-        return cell
-    return f"'{shown(cell)}" if re.match(r"\s*[=+\-@]", cell) else shown(cell)
 
 
 def _markdown(text: str) -> str:

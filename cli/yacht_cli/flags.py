@@ -12,7 +12,7 @@ from yacht_cli.terminal import TerminalReporter
 from yacht_solver import Goal, InputError, Rules, Solver
 
 if TYPE_CHECKING:
-    from yacht_solver import Game
+    from yacht_solver import Game, Sheet
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -84,11 +84,15 @@ def asked_rules(source: str | None) -> Rules | None:
     return load_rules(source) if source else None
 
 
-def read_game(file: str, rules_source: str | None) -> Game:
-    from yacht_solver import Game
+def read_sheet(file: str, rules_source: str | None) -> Sheet:
+    from yacht_solver import Sheet
 
     rules = asked_rules(rules_source)
-    return Game.read(file, rules, default_rules=default_rules(), reporter=TerminalReporter())
+    return Sheet.read(file, rules, default_rules=default_rules(), reporter=TerminalReporter())
+
+
+def read_game(file: str, rules_source: str | None) -> Game:
+    return read_sheet(file, rules_source).game
 
 
 def load_solver(rules: Rules, threads: int | None = None) -> Solver:

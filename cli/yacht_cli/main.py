@@ -17,6 +17,7 @@ _COMMANDS = (
     "serve",
     "review",
     "history",
+    "add",
     "train",
     "guide",
     "stats",

@@ -4,6 +4,8 @@ from yacht_cli.terminal import clipped, say, table, wrapped
 from yacht_solver import Game, Review, Rules, Trend
 from yacht_solver.phrases import (
     counted,
+    estimate_note,
+    goal_cost_text,
     goal_loss_text,
     goal_text,
     likeness,
@@ -19,7 +21,7 @@ _TURNING_POINTS = 3
 
 def show_review(rules: Rules, review: Review, top: int) -> None:
     outcome = f"{review.score} points" if review.finished else f"{review.score} points so far"
-    aim = f", playing for {goal_text(review.goal)}" * review.goal.is_chance
+    aim = f", playing for {goal_text(review.goal)}" if review.goal.is_chance else ""
     say(f"\n{shown(review.name)}: {outcome}{aim}", bold=True)
     parts = f"{review.start:.2f} at the start, {review.luck - review.unjudged:+.2f} by luck"
     parts += f", {-review.lost or 0.0:+.2f} by decisions"
@@ -38,9 +40,15 @@ def show_review(rules: Rules, review: Review, top: int) -> None:
         say(wrapped(f"{review.unjudged:+.2f} in {' and '.join(unseen)}, left out of this review"))
     if not review.decisions:
         return
+    if note := estimate_note(review):
+        say(wrapped(note))
 
-    cost = f", costing {100 * review.goal_lost:.2f} percentage points" * review.goal.is_chance
-    say(f"  {mistakes_text(review)}{f'{cost}:' if review.mistakes else '.'}")
+    cost = (
+        f", costing {goal_cost_text(review.goal, review.goal_lost)}"
+        if review.goal.is_chance
+        else ""
+    )
+    say(wrapped(f"{mistakes_text(review)}{f'{cost}:' if review.mistakes else '.'}"))
     rows: list[list[object]] = [["turn", "roll", "dice", "played", "better", "loss"]]
     for each in review.mistakes[:top]:
         moves = (move_text(rules, option) for option in (each.played, each.better))

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from numbers import Integral
 from typing import TypeVar
 
+from yacht_solver._messages import Message, all_of, one_of
+
 Value = TypeVar("Value")
 
 
@@ -12,7 +14,8 @@ class InputError(ValueError):
     """Dice, a card, rules or a file that can't be used. The message gives cause and remedy.
 
     `missing` names the argument to add, when leaving it out is the only fault. `labels` are those
-    of a score sheet that name no box, if naming them would let it be read.
+    of a score sheet that name no box, if naming them would let it be read. `message` has
+    the words apart from their `arguments`, and `presets` are any rules that the sheet would fit.
 
     >>> Rules.load("yahtzee").parse_dice("44127")
     Traceback (most recent call last):
@@ -22,10 +25,22 @@ class InputError(ValueError):
     __module__ = "yacht_solver"
 
     def __init__(
-        self, message: str, missing: str | None = None, labels: Iterable[str] = ()
+        self,
+        message: str | Message,
+        missing: str | None = None,
+        labels: Iterable[str] = (),
+        **arguments: object,
     ) -> None:
-        super().__init__(message)
+        self.message = message if isinstance(message, Message) else Message(message, **arguments)
+        super().__init__(str(self.message))
         self.missing, self.labels = missing, tuple(labels)
+        self.presets: tuple[str, ...] = ()
+
+    def reworded(self, message: Message) -> "InputError":
+        """The same fault in other words."""
+        error = InputError(message, self.missing, self.labels)
+        error.presets = self.presets
+        return error
 
 
 class NoNumbaError(InputError):
@@ -33,12 +48,13 @@ class NoNumbaError(InputError):
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
+def located(place: str | Message) -> Iterator[None]:
     """Put a place, such as a file or a line, in front of any InputError raised inside."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}", error.missing, error.labels) from None
+        message = Message("{place}: {fault}", place=place, fault=error.message)
+        raise error.reworded(message) from None
 
 
 def quoted(value: object) -> str:
@@ -48,8 +64,7 @@ def quoted(value: object) -> str:
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    *most, final = map(str, items)
-    return f"{', '.join(most)} {last} {final}" if most else final
+    return str(one_of(items) if last == "or" else all_of(items))
 
 
 def suggestion(text: str, choices: Iterable[str]) -> str:
@@ -75,4 +90,10 @@ def whole_number(value: object, what: str, low: int, high: int) -> int:
         and low <= int(value) <= high
     ):
         return int(value)
-    raise InputError(f"{what} can't be {quoted(value)}. Give a whole number from {low} to {high}.")
+    raise InputError(
+        "{what} can't be {value}. Give a whole number from {low} to {high}.",
+        what=Message(what),
+        value=quoted(value),
+        low=low,
+        high=high,
+    )

@@ -18,7 +18,9 @@ MAX_FILE_BYTES = 2_000_000
 
 def file_path(given: object) -> Path:
     if not isinstance(given, str | os.PathLike):
-        raise InputError(f"{quoted(given)} is not a file's name. Give a string or a Path.")
+        raise InputError(
+            "{given} is not a file's name. Give a string or a Path.", given=quoted(given)
+        )
     return Path(os.path.expanduser(given))  # noqa: PTH111 (never raises)
 
 
@@ -29,15 +31,19 @@ def read_bytes(path: FilePath) -> bytes:
             data = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Can't read {shown}: {cause}. Check the file's name.") from None
+        raise InputError(
+            "Can't read {shown}: {cause}. Check the file's name.", shown=shown, cause=cause
+        ) from None
     return within_limit(data, shown)
 
 
 def within_limit(data: bytes, shown: str) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(
-            f"{shown} is over the limit of {MAX_FILE_BYTES // 10**6} MB. "
-            "Check that it is the right file, or save just the part that is needed."
+            "{shown} is over the limit of {megabytes} MB. "
+            "Check that it is the right file, or save just the part that is needed.",
+            shown=shown,
+            megabytes=MAX_FILE_BYTES // 10**6,
         )
     return data
 

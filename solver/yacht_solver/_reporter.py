@@ -5,6 +5,12 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 
+class JobKey(NamedTuple):
+    kind: str  # Such as "values", "targets" or "guide".
+    fingerprint: str = ""  # Of the rules.
+    subject: Hashable = None  # Such as the state that it starts from.
+
+
 class Job(NamedTuple):
     """Work that is about to start: about so many `seconds` on one core, and `size` bytes.
 
@@ -24,6 +30,11 @@ class Job(NamedTuple):
     size: int
     warm_up: float = 0.0
 
+    @property
+    def kind(self) -> str:
+        """Such as "values", "targets" or "guide"; "" for a key that doesn't say."""
+        return self.key.kind if isinstance(self.key, JobKey) else ""
+
 
 class Reporter:
     """Receives warnings and progress. Subclass it to show them your own way.
@@ -34,6 +45,9 @@ class Reporter:
     >>> Solver.load("yahtzee", reporter=Quiet())
     <Solver for yahtzee>
     """
+
+    largest_table: float = float("inf")
+    """Bytes. In place of a larger one, a learned value is used if there is one."""
 
     def warn(self, message: str) -> None:
         """Something was wrong, but the answer is still right. By default, a `UserWarning`."""

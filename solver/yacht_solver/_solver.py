@@ -1,55 +1,63 @@
-"""`Solver`: the one door to a solved game.
+"""`Solver`: the one door to a solved game. It checks a question, and hands it on.
 
-Whatever a plain query doesn't need is imported by the method that does, to keep queries instant.
+A part that is named through its package, as in `_analysis.stats`, is imported when it is first
+used, so that a plain query stays instant.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
-from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from msgspec import structs
 
-from yacht_solver._analysis import asking
-from yacht_solver._analysis.advice import Advice
-from yacht_solver._analysis.adviser import Adviser, Advisers, valuer_for
+from yacht_solver import _advice, _analysis, _bulk, _duel, _goals, _guide, _phrases, _play
+from yacht_solver._advice import asking
+from yacht_solver._advice.advice import Advice
+from yacht_solver._advice.adviser import Adviser
+from yacht_solver._advice.evaluator import Evaluator
 from yacht_solver._engine.cost import check_reach
-from yacht_solver._errors import InputError, whole_number
+from yacht_solver._errors import InputError, of_type, whole_number
 from yacht_solver._files import FilePath
-from yacht_solver._goals.valuers import TargetValuer
+from yacht_solver._goals.counsel import Counsel
+from yacht_solver._goals.objectives import Target
+from yacht_solver._goals.players import lot_of, player_for
 from yacht_solver._play.entries import Entries
-from yacht_solver._play.goal import AVERAGE, GUIDE_LINES, WIN, Goal
+from yacht_solver._play.goal import GUIDE_LINES, Goal
 from yacht_solver._play.position import Position
-from yacht_solver._play.scorecard import Scorecard, checked_card, state_of
-from yacht_solver._play.seating import Seating, next_seat
+from yacht_solver._play.scorecard import Scorecard, checked_card
+from yacht_solver._play.seating import Seating, Standings
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import DiceLike
 from yacht_solver._rules.parts import MAX_SCORE
 from yacht_solver._rules.rules import Rules, model_of
+from yacht_solver._tables.evaluator import states_of
 from yacht_solver._tables.solution import Solution, open_store
 from yacht_tables import Table
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
+    import yacht_solver._advice.explain
+    import yacht_solver._analysis.reviewer
+    import yacht_solver._bulk.values
+    import yacht_solver._duel.cluster
+    import yacht_solver._goals.win
+    import yacht_solver._phrases.tips  # noqa: F401
     from yacht_solver._analysis.grade import Chooser, Grade
-    from yacht_solver._analysis.opponents import Opponent
     from yacht_solver._analysis.policies import Policy
     from yacht_solver._analysis.review import Review
     from yacht_solver._analysis.simulate import Simulation
     from yacht_solver._analysis.stats import Stats
     from yacht_solver._duel.course import DuelSize
-    from yacht_solver._duel.whole import DuelTable, WholeDuel
+    from yacht_solver._duel.whole import DuelTable
+    from yacht_solver._goals.opponents import Opponent
     from yacht_solver._guide.guide import Guide
-    from yacht_solver._play.actions import Action
+    from yacht_solver._play.actions import Action, Option
     from yacht_solver._play.game import AnyGame, Game
-
-_TURNS_KEPT = 128  # The rolls of a turn share their work. Each turn takes some 40 kB.
-_ESTIMATES_KEPT = 16
+    from yacht_solver._tables.learned import Learned
 
 
 def solve(
@@ -76,14 +84,10 @@ class Solver:
     keep 3 3 3
     """
 
-    def __init__(self, solution: Solution) -> None:
+    def __init__(self, solution: Solution, evaluator: Evaluator | None = None) -> None:
         if not isinstance(solution, Solution):
             raise TypeError("Get a Solver from Solver.load(rules) or solve(rules).")
-        self._solution = solution
-        self._advisers = lru_cache(_TURNS_KEPT)(partial(Adviser, solution))
-        # Correcting an estimate takes a moment, and every phone at a table asks for the same one.
-        self._estimates = lru_cache(_ESTIMATES_KEPT)(partial(_corrected, solution))
-        self._standings = lru_cache(_ESTIMATES_KEPT)(partial(_standings, solution, self._advisers))
+        self._solution, self._counsel = solution, Counsel(solution, evaluator)
 
     @classmethod
     def load(
@@ -96,24 +100,32 @@ class Solver:
         verify: bool = False,
         force: bool = False,
         lazy: bool = False,
+        evaluator: Evaluator | None = None,
     ) -> Solver:
         """Open the stored table of a preset, a rule file or a `Rules`, building it if need be.
 
         A large table is checked piece by piece as it is read; `verify` checks it all now.
         `force` builds it again in any case. With `lazy`, and for a huge game, nothing is built
-        yet, and a question about a late card solves only what lies ahead of it.
+        yet, and a question about a late card solves only what lies ahead of it. Rules that have
+        no table go by their `learned` value, which the first question trains if there is none.
+
+        An `evaluator` takes the table's place in advice, games and reviews. Odds, statistics,
+        simulations and guides still need the tables.
         """
         reporter = reporter or Reporter()
         solution = Solution(Rules.load(rules), open_store(cache_dir, reporter), threads, reporter)
-        if verify or force or not (lazy or solution.is_huge):
+        if evaluator is not None:
+            of_type(evaluator, Evaluator, "an evaluator", "Subclass Evaluator")
+        is_put_off = lazy or evaluator or not solution.goes_by_table or solution.is_huge
+        if (verify or force or not is_put_off) and solution.goes_by_table:
             solution.whole_values(verify, force)
-        return cls(solution)
+        return cls(solution, evaluator)
 
     @staticmethod
     def check_reach(card: Scorecard, *others: Scorecard) -> None:
         """Refuse, without solving anything, cards with too much ahead for odds or `stats`."""
         rules = checked_card(card).rules
-        states = [state_of(asking.card_under(rules, each)) for each in (card, *others)]
+        states = states_of(asking.card_under(rules, each) for each in (card, *others))
         check_reach(model_of(rules), states)
 
     @staticmethod
@@ -127,7 +139,7 @@ class Solver:
                 "A sheet doesn't show the spare rolls that each player holds.", "spare"
             )
         goals = {Goal.parse(each) for each in (game.goal, *game.computers.values()) if each}
-        if WIN in goals and len(game.players) == 1:
+        if len(game.players) == 1 and any(goal.needs_rivals for goal in goals):
             raise InputError("Playing to win needs opponents. Add a player, or choose a target.")
         if needs_chances := any(goal.is_chance for goal in goals):
             Solver.check_reach(*game.cards)
@@ -146,7 +158,7 @@ class Solver:
 
     @property
     def expected_score(self) -> float:
-        """The mean final score of optimal play."""
+        """The mean final score of optimal play; with no table, an estimate."""
         return self.value(Scorecard(self.rules))
 
     @property
@@ -157,12 +169,38 @@ class Solver:
 
     @property
     def path(self) -> Path | None:
-        """The table's file, or None if it is only in memory."""
+        """The table's file, or else the learned value's; None if it is only in memory."""
         return self._solution.path
+
+    @property
+    def learned(self) -> Learned:
+        """The value that these rules go by where no table does. If need be, it is trained now."""
+        return self._solution.learning.value().about
+
+    def learn(
+        self, games: int | None = None, seed: int | None = None, force: bool = False
+    ) -> Learned:
+        """Train a value from nothing and store it, unless one is stored and nothing is given here.
+
+        By default it takes about a minute of one core, with the seed 0. A stronger one that is
+        shipped goes on being used.
+        """
+        trained = self._solution.learning.train(games, seed, force)
+        self._counsel = Counsel(self._solution, self._counsel.given_evaluator)
+        return trained
+
+    def is_exact(self, card: Scorecard) -> bool:
+        """Whether this card's value is the true one, and rests on no learned value."""
+        return self._counsel.evaluator.is_exact(asking.card_under(self.rules, card))
+
+    def must_learn(self, card: Scorecard) -> bool:
+        """Whether a question about this card would first have to train a value."""
+        is_ready = self._solution.goes_by_table or self._counsel.evaluator.is_at_hand()
+        return not (is_ready or self.is_exact(card))
 
     def value(self, card: Scorecard) -> float:
         """A card's expected final score before rolling; the points to come if it has no total."""
-        return asking.expected_score(self._solution, asking.card_under(self.rules, card))
+        return self._counsel.worth(asking.card_under(self.rules, card))
 
     def advise(
         self,
@@ -177,28 +215,41 @@ class Solver:
         goal: Goal | str | None = None,
         seat: int | None = None,
         exact: bool = False,
+        announced: str | None = None,
+        whole: bool = False,
     ) -> Advice:
         """Price every option after a roll, for the card given as `filled` or as `card`.
 
         Play for the best average; or for a final score of at least `target`; or to beat the
         `opponents`; or for any `goal`. The opponents play next, in the order given, and `seat`
         may say how many of them began the game first. The best `explain` options get an outlook.
-        With `exact`, a two-player position is solved exactly even if that takes a while.
+        With `exact`, a position against opponents is solved exactly even if that takes a while.
+        Where columns ask, say which cell was `announced`, and if the hand was just rolled `whole`.
         """
-        position = asking.position_of(self.rules, dice, roll, filled, card)
-        chosen = asking.goal_of(goal, target, opponents is not None)
-        seating = asking.seating_of(position.card, opponents, seat, chosen)
-        return self._advice(position, seating, chosen, explain, exact)
+        position = asking.position_of(self.rules, dice, roll, filled, card, announced, whole)
+        player = player_for(asking.goal_of(goal, target, opponents is not None), self._counsel)
+        objective = player.objective
+        seating = objective.seating(position.card, opponents, seat)
+        if exact and objective.insist_on_exact(seating):
+            self._counsel.forget()
+        adviser = player.counsel.adviser(seating, objective)
+        return _explained(player.advise(adviser, position), adviser, position, explain)
 
     def hint(self, game: Game, strategy: Goal | str = "expected", explain: int = 0) -> Advice:
         """Advice on a game's dice, by any `Goal`. Its `best` is what that strategy does."""
-        from yacht_solver._play.game import checked_game
+        position = _play.game.checked_game(game).position
+        asking.card_under(self.rules, position.card)
+        player = player_for(asking.goal_of(strategy, None, True), self._counsel)
+        adviser = player.adviser_in(game)
+        advice = player.advise(adviser, position, lot_of(game))
+        return _explained(advice, adviser, position, explain)
 
-        at, seat = checked_game(game).position, game.players.index(game.player)
-        asking.position_of(self.rules, at.dice, at.roll, None, at.card)  # Are the rules these?
-        goal = asking.goal_of(strategy, None, True)
-        seating = asking.seating_of(at.card, game.opponents(), seat, goal)
-        return self._advice(at, seating, goal, explain, lot=f"{game.seed} {len(game.turns)}")
+    def computer_move(self, game: Game) -> Option:
+        """What the computer player whose turn it is does with its dice."""
+        if game.player not in _play.game.checked_game(game).computers:
+            raise InputError("It is a person's turn. For advice on it, ask for a hint.")
+        asking.card_under(self.rules, game.card())
+        return player_for(Goal.parse(game.computers[game.player]), self._counsel).move_in(game)
 
     def play_on(
         self, game: AnyGame, roll: Callable[[AnyGame], DiceLike | None] | None = None
@@ -207,53 +258,45 @@ class Solver:
 
         `roll` may give the dice, as `SavedGame.computer_dice` does.
         """
-        from yacht_solver._analysis.standings import decided
-
         while game.needs_nobody:
-            if not game.dice:
-                game = game.roll(roll(game) if roll else None)
-            elif (goal := Goal.parse(game.computers[game.player])) != WIN:
-                game = game.play(self.hint(game, goal).best)
+            if game.dice:
+                game = game.play(self.computer_move(game))
             else:
-                at, seat = game.position, game.players.index(game.player)
-                seating = asking.seating_of(at.card, game.opponents(), seat, goal)
-                game = game.play(decided(self._solution, self._advisers, seating, goal, at).best)
+                game = game.roll(roll(game) if roll else None)
         return game
 
     def guide(self, lines: int = GUIDE_LINES) -> Guide:
         """A strategy of at most so many lines that a person can learn. It is found only once."""
-        from yacht_solver._guide.guide import guide_of
-
-        return guide_of(self._solution, lines)
+        return _guide.guide.guide_of(self._solution, lines)
 
     def opponents(self) -> list[Opponent]:
         """A few strategies by plain names, from easy to perfect."""
-        from yacht_solver._analysis.opponents import opponents
-
-        return opponents(self._solution)
+        return _goals.opponents.opponents(self._counsel)
 
     def prepare_strategy(self, strategy: Goal | str) -> None:
         """Find the guide or tune the robot that a strategy needs, or refuse it, before a game."""
-        if (goal := Goal.parse(strategy)).kind == "guide":
-            self.guide()
-        valuer_for(goal, self._solution)
+        player_for(Goal.parse(strategy), self._counsel)
 
     def chance(self, card: Scorecard, target: int) -> float:
         """The best chance, before rolling, of a final score of at least `target`."""
         [card] = asking.cards_with_totals(self.rules, [card])
-        return TargetValuer(self._solution, Goal.reaching(target)).chance(card)
+        return Target(self._solution, whole_number(target, "The target", 0, MAX_SCORE)).chance(card)
 
     def win_chances(self, cards: Iterable[Scorecard]) -> list[float]:
-        """Each card's share of the win, in seat order and before rolling.
+        """The chances of `standings`; among three or more, an estimate is left uncorrected."""
+        cards = asking.cards_with_totals(self.rules, cards)
+        return list(self._counsel.standings(cards, None, at_a_glance=True).chances)
 
-        It is exact for two players where `advise` would be, and otherwise an estimate.
-        """
-        return list(self._standings(asking.cards_with_totals(self.rules, cards)))
+    def standings(self, cards: Iterable[Scorecard], seat: int | None = None) -> Standings:
+        """Who is winning, before `seat` rolls. It is exact where `advise` would be."""
+        cards = asking.cards_with_totals(self.rules, cards)
+        seat = None if seat is None else whole_number(seat, "The seat", 0, len(cards) - 1)
+        return self._counsel.standings(cards, seat, at_a_glance=False)
 
     def prepare(self, cards: Iterable[Scorecard]) -> None:
         """Do now all the slow work that targets and wins will need from these cards on."""
         seating = Seating(asking.cards_with_totals(self.rules, cards))
-        valuer_for(WIN, self._solution).prepare(seating)
+        _goals.win.Win(self._solution).prepare(seating)
 
     def precompute_targets(self, force: bool = False) -> Path | None:
         """Build and store the table that answers every target, and return its file."""
@@ -262,82 +305,53 @@ class Solver:
     @staticmethod
     def duel_size(rules: Rules | FilePath) -> DuelSize:
         """What `precompute_duel` would take, without solving anything."""
-        from yacht_solver._duel.whole import whole_size
-
-        return whole_size(model_of(Rules.load(rules)))
+        return _duel.whole.whole_size(model_of(Rules.load(rules)))
 
     @staticmethod
     def check_duel(rules: Rules | FilePath) -> None:
         """Refuse, without solving anything, a two-player table that the cache folder can't hold."""
-        Solver(
-            Solution(Rules.load(rules), open_store(None, Reporter()), None, Reporter())
-        )._whole_duel()
+        Solution(Rules.load(rules), open_store(None, Reporter()), None, Reporter()).whole_duel()
 
     def precompute_duel(self, cluster: str | None = None, force: bool = False) -> DuelTable:
         """Build and store the whole two-player table, or go on with one that was begun.
 
         `cluster` is the address of a Dask scheduler whose workers share the cache folder.
         """
-        from yacht_solver._duel.cluster import on_cluster
-
-        whole = self._whole_duel()
-        reporter = self._solution.engine.reporter
-        elsewhere = cluster and on_cluster(cluster, self.rules, whole, force, reporter)
-        with elsewhere or nullcontext() as run:
-            table = whole.build(run, force)
-        self._advisers.cache_clear()
-        self._standings.cache_clear()
+        whole, reporter = self._solution.whole_duel(), self._solution.engine.reporter
+        if cluster:
+            with _duel.cluster.on_cluster(cluster, self.rules, whole, force, reporter) as run:
+                table = whole.build(run, force)
+        else:
+            table = whole.build(None, force)
+        self._counsel.forget()
         return table
 
     def review(
         self, game: Game, goal: Goal | str | None = None, *, tips: bool = True
     ) -> list[Review]:
         """Each player's luck and mistakes, judged by `goal`, or else by what they played for."""
-        from yacht_solver._analysis.reviewer import review_game
-        from yacht_solver._play.game import checked_game
-
-        def coach(
-            adviser: Adviser, at: Position, advice: Advice, played: Action
-        ) -> tuple[str, str | None]:
-            from yacht_solver._analysis.explain import outlooks
-            from yacht_solver._phrases.mistakes import habit_of
-
-            kind, tip = habit_of(at.card, played, advice.best), None
-            if tips:
-                both = [
-                    each
-                    for each in advice.options
-                    if each.choice in (advice.best.choice, played.choice)
-                ]
-                tip = self.tip(
-                    at, structs.replace(advice, outlooks=outlooks(adviser, at, both)), played
-                )
-            return kind, tip
-
-        asking.card_under(self.rules, checked_game(game).card())
-        return review_game(self._solution, self._advisers, game, goal, coach)
+        asking.card_under(self.rules, _play.game.checked_game(game).card())
+        coach = _phrases.tips.coach(self._counsel, tips)
+        return _analysis.reviewer.review_game(self._counsel, game, goal, coach)
 
     def tip(self, position: Position, advice: Advice, played: Action) -> str:
         """Why the best move beats one that was `played`. The advice must have explained both."""
-        from yacht_solver._analysis.opponents import stored_guide
-        from yacht_solver._phrases.mistakes import tip_for
+        return _phrases.tips.tip(self._counsel, position, advice, played)
 
-        outlooks = {outlook.option.choice: outlook for outlook in advice.outlooks}
-        if not {played.choice, advice.best.choice} <= outlooks.keys():
-            raise InputError("That move has no outlook in this advice. Raise its explain.")
-        tip = tip_for(position.card, advice, outlooks[played.choice], outlooks[advice.best.choice])
-        if guide := stored_guide(self._solution):
-            action, line = guide.follow(position)
-            if action.choice == advice.best.choice:
-                return f"{tip} The guide says: “{line.text}”"
-        return tip
+    def mistake_kind(self, position: Position, played: Action) -> str | None:
+        """The kind of mistake that a move is by the average, as in `Habit`; None if it is none."""
+        adviser = self._counsel.by_average(asking.card_under(self.rules, position.card))
+        advice, action = adviser.advise(position), position.action(played)
+        if not advice.shortfall(action):
+            return None
+        return _phrases.tips.coach(self._counsel, gives_tips=False)(
+            adviser, position, advice, action
+        )[0]
 
     def stats(self, card: Scorecard | None = None) -> Stats:
         """The exact distribution of the final score when playing for the best average."""
-        from yacht_solver._analysis.stats import exact_stats
-
         card = Scorecard(self.rules) if card is None else asking.card_under(self.rules, card)
-        return exact_stats(self._solution, card)
+        return _analysis.stats.exact_stats(self._solution, card)
 
     def simulate(
         self,
@@ -347,35 +361,28 @@ class Solver:
         against: Sequence[Goal | str] = (),
     ) -> Simulation:
         """Roll whole games with a strategy as in `hint`, alone or against others."""
-        from yacht_solver._analysis.simulate import simulate
-
-        return simulate(self._solution, games, seed, strategy, against)
+        return _analysis.simulate.simulate(self._counsel, games, seed, strategy, against)
 
     def grade(self, strategy: Chooser, games: int = 1000, seed: int = 0) -> Grade:
         """Play games with a function of a `Position`, and price its every decision."""
-        from yacht_solver._analysis.grade import grade
 
         def advise(position: Position) -> Advice:
-            return self._advisers(Seating((position.card,)), AVERAGE).advise(position)
+            return self._counsel.by_average(position.card).advise(position)
 
-        return grade(self.rules, advise, strategy, games, seed)
+        return _analysis.grade.grade(self.rules, advise, strategy, games, seed)
 
     def grade_batch(self, policy: Policy, games: int = 100_000, seed: int = 0) -> Grade:
         """As `grade`, for a function from a dict of arrays to an array of actions.
 
         The dict has the arguments of `option_values`, and an "action_mask" over its columns.
         """
-        from yacht_solver._analysis.policies import grade_batch
-
-        return grade_batch(self._solution, policy, games, seed)
+        return _analysis.policies.grade_batch(self._solution, policy, games, seed)
 
     def sample_moves(
         self, games: int, seed: int = 0, random_share: float = 0.0
     ) -> Iterator[dict[str, NDArray[Any]]]:
         """Positions from optimal play, or with a share of random moves, as pieces of a table."""
-        from yacht_solver._analysis.policies import sample_moves
-
-        return sample_moves(self._solution, games, seed, random_share)
+        return _analysis.policies.sample_moves(self._solution, games, seed, random_share)
 
     def option_values(
         self,
@@ -393,85 +400,47 @@ class Solver:
         the dice whose places are the set bits of k, and the boxes follow. Illegal options are NaN.
         Rules with spare rolls need `spare`: those held at the start of the turn.
         """
-        from yacht_solver._bulk.values import option_values
-
-        return option_values(self._solution, filled, upper, armed, dice, roll, spare)
+        return _bulk.values.option_values(self._solution, filled, upper, armed, dice, roll, spare)
 
     def value_table(self) -> dict[str, NDArray[Any]]:
         """Every state as columns: `filled`, `upper` and `armed` as above, and `points_to_come`."""
-        from yacht_solver._bulk.values import value_table
-
-        return value_table(self._solution)
+        return _bulk.values.value_table(self._solution)
 
     def opening_book(self) -> list[Advice]:
         """Advice for every hand on every roll of the first turn."""
         rolls, hands = range(1, Scorecard(self.rules).rolls + 1), self._solution.model.lattice.hands
         return [self.advise(hand, roll) for roll in rolls for hand in hands]
 
-    def _advice(
-        self,
-        position: Position,
-        seating: Seating,
-        goal: Goal,
-        explain: int,
-        exact: bool = False,
-        lot: str = "",
-    ) -> Advice:
-        if exact and goal == WIN:
-            from yacht_solver._goals.win import WinValuer
-
-            WinValuer(self._solution, WIN).exact_shares(seating, at_any_cost=True)
-            adviser = Adviser(self._solution, seating, WIN)  # A remembered one may be an estimate.
-        else:
-            adviser = self._advisers(seating, AVERAGE if goal.is_like_a_person else goal)
-        if goal.is_like_a_person:
-            from yacht_solver._analysis.opponents import as_played_by
-
-            advice = as_played_by(self._solution, self._advisers, goal, position, lot)
-        elif adviser.exact:
-            advice = adviser.advise(position)
-        else:
-            advice = self._estimates(adviser, seating, position)
-        if explain:
-            from yacht_solver._analysis.explain import outlooks
-
-            best = advice.options[: whole_number(explain, "explain", 0, MAX_SCORE)]
-            advice = structs.replace(advice, outlooks=outlooks(adviser, position, best))
-        return advice
-
-    def _whole_duel(self) -> WholeDuel:
-        if (whole := self._solution.duels.whole) is None:
-            raise InputError("A solver from solve() stores nothing. Get one from Solver.load.")
-        whole.check_room()
-        return whole
-
     def __repr__(self) -> str:
         return f"<Solver for {self.rules.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        solution = self._solution
-        is_kept = solution.store and (self.path or solution.is_huge)
-        folder = solution.store.folder if solution.store and is_kept else None
-        values = None if folder else solution.whole_values().all()
-        return _restore, (self.rules, solution.engine.threads, folder, values)
+        solution, evaluator = self._solution, self._counsel.given_evaluator
+        threads, folder = solution.engine.threads, solution.store and solution.store.folder
+        if evaluator or not solution.model.has_table:
+            return _restore, (self.rules, threads, folder, None, evaluator)
+        if folder and (self.path or solution.is_huge):
+            return _restore, (self.rules, threads, folder, None)
+        return _restore, (self.rules, threads, None, solution.whole_values().all())
 
 
-def _corrected(solution: Solution, adviser: Adviser, seating: Seating, at: Position) -> Advice:
-    from yacht_solver._analysis.standings import corrected
-
-    return corrected(solution, adviser, seating, at)
-
-
-def _standings(solution: Solution, advisers: Advisers, cards: tuple[Scorecard, ...]) -> list[float]:
-    from yacht_solver._analysis.standings import win_chances
-
-    return win_chances(solution, advisers, cards, next_seat([len(c.open_boxes) for c in cards]))
+def _explained(advice: Advice, adviser: Adviser, position: Position, count: int) -> Advice:
+    if not count:
+        return advice
+    best = advice.options[: whole_number(count, "explain", 0, MAX_SCORE)]
+    return structs.replace(advice, outlooks=_advice.explain.outlooks(adviser, position, best))
 
 
-def _restore(rules: Rules, threads: int | None, folder: Path | None, values: Any) -> Solver:
+def _restore(
+    rules: Rules,
+    threads: int | None,
+    folder: Path | None,
+    values: Any,
+    evaluator: Evaluator | None = None,
+) -> Solver:
     """A stored table is opened again, not copied, so processes share its memory."""
     if folder:
-        return Solver.load(rules, threads=threads, cache_dir=folder)
+        return Solver.load(rules, threads=threads, cache_dir=folder, evaluator=evaluator)
     solution = Solution(rules, None, threads, Reporter())
     solution.adopt(Table({"values": values}))
     return Solver(solution)

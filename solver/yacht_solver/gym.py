@@ -54,6 +54,7 @@ class _Table:
         if render_mode not in (None, "ansi", "human"):
             raise InputError(f"render_mode can't be {quoted(render_mode)}. Give ansi or human.")
         self.rules = rules = Rules.load(rules)
+        model_of(rules).check_only_gains()
         self.batch, self._has_regret, self._has_bits = Batch(rules, count), regret, filled_bits
         self.legal = np.zeros((count, self.batch.actions), np.int8)
         law = model_of(rules).law

@@ -23,7 +23,15 @@ BLOCK = 2**16
 
 Arrays = Mapping[str, np.ndarray]
 
-_DTYPES = {"F64": "<f8", "I64": "<i8", "I32": "<i4", "U16": "<u2", "U8": "u1"}
+_DTYPES = {
+    "F64": "<f8",
+    "F32": "<f4",
+    "F16": "<f2",
+    "I64": "<i8",
+    "I32": "<i4",
+    "U16": "<u2",
+    "U8": "u1",
+}
 _MAX_HEADER = 2**24
 _SMALL = 2**23  # Up to this size, reading and checking a whole table takes a few milliseconds.
 _SEAL = b'"header_crc32":"%08x"'

@@ -3,7 +3,16 @@
 import asyncio
 import time
 
-from yacht_solver import Answer, Game, GameEntry, History, Question, ReviewAnswer
+from yacht_solver import (
+    Answer,
+    Game,
+    GameEntry,
+    History,
+    Question,
+    ReviewAnswer,
+    Sheet,
+    Solver,
+)
 from yacht_web import api_types as types
 from yacht_web.moves import Move
 from yacht_web.routes import MAX_UPLOAD, Routes
@@ -34,8 +43,7 @@ def score(site: Site, body: types.ScoreQuestion) -> types.Payouts:
 @routes.add("GET", "/api/rules")
 def presets(site: Site) -> types.Presets:
     """The built-in rule sets."""
-    keys = types.Preset.__struct_fields__
-    return types.Presets([types.Preset(*(getattr(r, key) for key in keys)) for r in site.presets])
+    return types.Presets([types.Preset.of(rules) for rules in site.presets])
 
 
 @routes.add("GET", "/api/games")
@@ -47,16 +55,23 @@ def games(site: Site) -> types.GameList:
 @routes.add("POST", "/api/games", saves=True)
 def start_game(site: Site, body: types.NewGame) -> types.GameState:
     """Start a game."""
-    return types.GameState.of(site.games.start(body.game(site.solvers.rules(body.rules))))
+    game = body.game(site.solvers.rules(body.rules))
+    if game.keeping != "scores" and game.hints != "never":  # A program will ask for advice next.
+        Solver.check_game(game)
+        site.solves.run(lambda: site.solver(game.rules).value(game.card()))
+    return types.GameState.of(site.games.start(game))
 
 
 @routes.add("POST", "/api/games/import", saves=True, max_body=MAX_UPLOAD)
 def import_game(site: Site, body: types.RecordToSave) -> types.GameState:
-    """Save a record or a score sheet as a game."""
-    game, notices = _read(site, body)
-    state = types.GameState.of(
-        site.games.take_in(game.with_spares(body.spare) if body.spare else game)
-    )
+    """Save a record or a score sheet as a game. Of a pad's games, the last is returned."""
+    sheet, notices = _read(site, body)
+    games = sheet.played.values()
+    *earlier, game = (each.with_date(body.date) if body.date else each for each in games)
+    game = game.with_spares(body.spare) if body.spare else game
+    for each in earlier:
+        site.games.take_in(each)
+    state = types.GameState.of(site.games.take_in(game, body.record.encode()))
     state.notices += notices
     return state
 
@@ -78,6 +93,12 @@ def delete_game(site: Site, game_id: str) -> types.Deleted:
 def restore_game(site: Site, game_id: str) -> types.GameState:
     """Bring back a game that was deleted."""
     return types.GameState.of(site.games.restore(game_id))
+
+
+@routes.add("POST", "/api/games/{game_id}/again", saves=True)
+def play_again(site: Site, game_id: str) -> types.GameState:
+    """The evening's next game, which the next player begins. One that is under way is joined."""
+    return types.GameState.of(site.games.again(game_id))
 
 
 @routes.add("POST", "/api/games/{game_id}/moves", saves=True)
@@ -102,7 +123,7 @@ async def version(site: Site, game_id: str, after: str | None = None) -> types.V
 def game_advice(site: Site, game_id: str) -> Answer:
     """Advice on the dice on the table, by the game's goal."""
     game = site.games.open(game_id).game
-    return Answer.of(site.games.advice(game), player=game.player)
+    return Answer.of(site.games.sitting.advice(game), player=game.player)
 
 
 @routes.add("GET", "/api/games/{game_id}/outlook")
@@ -127,20 +148,39 @@ def game_review(site: Site, game_id: str, goal: str | None = None) -> types.Revi
 @routes.add("POST", "/api/review", max_body=MAX_UPLOAD)
 def review(site: Site, body: types.RecordToReview) -> types.Reviews:
     """Review a record without saving it."""
-    game, notices = _read(site, body)
-    return _reviews(site, game, body.goal, notices)
+    sheet, notices = _read(site, body)
+    return _reviews(site, [*sheet.played.values()][-1], body.goal, notices)
 
 
 @routes.add("GET", "/api/history")
-def history(site: Site, rules: str | None = None, player: str | None = None) -> History:
-    """The saved games, and how each player is doing."""
-    only = site.rules(rules) if rules else None
-    return History.load(only, player, solvers=site.solvers, reporter=Notes(site.solves))
+def history(
+    site: Site,
+    rules: str | None = None,
+    player: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    period: str | None = None,
+    rank: str | None = None,
+) -> History:
+    """The saved games, and how each player is doing.
+
+    A `period` is evening, month or year, and players `rank` by wins, points or mean.
+    """
+    return History.load(
+        site.rules(rules) if rules else None,
+        player,
+        solvers=site.solvers,
+        reporter=Notes(site.solves),
+        since=since,
+        until=until,
+        period=period,
+        rank=rank or "wins",
+    )
 
 
-def _read(site: Site, given: types.Record) -> tuple[Game, list[str]]:
+def _read(site: Site, given: types.Record) -> tuple[Sheet, list[str]]:
     notes, rules = Notes(site.solves), site.solvers.rules(given.rules)
-    return Game.from_bytes(given.record.encode(), default_rules=rules, reporter=notes), notes.lines
+    return Sheet.from_bytes(given.record.encode(), default_rules=rules, reporter=notes), notes.lines
 
 
 def _reviews(site: Site, game: Game, goal: str | None, notices: list[str]) -> types.Reviews:

@@ -3,10 +3,12 @@
 import secrets
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from yacht_solver import (
     Box,
+    Column,
+    Difference,
     ExtraYahtzee,
     Game,
     GameEntry,
@@ -45,8 +47,8 @@ class Payouts(Struct):
     bonus: dict[str, int]
 
 
-class Preset(Struct):
-    """A built-in rule set."""
+class Preset(Struct, omit_defaults=True):
+    """A built-in rule set. The last three keys are given only where they are used."""
 
     name: str
     title: str
@@ -58,6 +60,14 @@ class Preset(Struct):
     spare_rolls: SpareRolls | None
     boxes: tuple[Box, ...]
     colors: tuple[tuple[int, ...], ...]
+    counted: int | None = None
+    difference: Difference | None = None
+    columns: tuple[Column, ...] | None = None
+
+    @staticmethod
+    def of(rules: Rules) -> "Preset":
+        always = Preset.__struct_fields__[: -len(Preset.__struct_defaults__)]
+        return Preset(*(getattr(rules, key) for key in always), **rules.column_keys)
 
 
 class Presets(Struct):
@@ -95,6 +105,7 @@ class Record(Struct, forbid_unknown_fields=True):
 
 class RecordToSave(Record):
     spare: list[int] = []  # For a sheet: each player's spare rolls.
+    date: str | None = None
 
 
 class RecordToReview(Record):
@@ -115,8 +126,8 @@ class Seat(Struct):
 class GameState(Struct):
     """`player` is to move. `dice` is null until they are rolled, and `roll` counts the rolls made.
 
-    `actions` lists the keeps and boxes that are legal now, each ready to be sent as a move.
-    `undo` says what an undo would take back.
+    `actions` lists all that is legal now, each ready to be sent as a move. `undo` says what an
+    undo would take back. `announced` is given only where a column is announced.
     """
 
     id: str
@@ -133,6 +144,7 @@ class GameState(Struct):
     keeping: str
     undo: str | None
     notices: list[str] = []
+    announced: str | UnsetType | None = UNSET
 
     @staticmethod
     def of(saved: SavedGame) -> "GameState":
@@ -146,7 +158,7 @@ class GameState(Struct):
             player=None if game.is_over else game.player,
             roll=game.position.roll if game.dice else len(game.rolls),
             dice=game.dice,
-            kept=game.keeps[-1] if game.keeps else (),
+            kept=game.kept,
             actions=[
                 {"action": each.action, "dice" if each.action == "keep" else "box": each.choice}
                 for each in game.legal_actions()
@@ -155,18 +167,21 @@ class GameState(Struct):
             keeping=game.keeping,
             undo=undo_text(saved),
             notices=game.rules.warnings,
+            announced=game.announced if any(c.announce for c in game.rules.columns) else UNSET,
         )
 
 
 class GameOutlook(Struct):
     """In seat order, and as the cards stand between turns. `chances` to win are estimates.
 
-    They are null for one player, and where they would need a long solve.
+    They are null for one player, and where they would need a long solve. `exact` is false if an
+    expected score rests on a learned value.
     """
 
     version: str
     expected: list[float]
     chances: list[float] | None
+    exact: bool = True
 
 
 class Version(Struct):

@@ -1,5 +1,6 @@
 """From a request to its handler, and from the result or the error to a response."""
 
+import errno
 import inspect
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -17,10 +18,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
 from yacht_solver import InputError, Refusal
+from yacht_solver.phrases import said
 from yacht_web import api, assets, openapi
 from yacht_web.api_types import Progress
-from yacht_web.errors import PendingError, StatusError
+from yacht_web.errors import DeletedError, PendingError, StatusError
 from yacht_web.guard import HEADERS, Guard
+from yacht_web.languages import ENGLISH, cookie_for, language_for
 from yacht_web.pages import (
     adviser,
     guide,
@@ -64,18 +67,22 @@ class App:
                 lasts = is_asset and message["status"] == 200
                 caching = "private, max-age=31536000, immutable" if lasts else "no-cache"
                 MutableHeaders(scope=message).update({**HEADERS, "cache-control": caching})
+                if is_for_people and (cookie := cookie_for(request)):
+                    MutableHeaders(scope=message).append("set-cookie", cookie)
             await send(message)
 
         is_asset = scope["path"].startswith(assets.ADDRESS)
         scope["app"] = self  # The router then raises its 404s and 405s, for us to word.
         request = Request(scope, receive)
-        try:
-            answer = (self._guard and self._guard.check(request)) or self._router
-            await answer(scope, receive, send_guarded)
-        except ClientDisconnect:
-            pass
-        except (InputError, StatusError, PendingError, HTTPException, OSError) as error:
-            await _unanswered(request, error)(scope, receive, send_guarded)
+        is_for_people = not _wants_json(request)
+        with (language_for(request) if is_for_people else ENGLISH).spoken():
+            try:
+                answer = (self._guard and self._guard.check(request)) or self._router
+                await answer(scope, receive, send_guarded)
+            except ClientDisconnect:
+                pass
+            except (InputError, StatusError, PendingError, HTTPException, OSError) as error:
+                await _unanswered(self._site, request, error)(scope, receive, send_guarded)
 
     def _endpoint(self, route: Route) -> Callable[[Request], Awaitable[Response]]:
         parameters = inspect.signature(route.handler).parameters
@@ -106,7 +113,9 @@ class App:
 
 
 async def _body(request: Request, limit: int) -> bytes:
-    too_big = StatusError(413, f"That is over the limit of {limit:,} bytes. Send less.")
+    too_big = StatusError(
+        413, said("That is over the limit of {limit:,} bytes. Send less.", limit=limit)
+    )
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_big
     body = bytearray()
@@ -131,25 +140,41 @@ def _json(document: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(document), status, media_type="application/json")
 
 
-def _unanswered(request: Request, error: Exception) -> Response:
-    path = request.scope["path"]
-    wants_json = path.startswith("/api") or path == "/openapi.json"
+def _wants_json(request: Request) -> bool:
+    path: str = request.scope["path"]
+    return path.startswith("/api") or path == "/openapi.json"
+
+
+def _unanswered(site: Site, request: Request, error: Exception) -> Response:
+    path, wants_json = request.scope["path"], _wants_json(request)
     if isinstance(error, PendingError):
         if wants_json:
             return _json(Progress(error.progress), 202)
-        return page("waiting", status=202, task=error.task, progress=error.progress)
+        shown: dict[str, Any] = {"task": error.task, "progress": error.progress}
+        return page("waiting", status=202, **shown, **_rules_asked_for(site, request))
 
     status, message = _status_and_message(error)
     if wants_json:
         asker = getattr(request.state, "id", msgspec.UNSET)
         response = _json(Refusal(id=asker, error=message), status)
+    elif status in (401, 403):
+        response = page("problem", status=status, message=message, is_stranger=True)
     else:
-        response = page("problem", status=status, message=message, is_stranger=status in (401, 403))
+        deleted = error.game_id if isinstance(error, DeletedError) else None
+        shown = {"message": message, "is_stranger": False, "deleted": deleted}
+        response = page("problem", status=status, **shown, **_rules_asked_for(site, request))
     if status == 405:
         response.headers["allow"] = ", ".join(_methods_of(path))
     if status == 401:
         response.headers["www-authenticate"] = "Bearer"
     return response
+
+
+def _rules_asked_for(site: Site, request: Request) -> dict[str, Any]:
+    """So that the links of a page that stands in for another keep its rules."""
+    with suppress(InputError, KeyError):
+        return {"rules": site.rules(request.query_params["rules"])}
+    return {}
 
 
 def _methods_of(path: str) -> list[str]:
@@ -164,6 +189,13 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
     if isinstance(error, StatusError):
         return error.status, str(error)
     if isinstance(error, HTTPException):
-        return error.status_code, f"{error.detail}. Check the address, and the method."
-    cause = getattr(error, "strerror", None) or error
-    return 507, f"That could not be saved ({cause}). Free some disk space, and try again."
+        cause = said("Not Found") if error.status_code == 404 else error.detail
+        return error.status_code, said("{cause}. Check the address, and the method.", cause=cause)
+    is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return 507, said(
+        "That could not be saved ({cause}). {remedy}, and try again.",
+        cause=getattr(error, "strerror", None) or error,
+        remedy=said("Free some disk space")
+        if is_full
+        else said("Check that the data folder can be written to"),
+    )

@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from yacht_solver import Game, InputError
 from yacht_solver.phrases import shown
-from yacht_web.sight import card_seen, play_seen, turn_seen
 
 Dice = list[int] | str
 
@@ -17,25 +16,13 @@ class BaseMove(Struct, tag_field="action", kw_only=True, forbid_unknown_fields=T
     def made_in(self, game: Game) -> Game:
         return game
 
-    def relies_on(self, game: Game) -> set[str]:
-        """The parts of `sight_of(game)` that give this move its meaning."""
-        return set()
-
-
-class _WithDice(BaseMove):
-    def relies_on(self, game: Game) -> set[str]:
-        return {turn_seen(game)}
-
 
 class _OnEntry(BaseMove):
     player: str
     box: str
 
-    def relies_on(self, game: Game) -> set[str]:
-        return {card_seen(game, self.player)}
 
-
-class Roll(_WithDice, tag="roll"):
+class Roll(BaseMove, tag="roll"):
     """Real dice: all, or just the rerolled.
 
     `final` dice are all that is known of a turn; where rolls can be spare, `spare` are then left.
@@ -49,7 +36,7 @@ class Roll(_WithDice, tag="roll"):
         return game.roll(self.dice, final=self.final, spare=self.spare)
 
 
-class Keep(_WithDice, tag="keep"):
+class Keep(BaseMove, tag="keep"):
     """Keep these dice, and reroll the rest."""
 
     dice: Dice
@@ -58,24 +45,46 @@ class Keep(_WithDice, tag="keep"):
         return game.keep(self.dice)
 
 
-class Score(_WithDice, tag="score"):
+class Score(BaseMove, tag="score"):
     """Fill a box with the dice on the table. `served` says that final dice were the first roll.
 
+    Where later rolls pay more than the last too, their `points` say which roll they were.
     With a `player`, it is refused unless the dice are theirs.
     """
 
     box: str
     served: bool = False
     player: str | None = None
+    points: int | None = None
 
     def made_in(self, game: Game) -> Game:
         if self.player and game.find_player(self.player) != game.player:
             raise InputError(
-                f"Those dice are {shown(game.player)}'s. Pick a box in that column, or undo them."
+                "Those dice are {player}'s. Pick a box in that column, or undo them.",
+                player=shown(game.player),
             )
         if self.served and game.final_only:
+            box = game.position.cell_named(self.box)
+            if game.rules.column_of(box).announce:
+                return game.fill(box, game.card().points(game.position.dice, 1).get(box))
             game = game.undo().out_of_turn(game.player).roll(game.dice)
-        return game.fill(self.box)
+        return game.fill(self.box, self.points)
+
+
+class Announce(BaseMove, tag="announce"):
+    """After the first roll, say that the turn will end in this cell."""
+
+    box: str
+
+    def made_in(self, game: Game) -> Game:
+        return game.announce(self.box)
+
+
+class Take(_OnEntry, tag="take"):
+    """Fill a box with the dice on the table, which were this player's after all."""
+
+    def made_in(self, game: Game) -> Game:
+        return game.with_dice_of(self.player).fill(self.box)
 
 
 class Write(BaseMove, tag="write"):
@@ -91,9 +100,6 @@ class Write(BaseMove, tag="write"):
         extra = self.extra_yahtzee
         return game.write(self.box, self.points, extra, spare=self.spare, player=self.player)
 
-    def relies_on(self, game: Game) -> set[str]:
-        return {card_seen(game, self.player) if self.player else turn_seen(game)}
-
 
 class Undo(BaseMove, tag="undo"):
     """Take back the last step that a person took, be it a move or a correction."""
@@ -101,11 +107,8 @@ class Undo(BaseMove, tag="undo"):
     def made_in(self, game: Game) -> Game:
         return game.undo_move()  # A saved game knows better: see `SavedGame.undone`.
 
-    def relies_on(self, game: Game) -> set[str]:
-        return {play_seen(game)}
 
-
-class Hint(_WithDice, tag="hint"):
+class Hint(BaseMove, tag="hint"):
     """Note that advice was seen, so that this choice won't count as skill."""
 
     def made_in(self, game: Game) -> Game:
@@ -177,15 +180,22 @@ class Swap(_OnEntry, tag="swap"):
     def made_in(self, game: Game) -> Game:
         return game.swap(self.player, self.box, self.to, self.to_box)
 
-    def relies_on(self, game: Game) -> set[str]:
-        return {card_seen(game, self.player), card_seen(game, self.to)}
-
 
 class Clear(_OnEntry, tag="clear"):
     """Open a box again."""
 
     def made_in(self, game: Game) -> Game:
         return game.erase(self.player, self.box)
+
+
+class Spare(BaseMove, tag="spare"):
+    """Correct the spare rolls that a player's last turn was said to leave."""
+
+    player: str
+    spare: int
+
+    def made_in(self, game: Game) -> Game:
+        return game.correct_spare(self.player, self.spare)
 
 
 class Rename(BaseMove, tag="rename"):
@@ -198,10 +208,19 @@ class Rename(BaseMove, tag="rename"):
         return game.rename(self.player, self.name)
 
 
+class Date(BaseMove, tag="date"):
+    """Change the day that the game was played, as YYYY-MM-DD."""
+
+    date: str
+
+    def made_in(self, game: Game) -> Game:
+        return game.with_date(self.date)
+
+
 class GoOn(BaseMove, tag="go"):
     """Only let computer players move and virtual dice roll, as they do after every move."""
 
 
 Move = (
     Roll | Keep | Score | Write | Undo | Hint | Advise | KeepBy | Turn | Fix | Give | Swap | Clear
-) | (Rename | GoOn)
+) | (Announce | Take | Spare | Rename | Date | GoOn)

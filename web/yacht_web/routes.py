@@ -45,5 +45,5 @@ def number_in(text: str) -> int | None:
     if not text.strip():
         return None
     if not (text.strip().isdecimal() and len(text) < 20):
-        raise InputError(f"'{shown(text[:40])}' is not a whole number. Use only digits.")
+        raise InputError("'{text}' is not a whole number. Use only digits.", text=shown(text[:40]))
     return int(text)

@@ -22,10 +22,17 @@ class Server:
     """It listens from the moment that it is made, and answers once it is `run`."""
 
     def __init__(
-        self, rules: Rules, port: int, lan: bool, reporter: Reporter, *, new_token: bool = False
+        self,
+        rules: Rules | None,
+        port: int,
+        lan: bool,
+        reporter: Reporter,
+        *,
+        new_token: bool = False,
     ) -> None:
         self._socket = _listening("0.0.0.0" if lan else _LOOPBACK, port)
-        self._rules, self._site = rules, Site(rules, Solves(reporter))
+        self._site = Site(rules, Solves(reporter))
+        self._rules = self._site.rules(None)
         self.port: int = self._socket.getsockname()[1]
         self.token = lasting_token(new_token, reporter) if lan else None
         self.address = _network_address() if lan else _LOOPBACK

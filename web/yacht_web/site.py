@@ -1,9 +1,9 @@
 """What every request shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
 
-from yacht_solver import InputError, Job, Reporter, Rules, Solver, Solvers
+from yacht_solver import InputError, Intake, Job, Language, Reporter, Rules, Solver, Solvers
 from yacht_web.games import Games
 from yacht_web.solves import QUICK_SECONDS, Solves
 
@@ -13,10 +13,13 @@ _written_rules = lru_cache(16)(partial(Rules.from_toml, files=False))
 
 
 class Site:
-    def __init__(self, rules: Rules, solves: Solves) -> None:
-        self.solves = solves
-        self.solvers = Solvers(rules, reporter=self.solves, files=False)
+    """With no `rules` of its own, it offers each visitor the game of their language."""
+
+    def __init__(self, rules: Rules | None, solves: Solves) -> None:
+        self.solves, self._has_own_rules = solves, rules is not None
+        self.solvers = Solvers(rules or Rules.load(), reporter=self.solves, files=False)
         self.games = Games(self.solvers, self.solves)
+        self.intakes: dict[str, Intake] = {}  # Backups that are being restored.
         self.is_stopping: Callable[[], bool] = lambda: False
 
     @cached_property
@@ -29,9 +32,15 @@ class Site:
             return self.solvers.rules(text)
         if len(text) > MAX_RULES_TEXT:
             raise InputError(
-                f"These rules are over {MAX_RULES_TEXT:,} characters. Leave out their comments."
+                "These rules are over {limit:,} characters. Leave out their comments.",
+                limit=MAX_RULES_TEXT,
             )
         return _written_rules(text)
+
+    def rules_in(self, fields: Mapping[str, str]) -> Rules:
+        """An address that holds a card or dice means the same in every language."""
+        is_bare = not self._has_own_rules and fields.keys() <= {"lang"}
+        return self.rules(Language.now().game if is_bare else fields.get("rules"))
 
     def solver(self, rules: Rules) -> Solver:
         return self.solvers.solver(rules)

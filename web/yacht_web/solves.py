@@ -4,11 +4,12 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from queue import SimpleQueue
 from typing import TypeVar
 
 from yacht_solver import InputError, Job, Reporter
+from yacht_solver.phrases import said
 from yacht_web.errors import PendingError, StatusError
 
 Result = TypeVar("Result")
@@ -25,10 +26,13 @@ class _Thread(threading.local):
     work: Work | None = None  # What a request is doing, if that may be put off.
     is_background = False
     is_in_a_hurry = False
+    can_lack_the_bonus = False
 
 
 class Solves(Reporter):
     """The library says what it is about to solve, so no page has to know what will be slow."""
+
+    is_on_a_phone = False
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter, self._thread, self._lock = reporter, _Thread(), threading.Lock()
@@ -59,6 +63,19 @@ class Solves(Reporter):
         finally:
             self._thread.is_in_a_hurry = False
 
+    @contextmanager
+    def not_waiting_for_the_bonus(self) -> Iterator[None]:
+        """Until its table is built, which begins now, advice comes without its chance."""
+        self._thread.can_lack_the_bonus = True
+        try:
+            yield
+        finally:
+            self._thread.can_lack_the_bonus = False
+
+    def unasked(self) -> AbstractContextManager[None]:
+        """For figures that nobody has asked for. A server has the time to work them out."""
+        return nullcontext()
+
     def start(self, key: Hashable, work: Work) -> None:
         with self._lock:
             if key in self._waiting:
@@ -73,9 +90,11 @@ class Solves(Reporter):
     def plan(self, job: Job) -> None:
         if job.seconds > MAX_SECONDS or job.size > MAX_SIZE:
             raise InputError(
-                f"{job.task} is too big a job for a shared server: about {job.seconds:,.0f} s of "
-                f"work and {job.size / 1e6:,.0f} MB. Use fewer boxes, or solve it first with "
-                "yacht precompute."
+                "{task} is too big a job for a shared server: about {seconds:,.0f} s of work and "
+                "{size:,.0f} MB. Use fewer boxes, or solve it first with yacht precompute.",
+                task=job.task,
+                seconds=job.seconds,
+                size=job.size / 1e6,
             )
         if self._thread.is_background:
             self._under_way = job.key, 0.0
@@ -86,8 +105,17 @@ class Solves(Reporter):
         if job.seconds + job.warm_up < QUICK_SECONDS or self._thread.work is None:
             return
         if cause := self._failed.pop(job.key, None):
-            raise StatusError(500, f"{job.task} failed: {cause}. Try again, or use fewer boxes.")
+            raise StatusError(
+                500,
+                said(
+                    "{task} failed: {cause}. Try again, or use fewer boxes.",
+                    task=job.task,
+                    cause=cause,
+                ),
+            )
         self.start(job.key, self._thread.work)
+        if job.kind == "bonus" and self._thread.can_lack_the_bonus:
+            raise InputError(f"{job.task} has begun. Ask again soon.")
         under_way, fraction = self._under_way
         raise PendingError(job.task, min(fraction, 0.99) if under_way == job.key else 0.0)
 

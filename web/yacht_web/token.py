@@ -18,7 +18,7 @@ class _Stored(msgspec.Struct):
 def lasting_token(renew: bool, reporter: Reporter) -> str:
     path = SavedGame.folder().parent / "token.json"
     if not renew:
-        with suppress(OSError, ValueError):
+        with suppress(OSError, UnicodeError, msgspec.DecodeError):
             token = msgspec.json.decode(path.read_bytes(), type=_Stored).token
             path.chmod(0o600)
             return token

@@ -7,7 +7,7 @@ import click
 from yacht_cli.card_flags import GivenCard, card_flags
 from yacht_cli.flags import chosen_goal, is_given, json_flag, load_solver, target_flag
 from yacht_cli.show_advice import options_table, outlooks_text
-from yacht_cli.terminal import say, say_json
+from yacht_cli.terminal import say, say_json, wrapped
 from yacht_solver import Goal, InputError, Solver
 from yacht_solver.phrases import goal_note, roll_text, sentence, spaced
 
@@ -18,6 +18,8 @@ _EXPLAINED = 3
 @click.argument("dice", nargs=-1)
 @click.option("--roll", type=int, metavar="N", help="The roll just made.  [default: 1]")
 @click.option("--rerolls", type=int, metavar="N", help="Or: the rerolls left.")
+@click.option("--announced", metavar="CELL", help="The cell that was announced in this turn.")
+@click.option("--whole", is_flag=True, help="All the dice were just rolled, for a thrown column.")
 @card_flags
 @target_flag
 @click.option("--win", is_flag=True, help="Play to beat the other players on --card.")
@@ -28,7 +30,7 @@ _EXPLAINED = 3
     metavar="CARD",
     help='Play to beat this card: "ones=3,chance=22" or "open=ss,y score=253". Repeat for more.',
 )
-@click.option("--exact", is_flag=True, help="With two players: solve exactly, even if it is slow.")
+@click.option("--exact", is_flag=True, help="With --win: solve exactly, even if it is slow.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Show N options.  [default: 5]")
 @click.option("--all", "show_all", is_flag=True, help="Show every option.")
 @click.option("--explain", is_flag=True, help="Show where the best moves lead this turn.")
@@ -38,6 +40,8 @@ def advise(
     dice: tuple[str, ...],
     roll: int | None,
     rerolls: int | None,
+    announced: str | None,
+    whole: bool,
     target: int | None,
     win: bool,
     rivals: tuple[str, ...],
@@ -58,6 +62,7 @@ def advise(
       yacht advise 55512 --open fives,chance --upper 48 --score 180 --yahtzee 0
       yacht advise 44126 --card scores.xlsx --player Ann --win
       yacht advise 33444 --open ss,y --score 210 --opponent "open=ss,y score=253"
+      yacht advise 556666 --rules yamb --filled ones@down=3,sixes@free=24
     """
     if from_stdin:
         _answer_stdin(card_options["rules_source"])
@@ -69,13 +74,15 @@ def advise(
     roll = rules.parse_roll(roll, rerolls, default=recorded_roll, prefix="--", spare=spare)
     win = win or bool(rivals)
     if exact and not win:
-        raise InputError("--exact only goes with --win; all other advice is exact. Drop it.")
+        raise InputError(
+            "--exact only goes with --win; all other advice is as exact as it can be. Drop it."
+        )
     goal = chosen_goal(win, target) or Goal()
     opponents, seat = given.opponents(rivals) if win else ([], None)
     if goal.is_chance:
         Solver.check_reach(card, *opponents)
 
-    explained = (top or _EXPLAINED) * explain
+    explained = (top or _EXPLAINED) if explain else 0
     advice = load_solver(rules).advise(
         hand,
         roll,
@@ -85,6 +92,8 @@ def advise(
         seat=seat,
         explain=explained,
         exact=exact,
+        announced=announced or given.announced,
+        whole=whole or given.is_whole(hand, roll),
     )
     if as_json:
         from yacht_solver import Answer
@@ -96,12 +105,12 @@ def advise(
     say(f"{given.title}, {roll_text(card, roll)}: {spaced(hand)}\n")
     say(sentence(rules, advice), bold=True)
     for note in filter(None, (card.joker_note(hand), goal_note(advice))):
-        say(note)
+        say(wrapped(note, indent=0) if advice.error else note)
     say(f"\n{options_table(rules, advice, shown)}")
     if len(advice.options) > shown:
         say(f"  ({len(advice.options) - shown} more with --all)")
     if explain:
-        say(outlooks_text(rules, advice))
+        say(outlooks_text(card, advice))
     if advice.basis == "to_come":
         say("\nThese are the points still to come. Add --score to see final scores.")
 

@@ -7,8 +7,8 @@ import click
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, file_name, say, say_json, table, tell, wrapped
-from yacht_solver import Guide, InputError, atomic_write
-from yacht_solver.phrases import GUIDE_PARTS, guide_score
+from yacht_solver import Guide, InputError, Language, atomic_write
+from yacht_solver.phrases import GUIDE_PARTS, figure, guide_score, guide_title, said
 
 _FORMS = {".html": "html", ".htm": "html", ".md": "md"}
 
@@ -26,6 +26,7 @@ _FORMS = {".html": "html", ".htm": "html", ".md": "md"}
     "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write a page: .html or .md."
 )
 @click.option("--force", is_flag=True, help="Replace that file if it exists.")
+@click.option("--lang", "code", metavar="CODE", help="de, sv, fr, es or hr, in place of English.")
 @rules_flag
 @threads_flag
 @json_flag
@@ -33,6 +34,7 @@ def guide(
     lines: int,
     output: Path | None,
     force: bool,
+    code: str | None,
     rules_source: str | None,
     threads: int | None,
     as_json: bool,
@@ -42,19 +44,29 @@ def guide(
     \b
     Examples:
       yacht guide
-      yacht guide --rules yatzy --lines 20 --output yatzy.html
+      yacht guide --rules yatzy --lang sv --output yatzy.html
     """
     if output:
         if output.suffix.lower() not in _FORMS:
             raise InputError(f"Can't tell the form of {str(output)!r}. End it in .html or .md.")
         check_output(output, force)
-    found = load_solver(load_rules(rules_source), threads).guide(lines)
+    if (language := Language.of(code or "en")) is None:
+        codes = ", ".join(each.code for each in Language.all())
+        raise InputError(f"There is no guide in {code!r}. Choose one of {codes}.")
+    solver = load_solver(load_rules(rules_source), threads)
+    solver.guide(lines)  # Any wait is told of in English, like the rest of the terminal.
+    with language.spoken():
+        _give(solver.guide(lines), output, as_json)
+    if output:
+        tell(f"Wrote the guide to {file_name(output)}")
+
+
+def _give(found: Guide, output: Path | None, as_json: bool) -> None:
     if output:
         from yacht_web import guide_page
 
         with atomic_write(output) as file:
             file.write(guide_page(found, _FORMS[output.suffix.lower()]).encode())
-        tell(f"Wrote the guide to {file_name(output)}")
     if as_json:
         keys = ("lines", "usual", "notes", "expected_score", "standard_error", "loss")
         say_json({"rules": found.rules.name, **{key: getattr(found, key) for key in keys}})
@@ -65,16 +77,20 @@ def guide(
 
 
 def _show(guide: Guide) -> None:
-    say(f"A guide to {guide.rules.title}", bold=True)
+    say(guide_title(guide), bold=True)
     say(wrapped(guide_score(guide), indent=0))
     say("\n" + wrapped(" ".join(guide.notes), indent=0))
     for part, heading in GUIDE_PARTS.items():
         lines = [(number, line) for number, line in enumerate(guide.lines, 1) if line.part == part]
         if lines:
-            say(f"\n    worth  {heading}", bold=True)
+            say(f"\n{said('worth'):>9}  {said(heading)}", bold=True)
         for number, line in lines:
-            worth = "" if line.worth is None else f"{line.worth:.2f}"
+            worth = "" if line.worth is None else figure(line.worth, ".2f")
             say(f"{number:>3} {worth:>5}  {wrapped(line.text, indent=11).lstrip()}")
     if guide.usual:
-        say("\nUsual scores", bold=True)
-        say(table([[clipped(box.label, 60), guide.usual[box.name]] for box in guide.rules.boxes]))
+        say("\n" + said("Usual scores"), bold=True)
+        say(
+            table(
+                [[clipped(box.local_label, 60), guide.usual[box.name]] for box in guide.rules.boxes]
+            )
+        )

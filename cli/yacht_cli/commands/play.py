@@ -15,17 +15,16 @@ from yacht_cli.flags import (
     is_given,
     json_flag,
     load_rules,
-    load_solver,
     read_game,
     rules_flag,
     spare_flag,
     target_flag,
 )
+from yacht_cli.table_play.conversation import Conversation
 from yacht_cli.table_play.prompts import QuitError, agrees, roll_off
 from yacht_cli.table_play.results import results_json, show_results
-from yacht_cli.table_play.sitting import Sitting
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, tell, wrapped
-from yacht_solver import Game, GameEntry, Goal, InputError, SavedGame, Solver, same_name
+from yacht_solver import Game, GameEntry, Goal, InputError, SavedGame, Sitting, Solvers, same_name
 from yacht_solver.phrases import shown
 
 
@@ -36,7 +35,7 @@ from yacht_solver.phrases import shown
     "computers",
     multiple=True,
     metavar="[NAME=]KIND",
-    help="Add a computer player: optimal, guide, casual:N, random, greedy, win or target:N.",
+    help="Add a robot: expected, guide, casual:N, random, greedy, learned, win or target:N.",
 )
 @click.option("--virtual", is_flag=True, help="Let the program roll the dice.")
 @click.option("--seed", type=int, metavar="S", help="Virtual dice that repeat a game.")
@@ -60,6 +59,7 @@ from yacht_solver.phrases import shown
     metavar="[FILE|ID]",
     help="Go on with a saved game.  [default: the latest unfinished one]",
 )
+@click.option("--again", is_flag=True, help="As the latest game, with the next player first.")
 @rules_flag
 @json_flag
 def play(as_json: bool, **options: Any) -> None:
@@ -73,37 +73,43 @@ def play(as_json: bool, **options: Any) -> None:
       yacht play --resume
     """
     document: dict[str, Any] = {}
+    solvers = Solvers(reporter=TerminalReporter())
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         try:
-            saved, solver = _start(**options)
+            saved, no_hints = _start(Sitting(solvers), **options)
         except QuitError:
             say("The game was not started.")
         else:
             is_asked_for = (
                 options["resume"] is not None or options["save"] or options["rolling_off"]
             )
-            document = _sit(saved, solver, as_json, keep_if_empty=bool(is_asked_for))
+            document = _sit(saved, solvers, no_hints, as_json, keep_if_empty=bool(is_asked_for))
     if as_json:
         say_json(document)
 
 
-def _sit(saved: SavedGame, solver: Solver, as_json: bool, keep_if_empty: bool) -> dict[str, Any]:
-    game, sitting = saved.game, Sitting(solver, saved)
+def _sit(
+    saved: SavedGame, solvers: Solvers, no_hints: str | None, as_json: bool, keep_if_empty: bool
+) -> dict[str, Any]:
+    game, talk = saved.game, Conversation(solvers, saved, no_hints)
     solo = len(game.players) == 1 and not game.computers
     best = SavedGame.personal_best(game.rules, game.player) if solo else None
     try:
-        sitting.run()
+        talk.run()
     finally:
-        is_empty = not (sitting.was_played or game.has_begun or saved.game.rolls or keep_if_empty)
+        is_empty = not (talk.was_played or game.has_begun or saved.game.rolls or keep_if_empty)
         if is_empty:
             saved.discard()
-    if not sitting.is_saved:
+    if not talk.is_saved:
         raise click.ClickException("The game is not saved. Check the folder and its free space.")
+    must_learn = any(map(solvers.solver(game.rules).must_learn, saved.game.starts))
+    is_reviewed = (saved.game.is_over or as_json) and not (no_hints or must_learn)
+    reviews = solvers.solver(game.rules).review(saved.game) if is_reviewed else []
     if is_empty:
         say("Nothing was played, so nothing is saved.")
     else:
-        show_results(solver, saved, best)
-    return results_json(solver, saved, best) if as_json else {}
+        show_results(reviews, saved, best)
+    return results_json(reviews, saved, best) if as_json else {}
 
 
 def _unfinished_instead(game: Game, may_ask: bool) -> str | None:
@@ -120,6 +126,7 @@ def _unfinished_instead(game: Game, may_ask: bool) -> str | None:
 
 
 def _start(
+    sitting: Sitting,
     resume: str | None,
     save: str | None,
     rules_source: str | None,
@@ -128,10 +135,16 @@ def _start(
     beat_best: bool,
     target: int | None,
     rolling_off: bool,
+    again: bool,
     **seating: Any,
-) -> tuple[SavedGame, Solver]:
+) -> tuple[SavedGame, str | None]:
+    """With why there can be no hints, if so."""
     saved, reporter = None, TerminalReporter()
-    if resume is None:
+    if again:
+        if resume is not None or rules_source or any(map(is_given, seating.values())):
+            raise InputError("--again keeps the latest game's players and rules. Drop the others.")
+        game = Game.read(SavedGame.latest()).again(secrets.randbelow(10**9))
+    elif resume is None:
         game = _new_game(rules_source, **seating)
         is_plainly_new = save or seating["card"] or seating["seed"] is not None
         resume = _unfinished_instead(game, may_ask=not is_plainly_new)
@@ -153,20 +166,18 @@ def _start(
 
     goal = _goal(game, win, beat_best, target) or game.goal
     game = (game.with_hints(hints) if hints else game).with_advice(hints or game.hints, goal)
-    needs_chances = Solver.check_game(game)
-    solver = load_solver(game.rules)
-    for card in game.cards:  # Any wait comes before the first turn.
-        solver.value(card)
-    for strategy in game.computers.values():
-        solver.prepare_strategy(strategy)
-    if needs_chances:
-        solver.prepare(game.cards)
+    sitting.prepare(game)  # Any wait comes before the first turn.
+    try:
+        sitting.prepare_hints(game)
+        no_hints = None
+    except InputError as error:
+        no_hints = str(error)
 
     if saved is None:
         saved = SavedGame(roll_off(game) if rolling_off else game, save, reporter=reporter)
     else:
         saved.save(game)
-    return saved, solver
+    return saved, no_hints
 
 
 def _new_game(

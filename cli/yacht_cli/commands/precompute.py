@@ -5,15 +5,19 @@ import time
 
 import click
 
-from yacht_cli.flags import json_flag, load_rules, rules_flag, threads_flag
+from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, table
 from yacht_solver import InputError, Rules, Scorecard, Solver
+from yacht_solver.phrases import counted
 
 
 @click.command()
 @rules_flag
 @threads_flag
 @click.option("--force", is_flag=True, help="Solve again even if a sound table is stored.")
+@click.option("--learned", is_flag=True, help="Train a learned value, even if there is a table.")
+@click.option("--games", type=int, metavar="N", help="The games to learn from.")
+@click.option("--seed", type=int, metavar="S", help="Another run of training.  [default: 0]")
 @click.option("--targets", is_flag=True, help="Also the table for --target and --win.")
 @click.option("--duel", is_flag=True, help="Also the exact table of the two-player game.")
 @click.option("--cluster", metavar="ADDRESS", help="With --duel: solve it on this Dask cluster.")
@@ -23,23 +27,34 @@ def precompute(
     rules_source: str | None,
     threads: int | None,
     force: bool,
+    learned: bool,
+    games: int | None,
+    seed: int | None,
     targets: bool,
     duel: bool,
     cluster: str | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Build and store the tables ahead of time.
+    """Build and store the tables ahead of time, or train a learned value.
 
     \b
     Examples:
       yacht precompute --targets
       yacht precompute --duel --rules yacht-classic
       yacht precompute --rules maxi-yatzy --threads 4
+      yacht precompute --rules kniffel --set columns=6 --games 50000
     """
     rules = load_rules(rules_source)
     if (cluster or dry_run) and not duel:
         raise InputError("--cluster and --dry-run only go with --duel. Add that, or drop them.")
+    if learned and (targets or duel):
+        raise InputError("--learned trains a value, and solves no table. Drop the other flags.")
+    if learned or not (rules.has_table or targets or duel):
+        _learn(load_solver(rules, threads), games, seed, force, as_json)
+        return
+    if games is not None or seed is not None:
+        raise InputError("--games and --seed are for a learned value. Add --learned, or drop them.")
     if dry_run:
         _show_duel_size(rules, threads, as_json)
         return
@@ -81,6 +96,26 @@ def precompute(
         rows.append(["", f"{duel_table.pairs:,} pairs, {_space(duel_table.bytes)}"])
         rows.append(["the first player's share", f"{duel_table.first_player_share:.5f}"])
     say(table(rows, left=2))
+
+
+def _learn(solver: Solver, games: int | None, seed: int | None, force: bool, as_json: bool) -> None:
+    learned = solver.learn(games, seed, force)
+    if as_json:
+        keys = "expected_score", "standard_error", "error", "games", "seconds", "path"
+        say_json(
+            {"rules": solver.rules.name, "exact": False} | {k: getattr(learned, k) for k in keys}
+        )
+        return
+    took = f"in {learned.seconds:.1f} s" if learned.seconds else "earlier"
+    say(f"{solver.rules.title} was learned from {counted(learned.games, 'game')}, {took}.\n")
+    rows = [
+        ["its mean score", f"{learned.expected_score:.2f} ± {learned.standard_error:.2f}"],
+        ["too close to call", f"moves within {learned.error:.1f} points"],
+        ["value", str(learned.path or "not stored")],
+    ]
+    say(table(rows, left=2))
+    if (used := solver.learned).is_shipped:
+        say(f"\nThe shipped value scores {used.expected_score:.2f}, so that one is used.")
 
 
 def _show_duel_size(rules: Rules, threads: int | None, as_json: bool) -> None:

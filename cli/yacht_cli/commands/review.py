@@ -5,10 +5,11 @@ import os
 import click
 
 import yacht_solver  # Through it, saved games are imported only if one is asked for.
-from yacht_cli.flags import json_flag, read_game, rules_flag
+from yacht_cli.flags import json_flag, read_game, read_sheet, rules_flag
 from yacht_cli.show_review import show_review, show_trends, show_win_chances
 from yacht_cli.terminal import TerminalReporter, file_name, say, say_json
 from yacht_solver import Game, Goal, InputError, ReviewAnswer, Solvers, Trend, same_name
+from yacht_solver.phrases import shown
 
 
 @click.command()
@@ -45,13 +46,15 @@ def review(
         )
     names = files or (str(yacht_solver.SavedGame.latest()),)
     games = [found for name in names for found in _games_in(name, rules_source)]
-    players = sorted({name for _, game in games for name in game.players})
+    if headed := [each for each in games if each[1] and player and same_name(each[1], player)]:
+        games, player = headed, None
+    players = sorted({name for *_, game in games for name in game.players})
     if player is not None and not any(same_name(name, player) for name in players):
         raise InputError(f"No player is called {player!r}. Choose from {', '.join(players)}.")
 
-    solvers = Solvers(games[0][1].rules, reporter=TerminalReporter())
+    solvers = Solvers(games[0][2].rules, reporter=TerminalReporter())
     answers, reviewed = [], []
-    for number, (file, game) in enumerate(games):
+    for number, (file, heading, game) in enumerate(games):
         everyone = solvers.solver(game.rules).review(game, chosen)
         reviews = [each for each in everyone if player is None or same_name(each.name, player)]
         reviewed += reviews
@@ -59,28 +62,30 @@ def review(
             about = {"file": file_name(file), "rules": game.rules.name}
             answers += [ReviewAnswer.of(each, **about) for each in reviews]
             continue
-        say("\n" * bool(number) + f"{game.rules.title}: {file}")
+        if number:
+            say("")
+        say(f"{game.rules.title}: {file} {shown(heading)}".rstrip())
         for each in reviews:
             show_review(game.rules, each, top)
         show_win_chances(game, everyone)
 
     trend = Trend.of(reviewed) if len(games) > 1 else []
     if as_json:
-        rules = ", ".join(dict.fromkeys(game.rules.name for _, game in games))
+        rules = ", ".join(dict.fromkeys(game.rules.name for *_, game in games))
         say_json({"rules": rules, "players": answers, "trend": trend})
     elif trend:
         show_trends(trend)
 
 
-def _games_in(name: str, rules_source: str | None) -> list[tuple[str, Game]]:
-    """In a folder, a file that can't be read is named and passed over."""
+def _games_in(name: str, rules_source: str | None) -> list[tuple[str, str, Game]]:
+    """Each with its file and its heading on a pad. In a folder, a bad file is named and skipped."""
     if not os.path.isdir(name):  # noqa: PTH112 (never raises)
         file = name if os.path.lexists(name) else str(yacht_solver.SavedGame.find(name))
-        return [(file, read_game(file, rules_source))]
+        return [(file, *each) for each in read_sheet(file, rules_source).played.items()]
     games = []
     for path in sorted(yacht_solver.SavedGame.files(name)):
         try:
-            games.append((str(path), read_game(str(path), rules_source)))
+            games.append((str(path), "", read_game(str(path), rules_source)))
         except InputError as error:
             TerminalReporter().warn(f"Skipping {error}")
     if not games:

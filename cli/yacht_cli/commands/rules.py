@@ -33,7 +33,8 @@ def rules(source: str | None, as_toml: bool, rules_source: str | None, as_json: 
     elif as_json:
         keys = ("title", "description", "dice", "rolls", "order", "lower_opens_at", "wild")
         keys_of_parts = ("colors", "upper_bonus", "extra_yahtzee", "spare_rolls", "boxes")
-        say_json({"rules": chosen.name} | {k: getattr(chosen, k) for k in keys + keys_of_parts})
+        facts = {"rules": chosen.name} | {k: getattr(chosen, k) for k in keys + keys_of_parts}
+        say_json(facts | chosen.column_keys)
     else:
         _show(chosen)
 

@@ -7,7 +7,7 @@ import webbrowser
 
 import click
 
-from yacht_cli.flags import json_flag, load_rules, rules_flag
+from yacht_cli.flags import default_rules, json_flag, load_rules, rules_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, tell
 from yacht_solver import InputError
 
@@ -41,7 +41,9 @@ def serve(
 
     if new_token and not lan:
         raise InputError("Only phones need a token. Add --lan, or leave out --new-token.")
-    server = Server(load_rules(rules_source), port, lan, TerminalReporter(), new_token=new_token)
+    is_chosen = rules_source or default_rules() != "yahtzee"
+    rules = load_rules(rules_source) if is_chosen else None
+    server = Server(rules, port, lan, TerminalReporter(), new_token=new_token)
     gc.set_threshold(50_000)  # It runs for hours, so its garbage must not pile up.
     if lan and not server.is_on_a_network:
         tell("Warning: This computer is on no network. Join the phones' Wi-Fi, and start again.")

@@ -6,25 +6,27 @@ import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import say, say_json, table
-from yacht_solver import Simulation
+from yacht_solver import Goal, Simulation
 from yacht_solver.phrases import counted, percent
 
 
 @click.command()
-@click.option("--games", type=int, default=100_000, show_default=True, metavar="N", help="Games.")
+@click.option(
+    "--games", type=int, metavar="N", help="Games.  [default: 100000; with no table, 10000]"
+)
 @click.option("--seed", type=int, metavar="S", help="Repeats a run.  [default: a new one]")
 @click.option(
     "--strategy",
     default="expected",
     metavar="X",
-    help="expected, target:N, win, estimate, greedy, guide, casual:N or random.",
+    help="expected, target:N, win, estimate, greedy, learned, guide, casual:N or random.",
 )
 @click.option("--against", multiple=True, metavar="Y,...", help="The opponents' strategies.")
 @rules_flag
 @threads_flag
 @json_flag
 def simulate(
-    games: int,
+    games: int | None,
     seed: int | None,
     strategy: str,
     against: tuple[str, ...],
@@ -40,6 +42,7 @@ def simulate(
       yacht simulate --strategy win --against expected,greedy
     """
     rules = load_rules(rules_source)
+    games = (100_000 if rules.has_table else 10_000) if games is None else games
     seed = secrets.randbelow(10**9) if seed is None else seed
     names = [name for each in against for name in each.split(",")]
     goal, *others = Simulation.check(rules, games, seed, strategy, names)
@@ -63,7 +66,9 @@ def simulate(
     for seat, figures in enumerate(seats, 1):
         rows.append([f"  from seat {seat}", *("" if n is None else percent(n) for n in figures)])
     say(table(rows))
-    if not result.exact:
+    if not result.exact and (not rules.has_table or Goal("learned") in (goal, *others)):
+        say("\nPlay was by a learned value, so a better strategy may exist.")
+    elif not result.exact:
         say(
             "\nPlay for the win was by the estimate. Only a stored two-player table makes it exact."
         )

@@ -5,30 +5,41 @@ from typing import Any
 
 import click
 
-from yacht_cli.card_flags import GivenCard, card_flags
+from yacht_cli.card_flags import GivenCard, card_flags, whole_game
 from yacht_cli.flags import json_flag, load_solver, threads_flag
 from yacht_cli.histogram import check_plot, save_plot, text_histogram
 from yacht_cli.output_file import check_output
-from yacht_cli.terminal import say, say_json, table, tell
-from yacht_solver import Solver
-from yacht_solver.phrases import percent
+from yacht_cli.terminal import clipped, say, say_json, table, tell
+from yacht_solver import Game, InputError, Solver
+from yacht_solver.phrases import percent, shown
 
 _PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 
 
 @click.command()
 @card_flags
+@click.option("--win", is_flag=True, help="With --card: say who is winning instead.")
 @click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw it, too.")
 @threads_flag
 @json_flag
-def stats(plot: Path | None, threads: int | None, as_json: bool, **card_options: Any) -> None:
+def stats(
+    win: bool, plot: Path | None, threads: int | None, as_json: bool, **card_options: Any
+) -> None:
     """Show the exact distribution of the final score under optimal play.
 
     \b
     Examples:
       yacht stats
       yacht stats --filled yahtzee=50,sixes=24 --plot scores.png
+      yacht stats --card sheet.csv --win
     """
+    if win:
+        if plot:
+            raise InputError(
+                "--plot draws one card's scores, so it doesn't go with --win. Drop one."
+            )
+        _who_is_winning(whole_game(**card_options), threads, as_json)
+        return
     given = GivenCard(**card_options)
     rules = given.rules
     Solver.check_reach(given.card)
@@ -69,3 +80,20 @@ def stats(plot: Path | None, threads: int | None, as_json: bool, **card_options:
     if result.yahtzee_bonus:
         rows.append(["Yahtzee bonus", f"{result.yahtzee_bonus:.2f}"])
     say(table([["box", "mean"], *rows]))
+
+
+def _who_is_winning(game: Game, threads: int | None, as_json: bool) -> None:
+    Solver.check_reach(*game.cards)
+    chances, exact = load_solver(game.rules, threads).standings(game.cards, game.seat)
+    if game.rolls:
+        tell(f"This is from before the turn that {shown(game.player)} has begun.")
+    by_name = dict(zip(game.players, chances, strict=True))
+    if as_json:
+        say_json({"rules": game.rules.name, "win_chances": by_name, "exact": exact})
+        return
+    say(f"{game.rules.title}: the chance to win ({'exact' if exact else 'an estimate'})\n")
+    rows: list[list[object]] = [["player", "score", "boxes open", "chance"]]
+    for name in sorted(by_name, key=lambda name: -by_name[name]):
+        card, chance = game.card(name), percent(by_name[name], 2 if exact else 0)
+        rows.append([clipped(name, 30), card.total, len(card.open_boxes), chance])
+    say(table(rows))

@@ -86,7 +86,9 @@ def train(
 
 def _run_out(asked: int, player: str | None, kind: str | None) -> None:
     if not asked:
-        which = f" by {player!r}" * (player is not None) + f' of the kind "{kind}"' * bool(kind)
+        which = "" if player is None else f" by {player!r}"
+        if kind:
+            which += f' of the kind "{kind}"'
         raise InputError(
             f"The saved games have no mistakes{which} that are left to practise. "
             "Play with the dice noted, or drop --mine."

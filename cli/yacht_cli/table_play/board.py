@@ -1,10 +1,10 @@
 """The scorecards of a game, laid out for an 80-column terminal."""
 
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from yacht_cli.terminal import clipped, columns, table, width_of, wrapped
-from yacht_solver import Box, Game, Position, Scorecard
-from yacht_solver.phrases import percent
+from yacht_solver import AnnounceAction, Box, Cell, ColumnCard, Evening, Game, Position, Scorecard
+from yacht_solver.phrases import counted, percent, shown
 
 _OPEN = "."
 
@@ -12,6 +12,8 @@ _OPEN = "."
 def scorecards(game: Game, chances: list[float] | None = None) -> str:
     """The two sections stand side by side when they fit."""
     rules, cards, width = game.rules, game.cards, columns()
+    if rules.columns[1:]:
+        return _cards_in_columns(game)
     labels = max(15, *(min(len(box.label), 20) for box in rules.boxes))
     room = max(5, min(12, (width - labels - 3) // len(cards) - 2))
     head = ["", *(clipped(name, room) for name in game.players)]
@@ -29,6 +31,8 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
             ]
         )
         upper.append(["Bonus (to go)", *map(_bonus, cards)])
+    if rules.difference:
+        lower.append(["Difference", *(_difference(card.columns[0]) for card in cards)])
     if any(card.yahtzee_bonus for card in cards):
         lower.append(["Yahtzee bonus", *(str(card.yahtzee_bonus) for card in cards)])
     if rules.spare_rolls:
@@ -45,18 +49,66 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
     return "\n".join(f"{a}{' ' * (edge - width_of(a))}{b}".rstrip() for a, b in pairs)
 
 
+def _cards_in_columns(game: Game) -> str:
+    """As many players as fit, from the one who is next; and everyone's total."""
+    rules, width = game.rules, columns()
+    labels = [clipped(box.label, 15) for box in rules.boxes]
+    room = max(4, min(6, (width - 18) // len(rules.columns) - 1))
+    fitting = max((width - 18) // ((room + 1) * len(rules.columns) + 1), 1)
+    seats = list(range(len(game.players)))
+    if len(seats) > fitting and not game.is_over:
+        seats = sorted((seats * 2)[game.seat : game.seat + fitting])
+
+    def block(some: list[int]) -> str:
+        names = [[clipped(game.players[n], room), *[""] * len(rules.columns[1:])] for n in some]
+        cards = [game.cards[seat] for seat in some]
+        parts = [part for card in cards for part in card.columns]
+        rows = [["", *chain(*names)], ["", *(part.column.label[:room] for part in parts)]]
+        filled = [card.filled for card in cards]
+        for number, label in enumerate(labels):
+            cells = rules.cells[number :: len(labels)]
+            rows.append([label, *(str(own.get(c.name, _OPEN)) for own in filled for c in cells)])
+        if rules.upper_bonus:
+            rows.append(["Bonus (to go)", *map(_bonus, parts)])
+        if rules.difference:
+            rows.append(["Difference", *map(_difference, parts)])
+        if any(part.yahtzee_bonus for part in parts):
+            rows.append(["Yahtzee bonus", *(str(part.yahtzee_bonus) for part in parts)])
+        return table([*rows, ["Column total", *(str(part.total) for part in parts)]], gap=1)
+
+    totals = ", ".join(f"{shown(name)} {game.card(name).total}" for name in game.players)
+    blocks = [block(seats[n : n + fitting]) for n in range(0, len(seats), fitting)]
+    return "\n\n".join(blocks) + f"\n{wrapped(f'TOTAL: {totals}')}"
+
+
+def evening_line(evening: Evening, lead: str = "") -> str:
+    def standing(name: str) -> str:
+        wins = f" ({counted(evening.wins[name], 'win')})" if len(evening.wins) > 1 else ""
+        return f"{clipped(name, 16)} {evening.points[name]}{wins}".replace(" ", "\0")
+
+    return wrapped(lead + ", ".join(map(standing, evening.points))).replace("\0", " ")
+
+
 def payouts(position: Position) -> str:
     """What the dice would pay in each box where they may go."""
     card, dice, items, paid = position.card, position.dice, [], position.points
     for box, points in paid.items():
         label, bonus = card.rules.box(box).label, card.bonus(box, dice)
         if points or bonus:
-            items.append(f"{label} {points}{f' (+{bonus})' * bool(bonus)}")
+            items.append(f"{label} {points} (+{bonus})" if bonus else f"{label} {points}")
     if len(items) < len(paid):
         items.append("0 in the rest" if items else "0 in every open box")
     # Lines break between boxes, never within one.
-    text = "Pays: " + ", ".join(item.replace(" ", "\0") for item in items)
-    return wrapped(text).replace("\0", " ")
+    lines = ["Pays: " + ", ".join(item.replace(" ", "\0") for item in items)] if items else []
+    return "\n".join(map(wrapped, lines + _announcements(position))).replace("\0", " ")
+
+
+def _announcements(position: Position) -> list[str]:
+    rules = position.card.rules
+    if position.announced:
+        return [f"Announced: {rules.box(position.announced).label}."]
+    cells = [each.box for each in position.legal_actions() if isinstance(each, AnnounceAction)]
+    return [f'You may announce a cell now, like "announce {cells[-1]}".'] if cells else []
 
 
 def card_in_brief(card: Scorecard) -> str:
@@ -67,17 +119,27 @@ def card_in_brief(card: Scorecard) -> str:
         facts.append(f"The upper bonus rises to {tier.points} with {card.upper_needed} more.")
     elif card.upper_needed:
         facts.append(f"The upper bonus needs {card.upper_needed} more.")
+    elif rules.upper_bonus and card.columns[1:]:
+        needs = ", ".join(f"{each.column.label} {_bonus(each)}" for each in card.columns)
+        facts.append(f"Bonus (to go): {needs}.")
     elif rules.upper_bonus:
         facts.append(f"The upper bonus is {'won' if card.upper_bonus else 'out of reach'}.")
     arming = {box.needs for box in rules.boxes} | {rules.extra_yahtzee and rules.extra_yahtzee.box}
-    facts += [
-        f"{rules.box(box).label} holds {n}." for box, n in card.filled.items() if box in arming
-    ]
+    if rule := rules.difference:
+        arming |= {rule.plus, rule.minus, rule.times}
+    for name, points in card.filled.items():
+        box = rules.box(name)
+        if (box.box if isinstance(box, Cell) else name) in arming:
+            facts.append(f"{box.label} holds {points}.")
     open_boxes = ", ".join(rules.box(name).label for name in card.open_boxes)
     return f"{wrapped(' '.join(facts))}\n{wrapped(f'Open: {open_boxes}')}"
 
 
-def _bonus(card: Scorecard) -> str:
+def _difference(part: ColumnCard) -> str:
+    return _OPEN if part.difference is None else str(part.difference)
+
+
+def _bonus(card: Scorecard | ColumnCard) -> str:
     """What is won, and in brackets the points still needed for more."""
     if not card.upper_needed:
         return str(card.upper_bonus)

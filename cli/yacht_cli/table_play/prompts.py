@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 
 from yacht_cli.terminal import say
-from yacht_solver import Game, InputError
+from yacht_solver import Game, InputError, Rules
 from yacht_solver.phrases import shown, spaced
 
 HELP = """\
@@ -23,11 +23,21 @@ HELP = """\
   card              the scorecards
   fix fours 8       correct an entry; or "fix Ann: fours 8", "fix threes to 3k"
                     it keeps an extra Yahtzee's bonus, unless you add "no bonus"
+  fix spare 1       correct the spare rolls that the last turn left
   clear fours       open a box again
   move to Bo        give the last entry to Bo; or "move Ann: fours to Bo"
   rename Bo to Bob  change a name
+  date 2026-12-24   change the day that the game was played
   undo              take back the last step
   quit              stop; the game is saved"""
+
+_FOR_COLUMNS = """
+  fours@free        a cell: its box, and its column's name, start, number or x2
+  announce fours    after the first roll, say where the turn will end"""
+
+
+def help_for(rules: Rules) -> str:
+    return HELP + _FOR_COLUMNS if rules.column_keys.get("columns") else HELP
 
 
 _COMMANDS = {

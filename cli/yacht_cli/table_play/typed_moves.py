@@ -3,11 +3,14 @@
 import re
 
 from yacht_cli.table_play.prompts import without_verb
-from yacht_solver import Game, InputError, Rules
-from yacht_solver.phrases import shown, spaced
+from yacht_solver import AnnounceAction, Cell, Game, InputError, Rules
+from yacht_solver.phrases import counted, shown, spaced
 
 _FINAL = re.compile(r"(?:final|last|\.{3}|…)(?![a-z]) ?>? ?(.*)", re.IGNORECASE)
 _KEEP = re.compile(r"(?:keep|hold|k)(?![a-zà-ÿ]) ?.+|none|nothing|reroll all", re.IGNORECASE)
+_ANNOUNCE = re.compile(
+    r"(?:announce|call|najava) (?P<cell>.+?)(?: (?P<keep>(?:keep|hold|k) .+))?", re.IGNORECASE
+)
 
 
 def steps_of(game: Game, line: str) -> list[Game]:
@@ -19,7 +22,7 @@ def steps_of(game: Game, line: str) -> list[Game]:
     final = _FINAL.fullmatch(line)
     if final or (is_a_roll and not game.keeps and game.keeping == "last-dice"):
         line, spare = _without_spare(final[1] if final else line)
-        dice, line = _split_dice(game.rules.dice, line)
+        dice, line = game.rules.split_dice(line)
         game = game.roll(dice or game.dice or "", final=True, spare=spare)
     elif is_a_roll:
         dice, line = _split_roll(game, line)
@@ -41,39 +44,48 @@ def _starts_with_dice(game: Game, line: str) -> bool:
 def _split_roll(game: Game, line: str) -> tuple[str, str]:
     if not any(map(str.isalpha, line)):
         return line, ""
-    dice, rest = _split_dice(game.rules.dice, line)
-    kept = len(game.keeps[-1]) if game.keeps else 0
-    is_whole_roll = sum(map(_is_a_die, dice)) >= game.rules.dice
-    return (dice, rest) if is_whole_roll else _split_dice(game.rules.dice - kept, line)
-
-
-def _split_dice(count: int, line: str) -> tuple[str, str]:
-    """The words that give so many dice, and the rest."""
-    words, taken = line.split(), 0
-    while taken < len(words) and not any(map(str.isalpha, words[taken])):
-        if sum(map(_is_a_die, "".join(words[:taken]))) >= count:
-            break
-        taken += 1
-    return " ".join(words[:taken]), " ".join(words[taken:])
-
-
-def _is_a_die(character: str) -> bool:
-    return character.isdigit() or character in "⚀⚁⚂⚃⚄⚅"
+    return game.rules.split_dice(line, len(game.keeps[-1]) if game.keeps else 0)
 
 
 def _choice(game: Game, line: str) -> Game:
     if _KEEP.fullmatch(line) or not any(map(str.isalpha, line)):
         return game.keep(without_verb(line))
+    if _may_announce(game) and (found := _ANNOUNCE.fullmatch(line)):
+        game = game.announce(_in_announced_column(game, found["cell"]))
+        return game.keep(without_verb(found["keep"])) if found["keep"] else game
     line, spare = _without_spare(line)
     box, points, extra = parse_entry(game.rules, without_verb(line))
+    box = game.position.cell_named(box) if game.dice else _cell_allowed(game, box)
     if game.dice is None:
         if points is None:
             raise InputError(f'Type the roll first, or add the points, like "{box} 0".')
         return game.write(box, points, extra, spare=spare)
-    after = game.fill(box)
+    if AnnounceAction(box) in game.legal_actions():
+        game = game.announce(box)
+        if points is None:
+            return game
+    after = game.fill(box, points)
     if points not in (None, paid := after.turns[-1].points):
-        raise InputError(f"{spaced(game.dice)} pays {paid} in {box}.")
+        raise InputError(f"{spaced(game.position.dice)} pays {paid} in {box}.")
     return after
+
+
+def _may_announce(game: Game) -> bool:
+    return any(column.announce for column in game.rules.columns)
+
+
+def _in_announced_column(game: Game, text: str) -> str:
+    """With just one such column, the box will do."""
+    box, columns = game.rules.box(text), [each for each in game.rules.columns if each.announce]
+    is_bare = game.rules.columns[1:] and not isinstance(box, Cell)
+    return f"{box.name}@{columns[0].name}" if is_bare and not columns[1:] else box.name
+
+
+def _cell_allowed(game: Game, name: str) -> str:
+    """The column may be left out where the box can go in only one."""
+    allowed = map(game.rules.box, game.card().allowed_boxes)
+    cells = [cell.name for cell in allowed if isinstance(cell, Cell) and cell.box == name]
+    return cells[0] if len(cells) == 1 else game.rules.cell(name).name
 
 
 def _without_spare(line: str) -> tuple[str, int | None]:
@@ -94,26 +106,34 @@ def parse_entry(rules: Rules, text: str) -> tuple[str, int | None, bool]:
 def fixed(game: Game, text: str) -> tuple[Game, str]:
     """Apply what follows "fix", and say what was done."""
     name, entry = _split_player(game, text)
+    if game.rules.spare_rolls and (spare := re.fullmatch(r"(?i)spare *([0-9]{1,3})", entry)):
+        people = [turn.player for turn in game.turns if turn.player not in game.computers]
+        name = name or (people[-1] if people else game.player)
+        held = counted(int(spare[1]), "spare roll")
+        return game.correct_spare(name, int(spare[1])), f"{shown(name)} now holds {held}."
     entry, is_plain = re.subn(r"(?i) no bonus$", "", entry)
     old, _, new = entry.rpartition(" to ")
     box, points, extra = parse_entry(game.rules, new) if new else ("", None, False)
     if points is None and not old:
         raise InputError('Say what is right, like "fix fours 8" or "fix threes to 3k".')
-    old = game.rules.box(old or box).name
+    old = game.rules.cell(old or box).name
     name = name or _holder(game, old, f"fix {{}}: {entry}")
+    box = game.rules.cell(box).name
     game = game.correct(
         name, old, points, new_box=box, extra_yahtzee=False if is_plain else extra or None
     )
     has_bonus = any((t.player, t.box, t.extra_yahtzee) == (name, box, True) for t in game.turns)
     entry = f"{game.card(name).filled[box]} in {game.rules.box(box).label}"
-    return game, f"{shown(name)} now has {entry}{', with its bonus' * has_bonus}."
+    if has_bonus:
+        entry += ", with its bonus"
+    return game, f"{shown(name)} now has {entry}."
 
 
 def cleared(game: Game, text: str) -> tuple[Game, str]:
     name, box = _split_player(game, text)
     if not box:
         raise InputError('Say which box, like "clear fours" or "clear Ann: fours".')
-    box = game.rules.box(box).name
+    box = game.rules.cell(box).name
     name = name or _holder(game, box, f"clear {{}}: {box}")
     return game.erase(name, box), f"{game.rules.box(box).label} is open again for {shown(name)}."
 
@@ -127,7 +147,7 @@ def moved(game: Game, text: str) -> tuple[Game, str]:
     if not to or not (box.strip() or entries):
         raise InputError('Say who the score is for, like "move to Bo" or "move Ann: fours to Bo".')
     taker = game.find_player(taker)
-    box = game.rules.box(box).name if box.strip() else entries[-1].box
+    box = game.rules.cell(box).name if box.strip() else entries[-1].box
     holders = [turn.player for turn in entries if turn.box == box and turn.player != taker]
     giver = giver or (holders[-1] if holders else _holder(game, box, f"move {{}}: {entry}"))
     game = game.move_entry(giver, box, taker)
@@ -141,6 +161,11 @@ def renamed(game: Game, text: str) -> tuple[Game, str]:
     if not old or not new:
         raise InputError('Say the old name and the new, like "rename Bo to Bob".')
     return game.rename(old, new), f"{shown(old)} is now {shown(new)}."
+
+
+def dated(game: Game, text: str) -> tuple[Game, str]:
+    game = game.with_date(text)
+    return game, f"The game is now dated {game.date}."
 
 
 def _split_player(game: Game, text: str) -> tuple[str, str]:

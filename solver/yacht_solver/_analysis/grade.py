@@ -8,9 +8,9 @@ from random import Random
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver._analysis.advice import Advice
+from yacht_solver._advice.advice import Advice
 from yacht_solver._errors import InputError, located, quoted, whole_number
-from yacht_solver._play.actions import Action, Keep, Option
+from yacht_solver._play.actions import Action, Announce, Keep, Option
 from yacht_solver._play.game import Game
 from yacht_solver._play.position import Position
 from yacht_solver._play.seating import checked_seed
@@ -76,7 +76,7 @@ def grade(
         return played
 
     def roll(game: Game) -> list[int]:
-        kept = game.keeps[-1] if game.keeps else ()
+        kept = game.kept
         return [1 + int(6 * random.random()) for _ in range(rules.dice - len(kept))]
 
     start, random = Game(rules, ["Strategy"]), Random()
@@ -124,6 +124,8 @@ def _option(position: Position, advice: Advice, answer: Action | DiceLike) -> Op
 
 
 def _deed(option: Option) -> int | str:
+    if isinstance(option, Announce):
+        return str(option)
     return len(option.dice) if isinstance(option, Keep) else option.box
 
 
@@ -132,5 +134,11 @@ def mistake_kind(played: int | str, best: int | str, roll: int) -> str:
     if isinstance(played, int) and isinstance(best, int):
         dice = "too many" if played > best else "too few" if played < best else "the wrong"
         return f"keeping {dice} dice after roll {roll}"
-    did, better = ("rerolling" if isinstance(o, int) else f"filling {o}" for o in (played, best))
-    return f"{did} instead of {better}"
+    return f"{_doing(played)} instead of {_doing(best)}"
+
+
+def _doing(deed: int | str) -> str:
+    if isinstance(deed, int):
+        return "rerolling"
+    is_announced = deed.startswith("announce ")
+    return f"announcing {deed.removeprefix('announce ')}" if is_announced else f"filling {deed}"

@@ -1,21 +1,16 @@
 """Playing a batch of games, all advanced a turn at a time."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from yacht_solver._analysis.adviser import valuer_for
 from yacht_solver._engine.kernels.policy import scratch
 from yacht_solver._engine.kernels.roll_turns import Groups, Stream, group_games, roll_turns
 from yacht_solver._engine.workers import Workers
-from yacht_solver._goals.valuers import STATE, TOTAL
-from yacht_solver._play.goal import Goal
+from yacht_solver._goals.objectives import STATE, TOTAL, InBulk
+from yacht_solver._goals.players import Player
+from yacht_solver._goals.self_played import SelfPlayed
 from yacht_solver._play.seating import turns_to_come
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Ints
-
-if TYPE_CHECKING:
-    from yacht_solver._analysis.action_by_action import ActionByAction
 
 _GROUPS = 512
 
@@ -23,26 +18,25 @@ _GROUPS = 512
 class Match:
     """The players of a simulation, and how each takes a turn."""
 
-    def __init__(self, solution: Solution, goals: list[Goal], seed: int) -> None:
-        self._form, self._model, self._seed = solution.engine.compiled, solution.model, seed
-        self._valuers = [valuer_for(goal, solution) for goal in goals]
-        self._by_action = {
-            player: _action_by_action(solution, goal)
-            for player, goal in enumerate(goals)
-            if goal.kind in ("guide", "random")
-        }
-        for valuer in self._valuers:
-            valuer.prepare_batches(len(goals))
+    def __init__(self, solution: Solution, players: list[Player], seed: int) -> None:
+        self._model, self._seed = solution.model, seed
+        ways = dict(enumerate(player.in_bulk(len(players)) for player in players))
+        self._by_value = {n: way for n, way in ways.items() if isinstance(way, InBulk)}
+        self._by_action = {n: way for n, way in ways.items() if not isinstance(way, InBulk)}
         self.goes_action_by_action = bool(self._by_action)
-        self.is_exact = all(valuer.batches_are_exact for valuer in self._valuers)
+        self.plays_itself = any(isinstance(way, SelfPlayed) for way in ways.values())
+        self.sees_scores = any(way.sees_score for way in self._by_value.values())
+        self.is_exact = all(way.exact for way in ways.values())
+        if self._by_value:
+            self._form = solution.engine.compiled
 
     def play(self, games: range, workers: Workers) -> Ints:
         """[player, game]: the final scores."""
-        count = len(self._valuers)
+        count = len(self._by_value) + len(self._by_action)
         cards = np.zeros((count, len(games), 2), np.int32)
-        cards[:, :, STATE] = self._model.space.start
+        cards[:, :, STATE] = self._model.space.start if self._by_value else 0
         played = {n: each.play(self._seed, n, games) for n, each in self._by_action.items()}
-        for number, seat in enumerate(turns_to_come([len(self._model.boxes)] * count)):
+        for number, seat in enumerate(turns_to_come([len(self._model.cells)] * count)):
             player, turn = (seat - games.start) % count, number // count
             if player in played:
                 cards[player] = played[player][turn]
@@ -53,10 +47,10 @@ class Match:
     def _take_turn(
         self, cards: Ints, player: int, number: int, games: range, workers: Workers
     ) -> None:
-        turn, valuer = self._form.turn("decisions"), self._valuers[player]
+        turn, way = self._form.turn("decisions"), self._by_value[player]
         seeds = np.random.SeedSequence(self._seed, spawn_key=(player, number))
         stream = Stream(seeds.generate_state(1, np.uint64)[0], games.start, games.step)
-        order, bounds, states = self._groups(cards[player], valuer.goal)
+        order, bounds, states = self._groups(cards[player], way.sees_score)
         decided = np.empty(turn.first_move - turn.first_hand, np.int32)
         picks = np.empty(len(games), np.int32)
         buffers = scratch(turn)
@@ -65,23 +59,16 @@ class Match:
                 raise InterruptedError
             chunk = slice(start, start + _GROUPS)
             listed = self._form.list_moves(states[chunk])
-            values = valuer.value_batch(listed, cards[:, order[bounds[:-1][chunk]]], player)
+            values = way.value(listed, cards[:, order[bounds[:-1][chunk]]], player)
             chunk_bounds = bounds[start : start + _GROUPS + 1]
             groups = Groups(order, picks, chunk_bounds, listed, values)
             roll_turns(turn, self._form.choices, groups, stream, cards[player], decided, buffers)
 
-    def _groups(self, cards: Ints, goal: Goal) -> tuple[Ints, Ints, Ints]:
-        """Games in one state share a turn's solution, unless the goal looks at the score."""
-        if goal.is_chance:
+    def _groups(self, cards: Ints, sees_score: bool) -> tuple[Ints, Ints, Ints]:
+        if sees_score:
             bounds = np.arange(len(cards) + 1, dtype=np.int32)
             return bounds[:-1], bounds, cards[:, STATE].copy()
         games, bounds, states = np.empty((3, len(cards) + 1), np.int32)
         places = np.zeros(min(2 ** self._model.space.size.bit_length(), 2**20), np.int32)
         groups = group_games(cards, places, games, bounds, states)
         return games, bounds[: groups + 1], states[:groups]
-
-
-def _action_by_action(solution: Solution, goal: Goal) -> "ActionByAction":
-    from yacht_solver._analysis.action_by_action import ActionByAction
-
-    return ActionByAction(solution, goal)

@@ -36,9 +36,13 @@ class Decision(Struct, frozen=True):
     hinted: bool = False
     cards: tuple[Scorecard, ...] = ()
     seat: int = 0
-    is_final: bool = False  # As in `Position`.
+    is_final: bool = False  # As in `Position`, like the last three.
     kind: str | None = None
     tip: str | None = None
+    box_loss: float = 0.0  # If a box was filled: its loss to the best box for these dice.
+    announced: str | None = None
+    is_whole: bool = False
+    is_unseen: bool = False
 
     @property
     def loss(self) -> float:
@@ -51,7 +55,8 @@ class Decision(Struct, frozen=True):
 
     @property
     def position(self) -> Position:
-        return Position(self.cards[self.seat], self.dice, self.roll, self.is_final)
+        so_far = self.is_final, self.announced, self.is_whole, self.is_unseen
+        return Position(self.cards[self.seat], self.dice, self.roll, *so_far)
 
 
 class TurningPoint(Struct, frozen=True):
@@ -75,7 +80,10 @@ class TurningPoint(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True):
-    """One player's game. `expected = start + luck - lost`, and at the end that is the score.
+    """One player's game. `expected = start + luck - lost + error`; at the end, that is the score.
+
+    `error` is 0 if it is `exact`. Otherwise it is how far the estimates were out, with any losses
+    that were too small to be sure of.
 
     `left_out` counts the turns that have no dice, and `final_only` those with just their last.
     What can't be judged in them, `unjudged`, is counted within `luck`.
@@ -105,10 +113,12 @@ class Review(Struct, frozen=True):
     win_chances: tuple[float, ...] = ()
     turning_points: tuple[TurningPoint, ...] = ()
     most_like: str | None = None
+    exact: bool = True
+    error: float = 0.0
 
     @property
     def expected(self) -> float:
-        return self.start + self.luck - self.lost
+        return self.start + self.luck - self.lost + self.error
 
     @property
     def goal_lost(self) -> float:

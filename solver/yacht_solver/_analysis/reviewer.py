@@ -4,22 +4,23 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from yacht_solver._analysis.advice import Advice
-from yacht_solver._analysis.adviser import Adviser, Advisers, valuer_for
-from yacht_solver._analysis.asking import expected_score, seating_of
-from yacht_solver._analysis.opponents import opponents
+from msgspec import structs
+
+from yacht_solver._advice.advice import Advice
+from yacht_solver._advice.adviser import Adviser
 from yacht_solver._analysis.review import Decision, Review, TurningPoint
-from yacht_solver._analysis.standings import decided, win_chances
 from yacht_solver._errors import InputError
-from yacht_solver._play.actions import Action
+from yacht_solver._goals.counsel import Counsel
+from yacht_solver._goals.opponents import opponents
+from yacht_solver._goals.players import player_for
+from yacht_solver._play.actions import Action, Option, Score
 from yacht_solver._play.game import Game
-from yacht_solver._play.goal import AVERAGE, WIN, Goal
+from yacht_solver._play.goal import AVERAGE, Goal
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import Seating
-from yacht_solver._play.turn import Turn
+from yacht_solver._play.turn import Turn, announcement_in
 from yacht_solver._rules.dice import Dice
-from yacht_solver._tables.solution import Solution
 
 # From a position, its advice and a mistake in it, to the mistake's kind and tip.
 Coach = Callable[[Adviser, Position, Advice, Action], tuple[str, str | None]]
@@ -31,7 +32,7 @@ def review_goals(game: Game, goal: Goal | str | None) -> list[Goal]:
     """By seat. Greedy play is no aim to hold anyone to, so it is judged by the average."""
     played_for = [game.computers.get(name) or game.goal or "expected" for name in game.players]
     goals = [Goal.parse(own if goal is None else goal) for own in played_for]
-    if WIN in goals and len(goals) == 1:
+    if len(goals) == 1 and goals[0].needs_rivals:
         if goal is not None:
             raise InputError(
                 "A solo game has nobody to beat. Review it by the average, or a target."
@@ -41,15 +42,15 @@ def review_goals(game: Game, goal: Goal | str | None) -> list[Goal]:
 
 
 def review_game(
-    solution: Solution, advisers: Advisers, game: Game, goal: Goal | str | None, coach: Coach
+    counsel: Counsel, game: Game, goal: Goal | str | None, coach: Coach
 ) -> list[Review]:
     goals = review_goals(game, goal)
     for each in set(goals):
-        valuer_for(each, solution).prepare_tables(Seating(game.starts))
+        player_for(each, counsel).objective.prepare_tables(Seating(game.starts))
     for start in game.starts:  # This may solve the whole game, and then it does so first.
-        expected_score(solution, start)
+        counsel.worth(start)
     accounts = {
-        name: _Account(solution, advisers, start, own, coach)
+        name: _Account(counsel, start, own, coach)
         for name, start, own in zip(game.players, game.starts, goals, strict=True)
     }
     replay = game.restarted()
@@ -60,10 +61,11 @@ def review_game(
     if game.rolls:
         accounts[game.player].go_through(replay.out_of_turn(game.player), game)
 
+    is_for_the_win = any(each.needs_rivals for each in goals)
     chances = [
-        win_chances(solution, advisers, each.cards, each.players.index(each.player))
+        counsel.standings(each.cards, each.seat, at_a_glance=True).chances
         for each in moments
-        if WIN in goals
+        if is_for_the_win
     ]
     return [
         account.review(name, moments, tuple(each[seat] for each in chances))
@@ -74,15 +76,16 @@ def review_game(
 class _Account:
     """What has moved one player's expected score so far."""
 
-    def __init__(
-        self, solution: Solution, advisers: Advisers, start: Scorecard, goal: Goal, coach: Coach
-    ) -> None:
-        self._solution, self._advisers, self._goal = solution, advisers, goal
-        self._coach = coach
-        self._start = self._expected = expected_score(solution, start)
-        if solution.has_whole_values:  # It isn't worth solving for this figure alone.
-            self._start = expected_score(solution, Scorecard(start.rules))
+    def __init__(self, counsel: Counsel, start: Scorecard, goal: Goal, coach: Coach) -> None:
+        self._counsel, self._goal, self._coach = counsel, goal, coach
+        self._ideal = player_for(goal, counsel)
+        self._start = self._expected = counsel.worth(start)
+        self._is_exact = counsel.evaluator.is_exact(start)
+        if counsel.evaluator.is_at_hand():  # It isn't worth solving for this figure alone.
+            self._start = counsel.worth(empty := Scorecard(start.rules))
+            self._is_exact = counsel.evaluator.is_exact(empty)
         self._luck, self._unjudged = 0.0, self._expected - self._start
+        self._lost = self._error = 0.0
         self._left_out, self._final_only = len(start.filled), 0
         self._decisions: list[Decision] = []
 
@@ -97,17 +100,25 @@ class _Account:
 
         rolls = iter(turn.rolls)
         box = [turn.box] if isinstance(turn, Turn) else []
-        choices: Iterator[Dice | str] = iter([*turn.keeps, *box])
+        announced = announcement_in(turn, game.rules) if isinstance(turn, Turn) else turn.announced
+        choices: Iterator[Dice | str] = iter([*filter(None, [announced]), *turn.keeps, *box])
         if turn.final_only:
             spare = turn.spare if isinstance(turn, Turn) else turn.final_spare
             game = game.roll(next(rolls), final=True, spare=spare)
+        was_served = isinstance(turn, Turn) and game.was_marked_served(turn)
+        if is_final_only := turn.final_only or was_served:
             self._final_only += 1
 
         def choose(game: Game) -> Action:
-            position, seat = game.position, game.players.index(game.player)
-            adviser = self._advisers(Seating((position.card,)), AVERAGE)
+            position = _as_it_ended(game, turn, was_served)
+            adviser = self._counsel.by_average(position.card)
             advice = adviser.advise(position)
-            if turn.final_only:
+            if not (self._is_exact or is_final_only or game.keeps or game.announced):
+                # The turn's own value is a better guess at the card. No die has had a say in that.
+                before_rolling = float(adviser.by_score.before_rolling())
+                self._error += before_rolling - self._expected
+                self._expected = before_rolling
+            if is_final_only:
                 self._unjudged += advice.best.value - self._expected
             else:
                 self._luck += advice.best.value - self._expected
@@ -115,11 +126,14 @@ class _Account:
 
             played, by_goal = advice.find(next(choices)), advice
             if self._goal.is_chance:
-                seating = seating_of(position.card, game.opponents(), seat, self._goal)
-                by_goal = decided(self._solution, self._advisers, seating, self._goal, position)
-                adviser = self._advisers(seating, self._goal)
+                adviser = self._ideal.adviser_in(game)
+                by_goal = self._counsel.decision(adviser, position)
             assert played, "A game holds only legal moves."
             self._expected = played.value
+            if advice.exact or advice.shortfall(played):
+                self._lost += played.loss
+            else:
+                self._error -= played.loss
             is_shown = game.shows_every_hint or len(game.rolls) in turn.hinted
             loss = by_goal.shortfall(played)
             kind, tip = self._coach(adviser, position, by_goal, played) if loss else (None, None)
@@ -133,17 +147,22 @@ class _Account:
                 goal_loss=loss,
                 hinted=is_shown and game.player not in game.computers,
                 cards=game.cards,
-                seat=seat,
+                seat=game.seat,
                 is_final=position.is_final,
+                announced=position.announced,
+                is_whole=position.is_whole,
+                is_unseen=position.is_unseen,
                 kind=kind,
                 tip=tip,
+                box_loss=_box_loss(advice, played),
             )
             self._decisions.append(decision)
             return played
 
+        at_start = game
         with suppress(StopIteration):  # An unfinished turn runs out of rolls or of choices.
             game = game.play_turn(choose, lambda _: next(rolls))
-        return game
+        return at_start.with_turn(turn) if isinstance(turn, Turn) and turn.final_roll else game
 
     def review(self, name: str, moments: list[Game], chances: tuple[float, ...]) -> Review:
         card = moments[-1].card(name)
@@ -153,7 +172,7 @@ class _Account:
             finished=card.is_full,
             start=self._start,
             luck=self._luck + self._unjudged,
-            lost=sum((decision.loss for decision in self._decisions), 0.0),
+            lost=self._lost,
             left_out=self._left_out,
             unjudged=self._unjudged,
             decisions=tuple(self._decisions),
@@ -163,19 +182,38 @@ class _Account:
             win_chances=chances,
             turning_points=_turning_points(name, moments, chances),
             most_like=self._most_like(len(card.filled) - self._left_out - self._final_only),
+            exact=self._is_exact,
+            error=self._error,
         )
 
     def _most_like(self, turns_judged: int) -> str | None:
-        boxes = len(self._solution.model.boxes)
-        if 2 * turns_judged < boxes or not self._solution.has_whole_values:
+        boxes = len(self._counsel.solution.rules.cells)
+        if 2 * turns_judged < boxes or not self._counsel.evaluator.is_at_hand():
             return None
         mistakes = [each for each in self._decisions if each.goal_loss]
         lost = sum(each.loss for each in mistakes) * boxes / turns_judged
-        known = [each for each in opponents(self._solution) if each.loss is not None]
+        known = [each for each in opponents(self._counsel) if each.loss is not None]
         return min(known, key=lambda each: abs((each.loss or 0) - lost)).name
 
     def _value(self, game: Game, name: str) -> float:
-        return expected_score(self._solution, game.cards[game.players.index(name)])
+        return self._counsel.worth(game.card(name))
+
+
+def _as_it_ended(game: Game, turn: Turn | Game, was_served: bool) -> Position:
+    """Where only the last dice are known, the box that they went in may tell more."""
+    position = game.position
+    if isinstance(turn, Turn) and (was_served or turn.final_only):
+        if was_served or turn.final_roll:
+            position = structs.replace(position, roll=turn.final_roll or 1, is_final=True)
+        if turn.box not in position.points:
+            position = structs.replace(position, announced=turn.box)
+    return position
+
+
+def _box_loss(advice: Advice, played: Option) -> float:
+    if not isinstance(played, Score):
+        return 0.0
+    return played.loss - min(each.loss for each in advice.options if isinstance(each, Score))
 
 
 def _turning_points(

@@ -8,16 +8,17 @@ from msgspec import Struct
 
 from yacht_solver._engine.cost import check_reach
 from yacht_solver._errors import InputError, of_type, whole_number
+from yacht_solver._goals.counsel import Counsel
+from yacht_solver._goals.players import player_for
 from yacht_solver._play.goal import Goal
 from yacht_solver._play.seating import MAX_PLAYERS, check_count, checked_seed
 from yacht_solver._rules.rules import Rules, model_of
-from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Ints
 
 MAX_GAMES = 10**10
 
-_ESTIMATE = Goal("estimate")
 _CARDS_AT_ONCE = 2**21  # Over all threads, which bounds the memory.
+_LEARNED_AT_ONCE = 256
 
 
 class Simulation(Struct, frozen=True):
@@ -25,7 +26,7 @@ class Simulation(Struct, frozen=True):
 
     `standard_error` is that of `win_share`; `target_rate` is for a strategy with a target.
     `win_share_by_seat` starts with the games in which the strategy moved first. `exact` is
-    False if any strategy played by the estimate of the win.
+    False if any strategy played by the estimate of the win, or by a learned value.
 
     >>> result = Solver.load("yahtzee").simulate(10_000, seed=1, against=["greedy"])
     >>> abs(result.mean - 254.59) < 4 * result.mean_standard_error, result.win_share > 0.7
@@ -56,11 +57,9 @@ class Simulation(Struct, frozen=True):
         checked_seed(seed)
         of_type(against, Iterable, "a list of strategies", 'Give one like ["greedy"]')
         others = against.split(",") if isinstance(against, str) else against
-        players = [
-            Goal.parse(_ESTIMATE if name == "estimate" else name) for name in (strategy, *others)
-        ]
+        players = [Goal.parse(name) for name in (strategy, *others)]
         check_count(len(players))
-        if players in ([Goal("win")], [_ESTIMATE]):
+        if len(players) == 1 and players[0].needs_rivals:
             raise InputError("The strategy win needs opponents.", missing="against")
         if any(goal.is_chance for goal in players):
             check_reach(model_of(rules), [model_of(rules).space.start])
@@ -68,14 +67,15 @@ class Simulation(Struct, frozen=True):
 
 
 def simulate(
-    solution: Solution, games: int, seed: int, strategy: Goal | str, against: Sequence[Goal | str]
+    counsel: Counsel, games: int, seed: int, strategy: Goal | str, against: Sequence[Goal | str]
 ) -> Simulation:
+    solution = counsel.solution
     players = Simulation.check(solution.rules, games, seed, strategy, against)
     games, seed, others = int(games), int(seed), players[1:]
 
     from yacht_solver._analysis.match import Match
 
-    match = Match(solution, players, seed)
+    match = Match(solution, [player_for(goal, counsel) for goal in players], seed)
     sums, ties = np.zeros(3, object), np.zeros((len(players), MAX_PLAYERS + 1), int)
     with solution.engine.workers("Playing", games) as workers:
 
@@ -90,8 +90,10 @@ def simulate(
             )
 
         # Only strategies that value moves, and ignore the score, gain from large batches.
-        cards = _CARDS_AT_ONCE // (256 if any(goal.is_chance for goal in players) else 1)
+        cards = _CARDS_AT_ONCE // (256 if match.sees_scores else 1)
         cards = min(cards, _CARDS_AT_ONCE // 64) if match.goes_action_by_action else cards
+        if match.plays_itself:  # Such a game takes a while.
+            cards = min(cards, _LEARNED_AT_ONCE * workers.threads)
         batches = _batches(games, len(players), cards, workers.threads)
         for seat, scores, winners in workers.map(play, batches):
             reached = np.count_nonzero(scores >= (players[0].target or 0))
@@ -116,7 +118,7 @@ def simulate(
         sd / sqrt(games),
         win_share=share if others else None,
         standard_error=share_sd / sqrt(games) if others else None,
-        target_rate=sums[2] / games if players[0].kind == "target" else None,
+        target_rate=sums[2] / games if players[0].target is not None else None,
         win_share_by_seat=by_seat if others else None,
         standard_error_by_seat=errors_by_seat if others else None,
         exact=match.is_exact,

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from yacht_solver._engine.cost import check_reach
 from yacht_solver._errors import InputError, quoted
-from yacht_solver._play.scorecard import Scorecard, state_of
+from yacht_solver._play.scorecard import Scorecard
+from yacht_solver._tables.evaluator import state_of
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Floats
 

@@ -69,14 +69,14 @@ class Batch:
 
     def legal(self) -> NDArray[np.int8]:
         legal = np.empty((len(self), self.actions), np.int8)
-        mark_legal(self._model.moves.arrays, self.games, legal)
+        mark_legal(self._model.links.arrays, self.games, legal)
         return legal
 
     def points(self) -> tuple[Ints, Ints, Ints]:
         """Each game's hand and allowed boxes; and [box, game], what it pays, or -1 if illegal."""
         hands, allowed = np.empty((2, len(self)), np.int32)
         points = np.empty((len(self.rules.boxes), len(self)), np.int32)
-        mark_points(self._model.moves.arrays, self._choices, self.games, hands, allowed, points)
+        mark_points(self._model.links.arrays, self._choices, self.games, hands, allowed, points)
         return hands, allowed, points
 
     def checked(self, actions: ArrayLike) -> Ints:
@@ -102,7 +102,7 @@ class Batch:
                 thrown[game] = random[game].integers(1, 7, self.rules.dice, np.uint8)
         else:
             thrown = random.integers(1, 7, self.games.dice.shape, np.uint8)
-        play_actions(self._model.moves.arrays, self._choices, self.games, actions, thrown)
+        play_actions(self._model.links.arrays, self._choices, self.games, actions, thrown)
         return self.games.score - before
 
     def option_values(self, solution: Solution) -> Floats:

@@ -25,6 +25,7 @@ def option_values(
     spare: ArrayLike | None,
 ) -> Floats:
     model = solution.model
+    model.check_only_gains()
     hands = _whole_numbers(dice, "dice")
     if hands.ndim != 2 or hands.shape[1] != model.dice:
         raise InputError(f"dice has the shape {hands.shape}. Give it the shape (n, {model.dice}).")
@@ -83,14 +84,13 @@ def _checked_states(
     law = model.law
     can_arm, its_box = law.arming_bit > 0, law.arming_bit or law.yahtzee_bit
     states: Ints = model.space.encode(filled, np.maximum(upper, 0), (armed == 1) * can_arm, spare)
+    last_roll = f"{model.rolls}, plus spare" if law.most_spare else model.rolls
     faults = {
         "A die is out of range. Faces run from 1 to 6": _has_no_face(dice),
         "spare is more than so many turns can leave, or below 0. Check it": (
             (spare < 0) | (spare > _most_spare(model, filled))
         ),
-        f"roll is out of range. Give 1 to {model.rolls}{', plus spare' * bool(law.most_spare)}": (
-            (roll < 1) | (roll > model.rolls + spare)
-        ),
+        f"roll is out of range. Give 1 to {last_roll}": ((roll < 1) | (roll > model.rolls + spare)),
         f"filled must leave a box open. Give 0 to {law.all_boxes - 1}": (
             (filled < 0) | (filled >= law.all_boxes)
         ),
@@ -127,17 +127,14 @@ def _most_spare(model: Model, filled: Ints) -> Ints:
 
 
 def value_table(solution: Solution) -> dict[str, np.ndarray]:
+    solution.model.check_only_gains()
     if solution.is_huge:
         raise InputError(
             f"{solution.model.title} has too many states to list. Ask option_values for some."
         )
-    names = [
-        "filled",
-        "upper",
-        "armed",
-        "points_to_come",
-        *["spare"] * bool(solution.rules.spare_rolls),
-    ]
+    names = ["filled", "upper", "armed", "points_to_come"]
+    if solution.rules.spare_rolls:
+        names.append("spare")
     pieces = zip(*_value_rows(solution), strict=True)
     return {name: np.concatenate(piece) for name, piece in zip(names, pieces, strict=False)}
 

@@ -7,14 +7,16 @@ from random import Random
 
 from msgspec import Struct
 
-from yacht_solver._analysis.advice import Advice
+from yacht_solver._advice.advice import Advice
+from yacht_solver._analysis.mistakes import kind_named
 from yacht_solver._errors import InputError, quoted
 from yacht_solver._json.questions import Solvers
-from yacht_solver._phrases.mistakes import habit_of, kind_named
+from yacht_solver._language import said
+from yacht_solver._phrases.figures import day_text
 from yacht_solver._phrases.moves_in_words import move_text, price, prospects
-from yacht_solver._play.actions import Action, Option
+from yacht_solver._play.actions import Action, KeepAction, Option
 from yacht_solver._play.game import Game
-from yacht_solver._play.goal import AVERAGE, WIN, Goal
+from yacht_solver._play.goal import AVERAGE, Goal
 from yacht_solver._play.position import Position
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import Seating, checked_seed, same_name
@@ -80,6 +82,7 @@ class Exercise(Struct, frozen=True):
                 at.roll,
                 str(self.goal),
                 [*map(entries_of, self.opponents)],
+                *filter(None, (at.announced, at.is_whole)),
             )
         )
         return hashlib.sha256(question.encode()).hexdigest()[:16]
@@ -87,7 +90,7 @@ class Exercise(Struct, frozen=True):
     @staticmethod
     def kind_named(text: str) -> str:
         """A kind of mistake, from its name or a part of that."""
-        return kind_named(text)
+        return kind_named(text).value
 
     @staticmethod
     def from_play(solver: Solver, seed: int, kind: str | None = None) -> Iterator["Exercise"]:
@@ -120,7 +123,7 @@ class Exercise(Struct, frozen=True):
                     yield from exercises[:_FROM_ONE_GAME]
                     lesser += exercises[_FROM_ONE_GAME:] if len(lesser) < 1000 else []
             except InputError as error:
-                reporter.warn(f"Skipping {error}")
+                reporter.warn(said("Skipping {fault}", fault=error))
         yield from lesser
 
     def judge(self, solver: Solver, choice: Action | DiceLike) -> Verdict:
@@ -134,30 +137,38 @@ class Exercise(Struct, frozen=True):
             opponents=self.opponents,
             seat=self.seat,
             explain=len(at.legal_actions()),
+            announced=at.announced,
+            whole=at.is_whole,
         )
         outlooks = {outlook.option.choice: outlook for outlook in advice.outlooks}
         played, best = outlooks[action.choice].option, advice.best
         right = not advice.shortfall(played)
         if not right:
             compared = [best, played]
-            summary = f"That loses {price(advice, played)}. Best: {move_text(rules, best)}."
+            summary = said(
+                "That loses {price}. Best: {move}.",
+                price=price(advice, played),
+                move=move_text(rules, best),
+            )
         elif self.tempting and advice.shortfall(other := outlooks[self.tempting.choice].option):
             compared = [played, other]
             tempting = move_text(rules, other)
-            summary = f"Right! It beats {tempting} by {price(advice, other)}."
+            summary = said(
+                "Right! It beats {move} by {price}.", move=tempting, price=price(advice, other)
+            )
         else:
-            compared, summary = [played], "Right!"
-        lessons = tuple(prospects(at.card, outlooks[each.choice]) for each in compared)
+            compared, summary = [played], said("Right!")
+        lessons = tuple(prospects(at.card, outlooks[each.choice], advice) for each in compared)
         lost = 0.0 if right else max(best.expected_score - played.expected_score, 0.0)
         tip = solver.tip(at, advice, compared[1]) if compared[1:] else None
         return Verdict(advice, played, right, lost, summary, lessons, tip)
 
 
 def entries_of(card: Scorecard) -> list[int | None]:
-    """The points in each box, then the Yahtzee bonus and the spare rolls."""
+    """The points in each box, then each column's Yahtzee bonus, and the spare rolls."""
     return [
-        *(card.filled.get(box.name) for box in card.rules.boxes),
-        card.yahtzee_bonus,
+        *(card.filled.get(box.name) for box in card.rules.cells),
+        *(column.yahtzee_bonus for column in card.columns),
         card.spare,
     ]
 
@@ -171,36 +182,38 @@ def _next_from_play(solver: Solver, random: Random, kind: str | None) -> Exercis
         if len(game.turns) >= first_turn:
             moves = _natural_moves(solver, game)
             if kind:
-                moves += [*advice.options[1:_RUNNERS_UP], _richest_box(at)]
-                moves = [each for each in moves if advice.shortfall(each)]
-                moves = [each for each in moves if habit_of(at.card, each, advice.best) == kind]
+                moves += [*advice.options[1:_RUNNERS_UP], *_richest_box(at)]
+                moves = [each for each in moves if solver.mistake_kind(at, each) == kind]
             if moves and (loss := advice.shortfall(tempting := min(moves, key=advice.shortfall))):
-                own_kind = habit_of(at.card, tempting, advice.best)
-                found.append((loss, Exercise(at, tempting, kind=own_kind)))
+                found.append((loss, Exercise(at, tempting, kind=solver.mistake_kind(at, tempting))))
         return advice.best
 
     for _ in range(_PATIENCE):
         game = Game(solver.rules, ["Player"], seed=random.randrange(2**32))
-        first_turn = random.randrange(len(solver.rules.boxes))
+        first_turn = random.randrange(len(solver.rules.cells))
         while not game.is_over:
             game = game.play_turn(choose)
             if worth_asking := [exercise for loss, exercise in found if loss >= enough]:
                 return random.choice(worth_asking)
     if kind and not found:
         raise InputError(
-            f'Under {quoted(solver.rules.title)} no position seems to tempt "{kind}". '
-            "Choose another kind."
+            'Under {title} no position seems to tempt "{kind}". Choose another kind.',
+            title=quoted(solver.rules.title),
+            kind=said(kind),
         )
     if not found:
         raise InputError(
-            f"Under {quoted(solver.rules.title)} the natural move seems always to be right, so "
-            "there is nothing to practise. Choose other rules."
+            "Under {title} the natural move seems always to be right, so there is nothing to "
+            "practise. Choose other rules.",
+            title=quoted(solver.rules.title),
         )
     return max(found, key=lambda each: each[0])[1]
 
 
-def _richest_box(at: Position) -> Action:
-    return at.action(max(at.points, key=at.points.__getitem__))
+def _richest_box(at: Position) -> list[Action]:
+    """None, if the dice can't go anywhere yet."""
+    points = at.points
+    return [at.action(max(points, key=points.__getitem__))] if points else []
 
 
 def _natural_moves(solver: Solver, game: Game) -> list[Action]:
@@ -209,8 +222,9 @@ def _natural_moves(solver: Solver, game: Game) -> list[Action]:
     moves: list[Action] = [solver.hint(game, "greedy").best]
     face = max(at.dice, key=lambda face: (at.dice.count(face), face))
     is_wanted = any(at.card.rules.box(name).face == face for name in at.card.open_boxes)
-    if at.rerolls and is_wanted and 1 < at.dice.count(face) < len(at.dice):
-        moves.append(at.action([face] * at.dice.count(face)))
+    keep = KeepAction((face,) * at.dice.count(face))
+    if is_wanted and len(keep.dice) > 1 and keep in at.legal_actions():
+        moves.append(keep)
     return moves
 
 
@@ -231,9 +245,12 @@ def _worth_reading(
         )
         return game.rules.fingerprint, [each.name for each in reviews if each.mistakes]
 
-    index = GameIndex("mistakes-1", tuple[str, list[str]], erring).facts(reporter)
+    index = GameIndex("mistakes-1", tuple[str, list[str]])
+    for fault in index.work_out(erring, index.unknown, reporter):
+        reporter.warn(f"Skipping {fault}")
+    who_erred = index.facts
     for path in paths[_TRIED_FIRST:]:
-        fingerprint, names = index.get(path, ("", []))
+        fingerprint, names = who_erred.get(path, ("", []))
         is_wanted = any(player is None or same_name(name, player) for name in names)
         if is_wanted and (rules is None or rules.fingerprint == fingerprint):
             yield path
@@ -247,7 +264,8 @@ def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) ->
         (each, review)
         for review in reviews
         for each in review.mistakes
-        if review.name in people and not each.position.is_final  # Its rolls left are not known.
+        # With just the last dice, how the turn went is not known.
+        if review.name in people and not (each.is_final or each.is_unseen)
     ]
     mistakes.sort(key=lambda pair: -pair[0].goal_loss)
     return [
@@ -255,9 +273,14 @@ def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) ->
             mistake.position,
             mistake.played,
             review.goal,
-            tuple(Seating(mistake.cards, mistake.seat).rivals) if review.goal == WIN else (),
-            mistake.seat if review.goal == WIN else None,
-            f"{review.name}, turn {mistake.turn} of a game on {date}",
+            tuple(Seating(mistake.cards, mistake.seat).rivals) if review.goal.needs_rivals else (),
+            mistake.seat if review.goal.needs_rivals else None,
+            said(
+                "{player}, turn {turn} of a game on {date}",
+                player=review.name,
+                turn=mistake.turn,
+                date=day_text(date),
+            ),
             mistake.kind,
         )
         for mistake, review in mistakes

@@ -1,4 +1,7 @@
-"""Remembering how a player did with each puzzle, so that a missed one comes back."""
+"""Remembering how a player did with each puzzle, so that a missed one comes back.
+
+It is kept for each player and rule set, in `practice.json`, which has a `format`.
+"""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -18,6 +21,7 @@ from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._saving.data_file import DataFile
 from yacht_solver._saving.data_folder import data_folder
 
+_FILE = "practice.json"
 _RIGHT_FOR_MASTERY = 2  # Times running.
 _REST = 10  # Other puzzles, before one that was answered rightly comes back.
 
@@ -34,6 +38,8 @@ class _Puzzle(Struct):
     streak: int = 0
     due: int = 0  # Once so many have been answered.
     sitting: int = -1  # The last that asked it.
+    announced: str | None = None
+    is_whole: bool = False
 
 
 class _Deck(Struct):
@@ -44,7 +50,7 @@ class _Deck(Struct):
 
 class _Decks(Struct):
     format: Literal[1] = 1
-    players: dict[str, dict[str, _Deck]] = {}  # By name, and then by the rules' fingerprint.
+    players: dict[str, dict[str, _Deck]] = {}  # By name, the latest last; then by fingerprint.
 
 
 class Practice:
@@ -62,9 +68,14 @@ class Practice:
 
     def __init__(self, player: str | None, sitting: int, reporter: Reporter | None = None) -> None:
         self._player, self._sitting = plain_name(player or ""), sitting
-        self._path = data_folder() / "practice.json"
+        self._path = data_folder() / _FILE
         self._file = DataFile(self._path, _Decks)
         self._reporter = reporter or Reporter()
+
+    @staticmethod
+    def players() -> list[str]:
+        """Those who have practised, the latest first, in lower case. "" is nobody in particular."""
+        return list(DataFile(data_folder() / _FILE, _Decks).read().players)[::-1]
 
     def next(
         self,
@@ -111,7 +122,7 @@ class Practice:
         rules = exercise.position.card.rules
         data_folder().mkdir(parents=True, exist_ok=True)
         with self._file.changing(self._reporter) as everyone:
-            decks = everyone.players.setdefault(self._player, {})
+            decks = everyone.players[self._player] = everyone.players.pop(self._player, {})
             deck = decks.setdefault(rules.fingerprint, _Deck(rules.to_toml()))
             puzzle = deck.puzzles.get(exercise.name) or _puzzle(exercise)
             if puzzle.sitting == self._sitting:
@@ -139,19 +150,21 @@ def _puzzle(exercise: Exercise) -> _Puzzle:
     at, tempting = exercise.position, exercise.tempting
     cards = [entries_of(card) for card in (at.card, *exercise.opponents)]
     about = str(exercise.goal), exercise.seat, exercise.source, exercise.kind
-    return _Puzzle(cards, at.dice, at.roll, tempting.choice if tempting else None, *about)
+    choice = tempting.choice if tempting else None
+    return _Puzzle(
+        cards, at.dice, at.roll, choice, *about, announced=at.announced, is_whole=at.is_whole
+    )
 
 
 def _exercise(puzzle: _Puzzle, rules: Rules) -> Exercise:
     def card_of(entries: list[int | None]) -> Scorecard:
-        *points, bonus, spare = entries
-        filled = [(box.name, held) for box, held in zip(rules.boxes, points, strict=True)]
-        filled += [(bonus_key(model_of(rules)), bonus)] * bool(bonus)
-        known = [(name, held) for name, held in filled if held is not None]
+        *numbers, spare = entries
+        keys = [*(cell.name for cell in rules.cells), *map(bonus_key, model_of(rules).columns)]
+        known = [(key, held) for key, held in zip(keys, numbers, strict=True) if held is not None]
         return Scorecard(rules, known, spare=spare if rules.spare_rolls else None)
 
     card, *rivals = map(card_of, puzzle.cards)
-    position = Position(card, puzzle.dice, puzzle.roll)
+    position = Position(card, puzzle.dice, puzzle.roll, False, puzzle.announced, puzzle.is_whole)
     tempting = next((a for a in position.legal_actions() if a.choice == puzzle.tempting), None)
     about = puzzle.seat, puzzle.source, puzzle.kind
     return Exercise(position, tempting, Goal.parse(puzzle.goal), tuple(rivals), *about)

@@ -18,8 +18,8 @@ from msgspec import Struct
 from yacht_solver._engine.cost import most_points, open_boxes_of, seconds_for
 from yacht_solver._engine.engine import Form
 from yacht_solver._engine.targets import moves_among
+from yacht_solver._model.links import ILLEGAL
 from yacht_solver._model.model import Model
-from yacht_solver._model.moves import ILLEGAL
 from yacht_solver._model.states import decode
 from yacht_solver._types import Ints
 
@@ -115,7 +115,6 @@ def duel_size(model: Model, starts: Sequence[int], movers: Sequence[int]) -> Due
 def _points_in_play(model: Model, state: int) -> float:
     filled, _, armed, _ = decode(model.space.arrays, state)
     boxes = open_boxes_of(model, state)
-    share = (
-        _SHARE_OF_EXTRAS[0] if armed else _SHARE_OF_EXTRAS[1] * (not filled & model.law.arming_bit)
-    )
+    is_scratched = not armed and filled & model.law.arming_bit
+    share = 0 if is_scratched else _SHARE_OF_EXTRAS[0 if armed else 1]
     return most_points(model, boxes) - (1 - share) * model.law.extra_bonus * len(boxes)

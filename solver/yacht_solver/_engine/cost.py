@@ -8,19 +8,27 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from yacht_solver._errors import InputError
+from yacht_solver._language import local_title, said
 from yacht_solver._model.model import Model
 from yacht_solver._model.states import decode
-from yacht_solver._reporter import Job
+from yacht_solver._reporter import Job, JobKey
 
 MAX_CHANCES = 600_000_000
 
 NUMPY_TIMES = 30  # How many times as long the NumPy form takes.
 NUMBA_START = 0.8  # Seconds to import Numba and load kernels, once in a process.
 NUMBA_COMPILE = 3.0  # Seconds more, if they have never been compiled.
+WASM_START = 0.03  # Seconds of NumPy that writing a turn as WebAssembly is worth.
+LEARNING_COMPILE = 15.0
 
 _SETTING_UP = 0.005
 _VALUE_STEPS_A_SECOND = 3e9
 _CHANCE_STEPS_A_SECOND = 5.5e9
+_DECIDING_STEPS_A_SECOND = 3e8
+_COURSE_STEPS_A_SECOND = 3e9
+_A_TURN_LEARNED, _A_CELL_VALUED = 5e-6, 3e-7  # Seconds.
+
+_LEARNING_SECONDS, _MOST_USUAL_GAMES = 60, 200_000
 
 
 def values_job(model: Model, start: int) -> Job:
@@ -28,15 +36,59 @@ def values_job(model: Model, start: int) -> Job:
     states = model.space.ahead(start).size
     rolls = 2 if model.law.saves else model.rolls + model.law.most_spare
     seconds = states * len(model.lattice.keeps) * rolls / _VALUE_STEPS_A_SECOND
-    return Job(f"Solving {model.title}", ("values", model.fingerprint, start), seconds, 8 * states)
+    return Job(
+        said("Solving {title}", title=local_title(model.title)),
+        JobKey("values", model.fingerprint, start),
+        seconds,
+        8 * states,
+    )
+
+
+def bonus_job(model: Model, start: int) -> Job:
+    states = model.space.ahead(start).size
+    seconds = 2 * seconds_to_decide(model, states)  # Listing the moves takes as long again.
+    key = JobKey("bonus", model.fingerprint, start)
+    return Job(said("Working out the chance of the bonus"), key, seconds, 4 * states)
+
+
+def learning_job(model: Model, games: int) -> Job:
+    key, seconds = JobKey("learned", model.fingerprint, games), games * _seconds_a_game(model)
+    return Job(said("Learning {title}", title=local_title(model.title)), key, seconds, 2_000_000)
+
+
+def usual_games(model: Model) -> int:
+    """To learn from: as many as fit in the usual time, in round figures."""
+    games = min(_LEARNING_SECONDS / _seconds_a_game(model), _MOST_USUAL_GAMES)
+    return max(int(float(f"{games:.2g}")), 1000)
+
+
+def _seconds_a_game(model: Model) -> float:
+    """The network's work grows with the cells that are open, and the turn's with its courses."""
+    cells, announced = len(model.cells), sum(own.column.announce for own in model.columns)
+    spares = 1 + model.start_spare + model.law.saves * min(model.law.most_spare, cells / 3)
+    courses = 1 + announced * len(model.boxes)
+    steps = courses * len(model.lattice.keeps) * (model.rolls + 2 * spares - 2)
+    children = cells * spares * (2 if model.terms.times else 1)
+    return cells * (_A_TURN_LEARNED + children * _A_CELL_VALUED + steps / _COURSE_STEPS_A_SECOND)
+
+
+def seconds_to_decide(model: Model, turns: int) -> float:
+    """To find how often the best play ends each of so many turns in each way."""
+    rolls = model.rolls + model.law.most_spare // 2
+    return turns * len(model.lattice.keeps) * rolls / _DECIDING_STEPS_A_SECOND
 
 
 def targets_job(model: Model, starts: list[int]) -> Job:
     check_reach(model, starts)
     chances = chances_ahead(model, starts)
     kept = chances // 2 if model.law.extra_bonus else chances  # Long runs of extras are too rare.
-    key = "targets", model.fingerprint, frozenset(starts)
-    return Job(f"Solving {model.title} targets", key, seconds_for(model, kept), 2 * chances)
+    key = JobKey("targets", model.fingerprint, frozenset(starts))
+    return Job(
+        said("Solving {title} targets", title=local_title(model.title)),
+        key,
+        seconds_for(model, kept),
+        2 * chances,
+    )
 
 
 def seconds_for(model: Model, chances: int) -> float:
@@ -59,6 +111,7 @@ def chances_ahead(model: Model, states: Iterable[int]) -> int:
 
 def check_reach(model: Model, states: list[int]) -> None:
     """The limit is on the whole question, which never needs more than the whole game."""
+    model.check_only_gains()
     chances = min(chances_ahead(model, states), chances_ahead(model, [model.space.start]))
     if chances > MAX_CHANCES:
         open_boxes, cards = (
@@ -67,9 +120,14 @@ def check_reach(model: Model, states: list[int]) -> None:
         )
         fitting = max(n for n in range(open_boxes) if _always_fits(model, n, MAX_CHANCES // cards))
         raise InputError(
-            f"With {open_boxes} boxes open, {model.title} is too big for this: it takes "
-            f"about {chances:,} chances, and the limit is {MAX_CHANCES:,}. "
-            f"It can be answered once every card has at most {fitting} boxes open."
+            "With {open} boxes open, {title} is too big for this: it takes about {chances:,} "
+            "chances, and the limit is {limit:,}. "
+            "It can be answered once every card has at most {most} boxes open.",
+            open=open_boxes,
+            title=local_title(model.title),
+            chances=chances,
+            limit=MAX_CHANCES,
+            most=fitting,
         )
 
 

@@ -111,6 +111,20 @@ class StoredCurves:
         shares = list(map(share, states.tolist(), totals.tolist()))
         return np.asarray(np.divide(shares, CERTAIN * whole))
 
+    def reaches(self, tallies: Sequence[Sequence[int]]) -> Floats:
+        """[card, score]: the chance of so high a final score, for some states with totals.
+
+        The scores run from one that all are sure of, to one that none can reach.
+        """
+        curves = [self._curve(state) for state, _ in tallies]
+        starts = [total + first for (_, total), (first, _) in zip(tallies, curves, strict=True)]
+        ends = [start + len(chances) for start, (_, chances) in zip(starts, curves, strict=True)]
+        low = min(starts) - 1
+        reaches = np.zeros((len(curves), max(ends) + 1 - low))
+        for row, start, end, (_, chances) in zip(reaches, starts, ends, curves, strict=True):
+            row[: start - low], row[start - low : end - low] = 1, chances / CERTAIN
+        return reaches
+
     def rows(self, states: Ints) -> Ints:
         return states if self.states is None else np.searchsorted(self.states, states)
 
@@ -146,6 +160,14 @@ class StoredCurves:
 
     def _windows(self, states: Ints) -> Ints:
         return self.table.read("windows", self.rows(states))
+
+
+def shares_by(reaches: Floats) -> Floats:
+    """Each card's estimated share of the win, from `StoredCurves.reaches`."""
+    level = -np.diff(reaches)
+    beaten = (1 - reaches[:, :-1]) + np.multiply.outer(TIE_NODES, level)  # [node, card, score]
+    others_beaten = beaten.prod(axis=1, keepdims=True) / np.where(beaten > 0, beaten, 1)
+    return np.asarray(np.dot(TIE_WEIGHTS, (level * others_beaten).sum(axis=2)))
 
 
 def laid_out(windows: Ints, padding: int) -> Ints:

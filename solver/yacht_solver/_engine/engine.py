@@ -4,16 +4,19 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from yacht_solver._engine import cost
 from yacht_solver._engine.curves import Curves, Packed, Questions, StoredCurves
 from yacht_solver._errors import InputError, NoNumbaError, quoted
+from yacht_solver._language import local_title
 from yacht_solver._model.layers import Places
+from yacht_solver._model.links import Listed
 from yacht_solver._model.model import Model
-from yacht_solver._model.moves import Listed
 from yacht_solver._reporter import Job, Reporter
 from yacht_solver._types import Floats, Ints
+from yacht_tables import Table
 
 if TYPE_CHECKING:
     from yacht_solver._engine.kernels.numba_form import NumbaForm
@@ -29,6 +32,9 @@ class Form(Protocol):
     model: Model
 
     def list_moves(self, states: Ints) -> Listed: ...
+
+    def move_values(self, listed: Listed, table: Table, places: Places) -> Floats:
+        """[state, move]: the points gained and to come, or -inf."""
 
     def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
         """Set these cards' values, for so many numbers of `spares`, from all that follow them."""
@@ -48,6 +54,14 @@ class Form(Protocol):
     ) -> None:
         """To `values[game, move]`. `own[game]` and `rivals[rival, game]`: a state and total."""
 
+    def share_changes(
+        self, targets: StoredCurves, listed: Listed, chances: Floats, cards: Ints, mover: int
+    ) -> Floats:
+        """[game, player]: what the mover's turn adds on average to each estimated share.
+
+        `cards[player, game]` is a state and a total, and `chances` are those of `listed`'s moves.
+        """
+
     def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
         """[state, move]: the chance that the best play for these values ends the turn so."""
 
@@ -64,6 +78,12 @@ class Engine:
     @property
     def compiled(self) -> "NumbaForm":
         """For the work in bulk that only Numba can do."""
+        if self.model.scoring.served_rolls > 1:
+            raise NoNumbaError(
+                "{title} pays for being served after the first roll too, which this can't go with. "
+                "Advice, playing, reviews and the strategy learned all work.",
+                title=local_title(self.model.title),
+            )
         from yacht_solver._engine.kernels.numba_form import NumbaForm
 
         return self._compiled.setdefault(None, NumbaForm(self.model))  # Threads must share one.
@@ -71,10 +91,18 @@ class Engine:
     def form_for(self, job: Job) -> Form:
         if self._is_for_numba(job):
             return self.compiled
+        if self._is_for_wasm(job):
+            from yacht_solver._engine.wasm_form import WasmForm
+
+            return WasmForm(self.model)
         from yacht_solver._engine.numpy_form import NumpyForm
 
         Engine._spent_in_numpy += cost.NUMPY_TIMES * job.seconds
         return NumpyForm(self.model)
+
+    def seconds_for(self, job: Job) -> float:
+        """Of one core, in the form that it would take."""
+        return job.seconds if self._is_for_numba(job) else cost.NUMPY_TIMES * job.seconds
 
     def expect(self, job: Job) -> None:
         """Let the reporter refuse the work, or put it off."""
@@ -83,6 +111,11 @@ class Engine:
             self.reporter.plan(job._replace(warm_up=0 if is_ready else cost.NUMBA_COMPILE))
         else:
             self.reporter.plan(job._replace(seconds=cost.NUMPY_TIMES * job.seconds))
+
+    def expect_learning(self, job: Job) -> None:
+        """Only Numba can do it. The reporter is asked first, as it may have better advice."""
+        self.reporter.plan(job._replace(warm_up=cost.LEARNING_COMPILE))
+        import_module("yacht_solver._engine.kernels")
 
     @contextmanager
     def working(self, job: Job, units: int, warning: str = "") -> Iterator[tuple[Form, "Workers"]]:
@@ -93,7 +126,7 @@ class Engine:
         workers = Workers(self.threads if is_compiled else IN_LINE, self.reporter, job.task, units)
         seconds = job.seconds / workers.threads if is_compiled else cost.NUMPY_TIMES * job.seconds
         if warning and seconds >= 2:
-            how = f"on {workers.threads} thread{'s' * (workers.threads > 1)}"
+            how = f"on {workers.threads} threads" if workers.threads > 1 else "on 1 thread"
             wait = f"about {seconds:.0f} s {how if is_compiled else 'without Numba'}"
             self.reporter.announce(warning.replace("{}", wait))
         with workers:
@@ -117,6 +150,10 @@ class Engine:
             return forced == "numba"
         start = 0 if _KERNELS in sys.modules else cost.NUMBA_START - Engine._spent_in_numpy
         return cost.NUMPY_TIMES * job.seconds > max(start, _NO_WAIT)
+
+    def _is_for_wasm(self, job: Job) -> bool:
+        is_worth_it = job.kind == "values" and cost.NUMPY_TIMES * job.seconds > cost.WASM_START
+        return sys.platform == "emscripten" and is_worth_it and self.model.scoring.served_rolls < 2
 
     def _is_for_numba(self, job: Job) -> bool:
         try:

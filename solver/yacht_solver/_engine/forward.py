@@ -10,6 +10,7 @@ from yacht_solver._engine.engine import Engine
 from yacht_solver._engine.kernels.jit import kernel
 from yacht_solver._engine.values import Values
 from yacht_solver._engine.workers import Workers
+from yacht_solver._language import said
 from yacht_solver._model.states import decode
 from yacht_solver._types import Floats, Ints
 
@@ -71,7 +72,7 @@ def play_out(engine: Engine, to_come: Values, start: int, total: int) -> tuple[F
     layer = _Layer(np.array([start]), np.ones(1), np.array([[0, total, 1]]), np.ones(1))
     means = np.zeros(len(engine.model.boxes) + 3)
     ahead = engine.model.space.ahead(start)
-    with engine.workers("Adding up every game", 2 * ahead.size) as workers:
+    with engine.workers(said("Adding up every game"), 2 * ahead.size) as workers:
         for _ in range(ahead.open_boxes):
             layer = _next_layer(engine, to_come, workers, layer, means)
 
@@ -122,7 +123,7 @@ def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tupl
 
     # Few moves can hold a bonus, so only those are looked into.
     [odd] = ((gain != moves.points[0].take(move)) | (move >= moves.plain_moves)).nonzero()
-    bonuses = weight[odd] * np.array(moves.bonuses(states[row[odd]], move[odd]))
+    bonuses = weight[odd] * np.array(engine.model.links.bonuses(states[row[odd]], move[odd]))
     means -= np.bincount(moves.box[move[odd]], bonuses.sum(axis=0), len(means))
     _, upper_total, _, _ = decode(engine.model.space.arrays, states[row[odd]])
     wins_first = (bonuses[0] > 0) & (upper_total < engine.model.bonus.first.threshold)

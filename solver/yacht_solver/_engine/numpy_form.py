@@ -17,13 +17,15 @@ from yacht_solver._engine.curves import (
     Questions,
     StoredCurves,
     laid_out,
+    shares_by,
 )
 from yacht_solver._engine.turn_values import TurnValues
 from yacht_solver._model import legal
 from yacht_solver._model.layers import Places, place_of
+from yacht_solver._model.links import ILLEGAL, Listed
 from yacht_solver._model.model import Model
-from yacht_solver._model.moves import ILLEGAL, Listed
 from yacht_solver._types import Floats, Ints
+from yacht_tables import Table
 
 _LANE_BYTES = 2048  # Of one row. With more, a turn would outgrow the processor's cache.
 _NEVER = 2**30
@@ -36,7 +38,7 @@ class NumpyForm:
     def list_moves(self, states: Ints) -> Listed:
         law, count = self.model.law, self.model.space.cards
         spares, cards = np.divmod(states.astype(np.int32), count)
-        children, *gains = (each.T for each in self.model.moves.from_cards(cards))
+        children, *gains = (each.T for each in self.model.links.from_cards(cards))
         most_left = np.array([legal.most_spare_after(law, n, 1) for n in range(spares.max() + 1)])
         by_left = [
             np.where(
@@ -48,10 +50,16 @@ class NumpyForm:
         ]
         return Listed(np.hstack(by_left), np.tile(sum(gains), len(by_left)), spares)
 
+    def move_values(self, listed: Listed, table: Table, places: Places) -> Floats:
+        is_legal, values = listed.children != ILLEGAL, np.full(listed.children.shape, -np.inf)
+        later = table.read("values", place_of(places, listed.children[is_legal]))
+        values[is_legal] = later + listed.gains[is_legal]
+        return values
+
     def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
         law = self.model.law
         for some in _in_lanes(cards, values.itemsize):
-            children, upper_bonus, points, yahtzee_bonus = self.model.moves.from_cards(some)
+            children, upper_bonus, points, yahtzee_bonus = self.model.links.from_cards(some)
             is_legal = children != ILLEGAL
             after = place_of(places, np.where(is_legal, children, some))
             by_left = [
@@ -133,6 +141,20 @@ class NumpyForm:
             children, totals = listed.children[game, moves], total + listed.gains[game, moves]
             shares = targets.win_shares(children, totals, rivals[:, game].tolist(), WHOLE_SHARE)
             values[game, moves] += POINTS_FOR_CERTAINTY * shares
+
+    def share_changes(
+        self, targets: StoredCurves, listed: Listed, chances: Floats, cards: Ints, mover: int
+    ) -> Floats:
+        changes = np.empty((len(chances), len(cards)))
+        for game, tallies in enumerate(cards.transpose(1, 0, 2).tolist()):
+            [moves] = chances[game].nonzero()
+            totals = tallies[mover][1] + listed.gains[game, moves]
+            afters = zip(listed.children[game, moves].tolist(), totals.tolist(), strict=True)
+            reaches = targets.reaches([*tallies, *afters])
+            before, after = reaches[: len(cards)], reaches[: len(cards)].copy()
+            after[mover] = chances[game, moves] @ reaches[len(cards) :]
+            changes[game] = shares_by(after) - shares_by(before)
+        return changes
 
     def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
         lattice, chances = self.model.lattice, np.zeros(move_values.shape)

@@ -1,4 +1,4 @@
-"""The recurrence of a turn, in NumPy. `kernels/plan.py` is its compiled twin.
+"""The recurrence of a turn, in NumPy. `plan.py` is its compiled twin.
 
 With `box(h, r)` the value of hand h in its best box, and r rerolls left:
 
@@ -32,17 +32,17 @@ class TurnValues:
         self.first_keep, self.most_rerolls = len(move_values), model.rolls + spare - 1
         self._moves, self._keeps = move_values, [move_values[:0]]
         for rerolls in range(self.most_rerolls):
-            self._keeps.append(model.lattice.average(self._hands(rerolls, is_served=False)))
+            self._keeps.append(model.lattice.average(self._hands(rerolls, self._served(rerolls))))
 
     def before_rolling(self, rerolls: int | None = None) -> Floats:
         """What the turn is worth; or what one is that starts with fewer `rerolls`."""
         rerolls = self.most_rerolls if rerolls is None else rerolls
-        return self._model.lattice.first_roll(self._hands(rerolls, is_served=True))
+        return self._model.lattice.first_roll(self._hands(rerolls, self._model.scoring.served(1)))
 
     def moves(self, rerolls: int, hands: int | slice = slice(None)) -> Ints:
         """[hand, box]: the option of filling that box, with so many rerolls left."""
-        is_served = int(rerolls == self.most_rerolls)
-        by_box: Ints = self._model.moves.hand_move[is_served, hands] + self._first_move(rerolls)
+        own = self._model.moves.hand_move[self._served(rerolls), hands]
+        by_box: Ints = own + self._first_move(rerolls)
         return by_box
 
     def options(self, rerolls: int) -> Floats:
@@ -65,11 +65,14 @@ class TurnValues:
         """Of those that end the turn with so many rerolls left."""
         return legal.spare_after(self._model.law, self._spare, rerolls) * len(self._model.moves)
 
-    def _hands(self, rerolls: int, is_served: bool) -> Floats:
+    def _served(self, rerolls: int) -> int:
+        return self._model.scoring.served(self.most_rerolls + 1 - rerolls)
+
+    def _hands(self, rerolls: int, served: int) -> Floats:
         model = self._model
         # Keeping a whole hand stands in for scoring now, unless scoring sooner is worth more.
-        if rerolls and not (model.law.most_spare or (is_served and model.scoring.has_served)):
+        if rerolls and not (model.law.most_spare or served):
             return model.lattice.best_parts(self._keeps[rerolls])
         first = self._first_move(rerolls)
-        now = best_of(self._moves[first:], model.moves.box_move[int(is_served), self._boxes])
+        now = best_of(self._moves[first:], model.moves.box_move[served, self._boxes])
         return np.maximum(now, model.lattice.best_parts(self._keeps[rerolls])) if rerolls else now

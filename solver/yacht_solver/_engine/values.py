@@ -1,6 +1,7 @@
 """The value table: the expected points to come, solved in layers from the full card backwards."""
 
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,8 @@ import numpy as np
 from yacht_solver._engine.cost import values_job
 from yacht_solver._engine.engine import Engine
 from yacht_solver._model.layers import BY_NUMBER, Places, place_of
+from yacht_solver._model.links import Listed
 from yacht_solver._model.model import Model
-from yacht_solver._model.moves import Listed
 from yacht_solver._types import Floats, Ints
 from yacht_tables import Arrays, Table
 
@@ -49,8 +50,18 @@ def solve_values(engine: Engine, start: int) -> Arrays:
         f"and their table {job.size / 1e6:,.0f} MB."
     )
     with engine.working(job, ahead.size, warning) as (form, workers):
-        values = np.full(model.space.size if places.is_by_number else ahead.size, np.nan)
-        values[place_of(places, ahead.layer(0))] = 0
+        values = np.empty(model.space.size if places.is_by_number else ahead.size)
+
+        def clear() -> None:
+            values.fill(np.nan)
+            values[place_of(places, ahead.layer(0))] = 0
+
+        def load_kernel() -> None:
+            form.solve_values(ahead.cards(0)[:0], 1, places, values)
+
+        def prepare(chunk: slice) -> None:
+            """Side by side, since for a large table each takes half a second."""
+            (clear, load_kernel)[chunk.start]()
 
         def solve_chunk(cards: Ints, spares: int, chunk: slice) -> None:
             form.solve_values(cards[chunk], spares, places, values)
@@ -60,5 +71,6 @@ def solve_values(engine: Engine, start: int) -> Arrays:
             work = partial(solve_chunk, cards, spares)
             return Stage(work, len(cards), _CHUNK_STATES // spares, weight=spares)
 
-        workers.through(map(layer, range(1, ahead.open_boxes + 1)))
+        layers = map(layer, range(1, ahead.open_boxes + 1))
+        workers.through(chain([Stage(prepare, 2, 1, weight=0)], layers))
     return {"values": values}

@@ -106,7 +106,7 @@ class Workers:
         """Each stage starts when the last has ended. They are drawn only then."""
         if self._pool is None:
             for stage in stages:
-                for chunk in self._chunks(stage):
+                for chunk in self.chunks(stage.items, stage.most):
                     stage.work(chunk)
                     self.advance(stage.units(chunk))
             return
@@ -118,7 +118,7 @@ class Workers:
         def start_next_stage() -> None:
             nonlocal is_over
             if stage := next(coming, None):
-                waiting.extend((stage, chunk) for chunk in self._chunks(stage))
+                waiting.extend((stage, chunk) for chunk in self.chunks(stage.items, stage.most))
             is_over = stage is None
 
         def take_chunks() -> None:
@@ -145,10 +145,10 @@ class Workers:
         finally:
             all_done.abort()
 
-    def _chunks(self, stage: Stage) -> Iterator[slice]:
+    def chunks(self, items: int, most: int) -> Iterator[slice]:
         """They shrink towards the end, so that threads finish together."""
-        start, most = 0, stage.most
-        while (left := stage.items - start) > 0:
+        start = 0
+        while (left := items - start) > 0:
             share = left // (2 * self.threads - 1) if self._pool else most // 4
             size = min(max(share, most // 32, 1), most, left)
             yield slice(start, start + size)

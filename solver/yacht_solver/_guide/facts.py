@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from yacht_solver._errors import listed
 from yacht_solver._guide.view import View
+from yacht_solver._language import plural, said
 from yacht_solver._model.model import Model
 
 Truths = NDArray[np.bool_]
@@ -53,29 +54,50 @@ class Condition(Struct, frozen=True, order=True, array_like=True):
         number = self.number
         match self.fact:
             case "open":
-                shut = "filled" if model.order == "free" else "not open"
-                labels = [model.boxes[box].label for box in model.boxes_in(number)]
-                if number == model.law.upper_boxes and labels[1:]:
-                    return "an upper box is open", "no upper box is open"
-                verb = "are" if labels[1:] else "is"
-                return f"{listed(labels, 'or')} is open", f"{listed(labels)} {verb} {shut}"
+                return _open_or_not(model, number)
+            case "roll" if number == 1:
+                return said("it is the first roll"), said("it is not the first roll")
             case "roll":
-                later = f"roll {number + 1}" + " or later" * (number + 2 < _most_rolls(model))
-                so = "it is the first roll" if number == 1 else f"it is roll {number} or earlier"
-                return so, "it is not the first roll" if number == 1 else f"it is {later}"
+                later = said("it is roll {roll}", roll=number + 1)
+                if number + 2 < _most_rolls(model):
+                    later = said("it is roll {roll} or later", roll=number + 1)
+                return said("it is roll {roll} or earlier", roll=number), later
             case "few" if number == 1:
-                return "it is the last turn", "it is not the last turn"
+                return said("it is the last turn"), said("it is not the last turn")
             case "few":
-                return f"at most {number} boxes are left", f"over {number} boxes are left"
+                return (
+                    plural("at most {count} box is left", "at most {count} boxes are left", number),
+                    plural("over {count} box is left", "over {count} boxes are left", number),
+                )
             case "behind":
-                return "you are behind par", "you are not behind par"
-            case "bonus" if model.bonus.tiers[1:]:
-                return "a bonus is won", "no bonus is won"
+                return said("you are behind par"), said("you are not behind par")
             case "bonus":
-                return "the bonus is won", "the bonus is not won"
+                total = model.bonus.first.threshold
+                return (
+                    said("your upper total is {total} or more", total=total),
+                    said("your upper total is under {total}", total=total),
+                )
             case "armed":
-                label = model.boxes[model.yahtzee_box or 0].label
-                return f"{label} holds points", f"{label} holds no points"
+                box = model.boxes[model.yahtzee_box or 0].local_label
+                return said("{box} holds points", box=box), said("{box} holds no points", box=box)
+
+    def has_alternatives(self, model: Model) -> bool:
+        is_of_several = self.number.bit_count() > 1 and self.number != model.law.upper_boxes
+        return self.fact == "open" and self.is_so and is_of_several
+
+
+def _open_or_not(model: Model, boxes: int) -> tuple[str, str]:
+    labels = [model.boxes[box].local_label for box in model.boxes_in(boxes)]
+    if boxes == model.law.upper_boxes and labels[1:]:
+        return said("an upper box is open"), said("no upper box is open")
+    count, each = len(labels), listed(labels)
+    if model.order == "free":
+        shut = plural("{boxes} is filled", "{boxes} are filled", count, boxes=each)
+    else:
+        shut = plural("{boxes} is not open", "{boxes} are not open", count, boxes=each)
+    if labels[1:]:
+        return said("either {boxes} is open", boxes=listed(labels, "or")), shut
+    return said("{box} is open", box=each), shut
 
 
 def par_dice(model: Model) -> int:
@@ -97,5 +119,8 @@ def facts_of(model: Model) -> list[Condition]:
     facts = [Condition("open", each) for each in dict.fromkeys(sets) if each]
     facts += [Condition("roll", n) for n in sorted(rolls) if 0 < n < max(_most_rolls(model) - 1, 2)]
     facts += [Condition("few", n) for n in (1, 2, 3, 5, 7, 10) if n < len(boxes)]
-    facts += [Condition("behind"), Condition("bonus")] * bool(model.bonus.tiers)
-    return facts + [Condition("armed")] * bool(law.arming_bit)
+    if model.bonus.tiers:
+        facts += [Condition("behind"), Condition("bonus")]
+    if law.arming_bit:
+        facts.append(Condition("armed"))
+    return facts

@@ -9,10 +9,11 @@ from yacht_solver._guide.facts import par_dice
 from yacht_solver._guide.lists import Found, Lists
 from yacht_solver._guide.patterns import Alike, Numbers, OneColor, OneShort, OwnBox, Run, TwoPairs
 from yacht_solver._guide.view import View
+from yacht_solver._language import said
 from yacht_solver._play.actions import Action
 from yacht_solver._play.goal import GUIDE_LINES
 from yacht_solver._play.position import Position
-from yacht_solver._reporter import Job
+from yacht_solver._reporter import Job, JobKey
 from yacht_solver._rules.dice import Dice, colors_text
 from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._tables.solution import Solution
@@ -97,15 +98,17 @@ def lists_of(guide: Guide) -> Lists:
 
 def guide_of(solution: Solution, lines: int = GUIDE_LINES) -> Guide:
     rules, lines = solution.rules, whole_number(lines, "The number of lines", 2, MAX_LINES)
+    solution.model.check_only_gains()
     if solution.is_huge:
         raise InputError(
-            f"{rules.title} has too many states for a guide. Use fewer boxes or spare rolls."
+            "{title} has too many states for a guide. Use fewer boxes or spare rolls.",
+            title=rules.local_title,
         )
 
     seconds = _SECONDS_A_DECISION * len(rules.boxes) * rules.rolls * (1 + lines / GUIDE_LINES) / 2
     job = Job(
-        f"Finding a guide to {rules.title}",
-        ("guide", rules.fingerprint, lines),
+        said("Finding a guide to {title}", title=rules.local_title),
+        JobKey("guide", rules.fingerprint, lines),
         seconds,
         _SEARCH_BYTES,
     )
@@ -133,17 +136,17 @@ def _is_forced(rules: Rules) -> bool:
 
 def _lines(rules: Rules, found: Found) -> tuple[GuideLine, ...]:
     model, lists = model_of(rules), found.lists
-    by_usual = "write where you beat the usual score by most, or miss it by least"
+    by_usual = said("write where you beat the usual score by most, or miss it by least")
     words = [
         *(line.words(model) for line in lists.keeping),
-        ("Otherwise", "reroll all the dice"),
+        (said("Otherwise"), said("reroll all the dice")),
         *(line.words(model) for line in lists.writing),
-        ("Otherwise", "write in the next box" if _is_forced(rules) else by_usual),
+        (said("Otherwise"), said("write in the next box") if _is_forced(rules) else by_usual),
     ]
     lines = [
         GuideLine(
             "keeping" if number <= len(lists.keeping) else "writing",
-            f"{when}: {then}.",
+            said("{when}: {then}.", when=when, then=then),
             when,
             then,
             shown.worth,
@@ -165,26 +168,40 @@ def _notes(rules: Rules, lists: Lists) -> tuple[str, ...]:
     lines, model = (*lists.keeping, *lists.writing), model_of(rules)
     kinds = {type(line.pattern) for line in lines}
     facts = {condition.fact for line in lines for condition in line.conditions}
+    is_joker_forced = rules.extra_yahtzee and rules.extra_yahtzee.joker == "forced"
+    extra = model.boxes[model.yahtzee_box or 0].local_label if is_joker_forced else None
+    has_counts = kinds & {Alike, Run, Numbers, OwnBox, TwoPairs}
     notes = {
-        "Take the first line that applies.": True,
-        "A line about a box applies only if you may fill that box.": bool(lines),
-        "A joker fits wherever it pays.": model.law.joker and lines,
-        "A box is open only while the order of play allows it.": rules.order != "free",
-        "Counts mean at least so many, and to keep a number is to keep every die that shows it.": (
-            kinds & {Alike, Run, Numbers, OwnBox, TwoPairs}
-        ),
-        "If two numbers or runs fit a line, take the higher.": bool(lines),
-        f"{colors_text(rules.colors)} If two fit a line, take that of the higher die.": (
-            OneColor in kinds
-        ),
-        "If you are one die short in two ways, reroll the lower die.": OneShort in kinds,
-        "If a line keeps all the dice, stop and write.": bool(lists.keeping),
-        "Use spare rolls like any others.": rules.spare_rolls,
-        "If boxes tie by their usual scores, take the first on the card.": not _is_forced(rules),
+        said("Take the first line that applies."): True,
+        said("A line about a box applies only if you may fill that box."): bool(lines),
+        said("A joker fits wherever it pays."): model.law.joker and lines,
+        said(
+            "An extra {box} must go in its number's upper box if that is open, and else in a lower "
+            "box if any is.",
+            box=extra,
+        ): extra,
+        said("A box is open only while the order of play allows it."): rules.order != "free",
+        said(
+            "Counts mean at least so many, and to keep a number is to keep every die that shows it."
+        ): has_counts,
+        said("A run is kept whole, even if it is longer than its line asks."): Run in kinds,
+        said("If two numbers or runs fit a line, take the higher."): bool(lines),
+        colors_text(rules.colors): OneColor in kinds,
+        said("If two fit a line, take that of the higher die."): OneColor in kinds,
+        said("If you are one die short in two ways, reroll the lower die."): OneShort in kinds,
+        said("If a line keeps all the dice, stop and write."): bool(lists.keeping),
+        said("Use spare rolls like any others."): rules.spare_rolls,
+        said(
+            "Usual scores are not averages, only marks to compare with. They choose a 0 too: it "
+            "goes where the usual score is lowest. If boxes tie, take the first on the card."
+        ): not _is_forced(rules),
     }
     if "behind" in facts:
-        par = f"{par_dice(model)} of each number that you have filled"
-        notes[
-            f"Until the bonus is won, you are behind par if your upper total is less than {par}."
-        ] = True
+        par = said(
+            "Under {total}, you are behind par if your upper total is less than {dice} of each "
+            "number that you have filled.",
+            total=model.bonus.first.threshold,
+            dice=par_dice(model),
+        )
+        notes[par] = True
     return tuple(note for note, is_needed in notes.items() if is_needed)

@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from yacht_solver._errors import listed
 from yacht_solver._guide.facts import Condition
 from yacht_solver._guide.patterns import UNSEEN, AnyPattern
 from yacht_solver._guide.view import View
+from yacht_solver._language import said
 from yacht_solver._model.model import Model
 from yacht_solver._rules.dice import Dice
 from yacht_solver._types import Ints
@@ -29,8 +31,12 @@ class Line(Struct, frozen=True):
     def words(self, model: Model) -> tuple[str, str]:
         """When it applies, and what to do."""
         seen, deed = self.pattern.words(model)
-        conditions = " and ".join(each.words(model) for each in self.conditions)
-        return f"{seen}, if {conditions}" if conditions else seen, deed
+        if not self.conditions:
+            return seen, deed
+        # Last, an "either" can't be taken to reach over the "and".
+        ordered = sorted(self.conditions, key=lambda each: each.has_alternatives(model))
+        conditions = listed(each.words(model) for each in ordered)
+        return said("{seen}, if {conditions}", seen=seen, conditions=conditions), deed
 
 
 class Followed(NamedTuple):

@@ -14,13 +14,20 @@ from msgspec import Struct
 
 from yacht_solver._errors import listed
 from yacht_solver._guide.view import View
+from yacht_solver._language import plural, said, said_as, to_say
 from yacht_solver._model.model import Model
 from yacht_solver._rules.dice import FACES, Dice
 from yacht_solver._types import Ints
 
 UNSEEN = -1
 
-_NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six")
+_COUNTS = {
+    2: to_say("Two"),
+    3: to_say("Three"),
+    4: to_say("Four"),
+    5: to_say("Five"),
+    6: to_say("Six"),
+}
 
 
 class Pattern(Struct, frozen=True, tag=True):
@@ -49,8 +56,10 @@ class Alike(Pattern, frozen=True):
     also_from: int = 7
 
     def words(self, model: Model) -> tuple[str, str]:
-        also = f", and any {_from(self.also_from)}" if self.also_from < 7 else ""
-        return _alike(self.count, self.lowest, self.is_open), f"keep that number{also}"
+        seen = _alike(self.count, self.lowest, self.is_open)
+        if self.also_from < 7:
+            return seen, said("keep that number, and any {faces}", faces=_from(self.also_from))
+        return seen, said("keep that number")
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return -self.count, 0, -self.is_open, -self.lowest
@@ -84,9 +93,10 @@ class TwoPairs(Pattern, frozen=True):
     lowest: int = 1
 
     def words(self, model: Model) -> tuple[str, str]:
-        return "Two pairs" + f", both {self.lowest}s or higher" * (
-            self.lowest > 1
-        ), "keep two of each"
+        seen = said("Two pairs")
+        if self.lowest > 1:
+            seen = said("Two pairs, both {face}s or higher", face=self.lowest)
+        return seen, said("keep two of each")
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return -2.5, 0, -self.lowest
@@ -100,7 +110,7 @@ class Run(Pattern, frozen=True):
     length: int
 
     def words(self, model: Model) -> tuple[str, str]:
-        return f"{_NUMBERS[self.length]} in a row", "keep the run"
+        return said("{many} in a row", many=said(_COUNTS[self.length])), said("keep the run")
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return _rank_of_different(self.length), 0
@@ -117,9 +127,13 @@ class Numbers(Pattern, frozen=True):
     count: int
 
     def words(self, model: Model) -> tuple[str, str]:
-        how_many = "Any" if self.count == 1 else _NUMBERS[self.count]
-        part = f"{how_many} of the numbers " * (self.count < len(self.faces))
-        return part + "-".join(map(str, self.faces)), "keep one of each"
+        faces, deed = "-".join(map(str, self.faces)), said("keep one of each")
+        if self.count == len(self.faces):
+            return faces, deed
+        if self.count == 1:
+            return said("Any of the numbers {faces}", faces=faces), deed
+        many = said(_COUNTS[self.count])
+        return said("{many} of the numbers {faces}", many=many, faces=faces), deed
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return _rank_of_different(self.count), 1, len(self.faces)
@@ -133,7 +147,11 @@ class OneColor(Pattern, frozen=True):
     count: int
 
     def words(self, model: Model) -> tuple[str, str]:
-        return f"{_NUMBERS[self.count]} dice of one colour", "keep that colour"
+        many = said(_COUNTS[self.count])
+        seen = plural(
+            "{many} die of one colour", "{many} dice of one colour", self.count, many=many
+        )
+        return seen, said("keep that colour")
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return _rank_of_different(self.count), 3
@@ -148,8 +166,8 @@ class High(Pattern, frozen=True):
 
     def words(self, model: Model) -> tuple[str, str]:
         if self.lowest == 1:
-            return "Any roll", "stop"
-        return f"Any {_from(self.lowest)}", "keep all such dice"
+            return said("Any roll"), said("stop")
+        return _any_from(self.lowest), said("keep all such dice")
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return -1, 1, -self.lowest
@@ -164,7 +182,8 @@ class OneShort(Pattern, frozen=True):
     box: int
 
     def words(self, model: Model) -> tuple[str, str]:
-        return f"One die short of {model.boxes[self.box].label}", "reroll that die"
+        box = model.boxes[self.box].local_label
+        return said("One die short of {box}", box=box), said("reroll that die")
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return _rank_of_different(model.dice - 1), 2, self.box
@@ -189,12 +208,16 @@ class Pays(Pattern, frozen=True):
 
     def words(self, model: Model) -> tuple[str, str]:
         box, amounts = model.boxes[self.box], model.amounts[self.box]
+        label, deed = box.local_label, said("write it there")
         if not self.least:
-            return f"{box.label} is open", "write there, even a 0"
+            return said_as("guide's line", "{box} is open", box=label), said(
+                "write there, even a 0"
+            )
         if self.least == amounts[1] and not box.face:
-            return f"{box.label} fits", "write it there"
-        more = " or more" * (self.least < amounts[-1])
-        return f"{box.label} pays {self.least}{more}", "write it there"
+            return said("{box} fits", box=label), deed
+        if self.least < amounts[-1]:
+            return said("{box} pays {points} or more", box=label, points=self.least), deed
+        return said("{box} pays {points}", box=label, points=self.least), deed
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return -7 if self.least else 0, -model.amounts[self.box][-1], self.box, -self.least
@@ -210,7 +233,7 @@ class OwnBox(Pattern, frozen=True):
     lowest: int = 1
 
     def words(self, model: Model) -> tuple[str, str]:
-        return _alike(self.count, self.lowest, is_open=True), "write in that box"
+        return _alike(self.count, self.lowest, is_open=True), said("write in that box")
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return -self.count, 0, -self.lowest
@@ -227,8 +250,10 @@ class OwnBox(Pattern, frozen=True):
 
 class WinsBonus(Pattern, frozen=True):
     def words(self, model: Model) -> tuple[str, str]:
-        verb = "wins or raises" if model.bonus.tiers[1:] else "wins"
-        return f"A number that {verb} the bonus now", "write in its box"
+        seen = said("A number that wins the bonus now")
+        if model.bonus.tiers[1:]:
+            seen = said("A number that wins or raises the bonus now")
+        return seen, said("write in its box")
 
     def rank(self, model: Model) -> tuple[float, ...]:
         return (-6.5,)
@@ -279,7 +304,7 @@ def writing_patterns(model: Model) -> list[AnyPattern]:
     ]
     if model.upper_boxes:
         patterns += [OwnBox(*each) for each in product(range(1, model.dice + 1), FACES[:-1])]
-    return patterns + [WinsBonus()] * bool(model.bonus.tiers)
+    return [*patterns, WinsBonus()] if model.bonus.tiers else patterns
 
 
 def _steps(model: Model, box: int, most: int) -> list[int]:
@@ -327,20 +352,27 @@ def _last_of(model: Model, view: View, fitting: dict[int, np.ndarray]) -> Ints:
 
 
 def _alike(count: int, lowest: int, is_open: bool) -> str:
+    faces = said("{face}s or higher", face=lowest)
+    if lowest >= 5:
+        faces = listed((said("{face}s", face=face) for face in range(lowest, 7)), "or")
     if count == 1:
-        seen = f"Any {_from(lowest)}" if lowest > 1 else "Any number"
-    elif lowest == 1:
-        seen = "A pair" if count == 2 else f"{_NUMBERS[count]} alike"
+        seen = _any_from(lowest) if lowest > 1 else said("Any number")
+    elif count == 2:
+        seen = said("A pair of {faces}", faces=faces) if lowest > 1 else said("A pair")
     else:
-        faces = f"{lowest}s or higher" if lowest < 5 else _from(lowest, "s")
-        seen = f"A pair of {faces}" if count == 2 else f"{_NUMBERS[count]} alike ({faces})"
-    return seen + " whose box is open" * is_open
+        seen = plural("{many} alike", "{many} alike", count, many=said(_COUNTS[count]))
+        seen += f" ({faces})" if lowest > 1 else ""
+    return said("{seen} whose box is open", seen=seen) if is_open else seen
 
 
-def _from(lowest: int, ending: str = "") -> str:
+def _any_from(lowest: int) -> str:
     if lowest < 4:
-        return f"die of {lowest} or more"
-    return listed((f"{face}{ending}" for face in range(lowest, 7)), "or")
+        return said("Any die of {face} or more", face=lowest)
+    return said("Any {faces}", faces=_from(lowest))
+
+
+def _from(lowest: int) -> str:
+    return listed(range(lowest, 7), "or")
 
 
 def _rank_of_different(count: int) -> float:

@@ -1,8 +1,16 @@
 """Finding a guide.
 
 A strategy's loss is the sum of its decisions' regrets along its own games. So each round plays the
-guide so far, adds the lines that save most on those positions, tries to better each old line, and
-cuts back to size. Nothing depends on the machine or the threads.
+guide so far, and works on those positions. Nothing depends on the machine or the threads.
+
+1. The usual scores are fitted, one box at a time.
+2. For each pattern, one pass adds up the regret that it would save, by the line that decides now
+   and by every two facts about the card. That prices all places and all conditions at once.
+3. The best lines are added, until there are a few too many.
+4. Each line is taken out, and the best of it and a few like it is put back.
+5. The lines that are worth least are cut.
+
+Each condition counts as a small loss, and so do two lines that are out of a reader's order.
 """
 
 from collections.abc import Sequence

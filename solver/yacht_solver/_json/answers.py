@@ -4,23 +4,23 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, structs
 
-from yacht_solver._analysis.advice import Advice, Ending, Outlook
+from yacht_solver._advice.advice import Advice, Ending, Outlook
+from yacht_solver._advice.objective import ObjectiveName
 from yacht_solver._analysis.review import Decision, Review, TurningPoint
 from yacht_solver._errors import InputError
-from yacht_solver._goals.valuers import Objective
 from yacht_solver._play.actions import Option
 from yacht_solver._rules.dice import Dice
 
 
 class OptionAnswer(Struct, kw_only=True, omit_defaults=True):
-    """A `Keep` or a `Score`, with its `Outlook` if it has one.
+    """A `Keep`, a `Score` or an `Announce`, with its `Outlook` if it has one.
 
     >>> option = OptionAnswer.of(Solver.load("yahtzee").advise("23456").best)
     >>> option.action, option.box, option.dice
     ('score', 'large_straight', None)
     """
 
-    action: Literal["keep", "score"]
+    action: Literal["keep", "score", "announce"]
     dice: Dice | None = None
     box: str | None = None
     points: int | None = None
@@ -32,6 +32,7 @@ class OptionAnswer(Struct, kw_only=True, omit_defaults=True):
     later: float | None = None
     upper_lead: float | None = None
     bonus_chance: float | None = None
+    final_bonus_chance: float | None = None
     endings: tuple[Ending, ...] | None = None
 
     @staticmethod
@@ -53,7 +54,7 @@ class Answer(Struct, kw_only=True, omit_defaults=True):
     rules: str
     dice: Dice
     roll: int
-    objective: Objective
+    objective: ObjectiveName
     basis: Literal["final", "to_come"]
     exact: bool
     target: int | None = None
@@ -62,6 +63,7 @@ class Answer(Struct, kw_only=True, omit_defaults=True):
     player: str | None = None
     spare: int | None = None
     spare_after: int | None = None
+    error: float | None = None
 
     @staticmethod
     def of(advice: Advice, *, top: int | None = None, player: str | None = None) -> "Answer":
@@ -79,6 +81,7 @@ class Answer(Struct, kw_only=True, omit_defaults=True):
             player=player,
             spare=advice.spare,
             spare_after=None if advice.spare is None else advice.spare_after,
+            error=advice.error or None,
         )
 
 
@@ -160,6 +163,8 @@ class ReviewAnswer(Struct, kw_only=True, omit_defaults=True):
     win_chances: tuple[float, ...]
     turning_points: tuple[TurningPoint, ...]
     most_like: str | None = None
+    exact: bool = True
+    error: float = 0.0
     file: str | None = None
     rules: str | None = None
 

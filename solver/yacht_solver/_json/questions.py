@@ -58,6 +58,8 @@ class Question(QuestionCard, kw_only=True):
     explain: int = 0
     top: int | None = None
     exact: bool = False
+    announced: str | None = None
+    whole: bool = False
 
     @staticmethod
     def parse(document: object) -> "Question":
@@ -126,6 +128,8 @@ class Solvers:
             seat=question.seat,
             explain=question.explain,
             exact=question.exact,
+            announced=question.announced,
+            whole=question.whole,
         )
         answer = Answer.of(advice, top=top)
         answer.id = question.id

@@ -152,7 +152,7 @@ def lattice_of(dice: int) -> Lattice:
 def best_of(values: Floats, choices: Ints) -> Floats:
     """For each column of `choices`, the greatest of the rows of `values` that it names."""
     if values.ndim == 1:
-        return np.asarray(np.maximum.reduce(values.take(choices)))
+        return np.asarray(np.maximum.reduce(values[choices]))
     best: Floats = values.take(choices[0], axis=0)
     for rows in choices[1:]:
         np.maximum(best, values.take(rows, axis=0), out=best)

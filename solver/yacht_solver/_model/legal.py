@@ -50,6 +50,15 @@ def allowed_boxes(law: Law, filled: int, upper_total: int) -> int:
     return open_boxes
 
 
+def waiting_boxes(earlier: Any, filled: int) -> int:
+    """Where the order is in lists, those whose turn has not come. `earlier[box]` is a bit, or 0."""
+    waiting = 0
+    for box in range(len(earlier)):
+        if earlier[box] & ~filled:
+            waiting |= 1 << box
+    return waiting
+
+
 def boxes_for_alike(
     law: Law, filled: int, armed: bool, allowed: int, face: int
 ) -> tuple[int, bool]:

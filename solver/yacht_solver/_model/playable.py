@@ -1,6 +1,10 @@
-"""Refusing rules whose faults show only once their boxes are scored."""
+"""Refusing rules whose faults show only once boxes are scored, and solves that are too big."""
+
+from typing import NoReturn
 
 from yacht_solver._errors import InputError, quoted, suggestion
+from yacht_solver._language import local_title, said, to_say
+from yacht_solver._messages import Message, Name
 from yacht_solver._model.scoring import Scoring
 from yacht_solver._model.states import StateSpace
 from yacht_solver._rules.parts import MAX_STATES, MAX_VALUES
@@ -29,40 +33,72 @@ def check_reachable(rules: Rules, scoring: Scoring) -> None:
     for box, fits in zip(rules.boxes, scoring.fits.T, strict=True):
         if box.total and not fits.any():
             raise InputError(
-                f"boxes.{box.name} can't be made: no roll of {rules.dice} dice fits it with that "
-                "total. Change the total, with the least first in a range."
+                "{box} can't be made: no roll of {dice} dice fits it with that total. "
+                "Change the total, with the least first in a range.",
+                box=Name(f"boxes.{box.name}"),
+                dice=rules.dice,
             )
         if box.same_color and not fits.any():
             raise InputError(
-                f"boxes.{box.name} can't be made: no dice of one colour fit its pattern. "
-                "Change the pattern or the colors, or remove same_color."
+                "{box} can't be made: no dice of one colour fit its pattern. "
+                "Change the pattern or the colors, or remove same_color.",
+                box=Name(f"boxes.{box.name}"),
             )
     tiers = rules.upper_bonus.tiers if rules.upper_bonus else ()
     most = sum(scoring.amounts[n][-1] for n, box in enumerate(rules.boxes) if box.is_upper)
+    tiers_key = Name("upper_bonus.tiers")
     for key, total, removal in (
-        ("upper_bonus.threshold", rules.upper_bonus and rules.upper_bonus.threshold, "upper_bonus"),
         (
-            "The last threshold of upper_bonus.tiers",
-            tiers and tiers[-1].threshold,
-            "upper_bonus.tiers",
+            Name("upper_bonus.threshold"),
+            rules.upper_bonus and rules.upper_bonus.threshold,
+            "upper_bonus",
         ),
-        ("lower_opens_at", rules.lower_opens_at, "lower_opens_at"),
+        (
+            Message("The last threshold of {key}", key=tiers_key),
+            tiers and tiers[-1].threshold,
+            tiers_key,
+        ),
+        (Name("lower_opens_at"), rules.lower_opens_at, "lower_opens_at"),
     ):
         if total and total > most:
             raise InputError(
-                f"{key} is {total}, but the upper boxes make at most {most}. "
-                f"Lower it, or set {removal} = false."
+                "{key} is {total}, but the upper boxes make at most {most}. Lower it, or {remove}.",
+                key=key,
+                total=total,
+                most=most,
+                remove=Name(f"set {removal} = false"),
             )
 
 
-def check_size(rules: Rules, space: StateSpace) -> None:
+def _refuse(words: str, title: str, **arguments: object) -> NoReturn:
+    works = said("Scoring, playing, advice for the average, reviews and simulate all work.")
+    raise InputError(f"{said(words, title=local_title(title), **arguments)} {works}")
+
+
+def check_has_table(title: str, why_not: str | None) -> None:
+    if why_not:
+        _refuse(
+            to_say("{title} has {what}, and so no table, which this needs."),
+            title,
+            what=said(why_not),
+        )
+
+
+def check_no_difference(title: str, has_difference: bool) -> None:
+    """For all that counts on points never being taken away."""
+    if has_difference:
+        _refuse(to_say("{title} has a difference, which this can't go with."), title)
+
+
+def check_size(title: str, boxes: int, space: StateSpace) -> None:
     if space.cards > MAX_STATES:
         raise InputError(
-            f"These {len(rules.boxes)} boxes make {space.cards:,} states; the limit is "
-            f"{MAX_STATES:,}. Remove some boxes: each one doubles the count."
+            f"{title} is too big to solve: its {boxes} boxes make {space.cards:,} states; the "
+            f"limit is {MAX_STATES:,}. Remove some boxes: each one doubles the count."
         )
     if space.size > MAX_VALUES and (space.size >= 2**31 or space.ahead().size > MAX_VALUES):
         raise InputError(
-            f"With their spare rolls, these {len(rules.boxes)} boxes make over {MAX_VALUES:,} "
-            "states, which is the limit. Remove some boxes, or set spare_rolls.most."
+            f"{title} is too big to solve: with their spare rolls, its {boxes} boxes make over "
+            f"{MAX_VALUES:,} states, which is the limit. Remove some boxes, or set "
+            "spare_rolls.most."
         )

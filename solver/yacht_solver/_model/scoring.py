@@ -6,7 +6,7 @@ from itertools import permutations, product
 
 import numpy as np
 
-from yacht_solver._model.lattice import Lattice
+from yacht_solver._model.lattice import Lattice, lattice_of
 from yacht_solver._rules.dice import FACES, Dice
 from yacht_solver._rules.parts import Box
 from yacht_solver._rules.rules import Rules
@@ -18,19 +18,26 @@ _MISS = -1
 class Scoring:
     """`points[served, hand, box]`, and `joker_points[served, face - 1, box]` for a joker.
 
-    `served` is 1 on a turn's first roll, and otherwise 0.
+    `served` is the number of the roll, for the first `served_rolls`, and otherwise 0.
     """
 
     def __init__(self, lattice: Lattice, rules: Rules) -> None:
-        boxes, wild = rules.boxes, rules.wild
-        paid = np.stack([_paid(box, lattice, rules.colors) for box in boxes], axis=1)
+        boxes, wild, counted = rules.boxes, rules.wild, lattice_of(rules.counted)
+        minus = rules.difference and rules.difference.minus
+        self.signs = np.array([-1 if box.name == minus else 1 for box in boxes])
+
+        # Wherever there is a choice, a box takes the most, and the minus box the least.
+        paid = np.stack([_paid(box, counted, rules.colors) for box in boxes], axis=1) * self.signs
         if wild:
-            paid = _best_substitution(paid, lattice, wild)
+            paid = _best_substitution(paid, counted, wild)
+        paid = _best_part(paid, counted, lattice) * self.signs
         self.alike_hands = [lattice.hand_number((face,) * lattice.dice) for face in FACES]
 
         as_joker = paid[self.alike_hands]
-        sums = [lattice.dice * (6 if face == wild else face) for face in FACES]
+        sums = [counted.dice * (6 if face == wild else face) for face in FACES]
         for number, box in enumerate(boxes):
+            if box.name == minus:
+                continue
             if rules.extra_yahtzee and rules.extra_yahtzee.joker == "best":
                 as_joker[:, number] = paid[:, number].max()
             elif box.points == "sum":
@@ -38,11 +45,8 @@ class Scoring:
             elif isinstance(box.points, int):
                 as_joker[:, number] = box.points
 
-        # With one roll a turn, every hand is served.
-        served = [
-            [box.served * (rules.rolls == 1 and not rules.spare_rolls), box.served] for box in boxes
-        ]
-        extras = (np.array(served).T + [box.plus for box in boxes])[:, None, :]
+        served = _served(rules)
+        extras = (served + [box.plus for box in boxes])[:, None, :]
         times = np.array([box.times for box in boxes])
 
         def in_full(points: Ints) -> Ints:
@@ -50,10 +54,18 @@ class Scoring:
 
         self.fits = paid != _MISS
         self.points, self.joker_points = in_full(paid), in_full(as_joker)
-        self.has_served = bool((extras[0] != extras[1]).any())
+        self.served_rolls = int((served != served[0]).any(axis=1).sum())
+        self.has_served = self.served_rolls > 0
 
-        # Each box's possible points, jokers apart. A 0 is accepted anywhere.
-        self.amounts = [sorted({0, *paid}) for paid in by_box(self.points[: 1 + self.has_served])]
+        # Each box's possible points, jokers apart. A 0 is accepted anywhere but in a difference.
+        never_0 = (rules.difference.plus, minus) if rules.difference else ()
+        self.amounts = [
+            sorted({*paid} if box.name in never_0 else {0, *paid})
+            for box, paid in zip(boxes, by_box(self.points[: 1 + self.served_rolls]), strict=True)
+        ]
+
+    def served(self, roll: int) -> int:
+        return roll if roll <= self.served_rolls else 0
 
     def takes_all_alike(self, box: int, points: int) -> bool:
         """Whether no other hand pays these points in this box."""
@@ -64,6 +76,26 @@ class Scoring:
 def by_box(points: Ints) -> list[list[int]]:
     columns: list[list[int]] = points.reshape(-1, points.shape[-1]).T.tolist()
     return columns
+
+
+def _served(rules: Rules) -> Ints:
+    """[served, box]. A turn's last roll pays what is left then: with one roll, all is served."""
+    by_roll = np.zeros((rules.rolls + 2, len(rules.boxes)), int)
+    for number, box in enumerate(rules.boxes):
+        by_roll[1 : 1 + len(box.served_by_roll), number] = box.served_by_roll
+    if not rules.spare_rolls:
+        by_roll[0] = by_roll[-1] = by_roll[rules.rolls]
+    differing = np.flatnonzero((by_roll != by_roll[0]).any(axis=1))
+    return by_roll[: 1 + differing.max(initial=1)]
+
+
+def _best_part(paid: Ints, counted: Lattice, lattice: Lattice) -> Ints:
+    """From what the counted dice pay, the best that each whole hand holds."""
+    if counted is lattice:
+        return paid
+    places = np.flatnonzero(np.bitwise_count(np.arange(2**lattice.dice)) == counted.dice)
+    best: Ints = paid[lattice.parts[places] - counted.first_hand].max(axis=0)
+    return best
 
 
 def _paid(box: Box, lattice: Lattice, colors: Sequence[Dice]) -> Ints:

@@ -22,7 +22,19 @@ from typing import Any
 
 import numpy as np
 
+from yacht_solver._model import legal
+from yacht_solver._model.legal import Law
 from yacht_solver._types import Ints
+
+
+def is_strict(law: Law) -> bool:
+    return law.order in (legal.TOP_DOWN, legal.BOTTOM_UP)
+
+
+def legal_order(law: Law, mask: int) -> list[int]:
+    """Some boxes, in the order that a strict order of play fills them."""
+    boxes = [box for box in range(mask.bit_length()) if mask >> box & 1]
+    return boxes[::-1] if law.order == legal.BOTTOM_UP else boxes
 
 
 class UpperSection:
@@ -32,14 +44,10 @@ class UpperSection:
     """
 
     def __init__(
-        self,
-        boxes: Sequence[int],
-        amounts: Sequence[Sequence[int]],
-        thresholds: Sequence[int],
-        opens_at: int,
-        is_strict: bool,
+        self, law: Law, amounts: Sequence[Sequence[int]], thresholds: Sequence[int]
     ) -> None:
-        self._boxes = boxes
+        self._boxes = boxes = legal_order(law, law.upper_boxes)
+        opens_at = law.opens_at
         self.cap = max([*thresholds, opens_at])
         self._sums = [1]  # By section mask: bit t is set if those boxes can add up to t.
         for box in boxes:
@@ -48,7 +56,7 @@ class UpperSection:
         makes = _bit_rows(self._sums, max(self._sums[-1].bit_length() - 1, self.cap))
         reached = makes[:, : self.cap + 1].copy()
         reached[:, self.cap] = makes[:, self.cap :].any(axis=1)
-        if is_strict:
+        if is_strict(law):
             masks = np.arange(len(makes))
             reached[masks & (masks + 1) != 0] = False
 

@@ -3,11 +3,10 @@
     card  = lower state * number of upper states + upper state
     state = spare rolls * number of cards + card
 
-The empty card is 0. An *exit* is a way that a turn changes the card: an upper box has one for each
-amount that it can hold, and a lower box has one, or two if it arms the card or needs it armed.
+The empty card is 0.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import comb
 from typing import Any, NamedTuple
@@ -16,21 +15,15 @@ import numpy as np
 
 from yacht_solver._model import legal
 from yacht_solver._model.bonus import Bonus
+from yacht_solver._model.exits import Exit
 from yacht_solver._model.layers import Ahead
 from yacht_solver._model.legal import Law
-from yacht_solver._model.sections import LowerSection, UpperSection
+from yacht_solver._model.sections import LowerSection, UpperSection, is_strict, legal_order
 from yacht_solver._types import Ints
 
 NO_STATE = -1
 
 _MOST_FOR_A_LOOKUP = 2**26  # Past this, an array with a place for every state is too big.
-
-
-class Exit(NamedTuple):
-    box: int
-    upper_points: int
-    arms: bool
-    needs_armed: bool
 
 
 class StateArrays(NamedTuple):
@@ -62,19 +55,13 @@ def follow(space: StateArrays, state: Any, key: Any, way_out: Any) -> tuple[Any,
 
 
 class StateSpace:
-    """`amounts[box]` is all that a box can hold."""
-
     def __init__(
-        self, law: Law, bonus: Bonus, amounts: Sequence[Sequence[int]], start_spare: int
+        self, law: Law, bonus: Bonus, exits: dict[Exit, int], upper: UpperSection, start_spare: int
     ) -> None:
-        self._law, self._bonus, self._amounts = law, bonus, amounts
-        boxes = sorted(range(len(amounts)), reverse=law.order == legal.BOTTOM_UP)
-        upper_boxes = [box for box in boxes if law.upper_boxes >> box & 1]
-        lower_boxes = [box for box in boxes if box not in upper_boxes]
+        self._law, self._bonus, self.exits, self._upper = law, bonus, exits, upper
         armed_box = law.arming_bit.bit_length() - 1 if law.arming_bit else None
-        is_strict = law.order in (legal.TOP_DOWN, legal.BOTTOM_UP)
-        self._upper = UpperSection(upper_boxes, amounts, bonus.thresholds, law.opens_at, is_strict)
-        self._lower = LowerSection(lower_boxes, armed_box, is_strict)
+        lower_boxes = legal_order(law, law.all_boxes & ~law.upper_boxes)
+        self._lower = LowerSection(lower_boxes, armed_box, is_strict(law))
         self.cards = self._lower.size * len(self._upper)
         self.size = self.cards * (law.most_spare + 1)
         self.start = self.cards * start_spare
@@ -88,32 +75,18 @@ class StateSpace:
             return NO_STATE if upper < 0 else state + int(upper)
         return np.where(upper < 0, NO_STATE, state + upper)
 
+    def cards_after(self, card: int, exits: Ints) -> Ints:
+        """What `follow` gives, for a single question that needn't wait for all the `arrays`."""
+        steps = self._upper_steps[card % len(self._upper)] + self._lower_steps
+        cards: Ints = card + steps[exits]
+        return cards
+
     def spare_of(self, state: Any) -> Any:
         return state // self.cards
-
-    def upper_totals(self, filled: int) -> list[int]:
-        """Every upper total that these filled boxes can make."""
-        return self._upper.totals(filled)
-
-    def exit_of(self, box: int, points: int) -> Exit:
-        is_upper = self._law.upper_boxes >> box & 1
-        needs_armed = points > 0 and not legal.pays(self._law, box, False)
-        return Exit(box, points * is_upper, legal.arms(self._law, box, points), needs_armed)
-
-    @cached_property
-    def exits(self) -> dict[Exit, int]:
-        """Each exit's number. They come in box order."""
-        boxes = enumerate(self._amounts)
-        exits = (self.exit_of(box, points) for box, amounts in boxes for points in amounts)
-        return {way_out: number for number, way_out in enumerate(dict.fromkeys(exits))}
 
     @cached_property
     def arrays(self) -> StateArrays:
         lower, upper, spares = self._lower, self._upper, self._law.most_spare + 1
-        lower_steps = [
-            lower.strides.get(way_out.box, 0) + way_out.arms * lower.armed_stride
-            for way_out in self.exits
-        ]
         before = upper.total[:, None].astype(np.int16)
         after = before + np.array([way_out.upper_points for way_out in self.exits], np.int16)
         earned = self._bonus.at(after) - self._bonus.at(before)
@@ -123,7 +96,7 @@ class StateSpace:
             lower_armed=np.tile(np.arange(lower.size) >= lower.first_armed, spares),
             upper_filled=upper.filled.astype(np.int32),
             upper_total=upper.total.astype(np.int32),
-            exit_step=self._upper_steps + np.array(lower_steps, np.int32) * len(upper),
+            exit_step=self._upper_steps + self._lower_steps,
             exit_bonus=earned.astype(np.int16),
         )
 
@@ -185,6 +158,15 @@ class StateSpace:
     def _upper_steps(self) -> Ints:
         boxes, points, *_ = zip(*self.exits, strict=True)
         return self._upper.steps(boxes, points)
+
+    @cached_property
+    def _lower_steps(self) -> Ints:
+        lower = self._lower
+        strides = [
+            lower.strides.get(way_out.box, 0) + way_out.arms * lower.armed_stride
+            for way_out in self.exits
+        ]
+        return np.array(strides, np.int32) * len(self._upper)
 
     def _those_in_order(self, states: Ints) -> Ints:
         if self._law.order == legal.FREE_ORDER:

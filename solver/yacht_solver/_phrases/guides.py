@@ -4,15 +4,32 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from yacht_solver._guide.guide import Guide
+from yacht_solver._language import said, to_say
+from yacht_solver._rules.dice import spaced
 
-GUIDE_PARTS = {"keeping": "While you may roll again", "writing": "When you stop"}
+if TYPE_CHECKING:
+    from yacht_solver._guide.guide import Guide, GuideLine
+
+GUIDE_PARTS = {"keeping": to_say("While you may roll again"), "writing": to_say("When you stop")}
+
+
+def guide_title(guide: Guide) -> str:
+    return said("A guide to {title}", title=guide.rules.local_title)
 
 
 def guide_score(guide: Guide) -> str:
-    return (
-        f"These {len(guide.lines)} lines average {guide.expected_score:.1f} points, which is "
-        f"{guide.loss:.1f} below perfect play. A line's worth is the points a game that you would "
-        "lose without it, so learn the dearest first."
+    return said(
+        "These {lines} lines average {score:.1f} points, which is {loss:.1f} below perfect play. "
+        "A line's worth is the points a game that you would lose without it, so learn the dearest "
+        "first.",
+        lines=len(guide.lines),
+        score=guide.expected_score,
+        loss=guide.loss,
     )
+
+
+def guide_deed(guide: Guide, line: GuideLine) -> str:
+    """What a line does with its example."""
+    if line.box:
+        return guide.rules.box(line.box).local_label
+    return said("keep {dice}", dice=spaced(line.keep)) if line.keep else said("keep none")

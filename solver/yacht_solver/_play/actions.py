@@ -51,6 +51,28 @@ class ScoreAction(Struct, frozen=True, gc=False):
         return f"score {self.points} in {self.box}"
 
 
+class AnnounceAction(Struct, frozen=True, gc=False):
+    """After a turn's first roll, say that it will end in this cell.
+
+    >>> Game("yamb", ["Ann"]).roll("666612").play(AnnounceAction("yamb@announced")).announced
+    'yamb@announced'
+    """
+
+    action: ClassVar[Literal["announce"]] = "announce"
+    box: str
+
+    @property
+    def choice(self) -> str:
+        """A cell is never both to be announced and to be filled, so its name will do."""
+        return self.box
+
+    def priced(self, value: float, loss: float, expected_score: float) -> "Announce":
+        return Announce(self.box, value, loss, expected_score)
+
+    def __str__(self) -> str:
+        return f"announce {self.box}"
+
+
 class Keep(KeepAction, frozen=True, gc=False):
     """A `KeepAction` with its price.
 
@@ -80,5 +102,20 @@ class Score(ScoreAction, frozen=True, gc=False):
     expected_score: float
 
 
-Action = KeepAction | ScoreAction
-Option = Keep | Score
+class Announce(AnnounceAction, frozen=True, gc=False):
+    """An `AnnounceAction` with its price, which is that of the best play after it.
+
+    >>> said = {"said": {"announce": True}}
+    >>> rules = Rules({"dice": 2, "boxes": {"sixes": {"face": 6}}, "columns": said})
+    >>> best = Solver.load(rules).advise("66").best
+    >>> str(best), best.value
+    ('announce sixes', 12.0)
+    """
+
+    value: float
+    loss: float
+    expected_score: float
+
+
+Action = KeepAction | ScoreAction | AnnounceAction
+Option = Keep | Score | Announce

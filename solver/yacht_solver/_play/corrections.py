@@ -4,15 +4,19 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from yacht_solver._errors import InputError, quoted
+from yacht_solver._errors import InputError, quoted, whole_number
+from yacht_solver._language import to_say
+from yacht_solver._messages import Name
 from yacht_solver._model import legal
 from yacht_solver._play.entries import bonus_key
-from yacht_solver._play.scorecard import Scorecard, is_armed
+from yacht_solver._play.scorecard import Scorecard, is_armed, most_spare_left
 from yacht_solver._play.turn import Turn
 from yacht_solver._rules.rules import model_of
 
 
-class Cell(NamedTuple):
+class Place(NamedTuple):
+    """Where an entry stands on the pad."""
+
     player: str
     box: str
 
@@ -21,7 +25,7 @@ class Amendment(NamedTuple):
     """New starting cards by player, and what becomes of some turns. None drops a turn."""
 
     starts: dict[str, Scorecard]
-    turns: dict[Cell, Turn | None]
+    turns: dict[Place, Turn | None]
 
 
 class Pad(NamedTuple):
@@ -30,56 +34,61 @@ class Pad(NamedTuple):
     starts: dict[str, Scorecard]
     turns: tuple[Turn, ...]
 
-    def turn_in(self, cell: Cell) -> Turn | None:
-        return next((turn for turn in self.turns if cell_of(turn) == cell), None)
+    def turn_in(self, place: Place) -> Turn | None:
+        return next((turn for turn in self.turns if place_of(turn) == place), None)
 
-    def is_filled(self, cell: Cell) -> bool:
-        return cell.box in self.starts[cell.player].filled or self.turn_in(cell) is not None
+    def is_filled(self, place: Place) -> bool:
+        return place.box in self.starts[place.player].filled or self.turn_in(place) is not None
 
-    def card_before(self, cell: Cell) -> Scorecard:
-        card = self.starts[cell.player]
-        if cell.box in card.filled:
-            return _with_entries(card, {cell.box: None})
+    def card_before(self, place: Place) -> Scorecard:
+        card = self.starts[place.player]
+        if place.box in card.filled:
+            return _with_entries(card, {place.box: None})
         for turn in self.turns:
-            if cell_of(turn) == cell:
+            if place_of(turn) == place:
                 break
-            if turn.player == cell.player:
+            if turn.player == place.player:
                 card = turn.applied_to(card)
         return card
 
     def corrected(
-        self, cell: Cell, box: str, points: int | None, extra_yahtzee: bool | None
+        self, place: Place, box: str, points: int | None, extra_yahtzee: bool | None
     ) -> Amendment:
-        if not self.is_filled(cell):
+        if not self.is_filled(place):
             raise InputError(
-                f"There is nothing in {cell.box} to correct. Check the box and the player."
+                "There is nothing in {box} to correct. Check the box and the player.",
+                box=Name(place.box),
             )
-        if box != cell.box and self.is_filled(Cell(cell.player, box)):
-            raise InputError(f"{box} is already filled. Correct that entry first.")
-        turn = self.turn_in(cell)
+        if box != place.box and self.is_filled(Place(place.player, box)):
+            raise InputError("{box} is already filled. Correct that entry first.", box=Name(box))
+        turn = self.turn_in(place)
         if points is None and not (turn and turn.rolls):
-            raise InputError(f"The dice for {cell.box} weren't noted, so give the points too.")
+            raise InputError(
+                "The dice for {box} weren't noted, so give the points too.", box=Name(place.box)
+            )
         if turn is None:
-            changes = {cell.box: None, box: points}
-            start = _with_entries(self.starts[cell.player], changes, bool(extra_yahtzee))
-            return Amendment({cell.player: start}, {})
+            changes = {place.box: None, box: points}
+            start = _with_entries(
+                self.starts[place.player], changes, box if extra_yahtzee else None
+            )
+            return Amendment({place.player: start}, {})
         return Amendment(
-            {}, {cell: _corrected(self.card_before(cell), turn, box, points, extra_yahtzee)}
+            {}, {place: _corrected(self.card_before(place), turn, box, points, extra_yahtzee)}
         )
 
-    def erased(self, cell: Cell) -> Amendment:
-        self._check_filled(cell, "clear")
-        if self.turn_in(cell):
-            return Amendment({}, {cell: None})
-        start = _with_entries(self.starts[cell.player], {cell.box: None})
-        return Amendment({cell.player: start}, {})
+    def erased(self, place: Place) -> Amendment:
+        self._check_filled(place, to_say("{player} has nothing in {box} to clear. Check the box."))
+        if self.turn_in(place):
+            return Amendment({}, {place: None})
+        start = _with_entries(self.starts[place.player], {place.box: None})
+        return Amendment({place.player: start}, {})
 
-    def swapped(self, first: Cell, second: Cell) -> Amendment:
+    def swapped(self, first: Place, second: Place) -> Amendment:
         """Each entry keeps its dice, and its place in the order of play."""
-        self._check_filled(first, "move")
-        turns: dict[Cell, Turn | None] = {}
-        emptied: dict[Cell, int | None] = {}
-        filled: dict[Cell, int | None] = {}
+        self._check_filled(first, to_say("{player} has nothing in {box} to move. Check the box."))
+        turns: dict[Place, Turn | None] = {}
+        emptied: dict[Place, int | None] = {}
+        filled: dict[Place, int | None] = {}
         for source, target in ((first, second), (second, first)):
             if turn := self.turn_in(source):
                 turns[source] = structs.replace(turn, player=target.player, box=target.box)
@@ -90,19 +99,46 @@ class Pad(NamedTuple):
         starts = {
             player: _with_entries(start, own)
             for player, start in self.starts.items()
-            if (own := {cell.box: held for cell, held in changes.items() if cell.player == player})
+            if (
+                own := {
+                    place.box: held for place, held in changes.items() if place.player == player
+                }
+            )
         }
         return Amendment(starts, turns)
 
-    def _check_filled(self, cell: Cell, verb: str) -> None:
-        if not self.is_filled(cell):
+    def possible_spares(self, player: str) -> range:
+        start, last = self.starts[player], self._last_turn(player)
+        if last is None:
+            model = model_of(start.rules)
+            most = legal.most_spare_after(model.law, model.start_spare, len(start.filled))
+            return range(most + 1 if start.filled and most else 0)
+        most = most_spare_left(self.card_before(place_of(last)))
+        is_counted = bool(last.rolls) and not last.final_only
+        return range(0 if is_counted or not most else most + 1)
+
+    def with_spare(self, player: str, spare: int) -> Amendment:
+        if not (possible := self.possible_spares(player)):
             raise InputError(
-                f"{quoted(cell.player)} has nothing in {cell.box} to {verb}. Check the box."
+                "The spare rolls of {player} follow from the rules and the rolls that were noted. "
+                "If a roll is wrong, undo it.",
+                player=quoted(player),
             )
+        spare = whole_number(spare, "The spare rolls left", 0, possible[-1])
+        if last := self._last_turn(player):
+            return Amendment({}, {place_of(last): structs.replace(last, spare=spare)})
+        return Amendment({player: self.starts[player].with_spare(spare)}, {})
+
+    def _last_turn(self, player: str) -> Turn | None:
+        return next((turn for turn in reversed(self.turns) if turn.player == player), None)
+
+    def _check_filled(self, place: Place, refusal: str) -> None:
+        if not self.is_filled(place):
+            raise InputError(refusal, player=quoted(place.player), box=Name(place.box))
 
 
-def cell_of(turn: Turn) -> Cell:
-    return Cell(turn.player, turn.box)
+def place_of(turn: Turn) -> Place:
+    return Place(turn.player, turn.box)
 
 
 def _corrected(
@@ -129,12 +165,16 @@ def _payouts(card: Scorecard, turn: Turn) -> set[tuple[str, int]]:
 
 
 def _with_entries(
-    start: Scorecard, changes: dict[str, int | None], extra_yahtzee: bool = False
+    start: Scorecard, changes: dict[str, int | None], extra_yahtzee_in: str | None = None
 ) -> Scorecard:
     """A starting card with some boxes changed, or opened with None."""
     model, entries = model_of(start.rules), {**start.filled, **changes}
-    bonus = start.yahtzee_bonus * is_armed(Scorecard(start.rules, entries))
-    entries[bonus_key(model)] = bonus + extra_yahtzee * model.law.extra_bonus
+    plain = Scorecard(start.rules, entries)
+    for number, column in enumerate(model.columns):
+        bonus = start.columns[number].yahtzee_bonus if is_armed(plain, number) else 0
+        if any(box.name == extra_yahtzee_in for box in column.boxes):
+            bonus += model.law.extra_bonus
+        entries[bonus_key(column)] = bonus
     card = Scorecard(start.rules, entries)
     if start.spare is None or not card.filled:
         return card

@@ -5,19 +5,25 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from yacht_solver._errors import InputError, listed, of_type, quoted, whole_number
+from yacht_solver._errors import InputError, of_type, quoted, whole_number
+from yacht_solver._language import local_title, said, to_say
+from yacht_solver._messages import Message, Name, all_of, one_of
 from yacht_solver._model import legal
+from yacht_solver._model.difference import Account
 from yacht_solver._model.model import Model
 from yacht_solver._rules.names import names_yahtzee_bonus
-from yacht_solver._rules.parts import MAX_SCORE
+from yacht_solver._rules.parts import MAX_SCORE, ORDERS
 
 Entries = str | Mapping[str, int | None] | Iterable[tuple[str, int | None]]
 
 MINUS_SIGNS = "-‐‑‒–—―−﹣－"  # noqa: RUF001
-SCRATCHED = (*MINUS_SIGNS, "--", "x", "X", "×", "/")
+CROSSES = "×✗✘✕✖❌❎"
+SCRATCHED = (*MINUS_SIGNS, "--", "x", "X", "/", *CROSSES)
 
 
 class Standing(Struct, frozen=True):
+    """One column. Its total is before the column's `times`."""
+
     filled: int  # A bit for each filled box.
     upper: int
     armed: bool  # An extra Yahtzee would earn the bonus.
@@ -32,7 +38,12 @@ def checked_points(model: Model, box: int, points: object) -> int:
     amounts = model.amounts[box]
     if isinstance(points, bool) or points not in amounts:
         name = model.boxes[box].name
-        raise InputError(f"{name} can't hold {quoted(points)}. It takes {_ranges(amounts)}.")
+        raise InputError(
+            "{box} can't hold {points}. It takes {amounts}.",
+            box=Name(name),
+            points=quoted(points),
+            amounts=_ranges(amounts),
+        )
     return amounts[amounts.index(points)]
 
 
@@ -43,16 +54,29 @@ def checked_spare(model: Model, filled: int, spare: object) -> int | None:
         return most if not filled or not most else 0 if filled == model.law.all_boxes else None
     if not model.law.most_spare and spare != 0:
         raise InputError(
-            f"{model.title} has no spare rolls. Leave them out, or choose other rules."
+            "{title} has no spare rolls. Leave them out, or choose other rules.",
+            title=local_title(model.title),
         )
     return whole_number(spare, "The spare rolls at this point of the game", 0, most)
 
 
-def box_by_box(model: Model, entries: Entries, spare: int | None = None) -> Standing:
+def box_by_box(model: Model, entries: Entries, spare: int | None = None) -> list[Standing]:
+    """By column."""
+    by_column: list[list[tuple[str, int | None]]] = [[] for _ in model.columns]
+    for name, given in _pairs(entries):
+        is_a_count = name == "spare" or (not given and names_yahtzee_bonus(name))
+        box, column = (
+            (name, 0) if is_a_count and not model.names_a_cell(name) else model.split_cell(name)
+        )
+        by_column[column].append((box, given))
+    return [_column(*each, spare) for each in zip(model.columns, by_column, strict=True)]
+
+
+def _column(model: Model, pairs: list[tuple[str, int | None]], spare: int | None) -> Standing:
     points: list[int | None] = [None] * len(model.boxes)
     bonuses = []
     filled, upper, total, armed = 0, 0, 0, False
-    for name, given in _pairs(entries):
+    for name, given in pairs:
         if name == "spare" and name not in model.names:
             spare = given if spare is None else spare
             continue
@@ -66,12 +90,14 @@ def box_by_box(model: Model, entries: Entries, spare: int | None = None) -> Stan
             continue
         if filled >> box & 1:
             raise InputError(
-                f"{quoted(name)} gives {model.boxes[box].name} a second time. Give each box once."
+                "{name} gives {box} a second time. Give each box once.",
+                name=quoted(name),
+                box=Name(model.boxes[box].name),
             )
         points[box] = held = checked_points(model, box, given)
         filled |= 1 << box
         upper += held if model.law.upper_boxes >> box & 1 else 0
-        total += held
+        total += 0 if 1 << box in (model.terms.plus, model.terms.minus) else held
         armed = armed or legal.arms(model.law, box, held)
     if len(bonuses) > 1:
         raise InputError("yahtzee_bonus is given twice. Give the sum, once.")
@@ -80,7 +106,7 @@ def box_by_box(model: Model, entries: Entries, spare: int | None = None) -> Stan
     _check_yahtzee_bonus(model, bonus, filled, armed)
     for box, held_there in enumerate(points):
         check_needs(model, box, held_there or 0, armed)
-    total += model.bonus.at(upper) + bonus
+    total += model.bonus.at(upper) + bonus + Account.of(model.terms, points).paid
     spare = checked_spare(model, filled, spare)
     return Standing(filled, upper, armed, total, tuple(points), bonus, spare=spare)
 
@@ -90,13 +116,18 @@ def bonus_key(model: Model) -> str:
     key = "yahtzee_bonus"
     while key in model.names:
         key += "_"
-    return key
+    return key + model.suffix
 
 
 def check_needs(model: Model, box: int, points: int, armed: bool) -> None:
     if points and not legal.pays(model.law, box, armed):
         name, needed = model.boxes[box].name, model.boxes[box].needs
-        raise InputError(f"{name} can't hold {points} unless {needed} holds points. Check both.")
+        raise InputError(
+            "{box} can't hold {points} unless {needed} holds points. Check both.",
+            box=Name(name),
+            points=points,
+            needed=Name(needed),
+        )
 
 
 def _pairs(entries: Entries) -> Iterable[tuple[str, int | None]]:
@@ -106,30 +137,43 @@ def _pairs(entries: Entries) -> Iterable[tuple[str, int | None]]:
         pairs = entries.items() if isinstance(entries, Mapping) else entries
         return [(str(name), points) for name, points in pairs]
     except (TypeError, ValueError):
-        raise InputError(f"{quoted(entries)} is not a card. Give a dict of box: points.") from None
+        raise InputError(
+            "{entries} is not a card. Give a dict of box: points.", entries=quoted(entries)
+        ) from None
 
 
 def parse_entries(text: str) -> list[tuple[str, int]]:
-    entries = []
+    entries, text = [], text.replace("\ufe0f", "")  # A phone puts that after a cross.
     # A space separates entries too, where one follows a box's points.
     points_then_space, next_entry = r"([=:]\s*\w+)\s+", r"[^,;=:\s][^,;=:]*[=:]"
     spaced_out = re.sub(f"{points_then_space}(?={next_entry})", r"\1,", text)
     for entry in filter(str.strip, re.split("[,;\n]", spaced_out)):
         name, _, points = (part.strip() for part in entry.replace(":", "=").rpartition("="))
         if not name or not (points in SCRATCHED or re.fullmatch(r"-?\d{1,9}(\.0+)?", points)):
-            raise InputError(f"Can't read {quoted(entry.strip())}. Write box=points, like ones=3.")
+            raise InputError(
+                "Can't read {entry}. Write box=points, like ones=3.", entry=quoted(entry.strip())
+            )
         entries.append((name, 0 if points in SCRATCHED else int(float(points))))
     return entries
 
 
 def _check_order(model: Model, filled: int, upper: int) -> None:
-    if not legal.in_order(model.law, filled, upper):
-        allowed = legal.allowed_boxes(model.law, filled, upper)
+    early = filled & model.waiting_boxes(filled)
+    if early or not legal.in_order(model.law, filled, upper):
+        allowed = model.allowed_boxes(filled, upper)
+        if early:
+            allowed = sum(model.earlier[box] for box in model.boxes_in(early))
         skipped = [box.name for n, box in enumerate(model.boxes) if allowed >> n & 1]
-        until = f" until the upper total reaches {model.law.opens_at}" if model.law.opens_at else ""
+        order = Message(ORDERS[model.order])
+        if total := model.law.opens_at:
+            order = Message(
+                "{order} until the upper total reaches {total}", order=order, total=total
+            )
         raise InputError(
-            f"The order is {model.order}{until}, so this card can't have {listed(skipped)} open. "
-            "Check the filled boxes, or choose other rules."
+            "The order is {order}, so this card can't have {skipped} open. "
+            "Check the filled boxes, or choose other rules.",
+            order=order,
+            skipped=all_of(map(Name, skipped)),
         )
 
 
@@ -138,16 +182,23 @@ def _check_yahtzee_bonus(model: Model, bonus: int, filled: int, armed: bool) -> 
         return
     each = model.law.extra_bonus
     if not each:
-        fault = f"{model.title} pays no Yahtzee bonus. Leave it out, or use rules that pay one"
+        fault = to_say("{title} pays no Yahtzee bonus. Leave it out, or use rules that pay one")
     elif not armed:
-        fault = "the bonus needs points in the Yahtzee box. Fill that box, or leave the bonus out"
+        fault = to_say(
+            "the bonus needs points in the Yahtzee box. Fill that box, or leave the bonus out"
+        )
     elif bonus % each:
-        fault = f"each extra Yahtzee pays {each}. Give the points: {each}, {2 * each} and so on"
+        fault = to_say("each extra Yahtzee pays {one}. Give the points: {one}, {two} and so on")
     elif bonus // each >= filled.bit_count():
-        fault = "each extra Yahtzee also fills a box, and too few are filled. Add those boxes"
+        fault = to_say(
+            "each extra Yahtzee also fills a box, and too few are filled. Add those boxes"
+        )
     else:
         return
-    raise InputError(f"yahtzee_bonus can't be {bonus}: {fault}.")
+    cause = Message(fault, title=local_title(model.title), one=each, two=2 * each)
+    raise InputError(
+        "{name} can't be {bonus}: {cause}.", name=Name("yahtzee_bonus"), bonus=bonus, cause=cause
+    )
 
 
 def in_short(
@@ -158,18 +209,29 @@ def in_short(
     yahtzee: int | None,
     spare: int | None,
 ) -> Standing:
+    if model.why_no_table or model.terms.plus:
+        raise InputError(
+            "{title} has {what}, so its open boxes and totals don't say enough. "
+            "Give the card box by box.",
+            title=local_title(model.title),
+            what=said(model.why_no_table) if model.why_no_table else said("a difference"),
+        )
     filled = model.law.all_boxes
     of_type(open_boxes, Iterable, "a list of boxes", "Name the open ones")
     for name in _split_names(model, open_boxes) if isinstance(open_boxes, str) else open_boxes:
         box = model.names.find(name)
         if not filled >> box & 1:
-            raise InputError(f"{quoted(name)} repeats {model.boxes[box].name}. Give each box once.")
+            raise InputError(
+                "{name} repeats {box}. Give each box once.",
+                name=quoted(name),
+                box=Name(model.boxes[box].name),
+            )
         filled ^= 1 << box
     is_full = filled == model.law.all_boxes
     if is_full and score is None:
         raise InputError("No box is open, so the game is over. Name at least one open box.")
 
-    _check_order(model, filled, model.space.upper_cap)
+    _check_order(model, filled, model.upper.cap)
     uppers = _possible_uppers(model, filled, upper)
     held = _yahtzee_box(model, filled, yahtzee)
     armed = any(legal.arms(model.law, box, points) for box, points in held.items())
@@ -177,14 +239,15 @@ def in_short(
         score = whole_number(score, "The score", 0, MAX_SCORE)
         uppers = _uppers_that_fit(model, filled, uppers, held, armed, score)
 
-    if len({int(model.space.encode(filled, total, armed)) for total in uppers}) > 1:
+    if len({int(model.upper.state_of(filled, total)) for total in uppers}) > 1:
         raise InputError("The advice depends on the upper total so far.", missing="upper")
     law = model.law
     arming_matters = law.extra_bonus or law.joker == legal.BEST_JOKER or law.needy_boxes & ~filled
     if arming_matters and filled & law.arming_bit and not (held or is_full):
-        label = "Yahtzee" if law.yahtzee_bit else model.boxes[model.yahtzee_box or 0].label
+        label = model.boxes[model.yahtzee_box or 0].local_label
         raise InputError(
-            f"The advice depends on whether the {label} box holds its points or a 0.",
+            "The advice depends on whether the {label} box holds its points or a 0.",
+            label=label,
             missing="yahtzee",
         )
     points = tuple(held.get(box) for box in range(len(model.boxes)))
@@ -206,8 +269,9 @@ def parse_short(text: str) -> tuple[str, dict[str, int]] | None:
     are_numbers = all(re.fullmatch("[0-9]{1,9}", total) for total in given.values())
     if before.strip() or is_given_twice or not are_numbers:
         raise InputError(
-            f"Can't read {quoted(text)}. Write a card in short like 'open=ss,y score=253', "
-            "or box by box like 'ones=3,chance=22'."
+            "Can't read {text}. Write a card in short like 'open=ss,y score=253', or box by box "
+            "like 'ones=3,chance=22'.",
+            text=quoted(text),
         )
     is_finished = open_boxes.lower() in ("-", "none")
     return "" if is_finished else open_boxes, {key: int(total) for key, total in given.items()}
@@ -224,13 +288,15 @@ def _split_names(model: Model, text: str) -> list[str]:
 
 
 def _possible_uppers(model: Model, filled: int, upper: int | None) -> list[int]:
-    totals = model.space.upper_totals(filled)
+    totals = model.upper.totals(filled)
     if upper is not None:
         upper = whole_number(upper, "The upper total", 0, MAX_SCORE)
         if upper not in totals:
             raise InputError(
-                f"The filled upper boxes can't make a total of {upper}, only {_ranges(totals)}. "
-                "Check the open boxes, and leave the bonus out of the total."
+                "The filled upper boxes can't make a total of {upper}, only {totals}. "
+                "Check the open boxes, and leave the bonus out of the total.",
+                upper=upper,
+                totals=_ranges(totals),
             )
         totals = [upper]
     _check_order(model, filled, totals[-1])
@@ -244,8 +310,9 @@ def _yahtzee_box(model: Model, filled: int, points: int | None) -> dict[int, int
         return {}
     if not filled >> box & 1:
         raise InputError(
-            f"{model.boxes[box].name} is listed as open, so it can't hold {quoted(points)}. "
-            "Give one or the other."
+            "{box} is listed as open, so it can't hold {points}. Give one or the other.",
+            box=Name(model.boxes[box].name),
+            points=quoted(points),
         )
     return {box: checked_points(model, box, points)}
 
@@ -261,14 +328,18 @@ def _uppers_that_fit(
     if fitting := [upper for upper in uppers if least[upper] <= score <= least[upper] + slack]:
         return fitting
     low, high = min(least.values()), max(least.values()) + slack
-    possible = f": it lies between {low} and {high}" if not low <= score <= high else ""
+    fault = to_say("The filled boxes can't make a score of {score}")
+    if not low <= score <= high:
+        fault = to_say(
+            "The filled boxes can't make a score of {score}: it lies between {low} and {high}"
+        )
     raise InputError(
-        f"The filled boxes can't make a score of {score}{possible}. "
-        "Give the total so far, with every bonus earned."
+        "{fault}. Give the total so far, with every bonus earned.",
+        fault=Message(fault, score=score, low=low, high=high),
     )
 
 
-def _ranges(numbers: list[int]) -> str:
+def _ranges(numbers: list[int]) -> object:
     """[0, 5, 6, 7] as '0 or 5 to 7'."""
     runs: list[list[int]] = []
     for number in numbers:
@@ -276,5 +347,7 @@ def _ranges(numbers: list[int]) -> str:
             runs[-1].append(number)
         else:
             runs.append([number])
-    words = [[f"{run[0]} to {run[-1]}"] if len(run) > 2 else list(map(str, run)) for run in runs]
-    return listed((word for run in words for word in run), "or")
+    parts: list[object] = []
+    for run in runs:
+        parts += [Message("{low} to {high}", low=run[0], high=run[-1])] if len(run) > 2 else run
+    return one_of(parts)

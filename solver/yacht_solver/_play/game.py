@@ -3,34 +3,32 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 from random import Random
 from types import MappingProxyType
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from msgspec import structs
 
-from yacht_solver._errors import InputError, listed, located, of_type, quoted, whole_number
-from yacht_solver._files import FilePath, read_bytes, within_limit
-from yacht_solver._play.actions import Action, KeepAction, ScoreAction
-from yacht_solver._play.corrections import Amendment, Cell, Pad, cell_of
+from yacht_solver._errors import InputError, located, of_type, quoted, whole_number
+from yacht_solver._files import FilePath, read_bytes
+from yacht_solver._language import to_say
+from yacht_solver._messages import Message, Name
+from yacht_solver._play.actions import Action, AnnounceAction, KeepAction, ScoreAction
+from yacht_solver._play.corrections import Amendment, Pad, Place, place_of
 from yacht_solver._play.goal import Goal
-from yacht_solver._play.position import Position
+from yacht_solver._play.position import Position, counts_as_whole
 from yacht_solver._play.scorecard import Scorecard, checked_card, most_spare_left, open_count
-from yacht_solver._play.seating import Seating, checked_names, checked_seed, next_seat, seat_of
-from yacht_solver._play.turn import Turn
+from yacht_solver._play.seating import Seating, checked_names, next_seat, seat_of
+from yacht_solver._play.settings import Settings, checked_date
+from yacht_solver._play.turn import Turn, TurnSoFar, with_hints_at
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
-from yacht_solver._rules.rules import Rules
+from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._types import Frozen
 
-HINTS = ("always", "ask", "mistakes", "never")
-KEEPING = ("scores", "last-dice", "every-roll")
-
-# The turn in progress, before anything has happened in it.
-_NEW_TURN: dict[str, Any] = {"rolls": (), "keeps": (), "final_only": False, "hinted": ()}
-_BETWEEN_TURNS = _NEW_TURN | {"final_spare": 0, "_out_of_turn": None}
+_BETWEEN_TURNS = {"_so_far": TurnSoFar(), "_out_of_turn": None}
 
 
 class Game(Frozen):
@@ -48,20 +46,12 @@ class Game(Frozen):
 
     rules: Rules
     players: tuple[str, ...]
-    seed: int | None
-    hints: str | None
-    goal: str | None
-    keeping: str
     starts: tuple[Scorecard, ...]
     cards: tuple[Scorecard, ...]
     turns: tuple[Turn, ...]
-    rolls: tuple[Dice, ...]  # This and the next three are of the turn in progress, as in `Turn`.
-    keeps: tuple[Dice, ...]
-    final_only: bool
-    hinted: tuple[int, ...]
-    final_spare: int  # The spare rolls left, if this turn is known only by its final dice.
+    _settings: Settings
+    _so_far: TurnSoFar
     _out_of_turn: int | None  # The seat that is taking this turn, if it isn't the next one.
-    _computers: dict[str, str]
 
     def __init__(
         self,
@@ -77,16 +67,19 @@ class Game(Frozen):
     ) -> None:
         rules, names = Rules.load(rules), checked_names(players)
         cards = [Scorecard(rules)] * len(names)
-        for name, card in _by_name(starts or {}).items():
-            if checked_card(card).rules != rules or len(card.filled) + len(card.open_boxes) < len(
-                rules.boxes
-            ):
-                raise InputError(f"Give {quoted(name)} a card of {rules.name}, box by box.")
+        of_type(starts or {}, Mapping, "a dict", "Give one with players' names as its keys")
+        for name, card in (starts or {}).items():
+            boxes_given = len(checked_card(card).filled) + len(card.open_boxes)
+            if card.rules != rules or boxes_given < len(rules.cells):
+                raise InputError(
+                    "Give {player} a card of {rules}, box by box.",
+                    player=quoted(name),
+                    rules=rules.name,
+                )
             cards[seat_of(name, names)] = card
-        self._set(rules=rules, players=names, starts=tuple(cards), cards=tuple(cards))
-        self._set(turns=(), keeping=_checked_keeping(keeping), **_BETWEEN_TURNS)
-        self._set_seating(computers or {}, seed)
-        self._set_advice(hints, goal)
+        settings = Settings().with_keeping(keeping).with_seating(names, computers or {}, seed)
+        self._set(rules=rules, players=names, starts=tuple(cards), cards=tuple(cards), turns=())
+        self._set(_settings=settings.with_advice(hints, goal), **_BETWEEN_TURNS)
 
     @classmethod
     def read(
@@ -98,7 +91,7 @@ class Game(Frozen):
         reporter: Reporter | None = None,
     ) -> Self:
         """A game from a record or a score sheet. A record's rules must match `rules`, if given."""
-        from yacht_solver._records.reader import read_game
+        from yacht_solver._records.files import read_game
 
         data = read_bytes(path)
         return read_game(cls, data, Path(path), rules, default_rules, reporter or Reporter())
@@ -116,9 +109,9 @@ class Game(Frozen):
 
         `labels` says which box, or None for no box, each of a sheet's own labels stands for.
         """
-        from yacht_solver._records.reader import read_game
+        from yacht_solver._records.files import checked_upload, read_game
 
-        data = within_limit(of_type(data, bytes, "bytes", "For text, use from_record"), "The file")
+        data = checked_upload(data)
         return read_game(cls, data, None, None, default_rules, reporter or Reporter(), labels)
 
     @classmethod
@@ -134,24 +127,84 @@ class Game(Frozen):
 
     @property
     def computers(self) -> Mapping[str, str]:
-        return MappingProxyType(self._computers)
+        return MappingProxyType(self._settings.computers)
+
+    @property
+    def seed(self) -> int | None:
+        return self._settings.seed
+
+    @property
+    def hints(self) -> str | None:
+        return self._settings.hints
+
+    @property
+    def goal(self) -> str | None:
+        return self._settings.goal
+
+    @property
+    def keeping(self) -> str:
+        return self._settings.keeping
+
+    @property
+    def date(self) -> str | None:
+        """The day that it was played, if that was given. Else a saved game goes by its id."""
+        return self._settings.date
+
+    @property
+    def rolls(self) -> tuple[Dice, ...]:
+        """This and the next six are of the turn in progress, as in `Turn`."""
+        return self._so_far.rolls
+
+    @property
+    def keeps(self) -> tuple[Dice, ...]:
+        return self._so_far.keeps
+
+    @property
+    def kept(self) -> Dice:
+        return self._so_far.kept
+
+    @property
+    def final_only(self) -> bool:
+        return self._so_far.final_only
+
+    @property
+    def hinted(self) -> tuple[int, ...]:
+        return self._so_far.hinted
+
+    @property
+    def final_spare(self) -> int:
+        return self._so_far.final_spare
+
+    @property
+    def announced(self) -> str | None:
+        return self._so_far.announced
+
+    @property
+    def seat(self) -> int:
+        """That of `player`, from 0."""
+        return self._next_seat if self._out_of_turn is None else self._out_of_turn
 
     @property
     def player(self) -> str:
         """Whose turn it is: the first player with the most open boxes, unless `out_of_turn`."""
-        return self.players[self._seat]
+        return self.players[self.seat]
 
     @property
     def dice(self) -> Dice | None:
         """The roll that awaits a decision, or None if the dice must be rolled."""
-        return self.rolls[-1] if len(self.rolls) > len(self.keeps) else None
+        return self._so_far.dice
 
     @property
     def position(self) -> Position:
         """The decision that awaits. The dice must have been rolled."""
         card = self.card()
         roll = card.rolls - self.final_spare if self.final_only else len(self.rolls)
-        return Position(card, self._rolled(), roll, self.final_spare > 0)
+        if model_of(self.rules).is_plain:
+            return Position(card, self._rolled(), roll, self.final_spare > 0)
+        is_whole = bool(self.keeps) and counts_as_whole(self.rules, self.kept)
+        return Position(
+            card, self._rolled(), roll, False, self.announced, is_whole, self.final_only
+        )
 
     @property
     def is_out_of_turn(self) -> bool:
@@ -180,18 +233,18 @@ class Game(Frozen):
     def needs_nobody(self) -> bool:
         """Whether the next step is a computer player's, or a roll of virtual dice."""
         rolls_itself = self.seed is not None and self.dice is None
-        return not self.is_over and (self.player in self._computers or rolls_itself)
+        return not self.is_over and (self.player in self.computers or rolls_itself)
 
     def find_player(self, name: str) -> str:
         """A player's name as the game spells it."""
         return self.players[seat_of(name, self.players)]
 
     def card(self, player: str | None = None) -> Scorecard:
-        return self.cards[self._seat if player is None else seat_of(player, self.players)]
+        return self.cards[self.seat if player is None else seat_of(player, self.players)]
 
     def card_before(self, player: str, box: str) -> Scorecard:
         """A player's card as it was just before they filled this box."""
-        return self._pad.card_before(self._cell(player, box))
+        return self._pad.card_before(self._place(player, box))
 
     def most_spare_left(self, player: str | None = None) -> int:
         """The most spare rolls that a player can hold once their turn is written."""
@@ -200,7 +253,7 @@ class Game(Frozen):
 
     def opponents(self, player: str | None = None) -> list[Scorecard]:
         """The other cards, in the order that they play next."""
-        seat = self._seat if player is None else seat_of(player, self.players)
+        seat = self.seat if player is None else seat_of(player, self.players)
         return Seating(self.cards, seat).rivals
 
     def ranking(self) -> list[tuple[int, str, int]]:
@@ -211,31 +264,38 @@ class Game(Frozen):
 
     def with_seating(self, computers: Mapping[str, Goal | str], seed: int | None) -> Self:
         """The same game with other computer players and virtual dice."""
-        game = self._with()
-        game._set_seating(computers, seed)
-        return game
+        return self._with(_settings=self._settings.with_seating(self.players, computers, seed))
 
     def with_advice(self, hints: str | None, goal: Goal | str | None) -> Self:
         """The same game with another note of when to advise, and by which strategy."""
-        game = self._with()
-        game._set_advice(hints, goal)
-        return game
+        return self._with(_settings=self._settings.with_advice(hints, goal))
 
     def with_keeping(self, keeping: str) -> Self:
         """The same game, kept from now on by "scores", "last-dice" or "every-roll"."""
-        return self._with(keeping=_checked_keeping(keeping))
+        return self._with(_settings=self._settings.with_keeping(keeping))
+
+    def with_date(self, date: object) -> Self:
+        """The same game, played on a day like "2026-12-24"; or with None, on no given day."""
+        day = None if date is None else checked_date(date)
+        return self._with(_settings=structs.replace(self._settings, date=day))
+
+    def again(self, seed: int | None = None) -> Self:
+        """A new game for the same table, which the next player begins. Virtual dice need a seed."""
+        if self.seed is not None and seed is None:
+            raise InputError("The same seed would give the same dice. Give another.", "seed")
+        players = *self.players[1:], self.players[0]
+        game = type(self)(
+            self.rules, players, hints=self.hints, goal=self.goal, keeping=self.keeping
+        )
+        return game.with_seating(self.computers, None if self.seed is None else seed)
 
     def with_settings_of(self, other: "Game") -> Self:
-        """With another game's hints, goal and way of keeping, and the hints seen in it."""
+        """With another game's hints, goal, date and way of keeping, and the hints seen in it."""
         seen = {(turn.rolls, turn.keeps): turn.hinted for turn in other.turns}
         seen[other.rolls, other.keeps] = other.hinted
-
-        def hinted(turn: "Turn | Game") -> tuple[int, ...]:
-            return tuple(sorted({*turn.hinted, *seen.get((turn.rolls, turn.keeps), ())}))
-
         game = self.with_hints(other.hints or "always").with_advice(other.hints, other.goal)
-        turns = tuple(structs.replace(turn, hinted=hinted(turn)) for turn in game.turns)
-        return game._with(turns=turns, hinted=hinted(game), keeping=other.keeping)
+        game = game._with_hints_at(lambda turn, _: seen.get((turn.rolls, turn.keeps), ()))
+        return game.with_keeping(other.keeping).with_date(other.date)
 
     def with_spares(self, spares: Iterable[int]) -> Self:
         """Say how many spare rolls each player holds, in seat order. A sheet doesn't show that."""
@@ -243,7 +303,9 @@ class Game(Frozen):
         if self.turns or self.rolls:
             raise InputError("This record counts the spare rolls itself. Leave them out.")
         if len(held) != len(self.players):
-            raise InputError(f"Give the spare rolls of each of the {len(self.players)} players.")
+            raise InputError(
+                "Give the spare rolls of each of the {count} players.", count=len(self.players)
+            )
         cards = tuple(map(Scorecard.with_spare, self.starts, held))
         return self._with(starts=cards, cards=cards)
 
@@ -252,28 +314,37 @@ class Game(Frozen):
         game = self.with_advice(hints, self.goal)
         if not self.shows_every_hint or game.shows_every_hint:
             return game
-
-        def every_roll(rolls: tuple[Dice, ...], player: str) -> tuple[int, ...]:
-            return () if player in self._computers else tuple(range(1, len(rolls) + 1))
-
-        turns = [structs.replace(t, hinted=every_roll(t.rolls, t.player)) for t in self.turns]
-        return game._with(turns=tuple(turns), hinted=every_roll(self.rolls, self.player))
+        return game._with_hints_at(
+            lambda turn, player: () if player in self.computers else range(1, len(turn.rolls) + 1)
+        )
 
     def with_hint_seen(self) -> Self:
         """Note that advice on these dice was asked for, so that the choice won't count as skill."""
         self._rolled()
-        return self._with(hinted=tuple(sorted({*self.hinted, len(self.rolls)})))
+        return self._with(_so_far=with_hints_at(self._so_far, [len(self.rolls)]))
 
     def out_of_turn(self, player: str) -> Self:
         """Let this player take the next turn, whoever's it is."""
         seat = seat_of(player, self.players)
-        if seat == self._seat:
+        if seat == self.seat:
             return self
         if self.rolls:
-            raise InputError(f"{quoted(self.player)} has rolled. Finish that turn, or undo it.")
+            raise InputError(
+                "{player} has rolled. Finish that turn, or undo it.", player=quoted(self.player)
+            )
         if self.cards[seat].is_full:
-            raise InputError(f"{quoted(player)} has no box open. Check the name.")
+            raise InputError("{player} has no box open. Check the name.", player=quoted(player))
         return self._taken_by(seat)
+
+    def with_dice_of(self, player: str) -> Self:
+        """The rolls of this turn were another player's after all."""
+        game = self._taken_by(seat_of(player, self.players))
+        if game.card().is_full or len(self.rolls) > game.card().rolls:
+            raise InputError(
+                "These can't be the rolls of {player}. Undo them instead.", player=quoted(player)
+            )
+        so_far = self._so_far.with_spare_at_most(most_spare_left(game.card()))
+        return game._with(_so_far=so_far)._able_to_end()
 
     def legal_actions(self) -> list[Action]:
         """What may be done with the dice on the table; nothing if they must be rolled."""
@@ -293,28 +364,47 @@ class Game(Frozen):
                 raise InputError(
                     "Spare rolls have to be counted. Say how many are left, like 'spare 0'."
                 )
-            if self.keeps or self.seed is not None:
+            if self.keeps or self.announced or self.seed is not None:
                 raise InputError("This turn's rolls are being noted, so give each one.")
             left = whole_number(spare or 0, "The spare rolls left", 0, most)
             hand = self.rules.parse_dice(dice or "")
-            return self._with(rolls=(hand,), final_only=True, final_spare=left)
+            return self._with(_so_far=TurnSoFar((hand,), (), True, self.hinted, left))
         if self.dice:
-            raise InputError(f"{spaced(self.dice)} is on the table. Keep dice or fill a box first.")
-        kept = self.keeps[-1] if self.keeps else ()
+            raise InputError(
+                "{dice} is on the table. Keep dice or fill a box first.", dice=spaced(self.dice)
+            )
         if dice is None:
-            dice = self._virtual_dice(f"{len(self.turns)}.{len(self.rolls)}")[len(kept) :]
-        return self._with(rolls=(*self.rolls, parse_reroll(dice, kept, self.rules.dice)))
+            dice = self._virtual_dice(f"{len(self.turns)}.{len(self.rolls)}")[len(self.kept) :]
+        hand = parse_reroll(dice, self.kept, self.rules.dice)
+        return self._with(_so_far=self._so_far.after_roll(hand))
 
     def keep(self, dice: DiceLike) -> Self:
         hand = self._rolled()
         if self.final_only:
             raise InputError("These dice were the last of this turn. Fill a box, or undo them.")
-        if not self.position.rerolls:
-            raise InputError(f"Roll {self.card().rolls} was the last of this turn. Fill a box.")
-        return self._with(keeps=(*self.keeps, parse_keep(dice, hand)))
+        if not (position := self.position).rerolls:
+            raise InputError(
+                "Roll {rolls} was the last of this turn. Fill a box.", rolls=self.card().rolls
+            )
+        position.check_keep(kept := parse_keep(dice, hand))
+        return self._with(_so_far=self._so_far.after_keep(kept))
 
-    def fill(self, box: str) -> Self:
-        return self._end_turn(box, self.card().fill(box, self._rolled(), self.position.roll))
+    def announce(self, cell: str) -> Self:
+        """After the first roll, say that the turn will end in this cell of an announced column."""
+        if self.keeps and not self.dice:
+            raise InputError("Dice are kept already. Undo that, and announce the cell first.")
+        position = self.position
+        position.check_announce(cell := position.cell_named(cell))
+        return self._with(_so_far=structs.replace(self._so_far, announced=cell))
+
+    def fill(self, box: str, points: int | None = None) -> Self:
+        """Where a box pays by the roll, `points` says which roll some final dice were."""
+        at, roll = self.position, None
+        if not model_of(self.rules).is_plain:
+            at.check_fill(box := at.cell_named(box))
+        if points is not None and self.final_only:
+            roll = self._roll_that_pays(box, points)
+        return self._end_turn(box, at.card.fill(box, at.dice, roll or at.roll))
 
     def write(
         self,
@@ -331,7 +421,7 @@ class Game(Frozen):
         that was under way goes on.
         """
         self._check_playing()
-        if player is not None and (seat := seat_of(player, self.players)) != self._seat:
+        if player is not None and (seat := seat_of(player, self.players)) != self.seat:
             aside = self._with(**_BETWEEN_TURNS).out_of_turn(self.players[seat])
             return aside.write(box, points, extra_yahtzee, spare=spare)._going_on_with(self)
         if self.keeps and self.rules.spare_rolls:  # A spare roll that was spent stays spent.
@@ -340,12 +430,28 @@ class Game(Frozen):
                 spare = whole_number(spare or 0, "The spare rolls left", 0, most)
         card = self.card().write(box, points, extra_yahtzee, spare=spare)
         if card.spare is None:
-            raise InputError(f"Say how many spare rolls are left, like '{box} {points} spare 0'.")
-        return self._with(**_NEW_TURN)._end_turn(box, card)
+            raise InputError(
+                "Say how many spare rolls are left, like '{box} {points} spare 0'.",
+                box=box,
+                points=points,
+            )
+        return self._with(_so_far=TurnSoFar())._end_turn(box, card)
+
+    def was_marked_served(self, turn: Turn) -> bool:
+        """Whether its one roll is just the last dice, noted as the first for what that pays.
+
+        As with any last dice, it is then the choice of box that can be judged.
+        """
+        is_by_last_dice = self.keeping == "last-dice" and self.seed is None
+        is_paid = turn.points and len(self.rules.cell(turn.box).served_by_roll) == 1
+        is_one_roll = len(turn.rolls) == 1 and not turn.final_only
+        return (
+            bool(is_by_last_dice and is_paid and is_one_roll) and turn.player not in self.computers
+        )
 
     def with_turn(self, turn: Turn) -> Self:
         """Add a turn as it was recorded, whoever's turn it is."""
-        game = self._in_the_middle_of(turn)
+        game = self._taking_up(turn.player, TurnSoFar.of(turn, self.rules))
         return game._end_turn(turn.box, turn.applied_to(game.card()))
 
     def play(self, option: Action) -> Self:
@@ -354,9 +460,12 @@ class Game(Frozen):
             return self.keep(option.dice)
         if isinstance(option, ScoreAction):
             return self.fill(option.box)
+        if isinstance(option, AnnounceAction):
+            return self.announce(option.box)
         raise InputError(
-            f"{quoted(option)} is not an action. Take one from legal_actions() or from advice, "
-            "or call keep or fill."
+            "{option} is not an action. Take one from legal_actions() or from advice, or call "
+            "keep or fill.",
+            option=quoted(option),
         )
 
     def play_turn(
@@ -380,18 +489,17 @@ class Game(Frozen):
         return self._replayed(self.starts, ())
 
     def undo(self) -> Self:
-        """The game before its last roll, keep or entry."""
-        if self.dice:
-            hinted = tuple(roll for roll in self.hinted if roll < len(self.rolls))
-            game = self._with(rolls=self.rolls[:-1], hinted=hinted)
-            return game if game.rolls else game._with(**_BETWEEN_TURNS)
-        if self.keeps:
-            return self._with(keeps=self.keeps[:-1])
+        """The game before its last roll, announcement, keep or entry."""
+        if self.rolls:
+            so_far = self._so_far.undone()
+            return self._with(_so_far=so_far) if so_far.rolls else self._with(**_BETWEEN_TURNS)
         if not self.turns:
             raise InputError("There is nothing to undo.")
         *earlier, last = self.turns
-        game = self._replayed(self.starts, earlier)
-        return game._in_the_middle_of(last) if last.rolls else game
+        seat = self.players.index(last.player)
+        cards = (*self.cards[:seat], self._pad.card_before(place_of(last)), *self.cards[seat + 1 :])
+        game = self._with(cards=cards, turns=tuple(earlier), **_BETWEEN_TURNS)
+        return game._taking_up(last.player, TurnSoFar.of(last, self.rules)) if last.rolls else game
 
     def undo_move(self) -> Self:
         """The game before the last step that a person took."""
@@ -412,38 +520,51 @@ class Game(Frozen):
         """Change an earlier entry, and perhaps its box. Its dice stay if they pay those points.
 
         With no `points`, they are what its dice pay in the new box. With `extra_yahtzee=None`, it
-        keeps any such bonus that it could still earn.
+        keeps any such bonus that it could still earn. It is refused if a later turn would lose
+        points by it, though later Yahtzee bonuses do go with the entry that earned them.
         """
-        cell, box = self._cell(player, box), self.rules.box(new_box or box).name
-        return self._amended(self._pad.corrected(cell, box, points, extra_yahtzee))
+        place, box = self._place(player, box), self.rules.cell(new_box or box).name
+        amendment = self._pad.corrected(place, box, points, extra_yahtzee)
+        return self._amended(amendment, may_cost_bonuses=True)
+
+    def correct_spare(self, player: str, spare: int) -> Self:
+        """Change how many spare rolls a player was said to have left after their last turn."""
+        return self._amended(self._pad.with_spare(self.find_player(player), spare))
+
+    def possible_spares(self, player: str) -> range:
+        """All that `correct_spare` takes. It is empty if the noted rolls leave no doubt."""
+        return self._pad.possible_spares(self.find_player(player))
 
     def move_entry(self, player: str, box: str, to_player: str) -> Self:
         """Give an entry, with its dice, to the player that it was meant for."""
-        source, target = self._cell(player, box), self._cell(to_player, box)
+        source, target = self._place(player, box), self._place(to_player, box)
         if self._pad.is_filled(source) and self._pad.is_filled(target):
             raise InputError(
-                f"{quoted(to_player)} has filled {target.box} too. Correct each entry instead."
+                "{player} has filled {box} too. Correct each entry instead.",
+                player=quoted(to_player),
+                box=Name(target.box),
             )
-        return self._amended(self._pad.swapped(source, target))
+        return self._amended(self._pad.swapped(source, target), may_cost_bonuses=True)
 
     def swap(self, player: str, box: str, to_player: str, to_box: str) -> Self:
         """Move an entry to any other cell. An entry that is there takes its place.
 
         Like `erase`, it is refused if a later turn would lose by it.
         """
-        cells = self._cell(player, box), self._cell(to_player, to_box)
-        return self._amended(self._pad.swapped(*cells), spares_later_turns=True)
+        places = self._place(player, box), self._place(to_player, to_box)
+        return self._amended(self._pad.swapped(*places))
 
     def erase(self, player: str, box: str) -> Self:
         """Open a box again, as if that turn had not been taken."""
-        return self._amended(self._pad.erased(self._cell(player, box)), spares_later_turns=True)
+        return self._amended(self._pad.erased(self._place(player, box)))
 
     def rename(self, player: str, new_name: str) -> Self:
         names = {name: name for name in self.players} | {self.find_player(player): new_name}
+        computers = {names[name]: goal for name, goal in self.computers.items()}
         return self._with(
             players=checked_names(names.values()),
             turns=tuple(structs.replace(turn, player=names[turn.player]) for turn in self.turns),
-            _computers={names[name]: goal for name, goal in self._computers.items()},
+            _settings=structs.replace(self._settings, computers=computers),
         )
 
     def roll_off(self, roll: Callable[[str, Dice], DiceLike] = lambda _, dice: dice) -> Self:
@@ -464,7 +585,7 @@ class Game(Frozen):
         cards = self.starts[first:] + self.starts[:first]
         players = self.players[first:] + self.players[:first]
         game = self._with(players=players, starts=cards, cards=cards)
-        return game.with_seating(self._computers, self.seed)
+        return game.with_seating(self.computers, self.seed)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and vars(self) == vars(other)
@@ -477,10 +598,6 @@ class Game(Frozen):
         return f"<Game of {self.rules.name}: {scores}>"
 
     @property
-    def _seat(self) -> int:
-        return self._next_seat if self._out_of_turn is None else self._out_of_turn
-
-    @property
     def _next_seat(self) -> int:
         return next_seat([open_count(card) for card in self.cards])
 
@@ -488,37 +605,24 @@ class Game(Frozen):
     def _pad(self) -> Pad:
         return Pad(dict(zip(self.players, self.starts, strict=True)), self.turns)
 
-    def _cell(self, player: str, box: str) -> Cell:
-        return Cell(self.find_player(player), self.rules.box(box).name)
+    def _place(self, player: str, box: str) -> Place:
+        return Place(self.find_player(player), self.rules.cell(box).name)
 
     def _taken_by(self, seat: int) -> Self:
         return self._with(_out_of_turn=None if seat == self._next_seat else seat)
 
-    def _in_the_middle_of(self, turn: "Turn | Game") -> Self:
-        game = self._taken_by(self.players.index(turn.player))
-        spare = turn.spare if isinstance(turn, Turn) else turn.final_spare
-        parts = {part: getattr(turn, part) for part in _NEW_TURN}
-        return game._with(final_spare=spare if turn.final_only else 0, **parts)
+    def _taking_up(self, player: str, so_far: TurnSoFar) -> Self:
+        return self._taken_by(self.players.index(player))._with(_so_far=so_far)
+
+    def _with_hints_at(self, rolls_of: Callable[[Turn | TurnSoFar, str], Iterable[int]]) -> Self:
+        turns = tuple(with_hints_at(turn, rolls_of(turn, turn.player)) for turn in self.turns)
+        so_far = with_hints_at(self._so_far, rolls_of(self._so_far, self.player))
+        return self._with(turns=turns, _so_far=so_far)
 
     def _with(self, **changes: object) -> Self:
         game = object.__new__(type(self))
         game._set(**vars(self) | changes)
         return game
-
-    def _set_seating(self, computers: Mapping[str, Goal | str], seed: int | None) -> None:
-        goals = {
-            self.find_player(name): str(Goal.parse(goal))
-            for name, goal in _by_name(computers).items()
-        }
-        self._set(
-            seed=None if seed is None else checked_seed(seed),
-            _computers={name: goals[name] for name in self.players if name in goals},
-        )
-
-    def _set_advice(self, hints: str | None, goal: Goal | str | None) -> None:
-        if hints not in (None, *HINTS):
-            raise InputError(f"hints can't be {quoted(hints)}. Choose {listed(HINTS, 'or')}.")
-        self._set(hints=hints, goal=None if goal is None else str(Goal.parse(goal)))
 
     def _virtual_dice(self, throw: str) -> Dice:
         """Each throw has its own stream, so neither undo nor resume changes the dice."""
@@ -534,8 +638,28 @@ class Game(Frozen):
             raise InputError("The dice have not been rolled. Give the roll first.")
         return self.dice
 
+    def _roll_that_pays(self, box: str, points: int) -> int | None:
+        """None if it is the last, or there is no such roll."""
+        if self.rules.spare_rolls or not (cell := self.rules.cell(box)).served:
+            return None
+        at = self.position
+        pay = {roll: at.card.points(at.dice, roll).get(cell.name) for roll in range(1, at.roll + 1)}
+        roll = max((roll for roll in pay if pay[roll] == points), default=at.roll)
+        return None if roll == at.roll else roll
+
+    def _able_to_end(self) -> Self:
+        """After a change to the card of a turn that is under way."""
+        if model_of(self.rules).is_plain or not self.rolls or self.final_only:
+            return self
+        with located(Message("That would leave the turn under way no cell to end in")):
+            game = self._with(_so_far=TurnSoFar(self.rolls[:1]))
+            game = game.announce(self.announced) if self.announced else game
+            for kept, rolled in zip_longest(self.keeps, self.rolls[1:]):
+                game = game.keep(kept).roll(rolled) if rolled else game.keep(kept)
+        return self
+
     def _end_turn(self, box: str, card: Scorecard) -> Self:
-        seat, name = self._seat, self.rules.box(box).name
+        seat, name = self.seat, self.rules.cell(box).name
         extra = card.yahtzee_bonus - self.cards[seat].yahtzee_bonus
         turn = Turn(
             player=self.players[seat],
@@ -544,7 +668,11 @@ class Game(Frozen):
             bonus=extra + card.upper_bonus - self.cards[seat].upper_bonus,
             extra_yahtzee=extra > 0,
             spare=card.spare or 0,
-            **{part: getattr(self, part) for part in _NEW_TURN},
+            rolls=self.rolls,
+            keeps=self.keeps,
+            final_only=self.final_only,
+            hinted=self.hinted,
+            final_roll=self._roll_that_pays(name, card.filled[name]) if self.final_only else None,
         )
         cards = (*self.cards[:seat], card, *self.cards[seat + 1 :])
         return self._with(cards=cards, turns=(*self.turns, turn), **_BETWEEN_TURNS)
@@ -553,22 +681,33 @@ class Game(Frozen):
         game = self._with(starts=starts, cards=starts, turns=(), **_BETWEEN_TURNS)
         return reduce(type(self).with_turn, turns, game)
 
-    def _amended(self, amendment: Amendment, spares_later_turns: bool = False) -> Self:
+    def _amended(self, amendment: Amendment, may_cost_bonuses: bool = False) -> Self:
         game = self._replayed(tuple((self._pad.starts | amendment.starts).values()), ())
         for old in self.turns:
-            if cell_of(old) in amendment.turns:
-                new = amendment.turns[cell_of(old)]
+            if place_of(old) in amendment.turns:
+                new = amendment.turns[place_of(old)]
                 game = game._with_amended(new) if new else game
                 continue
-            entry = f"{old.points} in {old.box} for {quoted(old.player)}"
-            with located(f"That would make a later turn illegal, {entry}"):
+            entry = Message(
+                "{points} in {box} for {player}",
+                points=old.points,
+                box=Name(old.box),
+                player=quoted(old.player),
+            )
+            with located(Message("That would make a later turn illegal, {entry}", entry=entry)):
                 game = game._with_amended(old)
             now = game.turns[-1]
-            is_worse = now.points < old.points or now.extra_yahtzee < old.extra_yahtzee
-            if spares_later_turns and is_worse:
-                loss = "its Yahtzee bonus" if now.points == old.points else "its points"
+            loses_bonus = now.extra_yahtzee < old.extra_yahtzee
+            if now.points < old.points or (loses_bonus and not may_cost_bonuses):
+                loss = (
+                    to_say("its Yahtzee bonus")
+                    if now.points == old.points
+                    else to_say("its points")
+                )
                 raise InputError(
-                    f"That would cost a later turn {loss}: {entry}. Change or clear that one first."
+                    "That would cost a later turn {loss}: {entry}. Change or clear that one first.",
+                    loss=Message(loss),
+                    entry=entry,
                 )
         return game._going_on_with(self)
 
@@ -587,30 +726,16 @@ class Game(Frozen):
             return self
         if before.keeps and len(before.keeps) >= card.rolls:
             raise InputError(
-                f"That would take away a spare roll that {quoted(before.player)} is using. "
-                "Undo that roll first."
+                "That would take away a spare roll that {player} is using. Undo that roll first.",
+                player=quoted(before.player),
             )
-        game = self._in_the_middle_of(before)
-        return game._with(
-            final_spare=game.final_spare and min(game.final_spare, most_spare_left(card))
-        )
+        so_far = before._so_far
+        so_far = so_far.with_spare_at_most(most_spare_left(card)) if so_far.final_spare else so_far
+        return self._taking_up(before.player, so_far)._able_to_end()
 
 
 AnyGame = TypeVar("AnyGame", bound=Game)
-Value = TypeVar("Value")
 
 
 def checked_game(game: AnyGame) -> AnyGame:
     return of_type(game, Game, "a game", "Make one with Game(rules, players)")
-
-
-def _checked_keeping(keeping: str) -> str:
-    if keeping not in KEEPING:
-        raise InputError(
-            f"A game can't be kept by {quoted(keeping)}. Choose {listed(KEEPING, 'or')}."
-        )
-    return keeping
-
-
-def _by_name(given: Mapping[str, Value]) -> Mapping[str, Value]:
-    return of_type(given, Mapping, "a dict", "Give one with players' names as its keys")

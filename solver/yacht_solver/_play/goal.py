@@ -8,7 +8,9 @@ from msgspec import Struct
 from yacht_solver._errors import InputError, quoted, whole_number
 from yacht_solver._rules.parts import MAX_SCORE
 
-Kind = Literal["expected", "greedy", "win", "target", "estimate", "guide", "casual", "random"]
+Kind = Literal[
+    "expected", "greedy", "win", "target", "estimate", "guide", "casual", "random", "learned"
+]
 
 GUIDE_LINES = 40  # Of the guide that the strategy plays by.
 
@@ -17,18 +19,21 @@ _KINDS: dict[str, Kind] = {
     "optimal": "expected",
     "greedy": "greedy",
     "win": "win",
+    "estimate": "estimate",
     "guide": "guide",
     "casual": "casual",
     "random": "random",
+    "learned": "learned",
 }
 
 
 class Goal(Struct, frozen=True):
     """The best average, the most points this turn, the win, or a final score of `target` or more.
 
-    Wherever a goal is taken, its text will do. Only simulations take the kind "estimate",
-    which plays for the win without a stored two-player table. Three more kinds play like people:
+    Wherever a goal is taken, its text will do. The kind "estimate" is "win", except that a
+    simulation plays it without a stored two-player table. Three more kinds play like people:
     by the "guide", at "random", or "casual", which gives away `loss` points a game.
+    And "learned" plays for the average by a learned value, even where there is a table.
 
     >>> Goal.parse("target:300").target, str(Goal("casual", loss=20))
     (300, 'casual:20')
@@ -40,7 +45,7 @@ class Goal(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         needs_target = self.kind == "target"
-        is_kind = needs_target or self.kind in (*_KINDS.values(), "estimate")
+        is_kind = needs_target or self.kind in _KINDS.values()
         if not is_kind or needs_target != (self.target is not None):
             raise _not_a_goal(f"{self.kind}:{self.target}")
         if self.loss is not None:
@@ -71,6 +76,10 @@ class Goal(Struct, frozen=True):
         return self.kind in ("win", "target", "estimate")
 
     @property
+    def needs_rivals(self) -> bool:
+        return self.kind in ("win", "estimate")
+
+    @property
     def is_like_a_person(self) -> bool:
         """Whether it is a way to play, whose moves are priced by the average all the same."""
         return self.kind in ("guide", "casual", "random")
@@ -86,9 +95,10 @@ class Goal(Struct, frozen=True):
 
 def _not_a_goal(text: object) -> InputError:
     return InputError(
-        f"{quoted(text)} is not a strategy. "
-        "Choose expected (or optimal), greedy, win, a target like target:300, guide, random, or "
-        "casual with the points that it gives away, like casual:20."
+        "{text} is not a strategy. Choose expected (or optimal), greedy, win, a target like "
+        "target:300, learned, guide, random, or casual with the points that it gives away, like "
+        "casual:20.",
+        text=quoted(text),
     )
 
 

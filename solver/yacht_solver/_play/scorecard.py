@@ -1,19 +1,20 @@
 """One player's card, and how a turn changes it."""
 
-from collections.abc import Iterable, Mapping
-from typing import Self
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
 
 from msgspec import structs
 
-from yacht_solver._errors import InputError, listed, of_type, quoted, whole_number
+from yacht_solver._errors import InputError, of_type, whole_number
 from yacht_solver._files import FilePath
+from yacht_solver._messages import Message, Name, all_of, one_of
 from yacht_solver._model import legal
-from yacht_solver._model.model import Model, Payout
-from yacht_solver._play import entries
-from yacht_solver._play.actions import ScoreAction
+from yacht_solver._model.model import Model
+from yacht_solver._play import column_card, entries
+from yacht_solver._play.column_card import ColumnCard, allowed_in, column_after, parts_of, payout_in
 from yacht_solver._play.entries import Entries, Standing
-from yacht_solver._rules.dice import FACES, Dice, DiceLike, spaced
-from yacht_solver._rules.parts import BonusTier
+from yacht_solver._rules.dice import DiceLike, spaced
+from yacht_solver._rules.parts import ORDERS, BonusTier
 from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._types import Frozen
 
@@ -26,6 +27,9 @@ class Scorecard(Frozen):
     Where a `roll` is taken, it is the number of the roll that showed the dice: by default, the
     last of a turn's own.
 
+    With several `columns`, a box is always a cell, like "ones@down", and the upper total and the
+    bonuses are summed over the columns, before any `times`.
+
     >>> card = Scorecard("yahtzee", {"ones": 3, "yahtzee": 50}).fill("fours", "44444")
     >>> card
     <Scorecard yahtzee: ones=3, fours=20, yahtzee=50, yahtzee_bonus=100>
@@ -34,13 +38,15 @@ class Scorecard(Frozen):
     """
 
     rules: Rules
-    _standing: Standing
+    columns: tuple[ColumnCard, ...]
 
     def __init__(
         self, rules: Rules | FilePath, filled: Entries | None = None, *, spare: int | None = None
     ) -> None:
         rules = Rules.load(rules)
-        self._set(rules=rules, _standing=entries.box_by_box(model_of(rules), filled or {}, spare))
+        model = model_of(rules)
+        standings = entries.box_by_box(model, filled or {}, spare)
+        self._set(rules=rules, columns=tuple(map(ColumnCard, model.columns, standings)))
 
     @classmethod
     def in_short(
@@ -60,9 +66,8 @@ class Scorecard(Frozen):
         `score`, `total` is None and values are the points still to come.
         """
         rules = Rules.load(rules)
-        return cls._of(
-            rules, entries.in_short(model_of(rules), open_boxes, upper, score, yahtzee, spare)
-        )
+        standing = entries.in_short(model_of(rules), open_boxes, upper, score, yahtzee, spare)
+        return cls._of(rules, (ColumnCard(model_of(rules), standing),))
 
     @classmethod
     def parse(cls, rules: Rules | FilePath, text: str) -> Self:
@@ -74,38 +79,39 @@ class Scorecard(Frozen):
     @property
     def filled(self) -> Mapping[str, int]:
         """The points in each filled box, as far as they are known."""
-        points = zip(self.rules.boxes, self._standing.points, strict=True)
-        return {box.name: held for box, held in points if held is not None}
+        return {
+            box.name: held
+            for model, standing in map(parts_of, self.columns)
+            for box, held in zip(model.boxes, standing.points, strict=True)
+            if held is not None
+        }
 
     @property
     def open_boxes(self) -> tuple[str, ...]:
-        return self._names(~self._standing.filled)
+        return _names(self.columns, lambda column: ~column._standing.filled)
 
     @property
     def allowed_boxes(self) -> tuple[str, ...]:
         """The open boxes that the order of play allows now."""
-        return self._names(self._allowed)
+        return _names(self.columns, allowed_in)
 
     @property
     def is_full(self) -> bool:
-        return self._standing.filled == self._model.law.all_boxes
+        return not open_count(self)
 
     @property
     def upper_total(self) -> int:
         """Without the bonus. For a card in short that didn't need it, the least that fits."""
-        return self._standing.upper
+        return sum([column.upper_total for column in self.columns])
 
     @property
     def upper_bonus(self) -> int:
-        return int(self._model.bonus.at(self.upper_total))
+        return sum([column.upper_bonus for column in self.columns])
 
     @property
     def next_tier(self) -> BonusTier | None:
-        """The next upper bonus to win, if one is within reach."""
-        model, upper = self._model, self.upper_total
-        open_upper = model.boxes_in(model.law.upper_boxes & ~self._standing.filled)
-        most = upper + sum(model.amounts[box][-1] for box in open_upper)
-        return next((tier for tier in model.bonus.tiers if upper < tier.threshold <= most), None)
+        """The next upper bonus to win, if one is within reach. With several columns, ask each."""
+        return None if self.columns[1:] else self.columns[0].next_tier
 
     @property
     def upper_needed(self) -> int:
@@ -119,12 +125,14 @@ class Scorecard(Frozen):
 
     @property
     def yahtzee_bonus(self) -> int:
-        return self._standing.yahtzee_bonus
+        return sum([column.yahtzee_bonus for column in self.columns])
 
     @property
     def total(self) -> int | None:
         """The score so far, with all bonuses. None for a card in short without its score."""
-        return self._standing.total
+        if len(self.columns) == 1:
+            return self.columns[0].total
+        return sum([column.total or 0 for column in self.columns])
 
     @property
     def spare(self) -> int | None:
@@ -138,12 +146,20 @@ class Scorecard(Frozen):
 
     def with_spare(self, spare: int) -> Self:
         held = entries.checked_spare(self._model, self._standing.filled, spare)
-        return self._of(self.rules, structs.replace(self._standing, spare=held))
+        standing = structs.replace(self._standing, spare=held)
+        return self._with(self.columns[0], ColumnCard(self._model, standing))
 
     def points(self, dice: DiceLike, roll: int | None = None) -> dict[str, int]:
-        """What the dice pay in each box where they may go, jokers applied."""
-        payout = self._payout(self.rules.parse_dice(dice), roll)
-        return {self.rules.boxes[box].name: paid for box, paid in payout.points.items()}
+        """What the dice pay in each box where they may go, jokers applied.
+
+        Only a `Position` knows whether a cell was announced, or a hand thrown.
+        """
+        hand = self.rules.parse_dice(dice)
+        return {
+            column._model.boxes[box].name: paid
+            for column in self.columns
+            for box, paid in payout_in(column, hand, roll).points.items()
+        }
 
     def bonus(self, box: str, dice: DiceLike) -> int:
         """The upper and extra-Yahtzee bonuses that filling this box would earn."""
@@ -153,34 +169,28 @@ class Scorecard(Frozen):
     def joker_note(self, dice: DiceLike) -> str | None:
         """For an extra Yahtzee, a sentence or two on what it earns and where it may go."""
         hand = self.rules.parse_dice(dice)
-        if hand[0] != hand[-1] or not self._standing.filled & self._model.law.yahtzee_bit:
-            return None
-        payout = self._payout(hand)
-        boxes = [self.rules.boxes[box] for box in payout.points]
-        notes = [f"Extra Yahtzee: {payout.yahtzee_bonus or 'no'} bonus points."]
-        if len(boxes) < len(self.allowed_boxes):
-            labels = listed((box.label for box in boxes), "or")
-            notes.append(f"The forced joker rule puts it in {labels}.")
-        if payout.is_joker and self._model.law.joker == legal.BEST_JOKER:
-            notes.append("As a joker, it pays the most that any open box can.")
-        elif payout.is_joker and not all(box.is_upper for box in boxes):
-            notes.append("As a joker, it fits any lower box that pays fixed points or the sum.")
-        return " ".join(notes)
+        notes = [column_card.joker_note_in(column, hand) for column in self.columns]
+        return " ".join(filter(None, notes)) or None
 
     def fill(self, box: str, dice: DiceLike, roll: int | None = None) -> Self:
         """The card after scoring these dice in this box."""
         hand = self.rules.parse_dice(dice)
-        number = self._allowed_box(box)
-        payout, spare = self._payout(hand, roll), self.spare
+        column, number = self._allowed_box(box)
+        payout, spare = payout_in(column, hand, roll), self.spare
         if spare is not None:
             roll = whole_number(
                 self.rules.rolls if roll is None else roll, "The roll", 1, self.rolls
             )
             spare = legal.spare_after(self._model.law, spare, self.rolls - roll)
         if number not in payout.points:
-            name = self.rules.boxes[number].name
-            raise InputError(f"{spaced(hand)} can't go in {name}. {self.joker_note(hand)}")
-        return self._after(number, payout.points[number], payout.yahtzee_bonus, spare)
+            raise InputError(
+                "{hand} can't go in {box}. {joker_note}",
+                hand=spaced(hand),
+                box=Name(column._model.boxes[number].name),
+                joker_note=column_card.joker_note_in(column, hand),
+            )
+        after = column_after(column, number, payout.points[number], payout.yahtzee_bonus, spare)
+        return self._with(column, after)
 
     def write(
         self, box: str, points: int, extra_yahtzee: bool = False, *, spare: int | None = None
@@ -189,141 +199,111 @@ class Scorecard(Frozen):
 
         Say if they were an extra Yahtzee, and how many `spare` rolls are held afterwards.
         """
-        number = self._allowed_box(box)
-        points = entries.checked_points(self._model, number, points)
-        entries.check_needs(self._model, number, points, self._standing.armed)
-        bonus = self._extra_bonuses(number).get(points, 0)
-        if extra_yahtzee and not bonus:
-            raise InputError(
-                f"{self.rules.boxes[number].name} {points} can't earn a Yahtzee bonus on this "
-                f"card: {self._why_no_bonus(number, points)}. Leave it out."
-            )
-        earns_it = extra_yahtzee or self._takes_all_alike(number, points)
-        after = self._after(number, points, bonus if earns_it else 0, None)
+        column, number = self._allowed_box(box)
+        after = self._with(column, column_card.written_in(column, number, points, extra_yahtzee))
         most = None if self.spare is None else most_spare_left(self)
         if spare is not None and most is not None and self.rules.spare_rolls:
             whole_number(spare, "The spare rolls left", 0, most)
         if spare is None and (most == 0 or after.is_full):
             spare = 0
-        return after if spare is None else after.with_spare(spare)
+        return after if spare in (None, after.spare) else after.with_spare(spare or 0)
 
     def possible_scores(self, box: str) -> list[tuple[int, int]]:
         """All that `write` takes for an open box, as (points, extra-Yahtzee bonus)."""
-        number, model = self._allowed_box(box), self._model
-        pays = legal.pays(model.law, number, self._standing.armed)
-        bonuses, scores = self._extra_bonuses(number), []
-        for points in model.amounts[number] if pays else [0]:
-            if not (points in bonuses and self._takes_all_alike(number, points)):
-                scores.append((points, 0))
-            if points in bonuses:
-                scores.append((points, bonuses[points]))
-        return scores
+        return column_card.possible_scores_in(*self._allowed_box(box))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Scorecard):
             return NotImplemented
-        return (self.rules, self._standing) == (other.rules, other._standing)
+        return self._standings == other._standings and self.rules == other.rules
 
     def __hash__(self) -> int:
-        return hash(self._standing)
+        return hash(self._standings)
 
     def __repr__(self) -> str:
-        if len(self.filled) < self._standing.filled.bit_count():
+        if len(self.filled) + open_count(self) < len(self.rules.cells):
             return f"<Scorecard {self.rules.name}: open {', '.join(self.open_boxes)}>"
         parts = [f"{name}={points}" for name, points in self.filled.items()]
-        parts += [f"yahtzee_bonus={self.yahtzee_bonus}"] if self.yahtzee_bonus else []
+        for column in self.columns:
+            if column.yahtzee_bonus:
+                parts.append(f"yahtzee_bonus{column._model.suffix}={column.yahtzee_bonus}")
         parts += [f"spare={self.spare}"] if parts and self.spare else []
         return f"<Scorecard {self.rules.name}: {', '.join(parts) or 'empty'}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (type(self), self.rules, self._standings)
+
     @classmethod
-    def _of(cls, rules: Rules, standing: Standing) -> Self:
+    def _of(cls, rules: Rules, columns: tuple[ColumnCard, ...]) -> Self:
         card = cls.__new__(cls)
-        card._set(rules=rules, _standing=standing)
+        card._set(rules=rules, columns=columns)
         return card
 
     @property
     def _model(self) -> Model:
-        return model_of(self.rules)
+        return self.columns[0]._model
 
     @property
-    def _allowed(self) -> int:
-        return legal.allowed_boxes(self._model.law, self._standing.filled, self._standing.upper)
+    def _standing(self) -> Standing:
+        """The first column's, which alone can have spare rolls or be given in short."""
+        return self.columns[0]._standing
 
-    def _names(self, mask: int) -> tuple[str, ...]:
-        return tuple(box.name for n, box in enumerate(self.rules.boxes) if mask >> n & 1)
+    @property
+    def _standings(self) -> tuple[Standing, ...]:
+        return tuple([column._standing for column in self.columns])
 
-    def _allowed_box(self, name: str) -> int:
-        number = self._model.names.find(name)
-        name = self.rules.boxes[number].name
-        if self._standing.filled >> number & 1:
-            remedy = f"Open: {listed(self.open_boxes)}" if self.open_boxes else "The card is full"
-            raise InputError(f"{quoted(name)} is already filled. {remedy}.")
-        if not self._allowed >> number & 1:
+    def _with(self, old: ColumnCard, new: ColumnCard) -> Self:
+        return self._of(self.rules, tuple([new if each is old else each for each in self.columns]))
+
+    def _allowed_box(self, name: str) -> tuple[ColumnCard, int]:
+        place, number = divmod(self._model.find_cell(name), len(self.rules.boxes))
+        column = self.columns[place]
+        name = column._model.boxes[number].name
+        if column._standing.filled >> number & 1:
+            remedy = Message("The card is full")
+            if open_boxes := _names([column], lambda own: ~own._standing.filled) or self.open_boxes:
+                remedy = Message("Open: {boxes}", boxes=all_of(map(Name, open_boxes)))
+            raise InputError("'{box}' is already filled. {remedy}.", box=Name(name), remedy=remedy)
+        if not allowed_in(column) >> number & 1:
             raise InputError(
-                f"{quoted(name)} can't be filled yet: the order is {self.rules.order}. "
-                f"Fill {listed(self.allowed_boxes, 'or')}."
+                "'{box}' can't be filled yet: the order is {order}. Fill {allowed}.",
+                box=Name(name),
+                order=Message(ORDERS[column._model.order]),
+                allowed=one_of(map(Name, _names([column], allowed_in))),
             )
-        return number
+        return column, number
 
-    def _payout(self, hand: Dice, roll: int | None = None) -> Payout:
-        standing, roll = self._standing, roll or self.rules.rolls
-        return self._model.payout(standing.filled, standing.upper, standing.armed, hand, roll)
 
-    def _extra_bonuses(self, box: int) -> dict[int, int]:
-        """The points that an extra Yahtzee could put in this box, each with its bonus."""
-        if not legal.yahtzee_bonus(self._model.law, self._standing.armed):
-            return {}
-        alike = [self._payout((face,) * self.rules.dice, roll) for face in FACES for roll in (1, 2)]
-        return {each.points[box]: each.yahtzee_bonus for each in alike if box in each.points}
+def _names(columns: Iterable[ColumnCard], mask_of: Callable[[ColumnCard], int]) -> tuple[str, ...]:
+    masks = [(column._model.boxes, mask_of(column)) for column in columns]
+    return tuple(
+        [box.name for boxes, mask in masks for n, box in enumerate(boxes) if mask >> n & 1]
+    )
 
-    def _takes_all_alike(self, box: int, points: int) -> bool:
-        """As 30 in Sixes does. Then the bonus goes without saying."""
-        return points > 0 and self._model.scoring.takes_all_alike(box, points)
 
-    def _why_no_bonus(self, box: int, points: int) -> str:
-        if not self._model.law.extra_bonus:
-            return f"{self.rules.title} pays none"
-        if not self._standing.armed:
-            return "that takes points in the Yahtzee box first"
-        if any(box not in self._payout((face,) * self.rules.dice).points for face in FACES):
-            return f"dice all alike don't pay {points} there, or the joker rule puts them elsewhere"
-        return f"dice all alike don't pay {points} there"
-
-    def _upper_bonus_earned(self, box: int, points: int) -> int:
-        bonus, upper = self._model.bonus, self._standing.upper
-        if not self._model.law.upper_boxes >> box & 1:
-            return 0
-        return int(bonus.at(upper + points) - bonus.at(upper))
-
-    def _after(self, box: int, points: int, extra_bonus: int, spare: int | None) -> Self:
-        rules, old = self.rules, self._standing
-        upper = old.upper + (points if rules.boxes[box].is_upper else 0)
-        gain = points + extra_bonus + self._upper_bonus_earned(box, points)
-        new = Standing(
-            filled=old.filled | 1 << box,
-            upper=upper,
-            armed=old.armed or legal.arms(self._model.law, box, points),
-            total=None if old.total is None else old.total + gain,
-            points=(*old.points[:box], points, *old.points[box + 1 :]),
-            yahtzee_bonus=old.yahtzee_bonus + extra_bonus,
-            bonus_known=old.bonus_known,
-            spare=spare,
-        )
-        return self._of(rules, new)
+def _restore(kind: type[Scorecard], rules: Rules, standings: tuple[Standing, ...]) -> Scorecard:
+    return kind._of(rules, tuple(map(ColumnCard, model_of(rules).columns, standings)))
 
 
 # These are for the library's own use.
 
 
-def state_of(card: Scorecard) -> int:
-    standing, spare = card._standing, _known_spare(card)
-    return int(card._model.space.encode(standing.filled, standing.upper, standing.armed, spare))
+def standing_of(card: Scorecard) -> Standing:
+    """Of a card with one column."""
+    _known_spare(card)
+    return card.columns[0]._standing
+
+
+def card_after(card: Scorecard, cell: int, points: int, extra_bonus: int, spare: int) -> Scorecard:
+    place, box = divmod(cell, len(card.rules.boxes))
+    column = card.columns[place]
+    return card._with(column, column_after(column, box, points, extra_bonus, spare))
 
 
 def _known_spare(card: Scorecard) -> int:
-    if card.spare is None:
+    if (spare := card.columns[0]._standing.spare) is None:
         raise InputError("The advice depends on how many spare rolls are held.", missing="spare")
-    return card.spare
+    return spare
 
 
 def most_spare_left(card: Scorecard, roll: int = 1) -> int:
@@ -331,24 +311,21 @@ def most_spare_left(card: Scorecard, roll: int = 1) -> int:
     return legal.spare_after(card._model.law, _known_spare(card), card.rolls - roll)
 
 
-def is_armed(card: Scorecard) -> bool:
-    return card._standing.armed
+def is_armed(card: Scorecard, column: int = 0) -> bool:
+    return card.columns[column]._standing.armed
 
 
 def open_count(card: Scorecard) -> int:
-    return len(card.rules.boxes) - card._standing.filled.bit_count()
+    filled = 0
+    for column in card.columns:
+        filled += column._standing.filled.bit_count()
+    return len(card.rules.cells) - filled
 
 
-def score_actions(card: Scorecard, hand: Dice, roll: int) -> list[ScoreAction]:
-    boxes, payout = card.rules.boxes, card._payout(hand, roll)
-    model, upper, extra = card._model, card._standing.upper, payout.yahtzee_bonus
-    held = model.bonus.at(upper)
-    return [
-        ScoreAction(boxes[box].name, paid, extra + model.bonus.at(upper + paid) - held)
-        if model.law.upper_boxes >> box & 1
-        else ScoreAction(boxes[box].name, paid, extra)
-        for box, paid in payout.points.items()
-    ]
+def yahtzee_bonuses(card: Scorecard) -> dict[str, int]:
+    """As entries, for each column that has any."""
+    earned = [column for column in card.columns if column.yahtzee_bonus]
+    return {entries.bonus_key(column._model): column.yahtzee_bonus for column in earned}
 
 
 def checked_card(card: Scorecard) -> Scorecard:

@@ -1,12 +1,14 @@
 """The table: who may sit at it, whose turn it is, and its cards as one player sees them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 from unicodedata import normalize
 
 from msgspec import Struct
 
-from yacht_solver._errors import InputError, listed, of_type, quoted, whole_number
-from yacht_solver._play.scorecard import Scorecard, state_of
+from yacht_solver._errors import InputError, of_type, quoted, whole_number
+from yacht_solver._messages import one_of
+from yacht_solver._play.scorecard import Scorecard
 
 MAX_PLAYERS = 8
 MAX_NAME = 200
@@ -20,15 +22,25 @@ def checked_names(players: Iterable[str]) -> tuple[str, ...]:
     for number, name in enumerate(names):
         is_text = isinstance(name, str) and not any("\ud800" <= c <= "\udfff" for c in name)
         if not is_text or not name.strip() or len(name) > MAX_NAME:
-            raise InputError(f"{quoted(name)} can't be a name. Use 1 to {MAX_NAME} characters.")
+            raise InputError(
+                "{name} can't be a name. Use 1 to {most} characters.",
+                name=quoted(name),
+                most=MAX_NAME,
+            )
         if any(same_name(name, other) for other in names[:number]):
-            raise InputError(f"Two players are called {quoted(name)}. Give each their own name.")
+            raise InputError(
+                "Two players are called {name}. Give each their own name.", name=quoted(name)
+            )
     return names
 
 
 def check_count(players: int) -> None:
     if not 1 <= players <= MAX_PLAYERS:
-        raise InputError(f"There are {players} players. A game takes 1 to {MAX_PLAYERS}.")
+        raise InputError(
+            "There are {players} players. A game takes 1 to {most}.",
+            players=players,
+            most=MAX_PLAYERS,
+        )
 
 
 def checked_seed(seed: object) -> int:
@@ -42,7 +54,9 @@ def seat_of(name: str, players: Sequence[str]) -> int:
         if same_name(player, name):
             return seat
     raise InputError(
-        f"No player is called {quoted(name)}. Choose {listed(map(quoted, players), 'or')}."
+        "No player is called {name}. Choose {players}.",
+        name=quoted(name),
+        players=one_of(map(quoted, players)),
     )
 
 
@@ -73,6 +87,19 @@ def turns_to_come(open_boxes: Sequence[int]) -> Iterator[int]:
         left[seat] -= 1
 
 
+class Standings(NamedTuple):
+    """Each player's share of the win between turns, in seat order.
+
+    >>> cards = [Scorecard.in_short("yahtzee", "yahtzee", score=n) for n in (200, 230, 90)]
+    >>> standings = Solver.load("yahtzee").standings(cards)
+    >>> [round(chance, 3) for chance in standings.chances], standings.exact
+    ([0.044, 0.956, 0.0], True)
+    """
+
+    chances: tuple[float, ...]
+    exact: bool
+
+
 class Seating(Struct, frozen=True):
     """`cards` are in seat order, and `seat` is that of the player who is asking."""
 
@@ -98,7 +125,3 @@ class Seating(Struct, frozen=True):
     def rivals(self) -> list[Scorecard]:
         """The other cards, in the order that they play next."""
         return [*self.cards[self.seat + 1 :], *self.cards[: self.seat]]
-
-    @property
-    def states(self) -> list[int]:
-        return [state_of(card) for card in self.cards]

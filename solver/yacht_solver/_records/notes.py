@@ -37,6 +37,12 @@ def with_notes(record: str, annotated: str, plain: str) -> str:
     return "\n".join(merged) + "\n"
 
 
+def notes_in(record: str) -> list[str]:
+    lines = (line.strip() for line in record.split("\n"))
+    notes = (_NOTE.fullmatch(line) for line in lines if not line.startswith(("|", "rules:")))
+    return [note[1] for note in notes if note]
+
+
 def _split(record: str) -> tuple[list[str], list[str]]:
     header, _, turns = record.partition("\n\n")
     return header.split("\n"), list(filter(None, turns.split("\n")))

@@ -6,11 +6,14 @@ import re
 from msgspec import structs
 
 from yacht_solver._errors import InputError, quoted
+from yacht_solver._messages import Name
+from yacht_solver._play.actions import AnnounceAction
 from yacht_solver._play.game import AnyGame
-from yacht_solver._records.writer import HINT, KEYWORDS, UNSEEN
+from yacht_solver._records.writer import ANNOUNCE, HINT, KEYWORDS, UNSEEN
+from yacht_solver._rules.columns import AT
 from yacht_solver._rules.dice import spaced
 from yacht_solver._rules.names import fold
-from yacht_solver._rules.rules import model_of
+from yacht_solver._rules.rules import Rules, model_of
 
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
 
@@ -31,15 +34,28 @@ def unquoted(text: str) -> str:
     try:
         return str(json.loads(text))
     except ValueError:
-        raise InputError(f"Can't read {quoted(text)}. In quotes, write \\ as \\\\.") from None
+        raise InputError(
+            "Can't read {text}. In quotes, write \\ as \\\\.", text=quoted(text)
+        ) from None
+
+
+def without_quotes(rules: Rules, text: str) -> str:
+    """A quoted box becomes one word, marked so that it can't be read as dice or as "keep"."""
+
+    def marked(name: str) -> str:
+        parts = name.split(AT) if rules.columns[1:] else [name]
+        return AT.join(f"_{fold(part)}_" for part in parts)
+
+    return re.sub(QUOTED, lambda box: marked(unquoted(box[0])), text)
 
 
 def read_turn(game: AnyGame, text: str) -> AnyGame:
     limit = _MAX_TURN + _MORE_FOR_A_SPARE_ROLL * (game.card().spare or 0)
     if len(text) > limit:
-        raise InputError(f"This turn is over {limit} characters long. Put one turn on a line.")
-    # A quoted box becomes one word, marked so that it can't be read as dice or as "keep".
-    text = re.sub(QUOTED, lambda box: f"_{fold(unquoted(box[0]))}_", text).partition("#")[0]
+        raise InputError(
+            "This turn is over {limit} characters long. Put one turn on a line.", limit=limit
+        )
+    text = without_quotes(game.rules, text).partition("#")[0]
     *steps, last = (" ".join(step.split()) for step in re.split("-?>|→", text))
     if steps in ([UNSEEN], ["…"]):
         left = _SPARE_LEFT.search(last) if game.rules.spare_rolls else None
@@ -52,7 +68,7 @@ def read_turn(game: AnyGame, text: str) -> AnyGame:
         game, rest = _roll(game, step)
         if not (keep := _KEEP.fullmatch(rest)):
             raise InputError(
-                f"{quoted(step)} needs a keep before '>', like 'keep 66' or 'keep none'."
+                "{step} needs a keep before '>', like 'keep 66' or 'keep none'.", step=quoted(step)
             )
         game = game.keep(keep[1].strip())
     if steps and not last:
@@ -65,7 +81,7 @@ def read_turn(game: AnyGame, text: str) -> AnyGame:
 
 def _has_no_dice(game: AnyGame, text: str) -> bool:
     entry = _ENTRY.fullmatch(text)
-    named = entry is not None and model_of(game.rules).names.exactly(entry["box"]) is not None
+    named = entry is not None and game.rules.has_box(entry["box"])
     return named or re.match(r"[^\W\d]", text) is not None
 
 
@@ -75,55 +91,74 @@ def _is_spelled_out(game: AnyGame, text: str) -> bool:
     if not entry or entry["points"] is None or entry["box"] in KEYWORDS:
         return False
     was_quoted = re.fullmatch("_.*_", entry["box"]) is not None
-    return was_quoted or entry["box"] in model_of(game.rules).names
+    return was_quoted or entry["box"] in model_of(game.rules).cell_numbers
 
 
 def _roll(
     game: AnyGame, text: str, final: bool = False, spare: int | None = None
 ) -> tuple[AnyGame, str]:
     """Roll the dice at the start of `text`, and return the words after them."""
-    words, taken, dice = text.split(), 0, 0
-    while taken < len(words) and not (
-        dice >= game.rules.dice and any(map(str.isalnum, words[taken]))
-    ):
-        if taken and any(map(str.isalpha, words[taken])):
-            break
-        dice += len(re.findall(r"[\d⚀-⚅]", words[taken]))
-        taken += 1
-    hand = game.rules.parse_dice(" ".join(words[:taken]))
-    game, rest = game.roll(hand, final=final, spare=spare), words[taken:]
+    dice, after = game.rules.split_dice(text)
+    rest = after.split()
+    hand = game.rules.parse_dice(dice or " ".join(rest[:1]))  # So that an error quotes that word.
+    game = game.roll(hand, final=final, spare=spare)
     if rest and rest[0].lower() == HINT:
-        return game.with_hint_seen(), " ".join(rest[1:])
+        game, rest = game.with_hint_seen(), rest[1:]
+    may_announce = any(column.announce for column in game.rules.columns)
+    if may_announce and rest[1:] and rest[0].lower() == ANNOUNCE and not rest[1].isdecimal():
+        ends = (n for n in range(2, len(rest) + 1) if game.rules.has_box(" ".join(rest[1:n])))
+        end = next(ends, 2)
+        game, rest = game.announce(" ".join(rest[1:end])), rest[end:]
     return game, " ".join(rest)
+
+
+def _filled(game: AnyGame, box: str, points: int | None = None) -> AnyGame:
+    """With a first roll in an announced column, the announcement goes without saying."""
+    if not model_of(game.rules).is_plain and AnnounceAction(box) in game.legal_actions():
+        game = game.announce(box)
+    return game.fill(box, points)
 
 
 def _entry(game: AnyGame, text: str) -> AnyGame:
     entry = _ENTRY.fullmatch(text)
     assert entry, "The pattern matches any line."
     if game.dice and not _is_spelled_out(game, text) and game.rules.has_box(text):
-        return game.fill(text)  # Its name ends in a number, like "Les 1".
-    box = game.rules.box(entry["box"]).name
-    points, bonus = (entry[part] and int(entry[part]) for part in ("points", "bonus"))
-    spare = None if entry["spare"] is None else int(entry["spare"])
+        return _filled(game, game.position.cell_named(text))  # Its name may end in a number.
+    points, bonus, spare = (
+        None if entry[part] is None else int(entry[part]) for part in ("points", "bonus", "spare")
+    )
+    box = (
+        game.position.cell_named(entry["box"]) if game.dice else game.rules.cell(entry["box"]).name
+    )
     if game.dice:
-        after = game.fill(box)
+        after = _filled(game, box, points)
         if spare not in (None, after.turns[-1].spare):
             raise InputError(
-                f"This turn leaves {after.turns[-1].spare} spare rolls, not {spare}. "
-                "Check that every roll is noted."
+                "This turn leaves {spare} spare rolls, not {written}. "
+                "Check that every roll is noted.",
+                spare=after.turns[-1].spare,
+                written=spare,
             )
         if points not in (None, after.turns[-1].points):
             raise InputError(
-                f"{spaced(game.dice)} pays {after.turns[-1].points} in {box}, not {points}. "
-                "Correct the dice or the points, and leave any bonus out of the points."
+                "{dice} pays {points} in {box}, not {written}. "
+                "Correct the dice or the points, and leave any bonus out of the points.",
+                dice=spaced(game.dice),
+                points=after.turns[-1].points,
+                box=Name(box),
+                written=points,
             )
     elif points is None:
-        raise InputError(f"{quoted(text)} has neither dice nor points. Add one or the other.")
+        raise InputError(
+            "{text} has neither dice nor points. Add one or the other.", text=quoted(text)
+        )
     else:
-        after = _written(game, box, int(points), int(bonus or 0), spare)
+        after = _written(game, box, points, bonus or 0, spare)
     if bonus not in (None, after.turns[-1].bonus):
         raise InputError(
-            f"This turn earns a bonus of {after.turns[-1].bonus}, not {bonus}. Leave the bonus out."
+            "This turn earns a bonus of {bonus}, not {written}. Leave the bonus out.",
+            bonus=after.turns[-1].bonus,
+            written=bonus,
         )
     return after
 

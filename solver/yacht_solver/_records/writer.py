@@ -5,20 +5,21 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from yacht_solver._play.entries import bonus_key
 from yacht_solver._play.game import Game
 from yacht_solver._play.goal import Goal
-from yacht_solver._play.scorecard import Scorecard, open_count
+from yacht_solver._play.scorecard import Scorecard, open_count, yahtzee_bonuses
 from yacht_solver._play.seating import next_seat
-from yacht_solver._play.turn import Turn
+from yacht_solver._play.turn import Turn, announcement_in
 from yacht_solver._rules.dice import packed
 from yacht_solver._rules.rules import Rules, model_of
 
-FORMAT = 3
+FORMAT = 4
 OUT_OF_TURN, UNSEEN, HINT = "(out of turn)", "...", "(hint)"  # What format 2 adds.
+ANNOUNCE = "announce"  # Format 4 adds this, and cells.
 KEYWORDS = ("keep", "hold", "bonus")
 HEADINGS = ("rules", "players", "seed", "hints", "goal", "computer", "start")
 KEEPING = "keeping"  # A heading from format 3 on. Before that, it can be a player's name.
+DATE = "date"  # Likewise from format 4 on.
 
 
 def write_record(game: Game) -> str:
@@ -29,7 +30,13 @@ def write_record(game: Game) -> str:
     lines = [f"yacht record {_format(game, turns, all(in_turn))}", *_rules(game.rules)]
     lines.append(f"players: {', '.join(map(_name, game.players))}")
     keeping = None if game.keeping == "every-roll" else game.keeping
-    settings = {"seed": game.seed, KEEPING: keeping, "hints": game.hints, "goal": game.goal}
+    settings = {
+        DATE: game.date,
+        "seed": game.seed,
+        KEEPING: keeping,
+        "hints": game.hints,
+        "goal": game.goal,
+    }
     lines += [f"{heading}: {value}" for heading, value in settings.items() if value is not None]
     lines += [f"computer: {_name(name)}: {kind}" for name, kind in game.computers.items()]
     for name, card in zip(game.players, game.starts, strict=True):
@@ -40,8 +47,11 @@ def write_record(game: Game) -> str:
 
 
 def _format(game: Game, turns: Sequence[Turn | Game], all_in_turn: bool) -> int:
-    has_final_dice = any(turn.final_only for turn in turns)
+    is_by_its_pay = any(isinstance(turn, Turn) and turn.final_roll for turn in turns)
     strategies = game.goal, *game.computers.values()
+    if game.date or is_by_its_pay or "learned" in strategies or not model_of(game.rules).is_plain:
+        return 4
+    has_final_dice = any(turn.final_only for turn in turns)
     if (
         game.keeping != "every-roll"
         or game.hints == "never"
@@ -57,8 +67,8 @@ def _format(game: Game, turns: Sequence[Turn | Game], all_in_turn: bool) -> int:
 def _entries(card: Scorecard) -> Iterator[str]:
     for box, points in card.filled.items():
         yield f"{_in_quotes(box) if box == 'spare' else _box(box)}={points}"
-    if card.yahtzee_bonus:
-        yield f"{bonus_key(model_of(card.rules))}={card.yahtzee_bonus}"
+    for key, bonus in yahtzee_bonuses(card).items():
+        yield f"{_box(key)}={bonus}"
     if card.rules.spare_rolls and card.spare is not None:
         yield f"spare={card.spare}"
 
@@ -80,7 +90,7 @@ def _rules(rules: Rules) -> list[str]:
 
 def _turn(rules: Rules, turn: Turn | Game, in_turn: bool) -> str:
     """A game stands for its unfinished turn."""
-    words = [f"{_name(turn.player)}:", "" if in_turn else OUT_OF_TURN, _rolls(turn)]
+    words = [f"{_name(turn.player)}:", "" if in_turn else OUT_OF_TURN, _rolls(rules, turn)]
     if isinstance(turn, Turn):
         words += [_box(turn.box), str(turn.points), f"bonus {turn.bonus}" if turn.bonus else ""]
         words.append(f"spare {turn.spare}" if rules.spare_rolls else "")
@@ -89,10 +99,12 @@ def _turn(rules: Rules, turn: Turn | Game, in_turn: bool) -> str:
     return " ".join(filter(None, words))
 
 
-def _rolls(turn: Turn | Game) -> str:
+def _rolls(rules: Rules, turn: Turn | Game) -> str:
     steps = [packed(dice) for dice in turn.rolls]
     for roll in turn.hinted:
         steps[roll - 1] += f" {HINT}"
+    if announced := announcement_in(turn, rules) if isinstance(turn, Turn) else turn.announced:
+        steps[0] += f" {ANNOUNCE} {_box(announced)}"
     for number, keep in enumerate(turn.keeps):
         steps[number] += f" keep {packed(keep) or 'none'}"
     return " > ".join([UNSEEN] * turn.final_only + steps)
@@ -100,11 +112,14 @@ def _rolls(turn: Turn | Game) -> str:
 
 def _name(name: str) -> str:
     plain = name.isprintable() and name == name.strip() and not re.search('[,;:"#|]', name)
-    return name if plain and name.casefold() not in (*HEADINGS, KEEPING) else _in_quotes(name)
+    return name if plain and name.casefold() not in (*HEADINGS, KEEPING, DATE) else _in_quotes(name)
 
 
 def _box(name: str) -> str:
-    plain = re.fullmatch("[a-z][a-z0-9_]*", name) and name not in KEYWORDS
+    plain = (
+        re.fullmatch("[a-z][a-z0-9_]*(@[a-z0-9_]+)?", name)
+        and name.partition("@")[0] not in KEYWORDS
+    )
     return name if plain else _in_quotes(name)
 
 

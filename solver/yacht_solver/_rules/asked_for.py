@@ -15,8 +15,14 @@ def _beyond(what: str) -> str:
 
 
 # What real games have, and people try to write. No near miss is offered for these.
-_COLUMNS = _beyond("several columns, as in Triple Yahtzee and Yamb,")
-_SUBTRACTED = _beyond("boxes that are subtracted, or cost points,")
+_COLUMNS = (
+    "several columns have a key of their own. "
+    "Write columns = 3, or a table for each, like columns.called = { announce = true }."
+)
+_SUBTRACTED = (
+    "one box can be taken from another, and no box costs points in any other way. "
+    'Write difference = { plus = "maximum", minus = "minimum" }, with two boxes that pay the sum.'
+)
 _OTHER_DICE = _beyond("dice with other than six faces")
 _MULTIPLIED = "a lower box's points are multiplied by its key times. Write boxes.NAME.times = 2."
 _IN_TIERS = f"higher bonuses are a list of their own. Write upper_bonus.tiers = {TIERS_EXAMPLE}."
@@ -37,6 +43,8 @@ def refuse_other_wording(path: str, key: str, value: object, is_known: bool) -> 
 
 
 def _by_name(path: str, key: str) -> str | None:
+    if path.startswith(("columns.", "difference.")):
+        return None
     if key == "faces" and not path:
         return _OTHER_DICE
     if key == "triple" and path.startswith("boxes."):

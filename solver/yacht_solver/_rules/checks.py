@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 
 from yacht_solver._errors import InputError, listed, quoted, suggestion
+from yacht_solver._messages import Name
+from yacht_solver._rules.columns import check_columns
 from yacht_solver._rules.names import fold
 from yacht_solver._rules.parts import MAX_BOXES, MAX_POINTS, MAX_SPARE, MAX_UPPER_BOXES
 from yacht_solver._rules.schema import LOWER_ONLY, PATTERNS, Settings
@@ -17,23 +19,74 @@ def check_settings(settings: Settings) -> None:
     for count, limit, kind in ((len(boxes), MAX_BOXES, ""), (upper, MAX_UPPER_BOXES, "upper ")):
         if count > limit:
             raise InputError(f"boxes has {count} {kind}boxes; the limit is {limit}. Remove some.")
+    counted = settings.get("counted") or settings["dice"]
+    if counted > settings["dice"]:
+        raise InputError(
+            "{key} is {counted}, but there are only {dice} dice. Lower it, or set counted = false.",
+            key=Name("counted"),
+            counted=counted,
+            dice=settings["dice"],
+        )
     seen: dict[str, str] = {}
     for name, box in boxes.items():
-        _check_box(name, box, settings["dice"])
+        _check_box(name, box, counted)
+        _check_served(name, box.get("served", 0), settings)
         if (twin := seen.setdefault(fold(name), name)) != name:
             raise InputError(f"boxes.{name} reads the same as boxes.{twin}. Use one spelling.")
 
     if "lower_opens_at" in settings and settings["order"] != "upper-first":
-        raise InputError('lower_opens_at needs order = "upper-first". Set that, or remove it.')
+        raise InputError(
+            '{key} needs order = "upper-first". Set that, or remove it.', key=Name("lower_opens_at")
+        )
     if "upper_bonus" in settings:
         _check_bonus(settings["upper_bonus"])
     _check_colors(boxes, settings.get("colors", ()))
     spare = settings.get("spare_rolls", {})
     if spare.get("start", 0) > spare.get("most", MAX_SPARE):
         raise InputError(
-            "spare_rolls.start is more than spare_rolls.most. Lower it, or raise most."
+            "{start} is more than {most}. Lower it, or raise most.",
+            start=Name("spare_rolls.start"),
+            most=Name("spare_rolls.most"),
         )
     _check_needs(boxes, settings.get("extra_yahtzee"))
+    if "difference" in settings:
+        _check_difference(settings["difference"], boxes, settings.get("extra_yahtzee"))
+    check_columns(settings)
+
+
+def _check_served(name: str, served: int | Sequence[int], settings: Settings) -> None:
+    if isinstance(served, int) or len(served) == 1:
+        return
+    if len(served) > settings["rolls"]:
+        fault = f"is for {len(served)} rolls, but a turn has {settings['rolls']}. Shorten it"
+    elif any(later > earlier for earlier, later in pairwise(served)):
+        fault = "pays more for a later roll than for an earlier one. Put the first roll's first"
+    elif settings.get("spare_rolls"):
+        fault = "goes by the roll, which can't go with spare_rolls. Give one number, for the first"
+    else:
+        return
+    raise InputError("{key} {fault}.", key=Name(f"boxes.{name}.served"), fault=fault)
+
+
+def _check_difference(difference: Settings, boxes: Settings, extra: Settings | None) -> None:
+    for key in ("plus", "minus"):
+        if key not in difference:
+            raise InputError(f"difference.{key} is missing. Name the boxes for plus and for minus.")
+    arming = {extra and extra.get("box", "yahtzee"), *(box.get("needs") for box in boxes.values())}
+    for key, name in difference.items():
+        box = boxes.get(name, {})
+        has_conditions = any(map(box.get, (*PATTERNS, "total", "same_color", "needs", "served")))
+        if name not in boxes:
+            fault = f"there is no such box.{suggestion(name, boxes) or ' Name a box.'}"
+        elif list(difference.values()).count(name) > 1:
+            fault = "another key of the difference is too. Name a different box for each."
+        elif key != "times" and (has_conditions or box.get("points") != "sum"):
+            fault = 'it must take any roll. Name a box with points = "sum" and no pattern.'
+        elif key != "times" and name in arming:
+            fault = "that is the extra_yahtzee box, or one that another needs. Name another."
+        else:
+            continue
+        raise InputError(f"difference.{key} is {quoted(name)}, but {fault}")
 
 
 def _check_bonus(bonus: Settings) -> None:
@@ -43,17 +96,25 @@ def _check_bonus(bonus: Settings) -> None:
             place = (
                 f"upper_bonus.{key}" if tier is bonus else f"In upper_bonus.tiers, a tier's {key}"
             )
-            raise InputError(f"{place} is missing. Give both threshold and points.")
+            raise InputError("{key} is missing. Give both threshold and points.", key=Name(place))
     for lower, higher in pairwise(tiers):
         if higher["threshold"] <= lower["threshold"]:
             raise InputError(
-                f"upper_bonus.tiers is out of order: {higher['threshold']} follows "
-                f"{lower['threshold']}. Give rising thresholds, all above upper_bonus.threshold."
+                "{tiers} is out of order: {higher} follows {lower}. "
+                "Give rising thresholds, all above {first}.",
+                tiers=Name("upper_bonus.tiers"),
+                higher=higher["threshold"],
+                lower=lower["threshold"],
+                first=Name("upper_bonus.threshold"),
             )
         if higher["points"] < lower["points"]:
             raise InputError(
-                f"upper_bonus.tiers pays {higher['points']} at {higher['threshold']}, less than "
-                f"the {lower['points']} before it. Give each tier's whole bonus, not what it adds."
+                "{tiers} pays {points} at {threshold}, less than the {before} before it. "
+                "Give each tier's whole bonus, not what it adds.",
+                tiers=Name("upper_bonus.tiers"),
+                points=higher["points"],
+                threshold=higher["threshold"],
+                before=lower["points"],
             )
 
 
@@ -87,7 +148,8 @@ def _check_needs(boxes: Settings, extra: Settings | None) -> None:
         else:
             the_one = needed
             continue
-        raise InputError(f"boxes.{name}.needs is {quoted(needed)}, but {fault}")
+        key = Name(f"boxes.{name}.needs")
+        raise InputError("{key} is {box}, but {fault}", key=key, box=quoted(needed), fault=fault)
 
 
 def _check_box(name: str, box: Settings, dice: int) -> None:
@@ -121,4 +183,4 @@ def _check_box(name: str, box: Settings, dice: int) -> None:
         )
     else:
         return
-    raise InputError(f"boxes.{name} {fault}.")
+    raise InputError("{box} {fault}.", box=Name(f"boxes.{name}"), fault=fault)

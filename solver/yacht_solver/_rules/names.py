@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
 
-from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._errors import InputError, quoted
+from yacht_solver._language import local_names
+from yacht_solver._messages import Message, Name, all_of, one_of
 from yacht_solver._rules import words
 from yacht_solver._rules.parts import Box
 
 _Spellings = list[tuple[str, int]]
+
+_BETWEEN_WORDS = re.compile(r"[\s._-]+")
 
 
 def fold(text: str) -> str:
@@ -84,8 +88,34 @@ class BoxNames:
 
     def exactly(self, text: str) -> int | None:
         """The one box that has this whole name, if any."""
-        numbers = self._with_whole_name(fold(text))
+        numbers = self._with_whole_name(fold(text)) or self._translated.get(fold(text), set())
         return min(numbers) if len(numbers) == 1 else None
+
+    def meant_by(self, text: str, language: int = 0) -> set[int]:
+        """The boxes that a whole name, or one that is cut short like "L. Straight", may stand for.
+
+        `language` is a place in `words.LANGUAGES`.
+        """
+        if own := self._own_whole.get(fold(text)):
+            return own
+        in_language = {
+            number
+            for number, box in enumerate(self._boxes)
+            if language and any(_is_short_for(text, word) for word in _words_in(box, language))
+        }
+        printed = self._whole.get(fold(text), set()) | self._labels_cut_to(text)
+        return in_language or printed or self._translated.get(fold(text), set())
+
+    def language_of(self, labels: Iterable[str]) -> int:
+        """The one that has most of these words; the earlier of those that tie."""
+        folded = {fold(label) for label in labels if label[1:2] not in (".", " ")}  # No initials.
+
+        def known(language: int) -> int:
+            return sum(
+                not folded.isdisjoint(map(fold, _words_in(box, language))) for box in self._boxes
+            )
+
+        return max(range(len(words.LANGUAGES)), key=known)
 
     def starting(self, text: str) -> int | None:
         """The one box that has this name or a name that starts so, if any."""
@@ -99,17 +129,20 @@ class BoxNames:
             if len(numbers) == 1:
                 return min(numbers)
             if numbers:
-                names = listed((self._boxes[number].name for number in sorted(numbers)), "or")
-                raise InputError(f"{quoted(text)} could be {names}. Type more of the name.")
-        raise InputError(f"No box is called {quoted(text)}. {self.remedy(str(text))}")
-
-    def remedy(self, text: str) -> str:
-        guess = self.near(text)
-        return (
-            f"The boxes are {listed(self._numbers)}."
-            if guess is None
-            else f"Did you mean {self._boxes[guess].name}?"
+                names = one_of(Name(self._boxes[number].name) for number in sorted(numbers))
+                raise InputError(
+                    "{text} could be {names}. Type more of the name.",
+                    text=quoted(text),
+                    names=names,
+                )
+        raise InputError(
+            "No box is called {text}. {remedy}", text=quoted(text), remedy=self.remedy(str(text))
         )
+
+    def remedy(self, text: str) -> Message:
+        if (guess := self.near(text)) is None:
+            return Message("The boxes are {boxes}.", boxes=all_of(map(Name, self._numbers)))
+        return Message("Did you mean {box}?", box=Name(self._boxes[guess].name))
 
     def near(self, text: str) -> int | None:
         """A guess only if it is close, has the same digits, and has no near rival."""
@@ -123,6 +156,9 @@ class BoxNames:
         *_, second, best = sorted([0.0, *closeness])
         return closeness.index(best) if best >= 0.75 and best - second > 0.05 else None
 
+    def _labels_cut_to(self, text: str) -> set[int]:
+        return {n for n, box in enumerate(self._boxes) if _is_short_for(text, box.label)}
+
     def _with_whole_name(self, folded: str) -> set[int]:
         return self._own_whole.get(folded) or self._whole.get(folded, set())
 
@@ -135,6 +171,7 @@ class BoxNames:
             yield from map(starting, self._own)
             *likely, unlikely = self._printed
             yield from map(starting, likely)
+            yield self._translated.get(folded, set())
             if len(folded) > 2 and not names_some_box(folded):
                 yield starting(unlikely)
 
@@ -158,13 +195,37 @@ class BoxNames:
         ]
 
     @cached_property
+    def _translated(self) -> dict[str, set[int]]:
+        """What the app shows in any language. It comes last, so that it changes no other match."""
+        shown = [local_names("box", box.name, box.label) for box in self._boxes]
+        return _by_spelling([(fold(each), n) for n, labels in enumerate(shown) for each in labels])
+
+    @cached_property
     def _own_whole(self) -> dict[str, set[int]]:
         names, labels, aliases = map(_by_spelling, self._own)
         return aliases | labels | names
 
     @cached_property
     def _whole(self) -> dict[str, set[int]]:
-        return _by_spelling([each for rank in self._printed for each in rank]) | self._own_whole
+        printed = [each for rank in self._printed for each in rank]
+        # Where the straights are Little and Big, the usual "l straight" could be either.
+        initialled = [word for box in self._boxes for word in _words_in(box, 0) if word[1:2] == " "]
+        rivals = [(fold(word), box) for word in initialled for box in self._labels_cut_to(word)]
+        return _by_spelling(printed + rivals) | self._own_whole
+
+
+def _words_in(box: Box, language: int) -> list[str]:
+    lines = words.BOXES.get(words.SAME_WORDS.get(box.name, box.name), ())
+    return spellings_in(lines[language : language + 1]) + ([] if language else [box.label])
+
+
+def _is_short_for(text: str, name: str) -> bool:
+    """Whether each of two or more words is the start of the name's."""
+    short, whole = (_BETWEEN_WORDS.split(each) for each in (text, name))
+    if not (short[1:] and whole[1:]):
+        return False
+    short, whole = ([*filter(None, map(fold, each))] for each in (short, whole))
+    return len(short) == len(whole) > 1 and all(map(str.startswith, whole, short))
 
 
 def misspelt_boxes(boxes: Sequence[Box]) -> Iterator[tuple[Box, Box]]:

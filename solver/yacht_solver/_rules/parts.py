@@ -4,7 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from yacht_solver._language import local_name, to_say
+
 MAX_BOXES = 24
+MAX_COLUMNS = 10
 MAX_UPPER_BOXES = 10
 MAX_ROLLS = 12
 MAX_POINTS = 10_000
@@ -13,10 +16,17 @@ MAX_VALUES = 1_000_000_000  # With spare rolls, a card has a value for each numb
 MAX_SPARE = 250
 MAX_TIERS = 50
 MAX_TIMES = 100
-MAX_SCORE = 1_000_000  # More than the limits above let any card hold.
+MAX_SCORE = 1_000_000  # More than the limits above let the boxes of one column hold.
 
 Order = Literal["free", "upper-first", "top-down", "bottom-up"]
+ORDERS = {
+    "free": to_say("free"),
+    "upper-first": to_say("upper-first"),
+    "top-down": to_say("top-down"),
+    "bottom-up": to_say("bottom-up"),
+}
 Joker = Literal["none", "free", "forced", "best"]
+Thrown = Literal["first", "whole"]
 
 
 class Box(Struct, frozen=True, repr_omit_defaults=True):
@@ -37,17 +47,29 @@ class Box(Struct, frozen=True, repr_omit_defaults=True):
     points: int | Literal["sum", "matched"] | None = None
     aliases: tuple[str, ...] = ()
     plus: int = 0
-    served: int = 0
+    served: int | tuple[int, ...] = 0
     total: int | tuple[int, int] | None = None
     needs: str | None = None
     times: int = 1
     same_color: bool = False
 
     @property
+    def local_label(self) -> str:
+        """In the `Language` that is spoken."""
+        return local_name("box", self.name, self.label)
+
+    @property
     def face_sets(self) -> tuple[tuple[int, ...], ...]:
         """`faces` as alternatives, of which the roll must hold one."""
         alone = tuple(face for face in self.faces if isinstance(face, int))
         return (alone,) if alone else tuple(each for each in self.faces if isinstance(each, tuple))
+
+    @property
+    def served_by_roll(self) -> tuple[int, ...]:
+        """`served` as the points more on the first roll, the second and so on."""
+        if isinstance(self.served, tuple):
+            return self.served
+        return (self.served,) if self.served else ()
 
     @property
     def totals(self) -> range:
@@ -63,6 +85,65 @@ class Box(Struct, frozen=True, repr_omit_defaults=True):
     @property
     def is_upper(self) -> bool:
         return self.face is not None
+
+
+class Column(Struct, frozen=True, repr_omit_defaults=True):
+    """One column of the scorecard, with the keys of a rule file as attributes.
+
+    Its `order` is None where it is that of the rules.
+
+    >>> Rules.load().changed({"columns": {"single": {}, "double": {"times": 2}}}).column("x2")
+    Column(name='double', label='Double', times=2)
+    """
+
+    name: str
+    label: str
+    aliases: tuple[str, ...] = ()
+    times: int = 1
+    order: Order | tuple[tuple[str, ...], ...] | None = None
+    announce: bool = False
+    thrown: Thrown | None = None
+
+    @property
+    def local_label(self) -> str:
+        return local_name("column", self.name, self.label)
+
+    @property
+    def takes_any_hand(self) -> bool:
+        """Whether a turn may end here however it was played."""
+        return not (self.announce or self.thrown)
+
+
+ONLY_COLUMN = Column("1", "1")
+
+
+class Cell(Box, frozen=True, kw_only=True):
+    """A `box` in one `column` of several. It scores as that box does, under a name of its own.
+
+    >>> cell = Rules.load("yamb").cell("poker@up")
+    >>> cell.name, cell.label, cell.box, cell.column
+    ('four_of_a_kind@up', 'Poker @ Up', 'four_of_a_kind', 'up')
+    """
+
+    box: str
+    column: str
+
+    @property
+    def local_label(self) -> str:
+        box, at, column = self.label.partition(" @ ")
+        return local_name("box", self.box, box) + at + local_name("column", self.column, column)
+
+
+class Difference(Struct, frozen=True):
+    """Two boxes that count only as `plus` less `minus`, multiplied by what `times` holds.
+
+    >>> Rules.load("yamb").difference
+    Difference(plus='maximum', minus='minimum', times='ones')
+    """
+
+    plus: str
+    minus: str
+    times: str | None = None
 
 
 class BonusTier(Struct, frozen=True):

@@ -7,11 +7,22 @@ from typing import TYPE_CHECKING, Any, Self
 
 from yacht_solver._errors import InputError, located, of_type, quoted
 from yacht_solver._files import FilePath
+from yacht_solver._language import local_title
 from yacht_solver._rules import rule_files
 from yacht_solver._rules.checks import check_settings
-from yacht_solver._rules.dice import Dice, DiceLike, parse_dice
+from yacht_solver._rules.columns import cells_of, columns_in
+from yacht_solver._rules.dice import Dice, DiceLike, parse_dice, split_dice
 from yacht_solver._rules.names import card_words, misspelt_boxes
-from yacht_solver._rules.parts import BonusTier, Box, ExtraYahtzee, Order, SpareRolls, UpperBonus
+from yacht_solver._rules.parts import (
+    BonusTier,
+    Box,
+    Column,
+    Difference,
+    ExtraYahtzee,
+    Order,
+    SpareRolls,
+    UpperBonus,
+)
 from yacht_solver._rules.schema import Settings, merged
 from yacht_solver._types import Frozen
 
@@ -24,7 +35,8 @@ _UNNAMED = "House rules"
 class Rules(Frozen):
     """A game of the Yacht family. The attributes are the keys of a rule file.
 
-    `name` is what JSON and records call the rules; `title` is for people.
+    `name` is what JSON and records call the rules; `title` is for people. `cells` is all that a
+    player fills, column by column; with one column, it is just the `boxes`.
 
     >>> Rules.load("yahtzee").upper_bonus
     UpperBonus(threshold=63, points=35)
@@ -36,6 +48,7 @@ class Rules(Frozen):
     title: str
     description: str
     dice: int
+    counted: int
     rolls: int
     order: Order
     lower_opens_at: int | None
@@ -44,9 +57,13 @@ class Rules(Frozen):
     upper_bonus: UpperBonus | None
     extra_yahtzee: ExtraYahtzee | None
     spare_rolls: SpareRolls | None
+    difference: Difference | None
     boxes: tuple[Box, ...]
+    columns: tuple[Column, ...]
+    cells: tuple[Box, ...]
     _settings: Settings
     _model: "Model"
+    _slips: list[tuple[Box, Box]] | None  # Looking for them takes a while.
 
     def __init__(self, settings: Mapping[str, Any], *, files: bool = True) -> None:
         """Rules from the keys of a rule file, given as a dict.
@@ -70,7 +87,8 @@ class Rules(Frozen):
         with located(str(path)):
             stem = "".join(filter(str.isprintable, path.stem)).strip()[:200]
             rules._compile(settings, stem or _UNNAMED)
-        rules._set(name=rule_files.preset_name(source) or rules.title)
+        if preset := rule_files.preset_name(source):
+            rules._set(name=preset, _slips=[])
         return rules
 
     @classmethod
@@ -110,6 +128,11 @@ class Rules(Frozen):
         return self._model.fingerprint
 
     @property
+    def local_title(self) -> str:
+        """In the `Language` that is spoken."""
+        return local_title(self.title)
+
+    @property
     def is_preset(self) -> bool:
         """Whether `name` alone gives these rules."""
         return self.to_toml() == _preset_toml(self.name)
@@ -117,22 +140,55 @@ class Rules(Frozen):
     @property
     def warnings(self) -> list[str]:
         """What is allowed in these rules, but was probably not meant."""
+        if self._slips is None:
+            self._set(_slips=list(misspelt_boxes(self.boxes)))
         return [
             f"boxes.{box.name} adds a new box{'' if box.has_pattern else ' that any roll fits'}. "
             f"To change {meant.label}, write boxes.{meant.name}."
-            for box, meant in misspelt_boxes(self.boxes)
+            for box, meant in self._slips or ()
         ]
 
+    @property
+    def column_keys(self) -> dict[str, Any]:
+        """`counted`, `difference` and `columns`, as far as these rules use them."""
+        keys = [key for key in ("counted", "difference", "columns") if self._settings.get(key)]
+        return {key: getattr(self, key) for key in keys}
+
+    @property
+    def has_table(self) -> bool:
+        """Whether every card can be valued exactly. If not, only those near a game's end can."""
+        return self._model.has_table
+
+    @property
+    def has_odds(self) -> bool:
+        """Whether the card is of a kind that targets, wins, statistics and guides can go with."""
+        return not (self._model.why_no_table or self.difference)
+
     def box(self, name: str) -> Box:
-        """A box by any of its names, or a unique prefix of one."""
+        """A box by any of its names, or a unique prefix of one; or a cell, given as BOX@COLUMN."""
+        if self._model.names_a_cell(name):
+            return self.cell(name)
         return self.boxes[self._model.names.find(name)]
 
+    def cell(self, name: str) -> Box:
+        """As `box`, but with several columns the name must say which."""
+        return self.cells[self._model.find_cell(name)]
+
+    def column(self, name: str) -> Column:
+        """A column by its name, a start of that, its number from 1, or its weight, like "x2"."""
+        return self.columns[self._model.column_names.find(str(name))]
+
+    def column_of(self, cell: str) -> Column:
+        return self.columns[self._model.find_cell(cell) // len(self.boxes)]
+
     def has_box(self, name: str) -> bool:
-        """Whether this is the whole of one of a box's names."""
-        return self._model.names.exactly(name) is not None
+        """Whether this is the whole of one of the names of a box, or of a cell."""
+        return self._model.is_whole_name(name)
 
     def amounts(self, box: str) -> tuple[int, ...]:
-        """All the points that a box can hold, from the least."""
+        """All the points that a box or a cell can hold, from the least."""
+        if self._model.names_a_cell(box):
+            return tuple(self._model.amounts[self._model.find_cell(box) % len(self.boxes)])
         return tuple(self._model.amounts[self._model.names.find(box)])
 
     def par(self, box: str) -> float:
@@ -144,6 +200,16 @@ class Rules(Frozen):
     def parse_dice(self, dice: DiceLike) -> Dice:
         """A whole roll, in any of the usual forms, as a sorted tuple."""
         return parse_dice(dice, self.dice)
+
+    def split_dice(self, line: str, kept: int = 0) -> tuple[str, str]:
+        """The words at the start of a line that give a roll, and the words after them.
+
+        After dice were `kept`, the roll may be all the dice, or just those that were rerolled.
+
+        >>> Rules.load("yahtzee").split_dice("3 3 3 4 5 3 of a kind")
+        ('3 3 3 4 5', '3 of a kind')
+        """
+        return split_dice(line, self.dice, kept)
 
     def parse_roll(
         self,
@@ -179,13 +245,16 @@ class Rules(Frozen):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules) or self.fingerprint != other.fingerprint:
             return False
-        return [box.name for box in self.boxes] == [box.name for box in other.boxes]
+        return self is other or self._model.cell_numbers == other._model.cell_numbers
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
 
     def __repr__(self) -> str:
-        return f"<Rules {self.name}: {self.dice} dice, {self.rolls} rolls, {len(self.boxes)} boxes>"
+        card = f"{len(self.boxes)} boxes"
+        if len(self.columns) > 1:
+            card += f" in {len(self.columns)} columns"
+        return f"<Rules {self.name}: {self.dice} dice, {self.rolls} rolls, {card}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self._settings,), {"name": self.name}
@@ -201,10 +270,12 @@ class Rules(Frozen):
         can_hold_one = spare.start or (spare.save and settings["rolls"] > 1 and spare.most != 0)
         self._set(
             _settings=settings,
+            _slips=None,
             name=settings["name"],
             title=settings["name"],
             description=settings.get("description", ""),
             dice=settings["dice"],
+            counted=settings.get("counted", settings["dice"]),
             rolls=settings["rolls"],
             order=settings["order"],
             lower_opens_at=settings.get("lower_opens_at"),
@@ -213,8 +284,11 @@ class Rules(Frozen):
             colors=settings.get("colors", ()),
             extra_yahtzee=ExtraYahtzee(**{"box": "yahtzee"} | extra) if extra else None,
             spare_rolls=spare if can_hold_one else None,
+            difference=Difference(**settings["difference"]) if "difference" in settings else None,
             boxes=boxes_of(settings),
+            columns=columns_in(settings),
         )
+        self._set(cells=cells_of(self.boxes, self.columns))
         self._set(_model=Model(self))
 
 

@@ -7,8 +7,11 @@ import msgspec
 from msgspec import Meta
 
 from yacht_solver._errors import InputError, listed, quoted, suggestion
+from yacht_solver._messages import Message, Name
 from yacht_solver._rules.asked_for import TIERS_EXAMPLE, refuse_other_wording
 from yacht_solver._rules.parts import (
+    MAX_BOXES,
+    MAX_COLUMNS,
     MAX_POINTS,
     MAX_ROLLS,
     MAX_SPARE,
@@ -16,6 +19,7 @@ from yacht_solver._rules.parts import (
     MAX_TIMES,
     Joker,
     Order,
+    Thrown,
 )
 
 FORMAT = 1
@@ -28,11 +32,12 @@ LOWER_ONLY = ("plus", "served", "total", "needs", "times", "same_color")
 
 class _Key(NamedTuple):
     type: Any
-    wanted: str
+    wanted: str | Message
 
 
 def _number(low: int, high: int) -> _Key:
-    return _Key(Annotated[int, Meta(ge=low, le=high)], f"a whole number from {low} to {high}")
+    wanted = Message("a whole number from {low} to {high}", low=low, high=high)
+    return _Key(Annotated[int, Meta(ge=low, le=high)], wanted)
 
 
 def _some(item: _Key, fewest: int, most: int, wanted: str) -> _Key:
@@ -47,6 +52,9 @@ _TEXT = _Key(
 _DIE = _number(1, 6)
 _POINTS = _number(0, MAX_POINTS)
 _TOTAL = _number(1, 36)
+_SWITCH = _Key(bool, "true or false")
+_ORDER = _Key(Order, '"free", "upper-first", "top-down" or "bottom-up"')
+_ALIASES = _some(_TEXT, 0, 100, 'a list of up to 100 names in quotes, like ["pair", "1p"]')
 
 _TIER = {"threshold": _number(1, MAX_POINTS), "points": _POINTS}
 _TIERS = _some(_Key(Any, ""), 0, MAX_TIERS, f"a list of up to {MAX_TIERS}, like {TIERS_EXAMPLE}")
@@ -54,7 +62,7 @@ _TIERS = _some(_Key(Any, ""), 0, MAX_TIERS, f"a list of up to {MAX_TIERS}, like 
 _BOX = {
     "face": _DIE,
     "groups": _some(_DIE, 1, 6, "a list of group sizes from 1 to 6, like [3, 2]"),
-    "same_face": _Key(bool, "true or false"),
+    "same_face": _SWITCH,
     "run": _DIE,
     "faces": _some(
         _Key(_DIE.type | _some(_DIE, 1, 6, "").type, ""),
@@ -66,17 +74,39 @@ _BOX = {
         _TOTAL.type | _some(_TOTAL, 2, 2, "").type,
         f"{_TOTAL.wanted}, or the least and the most, like [5, 10]",
     ),
-    "same_color": _Key(bool, "true or false"),
+    "same_color": _SWITCH,
     "times": _number(1, MAX_TIMES),
     "plus": _POINTS,
-    "served": _POINTS,
+    "served": _Key(
+        _POINTS.type | _some(_POINTS, 1, MAX_ROLLS, "").type,
+        f"{_POINTS.wanted}, or a list with one for each roll, like [20, 10]",
+    ),
     "needs": _TEXT,
     "points": _Key(
-        _POINTS.type | Literal["sum", "matched"], f'{_POINTS.wanted}, "sum" or "matched"'
+        _POINTS.type | Literal["sum", "matched"],
+        Message('{number}, "sum" or "matched"', number=_POINTS.wanted),
     ),
     "label": _TEXT,
-    "aliases": _some(_TEXT, 0, 100, 'a list of up to 100 names in quotes, like ["pair", "1p"]'),
+    "aliases": _ALIASES,
 }
+_COLUMN = {
+    "times": _number(1, MAX_TIMES),
+    "order": _Key(
+        Order | _some(_some(_TEXT, 1, MAX_BOXES, ""), 1, MAX_BOXES, "").type,
+        f'{_ORDER.wanted}; or lists of boxes, like [["ones", "twos"], ["chance"]]',
+    ),
+    "announce": _SWITCH,
+    "thrown": _Key(Thrown, '"first" or "whole"'),
+    "label": _TEXT,
+    "aliases": _ALIASES,
+}
+_COLUMN_COUNT = _Key(
+    _number(1, MAX_COLUMNS).type,
+    f"a number from 1 to {MAX_COLUMNS}, or a table for each, like columns.double = {{ times = 2 }}",
+)
+# Tables whose keys are names of the user's choosing: what each is, and its keys.
+_NAMED = {"boxes": ("box", _BOX), "columns": ("column", _COLUMN)}
+
 _RULES: dict[str, Any] = {
     "format": _Key(Literal[1], f"{FORMAT}; a later format needs a newer yacht-solver"),
     "extends": _Key(str, "a preset's name or a file's path, in quotes"),
@@ -84,7 +114,8 @@ _RULES: dict[str, Any] = {
     "description": _TEXT,
     "dice": _DIE,
     "rolls": _number(1, MAX_ROLLS),
-    "order": _Key(Order, '"free", "upper-first", "top-down" or "bottom-up"'),
+    "counted": _DIE,
+    "order": _ORDER,
     "lower_opens_at": _POINTS,
     "wild": _DIE,
     "colors": _some(
@@ -101,12 +132,18 @@ _RULES: dict[str, Any] = {
     },
     "spare_rolls": {
         "start": _number(0, MAX_SPARE),
-        "save": _Key(bool, "true or false"),
+        "save": _SWITCH,
         "most": _number(0, MAX_SPARE),
     },
+    "difference": {"plus": _TEXT, "minus": _TEXT, "times": _TEXT},
+    "columns": {},
     "boxes": {},
 }
 _REMOVABLE = (
+    "counted",
+    "difference",
+    "columns",
+    "thrown",
     "lower_opens_at",
     "wild",
     "colors",
@@ -128,16 +165,19 @@ def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> 
             f"Give a table{f' with keys from {listed(keys)}' if keys else ' of boxes'}."
         )
     settings: Settings = {}
+    kind, own_keys = _NAMED.get(path[:-1], ("", {}))
     for key, value in table.items():
-        if path != "boxes.":
+        if not kind:
             refuse_other_wording(path, key, value, is_known=key in keys)
-        if path == "boxes.":
-            _convert(key, _TEXT, "A box's name")
-            settings[key] = value if value is False else checked(value, _BOX, f"{path}{key}.")
+        if kind:
+            _convert(key, _TEXT, f"A {kind}'s name")
+            settings[key] = value if value is False else checked(value, own_keys, f"{path}{key}.")
         elif key not in keys:
             raise InputError(f"{quoted(f'{path}{key}')} is not a setting.{_remedy(key, keys)}")
-        elif value is False and key in _REMOVABLE:
+        elif value is False and (key in _REMOVABLE or path + key == "difference.times"):
             settings[key] = False
+        elif key == "columns" and not isinstance(value, Mapping):
+            settings[key] = _convert(value, _COLUMN_COUNT, key)
         elif keys[key] is _TIERS:
             tiers = _convert(value, _TIERS, path + key)
             settings[key] = tuple(checked(tier, _TIER, f"{path}{key}.") for tier in tiers)
@@ -153,7 +193,9 @@ def _convert(value: object, key: _Key, path: str) -> Any:
         return msgspec.convert(value, key.type)
     except msgspec.ValidationError:
         shown = str(value).lower() if isinstance(value, bool) else quoted(value)
-        raise InputError(f"{path} can't be {shown}. Give {key.wanted}.") from None
+        raise InputError(
+            "{key} can't be {value}. Give {wanted}.", key=Name(path), value=shown, wanted=key.wanted
+        ) from None
 
 
 def _remedy(key: str, keys: Mapping[str, Any]) -> str:
@@ -172,6 +214,8 @@ def merged(base: Settings, changes: Settings) -> Settings:
             result.pop(key, None)
         elif key == "boxes":
             result[key] = _merged_boxes(base.get(key, {}), value)
+        elif key == "columns":
+            result[key] = _merged_columns(base.get(key, {}), value)
         else:
             result[key] = _laid_over(base.get(key, {}), value) if isinstance(value, dict) else value
     result.pop("extends", None)
@@ -182,9 +226,7 @@ def _merged_boxes(base: Settings, changes: Settings) -> Settings:
     boxes = dict(base)
     for name, box in changes.items():
         if box is False:
-            if boxes.pop(name, None) is None:
-                remedy = suggestion(name, base) or " Delete that line."
-                raise InputError(f"boxes.{name} = false removes a box that isn't there.{remedy}")
+            _remove(boxes, "boxes", name)
             continue
         replaced = [*PATTERNS, "same_face"] if any(key in box for key in PATTERNS) else []
         if "face" in box:
@@ -194,6 +236,25 @@ def _merged_boxes(base: Settings, changes: Settings) -> Settings:
     return boxes
 
 
+def _merged_columns(base: Settings, changes: Settings | int) -> Settings:
+    if isinstance(changes, int):
+        return {str(number): {} for number in range(1, changes + 1)}
+    columns = dict(base)
+    for name, column in changes.items():
+        if column is False:
+            _remove(columns, "columns", name)
+        else:
+            columns[name] = _laid_over(columns.get(name, {}), column)
+    return columns
+
+
+def _remove(named: Settings, key: str, name: str) -> None:
+    if named.pop(name, None) is None:
+        remedy = suggestion(name, named) or " Delete that line."
+        kind, _ = _NAMED[key]
+        raise InputError(f"{key}.{name} = false removes a {kind} that isn't there.{remedy}")
+
+
 def _laid_over(base: Settings, changes: Settings) -> Settings:
-    removed = [key for key in _REMOVABLE if changes.get(key) is False]
+    removed = [key for key in (*_REMOVABLE, "times") if changes.get(key) is False]
     return {key: value for key, value in (base | changes).items() if key not in removed}

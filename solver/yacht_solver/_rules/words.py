@@ -4,7 +4,7 @@ Case, accents, spaces and punctuation don't count. Each entry has a line for eac
 order of `LANGUAGES`.
 """
 
-LANGUAGES = ("en", "de", "sv", "no", "da", "fi", "nl", "fr", "es")
+LANGUAGES = ("en", "de", "sv", "no", "da", "fi", "nl", "fr", "es", "hr")
 
 # fmt: off
 BOXES = {
@@ -15,9 +15,10 @@ BOXES = {
         "Enere, Ettere, 1ere",
         "Enere, Ettere, 1ere",
         "Ykköset",
-        "Enen, Eentjes, 1en",
+        "Enen, Eenen, Eentjes, 1en",
         "Les 1, As, Les As, Total des 1, Total de 1, Somme des 1",
         "Unos, Ases, Uno",
+        "Jedinice, Jedinica",
     ),
     "twos": (
         "deuces, 2s, two, deuce",
@@ -29,6 +30,7 @@ BOXES = {
         "Tweeën, Tweetjes, 2en",
         "Les 2, Deux, Total des 2, Total de 2, Somme des 2",
         "Doses, Dos",
+        "Dvojke, Dvice",
     ),
     "threes": (
         "3s, three",
@@ -40,6 +42,7 @@ BOXES = {
         "Drieën, Drietjes, 3en",
         "Les 3, Trois, Total des 3, Total de 3, Somme des 3",
         "Treses, Tres",
+        "Trojke, Trice",
     ),
     "fours": (
         "4s, four",
@@ -51,6 +54,7 @@ BOXES = {
         "Vieren, Viertjes, 4en",
         "Les 4, Quatre, Total des 4, Total de 4, Somme des 4",
         "Cuatros, Cuatro",
+        "Četvorke, Četvrtice",
     ),
     "fives": (
         "5s, five",
@@ -62,6 +66,7 @@ BOXES = {
         "Vijven, Vijfjes, 5en",
         "Les 5, Cinq, Total des 5, Total de 5, Somme des 5",
         "Cincos, Cinco",
+        "Petice",
     ),
     "sixes": (
         "6s, six",
@@ -73,6 +78,7 @@ BOXES = {
         "Zessen, Zesjes, 6en",
         "Les 6, Total des 6, Total de 6, Somme des 6",
         "Seises, Seis",
+        "Šestice",
     ),
     "one_pair": (
         "1p, pair, 1 pair, one pair",
@@ -84,6 +90,7 @@ BOXES = {
         "Een paar, 1 paar",
         "Paire, Une paire, 1 paire",
         "Pareja, Una pareja, Un par",
+        "Jedan par",
     ),
     "two_pairs": (
         "2p, 2 pairs, two pair, 2 pair, two pairs",
@@ -95,6 +102,7 @@ BOXES = {
         "Twee paar, Twee paren, 2 paren",
         "Deux paires, 2 paires, Double paire",
         "Doble pareja, Dos parejas, Dobles parejas, Dos pares, Doble par",
+        "Dva para, 2 para",
     ),
     "three_pairs": (
         "3p, 3 pairs, three pair, 3 pair, three pairs",
@@ -106,6 +114,7 @@ BOXES = {
         "Drie paar, Drie paren, 3 paren",
         "Trois paires, 3 paires, Triple paire",
         "Tres parejas, Tres pares",
+        "Tri para, 3 para",
     ),
     "three_of_a_kind": (
         "3k, 3 of a kind, 3 kind, three kind, 3oak, trips, 3 of kind, three of kind, 3 alike, 3x, "
@@ -115,9 +124,13 @@ BOXES = {
         "Tre like, 3 like",
         "Tre ens, 3 ens",
         "Kolmoisluku, Kolmosluku, Kolme samaa, 3 samaa, Kolmiluku",
-        "Drie gelijke, 3 gelijke, Drie dezelfde, 3 dezelfde, Drie gelijken, 3 gelijken",
+        "Drie gelijke, 3 gelijke, Drie dezelfde, 3 dezelfde, Drie gelijken, 3 gelijken, "
+        "Drie van een soort, 3 van een soort, Drie van dezelfde, 3 van dezelfde, "
+        "Drie keer hetzelfde",
         "Brelan, 3 identiques",
-        "Trío, Tres iguales, 3 iguales, Tercia",
+        "Trío, Tres iguales, 3 iguales, Tercia, Pierna, Tres del mismo tipo, 3 del mismo tipo, "
+        "Tres de un tipo, 3 de un tipo, Tres de una clase, 3 de una clase, 3 del mismo número",
+        "Tris, Triling, Tri iste",
     ),
     "four_of_a_kind": (
         "4k, 4 of a kind, 4 kind, four kind, 4oak, quads, 4 of kind, four of kind, 4 alike, 4x, "
@@ -127,9 +140,13 @@ BOXES = {
         "Fire like, 4 like",
         "Fire ens, 4 ens",
         "Neloisluku, Nelosluku, Neljä samaa, 4 samaa, Neliluku",
-        "Vier gelijke, 4 gelijke, Vier dezelfde, 4 dezelfde, Vier gelijken, 4 gelijken, Carré",
+        "Vier gelijke, 4 gelijke, Vier dezelfde, 4 dezelfde, Vier gelijken, 4 gelijken, Carré, "
+        "Vier van een soort, 4 van een soort, Vier van dezelfde, 4 van dezelfde, "
+        "Vier keer hetzelfde",
         "Carré, 4 identiques",
-        "Póker, Póquer, Cuatro iguales, 4 iguales",
+        "Póker, Póquer, Cuatro iguales, 4 iguales, Cuatro del mismo tipo, 4 del mismo tipo, "
+        "Cuatro de un tipo, 4 de un tipo, Cuatro de una clase, 4 de una clase, 4 del mismo número",
+        "Poker, Kare, Četiri iste",
     ),
     "five_of_a_kind": (
         "5k, 5 of a kind, 5 kind, 5oak, five of a kind, 5 of kind, five of kind",
@@ -138,9 +155,12 @@ BOXES = {
         "Fem like, 5 like",
         "Fem ens, 5 ens",
         "Viisi samaa, 5 samaa, Viitoisluku, Viisiluku",
-        "Vijf gelijke, 5 gelijke, Vijf dezelfde, 5 dezelfde",
+        "Vijf gelijke, 5 gelijke, Vijf dezelfde, 5 dezelfde, Vijf gelijken, 5 gelijken, "
+        "Vijf van een soort, 5 van een soort, Vijf van dezelfde, 5 van dezelfde",
         "5 identiques",
-        "Repóker, Cinco iguales, 5 iguales",
+        "Repóker, Cinco iguales, 5 iguales, Cinco del mismo tipo, 5 del mismo tipo, "
+        "Cinco de un tipo, 5 de un tipo, Cinco de una clase, 5 de una clase, 5 del mismo número",
+        "Pet istih",
     ),
     "full_house": (
         "fh, full house",
@@ -149,9 +169,10 @@ BOXES = {
         "Hus, Fullt hus, Hytte",
         "Hus, Fuldt hus",
         "Täyskäsi, Mökki",
-        "Vol huis",
+        "Vol huis, Volle bak",
         "Full, Main pleine",
-        "Full",
+        "Full, Casa llena, Ful",
+        "Ful",
     ),
     "small_straight": (
         "ss, sm straight, s straight, small str, sm str, little straight, low straight, "
@@ -161,9 +182,11 @@ BOXES = {
         "Liten straight, Liten rekke",
         "Lille straight, Lav straight, Lav, Lille",
         "Pieni suora, Pikkusuora",
-        "Kleine straat, Kl. straat",
+        "Kleine straat, Kl. straat, Kleine reeks, Kleine serie, Korte straat",
         "Petite suite, Pte suite",
-        "Escalera pequeña, Escalera menor, Escalera corta, Escalera chica, Pequeña escalera",
+        "Escalera pequeña, Escalera menor, Escalera corta, Escalera chica, Pequeña escalera, "
+        "Escalerilla, Escalera baja, Secuencia corta, Secuencia pequeña, Secuencia menor",
+        "Mala skala, Mala kenta",
     ),
     "large_straight": (
         "ls, lg straight, l straight, lrg straight, large str, lg str, big straight, "
@@ -173,9 +196,11 @@ BOXES = {
         "Stor straight, Stor rekke",
         "Stor straight, Høj straight, Høj",
         "Iso suora, Suuri suora",
-        "Grote straat, Gr. straat",
+        "Grote straat, Gr. straat, Grote reeks, Grote serie, Lange straat",
         "Grande suite, Gde suite",
-        "Escalera grande, Escalera mayor, Escalera larga, Gran escalera",
+        "Escalera grande, Escalera mayor, Escalera larga, Gran escalera, Escalera alta, "
+        "Secuencia larga, Secuencia grande, Secuencia mayor, Secuencia completa",
+        "Velika skala, Velika kenta",
     ),
     "full_straight": (
         "fs, full straight",
@@ -186,10 +211,14 @@ BOXES = {
         "Täyssuora",
         "Volle straat",
         "Suite complète",
-        "Escalera completa",
+        "Escalera completa, Secuencia completa",
+        "Puna skala",
     ),
-    "villa": ("villa, castle", "Haus", "Villa", "", "", "Superkäsi", "", "", ""),
-    "tower": ("tower", "Turm", "Torn", "Tårn", "Tårn", "Torni", "Toren", "", "Torre"),
+    "villa": ("villa, castle", "Haus", "Villa", "", "", "Superkäsi", "", "", "", ""),
+    "tower": (
+        "tower", "Turm", "Torn", "Tårn", "Tårn", "Torni", "Toren", "", "Torre",
+        "Toranj",
+    ),
     "chance": (
         "choice, chance",
         "Chance",
@@ -199,7 +228,8 @@ BOXES = {
         "Sattuma",
         "Kans, Vrije keus, Vrije keuze",
         "Chance",
-        "Azar, Libre, Oportunidad, Suerte",
+        "Azar, Libre, Oportunidad, Suerte, Comodín, Casualidad, Elección",
+        "Šansa",
     ),
     "yahtzee": (
         "y, yahtzee, yacht, yatzy, yatzee, yahtzy",
@@ -211,6 +241,7 @@ BOXES = {
         "Topscore",
         "Yams, Yam",
         "Generala",
+        "Jamb",
     ),
 }
 
@@ -225,6 +256,7 @@ ONLY_ALONE = (
     "",
     "As, Deux, Trois, Quatre, Cinq, Full",
     "Uno, Dos, Tres, Cuatro, Cinco, Seis",
+    "",
 )
 
 # The faces from 1 to 6. As a sheet's label, one stands for its upper box.
@@ -238,16 +270,38 @@ NUMBERS = (
     "Een, Twee, Drie, Vier, Vijf, Zes",
     "Un, Deux, Trois, Quatre, Cinq, Six",
     "Uno, Dos, Tres, Cuatro, Cinco, Seis",
+    "Jedan, Dva, Tri, Četiri, Pet, Šest",
 )
 
 # What a check box holds.
 TRUE = (
     "true, yes", "wahr, ja", "sant, sann, ja", "sann, sant, ja", "sand, sandt, ja",
-    "tosi, totta, kyllä", "waar, ja", "vrai, oui", "verdadero, cierto, sí",
+    "tosi, totta, kyllä", "waar, ja", "vrai, oui", "verdadero, cierto, sí", "točno, da",
 )
 FALSE = (
     "false, no", "falsch, nein", "falskt, falsk, nej", "usann, usant, nei", "falsk, nej",
-    "epätosi, ei", "onwaar, nee", "faux, non", "falso, no",
+    "epätosi, ei", "onwaar, nee", "faux, non", "falso, no", "netočno, ne",
+)
+
+# What an open box may hold, in place of nothing.
+OPEN = (
+    "open, empty, blank, free", "offen, frei, leer", "öppen, ledig", "åpen, ledig", "åben, ledig",
+    "avoin, tyhjä, vapaa", "open, leeg, vrij", "ouvert, ouverte, vide, libre",
+    "abierto, abierta, vacío, vacía, libre",
+    "slobodno, prazno",
+)
+
+# A column's weight, in a game of several columns.
+WEIGHTS = (
+    "single, double, triple", "einfach, doppelt/zweifach, dreifach", "enkel, dubbel, trippel",
+    "enkel, dobbel, trippel", "enkelt, dobbelt, tredobbelt", "yksinkertainen, tupla, tripla",
+    "enkel, dubbel, driedubbel", "simple, double, triple", "simple/sencillo, doble, triple",
+    "jednostruko, dvostruko, trostruko",
+)
+
+DIFFERENCE = (
+    "difference, diff", "Differenz", "differens, skillnad", "differanse", "forskel", "erotus",
+    "verschil", "différence, écart", "diferencia", "razlika",
 )
 
 # Like the names of the Yahtzee box, these may be a box or a sheet's title.
@@ -267,11 +321,11 @@ SAME_WORDS = {
 HEADINGS = {
     "bonus": (
         "bonus, bonuses", "Bonus, Bonuspunkte", "bonus", "bonus", "bonus", "bonus, hyvitys",
-        "bonus, bonuspunten", "bonus, prime", "bono, bonificación, prima",
+        "bonus, bonuspunten", "bonus, prime", "bono, bonificación, prima", "bonus",
     ),
     "extra": (
         "extra, additional", "Zusatz, weitere", "extra", "ekstra", "ekstra", "lisä", "extra",
-        "supplémentaire, supplémentaires", "adicional, adicionales",
+        "supplémentaire, supplémentaires", "adicional, adicionales", "dodatni",
     ),
     "grand_total": (
         "grand, grandtotal, final",
@@ -283,6 +337,7 @@ HEADINGS = {
         "eindtotaal, eindscore, generaal",
         "général",
         "gran",
+        "sveukupno",
     ),
     "total": (
         "total, totals, subtotal, subtotals, sum, totalscore, uppertotal, lowertotal",
@@ -294,10 +349,11 @@ HEADINGS = {
         "totaal, subtotaal, som",
         "total, totaux, somme, soustotal",
         "total, totales, suma",
+        "zbroj, zbir, ukupno",
     ),
     "result": (
         "result, results, outcome", "Ergebnis, Resultat", "resultat", "resultat", "resultat",
-        "tulos", "uitslag, resultaat", "résultat", "resultado",
+        "tulos", "uitslag, resultaat", "résultat", "resultado", "rezultat",
     ),
     "section": (
         "upper, lower, top, bottom, section",
@@ -309,27 +365,33 @@ HEADINGS = {
         "boven, onder, bovenste, onderste, deel, helft",
         "supérieur, supérieure, inférieur, inférieure",
         "superior, inferior, sección",
+        "gornji, donji, dio",
     ),
     "points": (
         "score, points, pts, value, worth, max, maximum, possible",
         "Punkte, Punktzahl, Wert", "poäng, värde", "poeng, verdi", "point, værdi", "pisteet, arvo",
-        "punten, waarde", "points, valeur", "puntos, puntuación, valor",
+        "punten, waarde", "points, valeur", "puntos, puntuación, valor", "bodovi, poeni",
     ),
     "player": (
         "player, players, name, names", "Spieler, Spielerin, Spielername, Namen", "spelare, namn",
         "spiller, spillere, navn", "spiller, navn", "pelaaja, pelaajat, nimi",
         "speler, spelers, naam", "joueur, joueurs, nom, prénom", "jugador, jugadores, nombre",
+        "igrač, igrači",
     ),
     "box": (
         "box, boxes, category, categories, combination", "Feld, Kategorie, Kombination",
         "kategori", "kombinasjon", "kategori", "yhdistelmä", "categorie, combinatie",
         "figure, figures, combinaison, case", "categoría, jugada, combinación",
+        "polje, kombinacija",
     ),
     "game": (
         "game, round", "Spiel, Runde", "spel, omgång", "spill", "spil", "peli, kierros", "ronde",
-        "partie, jeu, manche", "juego, partida, ronda",
+        "partie, jeu, manche", "juego, partida, ronda", "partija, igra",
     ),
-    "number": ("no, nr, num, number, id", "Nummer", "", "", "", "nro", "", "numéro", "número"),
+    "number": (
+        "no, nr, num, number, id", "Nummer", "", "", "", "nro", "", "numéro", "número",
+        "broj",
+    ),
     "about": (
         "date, time, timestamp, rank, place, team, status, type, winner, seed, duration",
         "Datum, Zeit, Uhrzeit, Platz, Rang, Mannschaft, Sieger, Gewinner",
@@ -340,6 +402,7 @@ HEADINGS = {
         "tijd, plaats, winnaar",
         "heure, classement, équipe, gagnant",
         "fecha, hora, puesto, equipo, ganador",
+        "vrijeme, pobjednik",
     ),
     "note": (
         "how, scoring, description, rule, rules, note, notes, comment, comments, remark, remarks, "
@@ -352,6 +415,7 @@ HEADINGS = {
         "puntentelling, omschrijving, uitleg, opmerking, opmerkingen",
         "règle, règles, calcul, remarque, remarques",
         "cómo, descripción, reglas, nota, notas",
+        "napomena, opis, pravila",
     ),
 }
 # fmt: on

@@ -1,1 +1,1 @@
-"""The data folder: saved games, their steps for Undo, and personal bests."""
+"""The data folder: saved games, their steps for Undo, their backup, and personal bests."""

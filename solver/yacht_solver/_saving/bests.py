@@ -1,4 +1,8 @@
-"""The scores of finished solo games, from which personal bests come."""
+"""The scores of finished solo games, from which personal bests come.
+
+Format 1 of `bests.json` is `{"format": 1, "games": {…}}`, and each game has `player`, `rules`,
+`fingerprint`, `score` and `date`. A best is the highest there or among the saved games.
+"""
 
 import re
 import time

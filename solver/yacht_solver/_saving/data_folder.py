@@ -2,8 +2,9 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -11,13 +12,14 @@ import msgspec
 
 from yacht_solver._errors import InputError
 from yacht_solver._files import file_path
-from yacht_solver._reporter import Job, Reporter
+from yacht_solver._language import said, to_say
+from yacht_solver._reporter import Job, JobKey, Reporter
 from yacht_tables import PARTIAL, cache_folder, read_sealed, write_sealed
 
 Fact = TypeVar("Fact")
 
 _ABANDONED_AFTER = 600  # Seconds; no write takes nearly so long.
-_TASK, _SECONDS_A_GAME = "Reading saved games", 0.02
+_TASK, _SECONDS_A_GAME = to_say("Reading saved games"), 0.02
 
 
 def data_folder() -> Path:
@@ -34,6 +36,18 @@ def games_folder() -> Path:
 
 def deleted_folder() -> Path:
     return data_folder() / "deleted"
+
+
+def is_free(game_id: str) -> bool:
+    """An id is never used again, so that a deleted game can come back."""
+    folders = games_folder(), deleted_folder()
+    return not any(os.path.lexists(folder / f"{game_id}.txt") for folder in folders)
+
+
+def new_ids() -> Iterator[str]:
+    """Those that a game which begins now may have."""
+    stamp = time.strftime("%Y-%m-%d-%H%M%S")
+    return filter(is_free, (stamp if n == 1 else f"{stamp}_{n}" for n in count(1)))
 
 
 def game_id_of(path: Path) -> str | None:
@@ -62,37 +76,51 @@ def saved_files(folder: Path | None = None) -> dict[Path, os.stat_result]:
 class GameIndex(Generic[Fact]):
     """One fact about each saved game, kept in the cache folder until that game's file changes.
 
-    `name` must change whenever the way that the fact is worked out does.
+    `name` must change whenever the way that the facts are worked out does.
     """
 
-    def __init__(self, name: str, kind: type[Fact], work_out: Callable[[Path], Fact]) -> None:
-        self._path, self._kind, self._work_out = cache_folder() / f"{name}.msgpack", kind, work_out
+    def __init__(self, name: str, kind: type[Fact]) -> None:
+        self._path = cache_folder() / f"{name}.msgpack"
+        self._keys = {
+            path: f"{path!r} {each.st_size} {each.st_mtime_ns}"
+            for path, each in saved_files().items()
+        }
+        self._known: dict[str, Fact] = {}
+        with suppress(msgspec.DecodeError):
+            by_key = dict[str, kind]  # type: ignore[valid-type]
+            self._known = msgspec.msgpack.decode(read_sealed(self._path) or b"", type=by_key)
 
-    def facts(self, reporter: Reporter) -> dict[Path, Fact]:
-        """Last changed first. A file that can't be read is named in a warning, and passed over."""
-        known, files = self._read(), saved_files()
-        keys = {path: f"{path!r} {each.st_size} {each.st_mtime_ns}" for path, each in files.items()}
-        new = [path for path, key in keys.items() if key not in known]
-        known |= {keys[path]: fact for path, fact in self._new_facts(new, reporter)}
-        current = {key: known[key] for key in keys.values() if key in known}
-        if any(keys[path] in known for path in new):
+    @property
+    def facts(self) -> dict[Path, Fact]:
+        """Those that are known, last changed first."""
+        return {path: self._known[key] for path, key in self._keys.items() if key in self._known}
+
+    @property
+    def unknown(self) -> list[Path]:
+        return [path for path, key in self._keys.items() if key not in self._known]
+
+    def work_out(
+        self, fact_of: Callable[[Path], Fact], paths: list[Path], reporter: Reporter
+    ) -> list[InputError]:
+        """Returns why some could not be. What was found is kept, even if the work is cut short."""
+        seconds, found, faults = len(paths) * _SECONDS_A_GAME, {}, []
+        reporter.plan(Job(said(_TASK), JobKey("games", subject=self._path), seconds, 0))
+        try:
+            for number, path in enumerate(paths, 1):
+                try:
+                    found[path] = fact_of(path)
+                except InputError as error:
+                    faults.append(error)
+                if seconds > 1:
+                    reporter.progress(said(_TASK), number / len(paths))
+        finally:
+            self.note(found)
+        return faults
+
+    def note(self, facts: Mapping[Path, Fact]) -> None:
+        self._known |= {self._keys[path]: facts[path] for path in facts.keys() & self._keys.keys()}
+        if facts:
+            current = {self._keys[path]: fact for path, fact in self.facts.items()}
             with suppress(OSError):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 write_sealed(self._path, msgspec.msgpack.encode(current))
-        return {path: current[key] for path, key in keys.items() if key in current}
-
-    def _new_facts(self, paths: list[Path], reporter: Reporter) -> Iterator[tuple[Path, Fact]]:
-        reporter.plan(Job(_TASK, (self._path,), len(paths) * _SECONDS_A_GAME, 0))
-        for number, path in enumerate(paths, 1):
-            try:
-                yield path, self._work_out(path)
-            except InputError as error:
-                reporter.warn(f"Skipping {error}")
-            if len(paths) * _SECONDS_A_GAME > 1:
-                reporter.progress(_TASK, number / len(paths))
-
-    def _read(self) -> dict[str, Fact]:
-        with suppress(msgspec.DecodeError):
-            by_key = dict[str, self._kind]  # type: ignore[name-defined]
-            return msgspec.msgpack.decode(read_sealed(self._path) or b"", type=by_key)
-        return {}

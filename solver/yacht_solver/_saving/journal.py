@@ -1,6 +1,10 @@
-"""What Undo needs and a record doesn't show. Losing it loses no part of a game."""
+"""What Undo needs and a record doesn't show. Losing it loses no part of a game.
+
+Each game's is in `undo/` of the data folder, as JSON with a `format`.
+"""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -17,7 +21,7 @@ from yacht_tables import atomic_write
 
 FORMAT = 1
 
-_STEPS_KEPT, _TAPS_KEPT = 200, 100
+_STEPS_KEPT, _TAPS_KEPT = 200, 1000
 
 
 class _Step(Struct, frozen=True):
@@ -42,21 +46,47 @@ class _Stored(Struct):
     earlier_version: str = ""
 
 
+# Journals that the disk refused. While this process lasts, Undo still knows their steps.
+_unwritten: dict[Path, bytes] = {}
+
+
 def version_of(record: bytes) -> str:
     return sha256(record).hexdigest()[:16]
 
 
+def records_in(steps: bytes) -> list[str]:
+    """What a game was before each of its corrections, from `Journal.steps`."""
+    return [step.before for step in _decoded(steps, "").page.steps]
+
+
+def _decoded(text: bytes, seed: str) -> _Stored:
+    with suppress(UnicodeError, msgspec.DecodeError):
+        if (found := msgspec.json.decode(text, type=_Stored)).format == FORMAT:
+            return found
+    return _Stored(FORMAT, seed)
+
+
 class Journal:
     def __init__(self, record: Path, version: str) -> None:
-        self._path = self.path_for(record)
+        self._path, text = self.path_for(record), b""
+        with suppress(OSError):
+            text = _unwritten.get(self._path) or self._path.read_bytes()
         # An id is never used again, but a name of the user's choosing may be.
-        stored = _Stored(FORMAT, seed=game_id_of(record) or os.urandom(8).hex())
-        with suppress(OSError, ValueError):
-            found = msgspec.json.decode(self._path.read_bytes(), type=_Stored)
-            stored = found if found.format == FORMAT else stored
+        stored = _decoded(text, seed=game_id_of(record) or os.urandom(8).hex())
         self.seed = stored.seed
         was_cut_short = version == stored.earlier_version
         self.page = self._saved_page = stored.earlier_page if was_cut_short else stored.page
+
+    @property
+    def steps(self) -> bytes:
+        """For a backup. It is empty if there are none."""
+        stored = _Stored(FORMAT, self.seed, _Page(self.page.steps))
+        return msgspec.json.encode(stored) if self.page.steps else b""
+
+    def take_steps(self, steps: bytes) -> None:
+        if given := _decoded(steps, "").page.steps:
+            self.page = _Page(given, self.page.taps)
+            self.write("")
 
     @staticmethod
     def path_for(record: Path) -> Path:
@@ -65,13 +95,21 @@ class Journal:
 
     def before(self, game: Game) -> Game | None:
         """The game before a person's last step. Hints and settings are not steps."""
-        with suppress(InputError):
-            if (place := self._place_of(game)) is not None:
-                return Game.from_record(self.page.steps[place].before).with_settings_of(game)
-            if game.is_out_of_turn and not game.rolls:
-                return game.out_of_turn(game.players[next_seat(list(map(open_count, game.cards)))])
-            return game.undo_move()
-        return None
+        return next(self.earlier(game), None)
+
+    def earlier(self, game: Game) -> Iterator[Game]:
+        steps = self.page.steps
+        with suppress(InputError):  # There is nothing more to undo.
+            while True:
+                if (place := _place_of(game, steps)) is not None:
+                    game = Game.from_record(steps[place].before).with_settings_of(game)
+                    steps = steps[:place]
+                elif game.is_out_of_turn and not game.rolls:
+                    in_turn = next_seat([open_count(card) for card in game.cards])
+                    game = game.out_of_turn(game.players[in_turn])
+                else:
+                    game = game.undo_move()
+                yield game
 
     def note(self, before: Game, after: Game, is_undo: bool, tap: str) -> None:
         taps = (*self.page.taps, tap)[-_TAPS_KEPT:] if tap else self.page.taps
@@ -79,9 +117,9 @@ class Journal:
         if origin and origin.needs_nobody:
             origin = self.before(origin)  # What computers do belongs to the step before it.
         if origin is not before:
-            steps = steps[: self._place_of(before)]
+            steps = steps[: _place_of(before, steps)]
         self.page = _Page(steps, taps)
-        if origin and _play_of(origin) != _play_of(after):
+        if origin and (_play_of(origin) != _play_of(after) or origin.cards != after.cards):
             undone = self.before(after)
             if undone is None or _play_of(undone) != _play_of(origin):
                 step = _Step(origin.to_record(), _play_of(after))
@@ -89,20 +127,22 @@ class Journal:
 
     def write(self, earlier_version: str) -> None:
         stored = _Stored(FORMAT, self.seed, self.page, self._saved_page, earlier_version)
+        _unwritten[self._path] = text = msgspec.json.encode(stored)
         with suppress(OSError):  # The game itself may still be saved.
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(self._path) as file:
-                file.write(msgspec.json.encode(stored))
+                file.write(text)
+            _unwritten.pop(self._path, None)
         self._saved_page = self.page
 
     def move_to(self, record: Path) -> None:
         self._path = self.path_for(record)
         self.write("")
 
-    def _place_of(self, game: Game) -> int | None:
-        play = _play_of(game) if self.page.steps else None
-        places = [place for place, step in enumerate(self.page.steps) if step.after == play]
-        return max(places, default=None)
+
+def _place_of(game: Game, steps: tuple[_Step, ...]) -> int | None:
+    play = _play_of(game) if steps else None
+    return max((place for place, step in enumerate(steps) if step.after == play), default=None)
 
 
 def _play_of(game: Game) -> str:
@@ -111,6 +151,7 @@ def _play_of(game: Game) -> str:
         (t.player, t.rolls, t.keeps, t.final_only, t.box, t.points, t.extra_yahtzee, t.spare)
         for t in game.turns
     ]
-    starts = [(card.filled, card.yahtzee_bonus) for card in game.starts]
+    starts = [(card.filled, *(each.yahtzee_bonus for each in card.columns)) for card in game.starts]
     under_way = game.player, game.rolls, game.keeps, game.final_only, game.final_spare
-    return version_of(msgspec.json.encode([game.players, starts, turns, under_way]))
+    play = [game.players, starts, turns, under_way]
+    return version_of(msgspec.json.encode([*play, game.announced] if game.announced else play))

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from yacht_solver._language import said
 from yacht_solver._play.game import Game
 from yacht_solver._play.seating import plain_name
 from yacht_solver._reporter import Reporter
 from yacht_solver._saving.data_folder import GameIndex
+
+_READ_AT_ONCE = 40
 
 
 class GameEntry(Struct, frozen=True):
@@ -32,8 +35,13 @@ class GameEntry(Struct, frozen=True):
     @staticmethod
     def all(reporter: Reporter | None = None) -> list["GameEntry"]:
         """Last changed first. With a reporter, files that can't be read are named to it."""
-        index = GameIndex("saved-games-1", GameEntry, lambda path: entry_of(path, read_saved(path)))
-        return list(index.facts(reporter or _Silent()).values())
+        return [each.entry for each in listings(reporter or _Silent())[0].values()]
+
+    @staticmethod
+    def at_once() -> tuple[list["GameEntry"], int]:
+        """As `all`, but only a few more files are read each time. It says how many are left."""
+        found, unread = listings(_Silent(), at_once=True)
+        return [each.entry for each in found.values()], unread
 
     @staticmethod
     def unfinished(game: Game) -> "GameEntry | None":
@@ -55,6 +63,35 @@ class GameEntry(Struct, frozen=True):
         return len(self.scores) == 1 and not self.computers
 
 
+class Listing(Struct, frozen=True, array_like=True):
+    entry: GameEntry
+    title: str
+    has_dice: bool
+
+    @staticmethod
+    def of(path: Path, game: Game) -> "Listing":
+        has_dice = any(turn.rolls for turn in game.turns)
+        return Listing(entry_of(path, game), game.rules.title, has_dice)
+
+
+def listing_index() -> GameIndex[Listing]:
+    return GameIndex("saved-games-2", Listing)
+
+
+def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, Listing], int]:
+    """With the number that are still to be read. A file that can't be is named in a warning."""
+    index = listing_index()
+    unread, wanted = index.unknown, _READ_AT_ONCE if at_once else len(index.unknown)
+    while wanted and unread:  # Files that can't be read must not take every turn.
+        some, unread = unread[:wanted], unread[wanted:]
+        worker = _Silent() if at_once else reporter
+        faults = index.work_out(lambda path: Listing.of(path, read_saved(path)), some, worker)
+        for fault in faults:
+            reporter.warn(said("Skipping {fault}", fault=fault))
+        wanted = len(faults)
+    return index.facts, len(unread)
+
+
 class _Silent(Reporter):
     def warn(self, message: str) -> None:
         pass
@@ -65,12 +102,12 @@ def read_saved(path: Path) -> Game:
 
 
 def entry_of(path: Path, game: Game) -> GameEntry:
-    """A game is dated by its name, which has the day that it began, or else by its file."""
+    """Unless it has a date, it goes by its name, which has the day that it began, or its file."""
     named = re.match(r"\d{4}-\d\d-\d\d", path.name)
     date = named[0] if named else time.strftime("%Y-%m-%d", time.localtime(path.stat().st_mtime))
     return GameEntry(
         id=path.stem.encode(errors="replace").decode(),
-        date=date,
+        date=game.date or date,
         rules=game.rules.name,
         fingerprint=game.rules.fingerprint,
         begun=game.has_begun,

@@ -1,22 +1,22 @@
 """Keeping a game on disk while it is played."""
 
 import os
-import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Self
 
 from yacht_solver._errors import InputError, located, quoted
 from yacht_solver._files import FilePath, decode, file_path, read_bytes
+from yacht_solver._language import said, to_say
 from yacht_solver._play.game import Game, checked_game
 from yacht_solver._play.seating import same_name
+from yacht_solver._records.files import read_game
 from yacht_solver._records.notes import with_notes
-from yacht_solver._records.reader import is_record, read_game
+from yacht_solver._records.reader import is_record
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import Dice
 from yacht_solver._rules.rules import Rules
@@ -26,10 +26,11 @@ from yacht_solver._saving.data_folder import (
     deleted_folder,
     game_id_of,
     games_folder,
+    new_ids,
     saved_files,
 )
 from yacht_solver._saving.journal import Journal, version_of
-from yacht_solver._saving.listing import GameEntry, read_saved
+from yacht_solver._saving.listing import GameEntry, entry_of, read_saved
 from yacht_tables import atomic_write, locked
 
 # A server opens a game for every request. A record as we write it depends on no other file.
@@ -67,7 +68,9 @@ class SavedGame:
         except OSError as error:
             cause = "it already exists" if isinstance(error, FileExistsError) else error.strerror
             raise InputError(
-                f"Can't save the game as {quoted(str(path))}: {cause}. Choose another name."
+                "Can't save the game as {path}: {cause}. Choose another name.",
+                path=quoted(str(path)),
+                cause=cause,
             ) from None
 
     @classmethod
@@ -85,7 +88,9 @@ class SavedGame:
         stored = read_bytes(path)
         game = read_game(Game, stored, Path(path), rules, default_rules, reporter)
         if game.is_over:
-            raise InputError(f"The game in {quoted(str(path))} is over. Review it, or start anew.")
+            raise InputError(
+                "The game in {path} is over. Review it, or start anew.", path=quoted(str(path))
+            )
         saved = cls.__new__(cls)
         saved._attach(game, reporter)
         saved.path, saved._stored = file_path(path).resolve(), stored
@@ -106,16 +111,23 @@ class SavedGame:
     @staticmethod
     def path_of(game_id: str) -> Path:
         """The file of the saved game with this id."""
-        return _record_in(games_folder(), game_id, "saved")
+        return _record_in(games_folder(), game_id, to_say("saved"))
 
     @classmethod
     def restore(cls, game_id: str, *, reporter: Reporter | None = None) -> Self:
         """Bring back a game that was deleted."""
-        deleted = _record_in(deleted_folder(), game_id, "deleted")
+        deleted = _record_in(deleted_folder(), game_id, to_say("deleted"))
         _move(deleted, games_folder() / deleted.name)
         saved = cls.open(game_id, reporter=reporter)
         saved._note_best(None, saved.game)
         return saved
+
+    @staticmethod
+    def is_deleted(game_id: str) -> bool:
+        """Whether `restore` has a game of this id to bring back."""
+        with suppress(InputError):
+            return bool(_record_in(deleted_folder(), game_id, to_say("deleted")))
+        return False
 
     @staticmethod
     def folder() -> Path:
@@ -145,12 +157,20 @@ class SavedGame:
             with suppress(InputError):
                 if read_saved(path).has_begun:
                     return path
-        raise InputError(f"There is no saved game in {games_folder()}. Name a record, or play one.")
+        raise InputError(
+            "There is no saved game in {games_folder}. Name a record, or play one.",
+            games_folder=games_folder(),
+        )
 
     @property
     def id(self) -> str:
         """What `find` knows it by: its id in the games folder, and elsewhere its path."""
         return game_id_of(self.path) or str(self.path)
+
+    @property
+    def date(self) -> str:
+        """The day that it was played, as in its `GameEntry`."""
+        return entry_of(self.path, self.game).date
 
     @property
     def stored(self) -> bytes:
@@ -171,6 +191,10 @@ class SavedGame:
     def undone(self) -> Game | None:
         """The game before the last step that a person took, corrections included, if any."""
         return self._journal.before(self.game)
+
+    def undone_again(self) -> Iterator[Game]:
+        """`undone`, and then the game as each further undo would leave it."""
+        return self._journal.earlier(self.game)
 
     @staticmethod
     def personal_best(rules: Rules | FilePath, player: str, *, besides: str = "") -> int | None:
@@ -211,8 +235,13 @@ class SavedGame:
         )
 
     def has_taken(self, tap: str) -> bool:
-        """Whether one of the last hundred steps had this name."""
-        return tap in self._journal.page.taps
+        """Whether one of the last thousand steps had this name."""
+        return tap in self.taps
+
+    @property
+    def taps(self) -> tuple[str, ...]:
+        """The names of the last steps, the latest last."""
+        return self._journal.page.taps
 
     def refresh(self) -> bool:
         """Take in what something else has made of the file. Returns whether it had changed."""
@@ -228,9 +257,9 @@ class SavedGame:
         """For a computer at a table with real dice, a roll that is the same again after an undo."""
         if game.seed is not None:
             return None
-        seat, turn = game.players.index(game.player), len(game.card().filled)
+        seat, turn = game.seat, len(game.card().filled)
         random = Random(f"{self._journal.seed}.{seat}.{turn}.{len(game.rolls)}")
-        kept = len(game.keeps[-1]) if game.keeps else 0
+        kept = len(game.kept)
         return tuple(1 + int(6 * random.random()) for _ in range(game.rules.dice - kept))
 
     def delete(self) -> None:
@@ -316,15 +345,11 @@ class SavedGame:
         return False
 
     def _save_as_new(self) -> None:
-        folder = games_folder()
-        folder.mkdir(parents=True, exist_ok=True)
-        stamp = time.strftime("%Y-%m-%d-%H%M%S")
-        for number in count(1):
-            name = f"{stamp}{f'_{number}' * (number > 1)}.txt"
-            if not (deleted_folder() / name).exists():
-                with suppress(FileExistsError):
-                    self._create(folder / name)
-                    break
+        games_folder().mkdir(parents=True, exist_ok=True)
+        for game_id in new_ids():
+            with suppress(FileExistsError):
+                self._create(games_folder() / f"{game_id}.txt")
+                break
 
     def _create(self, path: Path) -> None:
         record = _record_of(self.game).encode()
@@ -342,7 +367,7 @@ class SavedGame:
 def _record_of(game: Game) -> str:
     """A record that would not read back must never replace one that does."""
     record = checked_game(game).to_record()
-    with located("That step is not made, because its record could not be read again"):
+    with located(said("That step is not made, because its record could not be read again")):
         if (read := Game.from_record(record)) != game:
             raise InputError("It would open as another game. Please report this fault.")
     _lately_read.appendleft((record.encode(), read))
@@ -352,7 +377,11 @@ def _record_of(game: Game) -> str:
 def _record_in(folder: Path, game_id: str, kind: str) -> Path:
     path = folder.resolve() / f"{game_id}.txt"
     if path.stem != game_id or not os.path.isfile(path):  # noqa: PTH113 (never raises)
-        raise InputError(f"No {kind} game is called {quoted(game_id)}. Look in the history.")
+        raise InputError(
+            "No {kind} game is called {game_id}. Look in the history.",
+            kind=said(kind),
+            game_id=quoted(game_id),
+        )
     return path
 
 
@@ -360,7 +389,9 @@ def _move(record: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with locked(record):
         if target.exists():
-            raise InputError(f"{target} is in the way. Rename that file, and try again.")
+            raise InputError(
+                "{target} is in the way. Rename that file, and try again.", target=target
+            )
         record.rename(target)
 
 
@@ -380,5 +411,6 @@ def _latest_unfinished(default_rules: Rules | FilePath, reporter: Reporter) -> P
     if untouched:
         return untouched[0]
     raise InputError(
-        f"There is no unfinished game in {games_folder()}. Name a record, or start a new game."
+        "There is no unfinished game in {games_folder}. Name a record, or start a new game.",
+        games_folder=games_folder(),
     )

@@ -1,9 +1,13 @@
 """From a sheet's columns to cards. Every number is used, checked, or named in a remark."""
 
 import re
+from typing import NamedTuple
 
 from yacht_solver._errors import InputError, listed, located, quoted
-from yacht_solver._play.entries import checked_points
+from yacht_solver._language import said
+from yacht_solver._messages import Name
+from yacht_solver._play.column_card import ColumnCard
+from yacht_solver._play.entries import CROSSES, bonus_key, checked_points
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import MAX_PLAYERS
 from yacht_solver._rules.names import fold, names_some_box
@@ -12,36 +16,73 @@ from yacht_solver._sheets.cells import is_number, score_in, ticks_in, truth_of
 from yacht_solver._sheets.labels import SUMS, Kind, Meaning, how_to_name
 from yacht_solver._sheets.lines import Frame
 from yacht_solver._sheets.remarks import Remarks
+from yacht_solver._sheets.spread import Spread
 
+_MOST_NAMED = 30  # Labels.
 _TICKED = -(10**9)  # In place of a bonus's points: it is won, at whichever tier.
 
 
-class CardReader:
-    """`names` has each player's name, by column."""
+class _Read(NamedTuple):
+    """One column of the sheet."""
 
-    def __init__(self, frame: Frame, names: dict[int, str], rules: Rules, remarks: Remarks) -> None:
-        self._frame, self._names, self._remarks = frame, names, remarks
+    entries: dict[str, int]
+    yahtzee_bonus: int
+    sums: list[tuple[int, int]]  # Each with its row.
+
+
+class CardReader:
+    def __init__(self, frame: Frame, spreads: list[Spread], rules: Rules, remarks: Remarks) -> None:
+        self._frame, self._spreads, self._remarks = frame, spreads, remarks
         self._rules, self._model = rules, model_of(rules)
+        self._columns = {column for spread in spreads for column in spread.columns}
         self._unused_rows: set[int] = set()
 
     def cards(self) -> list[tuple[str, Scorecard]]:
         self._refuse_scores_in_labels()
-        cards = [(name, self._card(column, name)) for column, name in self._names.items()]
+        cards = [(spread.player, self._card(spread)) for spread in self._spreads]
         self._name_the_unused()
         return cards
 
-    def _card(self, column: int, name: str) -> Scorecard:
+    def _card(self, spread: Spread) -> Scorecard:
+        frame, entries, found = self._frame, dict[str, int](), []
+        for column, number in spread.columns.items():
+            model = self._model.columns[number]
+            name = f"{spread.player} @ {model.column.label}" if model.suffix else spread.player
+            found.append((number, name, read := self._read(column, name)))
+            entries |= {box + model.suffix: points for box, points in read.entries.items()}
+            entries[bonus_key(model)] = read.yahtzee_bonus
+        with located(quoted(spread.player)):
+            card = Scorecard(self._rules, entries)
+        for number, name, read in found:
+            for row, written in read.sums:
+                if written == _TICKED:
+                    written = card.columns[number].upper_bonus or self._model.bonus.first.points
+                fair = _fair_sums(card, card.columns[number], frame.meanings[row])
+                if written and written not in fair:
+                    self._remarks.warn(
+                        said(
+                            "{place}: {label} says {written}, but the boxes make {sum}.",
+                            place=self._place(row, name),
+                            label=quoted(frame.labels[row]),
+                            written=written,
+                            sum=fair[0],
+                        )
+                    )
+        return card
+
+    def _read(self, column: int, name: str) -> _Read:
         frame = self._frame
         entries: dict[str, int] = {}
         bonuses: list[str] = []
         sums: list[tuple[int, int]] = []
+        within_boxes = 0
         for row, cell in enumerate(frame.grid.columns[column].cells):
             is_the_name_again = cell == name and not is_number(cell)
-            if not cell or row == frame.header or is_the_name_again:
+            if not cell or row in (frame.header, frame.column_row) or is_the_name_again:
                 continue
             with located(self._place(row, name)):
                 if row in frame.boxes:
-                    self._enter(entries, row, cell)
+                    within_boxes += self._enter(entries, row, cell)
                 elif self._is_title(row):
                     self._pass_over(row, cell)
                 elif self._is_yahtzee_bonus(row, cell):
@@ -54,16 +95,15 @@ class CardReader:
                     self._pass_over(row, cell)
 
         with located(quoted(name)):
-            card = Scorecard(self._rules, {**entries, "yahtzee_bonus": self._bonus(bonuses)})
-        for row, written in sums:
-            if written == _TICKED:
-                written = card.upper_bonus or self._model.bonus.first.points
-            if written and written not in (fair := _fair_sums(card, frame.meanings[row])):
-                self._remarks.warn(
-                    f"{self._place(row, name)}: {quoted(frame.labels[row])} says {written}, "
-                    f"but the boxes make {fair[0]}."
+            bonus = self._bonus(bonuses)
+            if bonus and within_boxes not in (0, bonus):
+                raise InputError(
+                    "The boxes hold {within} of Yahtzee bonus, and its own line {bonus}. "
+                    "Give all of it in one place.",
+                    within=within_boxes,
+                    bonus=bonus,
                 )
-        return card
+        return _Read(entries, bonus or within_boxes, sums)
 
     def _sum_in(self, row: int, cell: str) -> int | None:
         meaning, written = self._frame.meanings[row], score_in(cell)
@@ -81,8 +121,10 @@ class CardReader:
             is_hint = score in (box.face, self._model.amounts[number][-1])
             if could_be_a_score and not is_hint and not any(self._frame.cells_of(row)):
                 raise InputError(
-                    f"{self._frame.grid.rows[row].place}: {quoted(label)} seems to have its score "
-                    "in the label. Put the score in a cell of its own."
+                    "{place}: {label} seems to have its score in the label. "
+                    "Put the score in a cell of its own.",
+                    place=self._frame.grid.rows[row].place,
+                    label=quoted(label),
                 )
 
     def _place(self, row: int, name: str) -> str:
@@ -93,19 +135,46 @@ class CardReader:
         is_above = frame.header is not None and row < min(frame.header, *frame.boxes)
         return is_above and frame.meanings[row] not in (Kind.YAHTZEE_BONUS, *SUMS)
 
-    def _enter(self, entries: dict[str, int], row: int, cell: str) -> None:
+    def _enter(self, entries: dict[str, int], row: int, cell: str) -> int:
+        """Returns any Yahtzee bonus that was added into the box."""
         number = self._frame.boxes[row]
         box = self._rules.boxes[number].name
         if box in entries:
             raise InputError(
-                f"{quoted(self._frame.labels[row])} gives {box} a second time. Keep one."
+                "{label} gives {box} a second time. Keep one.",
+                label=quoted(self._frame.labels[row]),
+                box=Name(box),
             )
-        if (score := score_in(cell)) is None:
+        if (score := _sum_written(cell)) is None:
             raise InputError(
-                f"{quoted(cell)} is not a score for {box}. "
-                "Write a whole number, x for a scratch, or nothing if it is open."
+                "{cell} is not a score for {box}. "
+                "Write a whole number, x for a scratch, or nothing if it is open.",
+                cell=quoted(cell),
+                box=Name(box),
             )
-        entries[box] = checked_points(self._model, number, score)
+        if bonus := self._bonus_within(number, score):
+            self._remarks.note(
+                said(
+                    "{cell} ({place}) is read as {points}, with a Yahtzee bonus of {bonus}.",
+                    cell=quoted(cell),
+                    place=self._frame.grid.rows[row].place,
+                    points=score - bonus,
+                    bonus=bonus,
+                )
+            )
+        entries[box] = checked_points(self._model, number, score - bonus)
+        return bonus
+
+    def _bonus_within(self, box: int, score: int) -> int:
+        """The Yahtzee box may hold them all, and any other that of the dice that filled it."""
+        model, amounts = self._model, self._model.amounts[box]
+        if score in amounts or not (each := model.law.extra_bonus):
+            return 0
+        if box == model.yahtzee_box:
+            return max(score - amounts[-1], 0) if (score - amounts[-1]) % each == 0 else 0
+        alike_pay = model.scoring.points[0, model.scoring.alike_hands, box].tolist()
+        as_a_joker = amounts[1:] if len(amounts) == 2 and model.law.joker else []
+        return each if score > each and score - each in (*alike_pay, *as_a_joker) else 0
 
     def _is_yahtzee_bonus(self, row: int, cell: str) -> bool:
         """A row called just "Bonus" is the Yahtzee bonus if its points can be nothing else."""
@@ -120,14 +189,15 @@ class CardReader:
             return ticks * max(self._model.law.extra_bonus, 1)
         if truth_of(cell) is False:
             return 0
-        if set(cell) <= set("xX×/✗✘ "):
+        if set(cell) <= set(f"xX/ {CROSSES}"):
             raise InputError(
-                f"{quoted(cell)} as a Yahtzee bonus is ambiguous: it could be a tick or a scratch. "
-                "Write the points, or 0."
+                "{cell} as a Yahtzee bonus is ambiguous: it could be a tick or a scratch. "
+                "Write the points, or 0.",
+                cell=quoted(cell),
             )
         if (points := score_in(cell)) is None:
             raise InputError(
-                f"{quoted(cell)} is not a score for the bonus. Write its points, or 0."
+                "{cell} is not a score for the bonus. Write its points, or 0.", cell=quoted(cell)
             )
         return points
 
@@ -137,7 +207,9 @@ class CardReader:
         written = sum(self._bonus_points(cell) for cell in cells if not ticks_in(cell))
         if ticked and written and ticked != written:
             raise InputError(
-                f"The Yahtzee bonus is ticked as {ticked} and written as {written}. Correct one."
+                "The Yahtzee bonus is ticked as {ticked} and written as {written}. Correct one.",
+                ticked=ticked,
+                written=written,
             )
         return ticked or written
 
@@ -150,26 +222,39 @@ class CardReader:
             raise self._unknown(label)
         if row not in self._unused_rows:
             place = self._frame.grid.rows[row].place
-            self._remarks.warn(f"{quoted(label)} ({place}) names no box, so it is not counted.")
+            self._remarks.warn(
+                said(
+                    "{label} ({place}) names no box, so it is not counted.",
+                    label=quoted(label),
+                    place=place,
+                )
+            )
 
     def _unknown(self, label: str) -> InputError:
         frame, title = self._frame, self._rules.title
         if not label:
-            return InputError(f"A line with no label holds scores. Label it with a box of {title}.")
+            return InputError(
+                "A line with no label holds scores. Label it with a box of {title}.", title=title
+            )
         unknown = [
             label
             for label, meaning, row in zip(
                 frame.labels, frame.meanings, frame.grid.rows, strict=True
             )
-            if label and meaning is None and any(is_number(row.cells[n]) for n in self._names)
+            if label and meaning is None and any(is_number(row.cells[n]) for n in self._columns)
         ]
         absent = [box for n, box in enumerate(self._rules.boxes) if n not in frame.boxes.values()]
         way_out = (
             how_to_name(label, absent[0]) if absent else "Delete that line, or choose other rules."
         )
+        if others := [each for each in dict.fromkeys(unknown) if each != label]:
+            way_out += f" The same goes for {listed(map(quoted, others[:_MOST_NAMED]))}."
         return InputError(
-            f"{quoted(label)} holds scores but names no box of {title}. "
-            f"{self._model.names.remedy(label)} {way_out}",
+            "{label} holds scores but names no box of {title}. {remedy} {way_out}",
+            label=quoted(label),
+            title=title,
+            remedy=self._model.names.remedy(label),
+            way_out=way_out,
             labels=dict.fromkeys(unknown),
         )
 
@@ -178,25 +263,38 @@ class CardReader:
             self._unused_rows.add(row)
 
     def _name_the_unused(self) -> None:
-        frame, known = self._frame, self._names.keys() | self._remarks.accounted_for
+        frame, known = self._frame, self._columns | self._remarks.accounted_for
         lines = [(frame.grid.rows[row], frame.labels[row]) for row in sorted(self._unused_rows)]
         for column in frame.others:
             if column not in known and any(map(is_number, frame.grid.columns[column].cells)):
                 lines.append((frame.grid.columns[column], frame.heading(column)))
         places = [f"{line.place} ({quoted(name)})" if name else line.place for line, name in lines]
         if places:
-            more = [f"{len(places) - 20} more"] if len(places) > 20 else []
+            more = [said("{count} more", count=len(places) - 20)] if len(places) > 20 else []
             self._remarks.note(
-                f"The numbers in {listed(places[:20] + more)} are not read as scores."
+                said(
+                    "The numbers in {places} are not read as scores.",
+                    places=listed(places[:20] + more),
+                )
             )
 
 
-def _fair_sums(card: Scorecard, meaning: Meaning) -> list[int]:
-    """What a line of this kind may say, the likeliest first."""
-    total, upper, bonus = card.total or 0, card.upper_total, card.upper_bonus
+def _sum_written(cell: str) -> int | None:
+    """A score; or one with its bonus, like "50+100"."""
+    if found := re.fullmatch(r"(\d{1,5}) ?\+ ?([1-9]\d{0,2}00?)", cell):
+        return int(found[1]) + int(found[2])
+    return score_in(cell)
+
+
+def _fair_sums(card: Scorecard, part: ColumnCard, meaning: Meaning) -> list[int]:
+    """What a line of this kind may say in one column, the likeliest first."""
+    times, upper, bonus = part.column.times, part.upper_total, part.upper_bonus
+    total = (part.total or 0) // times
+    lower, extra, middle = total - upper - bonus, part.yahtzee_bonus, part.difference or 0
+    sums = [total, upper, upper + bonus, lower, lower - extra, bonus, bonus + extra, extra]
+    sums += [middle, lower - middle]
     if meaning is Kind.BONUS:
-        return [bonus]
+        return [bonus, bonus * times]
     if meaning is Kind.GRAND_TOTAL:
-        return [total]
-    lower, extra = total - upper - bonus, card.yahtzee_bonus
-    return [total, upper, upper + bonus, lower, lower - extra, bonus, bonus + extra, extra]
+        sums = [total]
+    return [*(each * times for each in sums), *sums, card.total or 0]

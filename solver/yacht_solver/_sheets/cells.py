@@ -35,6 +35,15 @@ def is_minus_zero(cell: str) -> bool:
     return cell[1:] == "0" and cell[0] in MINUS_SIGNS
 
 
+def says_open(cell: str) -> bool:
+    return len(cell) < 20 and fold(cell) in _open_words()
+
+
+@cache
+def _open_words() -> frozenset[str]:
+    return frozenset(map(fold, spellings_in(words.OPEN)))
+
+
 def truth_of(cell: str) -> bool | None:
     """What a check box holds, if the cell is one."""
     return _truths().get(fold(cell[:20]))

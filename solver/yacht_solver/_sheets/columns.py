@@ -3,10 +3,11 @@
 import re
 
 from yacht_solver._errors import InputError, quoted
+from yacht_solver._language import capitalised, said
 from yacht_solver._model.model import Model
 from yacht_solver._play.seating import MAX_PLAYERS, plain_name
 from yacht_solver._sheets.cells import is_number, score_in
-from yacht_solver._sheets.labels import Kind, kind_of
+from yacht_solver._sheets.labels import Kind, is_numbered_game, kind_of
 from yacht_solver._sheets.lines import Frame
 from yacht_solver._sheets.remarks import Remarks
 
@@ -15,9 +16,8 @@ _ABOUT_BOXES = (Kind.POINTS, Kind.NOTE, Kind.NUMBER, Kind.SECTION, Kind.BOX, *_T
 _SENTENCE = re.compile(r": |( \S+){3}")
 
 
-def find_players(frame: Frame, model: Model, remarks: Remarks) -> dict[int, str]:
-    """Each player's name, by column."""
-    columns = [column for column in frame.others if not _is_margin(frame, column, remarks)]
+def scoring_columns(frame: Frame, model: Model, remarks: Remarks) -> list[int]:
+    columns = [column for column in frame.others if not is_margin(frame, column, remarks)]
     for is_aside in (_is_about_the_boxes, _is_unused):
         asides = {n for n in columns if is_aside(frame, model, n, columns)}
         if len(asides) < len(columns):
@@ -26,29 +26,47 @@ def find_players(frame: Frame, model: Model, remarks: Remarks) -> dict[int, str]
             columns = [column for column in columns if column not in asides]
     if not columns:
         raise InputError("The boxes have no player beside them. Add a column with a name on top.")
+    return columns
+
+
+def find_players(frame: Frame, columns: list[int], remarks: Remarks) -> dict[int, str]:
+    """Each player's name, by column."""
     _check_names(frame, columns)
     names = {n: frame.heading(n) or f"Player {seat}" for seat, n in enumerate(columns, 1)}
     return _latest_games(frame, names, remarks)
 
 
-def _is_margin(frame: Frame, column: int, remarks: Remarks) -> bool:
+def is_margin(frame: Frame, column: int, remarks: Remarks) -> bool:
     """Text, row numbers or stray notes, whatever the heading says."""
     heading, cells = frame.heading(column), [cell for _, cell in frame.entries(column)]
     place, has_scores = frame.grid.columns[column].place, any(map(is_number, cells))
     if column < frame.label_column:
         if kind_of(heading) is Kind.PLAYER and not has_scores:
             raise InputError(
-                f"{place.capitalize()} lists players beside some of the boxes. Name the player "
-                "on every line, or give each player a column of their own."
+                "{place} lists players beside some of the boxes. "
+                "Name the player on every line, or give each player a column of their own.",
+                place=capitalised(place),
             )
         return heading == "#" or not has_scores or _counts_the_rows(frame, column)
     if frame.is_prose(column):
         if heading and kind_of(heading) not in _ABOUT_BOXES:
-            remarks.warn(f"{quoted(heading)} ({place}) holds text, so it is not read as a player.")
+            remarks.warn(
+                said(
+                    "{heading} ({place}) holds text, so it is not read as a player.",
+                    heading=quoted(heading),
+                    place=place,
+                )
+            )
         return True
     is_note = not any(map(str.isalnum, heading)) or _SENTENCE.search(heading)
     if heading and not cells and is_note:
-        remarks.warn(f"{quoted(heading)} ({place}) has no scores, and is read as a note.")
+        remarks.warn(
+            said(
+                "{heading} ({place}) has no scores, and is read as a note.",
+                heading=quoted(heading),
+                place=place,
+            )
+        )
         return True
     return not heading and not has_scores and (frame.header is not None or bool(cells))
 
@@ -100,6 +118,10 @@ def _is_unused(frame: Frame, model: Model, column: int, columns: list[int]) -> b
     return True
 
 
+def unplayed_games(frame: Frame) -> list[int]:
+    return [n for n in frame.others if is_numbered_game(frame.heading(n)) and not frame.entries(n)]
+
+
 def _is_numbered_game(frame: Frame, column: int) -> bool:
     heading = frame.heading(column)
     return kind_of(heading) is Kind.GAME and any(map(str.isdigit, heading))
@@ -107,8 +129,10 @@ def _is_numbered_game(frame: Frame, column: int) -> bool:
 
 def _player_or_not(frame: Frame, column: int) -> InputError:
     return InputError(
-        f"{quoted(frame.heading(column))} ({frame.grid.columns[column].place}) could be a player "
-        "or a heading, and there are too few scores to tell. Rename it, or delete it."
+        "{heading} ({place}) could be a player or a heading, and there are too few scores to "
+        "tell. Rename it, or delete it.",
+        heading=quoted(frame.heading(column)),
+        place=frame.grid.columns[column].place,
     )
 
 
@@ -116,15 +140,22 @@ def _mention(frame: Frame, column: int, remarks: Remarks) -> None:
     """A column with numbers is listed later, among all those that were not used."""
     heading, place = frame.heading(column), frame.grid.columns[column].place
     if not frame.entries(column) and kind_of(heading) is not Kind.GAME:
-        remarks.note(f"{quoted(heading)} ({place}) has no scores, and is not read as a player.")
+        remarks.note(
+            said(
+                "{heading} ({place}) has no scores, and is not read as a player.",
+                heading=quoted(heading),
+                place=place,
+            )
+        )
 
 
 def _check_names(frame: Frame, columns: list[int]) -> None:
     nameless = [column for column in columns if not frame.heading(column)]
     if nameless and len(nameless) < len(columns):
         raise InputError(
-            f"{frame.grid.columns[nameless[0]].place.capitalize()} holds scores but has no name. "
-            "Name that player, or check for a stray separator."
+            "{place} holds scores but has no name. "
+            "Name that player, or check for a stray separator.",
+            place=capitalised(frame.grid.columns[nameless[0]].place),
         )
     rows = [frame.grid.rows[row].cells for row in frame.boxes]
     if len(nameless) > 1 and all(sum(bool(cells[n]) for n in nameless) < 2 for cells in rows):
@@ -138,12 +169,20 @@ def _latest_games(frame: Frame, names: dict[int, str], remarks: Remarks) -> dict
     """In a log of many games, a name comes again and again."""
     latest = {plain_name(name): column for column, name in names.items()}
     earlier = names.keys() - latest.values()
-    has_a_line_a_game = frame.grid.columns[0].place.startswith("row")
+    has_a_line_a_game = frame.grid.is_turned
     are_finished = all(len(frame.entries(column)) == len(frame.boxes) for column in earlier)
     if not earlier or not (has_a_line_a_game or are_finished):
         return names
     kept = sorted(latest.values())[-MAX_PLAYERS:]
-    places = ", ".join(f"{quoted(names[n])} from {frame.grid.columns[n].place}" for n in kept)
-    remarks.warn(f"This is a log of several games, so only the last lines are read: {places}.")
+    places = ", ".join(
+        said("{name} from {place}", name=quoted(names[n]), place=frame.grid.columns[n].place)
+        for n in kept
+    )
+    remarks.warn(
+        said(
+            "This is a log of several games, so only the last lines are read: {places}.",
+            places=places,
+        )
+    )
     remarks.accounted_for.update(names.keys() - kept)
     return {column: names[column] for column in kept}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from yacht_solver._errors import InputError
+from yacht_solver._language import said
 
 MAX_CELLS = 100_000  # The rows in use times the columns in use.
 MAX_TEXTS = 5_000  # Different cells that hold letters.
@@ -20,7 +21,10 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufe0e\ufe0f]")
 class TooBigError(InputError):
     def __init__(self, cause: str) -> None:
         super().__init__(
-            f"This sheet {cause}, which is past the limit. Save the scores on their own."
+            said(
+                "This sheet {cause}, which is past the limit. Save the scores on their own.",
+                cause=cause,
+            )
         )
 
 
@@ -36,9 +40,22 @@ class Grid(NamedTuple):
     rows: tuple[Line, ...]
     columns: tuple[Line, ...]
     caution: str = ""
+    is_turned: bool = False  # Its columns are the file's rows.
 
     def transposed(self) -> "Grid":
-        return Grid(self.name, self.columns, self.rows, self.caution)
+        return Grid(self.name, self.columns, self.rows, self.caution, not self.is_turned)
+
+    def without(self, cells: set[tuple[int, int]]) -> "Grid":
+        """With the cells at these rows and columns empty."""
+        table = [
+            tuple("" if (row, column) in cells else cell for column, cell in enumerate(line.cells))
+            for row, line in enumerate(self.rows)
+        ]
+        rows = tuple(Line(old.place, new) for old, new in zip(self.rows, table, strict=True))
+        by_column = zip(self.columns, zip(*table, strict=True), strict=True)
+        return self._replace(
+            rows=rows, columns=tuple(Line(old.place, new) for old, new in by_column)
+        )
 
 
 def grid_of(name: str, cells: Iterable[Cell]) -> Grid:
@@ -55,15 +72,21 @@ def grid_of(name: str, cells: Iterable[Cell]) -> Grid:
             rows.setdefault(row, {})[column] = texts[raw]
             columns.add(column)
             if len(rows) * len(columns) > MAX_CELLS:
-                raise TooBigError(f"has over {MAX_CELLS:,} cells")
+                raise TooBigError(said("has over {limit:,} cells", limit=MAX_CELLS))
             if worded > MAX_TEXTS:
-                raise TooBigError(f"has over {MAX_TEXTS:,} different texts")
+                raise TooBigError(said("has over {limit:,} different texts", limit=MAX_TEXTS))
             if row * column > MAX_SPAN:
-                raise TooBigError("has a cell very far from the rest")
+                raise TooBigError(said("has a cell very far from the rest"))
     in_order = sorted(columns)
     table = [tuple([row.get(column, "") for column in in_order]) for row in rows.values()]
     return Grid(
         name,
-        tuple(map(Line, [f"row {number}" for number in rows], table)),
-        tuple(map(Line, [f"column {number}" for number in in_order], zip(*table, strict=True))),
+        tuple(map(Line, [said("row {number}", number=number) for number in rows], table)),
+        tuple(
+            map(
+                Line,
+                [said("column {number}", number=number) for number in in_order],
+                zip(*table, strict=True),
+            )
+        ),
     )

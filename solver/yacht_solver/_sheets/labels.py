@@ -3,13 +3,15 @@
 import json
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cache
 
 from yacht_solver._rules import words
-from yacht_solver._rules.names import BoxNames, fold, game_names, names_yahtzee_bonus, spellings_in
+from yacht_solver._rules.columns import weight_written
+from yacht_solver._rules.names import fold, game_names, names_yahtzee_bonus, spellings_in
 from yacht_solver._rules.parts import Box
+from yacht_solver._rules.rules import Rules, model_of
 
 
 class Kind(Enum):
@@ -31,6 +33,7 @@ class Kind(Enum):
 
 
 Meaning = int | Kind | None  # A box's number, another kind of line, or unknown.
+Doubt = frozenset[int]  # The boxes that a label could be.
 
 SUMS = (Kind.BONUS, Kind.GRAND_TOTAL, Kind.TOTAL, Kind.RESULT, Kind.SECTION, Kind.POINTS)
 
@@ -42,10 +45,12 @@ _MOST_WORDS = 8
 class Labels:
     """Reads labels for one rule set, each just once. `given` has the user's own word on some."""
 
-    def __init__(
-        self, boxes: tuple[Box, ...], names: BoxNames, given: Mapping[str, str | None]
-    ) -> None:
-        self._boxes, self._names = boxes, names
+    def __init__(self, rules: Rules, given: Mapping[str, str | None]) -> None:
+        self._boxes, self._names = rules.boxes, (names := model_of(rules).names)
+        self._terms: set[int | None] = set()
+        if rule := rules.difference:
+            self._terms = {names.find(rule.plus), names.find(rule.minus)}
+            given = {"+": rule.plus, **dict.fromkeys("-–−", rule.minus), **given}
         self._given = {label: names.find(box) if box else Kind.NOTE for label, box in given.items()}
         self.meaning = cache(self._meaning)
         self.whole_name = cache(names.exactly)
@@ -59,6 +64,8 @@ class Labels:
         if (box := self.whole_name(label[:400])) is not None:
             return box
         parts = _words_of(label)
+        if self._terms and self._is_the_difference(label):
+            return Kind.TOTAL
         heads = ["".join(parts[:count]) for count in range(len(parts), 0, -1)]
         kinds = [_kinds().get(word) for word in parts]
         has_game_name = not game_names().isdisjoint(parts[:4])
@@ -83,6 +90,26 @@ class Labels:
                 return number
         return self._names.starting(label) if any(map(str.isalpha, label)) else None
 
+    def meanings(self, lines: Sequence[str]) -> list[Meaning | Doubt]:
+        """Of a sheet's own labels. One that could be two boxes is settled by the others."""
+        texts = [_ASIDES.sub(" ", label[:200]) for label in lines]
+        language = self._names.language_of(texts)
+        found: list[Meaning | Doubt] = list(map(self.loose_meaning, lines))
+        for row, (label, text) in enumerate(zip(lines, texts, strict=True)):
+            is_fixed = label in self._given or isinstance(found[row], Kind)
+            if not is_fixed and (boxes := self._names.meant_by(text, language)):
+                found[row] = min(boxes) if len(boxes) == 1 else frozenset(boxes)
+        for row, meaning in enumerate(found):
+            if isinstance(meaning, frozenset) and len(left := meaning - set(found)) == 1:
+                found[row] = min(left)
+        return found
+
+    def _is_the_difference(self, label: str) -> bool:
+        """By a word for it, or as in "(Max - Min) x 1s"."""
+        parts = list(map(fold, re.findall(r"\w+", label[:200])))
+        is_named = not set(parts).isdisjoint(map(fold, spellings_in(words.DIFFERENCE)))
+        return is_named or self._terms <= set(map(self._names.exactly, parts))
+
     @staticmethod
     def _is_count(word: str) -> bool:
         return len(word) == 1 or word in _counts()
@@ -94,6 +121,18 @@ def kind_of(label: str) -> Kind | None:
     if Kind.BONUS in kinds and {Kind.TOTAL, Kind.GRAND_TOTAL, Kind.RESULT} & set(kinds):
         return Kind.TOTAL  # As in "Total before bonus"; a total may also be the bonus alone.
     return next((kind for kind in list(Kind)[1:] if kind in kinds), None)
+
+
+def weight_in(heading: str) -> int | None:
+    """Of a column that is headed like "x2", "2×" or "Double"."""
+    return weight_written(heading[:40]) or _weights().get(fold(heading[:40]))
+
+
+def is_numbered_game(heading: str) -> bool:
+    """Such as "Game 2", "2. Spiel" or "Partie n° 2", with no name in it."""
+    parts = re.findall(r"\d+|[^\W\d_]{3,}", heading[:200])
+    kinds = [_kinds().get(fold(word)) for word in parts if not word.isdigit() and word != "ère"]
+    return any(map(str.isdigit, parts)) and Kind.GAME in kinds and None not in kinds
 
 
 def how_to_name(label: str, example: Box) -> str:
@@ -138,6 +177,16 @@ def _faces() -> dict[str, int]:
         fold(word) or word: face
         for line in lines
         for face, spellings in enumerate(line, 1)
+        for word in spellings.split("/")
+    }
+
+
+@cache
+def _weights() -> dict[str, int]:
+    return {
+        fold(word): weight
+        for line in words.WEIGHTS
+        for weight, spellings in enumerate(spellings_in([line]), 1)
         for word in spellings.split("/")
     }
 

@@ -4,11 +4,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from yacht_solver._errors import InputError, quoted
+from yacht_solver._language import capitalised, said
+from yacht_solver._messages import Name, all_of, one_of
 from yacht_solver._model.model import Model
 from yacht_solver._play.seating import plain_name, same_name
-from yacht_solver._sheets.cells import is_minus_zero, is_number, score_in
+from yacht_solver._sheets.cells import is_minus_zero, is_number, says_open, score_in
 from yacht_solver._sheets.grids import Grid, TooBigError
-from yacht_solver._sheets.labels import Kind, Labels, is_game_name, kind_of
+from yacht_solver._sheets.headings import column_row
+from yacht_solver._sheets.labels import (
+    Doubt,
+    Kind,
+    Labels,
+    Meaning,
+    is_game_name,
+    kind_of,
+    weight_in,
+)
 
 _MAX_LABELS = 500
 _SEARCHED = 40  # Boxes are named within this many rows or columns of the edge.
@@ -27,7 +38,9 @@ def labelled(grid: Grid, labels: Labels, loosely: bool) -> Iterator[Labelled]:
     """Each line that names any boxes."""
     meaning = labels.loose_meaning if loosely else labels.meaning
     if loosely and max(len(grid.rows), len(grid.columns)) > _MAX_LABELS:
-        raise TooBigError(f"has over {_MAX_LABELS} lines without one of boxes near its edge")
+        raise TooBigError(
+            said("has over {limit:,} lines without one of boxes near its edge", limit=_MAX_LABELS)
+        )
     for turned in (grid, grid.transposed()):
         if len(turned.columns) > 1 and len(turned.rows) <= _MAX_LABELS:
             for number, column in enumerate(turned.columns[: 2 if loosely else _SEARCHED]):
@@ -39,17 +52,28 @@ def labelled(grid: Grid, labels: Labels, loosely: bool) -> Iterator[Labelled]:
 
 
 class Frame:
-    """What each row of a sheet is. `boxes` maps rows to boxes, and `header` names the players."""
+    """What each row of a sheet is. `boxes` maps rows to boxes, and `header` names the players.
+
+    Where a card has several columns, `column_row` names those.
+    """
 
     def __init__(self, sheet: Labelled, labels: Labels, model: Model) -> None:
         self.grid, self.label_column = sheet.grid, sheet.labels
         self.labels = sheet.grid.columns[sheet.labels].cells
-        self.meanings = [labels.loose_meaning(label) for label in self.labels]
         self.others = [n for n in range(len(sheet.grid.columns)) if n != sheet.labels]
+        self.meanings = self._settled(labels.meanings(self.labels), model)
         named = {row: box for row, box in enumerate(self.meanings) if isinstance(box, int)}
         # "Kniffel" above the other boxes may be a title, or the corner of the header.
-        first = min((n for n in named if not is_game_name(self.labels[n])), default=max(named))
+        first = min(
+            (n for n in named if not is_game_name(self.labels[n])), default=max(named, default=0)
+        )
         self.boxes = {row: box for row, box in named.items() if row >= first}
+        marked = {(row, n) for row in self.boxes for n in self.others}
+        if marked := {(row, n) for row, n in marked if says_open(self.grid.rows[row].cells[n])}:
+            self.grid = self.grid.without(marked)
+        self.column_row = column_row(self.grid, self.others, first, model)
+        if not model.columns[1:]:
+            self._refuse_weighted_columns()
         self._refuse_boxes_side_by_side(labels)
         self._refuse_two_kinds_of_zero()
         self.header = self._find_header(first)
@@ -57,7 +81,7 @@ class Frame:
         for row, box in named.items():
             below_header = self.header is None or row > self.header
             pays = any(score_in(cell) in model.amounts[box][1:] for cell in self.cells_of(row))
-            if row < first and row != self.header and (below_header or pays):
+            if row < first and row not in (self.header, self.column_row) and (below_header or pays):
                 self.boxes[row] = box
         self.boxes = dict(sorted(self.boxes.items()))
 
@@ -89,10 +113,44 @@ class Frame:
                 is_another = cell and not is_number(cell) and not same_name(cell, names[column])
                 if is_name and is_another:
                     raise InputError(
-                        f"{self.grid.rows[row].place.capitalize()} is a second header, with "
-                        f"{quoted(cell)} under {quoted(names[column])}. Keep the names in one "
-                        "order throughout."
+                        "{place} is a second header, with {cell} under {name}. "
+                        "Keep the names in one order throughout.",
+                        place=capitalised(self.grid.rows[row].place),
+                        cell=quoted(cell),
+                        name=quoted(names[column]),
                     )
+
+    def _settled(self, meanings: list[Meaning | Doubt], model: Model) -> list[Meaning]:
+        """Where the other labels leave a doubt, the scores may not."""
+        settled: list[Meaning] = []
+        for row, meaning in enumerate(meanings):
+            if not isinstance(meaning, frozenset):
+                settled.append(meaning)
+                continue
+            scores = {score_in(cell) for cell in self.cells_of(row)} - {None}
+            boxes = [box for box in sorted(meaning) if scores <= set(model.amounts[box])]
+            if scores and len(boxes) != 1:
+                raise InputError(
+                    "{place}: {label} could be {boxes}. Write the name out.",
+                    labels=[self.labels[row]],
+                    place=self.grid.rows[row].place,
+                    label=quoted(self.labels[row]),
+                    boxes=one_of(Name(model.boxes[box].name) for box in sorted(meaning)),
+                )
+            settled.append(boxes[0] if scores else None)
+        return settled
+
+    def _refuse_weighted_columns(self) -> None:
+        for row in range(len(self.labels)):
+            cells = [] if row in self.boxes else self.cells_of(row)
+            if len(weighted := {weight_in(cell): cell for cell in cells if weight_in(cell)}) > 1:
+                error = InputError(
+                    "The columns {headings} have weights, so they are one player's card in a game "
+                    "of several columns, and not players. Choose such rules, like triple-yahtzee.",
+                    headings=all_of(map(quoted, weighted.values())),
+                )
+                error.presets = ("triple-yahtzee",)
+                raise error
 
     def _refuse_boxes_side_by_side(self, labels: Labels) -> None:
         here = set(self.meanings)
@@ -101,8 +159,9 @@ class Frame:
             boxes = {labels.whole_name(cell[:400]) for _, cell in entries if len(cell) > 3}
             if len(boxes - here - {None}) > 1:
                 raise InputError(
-                    f"{self.grid.columns[column].place.capitalize()} names more boxes, so two "
-                    "sections stand side by side. Put one below the other."
+                    "{place} names more boxes, so two sections stand side by side. "
+                    "Put one below the other.",
+                    place=capitalised(self.grid.columns[column].place),
                 )
 
     def _refuse_two_kinds_of_zero(self) -> None:
@@ -138,13 +197,15 @@ class Frame:
 
         below = [n for n, kind in enumerate(self.meanings) if kind in (Kind.PLAYER, Kind.BOX)]
         rows = {*range(max(first_box - _SEARCHED, 0), first_box), *below[:_SEARCHED]}
-        ranks = {row: rank(row) for row in sorted(rows)}
+        ranks = {row: rank(row) for row in sorted(rows) if row != self.column_row}
         best = [row for row, each in ranks.items() if each and each == max(ranks.values())]
         if len({tuple(map(plain_name, self.cells_of(row))) for row in best}) > 1:
             first, second = (self.grid.rows[row].place for row in (best[0], best[-1]))
             raise InputError(
-                f"Both {first} and {second} could be the header. "
-                'Write "Player" at the start of the one that has the names.'
+                "Both {first} and {second} could be the header. "
+                'Write "Player" at the start of the one that has the names.',
+                first=first,
+                second=second,
             )
         return best[0] if best else None
 

@@ -3,22 +3,31 @@
 import re
 
 from yacht_solver._errors import InputError
+from yacht_solver._language import said, to_say
 
-_TYPE_IT = "Type the scores into a spreadsheet, or into the app"
-_EXPORT = "Export or save the scores as CSV"
+_TYPE_IT = to_say("Type the scores into a spreadsheet, or into the app")
+_EXPORT = to_say("Export or save the scores as CSV")
 
 _KINDS = [
-    (rb"%PDF", "a PDF document", _TYPE_IT),
-    (rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyp(hei|avif|mif)", "a picture", _TYPE_IT),
-    (rb"SQLite format 3", "a database", _EXPORT),
-    (rb"\x1f\x8b", "a compressed file, such as Gnumeric's own", _EXPORT),
-    (rb"\{\\rtf", "a word processor's document", "Save it as plain text"),
+    (rb"%PDF", to_say("a PDF document"), _TYPE_IT),
+    (
+        rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyp(hei|avif|mif)",
+        to_say("a picture"),
+        _TYPE_IT,
+    ),
+    (rb"SQLite format 3", to_say("a database"), _EXPORT),
+    (rb"\x1f\x8b", to_say("a compressed file, such as Gnumeric's own"), _EXPORT),
+    (rb"\{\\rtf", to_say("a word processor's document"), to_say("Save it as plain text")),
     (rb'\s*(\[\s*)*\{\s*["}]|\s*\[\s*\[', "JSON", _EXPORT),
-    (rb"\s*<(!doctype|html|table|head|body|div|meta)\b", "a web page (HTML)", _EXPORT),
+    (rb"\s*<(!doctype|html|table|head|body|div|meta)\b", to_say("a web page (HTML)"), _EXPORT),
     (rb"\s*<\?xml", "XML", _EXPORT),
-    (rb"(#[^\n]*+|\s)*+(extends|format) *= *[\"1]", "a rule file", "Give it as the rules instead"),
+    (
+        rb"(#[^\n]*+|\s)*+(extends|format) *= *[\"1]",
+        to_say("a rule file"),
+        to_say("Give it as the rules instead"),
+    ),
 ]
-_IN_ARCHIVES = {"word/": "a Word document", "Index/": "an Apple Numbers file"}
+_IN_ARCHIVES = {"word/": to_say("a Word document"), "Index/": to_say("an Apple Numbers file")}
 
 
 def refuse_other_files(start: bytes) -> None:
@@ -34,8 +43,12 @@ def refuse_other_archives(members: list[str]) -> None:
             for folder, kind in _IN_ARCHIVES.items()
             if any(m.startswith(folder) for m in members)
         )
-        raise _no_sheet(next(kinds, "a zip archive"), _EXPORT)
+        raise _no_sheet(next(kinds, to_say("a zip archive")), _EXPORT)
 
 
 def _no_sheet(kind: str, remedy: str) -> InputError:
-    return InputError(f"This looks like {kind}, not a score sheet or a game record. {remedy}.")
+    return InputError(
+        "This looks like {kind}, not a score sheet or a game record. {remedy}.",
+        kind=said(kind),
+        remedy=said(remedy),
+    )

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._language import capitalised, said
 from yacht_solver._play.seating import plain_name
 from yacht_solver._sheets.cells import is_number, score_in
 from yacht_solver._sheets.grids import Grid, Line
@@ -29,8 +30,11 @@ def pivoted(grid: Grid, labels: Labels) -> Grid:
         who = spellings.setdefault(plain_name(own), own)
         if who in cells[label]:
             raise InputError(
-                f"{row.place.capitalize()} gives {quoted(label)} for {quoted(who)} a second time. "
-                'Keep one, or number the games in a column headed "Game".'
+                "{place} gives {label} for {who} a second time. "
+                'Keep one, or number the games in a column headed "Game".',
+                place=capitalised(row.place),
+                label=quoted(label),
+                who=quoted(who),
             )
         cells[label][who] = row.cells[score]
     names = list(spellings.values())
@@ -39,12 +43,17 @@ def pivoted(grid: Grid, labels: Labels) -> Grid:
         *((label, *(by.get(n, "") for n in names)) for label, by in cells.items()),
     ]
     caution = (
-        f"This table has several games, so only {quoted(name)} is read." if len(games) > 1 else ""
+        said("This table has several games, so only {game} is read.", game=quoted(name))
+        if len(games) > 1
+        else ""
     )
     return Grid(
         grid.name,
-        tuple(Line(f"the line for {quoted(line[0])}", line) for line in lines),
-        tuple(Line(f"the lines of {quoted(each[0])}", each) for each in zip(*lines, strict=True)),
+        tuple(Line(said("the line for {label}", label=quoted(line[0])), line) for line in lines),
+        tuple(
+            Line(said("the lines of {name}", name=quoted(each[0])), each)
+            for each in zip(*lines, strict=True)
+        ),
         caution,
     )
 
@@ -87,7 +96,7 @@ class _LongTable:
             and len({(row.cells[self.label], row.cells[n]) for row in self.boxes}) > label_count
         ]
         found = [n for n in headed if n in texts] or headed or varied
-        return self._only(found, "the players", '"Player"') if found else None
+        return self._only(found, said("the players"), said("Player")) if found else None
 
     def score_column(self, player: int) -> int:
         numbers = [
@@ -98,7 +107,7 @@ class _LongTable:
         ]
         named = [n for n in numbers if self._kind(n) is Kind.POINTS]
         unnamed = [n for n in numbers if self._kind(n) in (None, Kind.RESULT)]
-        return self._only(named or unnamed or numbers, "the scores", '"Score"')
+        return self._only(named or unnamed or numbers, said("the scores"), said("Score"))
 
     def games(self, player: int) -> dict[str, list[Line]]:
         """By the column that makes the fewest games with no box twice. "Round" may count turns."""
@@ -126,10 +135,14 @@ class _LongTable:
         if len(columns) == 1:
             return columns[0]
         places = [self._grid.columns[n].place for n in columns]
-        doubt = f"{what} could be in {listed(places, 'or')}" if places else f"no column has {what}"
+        doubt = said("no column has {what}", what=what)
+        if places:
+            doubt = said("{what} could be in {places}", what=what, places=listed(places, "or"))
         raise InputError(
-            f"This table has a line for each player and box, but {doubt}. "
-            f"Head just one column {heading}."
+            "This table has a line for each player and box, but {doubt}. "
+            "Head just one column {heading}.",
+            doubt=doubt,
+            heading=f'"{heading}"',
         )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from yacht_solver._errors import InputError, listed, quoted
+from yacht_solver._language import ENGLISH, Language, plural, said, to_say
+from yacht_solver._messages import Message
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import check_count
 from yacht_solver._reporter import Reporter
@@ -13,29 +15,34 @@ from yacht_solver._rules.rules import Rules, boxes_of, model_of
 from yacht_solver._sheets import splitting
 from yacht_solver._sheets.cards import CardReader
 from yacht_solver._sheets.cells import is_number
-from yacht_solver._sheets.columns import find_players
-from yacht_solver._sheets.grids import Grid
+from yacht_solver._sheets.columns import find_players, scoring_columns, unplayed_games
+from yacht_solver._sheets.grids import Grid, TooBigError
 from yacht_solver._sheets.labels import Labels, how_to_name
 from yacht_solver._sheets.lines import Frame, Labelled, labelled
 from yacht_solver._sheets.other_files import refuse_other_files
+from yacht_solver._sheets.pads import MAX_GAMES, game_in_hand, owner_of
 from yacht_solver._sheets.pivot import pivoted
 from yacht_solver._sheets.remarks import Remarks
+from yacht_solver._sheets.spread import Spread, spreads_in
 
 Cards = list[tuple[str, Scorecard]]
 
 _MOST_READINGS = 4
 
 
-class _Reading(NamedTuple):
-    cards: Cards
+class Reading(NamedTuple):
+    """Each game's cards, by its heading on a pad of several, and else under ""."""
+
+    games: dict[str, Cards]
+    in_hand: str
     remarks: Remarks
 
 
 def read_sheet(
     content: str | bytes, rules: Rules, reporter: Reporter, given: Mapping[str, str | None]
-) -> Cards:
+) -> Reading:
     """`content` is the text of a file, or the bytes of a workbook. `given` maps labels to boxes."""
-    labels = Labels(rules.boxes, model_of(rules).names, given)
+    labels = Labels(rules, given)
     if isinstance(content, str):
         refuse_other_files(content[:2000].encode(errors="replace"))
         grids: Iterable[Grid] = _text_grids(content)
@@ -53,20 +60,22 @@ def read_sheet(
         try:
             readings.append(_read(layout, labels, rules))
         except InputError as error:
-            errors.append(
-                InputError(f"{error}{_better_preset(layout, labels, rules)}", labels=error.labels)
-            )
+            errors.append(_with_presets(error, _better_presets(layout, labels, rules)))
     if not readings:
         raise errors[0]
     first, *others = readings
-    if other := next((each for each in others if each.cards != first.cards), None):
-        players = [listed(quoted(name) for name, _ in each.cards) for each in (first, other)]
+    if other := next((each for each in others if each.games != first.games), None):
+        players = [
+            listed(quoted(name) for name, _ in each.games[each.in_hand]) for each in (first, other)
+        ]
         raise InputError(
-            f"This sheet can be read in two ways: for {players[0]}, or differently for "
-            f"{players[1]}. Save it as CSV, with every box down the side and the names on top."
+            "This sheet can be read in two ways: for {first}, or differently for {second}. "
+            "Save it as CSV, with every box down the side and the names on top.",
+            first=players[0],
+            second=players[1],
         )
     first.remarks.tell(reporter)
-    return first.cards
+    return first
 
 
 def _text_grids(text: str) -> Iterator[Grid]:
@@ -82,13 +91,21 @@ def _names_no_box(content: str | bytes, grids: Iterable[Grid], rules: Rules) -> 
     limit = isinstance(content, str) and splitting.too_long_to_align(content)
     if len(unknown) > 1:
         remedy = f"Its first label is {quoted(unknown[0])}. {how_to_name(unknown[0], first_box)}"
+        remedy += f" The same goes for {listed(map(quoted, unknown[1:30]))}."
     elif limit:
-        remedy = f"The limit for text in aligned columns is {limit}. Save the scores on their own."
+        remedy = said(
+            "The limit for text in aligned columns is {limit}. Save the scores on their own.",
+            limit=limit,
+        )
     else:
-        remedy = f"Put boxes such as {first_box.label} down the side, and the players on top."
+        remedy = said(
+            "Put boxes such as {box} down the side, and the players on top.",
+            box=first_box.local_label,
+        )
     return InputError(
-        f"This is neither a game record nor a score sheet that names boxes of {rules.title}. "
-        f"{remedy}",
+        "This is neither a game record nor a score sheet that names boxes of {title}. {remedy}",
+        title=rules.local_title,
+        remedy=remedy,
         labels=unknown if len(unknown) > 1 else (),
     )
 
@@ -157,41 +174,103 @@ def _workbook_layouts(grids: Iterable[Grid], labels: Labels, reporter: Reporter)
     )
     if others:
         reporter.warn(
-            f"Several sheets hold scores; this is from the first, {quoted(first[0].grid.name)}. "
-            "To use another, move it to the front."
+            said(
+                "Several sheets hold scores; this is from the first, {name}. "
+                "To use another, move it to the front.",
+                name=quoted(first[0].grid.name),
+            )
         )
     return first
 
 
-def _read(layout: Labelled, labels: Labels, rules: Rules) -> _Reading:
+def _read(layout: Labelled, labels: Labels, rules: Rules) -> Reading:
     frame, remarks = Frame(layout, labels, model_of(rules)), Remarks()
     if layout.grid.caution:
         remarks.warn(layout.grid.caution)
-    names = find_players(frame, model_of(rules), remarks)
-    check_count(len(names))
-    frame.check_repeated_headers(names)
-    cards = CardReader(frame, names, rules, remarks).cards()
-    if missing := [box.name for n, box in enumerate(rules.boxes) if n not in frame.boxes.values()]:
+    if rules.columns[1:]:
+        spreads = spreads_in(frame, model_of(rules), remarks)
+        check_count(len(spreads))
+        games, in_hand = {"": CardReader(frame, spreads, rules, remarks).cards()}, ""
+    else:
+        games, in_hand = _games_in(frame, rules, remarks)
+    if missing := [box for n, box in enumerate(rules.boxes) if n not in frame.boxes.values()]:
         # A list of a few boxes plainly means to leave the rest open.
         tell = remarks.warn if 3 * len(missing) <= len(rules.boxes) else remarks.note
-        tell(
-            f"The sheet has no line for {listed(missing)}, so "
-            f"{'that box counts' if len(missing) == 1 else 'those boxes count'} as open."
-            f"{_better_preset(layout, labels, rules)}"
+        lack = plural(
+            "The sheet has no line for {boxes}, so that box counts as open.",
+            "The sheet has no line for {boxes}, so those boxes count as open.",
+            len(missing),
+            boxes=listed(
+                box.name if Language.now() is ENGLISH else box.local_label for box in missing
+            ),
         )
-    return _Reading(cards, remarks)
+        tell(lack + _fits(_better_presets(layout, labels, rules)))
+    return Reading(games, in_hand, remarks)
 
 
-def _better_preset(layout: Labelled, labels: Labels, rules: Rules) -> str:
-    """A sentence naming the presets that have just this sheet's boxes, if these rules don't."""
+def _games_in(frame: Frame, rules: Rules, remarks: Remarks) -> tuple[dict[str, Cards], str]:
+    """Where each column is a whole card. With the game in hand."""
+
+    def cards_of(names: dict[int, str]) -> Cards:
+        spreads = [Spread(name, {column: 0}) for column, name in names.items()]
+        return CardReader(frame, spreads, rules, remarks).cards()
+
+    columns = scoring_columns(frame, model_of(rules), remarks)
+    if (owner := owner_of(frame, columns)) is None:
+        names = find_players(frame, columns, remarks)
+        check_count(len(names))
+        frame.check_repeated_headers(names)
+        return {"": cards_of(names)}, ""
+    cards = dict(cards_of(_games_by_column(frame, columns)))
+    in_hand = game_in_hand(cards, remarks)
+    if len(cards) > 1:
+        remarks.note(
+            said(
+                "Each column is a game of {player}. The one in hand is {game}.",
+                player=quoted(owner),
+                game=quoted(in_hand),
+            )
+        )
+    return {heading: [(owner, card)] for heading, card in cards.items()}, in_hand
+
+
+def _games_by_column(frame: Frame, columns: list[int]) -> dict[int, str]:
+    columns = sorted({*columns, *unplayed_games(frame)})
+    if len(columns) > MAX_GAMES:
+        raise TooBigError(said("has over {limit:,} games", limit=MAX_GAMES))
+    headings = {column: frame.heading(column) for column in columns}
+    are_distinct = len(set(headings.values())) == len(columns)
+    return headings if are_distinct else {n: f"Game {k}" for k, n in enumerate(columns, 1)}
+
+
+def _with_presets(error: InputError, presets: list[str]) -> InputError:
+    """If the sheet is of another game, that matters more than whatever that led to."""
+    if presets:
+        words = to_say("This seems to be a sheet of another game.{fits} Under these rules, {fault}")
+        error = error.reworded(Message(words, fits=_fits(presets), fault=error.message))
+        error.presets = tuple(presets)
+    return error
+
+
+def _fits(presets: list[str]) -> str:
+    if not presets:
+        return ""
+    return " " + said("Its boxes are those of the rules {presets}.", presets=listed(presets, "or"))
+
+
+def _better_presets(layout: Labelled, labels: Labels, rules: Rules) -> list[str]:
+    """The presets that have just this sheet's boxes, if these rules don't."""
     texts = set(layout.grid.columns[layout.labels].cells)
     named = [t for t in texts if labels.whole_name(t[:400]) is not None or names_some_box(t[:400])]
     found = {labels.whole_name(text) for text in named}
     if len(named) < 10 or found == set(range(len(rules.boxes))):
-        return ""
-    fitting = []
+        return []
+    fitting = {}
     for preset in rule_files.preset_names():
-        boxes = boxes_of(rule_files.read(rule_files.find(preset)))
+        boxes = boxes_of(settings := rule_files.read(rule_files.find(preset)))
         if set(map(BoxNames(boxes).exactly, named)) == set(range(len(boxes))):
-            fitting.append(preset)
-    return f" Its boxes are those of the rules {listed(fitting, 'or')}." if fitting else ""
+            fitting[preset] = "columns" in settings
+    alike = [
+        name for name, has_columns in fitting.items() if has_columns == bool(rules.columns[1:])
+    ]
+    return alike or list(fitting)

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 from yacht_solver._errors import InputError
+from yacht_solver._language import said
 from yacht_solver._play.entries import MINUS_SIGNS
 from yacht_solver._sheets.grids import DOTS, Grid, TooBigError, grid_of
 
@@ -31,7 +32,7 @@ def separated_grids(text: str) -> Iterator[Grid | InputError]:
     if text.count("\n") > MAX_LINES:
         text = text.rstrip("\n\t;, ")
         if text.count("\n") > MAX_LINES:
-            raise TooBigError(f"has over {MAX_LINES:,} lines")
+            raise TooBigError(said("has over {limit:,} lines", limit=MAX_LINES))
     text = _without_rulers(text).replace("│", "|")
     separators = [separator for separator in _SEPARATORS if separator in text]
     if declared := re.match(r'\s*"?sep=(.)"?[\t;,]*(?=\n)', text, re.IGNORECASE):
@@ -48,7 +49,9 @@ def separated_grids(text: str) -> Iterator[Grid | InputError]:
         except InputError as error:
             yield error
         except (csv.Error, ValueError) as error:
-            yield InputError(f"This can't be read as CSV: {error}. Check its quote marks.")
+            yield InputError(
+                "This can't be read as CSV: {error}. Check its quote marks.", error=error
+            )
 
 
 def has_ragged_tabs(text: str) -> bool:
@@ -59,7 +62,9 @@ def has_ragged_tabs(text: str) -> bool:
 def too_long_to_align(text: str) -> str | None:
     """The limit that the text is past, in words, if any."""
     if len(text) > _MAX_SPACED or max(map(len, text.split("\n"))) > _MAX_SPACED_LINE:
-        return f"{_MAX_SPACED:,} characters, in lines of up to {_MAX_SPACED_LINE}"
+        return said(
+            "{all:,} characters, in lines of up to {each}", all=_MAX_SPACED, each=_MAX_SPACED_LINE
+        )
     return None
 
 
@@ -131,10 +136,11 @@ def _by_order(lines: list[list[_Span]]) -> list[list[str]]:
     """A label and its scores. Nothing, unless it is plain whose each score is."""
     indents = [line[0][0] for line in lines if line]
     label_room = min(indents, default=0) + 3
-    table = [
-        [""] * bool(line and line[0][0] > label_room) + [text for *_, text in line]
-        for line in lines
-    ]
+    table = []
+    for line in lines:
+        cells = [text for *_, text in line]
+        has_no_label = line and line[0][0] > label_room
+        table.append(["", *cells] if has_no_label else cells)
     return table if len({len(row) for row in table if len(row) > 1}) == 1 else []
 
 

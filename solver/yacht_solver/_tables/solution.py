@@ -1,4 +1,21 @@
-"""`Solution`: the tables of one rule set, wherever they live."""
+"""`Solution`: the tables of one rule set, wherever they live.
+
+A table's file is `KIND-FINGERPRINT.v1.safetensors`, and its metadata has `format`, `key` and the
+name of the `rules` that built it. `_model/states.py` numbers the states, and `_model/layers.py`
+says where each lies.
+
+    values    values   float64, states    points to come; NaN where the order rules a state out
+    bonus     values   float32, states    the chance that the bonus is yet to be won; 0 if settled
+    targets   windows  int32, states × 3  start, first and length, as `_engine/curves.py` draws
+              chances  uint16             out of 65,535
+    duel      layer-N  int32, states × 3  each state with N boxes open, and its least and most score
+              strips   int64, 1           how many there are, in `duel-FINGERPRINT.v1.strips/`
+    guideN    json     uint8              `Found`, in `_guide/lists.py`
+    casualN   json     uint8              the carelessness that loses N, and the most it can lose
+
+A strip has `windows` and `chances`, for the mover's share by how far behind they are.
+`_duel/course.py` says how they are cut. `learned.py` has the arrays of a learned value.
+"""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -8,22 +25,30 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 import numpy as np
 
+from yacht_solver import _engine
 from yacht_solver._engine import cost
 from yacht_solver._engine.curves import StoredCurves
 from yacht_solver._engine.engine import Engine
-from yacht_solver._engine.targets import solve_targets
 from yacht_solver._engine.values import Values, places_from, solve_values
+from yacht_solver._errors import InputError
 from yacht_solver._files import FilePath, file_path
-from yacht_solver._reporter import Reporter
+from yacht_solver._reporter import Job, Reporter
 from yacht_solver._rules.parts import MAX_STATES
 from yacht_solver._rules.rules import Rules, model_of
 from yacht_tables import Arrays, Store, Table, cache_folder
 
 if TYPE_CHECKING:
+    import yacht_solver._engine.bonus
+    import yacht_solver._engine.targets  # noqa: F401
+    from yacht_solver._duel.crowds import Crowds
     from yacht_solver._duel.endgames import Duels
+    from yacht_solver._duel.whole import WholeDuel
+    from yacht_solver._tables.learned import Learning
 
 Finding = TypeVar("Finding")
 
+# Seconds of one core. Nobody asks for the chance of the bonus by name, so it is not worth more.
+_MOST_FOR_A_BONUS_TABLE, _MOST_FOR_A_BONUS_PART = 20, 2
 _PARTS_KEPT = 8
 _PART_BYTES_KEPT = 25_000_000  # A larger part is kept only until the next.
 
@@ -49,6 +74,7 @@ class Solution:
         # replaced whole, so threads are safe.
         self._value_parts: tuple[Values, ...] = ()
         self._target_parts: tuple[StoredCurves, ...] = ()
+        self._bonus_parts: tuple[Values, ...] = ()
         self._spent_on_parts = 0.0
         self._findings: dict[str, Any] = {}
 
@@ -63,6 +89,8 @@ class Solution:
 
     @property
     def path(self) -> Path | None:
+        if not self.goes_by_table:
+            return self.learning.value().about.path
         return self.whole_values().table.path if self._values or not self.is_huge else None
 
     @property
@@ -77,6 +105,34 @@ class Solution:
 
         whole = WholeDuel(self.engine, self.store, self.rules.name) if self.store else None
         return Duels(self.engine, whole)
+
+    @cached_property
+    def crowds(self) -> "Crowds":
+        from yacht_solver._duel.crowds import Crowds
+
+        return Crowds(self.engine)
+
+    @cached_property
+    def learning(self) -> "Learning":
+        from yacht_solver._tables.learned import Learning
+
+        return Learning(self.engine, self.store, self.rules.name)
+
+    @cached_property
+    def goes_by_table(self) -> bool:
+        """If not, by the learned value. Where a table is too big for this device, one may do."""
+        if not self.model.has_table:
+            return False
+        fits = 8 * self.model.space.size <= self.engine.reporter.largest_table
+        return fits or not self.learning.is_at_hand
+
+    def whole_duel(self) -> "WholeDuel":
+        """Refused if there is no room for it."""
+        self.model.check_only_gains()
+        if (whole := self.duels.whole) is None:
+            raise InputError("A solver from solve() stores nothing. Get one from Solver.load.")
+        whole.check_room()
+        return whole
 
     def whole_values(self, verify: bool = False, force: bool = False) -> Values:
         if self._values is None or verify or force:
@@ -111,12 +167,39 @@ class Solution:
         self._value_parts, self._spent_on_parts = (part, *older[: _PARTS_KEPT - 1]), spent
         return part
 
+    def bonus_for(self, state: int) -> Values | None:
+        """The chances of still winning the upper bonus, unless they would take a long solve."""
+        if known := next((each for each in self._bonus_parts if each.places.holds(state)), None):
+            return known
+        start = self.model.space.start
+        if not self._is_stored("bonus"):
+            part, whole = (cost.bonus_job(self.model, each) for each in (state, start))
+            is_small = cost.wait_for(part) < cost.NUMBA_START / 4
+            if (
+                is_small
+                or not self.has_whole_values
+                or self._is_over(whole, _MOST_FOR_A_BONUS_TABLE)
+            ):
+                start = state
+                if self._is_over(part, _MOST_FOR_A_BONUS_PART):
+                    return None
+            self.engine.expect(part if start == state else whole)
+
+        def build() -> Arrays:
+            return _engine.bonus.solve_bonus(self.engine, self.values_for(start), start)
+
+        is_whole = start == self.model.space.start
+        table = self._obtain("bonus", build, False, False) if is_whole else Table(build())
+        found = Values(table, places_from(self.model, start))
+        self._bonus_parts = (found, *self._bonus_parts[: _PARTS_KEPT - 1])
+        return found
+
     def whole_targets(self, verify: bool = False, force: bool = False) -> StoredCurves:
         if not (self._targets or self._is_stored("targets")):
             self.engine.expect(cost.targets_job(self.model, [self.model.space.start]))
         if verify or force:
             self._targets = None  # Windows can't replace a file while it is mapped.
-        build = partial(solve_targets, self.engine, [self.model.space.start], whole=True)
+        build = partial(self._solved_targets, [self.model.space.start], whole=True)
         targets = self._targets or StoredCurves(
             self._obtain("targets", build, verify, force), whole=True
         )
@@ -132,7 +215,7 @@ class Solution:
         if self._is_stored("targets") or self._needs_most_targets(states):
             return self.whole_targets()
         self.engine.expect(cost.targets_job(self.model, states))
-        part = StoredCurves(Table(solve_targets(self.engine, states, whole=False)), whole=False)
+        part = StoredCurves(Table(self._solved_targets(states, whole=False)), whole=False)
         older = [each for each in self._target_parts if each.arrays()[1].nbytes < _PART_BYTES_KEPT]
         self._target_parts = (part, *older[: _PARTS_KEPT - 1])
         return part
@@ -161,8 +244,14 @@ class Solution:
         found: Finding = self._findings[name]
         return found
 
+    def _is_over(self, job: Job, seconds: float) -> bool:
+        return job.seconds > seconds or self.engine.seconds_for(job) > seconds
+
     def _is_stored(self, kind: str) -> bool:
         return self.store is not None and self.store.has(table_key(kind, self.rules))
+
+    def _solved_targets(self, states: list[int], whole: bool) -> Arrays:
+        return _engine.targets.solve_targets(self.engine, states, whole)
 
     def _needs_most_targets(self, states: list[int]) -> bool:
         needed, whole = (

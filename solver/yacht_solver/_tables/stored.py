@@ -16,9 +16,9 @@ from yacht_tables import DamagedTableError, Store
 
 
 class StoredTable(Struct, frozen=True):
-    """A table on disk. `kind` is "values", "targets" or "duel"; `rules` built it.
+    """A table on disk. `kind` is "values", "bonus", "targets" or "duel"; `rules` built it.
 
-    A guide and a tuned robot are kept in the same way, as kinds like "guide40" and "casual25".
+    A guide, a tuned robot and a learned value are kinds like "guide40", "casual25" and "learned1".
     A duel table is many files, which count as one. It isn't `whole` until the last is solved.
 
     >>> solver = Solver.load("yahtzee")
@@ -45,7 +45,7 @@ class StoredTable(Struct, frozen=True):
         begun = {each.with_suffix(".safetensors") for each in store.folder.glob("duel-*.strips")}
         for path in sorted({*store.paths(), *begun}):
             kind, _, fingerprint = path.name.partition(".")[0].partition("-")
-            if not re.fullmatch(r"values|targets|duel|(guide|casual)\d+", kind):
+            if not re.fullmatch(r"values|bonus|targets|duel|(guide|casual|learned)\d+", kind):
                 continue
             rules, size, files = None, 0, _files(path)
             with suppress(OSError, DamagedTableError, IndexError):

@@ -16,7 +16,7 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from yacht_solver import InputError, Job, Reporter, Rules, Solver, StoredTable, solve
+from yacht_solver import InputError, Job, Language, Reporter, Rules, Solver, StoredTable, solve
 from yacht_web import assets
 from yacht_web.offline.phone import MAX_SIZE, Phone
 from yacht_web.offline.runtime import PYODIDE, fetch_runtime, program, run
@@ -25,7 +25,7 @@ from yacht_web.site import rules_text
 _HERE = Path(__file__).parent
 _LIST = "yacht-files.json"  # What the export wrote, which also marks a folder as one.
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
-_NOT_FOR_PHONES = ("__pycache__", "kernels", "scripts", "bundle.*", "wheels.txt")
+_NOT_FOR_PHONES = ("__pycache__", "kernels", "scripts", "bundle.*", "wheels.txt", "*.po")
 _HEAD = """\
   <meta http-equiv="content-security-policy" content="default-src 'self'; base-uri 'none'">
   <link rel="manifest" href="./manifest.json">
@@ -48,7 +48,7 @@ def export_app(folder: Path, rules: Rules, force: bool, reporter: Reporter) -> i
         for each in _RUNTIME:
             shutil.copy(scratch / "package" / each, site / "runtime")
         run([node, str(_HERE / "bundle.mjs")], scratch, "Check that Node.js is 20 or later")
-        (site / "index.html").write_text(_first_screen(rules), encoding="utf-8")
+        _write_first_screens(site, rules)
         (site / "manifest.json").write_text(json.dumps(_manifest()))
         (site / "licences.txt").write_text(_licences(wheels), encoding="utf-8")
         names = _seal(site)
@@ -72,24 +72,28 @@ def _earlier_files(folder: Path, force: bool) -> list[str]:
 
 
 def _tables_of(rules: Rules, reporter: Reporter) -> list[Path]:
-    """The values, the guide and the tuned robots."""
+    """The values, the chances of the bonus, the guide and the tuned robots; or a learned value."""
 
     class Measurer(Reporter):
         def plan(self, job: Job) -> None:
             if job.size > MAX_SIZE:
-                raise InputError(
-                    f"The table of {rules.title} is {job.size / 1e6:,.0f} MB, and a phone takes "
-                    f"{MAX_SIZE // 10**6}. Export other rules; the score pad will still have these."
-                )
+                raise InputError("The table is too big for a phone.")
 
-    solve(rules, reporter=Measurer())
+    unstored = InputError("The table can't be stored. Set YACHT_CACHE_DIR to a folder that can be.")
+    try:
+        solve(rules, reporter=Measurer())
+    except InputError:
+        if (learned := Solver.load(rules, reporter=reporter, lazy=True).learned).path is None:
+            raise unstored from None
+        return [] if learned.is_shipped else [learned.path]
     if (solver := Solver.load(rules, reporter=reporter, verify=True)).path is None:
-        raise InputError("The table can't be stored. Set YACHT_CACHE_DIR to a folder that can be.")
+        raise unstored
+    solver.advise([1] * rules.dice, explain=1)
     for opponent in solver.opponents():
         with suppress(InputError):  # The app says so, if that robot is chosen.
             solver.prepare_strategy(opponent.strategy)
     own = [each for each in StoredTable.all() if each.fingerprint == rules.fingerprint]
-    return [each.path for each in own if each.kind not in ("targets", "duel")]
+    return [each.path for each in own if not each.kind.startswith(("targets", "duel", "learned"))]
 
 
 def _gather(
@@ -97,7 +101,9 @@ def _gather(
 ) -> None:
     """`app` is what the phone's Python finds at /app."""
     with tarfile.open(pyodide) as archive:
-        archive.extractall(scratch, filter="data")
+        # Its hash is pinned. Python has had filters only since 3.11.4, and later warns without one.
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(scratch)
     app = scratch / "app"
     for wheel in wheels:
         shutil.unpack_archive(wheel, app, "zip")
@@ -112,10 +118,21 @@ def _gather(
     shutil.copy(_HERE / "bundle.py", scratch)
 
 
-def _first_screen(rules: Rules) -> str:
+def _write_first_screens(site: Path, rules: Rules) -> None:
+    screens = {each.code: _first_screen(rules, each.code) for each in Language.all()}
+    (site / "index.html").write_text(screens.pop("en"), encoding="utf-8")
+    brief = {
+        code: re.sub(r"(?s)<link [^>]*>|(?<=\n)\s+", "", page) for code, page in screens.items()
+    }
+    script = f"export const firstScreens = {json.dumps(brief, ensure_ascii=False)};\n"
+    (site / "static" / "first_screens.js").write_text(script, encoding="utf-8")
+
+
+def _first_screen(rules: Rules, language: str) -> str:
     """The adviser, drawn now, so that it is there before Python is."""
+    asking = Phone(rules, "./").answer("GET", "/", b"", language=language)
     with ThreadPoolExecutor(1) as apart:  # The caller may be inside an event loop.
-        drawn = apart.submit(asyncio.run, Phone(rules, "./").answer("GET", "/", b"")).result()
+        drawn = apart.submit(asyncio.run, asking).result()
     page = drawn.body.decode().replace(f".{assets.ADDRESS}/", "./static/")
     return page.replace('app.js" blocking="render"', 'start.js"').replace("</head>", _HEAD)
 
@@ -155,7 +172,9 @@ def _seal(site: Path) -> list[str]:
     worker = site / "static" / "keeper.js"
     script = worker.read_text(encoding="utf-8")
     worker.unlink()
-    paths = sorted(filter(Path.is_file, site.rglob("*")))
+    # Some hosts add to any HTML that they serve, so the first screen comes within the worker.
+    first_screen = (site / "index.html").read_text(encoding="utf-8")
+    paths = sorted(path for path in site.rglob("*") if path.is_file() and path.name != "index.html")
     facts = {
         path.relative_to(site).as_posix(): [
             hashlib.sha256(path.read_bytes()).hexdigest(),
@@ -163,10 +182,10 @@ def _seal(site: Path) -> list[str]:
         ]
         for path in paths
     }
-    version = hashlib.sha256(f"{facts}{script}".encode()).hexdigest()[:16]
-    edition = json.dumps({"version": version, "files": facts})
+    version = hashlib.sha256(f"{facts}{script}{first_screen}".encode()).hexdigest()[:16]
+    edition = json.dumps({"version": version, "files": facts, "firstScreen": first_screen})
     (site / "keeper.js").write_text(f"self.edition = {edition};\n\n{script}", encoding="utf-8")
-    names = [*facts, "keeper.js", _LIST]
+    names = [*facts, "index.html", "keeper.js", _LIST]
     (site / _LIST).write_text(json.dumps({"format": 1, "files": names}, indent=1))
     return names
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -20,12 +21,12 @@ from yacht_web.solves import Solves
 Progress = Callable[[str, float], None]
 
 # Seconds are those of NumPy on the benchmark machine. A phone takes a few times as long.
-_QUICK_SECONDS = 0.05
+_INSTANT_SECONDS, _QUICK_SECONDS = 0.05, 0.25
 _MAX_SECONDS = 30
 MAX_SIZE = 40_000_000
 
 # Users' text has its quote marks escaped, so only the app's own attributes look like this.
-_ADDRESS = re.compile(rb'( (?:href|src|action|data-(?:address|api|blank|from))=")/')
+_ADDRESS = re.compile(rb'( (?:href|src|action|data-(?:address|api|game|from|goes-on-at))=")/')
 
 
 class Answer(NamedTuple):
@@ -33,27 +34,54 @@ class Answer(NamedTuple):
     location: str
     disposition: str
     body: bytes
+    put_off: str  # The long solve that it lacks, if any.
 
 
 class _SolvesInLine(Solves):
-    """There are no threads, so a solve holds up other requests. Taps wait in the page meanwhile."""
+    """There are no threads. A long solve is put off, for the page to hand to a second worker."""
+
+    is_on_a_phone, largest_table = True, MAX_SIZE
 
     def __init__(self, progress: Progress) -> None:
         super().__init__(Reporter())
-        self._progress = progress
+        self._progress, self._is_unasked = progress, False
+        self.is_patient, self.put_off = False, ""
+
+    @contextmanager
+    def unasked(self) -> Iterator[None]:
+        self._is_unasked = True
+        try:
+            yield
+        finally:
+            self._is_unasked = False
 
     def plan(self, job: Job) -> None:
-        if job.key[0] == "guide":
+        if job.kind == "guide":
             raise InputError(
-                f"{job.task} is too big a job for a phone. This app has the 40-line guide to its "
-                "own rules, and the robot that plays by it. For more, use yacht on a computer."
+                "{task} is too big a job for a phone. This app has the 40-line guide to its "
+                "own rules, and the robot that plays by it. For more, use yacht on a computer.",
+                task=job.task,
             )
+        if job.kind == "learned":
+            raise InputError(
+                "{task} is too big a job for a phone, so advice starts in the last turns. "
+                "An app that is exported with these rules has it from the first.",
+                task=job.task,
+            )
+        if job.kind == "bonus" and job.seconds >= _QUICK_SECONDS:
+            raise InputError(f"{job.task} would hold up the advice, so it is left out.")
         if job.seconds > _MAX_SECONDS or job.size > MAX_SIZE:
             raise InputError(
-                f"{job.task} is too big a job for a phone. Ask again with fewer boxes open, or use "
-                "yacht on a computer. The score pad works under any rules."
+                "{task} is too big a job for a phone. Ask again with fewer boxes open, or use "
+                "yacht on a computer. The score pad works under any rules.",
+                task=job.task,
             )
-        if self._thread.is_in_a_hurry and job.seconds >= _QUICK_SECONDS:
+        if job.seconds >= _INSTANT_SECONDS and self._is_unasked:
+            raise InputError(f"{job.task} would take a while, so this figure is left out.")
+        if job.seconds >= _INSTANT_SECONDS and self._thread.is_in_a_hurry:
+            raise PendingError(job.task, 0.0)
+        if job.seconds >= _QUICK_SECONDS and not self.is_patient:
+            self.put_off = repr(job.key)
             raise PendingError(job.task, 0.0)
 
     def progress(self, task: str, fraction: float) -> None:
@@ -64,13 +92,18 @@ class Phone:
     """`root` is the path of the app's folder, which every address is put below."""
 
     def __init__(self, rules: Rules, root: str, progress: Progress = lambda *_: None) -> None:
-        site = Site(rules, _SolvesInLine(progress))
+        self._solves = _SolvesInLine(progress)
+        site = Site(rules, self._solves)
         site.is_stopping = lambda: True  # So nothing waits for a move: the page does that.
         self._app, self._root = App(site, guard=None), root
 
-    async def answer(self, method: str, address: str, body: bytes) -> Answer:
+    async def answer(
+        self, method: str, address: str, body: bytes, is_patient: bool = False, language: str = ""
+    ) -> Answer:
+        self._solves.is_patient, self._solves.put_off = is_patient, ""
         path, _, query = address.partition("?")
-        scope = {"type": "http", "method": method, "path": unquote(path), "headers": []}
+        asked = [(b"accept-language", language.encode())]
+        scope = {"type": "http", "method": method, "path": unquote(path), "headers": asked}
         sent: list[Message] = []
 
         async def receive() -> Message:
@@ -85,7 +118,8 @@ class Phone:
         if headers.get("content-type", "").startswith("text/html"):
             content = _ADDRESS.sub(lambda found: found[1] + self._root.encode(), content)
         location = self._root + headers["location"][1:] if "location" in headers else ""
-        return Answer(start["status"], location, headers.get("content-disposition", ""), content)
+        disposition = headers.get("content-disposition", "")
+        return Answer(start["status"], location, disposition, content, self._solves.put_off)
 
 
 def wake(root: str, progress: Progress) -> Phone:

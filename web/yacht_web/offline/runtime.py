@@ -26,7 +26,7 @@ def fetch_runtime(reporter: Reporter) -> tuple[Path, list[Path]]:
     folder = StoredTable.folder() / "runtime"
     wanted = [_PYODIDE_SHA256, *re.findall(r"sha256:(\w+)", _WHEELS.read_text())]
     if not set(wanted) <= _by_hash(folder).keys():
-        pack = [program("npm"), "pack", "--silent", f"pyodide@{PYODIDE}"]
+        pack = [program("npm"), "pack", "--loglevel=error", f"pyodide@{PYODIDE}"]
         download = [*_pip(), "download", "--quiet", *_FOR_BROWSERS.split(), "-r", str(_WHEELS)]
         reporter.announce("Fetching Python for browsers. This is done only once.")
         folder.mkdir(parents=True, exist_ok=True)

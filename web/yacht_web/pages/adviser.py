@@ -1,15 +1,33 @@
 """The adviser: tap in the dice and the card, and see the best move."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
 from starlette.responses import Response
 
-from yacht_solver import Advice, Game, InputError, Scorecard, Solver
+from yacht_solver import (
+    Advice,
+    Announce,
+    Game,
+    InputError,
+    Keep,
+    Language,
+    Score,
+    Scorecard,
+    Solver,
+)
+from yacht_solver.phrases import said
+from yacht_web import moves
+from yacht_web.conditions import Condition
 from yacht_web.pages.board import EXPLAINED, Board
-from yacht_web.pages.card import Column
+from yacht_web.pages.card import CardView
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
-from yacht_web.pages.rival import Rival, arming_box
-from yacht_web.pages.solo import YOU, step_of
+from yacht_web.pages.rival import Rival
+from yacht_web.pages.solo import TAKEN_UP, YOU, Solo, step_of
 from yacht_web.pages.spot import MAX_RIVALS, Spot
 from yacht_web.pages.taps import move_in
+from yacht_web.pages.views import UNDO_DEPTH, views_of
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Site
 
@@ -23,11 +41,27 @@ def adviser(site: Site, fields: Fields) -> Response:
 
 @routes.add("POST", "/", max_body=MAX_UPLOAD)
 def tap(site: Site, fields: Fields) -> Response:
-    """The fields are the address's and then the tap's. The page says what its address is."""
-    spot = Spot.read(site, fields)
-    taken_back = _undo_text(spot) if fields.get("action") == "undo" else None
+    """The fields are the address's and then the tap's. The page says what its address is.
+
+    A tap that `takes_up` this position in place of the player's card is one step with doing so.
+    Undo is given that card's fields as `earlier`.
+    """
+    spot, taken_back = Spot.read(site, fields), None
+    if is_undo := fields.get("action") == "undo":
+        taken_back = next((words for words, _ in _steps(spot, spot.played())), None)
+        if TAKEN_UP in spot.steps[-2:] and "earlier" in fields:
+            return _adviser(site, Spot.read(site, Fields(fields["earlier"])), taken_back)
+    elif "was" in fields:
+        Condition.read(fields).check(spot.played()[-1].game)
+    if "takes_up" in fields:
+        spot.steps = [step for step in spot.steps if step != TAKEN_UP]
+    steps = spot.steps
     with labelled(spot.rules):
-        return _adviser(site, _changed(spot, fields), taken_back)
+        spot = _changed(spot, fields)
+        if fields.get("takes_up") == "in-place":
+            is_a_step = not is_undo and spot.steps != steps
+            spot.steps.insert(len(spot.steps) - is_a_step, TAKEN_UP)
+        return _adviser(site, spot, taken_back)
 
 
 @routes.add("GET", "/adviser")
@@ -43,18 +77,21 @@ def save(site: Site, fields: Fields) -> Response:
     game = Spot.read(site, fields).played()[-1].game
     while game.rolls and not game.is_over:  # The turn under way may have stand-in rolls.
         game = game.undo()
-    saved = site.games.take_in(game.rename(YOU, fields.get("player", "").strip() or YOU))
+    saved = site.games.take_in(game.rename(YOU, fields.get("player", "").strip() or said("You")))
     return go_to(game_address(saved.id, "/review" if game.is_over else ""))
 
 
 def _changed(spot: Spot, fields: Fields) -> Spot:
     do = fields.get("do", "")
     if fields.get("action") == "undo":
-        spot.steps = spot.steps[:-1]
-    elif move := move_in(fields):
+        spot.steps = spot.steps[: -2 if spot.steps[-2:-1] == [TAKEN_UP] else -1]
+    elif move := move_in(Fields([*fields.multi_items(), ("player", YOU), ("to", YOU)])):
+        if isinstance(move, moves.Score) and spot.goal == "win" and spot.seat is None:
+            own = len(spot.played()[-1].game.card().open_boxes)  # It shows only during a turn.
+            spot.seat = sum(len(rival.open) < own for rival in spot.rivals)
         spot.steps = [*spot.steps, step_of(move)]
-    elif "at" in fields:
-        spot.steps = [*spot.steps, f"at:{fields.number('at')}"]
+    elif name := next((each for each in ("at", "extra") if each in fields), None):
+        spot.steps = [*spot.steps, f"{name}:{fields.number(name)}"]
     elif do == "clear-card":
         _clear(spot)
     elif do == "set-rivals":
@@ -70,6 +107,7 @@ def _clear(spot: Spot) -> None:
     """One game is kept for Undo, so that the address does not grow for ever."""
     if "new" in spot.steps:
         spot.card, spot.dice, spot.roll = Scorecard(spot.rules), "", 1
+        spot.announced, spot.is_whole = "", False
         spot.steps = spot.steps[spot.steps.index("new") + 1 :]
     spot.steps = [*spot.steps, "new"]
     spot.rivals = [Rival.of(Scorecard(spot.rules)) for _ in spot.rivals]
@@ -84,9 +122,13 @@ def _rival_in(fields: Fields, number: int) -> Rival:
     return Rival._make([*figures, tuple(fields.getlist(f"open{number}"))])
 
 
-def _undo_text(spot: Spot) -> str | None:
-    *_, before, now = [None, *spot.played()]
-    return before.step_text(spot.steps[-1], now) if before and now else None
+def _steps(spot: Spot, played: list[Solo]) -> Iterator[tuple[str, Game | None]]:
+    """From the latest back, each with the game before it if the address holds that."""
+    for place in reversed(range(len(spot.steps))):
+        if TAKEN_UP in spot.steps[max(place - 1, 0) : place + 1]:
+            yield said("leaving your own card"), None
+            return
+        yield played[place].step_text(spot.steps[place], played[place + 1]), played[place].game
 
 
 def _adviser(site: Site, spot: Spot, taken_back: str | None = None) -> Response:
@@ -109,9 +151,15 @@ def _adviser(site: Site, spot: Spot, taken_back: str | None = None) -> Response:
         chance = _chance(solver, spot, game.card())
         return None
 
-    board.ask(answer)
+    with site.solves.not_waiting_for_the_bonus():
+        board.ask(answer)
     # The card can be filled in while dice are on the felt, so their offers stand beside it.
-    own, offers = Column.to_write(game, YOU), Column.to_read("This roll", game.card(), True)
+    own, offers = (
+        CardView.to_write(game, YOU),
+        CardView.to_read(said("This roll"), game.card(), True),
+    )
+    own.extras, steps = solo.extras, list(islice(_steps(spot, played), UNDO_DEPTH))
+    own.name = said("You")
     own.is_next = own.has_offers = offers.has_totals = False
     return page(
         "adviser",
@@ -123,15 +171,44 @@ def _adviser(site: Site, spot: Spot, taken_back: str | None = None) -> Response:
         columns=[own, offers],
         worth=worth,
         chance=chance,
-        undo=played[-2].step_text(spot.steps[-1], solo) if spot.steps else None,
+        undo=steps[0][0] if steps else None,
+        views=views_of(game, steps),
+        played_there=_played_there(spot, board),
+        behind=_behind(spot, game.card()),
         taken_back=taken_back,
-        arming_box=arming_box(spot.rules),
         may_add_rival=len(spot.rivals) < MAX_RIVALS,
+        local_game=site.rules(Language.now().game),
     )
+
+
+def _played_there(spot: Spot, board: Board) -> Keep | Score | Announce | None:
+    if spot.steps or not (spot.played_there and board.advice and board.position):
+        return None
+    with suppress(InputError):
+        return board.advice.find(board.position.action(spot.played_there).choice)
+    return None
+
+
+def _behind(spot: Spot, card: Scorecard) -> list[int]:
+    """The rivals, from 1, who must have had a turn since their cards were entered."""
+    if spot.goal != "win" or not any(step.startswith("score:") for step in spot.steps):
+        return []
+    first_to_lead = len(spot.rivals) - (spot.seat or 0)  # Those who began play last from here.
+    return [
+        place + 1
+        for place, rival in enumerate(spot.rivals)
+        if len(rival.open) > max(len(card.open_boxes) - (place >= first_to_lead), 0)
+    ]
 
 
 def _advice(solver: Solver, spot: Spot, game: Game) -> Advice:
     at, is_for_win = game.position, spot.goal == "win"
+    if behind := _behind(spot, at.card):
+        raise InputError(
+            "Rival {number} has had a turn since. "
+            "Type their new total, and untick the box that they filled.",
+            number=behind[0],
+        )
     return solver.advise(
         at.dice,
         at.roll,
@@ -140,6 +217,8 @@ def _advice(solver: Solver, spot: Spot, game: Game) -> Advice:
         opponents=_rivals_cards(spot) if is_for_win else None,
         seat=spot.seat if is_for_win else None,
         explain=EXPLAINED,
+        announced=at.announced,
+        whole=at.is_whole,
     )
 
 
@@ -159,5 +238,7 @@ def _rivals_cards(spot: Spot) -> list[Scorecard]:
             with labelled(spot.rules):
                 cards.append(rival.card(spot.rules))
         except InputError as error:
-            raise InputError(f"Rival {number}: {error}") from None
+            raise InputError(
+                "Rival {number}: {fault}", number=number, fault=error.message
+            ) from None
     return cards

@@ -1,12 +1,13 @@
 """The dice on the felt, as the adviser, the table and practice all show them."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from msgspec import Struct
 
 from yacht_solver import (
     Advice,
+    Announce,
+    AnnounceAction,
     Game,
     InputError,
     KeepAction,
@@ -40,7 +41,7 @@ class Board(Struct):
         return Board(
             game.rules,
             position=game.position if game.dice else None,
-            kept=game.keeps[-1] if game.keeps else (),
+            kept=game.kept,
             rolls_left=0 if game.final_only else game.card().rolls - len(game.rolls),
             is_final=game.final_only or begins_final,
         )
@@ -59,28 +60,36 @@ class Board(Struct):
         return self.position.dice if self.position else ()
 
     @property
-    def new_dice(self) -> list[int]:
-        return list((Counter(self.dice) - Counter(self.kept)).elements())
-
-    @property
     def best_keep(self) -> tuple[int, ...] | None:
         best = self.advice and self.advice.best
         return best.dice if isinstance(best, KeepAction) else None
 
     @property
-    def best_box(self) -> Score | None:
-        return self.advice.best if self.advice and isinstance(self.advice.best, Score) else None
+    def best_box(self) -> Score | Announce | None:
+        best = self.advice and self.advice.best
+        return best if isinstance(best, Score | Announce) else None
 
     @property
     def offers(self) -> dict[str, ScoreAction]:
-        actions = self.position.legal_actions() if self.position else []
+        if (at := self.position) and at.is_unseen:  # Only the player knows how the turn went.
+            points = at.card.points(at.dice, at.roll).items()
+            return {box: ScoreAction(box, n, at.card.bonus(box, at.dice)) for box, n in points}
+        actions = at.legal_actions() if at else []
         return {each.box: each for each in actions if isinstance(each, ScoreAction)}
 
     @property
-    def if_served(self) -> dict[str, int]:
-        """Where final dice would pay more if they had been the first roll, and how much."""
-        if not (self.is_final and self.position):
+    def announcements(self) -> dict[str, int]:
+        """The cells that can be announced, with what the dice would pay there already."""
+        actions = at.legal_actions() if (at := self.position) else []
+        cells = [each.box for each in actions if isinstance(each, AnnounceAction)]
+        points = at.card.points(at.dice, at.roll) if at and cells else {}
+        return {cell: points[cell] for cell in cells}
+
+    @property
+    def if_served(self) -> dict[str, str]:
+        """Where final dice would pay more on an earlier roll: their pay by roll, like "25 20"."""
+        if not (self.is_final and (at := self.position)):
             return {}
-        card, dice = self.position.card, self.position.dice
-        plain = card.points(dice, self.position.roll)
-        return {box: paid for box, paid in card.points(dice, 1).items() if paid != plain.get(box)}
+        by_roll = [at.card.points(at.dice, roll) for roll in range(1, at.roll + 1)]
+        pay = {box: dict.fromkeys(str(each[box]) for each in by_roll) for box in by_roll[0]}
+        return {box: " ".join(amounts) for box, amounts in pay.items() if len(amounts) > 1}

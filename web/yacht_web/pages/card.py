@@ -1,48 +1,60 @@
-"""A column of the scorecard, with all that can be written in its cells."""
+"""A player's card on the screen, with all that can be written in its cells."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from yacht_solver import Game, Scorecard, Turn
+from yacht_solver import ColumnCard, Game, Scorecard, Turn
+from yacht_web.pages.rival import arming_box
+
+_LETTERS_IN_VIEW = 5
 
 
 class Cell(NamedTuple):
     points: int | None = None
     bonus: int = 0  # For an extra Yahtzee.
     scores: str = ""  # What it can hold, like "0 40 40+100". With none, it can't be written in.
-    has_dice: bool = False
+    scores_ahead: str = ""  # The same once taps that are still waiting have opened or armed it.
 
 
-class Column(Struct, kw_only=True):
+class CardView(Struct, kw_only=True):
     name: str
     card: Scorecard
     cells: Mapping[str, Cell]
-    most_spare: int = 0  # The most spare rolls that can be left after writing a score.
+    spares: range = range(0)  # What its spare rolls can be corrected to.
+    extras: range = range(0)  # And its `loose_bonus`.
+    pays: Mapping[str, int] = {}  # What the dice on the table would, if they were this player's.
+    is_written: bool = False  # By taps.
     is_next: bool = False
     has_offers: bool = False  # Its open boxes show what the dice pay.
     has_totals: bool = True  # Without, it shows nothing else.
 
     @staticmethod
-    def to_read(name: str, card: Scorecard, has_offers: bool = False) -> "Column":
-        cells = {box.name: Cell(card.filled.get(box.name)) for box in card.rules.boxes}
-        return Column(name=name, card=card, cells=cells, is_next=has_offers, has_offers=has_offers)
+    def to_read(name: str, card: Scorecard, has_offers: bool = False) -> "CardView":
+        filled = card.filled
+        cells = {box.name: Cell(filled.get(box.name)) for box in card.rules.cells}
+        return CardView(
+            name=name, card=card, cells=cells, is_next=has_offers, has_offers=has_offers
+        )
 
     @staticmethod
-    def to_write(game: Game, player: str) -> "Column":
+    def to_write(game: Game, player: str) -> "CardView":
         start, card = game.starts[game.players.index(player)], game.card(player)
         cells = _cells(start, tuple(turn for turn in game.turns if turn.player == player))
         if player in game.computers:
-            cells = {box: cell._replace(scores="") for box, cell in cells.items()}
+            cells = {box: Cell(cell.points, cell.bonus) for box, cell in cells.items()}
         is_next = player == game.player and not game.is_over
-        has_a_next_turn = card.spare is not None and len(card.open_boxes) > 1
-        return Column(
+        is_person = player not in game.computers and card.spare is not None
+        may_take_dice = not is_next and game.seed is None and not card.is_full
+        return CardView(
             name=player,
             card=card,
             cells=cells,
-            most_spare=game.most_spare_left(player) if has_a_next_turn else 0,
+            spares=game.possible_spares(player) if is_person and not card.is_full else range(0),
+            pays=card.points(game.dice) if game.dice and may_take_dice else {},
+            is_written=is_person,
             is_next=is_next,
             has_offers=is_next,
         )
@@ -51,6 +63,11 @@ class Column(Struct, kw_only=True):
     def loose_bonus(self) -> int:
         """Extra-Yahtzee points that no cell accounts for, as on a card that came from a sheet."""
         return self.card.yahtzee_bonus - sum(cell.bonus for cell in self.cells.values())
+
+    def loose_bonus_in(self, part: ColumnCard) -> int:
+        rules = self.card.rules
+        own = [cell for name, cell in self.cells.items() if rules.column_of(name) is part.column]
+        return part.yahtzee_bonus - sum(cell.bonus for cell in own)
 
 
 @lru_cache(64)  # A move changes only one column.
@@ -62,9 +79,42 @@ def _cells(start: Scorecard, turns: tuple[Turn, ...]) -> Mapping[str, Cell]:
     for turn in turns:
         after = turn.applied_to(card)
         bonus = after.yahtzee_bonus - card.yahtzee_bonus
-        cells[turn.box] = Cell(turn.points, bonus, _scores(card, turn.box), bool(turn.rolls))
+        cells[turn.box] = Cell(turn.points, bonus, _scores(card, turn.box))
         card = after
-    return cells | {box: Cell(scores=_scores(card, box)) for box in card.allowed_boxes}
+    armed = _armed(card)
+    allowed, allowed_if_armed = card.allowed_boxes, () if armed is card else armed.allowed_boxes
+    for box in card.open_boxes:
+        scores = _scores(card, box) if box in allowed else ""
+        if box in allowed_if_armed:
+            ahead = _scores(armed, box)
+        else:
+            ahead = scores or " ".join(map(str, rules.amounts(box)))
+        cells[box] = Cell(scores=scores, scores_ahead="" if ahead == scores else ahead)
+    return cells
+
+
+def _armed(card: Scorecard) -> Scorecard:
+    """In every column that can be."""
+    rules = card.rules
+    if (box := arming_box(rules)) is None:
+        return card
+    for cell in rules.cells[rules.boxes.index(rules.box(box)) :: len(rules.boxes)]:
+        if cell.name in card.allowed_boxes:
+            card = card.write(cell.name, rules.amounts(box)[-1], spare=0)
+    return card
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """A narrow column shows only a name's start, so those that start alike lose their middles."""
+
+    def shortened(name: str) -> str:
+        others = [other for other in names if other != name]
+        alike = max(n for n in range(len(name) + 1) for each in others if each[:n] == name[:n])
+        is_clear = alike < 3 or len(name) <= _LETTERS_IN_VIEW
+        start = min(alike, len(name) - 2)
+        return name if is_clear else f"{name[:2]}…{name[start:]}"
+
+    return list(map(shortened, names)) if len(names) > 2 else list(names)
 
 
 def _scores(card: Scorecard, box: str) -> str:

@@ -1,11 +1,15 @@
-"""Laying out a review's graph. Places are percentages, so that it fits any width."""
+"""Laying out a review's graph and History's chart, in percentages that fit any width."""
 
 import math
+from collections import defaultdict
+from statistics import fmean
 from typing import NamedTuple
 
-from yacht_solver import Decision, Game, Review
+from yacht_solver import Decision, Game, History, PlayerHistory, Review
+from yacht_solver.phrases import percent
 
 _MARKED = 5  # Mistakes for each player.
+_PLAYERS_CHARTED, _PLACES_IN_A_CHART = 8, 40
 _ROOM = (9.0, 14.0)  # What a finger needs on a phone, across and down.
 
 
@@ -41,7 +45,7 @@ def graph_of(game: Game, reviews: list[Review]) -> Graph:
         return round(100 * turn / turns, 2)
 
     def down(value: float) -> float:
-        return round(100 * (levels[-1] - value) / (levels[-1] - levels[0]), 2)
+        return _down(value, levels)
 
     lines = []
     for review, values in zip(reviews, series, strict=True):
@@ -60,7 +64,42 @@ def graph_of(game: Game, reviews: list[Review]) -> Graph:
     players = len(game.players)
     every = 2 if turns > 8 * players else 1
     rounds = [(across(n * players), n) for n in range(every, turns // players + 1, every)]
-    return Graph(is_chance, lines, [(down(n), f"{n}{'%' * is_chance}") for n in levels], rounds)
+    labels = [(down(n), percent(n / 100, 0) if is_chance else str(n)) for n in levels]
+    return Graph(is_chance, lines, labels, rounds)
+
+
+class Chart(NamedTuple):
+    lines: list[tuple[str, list[tuple[float, float]]]]  # Each player's name and points.
+    levels: list[tuple[float, str]]
+    days: tuple[str, str]  # The first and the last.
+
+
+def chart_of(history: History, players: list[PlayerHistory]) -> Chart:
+    """The games are evenly spaced. Where there are many, a point is the mean of several."""
+    fingerprint = players[0].fingerprint
+    games = [
+        each for each in history.games[::-1] if each.finished and each.fingerprint == fingerprint
+    ]
+    places = min(len(games), _PLACES_IN_A_CHART)
+    place_of = {game.id: number * places // len(games) for number, game in enumerate(games)}
+    series = []
+    for player in players[:_PLAYERS_CHARTED]:
+        by_place = defaultdict(list)
+        for game_id, score in history.scores_of(player).items():
+            by_place[place_of[game_id]].append(score)
+        series.append((player.name, {place: fmean(scores) for place, scores in by_place.items()}))
+    levels = _round_levels([mean for _, means in series for mean in means.values()])
+    across = 100 / max(places - 1, 1)
+    lines = [
+        (name, [(round(place * across, 2), _down(mean, levels)) for place, mean in means.items()])
+        for name, means in series
+    ]
+    labels = [(_down(level, levels), str(level)) for level in levels]
+    return Chart(lines if places > 1 else [], labels, (games[0].date, games[-1].date))
+
+
+def _down(value: float, levels: list[int]) -> float:
+    return round(100 * (levels[-1] - value) / (levels[-1] - levels[0]), 2)
 
 
 def _spaced_out(marks: list[Mark]) -> list[Mark]:

@@ -16,9 +16,18 @@ routes = Routes()
 
 @routes.add("GET", "/guide")
 def guide(site: Site, fields: Fields) -> Response:
-    rules, lines = site.rules(fields.get("rules")), fields.number("lines")
+    rules, lines = site.rules_in(fields), fields.number("lines")
     found = site.solver(rules).guide(40 if lines is None else lines)
-    return page("guide", rules=rules, guide=found, lines=lines or 40, example=_example)
+    lengths = () if site.solves.is_on_a_phone else (10, 20, 40)  # A phone can't search for one.
+    shown = {"guide": found, "lines": lines or 40, "lengths": lengths, "example": _example}
+    return page("guide", status=200, rules=rules, **shown)
+
+
+@routes.add("GET", "/guide/page")
+def download(site: Site, fields: Fields) -> Response:
+    found = site.solver(site.rules(fields.get("rules"))).guide(fields.number("lines") or 40)
+    headers = {"content-disposition": "attachment; filename*=UTF-8''yacht-guide.html"}
+    return Response(guide_page(found), headers=headers, media_type="text/html")
 
 
 def guide_page(guide: Guide, form: str = "html") -> str:

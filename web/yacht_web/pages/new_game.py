@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from starlette.responses import Response
 
-from yacht_solver import GameEntry, InputError, Rules, SavedGame
+from yacht_solver import Backup, GameEntry, InputError, Rules, SavedGame
 from yacht_web.api_types import NewGame
 from yacht_web.errors import StatusError
 from yacht_web.pages.rendering import address, game_address, go_to, page
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
-from yacht_web.site import Notes, Site
+from yacht_web.site import Site
 
 routes = Routes()
 
@@ -17,7 +17,7 @@ routes = Routes()
 @routes.add("GET", "/play")
 def play(site: Site, fields: Fields) -> Response:
     """`like` names a game whose players and settings are to be offered again."""
-    entries = GameEntry.all(Notes(site.solves))
+    entries, unread = GameEntry.at_once()
     like = site.games.open(fields["like"]).game if "like" in fields else None
     last = like
     if entries and not like:  # A family keeps its games in one way.
@@ -25,7 +25,7 @@ def play(site: Site, fields: Fields) -> Response:
             last = site.games.open(entries[0].id).game
     return page(
         "new_game",
-        rules=like.rules if like else site.rules(fields.get("rules")),
+        rules=like.rules if like else site.rules_in(fields),
         presets=site.presets,
         like=like,
         robots={name: _kind_of(site, like.rules, each) for name, each in like.computers.items()}
@@ -33,7 +33,9 @@ def play(site: Site, fields: Fields) -> Response:
         else {},
         way=("scores" if last is None else last.keeping if last.seed is None else "virtual"),
         hints=last and last.hints,
-        upload_limit=MAX_UPLOAD,
+        upload_limit=Backup.max_bytes,
+        reads_workbooks=not site.solves.is_on_a_phone,
+        unread=unread,
         unfinished=[entry for entry in entries if not entry.finished],
         deleted=fields.get("deleted"),
     )
@@ -50,6 +52,11 @@ def delete(site: Site, game_id: str, fields: Fields) -> Response:
 @routes.add("POST", "/games/{game_id}/restore", saves=True)
 def restore(site: Site, game_id: str) -> Response:
     return go_to(game_address(site.games.restore(game_id).id))
+
+
+@routes.add("POST", "/games/{game_id}/again", saves=True)
+def again(site: Site, game_id: str) -> Response:
+    return go_to(game_address(site.games.again(game_id).id))
 
 
 @routes.add("POST", "/games", saves=True, max_body=MAX_UPLOAD)

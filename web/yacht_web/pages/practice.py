@@ -6,12 +6,14 @@ from typing import Any
 
 from starlette.responses import Response
 
-from yacht_solver import Exercise, InputError, Practice, Rules
-from yacht_web.moves import Keep, Score
+from yacht_solver import Exercise, GameEntry, InputError, Practice, Rules, same_name
+from yacht_solver.phrases import said
+from yacht_web.moves import Announce, Keep, Score
 from yacht_web.pages.board import Board
-from yacht_web.pages.card import Column
+from yacht_web.pages.card import CardView
 from yacht_web.pages.rendering import address, go_to, labelled, page
 from yacht_web.pages.taps import move_in
+from yacht_web.pages.views import puzzle_views
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Notes, Site, rules_text
 
@@ -36,8 +38,10 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
 
     A round that the app began `remembers` the `player`'s progress. A bare seed repeats its puzzles.
     """
-    rules, seed, mine = site.rules(fields.get("rules")), fields.number("seed"), fields.get("mine")
+    rules, seed, mine = site.rules_in(fields), fields.number("seed"), fields.get("mine")
     player = fields.get("player") or mine
+    if seed is None and mine is None and "player" not in fields:  # It is whoever practised last.
+        player = next(iter(_players()), None)
     kind = Exercise.kind_named(fields["kind"]) if fields.get("kind") else None
     round_: dict[str, Any] = {
         "rules": rules_text(rules),
@@ -54,6 +58,7 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
         raise InputError("This address has an impossible score. Start a new round.")
     shown: dict[str, Any] = {"rules": rules, "done": done, "size": ROUND}
     shown |= {"mine": mine, "player": player, "kind": kind}
+    shown["players"] = sorted({"", player or "", *_players(), *_people()}) if progress else None
 
     exercise = _exercise(site, rules, seed, kind, progress, fields) if done < ROUND else None
     if exercise is None:
@@ -61,27 +66,45 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
     position, verdict = exercise.position, None
     board = Board(rules, position, rolls_left=position.rerolls)
     here = round_ | {"done": done, "right": right, "puzzle": exercise.name}
-    if isinstance(move := move_in(fields), Keep | Score):
+    unanswered = _address(here)
+    if isinstance(move := move_in(fields), Keep | Score | Announce):
         here |= {"keep": move.dice} if isinstance(move, Keep) else {"box": move.box}
         with labelled(rules):
-            choice = move.box if isinstance(move, Score) else move.dice
+            choice = move.dice if isinstance(move, Keep) else move.box
             verdict = exercise.judge(site.solver(rules), choice)
         if progress and notes_progress:
             progress.note(exercise, verdict.right)
         board.advice, right = verdict.advice, right + verdict.right
     rivals = enumerate(exercise.opponents, 1)
-    columns = [Column.to_read("You", position.card, has_offers=True)]
+    columns = [CardView.to_read(said("You"), position.card, has_offers=True)]
     return page(
         "practice",
         exercise=exercise,
         board=board,
-        columns=columns + [Column.to_read(f"Rival {n}", card) for n, card in rivals],
+        columns=columns
+        + [CardView.to_read(said("Rival {number}", number=n), card) for n, card in rivals],
         verdict=verdict,
         right=right,
         here=_address(here),
+        unanswered=unanswered,
+        views=puzzle_views(position),
         next=_address(round_ | {"done": done + 1, "right": right}),
         **shown,
     )
+
+
+def _people() -> list[str]:
+    """Those of the latest games, each as last spelt."""
+    names = list[str]()
+    for entry in GameEntry.at_once()[0][:50]:
+        people = (name for name in entry.scores if name not in entry.computers)
+        names += [name for name in people if not any(same_name(name, each) for each in names)]
+    return names
+
+
+def _players() -> list[str]:
+    people = _people()
+    return [next((n for n in people if same_name(n, each)), each) for each in Practice.players()]
 
 
 def _address(fields: dict[str, Any]) -> str:

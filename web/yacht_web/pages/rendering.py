@@ -1,18 +1,22 @@
 """Templates, and the addresses that they link to."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from yacht_solver import InputError, Rules, phrases
-from yacht_web import assets
+from yacht_solver import InputError, Language, Rules, phrases
+from yacht_solver.phrases import said
+from yacht_web import assets, languages
 from yacht_web.pages.board import EXPLAINED
+from yacht_web.pages.card import short_names
+from yacht_web.pages.rival import arming_box
 from yacht_web.site import rules_text
 
 
@@ -39,14 +43,14 @@ def game_address(game_id: str, part: str = "") -> str:
 
 
 @contextmanager
-def labelled(rules: Rules) -> Iterator[None]:
-    """Errors call boxes by the names that are typed. On a page, they go by their labels."""
+def labelled(rules: Rules, keys: Mapping[str, str] = {}) -> Iterator[None]:
+    """Errors call boxes and `keys` by the names that are typed. On a page, they go by labels."""
     try:
         yield
     except InputError as error:
-        labels = {box.name: box.label for box in rules.boxes}
-        message = re.sub(r"\w+", lambda word: labels.get(word[0], word[0]), str(error))
-        raise InputError(message, error.missing) from None
+        labels = {box.name: box.local_label for box in (*rules.boxes, *rules.cells)}
+        labels |= {"yahtzee_bonus": said("The Yahtzee bonus"), **keys}
+        raise error.reworded(error.message.with_labels(labels)) from None
 
 
 def keep_templates_compiled(folder: Path, *, compile_now: bool = False) -> None:
@@ -78,14 +82,25 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    extensions=["jinja2.ext.i18n"],
+)
+_templates.install_gettext_callables(  # type: ignore[attr-defined]
+    languages.gettext, languages.ngettext, newstyle=False, pgettext=languages.pgettext
 )
 _templates.globals |= {
     "assets": assets,
     "phrases": phrases,
+    "Language": Language,
+    "script_words": lru_cache(
+        lambda language: htmlsafe_json_dumps(language.messages_in("script"), ensure_ascii=False)
+    ),
+    "bold": lambda text: Markup("<b>{}</b>").format(_harmless(text)),
     "address": address,
     "game_address": game_address,
     "rules_text": rules_text,
     "explained": EXPLAINED,
     "color_of": _color_of,
+    "short_names": short_names,
+    "arming_box": arming_box,
 }
-_templates.filters["zip"] = zip
+_templates.filters |= {"zip": zip, "figure": phrases.figure, "day": phrases.day_text}

@@ -2,11 +2,12 @@
 
 from starlette.responses import Response
 
-from yacht_solver import Decision, Review, Solver
+from yacht_solver import Decision, InputError, Review, Solver
+from yacht_web.conditions import digits
 from yacht_web.pages.board import Board
-from yacht_web.pages.card import Column
+from yacht_web.pages.card import CardView
 from yacht_web.pages.graph import graph_of
-from yacht_web.pages.rendering import page
+from yacht_web.pages.rendering import address, game_address, go_to, page
 from yacht_web.pages.spot import Spot
 from yacht_web.routes import Fields, Routes
 from yacht_web.site import Site
@@ -16,22 +17,42 @@ routes = Routes()
 
 @routes.add("GET", "/games/{game_id}/review")
 def review(site: Site, game_id: str, fields: Fields) -> Response:
-    game = site.games.open(game_id).game
+    game = (saved := site.games.open(game_id)).game
     if (goal := fields.get("goal") or None) == "win":
         Solver.check_reach(*game.starts)
-    reviews = site.solver(game.rules).review(game, goal)
+    reviews, problem = [], None
+    try:
+        reviews = site.solver(game.rules).review(game, goal) if game.turns else []
+    except InputError as error:
+        if goal:
+            raise
+        problem = str(error)  # The card and the record are still worth having.
     return page(
         "review",
         game_id=game_id,
         game=game,
+        date=saved.date,
+        is_redated="dated" in fields,
         rules=game.rules,
         reviews=reviews,
-        graph=graph_of(game, reviews),
+        problem=problem,
+        graph=graph_of(game, reviews) if reviews else None,
         board=Board(game.rules),
-        columns=[Column.to_read(name, game.card(name)) for name in game.players],
+        columns=[CardView.to_read(name, game.card(name)) for name in game.players],
         in_adviser=_in_adviser,
     )
 
 
+@routes.add("POST", "/games/{game_id}/date", saves=True)
+def mend_date(site: Site, game_id: str, fields: Fields) -> Response:
+    saved = site.games.open(game_id)
+    while not saved.save_unless_changed(saved.game.with_date(fields.get("date", ""))):
+        saved = site.games.open(game_id)
+    return go_to(address(game_address(game_id, "/review"), dated=1))
+
+
 def _in_adviser(review: Review, mistake: Decision) -> str:
-    return Spot.of(review.name, mistake.cards, mistake.seat, mistake.position, review.goal).address
+    spot = Spot.of(review.name, mistake.cards, mistake.seat, mistake.position, review.goal)
+    choice = mistake.played.choice
+    spot.played_there = choice if isinstance(choice, str) else digits(choice) or "none"
+    return spot.address

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from yacht_solver import InputError, Rules, Scorecard
+from yacht_solver import InputError, Message, Rules, Scorecard
+from yacht_solver.phrases import to_say
 from yacht_web.routes import number_in
 
 _ASKED = {
-    "upper": "Give the upper total.",
-    "yahtzee": "Say which.",
-    "spare": "Say how many.",
+    "upper": to_say("Give the upper total."),
+    "yahtzee": to_say("Say which."),
+    "spare": to_say("Say how many."),
 }
 
 
@@ -57,7 +58,10 @@ class Rival(NamedTuple):
             )
             card.rolls  # noqa: B018 (refuses a card that doesn't know its spare rolls)
         except InputError as error:
-            raise InputError(f"{error} {_ASKED.get(error.missing or '', '')}".strip()) from None
+            if error.missing not in _ASKED:
+                raise
+            remedy = Message(_ASKED[error.missing])
+            raise InputError("{fault} {remedy}", fault=error.message, remedy=remedy) from None
         return card
 
 

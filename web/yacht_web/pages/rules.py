@@ -4,23 +4,44 @@ from typing import Any
 
 from starlette.responses import Response
 
-from yacht_solver import InputError, Rules
-from yacht_web.pages.rendering import address, go_to, page
+from yacht_solver import InputError, Rules, Scorecard
+from yacht_solver.phrases import said, to_say
+from yacht_web.pages.rendering import address, go_to, labelled, page
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Site, rules_text
 
 routes = Routes()
 
+_FIELDS = {
+    "rolls": to_say("Rolls in a turn"),
+    "upper_bonus": to_say("The upper bonus"),
+    "upper_bonus.points": to_say("The upper bonus"),
+    "upper_bonus.threshold": to_say("“Total that wins it”"),
+    "upper_bonus.tiers": to_say("The higher bonus"),
+    "extra_yahtzee.bonus": to_say("The extra bonus"),
+    "spare_rolls.start": to_say("Spare rolls to start"),
+    "spare_rolls.most": to_say("the most that can be held"),
+    "columns": to_say("The number of columns"),
+    "spare_rolls": to_say("spare rolls"),
+    "lower_opens_at": to_say("Opening the lower boxes at a total"),
+    "set upper_bonus = false": to_say("do without it"),
+    "set upper_bonus.tiers = false": to_say("do without it"),
+    "set lower_opens_at = false": to_say("do without it"),
+}
+
 
 @routes.add("GET", "/rules")
 def show(site: Site, fields: Fields) -> Response:
-    return page("rules", rules=site.rules(fields.get("rules")), presets=site.presets)
+    return page("rules", rules=site.rules_in(fields), presets=site.presets)
 
 
 @routes.add("GET", "/rules/worth")
 def worth(site: Site, fields: Fields) -> Response:
     """It is fetched apart, so that the rules can be read and changed while they are solved."""
-    return page("worth", worth=site.solver(site.rules(fields.get("rules"))).expected_score)
+    solver = site.solver(site.rules(fields.get("rules")))
+    return page(
+        "worth", worth=solver.expected_score, is_exact=solver.is_exact(Scorecard(solver.rules))
+    )
 
 
 @routes.add("POST", "/rules", max_body=MAX_UPLOAD)
@@ -29,7 +50,14 @@ def change(site: Site, fields: Fields) -> Response:
         rules = Rules.from_toml(fields["toml"].replace("\r\n", "\n"), files=False)
     else:
         base = site.rules(fields.get("rules"))
-        rules = base.changed(_settings(base, fields))
+        boxes = {
+            f"boxes.{box.name}{key}": box.local_label
+            for box in base.boxes
+            for key in ("", ".points")
+        }
+        boxes |= {f"boxes.{box.name}.needs": f"What {box.label} needs" for box in base.boxes}
+        with labelled(base, {key: said(label) for key, label in _FIELDS.items()} | boxes):
+            rules = base.changed(_settings(base, fields))
     text = rules_text(rules)
     site.rules(text)  # Refuses rules that are too long for an address.
     return go_to(address("/rules", rules=text))
@@ -40,7 +68,9 @@ def _tiers(fields: Fields) -> list[dict[str, int]]:
     while f"tier{number}" in fields:
         if points := fields.number(f"tier{number}"):
             if not (threshold := fields.number(f"from{number}")):
-                raise InputError(f"The bonus of {points} has no total. Give the one that wins it.")
+                raise InputError(
+                    "The bonus of {points} has no total. Give the one that wins it.", points=points
+                )
             tiers.append({"threshold": threshold, "points": points})
         number += 1
     return tiers
@@ -53,8 +83,8 @@ def _settings(base: Rules, fields: Fields) -> dict[str, Any]:
     }
     if "tier0" in fields:
         bonus["tiers"] = _tiers(fields) or False
-    settings = {
-        "name": fields.get("name", "").strip() or "House rules",
+    settings: dict[str, Any] = {
+        "name": fields.get("name", "").strip() or said("House rules"),
         "rolls": base.rolls if (rolls := fields.number("rolls")) is None else rolls,
         "order": fields.get("order", base.order),
         "wild": fields.number("wild") or False,
@@ -65,6 +95,8 @@ def _settings(base: Rules, fields: Fields) -> dict[str, Any]:
             if (points := fields.number(f"points{number}")) is not None
         },
     }
+    if (columns := fields.number("columns")) not in (None, len(base.columns)):
+        settings["columns"] = columns if columns != 1 else False
     spare = {"start": fields.number("spare") or 0, "save": bool(fields.get("save"))}
     settings["spare_rolls"] = spare if any(spare.values()) else False
     if "joker" in fields:

@@ -1,16 +1,21 @@
 """The game that is played in the adviser. It is the list of its steps, so Undo drops the last."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from yacht_solver import Game, InputError, Scorecard, phrases
+from yacht_solver import Game, InputError, Scorecard, Turn, phrases
+from yacht_solver.phrases import said
 from yacht_web import moves
+from yacht_web.pages.rival import arming_box
 from yacht_web.pages.taps import KINDS, move_of
 from yacht_web.routes import number_in
 
 YOU = "You"
+TAKEN_UP = "own"  # The step by which a position from a link took the place of the player's card.
 
+_STEPS = ("roll", "keep", "announce", "score", "write", "fix", "swap", "clear", "spare")
 _OF_THE_TABLE = ("version", "player", "to", "final", "served")
 
 
@@ -21,10 +26,10 @@ class Solo(NamedTuple):
     has_gaps: bool = False
 
     @staticmethod
-    def starting(card: Scorecard, dice: str, roll: int) -> "Solo":
+    def starting(card: Scorecard, dice: str, roll: int, announced: str, is_whole: bool) -> "Solo":
         """Fewer `dice` than a whole roll are the kept ones."""
         solo = Solo(Game(card.rules, [YOU], starts={YOU: card}))
-        return solo if card.is_full else solo._at(roll, tuple(map(int, dice)))
+        return solo if card.is_full else solo._at(roll, tuple(map(int, dice)), announced, is_whole)
 
     @property
     def roll(self) -> int:
@@ -32,8 +37,12 @@ class Solo(NamedTuple):
         return len(self.game.keeps) + 1
 
     def after(self, step: str) -> "Solo":
-        """A step is a move's action and its fields, like "write:ones:3"; or "at:2", or "new"."""
+        """A step is a move's action and its fields, like "write:ones:3"; or a word, like "new"."""
         action, *values = map(unquote, step.split(":"))
+        if action == TAKEN_UP:
+            return self
+        if action == "extra":
+            return self._with_card(self._with_extras(number_in("".join(values)) or 0))
         if action == "new":
             return Solo(Game(self.game.rules, [YOU]))
         if action == "at":
@@ -42,16 +51,47 @@ class Solo(NamedTuple):
             )
         given = dict(zip(_fields_of(action), values, strict=False))
         move = move_of(action, {**given, "player": YOU, "to": YOU})
-        if isinstance(move, moves.Roll | moves.Keep):
+        if isinstance(move, moves.Roll | moves.Keep | moves.Announce):
             return self._replace(game=move.made_in(self.game))
         if isinstance(move, moves.Score):
             return Solo(self._scored(move.box))
-        return self._with_card_changed(move)
+        return self._with_card(move.made_in(self._between_turns))
 
     def step_text(self, step: str, after: "Solo") -> str:
-        own = {"new": "clearing the card", "at": f"going to roll {after.roll}"}
-        text = own.get(step.partition(":")[0]) or phrases.step_text(self.game, after.game)
-        return text.replace(f"{YOU}'s", "your").removeprefix(f"{YOU} ")
+        own = {
+            "new": said("clearing the card"),
+            "at": said("going to roll {roll}", roll=after.roll),
+            "extra": said("the extra bonus"),
+        }
+        action = step.partition(":")[0]
+        return own.get(action) or phrases.step_text(self.game, after.game, is_own=True)
+
+    @property
+    def extras(self) -> range:
+        """The bonuses that can be claimed for boxes that were entered before the Yahtzee box."""
+        game, extra = self.game, self.game.rules.extra_yahtzee
+        if not (extra and extra.bonus and game.card().filled.get(extra.box)):
+            return range(0)
+        entered, _ = self._split_at_arming()
+        entries = len(game.starts[0].filled) + len(entered)
+        if any(turn.rolls for turn in entered) or entries < 2:
+            return range(0)
+        return range(0, entries * extra.bonus, extra.bonus)
+
+    def _split_at_arming(self) -> tuple[Sequence[Turn], Sequence[Turn]]:
+        boxes = [turn.box for turn in self.game.turns]
+        box = arming_box(self.game.rules)
+        count = boxes.index(box) + 1 if box in boxes else 0
+        return self.game.turns[:count], self.game.turns[count:]
+
+    def _with_extras(self, bonus: int) -> Game:
+        """A card is entered in any order, so those entries become its start, which has none."""
+        if bonus not in self.extras:
+            raise InputError("This card can't have that bonus. Fill in its other boxes first.")
+        entered, later = self._split_at_arming()
+        card = reduce(lambda card, turn: turn.applied_to(card), entered, self.game.starts[0])
+        start = Scorecard(card.rules, {**card.filled, "yahtzee_bonus": bonus}, spare=card.spare)
+        return reduce(Game.with_turn, later, Game(card.rules, [YOU], starts={YOU: start}))
 
     @property
     def _spare(self) -> int:
@@ -64,33 +104,52 @@ class Solo(NamedTuple):
             game = game.undo()
         return game
 
-    def _at(self, roll: int, dice: Sequence[int] | None = None) -> "Solo":
+    def _at(
+        self,
+        roll: int,
+        dice: Sequence[int] | None = None,
+        announced: str = "",
+        is_whole: bool = False,
+    ) -> "Solo":
         game, count = self._between_turns, self.game.rules.dice
-        dice = self.game.dice or () if dice is None else dice
+        if dice is None:
+            is_awaited = self.game.keeps and roll > 1
+            dice = self.game.dice or (self.game.keeps[-1] if is_awaited else ())
+            announced = self.game.announced or ""
         kept = list(dice) if len(dice) < count else []
-        for _ in range(max(roll - 1, bool(kept))):
-            game = game.roll([*kept, *[1] * (count - len(kept))]).keep(kept)
-        return Solo(game.roll(dice) if len(dice) == count else game, has_gaps=bool(game.keeps))
+        stand_ins = max(roll - 1, bool(kept))
+        asks_if_whole = any(column.thrown == "whole" for column in game.rules.columns)
+        if len(dice) == count and asks_if_whole and not is_whole:
+            kept = list(dice[:1])
+        for _ in range(stand_ins):
+            game = _announcing(game.roll([*kept, *[1] * (count - len(kept))]), announced).keep(kept)
+        game = _announcing(game.roll(dice), announced) if len(dice) == count else game
+        return Solo(game, has_gaps=bool(game.keeps))
 
     def _scored(self, box: str) -> Game:
         after = self.game.fill(box)
         if not self.has_gaps:
             return after
-        left = after.card().spare
-        return self._between_turns.roll(self.game.dice, final=True, spare=left).fill(box)
+        turn = after.turns[-1]
+        game = self._between_turns.roll(self.game.dice, final=True, spare=turn.spare)
+        return game.fill(turn.box, turn.points)
 
-    def _with_card_changed(self, move: moves.Move) -> "Solo":
+    def _with_card(self, between_turns: Game) -> "Solo":
         """The card may be filled in after the dice were tapped in, and then they stay."""
-        before, changed = self.game, Solo(move.made_in(self._between_turns))
+        before, changed = self.game, Solo(between_turns)
         if changed.game.is_over or not before.rolls:
             return changed
         if self.roll > changed.game.card().rolls:
             raise InputError("That would take away a spare roll that is in use. Pick a lower roll.")
-        game = changed.game.roll(before.rolls[0])
+        game = _announcing(changed.game.roll(before.rolls[0]), before.announced)
         for number, kept in enumerate(before.keeps, 1):
             game = game.keep(kept)
             game = game.roll(before.rolls[number]) if number < len(before.rolls) else game
         return Solo(game, self.has_gaps)
+
+
+def _announcing(game: Game, cell: str | None) -> Game:
+    return game.announce(cell) if cell and not game.announced else game
 
 
 def step_of(move: moves.Move) -> str:
@@ -101,6 +160,6 @@ def step_of(move: moves.Move) -> str:
 
 
 def _fields_of(action: str) -> list[str]:
-    if action not in ("roll", "keep", "score", "write", "fix", "swap", "clear"):
+    if action not in _STEPS:
         raise InputError("The adviser has no such step. Check that the address is whole.")
     return [name for name in KINDS[action].__struct_fields__ if name not in _OF_THE_TABLE]

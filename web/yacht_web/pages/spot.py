@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from yacht_solver import Goal, InputError, Position, Rules, Scorecard
-from yacht_web.pages.rendering import address
+from yacht_web.pages.rendering import address, labelled
 from yacht_web.pages.rival import Rival
 from yacht_web.pages.solo import Solo
 from yacht_web.routes import Fields, number_in
@@ -21,17 +21,20 @@ class Spot(Struct):
     card: Scorecard
     dice: str = ""  # Fewer than a whole roll are the kept ones.
     roll: int = 1
+    announced: str = ""
+    is_whole: bool = False
     steps: list[str] = []
     goal: str = "expected"
     target: int | None = None
     rivals: list[Rival] = []  # In the order that they play next.
     seat: int | None = None
     name: str = ""  # Whose position it is, if it came from a game.
+    played_there: str = ""  # The box that they filled, or the dice that they kept.
 
     @staticmethod
     def read(site: Site, fields: Fields) -> "Spot":
         """Any `card` after the first is a rival's."""
-        rules, dice = site.rules(fields.get("rules")), fields.get("dice", "")
+        rules, dice = site.rules_in(fields), fields.get("dice", "")
         steps = [step for step in fields.get("steps", "").split(",") if step]
         own, *others = fields.getlist("card") or [""]
         if len(others) + len(fields.getlist("rival")) > MAX_RIVALS or len(steps) > _MAX_STEPS:
@@ -45,6 +48,8 @@ class Spot(Struct):
             card=card,
             dice=dice,
             roll=rules.parse_roll(fields.number("roll"), None, spare=card.spare or 0),
+            announced=fields.get("announced", ""),
+            is_whole="whole" in fields,
             steps=steps,
             goal=goal,
             target=fields.number("target"),
@@ -54,6 +59,7 @@ class Spot(Struct):
             ],
             seat=fields.number("seat"),
             name=fields.get("name", ""),
+            played_there=fields.get("played", ""),
         )
 
     @staticmethod
@@ -61,14 +67,17 @@ class Spot(Struct):
         name: str, cards: Sequence[Scorecard], seat: int, at: Position | None, goal: Goal
     ) -> "Spot":
         """`cards` are everyone's, in seat order."""
+        rivals = (*cards[seat + 1 :], *cards[:seat]) if cards[0].rules.has_odds else ()
         return Spot(
             card=at.card if at else cards[seat],
             dice="".join(map(str, at.dice)) if at else "",
             roll=at.roll if at else 1,
+            announced=(at and at.announced) or "",
+            is_whole=bool(at and at.is_whole),
             goal=goal.kind if goal.is_chance else "expected",
             target=goal.target,
-            rivals=[Rival.of(card) for card in (*cards[seat + 1 :], *cards[:seat])],
-            seat=seat if len(cards) > 1 else None,
+            rivals=list(map(Rival.of, rivals)),
+            seat=seat if rivals else None,
             name=name,
         )
 
@@ -83,6 +92,8 @@ class Spot(Struct):
             rules=rules_text(self.rules),
             dice=self.dice,
             roll=self.roll if self.roll > 1 else None,
+            announced=self.announced,
+            whole=1 if self.is_whole else None,
             card=_card_text(self.card),
             steps=",".join(self.steps),
             goal=None if self.goal == "expected" else self.goal,
@@ -90,30 +101,32 @@ class Spot(Struct):
             rival=[rival.text for rival in self.rivals],
             seat=self.seat,
             name=self.name,
+            played=self.played_there,
         )
 
     def played(self) -> list[Solo]:
         """The game at the start, and after each step."""
-        games = [Solo.starting(self.card, self.dice, self.roll)]
+        games = [Solo.starting(self.card, self.dice, self.roll, self.announced, self.is_whole)]
         for step in self.steps:
             games.append(games[-1].after(step))
         return games
 
 
 def _card_in(rules: Rules, text: str) -> Scorecard:
-    """The points in each box, then the Yahtzee bonus and the spare rolls, with commas between."""
-    numbers, size = [number_in(each) for each in text.split(",")], len(rules.boxes) + 2
-    if len(numbers) > size:
+    """The points in each cell, each column's Yahtzee bonus and the spare rolls, between commas."""
+    numbers = [number_in(each) for each in text.split(",")]
+    suffixes = [f"@{column.name}" for column in rules.columns] if rules.columns[1:] else [""]
+    keys = [*(cell.name for cell in rules.cells), *(f"yahtzee_bonus{end}" for end in suffixes)]
+    if len(numbers) > len(keys) + 1:
         raise InputError("This address has too many boxes. Check that it is whole.")
-    numbers += [None] * (size - len(numbers))
-    *points, bonus, spare = numbers
-    filled = {box.name: n for box, n in zip(rules.boxes, points, strict=True) if n is not None}
-    spare = Scorecard(rules).spare if spare is None else spare
-    return Scorecard(rules, filled | ({"yahtzee_bonus": bonus} if bonus else {}), spare=spare)
+    *points, spare = numbers + [None] * (len(keys) + 1 - len(numbers))
+    filled = [(key, n) for key, n in zip(keys, points, strict=True) if n is not None]
+    with labelled(rules):
+        return Scorecard(rules, filled, spare=Scorecard(rules).spare if spare is None else spare)
 
 
 def _card_text(card: Scorecard) -> str:
-    points = [card.filled.get(box.name) for box in card.rules.boxes]
+    points = map(card.filled.get, (cell.name for cell in card.rules.cells))
     spare = card.spare if card.rules.spare_rolls and card.filled else None
-    numbers = [*points, card.yahtzee_bonus or None, spare]
+    numbers = [*points, *(column.yahtzee_bonus or None for column in card.columns), spare]
     return ",".join("" if n is None else str(n) for n in numbers).rstrip(",")

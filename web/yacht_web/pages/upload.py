@@ -1,15 +1,15 @@
 """Uploading a score sheet or a record. It is shown as it was read before anything is saved."""
 
 import base64
+import secrets
 
 from starlette.responses import Response
 
-from yacht_solver import Game, Goal, InputError, Rules
-from yacht_solver.phrases import shown
-from yacht_web.archive import games_in
+from yacht_solver import Backup, Game, GameFile, Goal, InputError, Intake, Rules, Sheet
+from yacht_solver.phrases import plural, said, shown
 from yacht_web.pages.board import Board
-from yacht_web.pages.card import Column
-from yacht_web.pages.rendering import game_address, go_to, page
+from yacht_web.pages.card import CardView
+from yacht_web.pages.rendering import address, game_address, go_to, labelled, page
 from yacht_web.pages.spot import Spot
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes, number_in
 from yacht_web.site import Notes, Site
@@ -17,13 +17,34 @@ from yacht_web.site import Notes, Site
 routes = Routes()
 
 
-@routes.add("POST", "/upload", max_body=MAX_UPLOAD)
+_GAMES_AT_A_TIME = 100
+_SKIPPED_NAMED = 5
+
+
+@routes.add("POST", "/upload", saves=True, max_body=Backup.max_bytes)
 def upload(site: Site, fields: Fields, file: bytes) -> Response:
-    if games := games_in(file):  # Taking a game in twice does no harm.
-        for name, game in games:
-            site.games.take_in(game, name)
-        return go_to("/history")
-    return _as_read(site, file, site.rules(fields.get("rules")), {})
+    if not Backup.is_one(file):
+        return _as_read(site, file, site.rules(fields.get("rules")), {}, fields.get("name", ""))
+    name = secrets.token_hex(8)
+    site.intakes = dict([*site.intakes.items(), (name, Intake(Backup.unpack(file)))][-3:])
+    return restore_more(site, name)
+
+
+@routes.add("POST", "/upload/more/{name}", saves=True)
+def restore_more(site: Site, name: str) -> Response:
+    """A backup is restored a part at a time, so that it shows progress and holds up no tap."""
+    if (intake := site.intakes.get(name)) is None:
+        raise InputError("The restore was cut short. Choose the zip again, and it will go on.")
+    added = intake.take(_GAMES_AT_A_TIME)
+    if intake.progress < 1:
+        task, then = said("Restoring the games"), f"/upload/more/{name}"
+        return page("waiting", status=202, task=task, progress=intake.progress, goes_on_at=then)
+    site.intakes.pop(name, None)
+    skipped = added.skipped[:_SKIPPED_NAMED]
+    if more := len(added.skipped) - len(skipped):
+        skipped.append(plural("{count:,} more game, too.", "{count:,} more games, too.", more))
+    counts = {name: len(getattr(added, name)) for name in ("added", "updated", "unchanged")}
+    return go_to(address("/history", **counts, skipped=skipped))
 
 
 @routes.add("POST", "/upload/labels", max_body=2 * MAX_UPLOAD)
@@ -35,36 +56,58 @@ def name_labels(site: Site, fields: Fields) -> Response:
         raise InputError("The file did not arrive whole. Choose it again.") from None
     labels = dict(zip(fields.getlist("label"), fields.getlist("box"), strict=False))
     if unnamed := [label for label, box in labels.items() if box == "?"]:
-        raise InputError(f"'{shown(unnamed[0])}' has no box yet. Choose one, or leave it out.")
-    return _as_read(site, file, site.rules(fields.get("rules")), labels)
-
-
-def _as_read(site: Site, file: bytes, rules: Rules, labels: dict[str, str]) -> Response:
-    notes = Notes(site.solves)
-    try:
-        game = Game.from_bytes(file, default_rules=rules, reporter=notes, labels=labels)
-    except InputError as error:
-        if not error.labels:
-            raise
-        asked = labels | dict.fromkeys(error.labels)
-        return page(
-            "labels", rules=rules, labels=asked, file=base64.urlsafe_b64encode(file).decode()
+        raise InputError(
+            "'{label}' has no box yet. Choose one, or leave it out.", label=shown(unnamed[0])
         )
-    seat = game.players.index(game.player)
+    return _as_read(site, file, site.rules(fields.get("rules")), labels, "")
+
+
+def _as_read(site: Site, file: bytes, rules: Rules, labels: dict[str, str], name: str) -> Response:
+    notes = Notes(site.solves)
+    if site.solves.is_on_a_phone and file.startswith((b"PK", b"\xd0\xcf")):
+        raise InputError("This app can't read workbooks. Save the sheet as CSV, and choose that.")
+    try:
+        with labelled(rules):
+            sheet = Sheet.from_bytes(file, default_rules=rules, reporter=notes, labels=labels)
+    except InputError as error:
+        if not (error.labels or error.presets):
+            raise
+        return page(
+            "labels",
+            rules=rules,
+            labels=labels | dict.fromkeys(error.labels),
+            presets=list(map(site.rules, error.presets)),
+            file=base64.urlsafe_b64encode(file).decode(),
+        )
+    games = sheet.played
+    game = sheet.game if sheet.game in games.values() else [*games.values()][-1]
+    others = [each for each in games.values() if each is not game]
+    columns = [CardView.to_read(name, game.card(name)) for name in game.players]
+    if others:
+        columns = [CardView.to_read(heading, each.card()) for heading, each in games.items()]
     return page(
         "upload",
         game=game,
         rules=game.rules,
         board=Board(game.rules),
-        columns=[Column.to_read(name, game.card(name)) for name in game.players],
+        columns=columns,
         notes=notes.lines,
-        in_adviser=Spot.of(game.player, game.cards, seat, None, Goal.parse("expected")).address,
+        record=GameFile.of(game, file).record.decode(),
+        earlier=[each.to_record() for each in others],
+        name=name,
+        in_adviser=Spot.of(
+            game.player, game.cards, game.seat, None, Goal.parse("expected")
+        ).address,
     )
 
 
 @routes.add("POST", "/upload/save", saves=True, max_body=MAX_UPLOAD)
 def save(site: Site, fields: Fields) -> Response:
-    game = Game.from_bytes(fields.get("record", "").encode())
+    game = Game.from_bytes(record := fields.get("record", "").encode())
     if spares := fields.getlist("spare"):
         game = game.with_spares(number_in(each) or 0 for each in spares)
-    return go_to(game_address(site.games.take_in(game).id))
+    games = [*(Game.from_bytes(each.encode()) for each in fields.getlist("earlier")), game]
+    *earlier, game = (each.with_date(fields.get("date") or each.date) for each in games)
+    for each in earlier:
+        site.games.take_in(each)
+    return go_to(game_address(site.games.take_in(game, record, fields.get("name", "")).id))

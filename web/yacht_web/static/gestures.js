@@ -1,137 +1,179 @@
 // What each gesture means, given all that was entered before it.
 
-import { entered, tapOf } from "./entered.js";
 import {
-  awaitsAdvice, cellOf, entryIn, facesIn, foreseenHand, headOf, heldIn, isForeseeable, nameOf, scoresOf, takesDice,
+  answersOf, awaitsAdvice, buttonOf, cellOf, chosen, diceInAHand, heldIn, isInColumns, lastRoll, mayKeep, nameOf, numberOf, scoresOf,
+  seatOf, SERVED_OR_NOT, takesDice, upTo,
+} from "./board.js";
+import { newId } from "./device.js";
+import { changeEntered, entered, THIS_TAB } from "./entered.js";
+import {
+  countsSpare, drawn, facesIn, filledBy, foresee, isTable, mostSpare, scoreIn, spareOf, turnOf, UNKNOWN,
 } from "./foresight.js";
-import { send } from "./outbox.js";
+import { speak, toast } from "./notices.js";
+import { noteLoss } from "./outbox.js";
 import { all, find, root } from "./page.js";
-import { answersOf } from "./paint.js";
-import { draw, focusOn, onShown, speak, toast } from "./screen.js";
+import { draw, focusOn, onShown } from "./screen.js";
+import { send, tapOf, tapOfFields, undoOf } from "./taps.js";
+import { said } from "./words.js";
 
-/** @typedef {import("./foresight.js").Hand} Hand */
-/** @typedef {import("./entered.js").Tap} Tap */
+/** @typedef {import("./foresight.js").Foresight} Foresight @typedef {import("./foresight.js").View} View */
+/** @typedef {import("./outbox.js").Tap} Tap @typedef {import("./entered.js").Picker} Picker */
 
 const LATER = Symbol("Its meaning depends on an answer that has yet to come.");
+
+/** This tab's last whole roll, in the order that it was tapped in. @type {number[]} */
+let ownRoll = [];
 
 /** @param {string} kind @param {string} value */
 export function gesture(kind, value = "") {
   toast("");
-  entered.later.push({ kind, value });
-  catchUp();
-}
-
-function catchUp() {
-  if (!entered.later.length || !root()) return;
-  while (entered.later.length) {
-    const { kind, value } = entered.later[0];
-    // An open picker stays with the card as it was seen, whatever other phones do meanwhile.
-    const looksAgain = !entered.picker || (kind === "cell" && entered.picker.asks !== "move");
-    if (!entered.outbox.length && looksAgain) entered.sight = root()?.dataset.sight ?? "";
-    const mustWait = !isForeseeable() && !["undo", "send"].includes(kind);
-    if (mustWait || MEANINGS[kind](value, foreseenHand()) === LATER) break;
-    entered.later.shift();
+  if (!root()) return;
+  if (kind === "show") { // It enters nothing, so it need not wait its turn.
+    Object.assign(chosen, { seat: Number(value), turn: turnOf(foresee().view) });
+    return draw();
+  }
+  try {
+    changeEntered(() => {
+      takeOver();
+      if (kind === "undo" && entered.later.length) entered.later.pop();
+      else entered.later.push({ kind, value });
+      catchUp();
+    });
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    toast(said("That was not entered, because this browser has no room to keep it. Free some storage."));
   }
   draw();
 }
 
-onShown(catchUp);
+onShown((isFirst) => {
+  if (!root()) return;
+  // Back may bring a page from the browser's cache, which is no evidence that the game has moved on.
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  changeEntered(() => {
+    const isHalfEntered = entered.rolled.length || entered.later.length || entered.held;
+    if (!isHalfEntered || (isFirst ? visit?.type === "back_forward" : entered.tab !== THIS_TAB)) return;
+    takeOver();
+    catchUp();
+  });
+  draw();
+});
 
-const isWaiting = () => entered.outbox.length > 0;
-const countsSpare = () => Boolean(find("[data-counts-spare]"));
+/** What was half entered for another turn than this must not be read into it. */
+function takeOver() {
+  const { view, isKnown } = foresee();
+  entered.tab = THIS_TAB;
+  if (!isKnown || !isTable() || !entered.turn || entered.turn === turnOf(view)) return;
+  const why = said("The dice or the turn had changed meanwhile.");
+  if (entered.rolled.length) noteLoss({ id: newId(), words: said("the dice {dice}", { dice: entered.rolled.join(" ") }), why });
+  if (entered.later.length) noteLoss({ id: newId(), words: said("the taps that waited for advice"), why });
+  Object.assign(entered, { rolled: [], later: [], held: null });
+}
 
-/** @type {Record<string, (value: string, hand: Hand) => unknown>} */
+function catchUp() {
+  let foreseen = foresee();
+  while (entered.later.length && foreseen.isKnown) {
+    const { kind, value } = entered.later[0];
+    if (MEANINGS[kind](value, foreseen) === LATER) break;
+    entered.later.shift();
+    foreseen = foresee();
+  }
+  entered.turn = foreseen.isKnown ? turnOf(foreseen.view) : "";
+}
+
+/** @type {Record<string, (value: string, foreseen: Foresight) => unknown>} */
 const MEANINGS = {
-  send(query) {
+  send(query, { view }) {
     const fields = new URLSearchParams(query);
     if (fields.has("keep") || fields.has("at")) entered.held = null;
     if (fields.get("do") === "clear-card") Object.assign(entered, { rolled: [], held: null });
-    send(tapOf(query, ""));
+    send(tapOfFields(query, view));
   },
 
-  undo() {
-    if (!entered.rolled.length) send(tapOf({ action: "undo" }, ""));
+  undo(_, { view, steps }) {
+    const [step, isHalfEntered] = [steps.at(-1), entered.rolled.length || entered.picker?.tap];
+    if (step && !isHalfEntered) send(undoOf(step, view));
     Object.assign(entered, { rolled: [], held: null, picker: null });
   },
 
-  digit(digit, hand) {
+  digit(digit, { view, takesFinal }) {
     if (entered.picker) return (entered.picker.digits += digit);
     if (!find("#hand .keypad") || !/[1-6]/.test(digit)) return;
-    if (hand.dice.length) return toast("All the dice are in. Keep some, or pick a box.");
-    const toGo = hand.size - hand.kept.length - entered.rolled.length - 1;
-    const needsSpare = !toGo && hand.isFinal && countsSpare();
-    if (needsSpare && isWaiting()) return LATER;
+    if (view.dice.length) return toast(said("All the dice are in. Keep some, or pick a box."));
     entered.rolled.push(Number(digit));
-    speak(`${digit}. ${toGo} to go.`);
-    if (toGo) return;
-    const fields = { rolled: entered.rolled.join(""), final: String(hand.isFinal) };
-    const tap = tapOf(fields, `the roll of ${entered.rolled.join(" ")}`);
-    Object.assign(entered, { rolled: [], lastRolled: entered.rolled, held: null });
-    sendWithSpare(tap, needsSpare ? find("[data-takes-dice]") : null);
+    const toGo = diceInAHand() - view.kept.length - entered.rolled.length;
+    speak(said("{face}. {count} to go.", { face: digit, count: toGo }));
+    if (toGo > 0) return;
+    ownRoll = entered.rolled;
+    Object.assign(entered, { rolled: [], held: null });
+    const words = said("the roll of {dice}", { dice: ownRoll.join(" ") });
+    const tap = tapOf({ rolled: ownRoll.join(""), final: String(takesFinal) }, words, { turn: view });
+    if (takesFinal) sendWithSpare(tap, view, view.seat);
+    else send(tap);
   },
 
-  erase(_, hand) {
+  erase(_, foreseen) {
     if (entered.picker) return (entered.picker.digits = entered.picker.digits.slice(0, -1));
     if (entered.rolled.length) return entered.rolled.pop();
-    if (!hand.unroll) return;
-    const isOwnRoll = String([...entered.lastRolled].sort()) === String([...hand.unroll].sort());
-    Object.assign(entered, { rolled: (isOwnRoll ? entered.lastRolled : hand.unroll).slice(0, -1), held: null });
-    send({ ...tapOf({ action: "undo" }, ""), unrolls: true });
+    const [dice, step] = [lastRoll(foreseen), foreseen.steps.at(-1)];
+    if (!dice || !step || !find("#erase")) return;
+    Object.assign(entered, { rolled: (isOwnRoll(dice) ? ownRoll : dice).slice(0, -1), held: null });
+    send(undoOf(step, foreseen.view));
   },
 
   /** Advice lifts dice too, so there the first tap begins a choice of the player's own. */
-  hold(die, hand) {
-    if (!hand.dice.length || !hand.rollsLeft) return;
+  hold(die, foreseen) {
+    if (!mayKeep(foreseen)) return;
     const place = Number(die);
-    const held = entered.held ?? (find("#hand[data-advises]") ? [] : heldIn(hand));
+    const held = entered.held ?? (find("#hand[data-advises]") ? [] : heldIn(foreseen));
     entered.held = held.includes(place) ? held.filter((each) => each !== place) : [...held, place];
   },
 
-  keep(_, hand) {
-    if (awaitsAdvice(hand)) return LATER;
-    const kept = heldIn(hand).map((place) => hand.dice[place]).sort();
-    if (!hand.dice.length || !hand.rollsLeft || kept.length === hand.size) return;
-    entered.held = null;
-    send(tapOf({ keep: kept.join("") }, kept.length ? `keeping ${kept.join(" ")}` : "rolling all again"));
+  keep(_, foreseen) {
+    const { view } = foreseen;
+    if (!mayKeep(foreseen)) return;
+    if (awaitsAdvice(foreseen)) return LATER;
+    const kept = heldIn(foreseen).map((place) => view.dice[place]).sort();
+    if (kept.length < view.dice.length) MEANINGS.send(`keep=${kept.join("")}`, foreseen);
   },
 
   /** Enter: the yellow button. */
-  enter(_, hand) {
-    if (entered.picker) return pickTyped(entered.picker.digits);
-    if (hand.dice.length && awaitsAdvice(hand)) return LATER;
-    const best = hand.isAsDrawn && !entered.held && find("#score-best")?.dataset.value;
-    if (best) return MEANINGS.box(best, hand);
-    if (hand.dice.length) return MEANINGS.keep("", hand);
-    if (!isWaiting()) setTimeout(() => all("[data-next]", document)[0]?.click());
+  enter(_, foreseen) {
+    const { view, isAsDrawn } = foreseen;
+    if (entered.picker) return pickTyped(entered.picker, foreseen);
+    if (view.dice.length && awaitsAdvice(foreseen)) return LATER;
+    const best = isAsDrawn && !entered.held && find("#score-best")?.dataset.value;
+    if (best) return MEANINGS.box(best, foreseen);
+    if (view.dice.length) return MEANINGS.keep("", foreseen);
+    if (isAsDrawn) setTimeout(() => all("[data-next]", document)[0]?.click());
   },
 
   /** A move from the advice: the dice go in this box. */
-  box(name, hand) {
-    const cell = all("[data-box]").find((each) => each.dataset.box === name && takesDice(each));
-    if (cell && hand.dice.length) return score(cell, hand);
+  box(name, foreseen) {
+    const button = all("[data-box]").find((each) => each.dataset.box === name && takesDice(cellOf(each), foreseen.view));
+    if (button && foreseen.view.dice.length) score(cellOf(button), foreseen);
   },
 
-  cell(id, hand) {
-    const cell = cellOf(id);
-    if (!cell) return;
-    if (entered.picker?.asks === "move") return moveTo(cell);
-    if (entered.picker?.asks === "spare") return toast("First say how many spare rolls are left.");
-    if (hand.dice.length && !entryIn(cell) && (hand.isAnyones || takesDice(cell))) return score(cell, hand);
-    if (isWaiting() && countsSpare()) return LATER;
-    const isOpenAlready = entered.picker?.cell === cell.id;
-    entered.picker = scoresOf(cell).length && !isOpenAlready ? { asks: "score", cell: cell.id, digits: "" } : null;
-    if (entered.picker) setTimeout(() => showPicked());
+  cell(id, foreseen) {
+    const [button, { view }] = [find(`#${id}`), foreseen];
+    if (!button) return;
+    const cell = cellOf(button);
+    if (entered.picker?.asks === "move") return moveTo(entered.picker, cell, view);
+    if (entered.picker?.asks === "spare") return toast(said("First say how many spare rolls are left."));
+    const hasDice = view.dice.length > 0 && find("#hand");
+    if (hasDice && button.dataset.box && !view.entries[cell] && takesDice(cell, view)) return score(cell, foreseen);
+    const opens = entered.picker?.cell !== cell && scoresOf(cell, view).length > 0;
+    entered.picker = opens ? { asks: "score", cell, seen: view.entries, digits: "" } : null;
+    if (opens) setTimeout(() => document.getElementById(id)?.scrollIntoView({ block: "nearest" }));
   },
 
-  pick(answer) {
+  pick(answer, foreseen) {
     const { picker } = entered;
-    if (!picker || !answersOf(picker).includes(answer)) return;
+    if (!picker || !answersOf(picker, foreseen.view).includes(answer)) return;
     closePicker();
-    if (!picker.tap) return write(picker, answer);
-    const isServed = answer === "Yes";
-    const field = picker.asks === "spare" ? `spare=${answer}` : `served=${isServed}`;
-    const entry = isServed ? cellOf(picker.cell)?.dataset.served : picker.tap.entry;
-    send({ ...picker.tap, query: `${picker.tap.query}&${field}`, entry });
+    if (!picker.tap) return write(picker, answer, foreseen);
+    const field = picker.asks === "served" ? "served" : picker.asks === "roll" ? "points" : "spare";
+    send({ ...picker.tap, query: `${picker.tap.query}&${field}=${field === "served" ? answer === SERVED_OR_NOT[0] : answer}` });
   },
 
   move() {
@@ -139,9 +181,9 @@ const MEANINGS = {
   },
 
   clear() {
-    const cell = cellOf(entered.picker?.cell);
+    const { cell, seen } = entered.picker ?? {};
     closePicker();
-    if (cell) send({ ...tapOf({ action: "clear", ...placeOf(cell) }, `clearing ${nameOf(cell)}`), cell: cell.id, entry: "" });
+    if (cell) send(tapOf({ action: "clear", ...placeOf(cell) }, said("clearing {entry}", { entry: nameOf(cell) }), { cells: { [cell]: "" }, seen }));
   },
 
   close() {
@@ -152,74 +194,94 @@ const MEANINGS = {
 };
 
 function closePicker() {
-  const id = entered.picker?.cell;
+  const cell = entered.picker?.cell;
   entered.picker = null;
-  if (id && !find("#hand")) focusOn(`#${id}`);
+  if (cell && !find("#hand")) focusOn(`#cell-${cell}`);
 }
 
-/** @param {HTMLElement} cell */
-const placeOf = (cell) => ({ player: headOf(cell).dataset.player ?? "", box: cell.dataset.box ?? "" });
+/** @param {number[]} dice In order. */
+const isOwnRoll = (dice) => String(ownRoll.toSorted()) === String(dice);
 
-function showPicked() {
-  if (entered.picker?.cell) document.getElementById(entered.picker.cell)?.scrollIntoView({ block: "nearest" });
-}
+/** A player goes by seat, which outlasts a change of name. @param {string} cell */
+const placeOf = (cell) => ({ ...(isTable() && { seat: String(seatOf(cell)) }), box: buttonOf(cell)?.dataset.box ?? "" });
 
-/** @param {string} digits */
-function pickTyped(digits) {
-  const answers = entered.picker ? answersOf(entered.picker) : [];
+/** @param {Picker} picker @param {Foresight} foreseen */
+function pickTyped(picker, foreseen) {
+  const [{ digits }, answers] = [picker, answersOf(picker, foreseen.view)];
   const answer = answers.find((each) => each === digits) ?? answers.find((each) => each.startsWith(`${digits}+`));
-  if (answer) return MEANINGS.pick(answer, foreseenHand());
-  if (entered.picker) entered.picker.digits = "";
-  if (digits) toast(`${digits} is not one of the choices. Pick one of those shown.`);
+  if (answer) return MEANINGS.pick(answer, foreseen);
+  picker.digits = "";
+  if (digits) toast(said("{typed} is not one of the choices. Pick one of those shown.", { typed: digits }));
 }
 
-/** Fill a box with the dice. @param {HTMLElement} cell @param {Hand} hand */
-function score(cell, hand) {
-  const mayBeServed = hand.isFinal && cell.closest("[data-may-be-served]");
-  if (mayBeServed && !hand.isAsDrawn) return LATER;
-  const entry = (hand.isAsDrawn && cell.firstChild?.textContent) || "…";
-  const { player, box } = placeOf(cell);
-  const fields = { box, ...(root()?.dataset.api ? { player } : {}) };
-  const tap = { ...tapOf(fields, `the dice in ${nameOf(cell)}`), cell: cell.id, entry };
-  Object.assign(entered, { held: null, picker: null });
-  if (mayBeServed && cell.dataset.served) {
-    entered.picker = { asks: "served", cell: cell.id, tap, answers: ["Yes", "No"], digits: "" };
-  } else send(tap);
-}
-
-/** @param {import("./entered.js").Picker} picker @param {string} score */
-function write(picker, score) {
-  const cell = /** @type {HTMLElement} */ (cellOf(picker.cell));
-  const source = cellOf(picker.from) ?? cell;
-  const [points, bonus] = score.split("+");
-  const isNew = !entryIn(source);
-  if (score === entryIn(cell)) return;
-  const change = { action: isNew ? "write" : "fix", new_box: cell.dataset.box ?? "" };
-  const fields = { ...change, ...placeOf(source), points, extra_yahtzee: String(Boolean(bonus)) };
-  if (isNew && takesDice(cell)) entered.rolled = [];
-  const tap = { ...tapOf(fields, `${score} in ${nameOf(cell)}`), cell: cell.id, entry: score };
-  sendWithSpare(tap, isNew ? headOf(cell) : null);
-}
-
-/** @param {Tap} tap @param {HTMLElement | null} head Of the player who may have rolls left. */
-function sendWithSpare(tap, head) {
-  const most = Number(head?.dataset.mostSpare ?? 0);
-  const answers = Array.from({ length: most + 1 }, (_, count) => String(count));
-  if (most) entered.picker = { asks: "spare", cell: tap.cell, tap, answers, digits: "" };
-  else send(head && countsSpare() ? { ...tap, query: `${tap.query}&spare=0` } : tap);
-}
-
-/** @param {HTMLElement} target */
-function moveTo(target) {
-  const source = cellOf(entered.picker?.cell);
+/** Fill a box with the dice, or announce it. @param {string} offer @param {Foresight} foreseen */
+function score(offer, { view, isAsDrawn }) {
+  const button = /** @type {HTMLElement} */ (buttonOf(offer));
+  if (isInColumns() && isAsDrawn && !button.matches(".offer")) return toast(said("These dice can't go there. Pick a marked cell."));
+  if ("announces" in button.dataset && !view.isFinal && view.announced === null) {
+    const fields = { action: "announce", box: button.dataset.box ?? "", cell: String(numberOf(offer)) };
+    return send(tapOf(fields, said("announcing {box}", { box: nameOf(offer) }), { turn: view }));
+  }
+  const servedRolls = Number(button.closest("tr")?.dataset.mayBeServed ?? 0);
+  const mayBeServed = view.isFinal && (isAsDrawn ? button.dataset.served : servedRolls);
+  const paid = (isAsDrawn && !mayBeServed && button.textContent) || UNKNOWN;
+  const cell = offer.replace(/^\d+/, String(view.seat));
+  const tap = tapOf({ box: button.dataset.box ?? "" }, said("the dice in {box}", { box: nameOf(offer) }), { turn: view });
+  tap.cells = { [cell]: `${paid}/${view.dice.join("")}` };
+  entered.held = null;
   entered.picker = null;
-  if (!source || source === target || !scoresOf(target).length) return;
-  const isOwnEmptyBox = source.dataset.seat === target.dataset.seat && !entryIn(target);
-  const fits = "hasDice" in source.dataset || scoresOf(target).includes(entryIn(source));
+  if (!mayBeServed) return send(tap);
+  if (servedRolls === 1) return (entered.picker = { asks: "served", cell: offer, tap, answers: SERVED_OR_NOT, digits: "" });
+  const answers = isAsDrawn ? String(mayBeServed).split(" ") : scoresOf(cell, view).toReversed();
+  entered.picker = { asks: "roll", cell: offer, tap, answers, digits: "" };
+}
+
+/** @param {Picker} picker @param {string} score @param {Foresight} foreseen */
+function write({ cell = "", from = cell, seen = {} }, score, foreseen) {
+  const [{ view, isAsDrawn }, { count, pays, box = "" } = {}] = [foreseen, buttonOf(cell)?.dataset];
+  const words = said("{points} in {box}", { points: score, box: nameOf(cell) });
+  const restsOn = { cells: { [from]: "", [cell]: score }, seen };
+  if (score === scoreIn(seen[cell])) return;
+  if (count === "extra") return send(tapOf({ extra: score }, words));
+  if (count) return send(tapOf({ action: "spare", ...placeOf(cell), spare: score }, words, restsOn));
+
+  const [points, bonus] = score.split("+");
+  const fields = { ...placeOf(from), points, extra_yahtzee: String(Boolean(bonus)) };
+  if (seen[from]) return send(tapOf({ action: "fix", ...fields, new_box: box }, words, restsOn));
+  // Dice that were tapped in here, and pay just that, were this player's and not the roller's.
+  if (isAsDrawn && pays === points && isOwnRoll(lastRoll(foreseen) ?? [0])) {
+    const cells = { [cell]: `${UNKNOWN}/${view.dice.join("")}` };
+    entered.held = null;
+    return send(tapOf({ action: "take", ...placeOf(cell) }, words, { cells, seen, turn: view }));
+  }
+  if (takesDice(cell, view)) entered.rolled = [];
+  sendWithSpare(tapOf({ action: "write", ...fields }, words, restsOn), view, seatOf(cell));
+}
+
+/** For a turn whose rolls were not counted. @param {Tap} tap @param {View} view @param {number} seat */
+function sendWithSpare(tap, view, seat) {
+  if (!countsSpare()) return send(tap);
+  const used = isTable() && seat === view.seat ? Math.floor(view.step / 2) + 1 : 1;
+  const hasANextTurn = filledBy(view, seat) < drawn().boxes - 1;
+  const most = hasANextTurn ? mostSpare(view, seat, drawn().rolls + spareOf(view, seat) - used) : 0;
+  if (most > 0) entered.picker = { asks: "spare", cell: Object.keys(tap.cells)[0], tap, answers: upTo(most), digits: "" };
+  else send({ ...tap, query: `${tap.query}&spare=0` });
+}
+
+/** @param {Picker} picker @param {string} target @param {View} view */
+function moveTo({ cell: source = "", seen: opened = {} }, target, view) {
+  entered.picker = null;
+  if (source === target || !buttonOf(target)?.dataset.box || !scoresOf(target, view).length) return;
+  const seen = { ...view.entries, [source]: opened[source] };
+  const isOwnEmptyBox = seatOf(source) === seatOf(target) && !seen[target];
+  const fits = seen[source].includes("/") || scoresOf(target, view).includes(seen[source]);
   if (isOwnEmptyBox && !fits) {
-    entered.picker = { asks: "score", cell: target.id, from: source.id, digits: "" };
+    entered.picker = { asks: "score", cell: target, from: source, seen, digits: "" };
     return;
   }
-  const { player: to, box: toBox } = placeOf(target);
-  send(tapOf({ action: "swap", ...placeOf(source), to, to_box: toBox }, `moving ${nameOf(source)}`));
+  /** Dice pay what they pay in their new box. @param {string} entry */
+  const moved = (entry = "") => entry.replace(/.*\//, `${UNKNOWN}/`);
+  const cells = { [source]: moved(seen[target]), [target]: moved(seen[source]) };
+  const fields = { action: "swap", ...placeOf(source), to_seat: String(seatOf(target)), to_box: placeOf(target).box };
+  send(tapOf(fields, said("moving {entry}", { entry: nameOf(source) }), { cells, seen }));
 }

@@ -6,6 +6,9 @@ export const host = {
   /** Python lives in this page, so the page must never be left. */
   isInPage: false,
 
+  /** The path that all of the app's addresses are below. */
+  root: "/",
+
   /** @param {string} url @param {RequestInit} request @returns {Promise<Answer>} */
   async ask(url, request) {
     const response = await fetch(url, request);
@@ -16,7 +19,4 @@ export const host = {
   async download(url) {
     location.assign(url);
   },
-
-  /** Told of the unanswered taps whenever they change. @type {(address: string, entered: import("./entered.js").Entered) => void} */
-  noteUnsent() {},
 };

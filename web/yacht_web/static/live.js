@@ -1,65 +1,75 @@
 // Keeping up with what changes without a tap: other phones' moves, and long solves.
 
-import { entered } from "./entered.js";
+import { draftToFetch } from "./draft.js";
+import { busy } from "./notices.js";
+import { waiting } from "./outbox.js";
 import { ask, askForPage, find, pause, root } from "./page.js";
 import { outlook } from "./paint.js";
-import { busy, draw, refresh, toast } from "./screen.js";
+import { draw, refresh } from "./screen.js";
+import { said } from "./words.js";
 
 const IDLE_MS = 100;
 const LONGEST_WAIT_MS = 25_000; // The server answers within 20 seconds.
-const CUT_OFF = "No connection. Trying again…";
 
 export function keepFresh() {
-  for (const step of [followTable, followSolve, fetchOutlook, fetchPart]) repeat(step);
+  for (const step of [followTable, followDraft, followSolve, fetchOutlook, fetchPart]) repeat(step);
 }
+
+const isSending = () => waiting().length > 0;
 
 /** @param {() => Promise<unknown>} step */
 async function repeat(step) {
   for (let isCutOff = false; ; await pause(isCutOff ? 1000 : IDLE_MS)) {
-    if (document.hidden || entered.outbox.length) continue;
+    if (document.hidden || (isSending() && step !== followDraft)) continue;
     try {
       await step();
-      if (isCutOff && !entered.outbox.length) busy("");
+      if (isCutOff && !isSending()) busy("");
       isCutOff = false;
     } catch {
       isCutOff = true;
-      if (!entered.outbox.length) busy(CUT_OFF);
+      if (!isSending()) busy(said("No connection. Trying again…"));
     }
   }
 }
 
-let waiting = new AbortController();
+async function fetchAgain() {
+  if (!(await refresh())) throw new Error("No connection.");
+}
+
+let listening = new AbortController();
 let knownVersion = "";
 // A connection may have died unnoticed while the phone slept.
-document.addEventListener("visibilitychange", () => waiting.abort("woken"));
-addEventListener("online", () => waiting.abort("woken"));
+document.addEventListener("visibilitychange", () => listening.abort("woken"));
+addEventListener("online", () => listening.abort("woken"));
 addEventListener("visit", () => {
-  waiting.abort("woken");
+  listening.abort("woken");
   Object.assign(outlook, { version: "", texts: [] });
 });
 
 async function followTable() {
   const api = root()?.dataset.api;
   if (!api) return;
-  const [after, asking] = [knownVersion, (waiting = new AbortController())];
+  const [after, asking] = [knownVersion, (listening = new AbortController())];
   knownVersion = ""; // After a failure, an answer is wanted at once.
   const answer = await ask(`${api}/version?after=${after}`, {}, LONGEST_WAIT_MS, asking).catch((error) => {
     if (asking.signal.reason !== "woken") throw error;
   });
-  if (!answer || entered.outbox.length) return;
-  const { version, error } = JSON.parse(answer.text);
-  if (error) {
-    toast(error);
-    return pause(2000);
-  }
-  if (version !== root()?.dataset.version && !(await refresh())) throw new Error(CUT_OFF);
+  if (!answer || isSending()) return;
+  const { version } = JSON.parse(answer.text);
+  if (version !== root()?.dataset.version) await fetchAgain(); // If there is none, the page says why.
   knownVersion = root()?.dataset.version ?? "";
 }
 
+/** Another tab has played on. */
+async function followDraft() {
+  if (draftToFetch()) await fetchAgain();
+}
+
 async function followSolve() {
-  if (!find("[data-pending]")) return;
-  await pause();
-  if (!(await refresh())) throw new Error(CUT_OFF);
+  const pending = find("[data-pending]")?.dataset.pending;
+  if (pending === undefined) return;
+  if (pending !== "at-once") await pause();
+  await fetchAgain();
 }
 
 async function fetchOutlook() {
@@ -80,7 +90,7 @@ async function fetchOutlook() {
 /** Only a certainty is shown as one. @param {number} chance */
 function percent(chance) {
   const rounded = Math.round(100 * chance);
-  return rounded === 0 && chance > 0 ? "<1%" : rounded === 100 && chance < 1 ? ">99%" : `${rounded}%`;
+  return said("{figure}%", { figure: rounded === 0 && chance > 0 ? "<1" : rounded === 100 && chance < 1 ? ">99" : rounded });
 }
 
 /** A part of the page that was left for later, because it may need a solve. */
@@ -90,6 +100,7 @@ async function fetchPart() {
   const { main, progress, problem } = await askForPage(part.dataset.from);
   if (progress) return pause();
   delete part.dataset.from;
-  part.replaceChildren(...(problem ? [problem] : (find(`#${part.id}`, main)?.childNodes ?? [])));
+  if (problem) (part.firstElementChild ?? part).replaceChildren(problem);
+  else part.replaceChildren(...(find(`#${part.id}`, main)?.childNodes ?? []));
   draw();
 }

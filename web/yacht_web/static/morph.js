@@ -12,7 +12,7 @@ export function noteSent(form) {
 
 /** @param {Element} shown @param {Element} wanted It is taken apart. */
 export function morph(shown, wanted) {
-  if (shown.isEqualNode(wanted)) return;
+  if (shown.isEqualNode(wanted) || shown.hasAttribute("data-own")) return; // That is a form being filled in.
   const isUsers = (/** @type {string} */ name) => name === "open" && shown.tagName === "DETAILS";
   for (const name of shown.getAttributeNames()) {
     if (!wanted.hasAttribute(name) && !isUsers(name)) shown.removeAttribute(name);
@@ -44,7 +44,13 @@ const idOf = (node) => (node instanceof Element ? node.getAttribute("id") : null
  * @param {Element} within @param {boolean} areAnswered
  */
 export function fieldsFollow(within, areAnswered) {
-  for (const [field, isUnsent] of edits) if (areAnswered && !isUnsent) edits.delete(field);
+  for (const [field, isUnsent] of edits) {
+    const moved = !field.isConnected && document.getElementById(field.id);
+    if (moved && field instanceof HTMLInputElement && field.type === "text") {
+      edits.set(Object.assign(moved, { value: field.value }), isUnsent); // What was typed goes with its field.
+    }
+    if (!field.isConnected || (areAnswered && !isUnsent)) edits.delete(field);
+  }
   for (const field of within.querySelectorAll("[data-taps] :is(input, select)")) {
     if (edits.has(field) || isInEditedGroup(field)) continue;
     if (field instanceof HTMLSelectElement) {

@@ -1,67 +1,59 @@
-// Sending taps: in order, and again and again until each has been answered.
+// Each game's taps that it doesn't have yet. A tap leaves in one of two ways: the game has it, or it is put on the
+// list of what was not entered.
 
-import { actionOf, entered, store } from "./entered.js";
-import { askForPage, pause, root } from "./page.js";
-import { busy, draw, onShown, refresh, show, toast } from "./screen.js";
+import { allKept, keep, kept, nextOrder } from "./device.js";
 
-const FIRST_PATIENCE_MS = 3000;
-const MOST_PATIENCE_MS = 30_000;
+/**
+ * @typedef {object} Tap A request for the server.
+ * @property {string} id The server acts once on each, so any tab may send it, any number of times.
+ * @property {string} game The address of its game; for the adviser, that of an empty card.
+ * @property {string} query Its fields, with its condition.
+ * @property {string} words What it is, for Undo and for the list.
+ * @property {Record<string, string>} cells What it makes some cells hold.
+ * @property {string} [undoes] The waiting tap that it takes back.
+ * @property {boolean} [isOfDraft]
+ * @property {string} [from] The snapshot that it plays on from, in place of the draft.
+ *
+ * @typedef {{id: string, words: string, why: string}} Loss
+ */
 
-let isSending = false;
+/** In order. @param {string} [game] Without it, every game's. @returns {Tap[]} */
+export const waiting = (game) => allKept("tap").filter((tap) => game === undefined || tap.game === game);
 
-/** @param {import("./entered.js").Tap} tap */
-export function send(tap) {
-  entered.outbox.push(tap);
-  store();
-  sendAll();
+/** @param {Tap} tap */
+export const isWaiting = (tap) => kept("tap", tap.id) !== null;
+
+/** @param {Tap} tap */
+export const post = (tap) => keep("tap", tap.id, { ...tap, order: nextOrder("tap") });
+
+/** @param {string} id */
+export function noteMade(id) {
+  keep("tap", id, null);
+  keep("lost", id, null);
 }
 
-export async function whenSent() {
-  while (entered.outbox.length) await pause(50);
+/** A tap that the player has taken back anyway is no loss. @param {Tap} tap @param {string} why */
+export function noteRefused(tap, why) {
+  const undo = waiting(tap.game).find((each) => each.undoes === tap.id);
+  if (undo) keep("tap", undo.id, null);
+  else noteLoss({ id: tap.id, words: tap.words, why });
+  const next = waiting(tap.game).find((each) => each.id !== tap.id);
+  if (tap.from && next && !next.from) keep("tap", next.id, { ...next, from: tap.from });
+  keep("tap", tap.id, null);
 }
 
-async function sendAll() {
-  if (isSending || !entered.outbox.length || !root()) return;
-  isSending = true;
-  while (entered.outbox.length) {
-    busy("Sending…");
-    const { main, problem } = await answerTo(entered.outbox[0]);
-    if (problem) await giveUp(problem);
-    else {
-      entered.outbox.shift();
-      show(main, { isOwn: true });
-    }
-  }
-  isSending = false;
-  busy("");
-}
+/** @param {Loss} loss */
+export const noteLoss = (loss) => keep("lost", loss.id, { ...loss, order: nextOrder("lost") });
 
-/** @param {import("./entered.js").Tap} tap */
-async function answerTo(tap) {
-  for (let patience = FIRST_PATIENCE_MS; ; patience = Math.min(2 * patience, MOST_PATIENCE_MS)) {
-    const { pathname, search } = new URL(root()?.dataset.address ?? "", location.href);
-    const query = [search.slice(1), tap.query, `tap=${tap.id}&seen=${entered.sight}`].join("&");
-    try {
-      const answer = await askForPage(pathname, { method: "POST", body: new URLSearchParams(query) }, patience);
-      if (!answer.progress) return answer;
-      busy(answer.progress);
-    } catch {
-      busy("No connection. Your taps are kept, and will be sent.");
-    }
-    await pause();
-  }
-}
+/** @returns {Loss[]} */
+export const losses = () => allKept("lost");
 
-/** What followed a refused tap may have relied on it, unless it names its own cell. @param {string} problem */
-async function giveUp(problem) {
-  const [refused, ...rest] = entered.outbox;
-  const dropped = rest.filter((tap) => actionOf(tap) !== "write");
-  const lost = [refused, ...dropped].map((tap) => tap.words).filter(Boolean);
-  if (entered.later.length || entered.rolled.length) lost.push("the taps after that");
-  Object.assign(entered, { outbox: rest.filter((tap) => !dropped.includes(tap)), later: [], rolled: [], held: null });
-  toast(lost.length ? `${problem} Not entered: ${lost.join("; ")}.` : problem);
-  draw({ forgetsEdits: true });
-  if (!entered.outbox.length) await refresh();
-}
+/** @param {string[]} ids */
+export const dismiss = (ids) => ids.forEach((id) => keep("lost", id, null));
 
-onShown(sendAll); // After a reload, some may be left.
+/** @param {Tap} tap */
+export function actionOf(tap) {
+  const fields = new URLSearchParams(tap.query);
+  const named = fields.get("action") ?? fields.get("do");
+  return named ?? ["box", "keep", "rolled", "at", "extra"].find((name) => fields.has(name)) ?? "";
+}

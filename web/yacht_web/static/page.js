@@ -1,6 +1,7 @@
 // The screen as the server last drew it, before any taps are painted on it.
 
 import { host } from "./host.js";
+import { said } from "./words.js";
 
 const RETRY_MS = 500;
 
@@ -45,8 +46,9 @@ export async function askForPage(url, request = {}, patienceMs = 30_000) {
   const drawn = new DOMParser().parseFromString(text, "text/html");
   return {
     main: find("main", drawn) ?? drawn.body,
+    status,
     movedTo,
     progress: status === 202 ? find("#progress", drawn)?.textContent : null,
-    problem: status < 400 ? null : (find("#problem", drawn)?.textContent ?? "That didn't work. Try again."),
+    problem: status < 400 ? null : (find("#problem", drawn)?.textContent ?? said("That didn't work. Try again.")),
   };
 }

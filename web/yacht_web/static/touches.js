@@ -1,11 +1,12 @@
 // From fingers and keys to gestures.
 
-import { entered } from "./entered.js";
 import { gesture } from "./gestures.js";
 import { host } from "./host.js";
-import { whenSent } from "./outbox.js";
+import { waiting } from "./outbox.js";
 import { root } from "./page.js";
-import { focusOn, go, toast } from "./screen.js";
+import { focusOn, go } from "./screen.js";
+import { whenSent } from "./sender.js";
+import { choose } from "./words.js";
 
 const BOUNCE_MS = 250;
 const BOUNCE_PIXELS = 20;
@@ -24,14 +25,10 @@ const isBounce = (tap) =>
 
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
-  if (event.target.id === "toast") return toast("");
   if (isBounce(event)) return event.preventDefault();
 
-  const link = event.target.closest("a[href]:not([href^='#'])");
-  if (link instanceof HTMLAnchorElement && (entered.outbox.length || host.isInPage) && link.protocol !== "blob:") {
-    event.preventDefault();
-    whenSent().then(() => (link.hasAttribute("download") ? host.download(link.href) : go(link.href)));
-  }
+  const link = event.target.closest("a[href]");
+  if (link) follow(link, event);
 
   const button = event.target.closest("[data-gesture]");
   if (!(button instanceof HTMLElement)) return;
@@ -42,6 +39,23 @@ document.addEventListener("click", (event) => {
   if (!isByKey || ["cell", "box", "keep"].includes(kind)) focusOn("#felt"); // Enter must not press it again.
   gesture(kind, value);
 });
+
+/** @param {Element} link One in a graph is no HTML anchor. @param {MouseEvent} event */
+function follow(link, event) {
+  const href = link.getAttribute("href") ?? "";
+  if (link.matches(".languages a")) {
+    event.preventDefault();
+    return choose(link.getAttribute("lang") ?? "");
+  }
+  const mustWait = waiting(root()?.dataset.game ?? "").length > 0;
+  if (!(href.startsWith("#") || mustWait || host.isInPage) || href.startsWith("blob:")) return;
+  event.preventDefault();
+  if (!href.startsWith("#")) return whenSent().then(() => (link.hasAttribute("download") ? host.download(href) : go(href)));
+  // It only scrolls, so that Back never has two addresses for one screen.
+  document.querySelector(href)?.scrollIntoView();
+  document.querySelector(href)?.setAttribute("tabindex", "-1");
+  focusOn(href);
+}
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;

@@ -9,7 +9,7 @@ import struct
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from yacht_solver._engine.kernels.plan import Pass
+from yacht_solver._engine.plan import Pass
 
 # AVX-512 reaches this many rows around a pointer with one byte, where others take four. A turn is
 # limited by the instruction cache, so a pointer for each such stretch makes it a tenth faster.

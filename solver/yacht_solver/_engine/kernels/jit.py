@@ -5,12 +5,13 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from yacht_solver._engine.kernels.code_cache import KernelCache, code_cache
 from yacht_solver._errors import InputError
-from yacht_solver._model import layers, legal, states
+from yacht_solver._model import difference, features, layers, legal, states
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -75,6 +76,9 @@ def helper(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+# A plain number would be a literal, for which Numba compiles a helper a second time.
+as_int = cast(Callable[[Any], int], np.int64)
+
 # The model's own functions, for kernels to call.
 allowed_boxes = helper(legal.allowed_boxes)
 boxes_for_alike = helper(legal.boxes_for_alike)
@@ -84,3 +88,9 @@ follow = helper(states.follow)
 pays = helper(legal.pays)
 spare_after = helper(legal.spare_after)
 place_of = helper(layers.place_of)
+arms = helper(legal.arms)
+waiting_boxes = helper(legal.waiting_boxes)
+banked = helper(difference.banked)
+upper_index = helper(features.upper_index)
+column_features = helper(features.column_features)
+whim_of = helper(features.whim_of)

@@ -1,6 +1,7 @@
 """What kernels need beyond Numba: `Lanes`, one of the processor's vectors, and running a pass.
 
-Lanes take their element type from the array that they come from.
+Lanes take their element type from the array that they come from. *Wide* ones have `WIDE` elements
+on any processor, and so take several of its vectors.
 """
 
 from collections.abc import Callable
@@ -17,13 +18,14 @@ Lanes = Any  # It exists only inside kernels.
 
 ROW_BYTES = HOST.vector(64).bits // 8
 LANES, CURVE_LANES = ROW_BYTES // 8, ROW_BYTES // 4
+WIDE = 32
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self, element: Any) -> None:
+    def __init__(self, element: Any, count: int = 0) -> None:
         self.element = element
-        self.count = 8 * ROW_BYTES // element.bitwidth
-        super().__init__(f"Lanes({element})")
+        self.count = count or 8 * ROW_BYTES // element.bitwidth
+        super().__init__(f"Lanes({self.count} x {element})")
 
 
 @register_model(_LanesType)
@@ -36,7 +38,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """Where the lanes lie, from an array and an index."""
     array_type, offset_type = signature.args[:2]
-    lanes = _LanesType(array_type.dtype)
+    lanes = signature.args[2] if signature.args[2:] else signature.return_type
     array = context.make_array(array_type)(context, builder, arguments[0])
     offset = context.cast(builder, arguments[1], offset_type, types.intp)
     if config.BOUNDSCHECK:
@@ -47,18 +49,23 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(builder.gep(array.data, [offset]), pointer)
 
 
-def _load(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=4)
+def _emit_load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.load(_address(context, builder, signature, arguments), align=4)
 
-    return _LanesType(array.dtype)(array, index), emit
+
+def _load(_: Any, array: Any, index: Any) -> Any:
+    return _LanesType(array.dtype)(array, index), _emit_load
+
+
+def _load_wide(_: Any, array: Any, index: Any) -> Any:
+    return _LanesType(array.dtype, WIDE)(array, index), _emit_load
 
 
 def _store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
 
-    return types.void(array, index, _LanesType(array.dtype)), emit
+    return types.void(array, index, _LanesType(array.dtype, lanes.count)), emit
 
 
 def _store_from(_: Any, array: Any, index: Any, lanes: Any, first_lane: Any) -> Any:
@@ -78,14 +85,60 @@ def _filled(builder: Any, kind: Any, element: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), kind.count)(None))
 
 
+def _emit_splat(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    lanes = signature.return_type
+    element = context.cast(builder, arguments[1], signature.args[1], lanes.element)
+    return _filled(builder, context.get_value_type(lanes), element)
+
+
 def _splat(_: Any, array: Any, number: Any) -> Any:
-    lanes = _LanesType(array.dtype)
+    return _LanesType(array.dtype)(array, number), _emit_splat
 
+
+def _splat_wide(_: Any, array: Any, number: Any) -> Any:
+    return _LanesType(array.dtype, WIDE)(array, number), _emit_splat
+
+
+def _call(builder: Any, name: str, lanes: Any, result: Any, arguments: Any, **flags: Any) -> Any:
+    """One of LLVM's own functions on such lanes."""
+    kind = ir.FunctionType(result, [each.type for each in arguments])
+    name = f"llvm.{name}.v{lanes.count}f{lanes.element.bitwidth}"
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, name), arguments, **flags
+    )
+
+
+def _multiply_add(_: Any, first: Any, second: Any, third: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        element = context.cast(builder, arguments[1], number, lanes.element)
-        return _filled(builder, context.get_value_type(lanes), element)
+        return _call(builder, "fmuladd", first, arguments[0].type, arguments)
 
-    return lanes(array, number), emit
+    return first(first, first, first), emit
+
+
+def _over_root(_: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fdiv(
+            arguments[0], _call(builder, "sqrt", first, arguments[0].type, arguments[1:])
+        )
+
+    return first(first, first), emit
+
+
+def _total(_: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        element = arguments[0].type.element
+        terms = [element(0), arguments[0]]
+        return _call(builder, "vector.reduce.fadd", lanes, element, terms, fastmath=("reassoc",))
+
+    return lanes.element(lanes), emit
+
+
+def _positive_bits(_: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        is_positive = builder.fcmp_ordered(">", arguments[0], arguments[0].type(None))
+        return builder.zext(builder.bitcast(is_positive, ir.IntType(lanes.count)), ir.IntType(64))
+
+    return types.int64(lanes), emit
 
 
 def _maximum(_: Any, first: Any, second: Any) -> Any:
@@ -144,3 +197,9 @@ multiply: Callable[[Lanes, Lanes], Lanes] = intrinsic(_multiply)
 if_at_least: Callable[[Lanes, Lanes, Lanes, Lanes], Lanes] = intrinsic(_if_at_least)
 is_any: Callable[[Lanes], bool] = intrinsic(_is_any)
 run: Callable[[int, Any], None] = intrinsic(_run)
+load_wide: Callable[[Any, Any], Lanes] = intrinsic(_load_wide)
+splat_wide: Callable[[Any, Any], Lanes] = intrinsic(_splat_wide)
+multiply_add: Callable[[Lanes, Lanes, Lanes], Lanes] = intrinsic(_multiply_add)
+over_root: Callable[[Lanes, Lanes], Lanes] = intrinsic(_over_root)
+total: Callable[[Lanes], float] = intrinsic(_total)
+positive_bits: Callable[[Lanes], int] = intrinsic(_positive_bits)

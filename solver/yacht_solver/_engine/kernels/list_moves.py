@@ -1,4 +1,4 @@
-"""The moves of many states at once: the twin of `Moves.from_state`."""
+"""The moves of many states at once: the twin of `Links.from_cards`."""
 
 import numpy as np
 
@@ -10,13 +10,14 @@ from yacht_solver._engine.kernels.jit import (
     kernel,
     pays,
     place_of,
+    plain_kernel,
     spare_after,
     yahtzee_bonus,
 )
 from yacht_solver._model import legal
 from yacht_solver._model.layers import Places
+from yacht_solver._model.links import ILLEGAL, Listed, MoveArrays
 from yacht_solver._model.model import Model
-from yacht_solver._model.moves import ILLEGAL, Listed, MoveArrays
 from yacht_solver._types import Floats, Ints
 
 
@@ -25,7 +26,7 @@ def moves_from(model: Model, states: Ints) -> Listed:
     repeats = legal.most_spare_after(model.law, int(spares.max(initial=0)), 1) + 1
     children, gains = np.empty((2, len(states), repeats * len(model.moves)), np.int32)
     listed = Listed(children, gains, spares)
-    _list_moves(model.moves.arrays, states.astype(np.int32), listed)
+    _list_moves(model.links.arrays, states.astype(np.int32), listed)
     return listed
 
 
@@ -36,7 +37,7 @@ def expected_values(listed: Listed, places: Places, values: Floats) -> Floats:
     return move_values
 
 
-@kernel
+@plain_kernel
 def _list_moves(moves: MoveArrays, states: Ints, listed: Listed) -> None:
     law, box_count, count = moves.law, len(moves.box_exits) - 1, len(moves.box)
     for n in range(len(states)):

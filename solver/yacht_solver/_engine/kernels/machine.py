@@ -10,7 +10,7 @@ from numba.core.registry import cpu_target
 
 from yacht_solver._engine.kernels.code_cache import code_cache
 from yacht_solver._engine.kernels.emit import Vector, emit
-from yacht_solver._engine.kernels.plan import Pass
+from yacht_solver._engine.plan import Pass
 
 Passes = dict[str, Callable[[], Pass]]  # Planned only if their code isn't cached.
 

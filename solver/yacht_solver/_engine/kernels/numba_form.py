@@ -8,15 +8,16 @@ import numpy as np
 from yacht_solver._engine.curves import Curves, Questions, StoredCurves
 from yacht_solver._engine.kernels import policy, solve_curves, solve_states, weigh_chances
 from yacht_solver._engine.kernels.jit import is_compiled
-from yacht_solver._engine.kernels.list_moves import moves_from
+from yacht_solver._engine.kernels.list_moves import expected_values, moves_from
 from yacht_solver._engine.kernels.move_chances import move_chances
 from yacht_solver._engine.kernels.price_options import Positions, price_options
 from yacht_solver._engine.kernels.turn import CompiledTurn, TurnCode, Use, work_buffer
 from yacht_solver._model.layers import Places
+from yacht_solver._model.links import ILLEGAL, Listed
 from yacht_solver._model.model import Model
-from yacht_solver._model.moves import ILLEGAL, Listed
-from yacht_solver._reporter import Job
+from yacht_solver._reporter import Job, JobKey
 from yacht_solver._types import Floats, Ints
+from yacht_tables import Table
 
 
 class NumbaForm:
@@ -37,21 +38,27 @@ class NumbaForm:
         return policy.list_choices(self.model)
 
     def is_compiled_for(self, job: Job) -> bool:
-        by_number = not self.model.law.most_spare and job.key[2:] == (self.model.space.start,)
+        whole = JobKey("values", self.model.fingerprint, self.model.space.start)
+        by_number = not self.model.law.most_spare and job.key == whole
         kernels = {
             "values": solve_states.solve_states if by_number else solve_states.solve_spare_states,
             "targets": solve_curves.solve_curves,
             "endgame": solve_curves.copy_in_order,
             "drift": move_chances,
             "casual": move_chances,
+            "bonus": move_chances,
+            "crowd": move_chances,
         }
-        return is_compiled(kernels[str(job.key[0])])
+        return is_compiled(kernels[job.kind])
 
     def list_moves(self, states: Ints) -> Listed:
         return moves_from(self.model, states)
 
+    def move_values(self, listed: Listed, table: Table, places: Places) -> Floats:
+        return expected_values(listed, places, table.read("values"))
+
     def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
-        moves, turn = self.model.moves.arrays, self.turn("values")
+        moves, turn = self.model.links.arrays, self.turn("values")
         buffers = work_buffer(turn.rows), solve_states.new_notes(len(self.model.space.exits))
         if places.is_by_number:
             solve_states.solve_states(moves, turn, cards, values, *buffers)
@@ -64,21 +71,29 @@ class NumbaForm:
         work = work_buffer(turn.rows).view(np.float32)
         notes = np.empty((turn.law.most_spare + 1, turn.moves, 4), int)
         used = solve_curves.solve_curves(turn, listed, asked, after, out, work, notes)
-        return Curves(out.windows, out.chances[:used].copy())
+        return Curves(out.windows, out.chances[:used])
 
     def add_win_shares(
         self, targets: StoredCurves, listed: Listed, own: Ints, rivals: Ints, values: Floats
     ) -> None:
-        children, (states, totals) = listed.children, rivals.T
-        if targets.states is not None:
-            children = np.where(children == ILLEGAL, ILLEGAL, targets.rows(children)).astype(
-                np.int32
-            )
+        children, (states, totals) = _rows_of(targets, listed), rivals.T
         leads = np.stack([targets.rows(states), totals - own[:, 1:]], axis=2).astype(
             np.int32, order="C"
         )
         steps = np.empty((2, targets.widest + 4), np.uint32)
         weigh_chances.add_win_shares(targets.arrays(), children, listed.gains, leads, steps, values)
+
+    def share_changes(
+        self, targets: StoredCurves, listed: Listed, chances: Floats, cards: Ints, mover: int
+    ) -> Floats:
+        states, totals = cards.T
+        by_game = np.stack([targets.rows(states), totals], axis=2).astype(np.int32, order="C")
+        work = np.empty((len(cards) + 1, targets.widest + 4))
+        changes, children = np.zeros(states.shape), _rows_of(targets, listed)
+        weigh_chances.add_share_changes(
+            targets.arrays(), children, listed.gains, chances, by_game, mover, work, changes
+        )
+        return changes
 
     def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
         turn, chances = self.turn("decisions"), np.empty(move_values.shape)
@@ -108,8 +123,16 @@ class NumbaForm:
         for first, end in pairwise(_bounds(stages).tolist()):
             left, spare = divmod(int(stages[first]), space.size // space.cards)
             asked = Positions(spare, left, cards[first:end], bounds[first : end + 1], rows, dice)
-            moves = self.model.moves.arrays
+            moves = self.model.links.arrays
             price_options(moves, turn, self.choices, asked, places, values, out, buffers)
+
+
+def _rows_of(targets: StoredCurves, listed: Listed) -> Ints:
+    """The children, as rows of the target table."""
+    if targets.states is None:
+        return listed.children
+    rows = np.where(listed.children == ILLEGAL, ILLEGAL, targets.rows(listed.children))
+    return rows.astype(np.int32)
 
 
 def _bounds(in_order: Ints) -> Ints:

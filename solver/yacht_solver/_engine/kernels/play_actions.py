@@ -16,7 +16,7 @@ from yacht_solver._engine.kernels.jit import (
     yahtzee_bonus,
 )
 from yacht_solver._engine.kernels.policy import Choices
-from yacht_solver._model.moves import MoveArrays
+from yacht_solver._model.links import MoveArrays
 from yacht_solver._types import Ints
 
 

@@ -20,7 +20,7 @@ from yacht_solver._engine.kernels.policy import Choices
 from yacht_solver._engine.kernels.solve_states import Notes, best_boxes, gather, note_children
 from yacht_solver._engine.kernels.turn import TurnCode
 from yacht_solver._model.layers import Places
-from yacht_solver._model.moves import MoveArrays
+from yacht_solver._model.links import MoveArrays
 from yacht_solver._model.ties import TIE
 from yacht_solver._types import Floats, Ints
 

@@ -8,7 +8,7 @@ from yacht_solver._engine.kernels.jit import helper, kernel
 from yacht_solver._engine.kernels.lanes import LANES
 from yacht_solver._engine.kernels.policy import Choices, Scratch, decide, stage_of, value_turns
 from yacht_solver._engine.kernels.turn import TurnCode
-from yacht_solver._model.moves import Listed
+from yacht_solver._model.links import Listed
 from yacht_solver._types import Floats, Ints
 
 _UNDECIDED = 2**30

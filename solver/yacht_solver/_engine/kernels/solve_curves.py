@@ -16,6 +16,7 @@ from yacht_solver._engine.curves import (
 from yacht_solver._engine.kernels.jit import (
     helper,
     kernel,
+    plain_kernel,
     spare_after,
 )
 from yacht_solver._engine.kernels.lanes import (
@@ -26,13 +27,13 @@ from yacht_solver._engine.kernels.lanes import (
     store,
 )
 from yacht_solver._engine.kernels.turn import TurnCode
-from yacht_solver._model.moves import ILLEGAL, Listed
+from yacht_solver._model.links import ILLEGAL, Listed
 from yacht_solver._types import Floats, Ints
 
 _ROW, _PLACE, _LOWEST, _HIGHEST = range(4)  # What is noted of each legal move.
 
 
-@kernel
+@plain_kernel
 def solve_curves(
     turn: TurnCode,
     listed: Listed,
@@ -45,10 +46,12 @@ def solve_curves(
     """Returns the room used. `notes` has room for [spare rolls left, move, fact]."""
     end, chances, law = 0, out.chances, turn.law
     for n in range(len(asked.states)):
-        count, first = _note_moves(
-            turn, listed, asked.states[n], asked.offsets[n], after, work, notes
-        )
-        first, spare = max(first, asked.needs[n, 0]), listed.spares[asked.states[n]]
+        state = asked.states[n]
+        # While the Yahtzee box is open, the plain moves are right for all-alike hands too.
+        is_plain = not turn.has_served and listed.children[state, turn.yahtzee_move] != ILLEGAL
+        moves = turn.plain_moves if is_plain else turn.moves
+        count, first = _note_moves(turn, listed, state, moves, asked.offsets[n], after, work, notes)
+        first, spare = max(first, asked.needs[n, 0]), listed.spares[state]
         start = end = _pad(chances, end, 1.0)
         limit = start + max(asked.needs[n, 1] + 1 - first, 0)
 
@@ -59,7 +62,8 @@ def solve_curves(
                 if spare_after(law, spare, rerolls) == rerolls:
                     _load_moves(notes[rerolls], count, after.chances, first + end - start, work)
                     run(turn.best_boxes, work)
-                    run(turn.best_alike, work)
+                    if not is_plain:
+                        run(turn.best_alike, work)
                 if rerolls:
                     run(turn.best_keeps, work)
             run(turn.first_roll, work)
@@ -83,6 +87,7 @@ def _note_moves(
     turn: TurnCode,
     listed: Listed,
     state: int,
+    moves: int,
     offset: int,
     after: Curves,
     work: Floats,
@@ -93,7 +98,7 @@ def _note_moves(
     count, first = 0, 2**30
     for left in range(spare_after(turn.law, spare, turn.law.rolls + spare - 1) + 1):
         count = 0
-        for move in range(turn.moves):
+        for move in range(moves):
             row, child = (
                 (turn.first_move + move) * CURVE_LANES,
                 children[np.uint64(left * turn.moves + move)],
@@ -127,8 +132,9 @@ def _pad(chances: Floats, start: int, chance: float) -> int:
 
 
 def packed(curves: Curves) -> Packed:
-    windows, chances = np.empty_like(curves.windows), np.empty(len(curves.chances), np.uint16)
-    return Packed(windows, chances[: _pack(curves, windows, chances)].copy())
+    windows = np.empty_like(curves.windows)
+    chances = np.empty(curves.windows[:, LENGTH].sum(), np.uint16)
+    return Packed(windows, chances[: _pack(curves, windows, chances)])
 
 
 def unpacked(curves: Packed) -> Curves:

@@ -33,7 +33,7 @@ from yacht_solver._engine.kernels.lanes import (
 )
 from yacht_solver._engine.kernels.turn import TurnCode
 from yacht_solver._model.layers import Places
-from yacht_solver._model.moves import MoveArrays
+from yacht_solver._model.links import MoveArrays
 from yacht_solver._types import Floats, Ints
 
 # As plain numbers these would be literals, for which Numba compiles a helper a second time.

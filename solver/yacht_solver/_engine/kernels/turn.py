@@ -1,11 +1,12 @@
 """A model's turn as machine code, and the buffer that it works on."""
 
 from functools import cache, partial
+from math import prod
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from yacht_solver._engine.kernels import plan
+from yacht_solver._engine import plan
 from yacht_solver._engine.kernels.lanes import ROW_BYTES
 from yacht_solver._engine.kernels.machine import MachineCode, Passes
 from yacht_solver._model.lattice import lattice_of
@@ -28,6 +29,8 @@ class TurnCode(NamedTuple):
     law: Law
     has_served: bool
     moves: int
+    plain_moves: int
+    yahtzee_move: int  # A move of the Yahtzee box, if there are alike moves.
     first_hand: int
     first_move: int
     first_exit: int
@@ -46,13 +49,15 @@ class CompiledTurn:
             "first_roll": partial(plan.first_roll, model, from_exits=use == "values"),
         }
         self._code = MachineCode(f"{use} {model.fingerprint}", passes, bits)
-        self._shared_code = _lattice_code(model.dice, bits)
+        self._shared_code = lattice_code(model.dice, bits)
         self.turn = TurnCode(
             **self._shared_code.addresses,
             **self._code.addresses,
             law=model.law,
             has_served=model.scoring.has_served,
             moves=len(model.moves),
+            plain_moves=model.moves.plain_moves,
+            yahtzee_move=model.moves.worst_moves[model.law.yahtzee_bit.bit_length() - 1],
             first_hand=rows.first_hand,
             first_move=rows.first_move,
             first_exit=rows.first_exit,
@@ -62,7 +67,7 @@ class CompiledTurn:
 
 
 @cache
-def _lattice_code(dice: int, bits: int) -> MachineCode:
+def lattice_code(dice: int, bits: int) -> MachineCode:
     """All rules with this many dice share it."""
     passes: Passes = {
         "average_keeps": lambda: plan.average_keeps(lattice_of(dice)),
@@ -72,7 +77,12 @@ def _lattice_code(dice: int, bits: int) -> MachineCode:
 
 
 def work_buffer(rows: int) -> Floats:
-    """Rows that start on a cache line."""
-    raw = np.zeros(rows * ROW_BYTES + 64, np.uint8)
+    return aligned_zeros((rows * ROW_BYTES // 4,)).view(np.float64)
+
+
+def aligned_zeros(shape: tuple[int, ...]) -> Floats:
+    """In float32, and starting on a cache line."""
+    size = 4 * prod(shape)
+    raw = np.zeros(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
-    return raw[start : start + rows * ROW_BYTES].view(np.float64)
+    return raw[start : start + size].view(np.float32).reshape(shape)

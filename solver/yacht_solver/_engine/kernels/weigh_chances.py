@@ -13,10 +13,12 @@ from yacht_solver._engine.curves import (
     WHOLE_SHARE,
 )
 from yacht_solver._engine.kernels.jit import helper, kernel
-from yacht_solver._model.moves import ILLEGAL
+from yacht_solver._model.links import ILLEGAL
 from yacht_solver._types import Floats, Ints
 
 Stored = tuple[Ints, Ints]  # A whole target table: windows and chances.
+
+_NODES, _WEIGHTS = np.array(TIE_NODES), np.array(TIE_WEIGHTS)
 
 
 @helper
@@ -86,3 +88,66 @@ def _share_steps(table: Stored, rivals: Ints, steps: Ints) -> tuple[int, int]:
         before = now
     steps[1, high - low] = before
     return low, high
+
+
+@kernel
+def add_share_changes(
+    table: Stored,
+    children: Ints,
+    gains: Ints,
+    chances: Floats,
+    cards: Ints,
+    mover: int,
+    work: Floats,
+    changes: Floats,
+) -> None:
+    """`cards[game, player]` is a state and a total. `work` has a row for each, and one more."""
+    windows, stored = table
+    players = len(work) - 1
+    after = work[players]
+    for n in range(len(children)):
+        # Only those scores matter with which one of the others could win.
+        low = high = -(2**30)
+        for player in range(players):
+            if player != mover:
+                first = cards[n, player, 1] + windows[cards[n, player, 0], FIRST]
+                end = first + windows[cards[n, player, 0], LENGTH]
+                low, high = max(low, first - 1), max(high, end + 1)
+        for player in range(players):
+            for place in range(high - low):
+                need = low + place - cards[n, player, 1]
+                work[player, place] = _chance(table, cards[n, player, 0], need)
+
+        for place in range(high - low):
+            after[place] = 0
+        for move in range(children.shape[1]):
+            chance, child = chances[n, move], children[n, move]
+            if chance > 0:
+                first = cards[n, mover, 1] + gains[n, move] + windows[child, FIRST] - low
+                for place in range(min(first, high - low)):
+                    after[place] += chance
+                start, each = windows[child, START] - first, chance / CERTAIN
+                for place in range(max(first, 0), min(first + windows[child, LENGTH], high - low)):
+                    after[place] += each * stored[start + place]
+
+        for place in range(high - low - 1):
+            _add_changes_at(work, players, mover, place, changes[n])
+
+
+@helper
+def _add_changes_at(work: Floats, players: int, mover: int, place: int, changes: Floats) -> None:
+    """The change in each other's chance of winning with just this score is the mover's too."""
+    lifted = work[players, place] - work[mover, place]
+    lifted_above = work[players, place + 1] - work[mover, place + 1]
+    for node in range(len(_NODES)):
+        tie = _NODES[node]
+        product = -(lifted * (1 - tie) + lifted_above * tie) * _WEIGHTS[node]
+        for player in range(players):
+            if player != mover:
+                product *= 1 - work[player, place] * (1 - tie) - work[player, place + 1] * tie
+        for player in range(players if product else 0):
+            level = work[player, place] - work[player, place + 1]
+            if level and player != mover:
+                change = product * level / (1 - work[player, place] + level * tie)
+                changes[player] += change
+                changes[mover] -= change

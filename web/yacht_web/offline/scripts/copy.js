@@ -1,7 +1,9 @@
 // Having the service worker keep a copy of the app, and taking up a newer one between visits.
 
+import { allKept, keep } from "./device.js";
 import { holdWhileOpen, ROOT } from "./in_page.js";
-import { failure, status } from "./status.js";
+import { failure, showProgress, status } from "./status.js";
+import { said } from "./words.js";
 
 const IN_USE = `${ROOT} edition`;
 const CLOSING_MS = 500; // The page that was in this tab before may not have let go yet.
@@ -10,32 +12,43 @@ const CLOSING_MS = 500; // The page that was in this tab before may not have let
 export async function keepCopy() {
   const workers = navigator.serviceWorker;
   if (!isSecureContext) {
-    failure("This app needs HTTPS. Open it at an address that starts with https.");
+    failure(said("This app needs HTTPS. Open it at an address that starts with https."));
     return new Promise(() => {});
   }
-  if (!workers) return failure("This browser can't keep the app for use offline. It works while you are online.");
+  if (!workers) return failure(said("This browser can't keep the app for use offline. It works while you are online."), { mayGoOn: true });
 
   if (await takeUpNewer()) {
+    for (const { address } of allKept("screen")) keep("screen", address, null); // They are of the older edition.
     location.reload();
     return new Promise(() => {});
   }
   holdWhileOpen(IN_USE, "shared");
 
-  const isKept = Boolean(workers.controller);
+  const keeper = workers.controller;
   const taken = new Promise((done) => workers.addEventListener("controllerchange", done));
   const registering = workers.register(`${ROOT}keeper.js`, { updateViaCache: "none" });
-  if (isKept) return void registering.then((each) => each.update()).catch(() => {}); // It may be offline.
+  if (keeper) registering.then((each) => each.update()).catch(() => {}); // It may be offline.
+  if (keeper && (await caches.match(`${ROOT}index.html`))) return void mend(keeper);
 
   const progress = new BroadcastChannel(`${ROOT} download`);
-  progress.onmessage = ({ data }) => status(`Downloading, just this once: ${Math.round(100 * data)}%`);
-  status("Downloading, just this once…");
-  const installing = (await registering.catch(() => null))?.installing;
+  const downloading = keeper ? said("The browser has cleared the app. Downloading it again") : said("Downloading, just this once");
+  progress.onmessage = ({ data }) => showProgress(downloading, data);
+  status(`${downloading}…`);
+  const registration = await registering.catch(() => null);
+  const { installing, active } = registration ?? {};
   const failed = new Promise((done) =>
     installing?.addEventListener("statechange", () => installing.state === "redundant" && done(null)));
-  if (installing && !(await Promise.race([taken, failed]))) {
-    failure("The app could not be kept for use offline. Check the connection, and load it again.");
-  }
+  const inCharge = keeper ?? active;
+  const isKept = inCharge ? await mend(inCharge) : installing && (await Promise.race([taken, failed]));
+  if (!isKept) failure(said("The app could not be kept for use offline. Open it again while you are online."), { mayGoOn: true });
   progress.close();
+}
+
+/** Have whatever the copy lacks fetched again. Any app of the same site can clear it. @param {ServiceWorker} keeper */
+function mend(keeper) {
+  const { port1, port2 } = new MessageChannel();
+  keeper.postMessage("mend", [port2]);
+  return new Promise((done) => (port1.onmessage = ({ data: isWhole }) => done(isWhole)));
 }
 
 /**

@@ -1,16 +1,11 @@
 // Asking the worker that runs Python, as one would a server.
 
-import { failure, status } from "./status.js";
+import { answer } from "./workers.js";
 
 export const ROOT = new URL("..", import.meta.url).pathname;
 
 const LONGEST_WAIT_MS = 20_000;
 
-/** @typedef {{status: number, location: string, disposition: string, body: Uint8Array<ArrayBuffer>}} Reply */
-
-/** @type {Worker} */
-let python;
-let hasAskedToPersist = false;
 const saves = new BroadcastChannel(`${ROOT} saves`); // Every worker says here when it has saved.
 
 /** A lock that tells other tabs of this one. @param {string} name @param {LockMode} mode */
@@ -18,21 +13,13 @@ export function holdWhileOpen(name, mode = "exclusive") {
   navigator.locks?.request(name, { mode }, () => new Promise((done) => addEventListener("pagehide", done)));
 }
 
-export async function wake() {
-  status("Waking the solver… You can tap ahead.");
-  python = new Worker(new URL("python.js", import.meta.url), { type: "module" });
-  // A browser may freeze a page for its Back button. Frozen in the middle of reading the games, the worker
-  // would keep every other page from saving.
-  addEventListener("pagehide", () => python.terminate());
-  await new Promise((done) => {
-    python.onerror = () => failure("The solver can't start in this browser. Try a newer one.");
-    python.onmessage = ({ data: { task, fraction, fault } }) => {
-      if (fault) return failure(`The solver can't start: ${fault}. Load the page again.`);
-      status(task && fraction < 1 ? `${task}: ${Math.round(100 * fraction)}%` : "");
-      done(null);
-    };
-  });
+/** A browser may clear the games unless it agrees not to, and the screens then say so. @param {boolean} mayAsk */
+export async function checkStorage(mayAsk) {
+  const isKept = await (mayAsk ? navigator.storage?.persist?.() : navigator.storage?.persisted?.());
+  document.documentElement.classList.toggle("may-be-cleared", !isKept);
 }
+
+let hasAskedToPersist = false;
 
 /** It follows redirects. @param {string} url @param {RequestInit} request */
 export async function ask(url, { method = "GET", body, signal }) {
@@ -44,21 +31,18 @@ export async function ask(url, { method = "GET", body, signal }) {
     await saved;
     reply = await send(method, target);
   }
-  if (method === "POST" && target.pathname.includes("/games") && !hasAskedToPersist) {
+  if (method === "POST" && /\/(games|upload|adviser)/.test(target.pathname) && !hasAskedToPersist) {
     hasAskedToPersist = true;
-    navigator.storage?.persist?.();
+    checkStorage(true);
   }
   let movedTo = null;
   while (reply.location) reply = await send("GET", new URL((movedTo = reply.location), target));
   return { ...reply, movedTo };
 }
 
-/** @param {string} method @param {URL} target @param {ArrayBuffer} body @returns {Promise<Reply>} */
-function send(method, { pathname, search }, body = new ArrayBuffer(0)) {
-  const { port1, port2 } = new MessageChannel();
-  python.postMessage({ method, address: pathname.slice(ROOT.length - 1) + search, body }, [port2]);
-  return new Promise((done) => (port1.onmessage = ({ data }) => done(data)));
-}
+/** @param {string} method @param {URL} target */
+const send = (method, { pathname, search }, body = new ArrayBuffer(0)) =>
+  answer({ method, address: pathname.slice(ROOT.length - 1) + search, body });
 
 /** @param {AbortSignal | null | undefined} signal */
 function nextSave(signal) {

@@ -2,30 +2,39 @@
 // is kept. `copy.js` drops that one when a newer one can take its place.
 
 const worker = /** @type {any} */ (self);
-/** The export writes this above. Each file has its hash and size. @type {{version: string, files: Record<string, [string, number]>}} */
-const { version, files } = worker.edition;
+/** The export writes this above. Each file has its hash and size. @type {{version: string, files: Record<string, [string, number]>, firstScreen: string}} */
+const { version, files, firstScreen } = worker.edition;
 const ROOT = new URL(worker.registration.scope).pathname;
 const EDITION = `${ROOT} ${version}`;
 
 worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(download()));
 worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(worker.clients.claim()));
 
+worker.addEventListener("message", (/** @type {any} */ event) =>
+  event.waitUntil(mend().then(() => true, () => false).then((isWhole) => event.ports[0].postMessage(isWhole))));
+
 worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const { request } = event;
   const name = new URL(request.url).pathname.slice(ROOT.length);
   const isAScreen = /^(index\.html|play|practice|guide|history|rules|adviser|games\/.*|)$/.test(name);
-  if (request.mode === "navigate" && isAScreen) event.respondWith(firstScreen(request));
+  if (request.mode === "navigate" && isAScreen) event.respondWith(anyScreen());
   else if (request.method === "GET") event.respondWith(kept(name).then((found) => found ?? fetch(request)));
 });
 
 /** @param {string} name */
 const kept = (name) => caches.match(ROOT + name);
 
-/** Its addresses are relative, and it may be shown at any depth. @param {Request} request */
-async function firstScreen(request) {
-  const page = await (await kept("index.html"))?.text();
-  const headers = { "content-type": "text/html; charset=utf-8" };
-  return page ? new Response(page.replaceAll('="./', `="${ROOT}`), { headers }) : fetch(request);
+/** Its addresses are relative, and it may be shown at any depth. */
+async function anyScreen() {
+  const page = (await (await kept("index.html"))?.text()) ?? firstScreen;
+  return new Response(page.replaceAll('="./', `="${ROOT}`), { headers: { "content-type": "text/html; charset=utf-8" } });
+}
+
+/** If the host has moved on to a newer edition, that fails, and the newer worker fetches its own. */
+async function mend() {
+  const found = await Promise.all(["index.html", ...Object.keys(files)].map(kept));
+  const hasAnother = (await caches.keys()).some((name) => name.startsWith(`${ROOT} `) && name !== EDITION);
+  if (!found.every(Boolean) && !hasAnother) await download();
 }
 
 async function download() {
@@ -51,8 +60,8 @@ async function download() {
     await cache.put(ROOT + name, whole);
   }
 
-  await Promise.all(Object.keys(files).filter((name) => name !== "index.html").map(keep));
-  await keep("index.html"); // Last, so an edition that has it is whole.
+  await Promise.all(Object.keys(files).map(keep));
+  await cache.put(`${ROOT}index.html`, new Response(firstScreen)); // Last, so an edition that has it is whole.
 }
 
 /** Any edition that was left unfinished, or was never taken up. */

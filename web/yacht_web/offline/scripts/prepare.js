@@ -1,13 +1,20 @@
 // Putting Python in the server's place, and the right screen on the page, before the usual scripts start.
 
-import { host } from "./host.js";
-import { ask, ROOT, wake } from "./in_page.js";
 import { keepCopy } from "./copy.js";
-import { noteUnsent, sendOrphans } from "./unsent.js";
+import { allKept, keep, kept, nextOrder } from "./device.js";
+import { draftOf } from "./draft.js";
+import { migrate } from "./format_1.js";
+import { host } from "./host.js";
+import { ask, checkStorage, ROOT } from "./in_page.js";
+import { one, page } from "./page.js";
+import { failure } from "./status.js";
+import { said } from "./words.js";
+import { wake } from "./workers.js";
 
-const LAST_SCREEN = `${ROOT} last screen`;
-export const here = () => location.pathname + location.search;
-const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const [SCREENS_KEPT, LARGEST_SCREEN] = [4, 200_000];
+
+host.isInPage = true;
+migrate();
 
 for (const element of document.querySelectorAll("*")) {
   for (const { name, value } of element.attributes) {
@@ -15,37 +22,57 @@ for (const element of document.querySelectorAll("*")) {
   }
 }
 
-// The page came with a blank adviser. For another address, show what was last there until Python answers.
-const blank = /** @type {HTMLElement} */ (document.querySelector("#board")).dataset.address;
-const isBlank = [ROOT, `${ROOT}index.html`, blank].includes(here());
-const wanted = isBlank ? localStorage.getItem(blank ?? "") ?? blank : here();
+// The page came with a blank adviser. For another screen, show what was last there until Python answers.
+const here = location.pathname + location.search;
+const blank = /** @type {HTMLElement} */ (document.querySelector("#board")).dataset.address ?? "";
+const isPlain = [ROOT, `${ROOT}index.html`].includes(here);
+const lastUsed = (kept("rules", "plain") ?? blank) === blank ? kept("rules", "last") : null;
+const adviser = isPlain ? (lastUsed ?? blank) : here.split("&")[0];
+const showsDraft = isPlain || history.state?.showsDraft || (here === adviser && here.startsWith(`${ROOT}?rules=`));
+const wanted = showsDraft ? draftOf(adviser).address : here;
+if (isPlain) keep("rules", "plain", blank);
+history.replaceState({ showsDraft }, "", wanted);
+
 export const isStandIn = wanted !== blank;
+export let isAwake = false;
 if (isStandIn) {
-  const last = JSON.parse(localStorage.getItem(LAST_SCREEN) ?? "{}");
-  const drawn = new DOMParser().parseFromString(last.address === wanted ? last.text : "<main></main>", "text/html");
-  main.replaceChildren(...(drawn.querySelector("main")?.childNodes ?? []));
+  const drawn = new DOMParser().parseFromString(kept("screen", wanted)?.text ?? "<main></main>", "text/html");
+  document.querySelector("main")?.replaceChildren(...(drawn.querySelector("main")?.childNodes ?? []));
   const tabs = drawn.querySelector(".top nav");
   if (tabs) document.querySelector(".top nav")?.replaceWith(tabs);
-  history.replaceState(null, "", wanted);
 }
+page.main = /** @type {HTMLElement} */ (one("main", document).cloneNode(true));
 
-const ready = keepCopy().then(wake).then(sendOrphans);
-
-host.isInPage = true;
-host.noteUnsent = noteUnsent;
+const ready = keepCopy().then(wake);
+checkStorage(false);
 
 host.ask = async (url, request) => {
   await ready;
   const { status, movedTo, body } = await ask(url, request);
   const text = new TextDecoder().decode(body);
-  const address = / data-address="([^"]*)"/.exec(text)?.[1].replaceAll("&amp;", "&");
-  if (address) localStorage.setItem(LAST_SCREEN, JSON.stringify({ address, text }));
+  isAwake = true;
+  keepScreen(text);
   return { status, movedTo, text };
 };
+
+/** The latest of each of a few games. They are of no use if there is no room for a tap. @param {string} text */
+function keepScreen(text) {
+  const [address, game] = ["address", "game"].map((name) => new RegExp(` data-${name}="([^"]*)"`).exec(text)?.[1].replaceAll("&amp;", "&"));
+  if (!address || text.length > LARGEST_SCREEN) return;
+  const screens = allKept("screen");
+  const others = screens.filter((each) => each.game !== game).slice(1 - SCREENS_KEPT);
+  for (const each of screens) if (!others.includes(each)) keep("screen", each.address, null);
+  try {
+    keep("screen", address, { address, game, text, order: nextOrder("screen") });
+  } catch {
+    for (const each of others) keep("screen", each.address, null);
+  }
+}
 
 host.download = async (url) => {
   await ready;
   const { body, disposition } = await ask(url, {});
+  if (!disposition) return failure(said("That file could not be made. Load the page again."));
   const link = document.createElement("a");
   link.download = decodeURIComponent(disposition.split("''")[1]);
   link.href = URL.createObjectURL(new Blob([body]));

@@ -4,6 +4,7 @@ import { openStore } from "./store.js";
 
 const ROOT = new URL("..", import.meta.url).pathname;
 const RUNTIME = new URL("../runtime/", import.meta.url).href;
+const [GAMES, TABLES] = ["/data", "/app/tables"];
 const PROGRESS_EVERY_MS = 100;
 
 const saves = new BroadcastChannel(`${ROOT} saves`);
@@ -12,18 +13,26 @@ queue.then(() => postMessage({}), (error) => postMessage({ fault: String(error).
 
 onmessage = ({ data, ports: [asker] }) => {
   queue = queue.then(async (app) => {
-    // Between reading a game and storing it, no other tab may.
+    // Between reading a game and storing it, no other worker may.
     const work = () => answer(app, data);
-    asker.postMessage(await (data.method === "GET" ? work() : navigator.locks.request(`${ROOT} games`, work)));
+    const saves = data.method !== "GET" && !data.isRehearsal;
+    asker.postMessage(await (saves ? navigator.locks.request(`${ROOT} games`, work) : work()));
     return app;
   });
+  queue.catch(() => {}); // The page has been told.
 };
+
+/** Pyodide only logs it if WebAssembly fails to start, and then waits for ever. @returns {Promise<never>} */
+const failureToStart = () => new Promise((_, fail) => {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch((error) => (fail(error), new Promise(() => {})));
+});
 
 async function wake() {
   const unpacking = fetch(`${RUNTIME}app.bin`).then(({ body }) =>
     new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
   const { loadPyodide } = await import(`${RUNTIME}pyodide.mjs`);
-  const python = await loadPyodide({ indexURL: RUNTIME });
+  const python = await Promise.race([failureToStart(), loadPyodide({ indexURL: RUNTIME })]);
 
   const packed = new Uint8Array(await unpacking);
   let start = packed.indexOf(10) + 1;
@@ -31,7 +40,7 @@ async function wake() {
     python.FS.mkdirTree(`/app/${name}`.replace(/\/[^/]*$/, ""));
     python.FS.writeFile(`/app/${name}`, packed.subarray(start, (start += size)), { canOwn: true });
   }
-  const store = await openStore(`${ROOT} files`, python.FS, ["/data", "/app/tables"]);
+  const store = await openStore(`${ROOT} files`, python.FS, [GAMES, TABLES]);
   // Collecting garbage during the imports would be a good part of the start.
   python.runPython("import gc, sys; gc.disable(); sys.path.insert(0, '/app')");
   const phone = python.pyimport("yacht_web.offline.phone").wake(ROOT, tellProgress);
@@ -50,28 +59,30 @@ function tellProgress(task, fraction) {
   postMessage({ task, fraction });
 }
 
-/** @param {Awaited<ReturnType<typeof wake>>} app @param {{method: string, address: string, body: ArrayBuffer}} request */
-async function answer({ python, phone, store }, { method, address, body }) {
+/**
+ * A rehearsal is for what it solves, and changes no game.
+ * @param {Awaited<ReturnType<typeof wake>>} app @param {import("./workers.js").Request} request
+ */
+async function answer({ python, phone, store }, { method, address, body, isPatient = false, isRehearsal, language }) {
   try {
     await store.catchUp();
+  } catch (error) {
+    return { status: 503, cause: String(error) };
+  }
+  try {
     const given = python.toPy(new Uint8Array(body));
-    const answered = await phone.answer(method, address, given);
-    const [status, location, disposition, content] = answered.toJs();
+    const answered = await phone.answer(method, address, given, isPatient, language);
+    const [status, location, disposition, content, putOff] = answered.toJs();
     for (const proxy of [given, answered]) proxy.destroy();
     try {
-      if ((await store.save()) && method !== "GET") saves.postMessage(null);
+      if ((await store.save(isRehearsal ? TABLES : "/")) && method !== "GET") saves.postMessage(null);
     } catch (error) {
-      if (method !== "GET") return problem(507, `That could not be saved (${error}). Free some storage on this device.`);
+      if (method !== "GET") return { status: 507, cause: String(error) };
     }
-    return { status, location, disposition, body: content };
+    return { status, location, disposition, body: content, putOff };
   } catch (error) {
-    postMessage({});
-    return problem(500, `The app failed: ${String(error).trim().split("\n").pop()}. Your games are safe.`);
+    const hasDied = /** @type {any} */ (error)?.type === undefined; // Python's own errors have one.
+    setTimeout(() => postMessage({ hasDied }));
+    return { status: 500, cause: String(error).trim().split("\n").pop() };
   }
-}
-
-/** @param {number} status @param {string} message */
-function problem(status, message) {
-  const page = `<main><p id="problem" class="notice">${message.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</p></main>`;
-  return { status, location: "", disposition: "", body: new TextEncoder().encode(page) };
 }

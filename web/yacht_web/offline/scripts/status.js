@@ -1,9 +1,10 @@
-// One line at the top, for what the offline app is waiting for.
+// What the offline app is waiting for, and what has gone wrong with it.
 
-const line = document.body.appendChild(document.createElement("p"));
-line.id = "status";
-line.className = "busy";
-line.hidden = true;
+import { said } from "./words.js";
+
+const notices = /** @type {HTMLElement} */ (document.getElementById("notices"));
+
+const line = notices.appendChild(Object.assign(document.createElement("p"), { id: "status", className: "busy", hidden: true }));
 line.setAttribute("role", "status");
 
 /** @param {string} text "" for nothing. */
@@ -12,8 +13,16 @@ export function status(text) {
   line.textContent = text;
 }
 
-/** @param {string} text */
-export function failure(text) {
+/** @param {string} task @param {number} fraction */
+export const showProgress = (task, fraction) => status(`${task}: ` + said("{figure}%", { figure: Math.round(100 * fraction) }));
+
+/** An installed app has no button to load it again, so this has one. @param {string} text */
+export function failure(text, { mayGoOn = false } = {}) {
   status("");
-  /** @type {HTMLElement} */ (document.getElementById("toast")).textContent = text;
+  document.getElementById("failure")?.remove();
+  const panel = Object.assign(document.createElement("div"), { id: "failure", className: "toast", role: "alert" });
+  const button = Object.assign(document.createElement("button"), { textContent: mayGoOn ? said("OK") : said("Try again") });
+  button.onclick = () => (mayGoOn ? panel.remove() : location.reload());
+  panel.append(Object.assign(document.createElement("p"), { textContent: text }), button);
+  notices.prepend(panel);
 }

@@ -1,0 +1,79 @@
+"""`yacht add`"""
+
+from pathlib import Path
+
+import click
+
+from yacht_cli.flags import json_flag, read_sheet, rules_flag, spare_flag
+from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, wrapped
+from yacht_solver import Backup, GameFile, InputError, Intake, SavedGame, Solver
+from yacht_solver.phrases import added_text
+
+
+@click.command()
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(dir_okay=False),
+)
+@click.option("--date", metavar="YYYY-MM-DD", help="The day that they were played.")
+@spare_flag
+@rules_flag
+@json_flag
+def add(
+    files: tuple[str, ...],
+    date: str | None,
+    spare: tuple[int, ...],
+    rules_source: str | None,
+    as_json: bool,
+) -> None:
+    """Save records, score sheets or a zip of games among your games.
+
+    A game that was played on replaces its earlier self, and adding a file again changes nothing.
+    With --date, a saved game's id will do, to mend its date.
+
+    \b
+    Examples:
+      yacht add yacht-games.zip
+      yacht add sheet.csv --rules kniffel --date 2026-12-24
+    """
+    reporter = TerminalReporter()
+    games = [game for file in files for game in _games_in(file, date, spare, rules_source)]
+    added = Intake(games, reporter).take()
+    if added.skipped and not added.ids:
+        raise InputError(added.skipped[0])
+    for cause in added.skipped:
+        reporter.warn(f"Skipping {cause}")
+    if as_json:
+        say_json(added)
+        return
+    say(wrapped(added_text(len(added.added), len(added.updated), len(added.unchanged)), indent=0))
+    if len(added.ids) == 1:
+        say(f"Review it with: yacht review {shell_word(added.ids[0])}")
+
+
+def _games_in(
+    name: str, date: str | None, spare: tuple[int, ...], rules_source: str | None
+) -> list[GameFile]:
+    file = str(SavedGame.find(name))
+    if not Path(file).is_file():
+        raise InputError(f"{name!r} is neither a file nor a saved game. Check the name.")
+    with Path(file).open("rb") as opened:
+        data = opened.read(Backup.max_bytes + 1)
+    if len(data) <= Backup.max_bytes and Backup.is_one(data):
+        if date:
+            raise InputError(f"The games in {name!r} keep their own dates. Drop --date.")
+        try:
+            return Backup.unpack(data)
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None
+    games = list(read_sheet(file, rules_source).played.values())
+    if date is not None:
+        games = [game.with_date(date) for game in games]
+    if spare:  # Only a pad's last game can be unfinished.
+        games[-1] = games[-1].with_spares(spare)
+    for game in games:
+        Solver.check_game(game)
+    return [GameFile.of(game, data, Path(file).name if len(games) == 1 else "") for game in games]

@@ -1,0 +1,273 @@
+"""Prompts until the game ends or the players stop."""
+
+from contextlib import suppress
+
+from yacht_cli.show_advice import options_table
+from yacht_cli.table_play.board import evening_line, payouts, scorecards
+from yacht_cli.table_play.prompts import QuitError, ask, help_for
+from yacht_cli.table_play.typed_moves import cleared, dated, fixed, moved, renamed, steps_of
+from yacht_cli.terminal import say, tell, wrapped
+from yacht_solver import (
+    Advice,
+    AnnounceAction,
+    Evening,
+    Game,
+    InputError,
+    KeepAction,
+    SavedGame,
+    ScoreAction,
+    Sitting,
+    Solvers,
+)
+from yacht_solver.phrases import (
+    goal_note,
+    loss_text,
+    move_text,
+    price,
+    roll_text,
+    sentence,
+    shown,
+    side_effects,
+    spaced,
+    step_text,
+)
+
+_AMENDMENTS = {"fix": fixed, "move": moved, "clear": cleared, "rename": renamed, "date": dated}
+
+
+class _OvertakenError(Exception):
+    """Something else has changed the game since it was shown."""
+
+
+class Conversation:
+    """`no_hints` says why there can be none, if so."""
+
+    def __init__(self, solvers: Solvers, saved: SavedGame, no_hints: str | None) -> None:
+        self._saved, self._rules, self._no_hints = saved, saved.game.rules, no_hints
+        self._sitting, self._solver = Sitting(solvers), solvers.solver(self._rules)
+        self._shown: Game | None = None  # The position that is on the screen.
+        self._advice: Advice | None = None  # What Enter takes.
+        self.is_saved = True
+        self.was_played = False
+
+    @property
+    def _game(self) -> Game:
+        return self._saved.game
+
+    def run(self) -> None:
+        dice = "real dice" if self._game.seed is None else f"virtual dice, seed {self._game.seed}"
+        say(f"{self._rules.title}, with {dice}. Type help at any prompt.")
+        if self._no_hints:
+            say(
+                wrapped(f"There are no hints, but the score is kept. {self._no_hints}", 0), "yellow"
+            )
+        elif self._game.hints != "never" and not self._can_advise(self._game):
+            later = "There are no hints yet: these rules are too big to solve, and must be learned"
+            say(wrapped(f"{later} first. To start that, type hint after a roll.", 0), "yellow")
+        try:
+            with suppress(QuitError):
+                while self._step():
+                    pass
+        except KeyboardInterrupt:
+            say(f"\nThe game is saved in {self._saved.path}" if self.is_saved else "")
+            raise
+        finally:
+            if self.is_saved:
+                with suppress(InputError):
+                    self._saved.refresh()
+            else:
+                with suppress(OSError):
+                    self._saved.save(self._game)
+                    self.is_saved = True
+            if not self.is_saved:
+                say(f"To keep this game, copy these lines into a file:\n\n{self._game.to_record()}")
+
+    def _can_advise(self, game: Game) -> bool:
+        """With no long wait."""
+        return not (self._no_hints or self._solver.must_learn(game.card()))
+
+    def _save(self, game: Game, is_undo: bool = False) -> None:
+        """A full disk doesn't stop the game: each save writes all of it."""
+        self.was_played = self.was_played or game.has_begun
+        try:
+            if not self._saved.step(game, is_undo=is_undo):
+                raise _OvertakenError
+        except OSError as error:
+            if self.is_saved:
+                cause = error.strerror or error
+                tell(f"Warning: Can't save the game ({cause}). Each move will try again.", "yellow")
+            self.is_saved = False
+        else:
+            self.is_saved = True
+
+    def _step(self) -> bool:
+        game = self._game
+        if game.needs_nobody:
+            try:
+                self._play_alone(game)
+            except _OvertakenError:
+                self._saved.refresh()
+            return True
+        if game.is_over and len(game.computers) == len(game.players):
+            return False
+        if game is not self._shown:
+            self._show(game)
+        line = ask(self._prompt(game), help_for(self._rules))
+        try:
+            game = self._followed(game, line)
+            if game.is_over and not line:
+                return False
+            self._obey(game, line)
+        except _OvertakenError:
+            unused = " That line was not used; type it again if it still holds." if line else ""
+            say(wrapped(f"The game has moved on, on a phone or elsewhere.{unused}"), "yellow")
+        except InputError as error:
+            say(wrapped(f"{error} {_way_out(game, line)}"), "red")
+        return True
+
+    def _followed(self, seen: Game, line: str) -> Game:
+        """The game as its file has it now, provided that the line still means the same."""
+        if not self._saved.refresh():
+            return seen
+        game = self._game
+        turns = [
+            (each.player, each.card(), each.rolls, each.keeps, each.announced)
+            for each in (seen, game)
+        ]
+        if line != "card" and (turns[0] != turns[1] or (line == "undo" and game != seen)):
+            raise _OvertakenError
+        return game
+
+    def _play_alone(self, game: Game) -> None:
+        self._save(after := self._sitting.step_alone(game, self._saved.computer_dice))
+        if game.player in game.computers:
+            turn = after.turns[-1]
+            actions: list[KeepAction | ScoreAction] = [*map(KeepAction, turn.keeps)]
+            actions.append(ScoreAction(turn.box, turn.points, turn.bonus))
+            story = [
+                f"{spaced(dice)}, {move_text(self._rules, action)}"
+                for dice, action in zip(turn.rolls, actions, strict=True)
+            ]
+            if self._rules.column_of(turn.box).announce:
+                announcement = move_text(self._rules, AnnounceAction(turn.box))
+                story[0] = story[0].replace(", ", f", {announcement}, ", 1)
+            say(wrapped(f"{turn.player}: {' > '.join(story)}"))
+
+    def _show(self, game: Game) -> None:
+        last, self._shown, self._advice = self._shown, game, None
+        if last is None or (last.cards, last.players) != (game.cards, game.players):
+            self._show_cards(game)
+        if game.dice is None:
+            return
+        roll = "final dice" if game.final_only else roll_text(game.card(), len(game.rolls))
+        say(f"{shown(game.player)}, {roll}: {spaced(game.dice)}", bold=True)
+        if note := game.card().joker_note(game.dice):
+            say(wrapped(note))
+        say(payouts(game.position))
+        if game.shows_every_hint and self._can_advise(game):
+            self._advise(game, in_full=False)
+
+    def _show_cards(self, game: Game) -> None:
+        to_win = "win" in (game.goal, *game.computers.values()) and not game.is_over
+        say(f"\n{scorecards(game, self._solver.win_chances(game.cards) if to_win else None)}\n")
+        if self.is_saved and (evening := Evening.up_to(self._saved)):
+            say(f"{evening_line(evening, 'This evening: ')}\n")
+
+    def _advise(self, game: Game, in_full: bool) -> None:
+        self._advice = advice = self._sitting.advice(game)
+        say(f"  Best: {sentence(self._rules, advice)}", "green")
+        if note := goal_note(advice):
+            say(wrapped(note))
+        if in_full:
+            say(options_table(self._rules, advice, 5))
+        elif others := advice.options[1:3]:
+            prices = [
+                f"{move_text(self._rules, option)} "
+                + (
+                    f"loses {loss_text(advice, option)}"
+                    if option.loss > advice.tolerance
+                    else "is close"
+                    if advice.error
+                    else "ties"
+                )
+                for option in others
+            ]
+            say(wrapped(f"Others: {'; '.join(prices)}."))
+
+    def _prompt(self, game: Game) -> str:
+        if game.is_over:
+            return "The game is over. Enter shows the results; or undo, or fix> "
+        if game.dice:
+            what = "Dice to keep, or box to fill" if game.position.can_reroll else "Box to fill"
+            default = f" [{move_text(self._rules, self._advice.best)}]" if self._advice else ""
+            return f"{what}{default}> "
+        if not game.keeps and game.keeping != "every-roll":
+            wanted = "a box and its points" if game.keeping == "scores" else "your last dice"
+            return f"{game.player}, {wanted}> "
+        if not game.keeps:
+            return f"{game.player}, your roll (or a box and its points)> "
+        kept = f" (kept {spaced(game.keeps[-1])})" if game.keeps[-1] else ""
+        return f"{game.player}, roll {len(game.rolls) + 1}{kept}> "
+
+    def _obey(self, game: Game, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        if line == "undo":
+            self._undo(game)
+        elif line == "card":
+            self._show_cards(game)
+        elif line == "hint":
+            if self._no_hints:
+                raise InputError(self._no_hints)
+            if game.hints == "never":
+                raise InputError(
+                    "Hints are off in this game. To have some, resume with --hints ask."
+                )
+            self._advise(game, in_full=True)
+            if not game.shows_every_hint:
+                self._save(game.with_hint_seen())
+                self._shown = self._game
+        elif word.lower() in _AMENDMENTS:
+            after, done = _AMENDMENTS[word.lower()](game, rest)
+            self._save(after)
+            say(wrapped(f"{done} {side_effects(game, after)}"))
+        elif line:
+            *_, before, after = game, *steps_of(game, line)
+            self._move(before, after, on_one_line=before is not game)
+        elif self._advice:
+            self._move(game, game.play(self._advice.best))
+        else:
+            wanted = "the dice to keep, a box, or hint" if game.dice else "the dice, like 44126"
+            raise InputError(f"Type {wanted}.")
+
+    def _move(self, game: Game, after: Game, on_one_line: bool = False) -> None:
+        self._save(after)
+        turn = after.turns[-1] if len(after.turns) > len(game.turns) else None
+        if turn:
+            bonus = f", and {turn.bonus} bonus points" if turn.bonus else ""
+            label = self._rules.box(turn.box).label
+            say(f"  {shown(turn.player)} scores {turn.points} in {label}{bonus}.")
+        is_a_choice = game.dice is not None and (
+            after.dice is None or after.announced != game.announced
+        )
+        has_hints = is_a_choice and game.hints != "never" and self._can_advise(game)
+        if not (has_hints and (slip := self._sitting.slip(game, after))):
+            return
+        if game.hints != "ask":
+            loss, better = price(slip.advice, slip.played), move_text(self._rules, slip.advice.best)
+            say(wrapped(f"That loses {loss}; better: {better}."), "yellow")
+        if turn and on_one_line and len(turn.rolls) == 1 and game.position.rerolls:
+            say(wrapped('That counts as a first roll. If it was the last, undo and type "final".'))
+
+    def _undo(self, game: Game) -> None:
+        if (before := self._saved.undone) is None:
+            raise InputError("There is nothing to undo.")
+        self._save(self._sitting.taken_back(game, before), is_undo=True)
+        say(wrapped(f"Taken back: {step_text(before, game)}."))
+
+
+def _way_out(game: Game, line: str) -> str:
+    """Dice that don't fit are as likely to show a slip in the roll before as in this line."""
+    is_about_dice = line[:1].isdigit() or line[-1:].isdigit() or line.lower().startswith("keep")
+    if game.rolls and game.seed is None and is_about_dice:
+        return "If a roll was mistyped, type undo; or type help."
+    return "For all that you can type, type help."

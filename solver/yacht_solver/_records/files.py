@@ -1,0 +1,129 @@
+"""The games in a file, be it a record or a score sheet."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from yacht_solver._errors import InputError, located, of_type, quoted
+from yacht_solver._files import FilePath, decode, read_bytes, within_limit
+from yacht_solver._language import said
+from yacht_solver._messages import one_of
+from yacht_solver._play.game import AnyGame, Game
+from yacht_solver._play.seating import same_name
+from yacht_solver._records.reader import is_record, read_record
+from yacht_solver._reporter import Reporter
+from yacht_solver._rules.rules import Rules
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+_Labels = Mapping[str, str | None]
+
+
+class Sheet(Struct, frozen=True):
+    """All the `games` in a file. One player's pad has several, by their columns' headings.
+
+    `game` is the one that `Game.read` gives: that under way, else the next, else the last.
+
+    >>> pad = Sheet.from_bytes(b"Name: Oma,Game 1,Game 2\\nOnes,3,\\nTwos,6,\\n")
+    >>> list(pad.games), pad.game.players, pad.choose("game 2")[0].card().total
+    (['Game 1', 'Game 2'], ('Oma',), 0)
+    """
+
+    games: dict[str, Game]
+    game: Game
+
+    @staticmethod
+    def read(
+        path: FilePath,
+        rules: Rules | FilePath | None = None,
+        *,
+        default_rules: Rules | FilePath = "yahtzee",
+        reporter: Reporter | None = None,
+    ) -> "Sheet":
+        """As `Game.read`."""
+        data, reporter = read_bytes(path), reporter or Reporter()
+        return Sheet(*_read_games(Game, data, Path(path), rules, default_rules, reporter, {}))
+
+    @staticmethod
+    def from_bytes(
+        data: bytes,
+        *,
+        default_rules: Rules | FilePath = "yahtzee",
+        reporter: Reporter | None = None,
+        labels: _Labels | None = None,
+    ) -> "Sheet":
+        """As `Game.from_bytes`."""
+        data, reporter = checked_upload(data), reporter or Reporter()
+        return Sheet(*_read_games(Game, data, None, None, default_rules, reporter, labels or {}))
+
+    @property
+    def played(self) -> dict[str, Game]:
+        """The games that were begun; or if none was, the one in hand."""
+        begun = {heading: game for heading, game in self.games.items() if game.card().filled}
+        return begun if len(self.games) > 1 and begun else {"": self.game}
+
+    def choose(self, name: str) -> tuple[Game, str]:
+        """A game and one of its players, by the player's name or the game's heading."""
+        for heading, game in self.games.items():
+            if heading and same_name(heading, name):
+                return game, game.player
+        if len(self.games) > 1 and not same_name(name, self.game.player):
+            raise InputError(
+                "No player or column is called {name}. Choose {names}.",
+                name=quoted(name),
+                names=one_of(map(quoted, [self.game.player, *self.games])),
+            )
+        return self.game, self.game.find_player(name)
+
+
+def checked_upload(data: bytes) -> bytes:
+    return within_limit(
+        of_type(data, bytes, "bytes", "For text, use from_record"), said("The file")
+    )
+
+
+def read_game(
+    kind: type[AnyGame],
+    data: bytes,
+    path: Path | None,
+    rules: Rules | FilePath | None,
+    default_rules: Rules | FilePath,
+    reporter: Reporter,
+    labels: _Labels | None = None,
+) -> AnyGame:
+    return _read_games(kind, data, path, rules, default_rules, reporter, labels or {})[1]
+
+
+def _read_games(
+    kind: type[AnyGame],
+    data: bytes,
+    path: Path | None,
+    rules: Rules | FilePath | None,
+    default_rules: Rules | FilePath,
+    reporter: Reporter,
+    labels: _Labels,
+) -> tuple[dict[str, AnyGame], AnyGame]:
+    """`path` is where the data came from. With none, no other file is opened for it."""
+    asked = None if rules is None else Rules.load(rules)
+    place = said("The file") if path is None else str(path)
+    with located(place):
+        if not data.startswith(b"yacht record"):
+            from yacht_solver._sheets.other_files import refuse_other_files
+
+            refuse_other_files(data)
+        text = None if data.startswith(_WORKBOOKS) else decode(data)
+        if text is not None and is_record(text):
+            game = read_record(kind, text, asked, default_rules, path and path.parent)
+            return {"": game}, game
+
+    from yacht_solver._sheets.sheet import read_sheet
+
+    asked = asked or Rules.load(default_rules)
+    with located(place):
+        reading = read_sheet(data if text is None else text, asked, reporter, labels)
+        games = {
+            heading: kind(asked, [name for name, _ in cards], starts=dict(cards))
+            for heading, cards in reading.games.items()
+        }
+    return games, games[reading.in_hand]

@@ -1,0 +1,197 @@
+"""The zip of games restores them, whatever is uploaded, in any order and however often."""
+
+import html
+import io
+import os
+import re
+import shutil
+import zipfile
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from games import DOCS, FIXTURES, TINY
+from yacht_solver import Backup, Game, GameEntry, InputError, Intake, SavedGame
+
+GAME_ID = "2026-01-02-193000"
+
+
+@pytest.fixture
+def on_device(tmp_path, monkeypatch):
+    def use(name):
+        monkeypatch.setenv("YACHT_DATA_DIR", str(tmp_path / name))
+        SavedGame.folder().mkdir(parents=True, exist_ok=True)
+
+    return use
+
+
+def restore(zipped):
+    return Intake(Backup.unpack(zipped)).take()
+
+
+def zip_of(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(out := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def stored():
+    dates = {entry.id: entry.date for entry in GameEntry.all()}
+    return {path.stem: (dates[path.stem], path.read_bytes()) for path in SavedGame.files()}
+
+
+def go_on(saved, random):
+    game, choice = saved.game, random.random()
+    if choice < 0.15:
+        with saved.path.open("a", encoding="utf-8") as file:
+            file.write(f"# Note {random.randrange(10**6)}, by Åsa\n")
+    elif choice < 0.25:
+        saved.step(game.rename(game.players[0], f"Ann {random.randrange(10**6)}"))
+    elif choice < 0.45 and game.turns:
+        turn = random.choice(game.turns)
+        saved.step(game.correct(turn.player, turn.box, random.choice(TINY.amounts(turn.box))))
+    elif not game.is_over:
+        box = random.choice(game.card().open_boxes)
+        saved.step(game.write(box, 0) if game.dice or choice < 0.8 else game.roll("123"))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_backups_in_any_order_give_the_games(on_device, seed):
+    random, backups = Random(seed), []
+    on_device("first")
+    for name in (GAME_ID, f"{GAME_ID}_2", "2025-12-31-235959", "At the lake", "Ünï"):
+        saved = SavedGame(Game(TINY, ["Ann", "Bo"]), SavedGame.folder() / f"{name}.txt")
+        os.utime(saved.path, (1_600_000_000, 1_600_000_000))
+    for _ in range(5):
+        for path in random.choices(sorted(SavedGame.files()), k=8):
+            go_on(SavedGame.open(path.stem), random)
+        backups.append(Backup.pack())
+    games = stored()
+    for zipped in backups:
+        assert sorted(restore(zipped).unchanged) == sorted(games)
+    assert stored() == games
+
+    on_device("second")
+    for zipped in random.sample(backups * 2, 10):
+        restore(zipped)
+    assert stored() == games
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_two_games_with_one_id_are_both_kept_once(on_device, seed):
+    random, backups, games = Random(seed), [], set()
+    for device, points in (("a", 2), ("b", 4), ("c", 6)):
+        on_device(device)
+        saved = SavedGame(Game(TINY, ["Ann"]), SavedGame.folder() / f"{GAME_ID}.txt")
+        for box, held in (("twos", points), ("run", 8)):
+            backups.append(Backup.pack())
+            saved.step(saved.game.write(box, held))
+        backups.append(Backup.pack())
+        games.add(saved.game)
+    for device in "abd":  # Each also hands on what it has made of them.
+        on_device(device)
+        for zipped in random.sample(backups * 2, 2 * len(backups)):
+            restore(zipped)
+        backups.append(Backup.pack())
+        found = [Game.read(path) for path in SavedGame.files()]
+        assert (set(found), len(found)) == (games, 3)
+        assert {entry.date for entry in GameEntry.all()} == {"2026-01-02"}
+
+
+def test_comments_of_both_stay_and_a_deleted_game_comes_back_as_it_was():
+    saved = SavedGame(Game(TINY, ["Ann"]).write("twos", 2))
+    ahead = f"{saved.game.write('run', 8).to_record()}# There\n"
+    saved.path.write_text(f"# Here\n{saved.stored.decode()}")
+    early = Backup.pack()
+    assert restore(zip_of({f"{saved.id}.txt": ahead})).updated == [saved.id]
+    SavedGame.open(saved.id).delete()
+    assert restore(early).added == [saved.id]
+    assert saved.path.read_text() == f"{ahead}# Here\n"
+    SavedGame.open(saved.id).delete()
+
+
+def test_a_record_that_names_a_rule_file_is_packed_whole(on_device):
+    on_device("first")
+    (SavedGame.folder() / "tiny.toml").write_text(TINY.to_toml())
+    record = "yacht record 1\nrules: tiny.toml\nplayers: Ann\n\nAnn: twos 4 # Good\n"
+    (SavedGame.folder() / "A.txt").write_text(record)
+    (SavedGame.folder() / "notes.txt").write_text("Buy dice")
+    (SavedGame.folder() / "spoilt.txt").write_text("yacht record 1\nplayers: Ann\nAnn: twos 5\n")
+    zipped = Backup.pack()
+    on_device("second")
+    added = restore(zipped)
+    assert (added.added, len(added.skipped), "spoilt" in added.skipped[0]) == (["A"], 1, True)
+    assert SavedGame.open("A").stored.endswith(b"Ann: twos 4 # Good\n")
+
+
+def test_the_zip_of_0_3_0_restores(yacht):
+    added = yacht("add --json", FIXTURES / "games-1.zip").json
+    released = FIXTURES / "data-0.3.0/games"
+    assert sorted(added["added"]) == sorted(path.stem for path in released.iterdir())
+    for path in released.iterdir():
+        assert SavedGame.open(path.stem).stored == path.read_bytes()
+    assert "Left 4 games that you already have" in yacht("add", FIXTURES / "games-1.zip").out
+
+
+def test_a_zip_of_format_2_brings_its_corrections():
+    restore((FIXTURES / "games-2.zip").read_bytes())
+    assert SavedGame.open("2026-12-01-190000").undone.card("Ann").filled == {"sixes": 24}
+
+
+def test_records_and_sheets_are_added_once_with_their_ids_and_comments(yacht):
+    shutil.copy(DOCS / "sample-sheet.csv", "sheet.csv")
+    name = f"yacht-{GAME_ID} (1).txt"
+    Path(name).write_text(f"{(DOCS / 'sample-record.txt').read_text()}# Tea\n", encoding="utf-16")
+    first, second = (yacht("add sheet.csv --json", name).json for _ in range(2))
+    assert (len(first["added"]), second["unchanged"]) == (2, first["added"])
+    assert SavedGame.open(GAME_ID).stored.endswith(b"# Tea\n")
+
+
+def test_windows_names_and_capitals_are_read():
+    record = (DOCS / "sample-record.txt").read_bytes()
+    files = {"games\\desktop.ini": b"\0", "games\\A.TXT": record, "../../b?.txt": record}
+    assert restore(zip_of(files)).added == ["A", "b_"]
+
+
+def damaged_zips():
+    files = {f"{GAME_ID}.txt": (DOCS / "sample-record.txt").read_bytes(), "é.txt": b"yacht record"}
+    for method in (zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA, zipfile.ZIP_BZIP2):
+        whole = zip_of(files, method)
+        yield from (whole[10:], whole[:-30], whole[:200], whole[:80] + bytes(20) + whole[100:])
+    yield whole.replace("é".encode(), b"\xff\xfe")
+
+
+@pytest.mark.parametrize("zipped", list(damaged_zips()), ids=range(13))
+def test_a_damaged_zip_is_called_that(client, yacht, zipped):
+    Path("games.zip").write_bytes(zipped)
+    reply, ran = client.send("/upload", zipped), yacht("add games.zip")
+    assert (reply.status, ran.code, SavedGame.files()) == (400, 2, [])
+    assert "This zip is damaged" in reply.text
+    assert "This zip is damaged" in ran.err
+
+
+def test_a_zip_of_a_later_version_is_refused():
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.comment = b"yacht games 3"
+    with pytest.raises(InputError, match="Upgrade"):
+        Backup.unpack(out.getvalue())
+
+
+def test_many_games_are_restored_with_progress_and_each_is_read_once(
+    client, monkeypatch, empty_cache
+):
+    record, reads = Game(TINY, ["Ann"]).write("twos", 2).to_record(), []
+    zipped = zip_of({f"{GAME_ID}_{number}.txt": record for number in range(250)})
+    read = Game.from_bytes
+    monkeypatch.setattr(Game, "from_bytes", lambda data: reads.append(data) or read(data))
+    monkeypatch.setattr(Game, "read", lambda *_, **__: pytest.fail("It read a saved game."))
+    for said in ("Added 250 games.", "Left 250 games that you already have."):
+        reply, progress = client.send("/upload", zipped), []
+        while reply.status == 202:
+            progress += re.findall(r"games: (\d+)%", reply.text)
+            reply = client.send(re.search('goes-on-at="([^"]*)', reply.text)[1], b"")
+        page = html.unescape(client.send(reply.headers["location"]).text)
+        assert (progress, said in page, "250 saved games" in page) == (["40", "80"], True, True)
+    assert len(reads) == 250

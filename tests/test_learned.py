@@ -1,0 +1,210 @@
+"""The learned value: its kernels against plain twins, its training, and all that rests on it."""
+
+import pickle
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games import FIXTURES, TINY, column_rules, first_quick, random_card, small_rules, solver_for
+from yacht_solver import Game, InputError, Reporter, Rules, Scorecard, Solver, StoredTable
+from yacht_solver._engine.self_play import SelfPlay, copied
+from yacht_solver._model.whims import Manner
+from yacht_solver._tables.estimates import row_of
+
+SHIPPED = {"triple-yahtzee": 1724, "yamb": 1647, "maxi-yatzy": 383.3054 - 1}
+SMALL = TINY.changed({"columns": {"a": {}, "b": {"times": 2, "announce": True}}})
+
+
+def card_in(rules, row, games):
+    """A card that the kernels' row stands for, among those that may follow the last of `games`."""
+    from yacht_solver._advice.ends import Ends
+
+    ends = Ends(games[-1])
+    return [
+        (card, gain)
+        for card, gain in zip(ends.cards(), ends.banked, strict=True)
+        if row_of(card) == row
+    ]
+
+
+@pytest.mark.kernels
+@given(small_rules() | column_rules(), st.integers(0, 99))
+@settings(max_examples=60)
+def test_the_kernels_value_cards_and_turns_as_numpy_does(rules, seed):
+    """NumPy's turn is itself checked against the naive solver."""
+    solver = Solver.load(rules, lazy=True)
+    solver.learn(games=200, seed=seed)
+    solution, counsel = solver._solution, solver._counsel.learned
+    features = solution.learning.features
+    play = SelfPlay(solution.model, features)
+    network = copied(solution.learning.value().network, features)
+    paths = play.games(network, play.style(Manner(), seed)._replace(slips=0.3), range(11))
+    for game in (0, 10):
+        cards, banked = [Scorecard(rules)], 0
+        for turn in range(len(rules.cells)):
+            assert banked + paths.guesses[game, turn] == pytest.approx(
+                counsel.worth(cards[-1]), abs=0.01
+            )
+            wanted = counsel.by_average(cards[-1]).by_score.before_rolling()
+            assert banked + paths.turn_values[game, turn] == pytest.approx(wanted, abs=0.01)
+            after = card_in(rules, paths.cards[game, turn + 1].tolist(), cards)
+            cards.append(next(card for card, gain in after if gain == paths.gains[game, turn]))
+            banked += paths.gains[game, turn]
+        assert cards[-1].total == banked
+
+
+@pytest.mark.parametrize("strategy", first_quick(["learned", "greedy", "random", "casual:8"]))
+def test_simulated_games_are_like_the_robots(strategy):
+    rules = SMALL.changed({"columns": {"c": {"thrown": "whole"}}})
+    solver = Solver.load(rules)
+    solver.learn(games=4000)
+    scores = [
+        solver.play_on(Game(rules, ["Hal"], computers={"Hal": strategy}, seed=seed)).card().total
+        for seed in range(120)
+    ]
+    result = solver.simulate(20_000, 1, strategy)
+    assert abs(np.mean(scores) - result.mean) < 3.5 * result.sd / len(scores) ** 0.5
+    assert result.exact == (strategy in ("greedy", "random"))
+    if strategy in ("learned", "casual:8"):
+        wanted = solver.learned.expected_score - 8 * (strategy != "learned")
+        assert abs(result.mean - wanted) < (
+            2.5 if "casual" in strategy else 4 * result.mean_standard_error
+        )
+
+
+def test_it_comes_close_to_the_table(yacht, empty_cache):
+    found = yacht("precompute --learned --rules kniffel --games 20000 --json").json
+    assert (found["exact"], found["games"]) == (False, 20_000)
+    assert -4 * found["standard_error"] < 245.8708 - found["expected_score"] < 0.3
+    match = yacht(
+        "simulate --rules kniffel --strategy learned --against optimal --games 4000 --json"
+    ).json
+    assert abs(match["win_share"] - 0.5) < 4 * match["standard_error"]
+
+
+def test_a_seed_repeats_a_run_on_any_number_of_threads(empty_cache):
+    def stored(seed, threads):
+        return Solver.load(SMALL, threads=threads).learn(1000, seed).path.read_bytes()
+
+    assert stored(1, 1) == stored(1, 3) != stored(2, 3)
+
+
+def test_the_first_question_trains_after_saying_so_and_only_once(empty_cache, monkeypatch):
+    monkeypatch.setattr("yacht_solver._engine.cost.usual_games", lambda _: 500)
+    jobs = []
+
+    class Planner(Reporter):
+        def plan(self, job):
+            jobs.append(job.kind)
+
+    rules = Rules({"extends": "kniffel", "columns": 2})
+    for _ in range(2):
+        solver = Solver.load(rules, reporter=Planner())
+        assert solver.must_learn(Scorecard(rules)) == (not jobs)
+        assert not solver.advise("11666").exact
+    assert jobs == ["learned"]
+    [stored] = StoredTable.all()
+    assert (stored.kind, stored.fault(), stored.path) == ("learned1", None, solver.path)
+    assert pickle.loads(pickle.dumps(solver)).advise("11666") == solver.advise("11666")
+
+    stored.path.write_bytes(stored.path.read_bytes()[:-9] + b"different")
+    with pytest.warns(UserWarning, match="damaged"):
+        assert Solver.load(rules).advise("11666") == solver.advise("11666")
+
+
+def test_ctrl_c_leaves_nothing(empty_cache):
+    class Impatient(Reporter):
+        def progress(self, task, fraction):
+            if fraction > 0:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Solver.load(SMALL, reporter=Impatient()).learn(10**7)
+    assert [path for path in empty_cache.iterdir() if path.suffix != ".lock"] == []
+
+
+def test_a_format_1_value_opens(empty_cache):
+    empty_cache.mkdir()
+    [fixture] = FIXTURES.glob("learned1-*")
+    (empty_cache / fixture.name).write_bytes(fixture.read_bytes())
+    rules = Rules.load(FIXTURES / "learned.toml")
+    solver = Solver.load(rules)
+    assert (solver.learned.games, solver.learned.seconds) == (3000, 0)
+    assert solver.expected_score == pytest.approx(solver.learned.expected_score, abs=1)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_shipped_values_are_small_and_as_strong_as_they_say(name):
+    solver = Solver.load(name, lazy=True)
+    learned, played = solver.learned, solver.simulate(3000, 1, "learned")
+    assert (learned.is_shipped, learned.path.stat().st_size < 10**6) == (True, True)
+    assert learned.expected_score - 3 * learned.standard_error > SHIPPED[name]
+    assert abs(played.mean - learned.expected_score) < 4 * played.mean_standard_error
+
+
+def test_the_stronger_of_a_stored_and_a_shipped_value_is_used(yacht, empty_cache):
+    assert "shipped value scores" in yacht("precompute --rules triple-yahtzee --games 100").out
+    assert Solver.load("triple-yahtzee").learned.is_shipped
+
+
+def test_a_shipped_value_needs_no_numba_and_says_that_it_is_an_estimate(empty_cache):
+    program = "import sys, yacht_cli.main as m; sys.modules['numba'] = None; m.main(sys.argv[1:])"
+    words = ["advise", "666612", "--rules", "yamb", "--explain"]
+    ran = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True)
+    assert ("is an estimate" in ran.stdout, ran.stderr, empty_cache.exists()) == (True, "", False)
+
+
+def test_on_a_small_device_it_stands_in_for_a_large_table(empty_cache):
+    class Phone(Reporter):
+        largest_table = 40e6
+
+    late = random_card(Rules.load("maxi-yatzy"), Random(1), 3)
+    phone, computer = (
+        Solver.load("maxi-yatzy", reporter=each, lazy=True) for each in (Phone(), None)
+    )
+    assert (phone.advise("123456").exact, computer.is_exact(Scorecard("maxi-yatzy"))) == (
+        False,
+        True,
+    )
+    assert phone.value(late) == pytest.approx(computer.value(late))
+
+
+def test_a_review_keeps_the_error_apart_and_calls_no_close_move_a_mistake():
+    solver, random = solver_for("yamb"), Random(1)
+    game, close_calls = Game("yamb", ["Ann"], seed=1), 0
+    while not game.is_over:
+        game = game if game.dice else game.roll()
+        advice = solver.hint(game)
+        close = [option for option in advice.options if option.loss <= advice.tolerance]
+        close_calls += close[-1].loss > 0
+        game = game.play(random.choice(advice.options) if len(game.turns) == 9 else close[-1])
+    [review] = solver.review(Game.from_record(game.to_record()))
+    assert (review.exact, close_calls > 5) == (False, True)
+    assert {mistake.turn for mistake in review.mistakes} == {10}
+    assert review.lost == pytest.approx(sum(mistake.loss for mistake in review.mistakes))
+    assert review.score == pytest.approx(review.start + review.luck - review.lost + review.error)
+
+    luck = 0.0
+    for decision in review.decisions:
+        adviser = solver._counsel.by_average(decision.position.card)
+        if decision.roll == 1 and not decision.announced:
+            before = adviser.by_score.before_rolling()
+        luck, before = luck + decision.best.value - before, decision.played.value
+    assert review.luck == pytest.approx(luck)
+
+
+@pytest.mark.slow
+def test_robots_practice_and_history_under_a_shipped_preset(yacht):
+    robots = "--computer optimal --computer casual:200 --computer greedy --computer random"
+    ranking = yacht(f"play --rules triple-yahtzee --seed 1 --json {robots}").json["ranking"]
+    assert ranking[-1]["name"] == "Random"
+    assert not any(player["exact"] for player in yacht("history --json").json["players"])
+    assert "estimates" in yacht("review").out
+    assert "Best:" in yacht("train --rules yamb --seed 1", stdin="none\nstraight@up\nquit\n").out
+    with pytest.raises(InputError, match="several columns"):
+        solver_for("yamb").prepare_strategy("guide")

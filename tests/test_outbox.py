@@ -1,0 +1,216 @@
+"""Each way in which something that was entered could be lost, in Chromium."""
+
+import json
+import re
+import shutil
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from games import FIXTURES, TINY
+from phones import button, cell, pick, roll, settled, tap, write
+from yacht_solver import Game, Rules, SavedGame
+
+
+@pytest.fixture
+def table(client, phone):
+    return lambda game: phone(f"{client.url}/games/{SavedGame(game).id}")
+
+
+def cut_off(page):
+    page.context.route("**/*", lambda route: route.abort())
+
+
+def reconnected(page):
+    page.context.unroute_all()
+    return settled(page)
+
+
+def undo(page):
+    page.locator("#undo").click()
+
+
+def pad(*entries, players=("Ivy", "Gus"), rules="yahtzee"):
+    game = Game(rules, players, keeping="scores")
+    for player, box, points in entries:
+        game = game.write(box, points, player=player)
+    return game
+
+
+def test_only_taps_on_the_same_cell_conflict_and_each_loss_stays_listed(table, phone):
+    first = table(pad(("Ivy", "ones", 1), ("Gus", "twos", 2), ("Ivy", "threes", 3)))
+    second = phone(first.url)
+    cut_off(first)
+    for entry in [(0, "large_straight", 40), (1, "twos", 6), (1, "fours", 8), (0, "sixes", 6)]:
+        write(first, *entry)
+    for entry in [(0, "ones", 2), (1, "twos", 4), (0, "sixes", 12), (1, "fours", 8)]:
+        write(second, *entry)
+    second.get_by_text("Change a name").click()
+    second.get_by_label("Name of player 1").fill("Eve")
+    second.keyboard.press("Enter")
+    settled(second)
+    assert [card.filled for card in reconnected(first).cards] == [
+        {"ones": 2, "threes": 3, "sixes": 12, "large_straight": 40},
+        {"twos": 4, "fours": 8},
+    ]
+    write(first, 1, "chance", 9)
+    first.reload()
+    expect(first.locator("#lost li")).to_have_text(
+        [
+            "Not entered: 6 in Gus's Twos. That box holds 4 by now.",
+            "Not entered: 6 in Ivy's Sixes. That box holds 12 by now.",
+        ]
+    )
+    lost, head = first.locator("#lost").bounding_box(), first.locator("thead").bounding_box()
+    assert lost["y"] > head["y"] + head["height"]
+    tap(button(first, "OK"))
+    first.reload()
+    expect(first.get_by_role("alert")).to_be_empty()
+
+
+def test_waiting_dice_never_go_to_another_player(table, phone):
+    first = table(Game("yahtzee", ["Ivy", "Gus"], hints="never"))
+    second = phone(first.url)
+    cut_off(first)
+    write(first, 1, "ones", 1)
+    roll(first, "11666")
+    write(second, 0, "twos", 2)
+    write(second, 0, "fours", 4)
+    settled(second)
+    game = reconnected(first)
+    assert (game.rolls, game.card("Gus").filled) == ((), {"ones": 1})
+    expect(first.get_by_role("alert")).to_contain_text("Not entered: the roll of 1 1 6 6 6")
+
+
+def test_undo_and_the_pad_work_with_no_connection(table, phone):
+    first = table(pad(("Ivy", "ones", 1), ("Gus", "twos", 2), ("Ivy", "sixes", 30)))
+    second = phone(first.url)
+    cut_off(first)
+    write(first, 1, "chance", 20)
+    for _ in range(3):
+        undo(first)
+    expect(first.locator("#undo")).to_contain_text("Ivy's 1 in Ones")
+    for entry in [("yahtzee", 50), ("large_straight", "40+100"), ("sixes", 24), ("fives", 20)]:
+        write(first, 0, *entry)
+    write(first, 0, "fours", 16)
+    write(first, 0, "twos", 2)
+    expect(first.locator("#seat-0 .total")).to_have_text(f"Total {190 + 63 + 35}")
+    expect(first.locator("#whose")).to_have_text("Gus")
+    write(second, 1, "threes", 9)  # Undo's steps are then no longer the last.
+    settled(second)
+    game = reconnected(first)
+    assert (game.card("Ivy").total, game.card("Gus").filled) == (288, {"threes": 9})
+    expect(first.get_by_role("alert")).to_be_empty()
+
+
+def test_an_order_and_spare_rolls_need_no_connection_and_a_wrong_count_is_mended(table):
+    keys = {"extends": "yahtzee", "order": "top-down", "spare_rolls": {"save": True}}
+    page = table(pad(rules=Rules(keys), players=["Ivy"]))
+    cut_off(page)
+    for box, points, spare in [("ones", 3, 2), ("twos", 4, 4), ("threes", 9, 0)]:
+        write(page, 0, box, points)
+        pick(page, spare)
+    assert [turn.spare for turn in reconnected(page).turns] == [2, 4, 0]
+    tap(page.locator("#cell-0-spare"))
+    pick(page, 5)
+    assert settled(page).card().spare == 5
+    expect(page.locator("#undo")).to_contain_text("spare rolls from 0 to 5")
+    undo(page)
+    assert settled(page).card().spare == 0
+
+
+def test_dice_that_were_tapped_in_for_the_wrong_player_go_with_the_score(table):
+    page = table(Game("yahtzee", ["Ivy", "Gus"], keeping="last-dice"))
+    roll(page, "66612")
+    settled(page)
+    write(page, 1, "sixes", 18)
+    game = settled(page)
+    assert (game.player, game.rolls, game.turns[0].rolls) == ("Ivy", (), ((1, 2, 6, 6, 6),))
+
+
+def test_a_game_that_is_deleted_elsewhere_says_so_and_comes_back(table):
+    page = table(pad(("Ivy", "ones", 1)))
+    saved = SavedGame.open(SavedGame.files()[0].stem)
+    saved.delete()
+    expect(button(page, "Bring it back")).to_be_visible()
+    SavedGame.restore(saved.id)
+    write(page, 1, "twos", 2)
+    assert settled(page).card("Gus").total == 2
+
+
+def test_the_adviser_keeps_its_card_through_links_back_and_the_plain_address(client, phone):
+    page = phone(f"{client.url}/?rules=yatzy")
+    write(page, 0, "sixes", 24)
+    roll(page, "11555")
+    page.get_by_role("link", name="Why?").click()
+    tap(cell(page, 1, "fives"))
+    settled(page)
+    page.goto(f"{client.url}/?rules=yatzy&card=3&dice=22334")
+    expect(page.locator("#snapshot")).to_be_visible()
+    page.goto(client.url)
+    expect(cell(page, 0, "fives")).to_have_text("15")
+
+    page.go_back()
+    tap(cell(page, 1, "twos"))
+    settled(page)
+    page.get_by_role("link", name="Advice").click()
+    expect(cell(page, 0, "twos")).to_have_text("4")
+    undo(page)
+    expect(cell(page, 0, "sixes")).to_have_text("24")
+    expect(page.locator("#undo")).to_contain_text("15 in Fives")
+
+
+def test_a_card_leaves_the_adviser_when_it_is_saved(client, phone):
+    page = phone(client.url)
+    for box, points in [("fours", 20), ("yahtzee", 50)]:  # From the top, not as it was played.
+        write(page, 0, box, points)
+    tap(page.locator("#cell-0-extra"))
+    pick(page, 100)
+    button(page, "Save it as a game").click()
+    page.wait_for_url(re.compile("games/"))
+    assert settled(page).card().total == 170
+    page.go_back()
+    expect(page.locator("#undo")).to_contain_text("clearing the card")
+    expect(page.locator("#save")).to_have_count(0)
+
+
+def test_back_leaves_the_picker_of_rules_on_the_pages_own(client, phone):
+    page = phone(f"{client.url}/rules?rules=crag")
+    page.get_by_label("Pick a game").select_option("yatzy")
+    page.wait_for_url(re.compile("yatzy"))
+    page.go_back()
+    expect(page.get_by_label("Pick a game")).to_have_value("crag")
+
+
+@pytest.mark.parametrize("size", [(844, 390), (360, 500), (320, 568)])
+def test_the_choice_of_scores_is_in_view_with_its_cell(client, phone, size):
+    names = ["Alexandra", "Alexander", *"CDEFGH"]
+    device = {"viewport": dict(zip(("width", "height"), size, strict=True)), "has_touch": True}
+    page = phone(f"{client.url}/games/{SavedGame(pad(players=names)).id}", device)
+    tap(cell(page, 7, "chance"))
+    for part in (page.locator("#choices"), cell(page, 7, "chance")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.locator(".if-narrow").all_inner_texts() == ["Al…ra", "Al…er"]
+
+
+def test_what_0_3_0_kept_in_a_browser_is_entered(client, phone, tmp_path):
+    shutil.copytree(FIXTURES / "data-0.3.0", tmp_path / "data")
+    page = phone(f"{client.url}/openapi.json")
+    page.evaluate(
+        "({local, session}) => { Object.assign(localStorage, local); "
+        "Object.assign(sessionStorage, session); }",
+        json.loads((FIXTURES / "browser-1.json").read_text()),
+    )
+    page.goto(client.url)
+    expect(page.locator("#seat-0 .total")).to_have_text("Total 27")
+    expect(page.locator(".die:not(.blank)")).to_have_count(2)
+    settled(page)
+    cards = SavedGame.open("2026-12-01-190000").game.cards
+    assert [card.filled for card in cards] == [{"sixes": 30}, {"twos": 4, "chance": 22}]
+
+
+def test_a_full_card_is_saved_by_the_yellow_button(client, phone):
+    page = phone(f"{client.url}/?{urlencode({'rules': TINY.to_toml(), 'card': '2,3,8,0'})}")
+    page.locator("#felt .primary").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("You scored 13.")

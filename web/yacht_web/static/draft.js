@@ -1,0 +1,87 @@
+// The adviser's card is a draft on the device, one for each rule set. An address is only a snapshot of it:
+// looking at one changes nothing, and playing on from one can be undone.
+
+import { keep, kept } from "./device.js";
+import { actionOf } from "./outbox.js";
+import { root } from "./page.js";
+
+const EARLIER_KEPT = 5;
+
+/**
+ * @typedef {object} Draft
+ * @property {string} address
+ * @property {string} taken The last tap that it has.
+ * @property {string[]} earlier The drafts that snapshots have taken the place of, the latest last.
+ */
+
+/** The draft's address that the screen was drawn for. */
+let drawnFor = "";
+
+/** @param {string} game @returns {Draft} */
+export const draftOf = (game) => kept("draft", game) ?? { address: game, taken: "", earlier: [] };
+
+/** The game of the adviser on the screen, if that is what it shows. */
+const shownGame = () => (root()?.hasAttribute("data-draft") ? root()?.dataset.game : undefined);
+
+/** A place in the browser's history that showed the draft goes on doing so, however old its address is. */
+export const showsDraft = () => Boolean(shownGame() && history.state?.showsDraft);
+
+export const showsSnapshot = () => Boolean(shownGame()) && !showsDraft();
+
+/** The draft's address, if the screen is to show it and has yet to. */
+export function draftToFetch() {
+  const { address } = draftOf(shownGame() ?? "");
+  return showsDraft() && address !== drawnFor ? address : null;
+}
+
+/** @param {string} address */
+export function noteDrawn(address) {
+  drawnFor = address;
+}
+
+export const followDraft = () => history.replaceState({ showsDraft: true }, "");
+
+/** On opening the adviser. An empty card stands for the draft. */
+export function chooseDraftOrSnapshot() {
+  const [game, address = ""] = [shownGame(), root()?.dataset.address];
+  drawnFor = address;
+  if (game && [game, draftOf(game).address].includes(address)) followDraft();
+}
+
+/** The address to send a tap to, with what the server must know of the draft. @param {import("./outbox.js").Tap} tap @param {Draft} draft */
+export function addressFor(tap, draft) {
+  if (tap.from) return `${tap.from}&takes_up=${replaces(tap, draft) ? "in-place" : ""}`;
+  const earlier = actionOf(tap) === "undo" && draft.earlier.at(-1)?.split("?")[1];
+  return earlier ? `${draft.address}&${new URLSearchParams({ earlier })}` : draft.address;
+}
+
+/** @param {import("./outbox.js").Tap} tap @param {Draft} draft */
+const replaces = (tap, draft) => Boolean(tap.from) && ![tap.game, tap.from].includes(draft.address);
+
+/** @param {import("./outbox.js").Tap} tap @param {Draft} draft As it was sent. @param {string} address */
+export function advance(tap, draft, address) {
+  const earlier = replaces(tap, draft) ? [...draft.earlier, draft.address].slice(-EARLIER_KEPT) : [...draft.earlier];
+  if (actionOf(tap) === "undo" && earlier.at(-1) === address) earlier.pop();
+  keep("draft", tap.game, { address, taken: tap.id, earlier });
+}
+
+/** For one that the server can't open. @param {string} game */
+export function setAside(game) {
+  const { address, taken, earlier } = draftOf(game);
+  keep("draft", game, { address: game, taken, earlier: [...earlier, address].slice(-EARLIER_KEPT) });
+}
+
+/** The adviser under the rules last used, for the plain address; unless the app now has other rules of its own. */
+export function adviserLastUsed() {
+  const game = shownGame();
+  if (!game || location.search) return null;
+  const [plain, last] = [kept("rules", "plain") ?? game, kept("rules", "last")];
+  keep("rules", "plain", game);
+  return plain === game && last !== game ? last : null;
+}
+
+/** @param {string} adviser The address of an empty card under them. */
+export function noteRulesUsed(adviser) {
+  const areChosen = root() ? !showsSnapshot() : new URLSearchParams(location.search).has("rules");
+  if (areChosen && adviser.includes("?")) keep("rules", "last", adviser);
+}

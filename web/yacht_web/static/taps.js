@@ -1,0 +1,65 @@
+// Making a tap, with a condition that is no wider than it needs.
+
+import { playerAt } from "./board.js";
+import { newId } from "./device.js";
+import { followDraft, showsSnapshot } from "./draft.js";
+import { cellsThatDiffer, drawn, isTable, turnOf } from "./foresight.js";
+import { post } from "./outbox.js";
+import { root } from "./page.js";
+import { sendAll } from "./sender.js";
+import { said } from "./words.js";
+
+/** @typedef {import("./outbox.js").Tap} Tap @typedef {import("./foresight.js").View} View */
+
+/**
+ * @param {Record<string, string> | string} given Its fields.
+ * @param {string} words
+ * @param {{cells?: Record<string, string>, seen?: Record<string, string>, turn?: View}} restsOn
+ *   The `cells` that it changes must still hold what was `seen`, and the `turn` must be at the same step.
+ * @returns {Tap}
+ */
+export function tapOf(given, words, { cells = {}, seen = {}, turn } = {}) {
+  const fields = new URLSearchParams(given);
+  for (const [cell, entry] of Object.entries(cells)) {
+    fields.append("was", `${cell}:${seen[cell] ?? ""}`);
+    fields.append("then", `${cell}:${entry}`);
+  }
+  if (turn && isTable()) fields.set("turn", turnOf(turn));
+  const { game = "", draft } = root()?.dataset ?? {};
+  return { id: newId(), game, query: String(fields), words, cells, isOfDraft: draft !== undefined };
+}
+
+/** @param {import("./foresight.js").Step} step @param {View} view @returns {Tap} */
+export function undoOf({ words, view: before, tap: undoes }, view) {
+  const undoing = said("taking back {step}", { step: words });
+  if (!before || !isTable()) return { ...tapOf({ action: "undo" }, undoing), undoes };
+  const changed = cellsThatDiffer(before, view);
+  const boxes = changed.filter((cell) => !cell.endsWith("spare"));
+  const cells = Object.fromEntries((boxes.length ? boxes : changed).map((cell) => [cell, before.entries[cell] ?? ""]));
+  if (changed.length) return { ...tapOf({ action: "undo" }, undoing, { cells, seen: view.entries }), undoes };
+  const areDiceKnown = !drawn().isVirtual || view.dice.length > 0;
+  return { ...tapOf({ action: "undo", then_turn: turnOf(before) }, undoing, { turn: areDiceKnown ? view : undefined }), undoes };
+}
+
+/** For a form or a button that carries its own fields. @param {string} query @param {View} view */
+export function tapOfFields(query, view) {
+  const fields = new URLSearchParams(query);
+  const [keep, action] = [fields.get("keep"), fields.get("action") ?? fields.get("do")];
+  const player = fields.has("seat") && isTable() ? playerAt(Number(fields.get("seat"))) : "";
+  if (keep) return tapOf(query, said("keeping {dice}", { dice: [...keep].join(" ") }), { turn: view });
+  if (keep === "") return tapOf(query, said("rolling all again"), { turn: view });
+  if (action === "hint") return tapOf(query, said("asking for a hint"), { turn: view });
+  if (action === "turn") return tapOf(query, said("letting {player} go now", { player }), { turn: view });
+  if (action === "rename") return tapOf(query, said("renaming {old} to {new}", { old: player, new: fields.get("name") }));
+  if (action === "clear-card") return tapOf(query, said("clearing the card"));
+  if (action?.includes("rival")) return tapOf(query, said("a change to the rivals"));
+  return tapOf(query, fields.has("at") ? said("going to roll {roll}", { roll: fields.get("at") }) : said("a change of setting"));
+}
+
+/** @param {Tap} tap */
+export function send(tap) {
+  const from = showsSnapshot() ? root()?.dataset.address : undefined;
+  post({ ...tap, from });
+  if (from) followDraft();
+  sendAll();
+}
