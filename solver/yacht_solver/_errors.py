@@ -82,6 +82,8 @@ def of_type(value: Value, kind: type, what: str, remedy: str) -> Value:
 
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:
+    if type(value) is int and low <= value <= high:  # Every die of a record comes this way.
+        return value
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if (

@@ -1,6 +1,5 @@
 """Reading users' files, however their editor saved them."""
 
-import json
 import os
 import re
 import time
@@ -50,6 +49,8 @@ def within_limit(data: bytes, shown: str) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    import json  # A plain question reads no file of the user's.
+
     # Libraries that guess by statistics misread the names in a few of every hundred short sheets.
     try:
         text = data.decode(json.detect_encoding(data))

@@ -13,7 +13,6 @@ from yacht_solver._engine.engine import Engine
 from yacht_solver._engine.values import Values, places_from
 from yacht_solver._model.layers import place_of
 from yacht_solver._model.model import Model
-from yacht_solver._model.states import decode
 from yacht_solver._types import Ints
 from yacht_tables import Arrays
 
@@ -23,7 +22,7 @@ _NEARLY_SURE = np.nextafter(np.float32(1), np.float32(0))
 
 def unsettled(model: Model, states: Ints) -> Ints:
     """Those in which the first tier is not won, but can be."""
-    filled, upper_total, _, _ = decode(model.space.arrays, states)
+    filled, upper_total = model.space.upper_section_of(states)
     most = sum((~filled >> box & 1) * model.amounts[box][-1] for box in model.upper_boxes)
     needed = model.bonus.first.threshold - upper_total
     found: Ints = states[(needed > 0) & (needed <= most)]

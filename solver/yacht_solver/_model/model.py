@@ -12,7 +12,7 @@ from yacht_solver._language import to_say
 from yacht_solver._model import legal, playable
 from yacht_solver._model.bonus import Bonus
 from yacht_solver._model.difference import Terms
-from yacht_solver._model.exits import numbered_exits
+from yacht_solver._model.exits import Exit, numbered_exits
 from yacht_solver._model.lattice import lattice_of
 from yacht_solver._model.legal import Law
 from yacht_solver._model.links import Links
@@ -88,7 +88,7 @@ class Model:
 
     @cached_property
     def moves(self) -> Moves:
-        return Moves(self.law, self.scoring, self.bonus)
+        return Moves(self.law, self.scoring, self.bonus, self._exits)
 
     @cached_property
     def upper(self) -> UpperSection:
@@ -98,8 +98,7 @@ class Model:
     def space(self) -> StateSpace:
         """Only solving needs it, so only solving is refused for its size."""
         playable.check_has_table(self.title, self.why_no_table)
-        exits = numbered_exits(self.law, self.scoring.amounts)
-        space = StateSpace(self.law, self.bonus, exits, self.upper, self.start_spare)
+        space = StateSpace(self.law, self.bonus, self._exits, self.upper, self.start_spare)
         playable.check_size(self.title, len(self.boxes), space)
         return space
 
@@ -204,6 +203,10 @@ class Model:
             return self.names.exactly(text) is not None
         box, _, column = text.rpartition(AT)
         return None not in (self.names.exactly(box), self.column_names.exactly(column))
+
+    @cached_property
+    def _exits(self) -> dict[Exit, int]:
+        return numbered_exits(self.law, self.scoring.amounts)
 
     @property
     def _column_numbers(self) -> list[int]:

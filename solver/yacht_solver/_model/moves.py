@@ -17,7 +17,7 @@ import numpy as np
 
 from yacht_solver._model import legal
 from yacht_solver._model.bonus import Bonus
-from yacht_solver._model.exits import exit_of, numbered_exits
+from yacht_solver._model.exits import Exit, exit_of
 from yacht_solver._model.legal import Law
 from yacht_solver._model.scoring import Scoring
 from yacht_solver._rules.dice import FACES
@@ -25,9 +25,8 @@ from yacht_solver._types import Ints
 
 
 class Moves:
-    def __init__(self, law: Law, scoring: Scoring, bonus: Bonus) -> None:
-        self._law, self._bonus = law, bonus
-        self.exits = numbered_exits(law, scoring.amounts)
+    def __init__(self, law: Law, scoring: Scoring, bonus: Bonus, exits: dict[Exit, int]) -> None:
+        self._law, self._bonus, self.exits = law, bonus, exits
         self._upper_points = np.array([way_out.upper_points for way_out in self.exits])
         self._upper_bonuses: dict[int, Ints] = {}
         boxes = range(len(scoring.amounts))
@@ -57,8 +56,8 @@ class Moves:
 
         both = moves, as_jokers
         self.box = np.array([box for box, _ in moves], np.int32)
-        exits = {move: self._exit_of(*move) for move in {*moves, *as_jokers}}
-        self.exit = np.array([[exits[move] for move in each] for each in both])
+        exit_by_move = {move: self._exit_of(*move) for move in {*moves, *as_jokers}}
+        self.exit = np.array([[exit_by_move[move] for move in each] for each in both])
         self.points = np.array([[points for _, points in each] for each in both], np.int32)
 
     def __len__(self) -> int:

@@ -72,23 +72,22 @@ class UpperSection:
         return len(self.total)
 
     def totals(self, filled: int) -> list[int]:
-        sums = self._sums[self._section_mask(filled)]
+        sums = self._sums[self.section_mask(filled)]
         return [total for total in range(sums.bit_length()) if sums >> total & 1]
 
     def state_of(self, filled: Any, total: Any) -> Any:
         """Takes ints or arrays. Negative where the filled boxes can't make the total."""
         capped = min(total, self.cap) if isinstance(total, int) else np.minimum(total, self.cap)
-        return self._state[self._section_mask(filled), capped]
+        return self._state[self.section_mask(filled), capped]
 
-    def steps(self, boxes: Sequence[int], points: Sequence[int]) -> Ints:
-        """[state, n]: what `points[n]` in `boxes[n]` adds to the state, if that box is open."""
-        bits = np.array([self._section_mask(1 << box) for box in boxes], np.int32)
-        masks = self._section_masks[:, None].astype(np.int32)
-        before = self.total[:, None].astype(np.int16)
-        totals = np.minimum(before + np.array(points, np.int16), self.cap)
+    def steps(self, states: Ints, bits: Ints, points: Ints) -> Ints:
+        """[state, n]: what `points[n]` in the box of `bits[n]` adds, if that box is open."""
+        masks = self._section_masks[states, None].astype(np.int32)
+        before = self.total[states, None].astype(np.int16)
+        totals = np.minimum(before + points, self.cap)
         after = self._state.take((masks | bits) * (self.cap + 1) + totals)
         is_possible = (masks & bits == 0) & (after >= 0)
-        steps: Ints = (after - np.arange(len(self), dtype=np.int32)[:, None]) * is_possible
+        steps: Ints = (after - states[:, None].astype(np.int32)) * is_possible
         return steps
 
     def layers_from(self, start: int, steps: Ints) -> list[Ints]:
@@ -105,7 +104,8 @@ class UpperSection:
         section_masks, totals = np.nonzero(self._state >= 0)
         return self._state[section_masks, totals], totals
 
-    def _section_mask(self, filled: Any) -> Any:
+    def section_mask(self, filled: Any) -> Any:
+        """Takes ints or arrays."""
         return sum([(filled >> box & 1) << place for place, box in enumerate(self._boxes)])
 
     def _futures(self, makes: np.ndarray, thresholds: Sequence[int], opens_at: int) -> Ints:

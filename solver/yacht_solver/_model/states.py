@@ -66,6 +66,7 @@ class StateSpace:
         self.size = self.cards * (law.most_spare + 1)
         self.start = self.cards * start_spare
         self.upper_cap = self._upper.cap  # Higher upper totals play just like this one.
+        self._steps_of: dict[int, Ints] = {}  # By upper state, as each is asked about.
 
     def encode(self, filled: Any, upper_total: Any, armed: Any, spare: Any = 0) -> Any:
         """Takes ints or arrays. NO_STATE where the filled boxes can't make the upper total."""
@@ -77,9 +78,16 @@ class StateSpace:
 
     def cards_after(self, card: int, exits: Ints) -> Ints:
         """What `follow` gives, for a single question that needn't wait for all the `arrays`."""
-        steps = self._upper_steps[card % len(self._upper)] + self._lower_steps
-        cards: Ints = card + steps[exits]
+        upper = card % len(self._upper)
+        if upper not in self._steps_of:
+            self._steps_of[upper] = self._steps_from(np.array([upper]))[0] + self._lower_steps
+        cards: Ints = card + self._steps_of[upper][exits]
         return cards
+
+    def upper_section_of(self, states: Ints) -> tuple[Ints, Ints]:
+        """Its filled boxes and its total. This needn't wait for the `arrays` either."""
+        uppers = states % len(self._upper)
+        return self._upper.filled[uppers], self._upper.total[uppers]
 
     def spare_of(self, state: Any) -> Any:
         return state // self.cards
@@ -156,8 +164,17 @@ class StateSpace:
 
     @cached_property
     def _upper_steps(self) -> Ints:
-        boxes, points, *_ = zip(*self.exits, strict=True)
-        return self._upper.steps(boxes, points)
+        return self._steps_from(np.arange(len(self._upper)))
+
+    def _steps_from(self, uppers: Ints) -> Ints:
+        return self._upper.steps(uppers, *self._upper_entries)
+
+    @cached_property
+    def _upper_entries(self) -> tuple[Ints, Ints]:
+        """By exit: the bit of its box in the upper section, if any, and its points there."""
+        boxes, points, *_ = map(np.array, zip(*self.exits, strict=True))
+        bits = np.broadcast_to(self._upper.section_mask(1 << boxes), boxes.shape)
+        return bits.astype(np.int32), points.astype(np.int16)
 
     @cached_property
     def _lower_steps(self) -> Ints:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from itertools import count, zip_longest
 from pathlib import Path
-from random import Random
 from types import MappingProxyType
 from typing import Self, TypeVar
 
@@ -626,6 +625,8 @@ class Game(Frozen):
 
     def _virtual_dice(self, throw: str) -> Dice:
         """Each throw has its own stream, so neither undo nor resume changes the dice."""
+        from random import Random  # Reading a sheet or a record rolls nothing.
+
         random = Random(None if self.seed is None else f"{self.seed}.{throw}")
         return tuple(1 + int(6 * random.random()) for _ in range(self.rules.dice))
 

@@ -1,5 +1,6 @@
 """The games in a file, be it a record or a score sheet."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from yacht_solver._language import said
 from yacht_solver._messages import one_of
 from yacht_solver._play.game import AnyGame, Game
 from yacht_solver._play.seating import same_name
-from yacht_solver._records.reader import is_record, read_record
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.rules import Rules
 
@@ -77,6 +77,12 @@ class Sheet(Struct, frozen=True):
         return self.game, self.game.find_player(name)
 
 
+def is_record(text: str) -> bool:
+    """Also true of a record that lacks its first line, so that the error can say so."""
+    start = r"^\s*(yacht\s+record\b|\S.*:.*\d\s+keep\s)"
+    return re.search(start, text[:4000], re.IGNORECASE | re.MULTILINE) is not None
+
+
 def checked_upload(data: bytes) -> bytes:
     return within_limit(
         of_type(data, bytes, "bytes", "For text, use from_record"), said("The file")
@@ -114,6 +120,8 @@ def _read_games(
             refuse_other_files(data)
         text = None if data.startswith(_WORKBOOKS) else decode(data)
         if text is not None and is_record(text):
+            from yacht_solver._records.reader import read_record
+
             game = read_record(kind, text, asked, default_rules, path and path.parent)
             return {"": game}, game
 

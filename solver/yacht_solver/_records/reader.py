@@ -1,4 +1,4 @@
-"""Reading a game: from a record, or from a file that may be a score sheet instead."""
+"""Reading a game from its record."""
 
 import json
 import re
@@ -22,12 +22,6 @@ Line = tuple[int, str]
 
 _FIRST_LINE = re.compile(r"yacht\s+record\b\s*(.*)", re.IGNORECASE)
 _SETTING = re.compile(r"[\w-]+")
-
-
-def is_record(text: str) -> bool:
-    """Also true of a record that lacks its first line, so that the error can say so."""
-    start = r"^\s*(yacht\s+record\b|\S.*:.*\d\s+keep\s)"
-    return re.search(start, text[:4000], re.IGNORECASE | re.MULTILINE) is not None
 
 
 def needs_rule_file(record: str) -> bool:

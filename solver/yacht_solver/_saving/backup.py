@@ -18,8 +18,9 @@ from yacht_solver._errors import InputError, quoted
 from yacht_solver._files import MAX_FILE_BYTES, decode, read_bytes
 from yacht_solver._language import said
 from yacht_solver._play.game import Game
+from yacht_solver._records.files import is_record
 from yacht_solver._records.notes import notes_in, with_notes
-from yacht_solver._records.reader import is_record, needs_rule_file
+from yacht_solver._records.reader import needs_rule_file
 from yacht_solver._saving.data_folder import saved_files
 from yacht_solver._saving.journal import Journal, version_of
 from yacht_solver._saving.listing import read_saved

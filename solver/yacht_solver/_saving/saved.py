@@ -14,9 +14,8 @@ from yacht_solver._files import FilePath, decode, file_path, read_bytes
 from yacht_solver._language import said, to_say
 from yacht_solver._play.game import Game, checked_game
 from yacht_solver._play.seating import same_name
-from yacht_solver._records.files import read_game
+from yacht_solver._records.files import is_record, read_game
 from yacht_solver._records.notes import with_notes
-from yacht_solver._records.reader import is_record
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import Dice
 from yacht_solver._rules.rules import Rules
