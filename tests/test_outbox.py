@@ -129,6 +129,19 @@ def test_dice_that_were_tapped_in_for_the_wrong_player_go_with_the_score(table):
     assert (game.player, game.rolls, game.turns[0].rolls) == ("Ivy", (), ((1, 2, 6, 6, 6),))
 
 
+def test_an_open_picker_marks_what_waiting_dice_turn_out_to_pay(table):
+    page = table(Game("yahtzee", ["Ivy", "Gus"], keeping="last-dice", hints="never"))
+    cut_off(page)
+    roll(page, "66612")
+    for _ in ("the dice go in", "the picker opens"):
+        tap(cell(page, 0, "sixes"))
+    expect(page.locator(".picked")).to_have_text("…")
+    reconnected(page)
+    assert page.locator(".picked, #choices .chosen").all_inner_texts() == ["18", "18"]
+    pick(page, 18)
+    assert settled(page).turns[0].rolls == ((1, 2, 6, 6, 6),)
+
+
 def test_a_game_that_is_deleted_elsewhere_says_so_and_comes_back(table):
     page = table(pad(("Ivy", "ones", 1)))
     saved = SavedGame.open(SavedGame.files()[0].stem)

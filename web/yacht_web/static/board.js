@@ -1,7 +1,7 @@
 // Reading the card and the dice on the page, as they will be once the waiting taps have been made.
 
 import { entered } from "./entered.js";
-import { boxesInAColumn, drawn, filledBy, isTable, scoreIn, spareOf, turnOf } from "./foresight.js";
+import { boxesInAColumn, drawn, filledBy, isTable, scoreIn, spareOf, turnOf, unpriced } from "./foresight.js";
 import { all, find, one, page } from "./page.js";
 import { said } from "./words.js";
 
@@ -64,6 +64,12 @@ export const upTo = (most) => Array.from({ length: most + 1 }, (_, count) => Str
 
 /** @param {import("./entered.js").Picker} picker @param {View} view */
 export const answersOf = (picker, view) => picker.answers ?? (picker.cell && picker.asks === "score" ? scoresOf(picker.cell, view) : []);
+
+/** What a cell held when its picker opened. Dice that were on their way may have been priced since. @param {import("./entered.js").Picker} picker @param {View} view */
+export function scoreSeen({ cell = "", seen = {} }, view) {
+  const areSameDice = seen[cell] === unpriced(view.entries[cell]);
+  return scoreIn(areSameDice ? view.entries[cell] : seen[cell]);
+}
 
 /** These answers are kept on the device, so they are not the words that are shown. */
 export const SERVED_OR_NOT = ["Yes", "No"];

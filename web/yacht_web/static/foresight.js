@@ -189,6 +189,9 @@ export function turnOf(view) {
 /** Such as "40+100". @param {string | undefined} entry */
 export const scoreIn = (entry) => entry?.split("/")[0] ?? "";
 
+/** The same entry, with what its dice pay left open. @param {string | undefined} entry */
+export const unpriced = (entry) => entry?.replace(/.*\//, `${UNKNOWN}/`) ?? "";
+
 /** The cells whose scores differ. @param {View} first @param {View} second */
 export function cellsThatDiffer(first, second) {
   const cells = Object.keys({ ...first.entries, ...second.entries });

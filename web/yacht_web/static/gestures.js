@@ -2,12 +2,12 @@
 
 import {
   answersOf, awaitsAdvice, buttonOf, cellOf, chosen, diceInAHand, heldIn, isInColumns, lastRoll, mayKeep, nameOf, numberOf, scoresOf,
-  seatOf, SERVED_OR_NOT, takesDice, upTo,
+  scoreSeen, seatOf, SERVED_OR_NOT, takesDice, upTo,
 } from "./board.js";
 import { newId } from "./device.js";
 import { changeEntered, entered, THIS_TAB } from "./entered.js";
 import {
-  countsSpare, drawn, facesIn, filledBy, foresee, isTable, mostSpare, scoreIn, spareOf, turnOf, UNKNOWN,
+  countsSpare, drawn, facesIn, filledBy, foresee, isTable, mostSpare, spareOf, turnOf, UNKNOWN, unpriced,
 } from "./foresight.js";
 import { speak, toast } from "./notices.js";
 import { noteLoss } from "./outbox.js";
@@ -237,11 +237,12 @@ function score(offer, { view, isAsDrawn }) {
 }
 
 /** @param {Picker} picker @param {string} score @param {Foresight} foreseen */
-function write({ cell = "", from = cell, seen = {} }, score, foreseen) {
+function write(picker, score, foreseen) {
+  const { cell = "", from = cell, seen = {} } = picker;
   const [{ view, isAsDrawn }, { count, pays, box = "" } = {}] = [foreseen, buttonOf(cell)?.dataset];
   const words = said("{points} in {box}", { points: score, box: nameOf(cell) });
   const restsOn = { cells: { [from]: "", [cell]: score }, seen };
-  if (score === scoreIn(seen[cell])) return;
+  if (score === scoreSeen(picker, view)) return;
   if (count === "extra") return send(tapOf({ extra: score }, words));
   if (count) return send(tapOf({ action: "spare", ...placeOf(cell), spare: score }, words, restsOn));
 
@@ -279,9 +280,8 @@ function moveTo({ cell: source = "", seen: opened = {} }, target, view) {
     entered.picker = { asks: "score", cell: target, from: source, seen, digits: "" };
     return;
   }
-  /** Dice pay what they pay in their new box. @param {string} entry */
-  const moved = (entry = "") => entry.replace(/.*\//, `${UNKNOWN}/`);
-  const cells = { [source]: moved(seen[target]), [target]: moved(seen[source]) };
+  // Dice pay what they pay in their new box.
+  const cells = { [source]: unpriced(seen[target]), [target]: unpriced(seen[source]) };
   const fields = { action: "swap", ...placeOf(source), to_seat: String(seatOf(target)), to_box: placeOf(target).box };
   send(tapOf(fields, said("moving {entry}", { entry: nameOf(source) }), { cells, seen }));
 }

@@ -1,8 +1,8 @@
 // Painting what has been entered onto a copy of the server's page.
 
 import {
-  answersOf, awaitsAdvice, buttonOf, cellOf, heldIn, isInColumns, lastRoll, mayKeep, nameOf, playerAt, seatInView,
-  SERVED_OR_NOT,
+  answersOf, awaitsAdvice, buttonOf, cellOf, heldIn, isInColumns, lastRoll, mayKeep, nameOf, playerAt, scoreSeen,
+  seatInView, SERVED_OR_NOT,
 } from "./board.js";
 import { draftOf, showsSnapshot } from "./draft.js";
 import { entered } from "./entered.js";
@@ -161,7 +161,7 @@ function paintUndo(main, { steps }) {
 /** @param {HTMLElement} main @param {import("./entered.js").Picker} picker @param {View} view */
 function paintPicker(main, picker, view) {
   const name = picker.cell ? nameOf(picker.cell) : "";
-  const entry = picker.asks === "score" ? scoreIn(picker.seen?.[picker.cell ?? ""]) : "";
+  const entry = picker.asks === "score" ? scoreSeen(picker, view) : "";
   const titles = {
     score: name, move: said("Move {box}", { box: name }), served: said("All on the first roll?"),
     roll: said("By its roll, it pays"), spare: said("Spare rolls left?"),
