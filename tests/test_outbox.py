@@ -22,6 +22,13 @@ def cut_off(page):
     page.context.route("**/*", lambda route: route.abort())
 
 
+def held_up(page):
+    """This tab's requests, which wait until they are let go."""
+    requests = []
+    page.route("**/*", lambda route: requests.append(route))
+    return requests
+
+
 def reconnected(page):
     page.context.unroute_all()
     return settled(page)
@@ -172,6 +179,40 @@ def test_the_adviser_keeps_its_card_through_links_back_and_the_plain_address(cli
     undo(page)
     expect(cell(page, 0, "sixes")).to_have_text("24")
     expect(page.locator("#undo")).to_contain_text("15 in Fives")
+
+
+def test_an_answer_that_comes_during_a_reload_is_on_the_reloaded_card(client, phone):
+    page = phone(client.url)
+    write(page, 0, "sixes", 24)
+    settled(page)
+    requests = held_up(page)
+    with page.expect_request(lambda request: request.method == "POST"):
+        write(page, 0, "twos", 4)
+    with page.expect_request(lambda request: request.is_navigation_request()):
+        page.context.new_cdp_session(page).send("Page.reload")
+    with page.expect_event("framenavigated"):  # The answer changes the address.
+        requests[0].continue_()
+    with page.expect_event("load"):
+        page.unroute_all()
+    expect(page.locator("#seat-0 .total")).to_have_text("Total 28")
+
+
+def test_a_pick_that_waits_for_another_tabs_card_closes_its_picker_and_outlasts_back(client, phone):
+    page = phone(client.url)
+    cut_off(page)
+    write(page, 0, "sixes", 24)
+    tap(cell(page, 0, "twos"))
+    held_up(page)
+    page.context.unroute_all()
+    with page.expect_request(lambda request: request.method == "GET"):
+        page.context.new_page().goto(client.url)
+    pick(page, 4)
+    assert page.locator("#picker").is_hidden()
+    page.context.pages[1].close()
+    page.goto("about:blank")
+    page.unroute_all(behavior="ignoreErrors")
+    page.go_back()
+    expect(page.locator("#seat-0 .total")).to_have_text("Total 28")
 
 
 def test_a_card_leaves_the_adviser_when_it_is_saved(client, phone):

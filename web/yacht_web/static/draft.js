@@ -3,9 +3,10 @@
 
 import { keep, kept } from "./device.js";
 import { actionOf } from "./outbox.js";
-import { root } from "./page.js";
+import { arrival, root } from "./page.js";
 
 const EARLIER_KEPT = 5;
+const TAB_SHOWED = "last showed";
 
 /**
  * @typedef {object} Draft
@@ -40,6 +41,10 @@ export function noteDrawn(address) {
 }
 
 export const followDraft = () => history.replaceState({ showsDraft: true }, "");
+
+// If an answer changes the address during a reload, the browser forgets that this place showed the draft.
+addEventListener("pagehide", () => sessionStorage.setItem(TAB_SHOWED, showsDraft() ? "draft" : ""));
+if (arrival() === "reload" && sessionStorage.getItem(TAB_SHOWED) === "draft") followDraft();
 
 /** On opening the adviser. An empty card stands for the draft. */
 export function chooseDraftOrSnapshot() {

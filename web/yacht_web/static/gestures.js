@@ -11,7 +11,7 @@ import {
 } from "./foresight.js";
 import { speak, toast } from "./notices.js";
 import { noteLoss } from "./outbox.js";
-import { all, find, root } from "./page.js";
+import { all, arrival, find, root } from "./page.js";
 import { draw, focusOn, onShown } from "./screen.js";
 import { send, tapOf, tapOfFields, undoOf } from "./taps.js";
 import { said } from "./words.js";
@@ -48,11 +48,11 @@ export function gesture(kind, value = "") {
 
 onShown((isFirst) => {
   if (!root()) return;
-  // Back may bring a page from the browser's cache, which is no evidence that the game has moved on.
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  // Back may bring a table from the browser's cache, which is no evidence that the game has moved on.
+  const mayBeOld = isTable() && arrival() === "back_forward";
   changeEntered(() => {
     const isHalfEntered = entered.rolled.length || entered.later.length || entered.held;
-    if (!isHalfEntered || (isFirst ? visit?.type === "back_forward" : entered.tab !== THIS_TAB)) return;
+    if (!isHalfEntered || (isFirst ? mayBeOld : entered.tab !== THIS_TAB)) return;
     takeOver();
     catchUp();
   });

@@ -25,6 +25,9 @@ export function all(selector, within = page.main) {
 /** The part that takes taps, on the screens that have one. */
 export const root = () => find("#board");
 
+/** How the browser came to this page. */
+export const arrival = () => /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"))[0]?.type;
+
 export const pause = (ms = RETRY_MS) => new Promise((done) => setTimeout(done, ms));
 
 /**

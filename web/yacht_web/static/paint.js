@@ -26,7 +26,8 @@ export function paint(main) {
   paintCard(main, foreseen.view);
   if (isInColumns()) paintColumns(main, foreseen.view);
   paintUndo(main, foreseen);
-  if (entered.picker) paintPicker(main, entered.picker, foreseen.view);
+  // A gesture that waits may have answered the picker already.
+  if (entered.picker && !entered.later.length) paintPicker(main, entered.picker, foreseen.view);
   if (showsSnapshot() && draftOf(game).address !== game) one("#snapshot", main).hidden = false;
 }
 
