@@ -100,8 +100,10 @@ class Hasty:
         )()
 
     def not_entered(self):
-        """Once every tap has been answered."""
-        self.close_tab()
+        """Once every tap has been answered. A tab shows another's answers only a moment later."""
+        for page in self.page.context.pages:
+            page.close()
+        self.page = self._new_tab()
         self.page.locator("#card").wait_for()
         expect(self.page.locator("#busy")).to_have_attribute("hidden", "")
         return self.page.get_by_role("alert").all_inner_texts()

@@ -215,6 +215,35 @@ def test_a_pick_that_waits_for_another_tabs_card_closes_its_picker_and_outlasts_
     expect(page.locator("#seat-0 .total")).to_have_text("Total 28")
 
 
+def test_a_slow_tab_never_puts_an_older_card_in_place_of_a_newer(client, phone):
+    """Tabs see each other's writes late. No test can time that, so one page plays both parts."""
+    address = phone(client.url).evaluate("""async () => {
+        const app = document.querySelector("script[type=module]").src;
+        const { advance, draftOf } = await import(new URL("draft.js", app));
+        const [empty, tap] = [draftOf("game"), (id) => ({ id, game: "game", query: "" })];
+        advance(tap("first"), empty, "one score");
+        advance(tap("second"), draftOf("game"), "two scores");
+        advance(tap("first"), empty, "one score");
+        return draftOf("game").address;
+    }""")
+    assert address == "two scores"
+
+
+def test_a_card_opens_though_another_tab_empties_it_meanwhile(client, phone):
+    first = phone(client.url)
+    write(first, 0, "sixes", 24)
+    settled(first)
+    second, requests = first.context.new_page(), []
+    second.route("**/*steps=*", lambda route: requests.append(route))
+    second.route(f"{client.url}/", lambda route: route.abort())  # It sends no tap itself.
+    second.goto(f"{client.url}/?rules=yahtzee")
+    expect(second.get_by_text("Opening your card…")).to_be_visible()
+    undo(first)
+    settled(first)
+    requests[0].continue_()
+    expect(second.locator("#seat-0 .total")).to_have_text("Total 0")
+
+
 def test_a_card_leaves_the_adviser_when_it_is_saved(client, phone):
     page = phone(client.url)
     for box, points in [("fours", 20), ("yahtzee", 50)]:  # From the top, not as it was played.

@@ -1,7 +1,7 @@
 // The adviser's card is a draft on the device, one for each rule set. An address is only a snapshot of it:
 // looking at one changes nothing, and playing on from one can be undone.
 
-import { keep, kept } from "./device.js";
+import { allKept, keep, kept } from "./device.js";
 import { actionOf } from "./outbox.js";
 import { arrival, root } from "./page.js";
 
@@ -10,6 +10,8 @@ const TAB_SHOWED = "last showed";
 
 /**
  * @typedef {object} Draft
+ * @property {string} game
+ * @property {number} order How many changes have led to it.
  * @property {string} address
  * @property {string} taken The last tap that it has.
  * @property {string[]} earlier The drafts that snapshots have taken the place of, the latest last.
@@ -18,8 +20,22 @@ const TAB_SHOWED = "last showed";
 /** The draft's address that the screen was drawn for. */
 let drawnFor = "";
 
+/** The latest last. @param {string} game @returns {Draft[]} */
+const draftsOf = (game) => allKept("draft").filter((draft) => draft.game === game);
+
 /** @param {string} game @returns {Draft} */
-export const draftOf = (game) => kept("draft", game) ?? { address: game, taken: "", earlier: [] };
+export const draftOf = (game) => draftsOf(game).at(-1) ?? { game, order: 0, address: game, taken: "", earlier: [] };
+
+/**
+ * Tabs see each other's writes late. So each change has a key of its own, and a slow tab can't write over a later one.
+ * @param {Draft} draft @param {Partial<Draft>} changes
+ */
+export function changeDraft(draft, changes) {
+  const { game, order } = draft;
+  const outdated = draftsOf(game).filter((each) => each.order <= order);
+  keep("draft", `${order + 1} ${game}`, { ...draft, ...changes, order: order + 1 });
+  for (const each of outdated) keep("draft", `${each.order} ${game}`, null);
+}
 
 /** The game of the adviser on the screen, if that is what it shows. */
 const shownGame = () => (root()?.hasAttribute("data-draft") ? root()?.dataset.game : undefined);
@@ -67,13 +83,13 @@ const replaces = (tap, draft) => Boolean(tap.from) && ![tap.game, tap.from].incl
 export function advance(tap, draft, address) {
   const earlier = replaces(tap, draft) ? [...draft.earlier, draft.address].slice(-EARLIER_KEPT) : [...draft.earlier];
   if (actionOf(tap) === "undo" && earlier.at(-1) === address) earlier.pop();
-  keep("draft", tap.game, { address, taken: tap.id, earlier });
+  changeDraft(draft, { address, taken: tap.id, earlier });
 }
 
 /** For one that the server can't open. @param {string} game */
 export function setAside(game) {
-  const { address, taken, earlier } = draftOf(game);
-  keep("draft", game, { address: game, taken, earlier: [...earlier, address].slice(-EARLIER_KEPT) });
+  const draft = draftOf(game);
+  changeDraft(draft, { address: game, earlier: [...draft.earlier, draft.address].slice(-EARLIER_KEPT) });
 }
 
 /** The adviser under the rules last used, for the plain address; unless the app now has other rules of its own. */

@@ -1,7 +1,7 @@
 // Bringing in what 0.3.0 kept in the browser: the adviser's last addresses, and taps by the address they were for.
 
-import { keep, kept } from "./device.js";
-import { draftOf } from "./draft.js";
+import { keep } from "./device.js";
+import { changeDraft, draftOf } from "./draft.js";
 import { host } from "./host.js";
 import { post } from "./outbox.js";
 import { said } from "./words.js";
@@ -9,7 +9,7 @@ import { said } from "./words.js";
 export function migrate() {
   const adviser = `${host.root}?rules=`;
   for (const [key, value] of Object.entries(localStorage)) {
-    if (key.startsWith(adviser)) keep("draft", key, kept("draft", key) ?? { address: value, taken: "", earlier: [] });
+    if (key.startsWith(adviser)) changeDraft(draftOf(key), draftOf(key).order ? {} : { address: value });
     else if (key.startsWith(`${host.root} unsent `)) bringIn(JSON.parse(value).address, JSON.parse(value));
     else if (key !== `${host.root} last screen`) continue;
     localStorage.removeItem(key);

@@ -105,7 +105,8 @@ export async function refresh() {
   const [before, draft, game = ""] = [timesShown, draftToFetch(), root()?.dataset.game];
   try {
     const { main: drawn, status, movedTo, problem } = await askForPage(draft ?? root()?.dataset.address ?? location.href);
-    if (before !== timesShown || draft !== draftToFetch()) return true;
+    if (before !== timesShown) return true;
+    if (draft !== draftToFetch()) return refresh(); // Another tab has played on.
     if (movedTo) go(movedTo, { replaces: true });
     else if (draft && problem && status === 400) {
       noteLoss({ id: newId(), words: said("your earlier card"), why: problem });
