@@ -277,13 +277,14 @@ def test_the_choice_of_scores_is_in_view_with_its_cell(client, phone, size):
     assert page.locator(".if-narrow").all_inner_texts() == ["Al…ra", "Al…er"]
 
 
-def test_what_0_3_0_kept_in_a_browser_is_entered(client, phone, tmp_path):
+@pytest.mark.parametrize("fixture", ["browser-1.json", "browser-2.json"])
+def test_what_a_release_kept_in_a_browser_is_entered(client, phone, tmp_path, fixture):
     shutil.copytree(FIXTURES / "data-0.3.0", tmp_path / "data")
     page = phone(f"{client.url}/openapi.json")
     page.evaluate(
         "({local, session}) => { Object.assign(localStorage, local); "
         "Object.assign(sessionStorage, session); }",
-        json.loads((FIXTURES / "browser-1.json").read_text()),
+        json.loads((FIXTURES / fixture).read_text()),
     )
     page.goto(client.url)
     expect(page.locator("#seat-0 .total")).to_have_text("Total 27")
