@@ -22,10 +22,10 @@ def cut_off(page):
     page.context.route("**/*", lambda route: route.abort())
 
 
-def held_up(page):
+def held_up(page, pattern="**/*"):
     """This tab's requests, which wait until they are let go."""
     requests = []
-    page.route("**/*", lambda route: requests.append(route))
+    page.route(pattern, lambda route: requests.append(route))
     return requests
 
 
@@ -233,8 +233,8 @@ def test_a_card_opens_though_another_tab_empties_it_meanwhile(client, phone):
     first = phone(client.url)
     write(first, 0, "sixes", 24)
     settled(first)
-    second, requests = first.context.new_page(), []
-    second.route("**/*steps=*", lambda route: requests.append(route))
+    second = first.context.new_page()
+    requests = held_up(second, "**/*steps=*")
     second.route(f"{client.url}/", lambda route: route.abort())  # It sends no tap itself.
     second.goto(f"{client.url}/?rules=yahtzee")
     expect(second.get_by_text("Opening your card…")).to_be_visible()

@@ -47,8 +47,9 @@ export const showsSnapshot = () => Boolean(shownGame()) && !showsDraft();
 
 /** The draft's address, if the screen is to show it and has yet to. */
 export function draftToFetch() {
+  if (!showsDraft()) return null;
   const { address } = draftOf(shownGame() ?? "");
-  return showsDraft() && address !== drawnFor ? address : null;
+  return address === drawnFor ? null : address;
 }
 
 /** @param {string} address */

@@ -9,7 +9,7 @@ import { said } from "./words.js";
 export function migrate() {
   const adviser = `${host.root}?rules=`;
   for (const [key, value] of Object.entries(localStorage)) {
-    if (key.startsWith(adviser)) changeDraft(draftOf(key), draftOf(key).order ? {} : { address: value });
+    if (key.startsWith(adviser)) bringInDraft(key, value);
     else if (key.startsWith(`${host.root} unsent `)) bringIn(JSON.parse(value).address, JSON.parse(value));
     else if (key !== `${host.root} last screen`) continue;
     localStorage.removeItem(key);
@@ -19,6 +19,12 @@ export function migrate() {
     bringIn(address, JSON.parse(value));
     sessionStorage.removeItem(address);
   }
+}
+
+/** Unless there is a newer one. @param {string} game @param {string} address */
+function bringInDraft(game, address) {
+  const draft = draftOf(game);
+  if (draft.order === 0) changeDraft(draft, { address });
 }
 
 /** @param {string} address @param {{outbox: Record<string, string>[], rolled?: number[], sight: string}} entered */
