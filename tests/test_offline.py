@@ -369,6 +369,33 @@ def test_it_runs_in_webkit(exported, webkit):
     until(lambda: "Ann scored 15" in webkit.run("return document.body.innerText"))
 
 
+def test_a_worker_stopped_while_it_reads_the_games_blocks_no_save_in_webkit(exported, webkit):
+    """Leaving a page stops its workers, wherever they are."""
+    reader = """import {openStore} from "STORE";
+        const store = await openStore("games", null, []);
+        for (;;) postMessage(await store.catchUp());"""
+    stop_readers_then_save = """(async () => {
+        const script = URL.createObjectURL(new Blob([arguments[0]], {type: "text/javascript"}));
+        for (let round = 0; round < 40; round += 1) {
+            const worker = new Worker(script, {type: "module"});
+            await new Promise((done) => (worker.onmessage = done));
+            await new Promise((done) => setTimeout(done, round % 10));
+            worker.terminate();
+        }
+        indexedDB.open("games").onsuccess = ({target}) => {
+            const saving = target.result.transaction("files", "readwrite");
+            saving.objectStore("files").put({path: "/data/game"});
+            saving.oncomplete = () => (window.isSaved = true);
+        };
+    })()"""
+    [store] = exported.rglob("store.js")
+    with hosted(store.parent) as port:
+        root = f"http://127.0.0.1:{port}/"
+        webkit.do("url", url=root)
+        webkit.run(stop_readers_then_save, reader.replace("STORE", root + store.name))
+        until(lambda: webkit.run("return window.isSaved"))
+
+
 def test_the_app_speaks_the_browsers_language_or_the_chosen_one(browser, exported):
     with browser.new_context(**PHONE, locale="hr-HR") as context:
         with hosted(exported) as port:

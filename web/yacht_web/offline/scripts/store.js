@@ -11,6 +11,21 @@ const resultOf = (request) => new Promise((done, fail) => {
   request.onerror = () => fail(request.error);
 });
 
+/**
+ * It waits for the transaction's end, even if it only reads. If a worker is stopped with one unfinished and the next
+ * begun, WebKit blocks the database for every later page.
+ * @template T @param {IDBDatabase} database @param {IDBTransactionMode} mode @param {(records: IDBObjectStore) => Promise<T>} work
+ */
+async function transact(database, mode, work) {
+  const transaction = database.transaction("files", mode, { durability: "strict" });
+  const ended = new Promise((done, fail) => {
+    transaction.oncomplete = done;
+    transaction.onabort = () => fail(transaction.error?.name ?? "the browser refused");
+  });
+  const [result] = await Promise.all([work(transaction.objectStore("files")), ended]);
+  return result;
+}
+
 /** @param {string} name @param {any} files Emscripten's file system. @param {string[]} folders The games' is first. */
 export async function openStore(name, files, folders) {
   /** @type {IDBDatabase | null} */
@@ -54,7 +69,7 @@ export async function openStore(name, files, folders) {
 
   async function catchUp() {
     const records = await connected((open) =>
-      resultOf(open.transaction("files").objectStore("files").index("change").getAll(IDBKeyRange.lowerBound(seen, true))));
+      transact(open, "readonly", (all) => resultOf(all.index("change").getAll(IDBKeyRange.lowerBound(seen, true)))));
     for (const { path, bytes, time, change } of records) {
       remove(path);
       stored.delete(path);
@@ -67,22 +82,14 @@ export async function openStore(name, files, folders) {
     }
   }
 
-  /** @param {IDBDatabase} open @param {string[]} paths */
-  async function write(open, paths) {
-    const writing = open.transaction("files", "readwrite", { durability: "strict" });
-    const written = new Promise((done, fail) => {
-      writing.oncomplete = done;
-      writing.onabort = () => fail(writing.error?.name ?? "the browser refused");
-    });
-    written.catch(() => {}); // A failure may be met first below.
-    const records = writing.objectStore("files");
+  /** Returns the number of this change. @param {IDBObjectStore} records @param {string[]} paths */
+  async function write(records, paths) {
     const latest = (await resultOf(records.index("change").openKeyCursor(null, "prev")))?.key ?? 0;
     for (const path of paths) {
       const [bytes, time] = files.analyzePath(path).exists ? [files.readFile(path), files.stat(path).mtime.getTime()] : [null, 0];
       records.put({ path, bytes, time, change: latest + 1 });
     }
-    await written;
-    if (latest === seen) seen = latest + 1;
+    return latest + 1;
   }
 
   /**
@@ -95,7 +102,10 @@ export async function openStore(name, files, folders) {
     const wanted = changed.filter((path) => path.startsWith(folder));
     let unsaved = changed;
     try {
-      if (wanted.length) await connected((open) => write(open, wanted));
+      if (wanted.length) {
+        const change = await connected((open) => transact(open, "readwrite", (records) => write(records, wanted)));
+        if (change === seen + 1) seen = change;
+      }
       unsaved = changed.filter((path) => !path.startsWith(folder));
       return wanted.length > 0;
     } finally {
