@@ -169,6 +169,14 @@ def test_taps_made_while_it_wakes_survive_closing_the_tab(device):
     expect(device.open("play").locator(".games")).to_contain_text("Ann 24 · Bo 22")
 
 
+def test_only_games_take_up_the_room_for_screens(device):
+    page = device.open()
+    start(page, "virtual", "Ann")
+    keys = page.evaluate("Object.keys(localStorage)")
+    screens = {key.partition(f" screen /{BELOW}/")[2].partition("?")[0] for key in keys}
+    assert screens - {""} == {page.url.removeprefix(device.root)}
+
+
 def test_two_tabs_lose_no_move_and_all_games_go_down_and_up(device):
     first = device.open()
     start(first, "scores", "Ann", "Bo")
