@@ -354,6 +354,25 @@ def test_webassembly_that_fails_to_start_is_said(browser, exported):
         expect(page.locator("#failure")).to_contain_text("can't start")
 
 
+def test_a_crash_while_python_starts_is_mended_by_starting_again(browser, exported):
+    crashes_once = """import {loadPyodide as load} from "./pyodide.mjs?real";
+        export async function loadPyodide(settings) {
+            const python = await load(settings);
+            if (self.hasCrashed) return python;
+            self.hasCrashed = true;
+            throw new WebAssembly.RuntimeError("Out of bounds memory access");
+        }"""
+    with browser.new_context(**PHONE, service_workers="block") as context, hosted(exported) as port:
+        context.route(
+            "**/pyodide.mjs",
+            lambda route: route.fulfill(body=crashes_once, content_type="text/javascript"),
+        )
+        context.add_init_script("delete Navigator.prototype.serviceWorker")
+        page = Device(context, port).open("?dice=11666")
+        expect(button(page, "Keep 6 6 6")).to_be_visible()
+        assert page.workers[0].evaluate("self.hasCrashed")
+
+
 def test_it_runs_in_webkit(exported, webkit):
     with hosted(exported) as port:
         root = f"http://127.0.0.1:{port}/{BELOW}/"

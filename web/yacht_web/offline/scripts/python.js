@@ -7,8 +7,14 @@ const RUNTIME = new URL("../runtime/", import.meta.url).href;
 const [GAMES, TABLES] = ["/data", "/app/tables"];
 const PROGRESS_EVERY_MS = 100;
 
+/** Pyodide only logs it if WebAssembly fails to start, and then waits for ever. @type {Promise<never>} */
+const failureToStart = new Promise((_, fail) => {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch((error) => (fail(error), new Promise(() => {})));
+});
+
 const saves = new BroadcastChannel(`${ROOT} saves`);
-let queue = wake();
+let queue = wake().catch(wake); // WebKit's WebAssembly now and then crashes while Python starts.
 queue.then(() => postMessage({}), (error) => postMessage({ fault: String(error).slice(-300) }));
 
 onmessage = ({ data, ports: [asker] }) => {
@@ -22,17 +28,11 @@ onmessage = ({ data, ports: [asker] }) => {
   queue.catch(() => {}); // The page has been told.
 };
 
-/** Pyodide only logs it if WebAssembly fails to start, and then waits for ever. @returns {Promise<never>} */
-const failureToStart = () => new Promise((_, fail) => {
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch((error) => (fail(error), new Promise(() => {})));
-});
-
 async function wake() {
   const unpacking = fetch(`${RUNTIME}app.bin`).then(({ body }) =>
     new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
   const { loadPyodide } = await import(`${RUNTIME}pyodide.mjs`);
-  const python = await Promise.race([failureToStart(), loadPyodide({ indexURL: RUNTIME })]);
+  const python = await Promise.race([failureToStart, loadPyodide({ indexURL: RUNTIME })]);
 
   const packed = new Uint8Array(await unpacking);
   let start = packed.indexOf(10) + 1;
