@@ -300,7 +300,7 @@ def test_each_dot_of_a_review_opens_its_own_mistake(client, phone):
     game = SavedGame(played("yahtzee", ["Ann", "Bo", "Cy"], 1, slips=0.3)).game
     page = phone(f"{client.url}/history")
     page.get_by_role("link", name="Review").click()
-    page.wait_for_url(re.compile("review"))
+    expect(page.get_by_role("group", name="Each dot is a mistake")).to_be_visible()
     assert page.locator(".graph a").evaluate_all("""dots => dots.length > 3 && dots.every(dot => {
         const {x, y, width, height} = dot.lastElementChild.getBoundingClientRect();
         const corners = [[x + 2, y + 2], [x + width - 2, y + height - 2]];

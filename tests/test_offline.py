@@ -141,14 +141,16 @@ def test_house_rules_are_solved_once_and_what_is_too_big_says_so(device):
     rules = Rules.load("yacht-dice").with_settings(["rolls=4"])
     address = "?" + urlencode({"rules": rules.to_toml(), "dice": "11666"})
     wanted = f"{solve(rules).advise('11666').best.value:.2f}"
+    # A short solve's progress could come and go between two looks at the page.
+    device.context.add_init_script("""new MutationObserver(() => (
+        window.said += `\\n${document.body?.textContent}`
+    )).observe(document, {subtree: true, childList: true})""")
     page = device.open(address)
-    expect(page.locator("#status")).to_contain_text(re.compile(r"Solving .*%"))
     expect(page.locator(".moves .worth").first).to_have_text(wanted)
+    assert re.search(r"Solving .*%", page.evaluate("window.said"))
     page.close()
 
     page = device.open()
-    page.evaluate("""() => new MutationObserver(() => (window.said += document.body.textContent))
-        .observe(document.body, {subtree: true, childList: true})""")
     [best, *_] = ask(page, {"rules": tomllib.loads(rules.to_toml()), "dice": "11666"})["options"]
     assert (f"{best['value']:.2f}", "Solving" in page.evaluate("window.said")) == (wanted, False)
     for question in (
@@ -161,6 +163,7 @@ def test_house_rules_are_solved_once_and_what_is_too_big_says_so(device):
 def test_taps_made_while_it_wakes_survive_closing_the_tab(device):
     page = device.open()
     start(page, "scores", "Ann", "Bo")
+    page.add_init_script("Worker = class { postMessage() {} terminate() {} }")  # It never wakes.
     page.reload()
     write(page, 0, "sixes", 24)
     write(page, 1, "chance", 22)
