@@ -142,12 +142,13 @@ def test_house_rules_are_solved_once_and_what_is_too_big_says_so(device):
     address = "?" + urlencode({"rules": rules.to_toml(), "dice": "11666"})
     wanted = f"{solve(rules).advise('11666').best.value:.2f}"
     # A short solve's progress could come and go between two looks at the page.
-    device.context.add_init_script("""new MutationObserver(() => (
-        window.said += `\\n${document.body?.textContent}`
-    )).observe(document, {subtree: true, childList: true})""")
+    device.context.add_init_script("""new MutationObserver(() => {
+        window.said += document.body?.textContent;
+        window.statuses += `\\n${document.getElementById("status")?.textContent}`;
+    }).observe(document, {subtree: true, childList: true})""")
     page = device.open(address)
     expect(page.locator(".moves .worth").first).to_have_text(wanted)
-    assert re.search(r"Solving .*%", page.evaluate("window.said"))
+    assert re.search(r"Solving .*%", page.evaluate("window.statuses"))
     page.close()
 
     page = device.open()
