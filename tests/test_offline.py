@@ -62,6 +62,14 @@ def device(browser, exported):
     assert faults == []
 
 
+@pytest.fixture
+def online_only(browser, exported):
+    """A device with no service worker, so that a test can answer for the host."""
+    with browser.new_context(**PHONE, service_workers="block") as context, hosted(exported) as port:
+        context.add_init_script("delete Navigator.prototype.serviceWorker")
+        yield Device(context, port)
+
+
 def start(page, way, *names, second=""):
     page.get_by_role("link", name="Play", exact=True).click()
     for number, name in enumerate(names, 1):
@@ -350,15 +358,14 @@ def test_it_is_kept_from_a_host_that_edits_html_and_again_after_a_cleared_cache(
         expect(button(device.open("?dice=11555"), "Keep 5 5 5")).to_be_visible()
 
 
-def test_webassembly_that_fails_to_start_is_said(browser, exported):
-    with browser.new_context(**PHONE, service_workers="block") as context, hosted(exported) as port:
-        context.route("**/*.wasm", lambda route: route.fulfill(content_type="application/wasm"))
-        context.add_init_script("delete Navigator.prototype.serviceWorker")
-        page = Device(context, port).open()
-        expect(page.locator("#failure")).to_contain_text("can't start")
+def test_webassembly_that_fails_to_start_is_said(online_only):
+    online_only.context.route(
+        "**/*.wasm", lambda route: route.fulfill(content_type="application/wasm")
+    )
+    expect(online_only.open().locator("#failure")).to_contain_text("can't start")
 
 
-def test_a_crash_while_python_starts_is_mended_by_starting_again(browser, exported):
+def test_a_crash_while_python_starts_is_mended_by_starting_again(online_only):
     crashes_once = """import {loadPyodide as load} from "./pyodide.mjs?real";
         export async function loadPyodide(settings) {
             const python = await load(settings);
@@ -366,15 +373,13 @@ def test_a_crash_while_python_starts_is_mended_by_starting_again(browser, export
             self.hasCrashed = true;
             throw new WebAssembly.RuntimeError("Out of bounds memory access");
         }"""
-    with browser.new_context(**PHONE, service_workers="block") as context, hosted(exported) as port:
-        context.route(
-            "**/pyodide.mjs",
-            lambda route: route.fulfill(body=crashes_once, content_type="text/javascript"),
-        )
-        context.add_init_script("delete Navigator.prototype.serviceWorker")
-        page = Device(context, port).open("?dice=11666")
-        expect(button(page, "Keep 6 6 6")).to_be_visible()
-        assert page.workers[0].evaluate("self.hasCrashed")
+    online_only.context.route(
+        "**/pyodide.mjs",
+        lambda route: route.fulfill(body=crashes_once, content_type="text/javascript"),
+    )
+    page = online_only.open("?dice=11666")
+    expect(button(page, "Keep 6 6 6")).to_be_visible()
+    assert page.workers[0].evaluate("self.hasCrashed")
 
 
 def test_it_runs_in_webkit(exported, webkit):
