@@ -126,13 +126,17 @@ def test_a_record_that_names_a_rule_file_is_packed_whole(on_device):
     assert SavedGame.open("A").stored.endswith(b"Ann: twos 4 # Good\n")
 
 
-def test_the_zip_of_0_3_0_restores(yacht):
-    added = yacht("add --json", FIXTURES / "games-1.zip").json
-    released = FIXTURES / "data-0.3.0/games"
-    assert sorted(added["added"]) == sorted(path.stem for path in released.iterdir())
-    for path in released.iterdir():
+@pytest.mark.parametrize(
+    ("zipped", "folder"), [("games-1.zip", "data-0.3.0"), ("games-0.4.0.zip", "data-0.4.0")]
+)
+def test_the_zip_of_a_release_restores(yacht, zipped, folder):
+    added = yacht("add --json", FIXTURES / zipped).json
+    released = sorted((FIXTURES / folder / "games").iterdir())
+    assert sorted(added["added"]) == [path.stem for path in released]
+    for path in released:
         assert SavedGame.open(path.stem).stored == path.read_bytes()
-    assert "Left 4 games that you already have" in yacht("add", FIXTURES / "games-1.zip").out
+    again = yacht("add", FIXTURES / zipped)
+    assert f"Left {len(released)} games that you already have" in again.out
 
 
 def test_a_zip_of_format_2_brings_its_corrections():

@@ -294,6 +294,23 @@ def test_what_a_release_kept_in_a_browser_is_entered(client, phone, tmp_path, fi
     assert [card.filled for card in cards] == [{"sixes": 30}, {"twos": 4, "chance": 22}]
 
 
+def test_every_kind_of_tap_that_0_4_0_left_waiting_is_entered(client, phone, tmp_path):
+    shutil.copytree(FIXTURES / "data-0.4.0", tmp_path / "data")
+    page = phone(f"{client.url}/openapi.json")
+    kept = json.loads((FIXTURES / "browser-0.4.0.json").read_bytes())
+    page.evaluate("local => void Object.assign(localStorage, local)", kept["local"])
+    page.goto(f"{client.url}/games/2026-12-24-190000")
+    settled(page)
+    expect(page.locator(".die:not(.blank)")).to_have_count(2)
+    assert SavedGame.open("2026-12-24-190000").stored.decode().splitlines()[-4:] == [
+        "Ann: ... > 12666 chance 21",
+        "Bo: ... > 22345 twos 4",
+        "Ann: ... > 33345 threes 9",
+        "Bo: fives 15",
+    ]
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
 def test_a_full_card_is_saved_by_the_yellow_button(client, phone):
     page = phone(f"{client.url}/?{urlencode({'rules': TINY.to_toml(), 'card': '2,3,8,0'})}")
     page.locator("#felt .primary").click()

@@ -149,6 +149,23 @@ def test_the_rest_of_the_data_folder_of_0_3_0_opens(tmp_path):
     assert SavedGame.personal_best(TINY, "Åsa") == best
 
 
+def test_the_rest_of_the_data_folder_of_0_4_0_opens(tmp_path):
+    shutil.copytree(FIXTURES / "data-0.4.0", tmp_path / "data")
+    yamb = SavedGame.open("2026-12-20-190000")
+    assert yamb.game.announced == "fives@announced"
+    assert yamb.has_taken("tap-8")
+    before_the_correction = list(yamb.undone_again())[2]
+    assert before_the_correction.card("Bo").filled == {"ones@down": 3}
+    assert SavedGame.restore("2026-12-19-190000").date == "2026-12-01"
+    assert SavedGame.open("2026-12-22-190000").date == "2072-12-22"
+    assert lasting_token(False, Reporter()) == "a-token-only-for-this-fixture"
+    SavedGame.path_of("2026-12-22-190000").unlink()
+    assert (
+        SavedGame.personal_best(TINY, "Åsa")
+        == STORED_CARDS["data-0.4.0", "2026-12-22-190000"]["Åsa"]["total"]
+    )
+
+
 def test_format_1_tables_open_without_a_rebuild(empty_cache):
     def answers(solver):
         chances = [solver.chance(Scorecard(TINY), target) for target in range(80)]
