@@ -1,11 +1,13 @@
 """The zip of games restores them, whatever is uploaded, in any order and however often."""
 
+import errno
 import html
 import io
 import os
 import re
 import shutil
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -199,3 +201,50 @@ def test_many_games_are_restored_with_progress_and_each_is_read_once(
         page = html.unescape(client.send(reply.headers["location"]).text)
         assert (progress, said in page, "250 saved games" in page) == (["40", "80"], True, True)
     assert len(reads) == 250
+
+
+def test_a_zip_with_any_bit_wrong_gives_all_of_its_games_or_none():
+    for points in (2, 4):
+        saved = SavedGame(Game(TINY, ["Ann"]).write("twos", points))
+    saved.step(saved.game.correct("Ann", "twos", 6))
+    whole = Backup.pack()
+    games = [(each.id, each.record, each.steps) for each in Backup.unpack(whole)]
+    for bit in range(8 * len(whole)):
+        damaged = bytearray(whole)
+        damaged[bit // 8] ^= 1 << bit % 8
+        with suppress(InputError):
+            found = Backup.unpack(bytes(damaged))
+            assert [(each.id, each.record, each.steps) for each in found] == games, bit
+
+
+@pytest.mark.parametrize("has_the_game", [False, True])
+@pytest.mark.parametrize("failing", ["journal", "intake"])
+def test_a_restore_that_is_cut_short_loses_no_steps(on_device, monkeypatch, failing, has_the_game):
+    def full_disk(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    on_device("first")
+    saved = SavedGame(Game(TINY, ["Ann"]).write("twos", 2))
+    old = Backup.pack()
+    saved.step(saved.game.correct("Ann", "twos", 4))
+    new = Backup.pack()
+    on_device("second")
+    if has_the_game:
+        restore(old)
+    with monkeypatch.context() as patch:
+        patch.setattr(f"yacht_solver._saving.{failing}.atomic_write", full_disk)
+        with pytest.raises(OSError, match="No space"):
+            restore(new)
+    for zipped in (old, new, old):
+        restore(zipped)
+    assert [path.stem for path in SavedGame.files()] == [saved.path.stem]
+    assert SavedGame.open(saved.path.stem).undone.card().filled == {"twos": 2}
+
+
+def test_steps_that_an_earlier_restore_lost_come_back():
+    saved = SavedGame(Game(TINY, ["Ann"]).write("twos", 2))
+    saved.step(saved.game.correct("Ann", "twos", 4))
+    zipped = Backup.pack()
+    shutil.rmtree(SavedGame.folder().parent / "undo")
+    assert restore(zipped).unchanged == [saved.id]
+    assert SavedGame.open(saved.id).undone.card().filled == {"twos": 2}

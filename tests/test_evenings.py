@@ -100,6 +100,32 @@ def test_a_paper_game_gets_its_date_and_a_date_can_be_mended(yacht, tmp_path):
     assert "is not a date" in yacht("add --date 3.2.2026", sheet).err
 
 
+@pytest.mark.parametrize("date", ["2972-01-02", "0026-12-24"])
+def test_a_date_that_can_only_be_a_slip_is_refused(yacht, client, date):
+    game = keep("2026-03-01-190000", Ann=5, Bo=2)
+    assert "Check the year" in yacht(f"add {game} --date {date}").err
+    reply = client.send(f"/api/games/{game}/moves", {"action": "date", "date": date})
+    assert "Check the year" in reply.json["error"]
+    assert SavedGame.open(game).date == "2026-03-01"
+
+
+def test_a_stored_date_that_is_still_to_come_is_not_this_evening(yacht):
+    game = keep("2026-03-01-190000", Ann=5, Bo=2)
+    Path("slip.txt").write_text(
+        Game(ONE, ["Cy"]).write("chance", 1).with_date("2972-01-02", is_stored=True).to_record()
+    )
+    assert "still to come" in yacht("add slip.txt").err
+    assert [each.id for each in History.load(period="evening").games] == [game]
+
+
+@pytest.mark.parametrize("date", [None, "2026-02-02"])
+def test_playing_again_after_a_game_of_another_day_gives_every_phone_one_game(client, date):
+    saved = SavedGame.open(keep("2026-03-01-190000", Ann=5, Bo=2))
+    saved.save(saved.game.with_date(date))
+    first, second = (client.ask(f"/api/games/{saved.id}/again", b"")["id"] for _ in range(2))
+    assert first == second != saved.id
+
+
 def test_games_of_which_only_the_day_is_known_join_that_days_evening():
     live = keep("2026-03-01-190000", Ann=5, Bo=2)
     paper = [keep(f"2026-04-0{day}-120000", Ann=1, Bo=3) for day in (1, 5)]

@@ -5,19 +5,20 @@ from urllib.parse import urlencode
 
 import pytest
 
-from hasty import BOXES, SUMS, Hasty, assert_nothing_is_lost
+from hasty import BOXES, SUMS, InTheAdviser
 from phones import cell
 from serving import bad_connection
+from two_phones import AtTheTable, Referee
 from yacht_solver import Game, SavedGame
 
 SEEDS = [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))]
 
 
-def carry_on(players, lines, random, steps):
+def carry_on(players, lines, random, steps, wandering):
     for _ in range(steps):
         place = random.randrange(len(players))
         players[place].enter()
-        if random.random() < 0.45:
+        if random.random() < wandering:
             players[place].wander()
         if random.random() < 0.25:
             lines[place].is_down = not lines[place].is_down
@@ -28,28 +29,28 @@ def carry_on(players, lines, random, steps):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.slow
-def test_at_a_table_with_two_phones(client, phone, seed):
-    random, entries, names = Random(seed), [], ["Ann", "Bo"]
-    saved = SavedGame(Game(SUMS, names, keeping="last-dice", hints="never"))
+def test_at_a_table_with_two_phones(client, phone, monkeypatch, seed):
+    random, referee = Random(seed), Referee(monkeypatch)
+    saved = SavedGame(Game(SUMS, ["Ann", "Bo", "Cy"], keeping="last-dice", hints="never"))
     with bad_connection(client.port, seed) as one, bad_connection(client.port, -seed) as other:
         players = [
-            Hasty(phone(f"{line.url}/games/{saved.id}"), random, entries, names, f"{line.url}/play")
+            AtTheTable(referee, phone(f"{line.url}/games/{saved.id}"), random, f"{line.url}/play")
             for line in (one, other)
         ]
-        lists = carry_on(players, [one, other], random, 24)
+        lists = carry_on(players, [one, other], random, 60, wandering=0.2)
     assert SavedGame.files() == [saved.path]
-    assert_nothing_is_lost(entries, [card.filled for card in Game.read(saved.path).cards], lists)
+    referee.assert_nothing_is_lost(lists)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.slow
 def test_in_the_adviser(client, phone, seed):
-    random, entries = Random(seed), []
+    random = Random(seed)
     with bad_connection(client.port, seed) as line:
         advice = f"{line.url}/?{urlencode({'rules': SUMS.to_toml()})}"
-        player = Hasty(phone(advice), random, entries, [], f"{advice}&card=9,9&dice=1234")
+        player = InTheAdviser(phone(advice), random, f"{advice}&card=9,9&dice=1234")
         player.address = advice
-        lists = carry_on([player], [line], random, 16)
+        lists = carry_on([player], [line], random, 16, wandering=0.45)
         card = {box: text for box in BOXES if (text := cell(player.page, 0, box).inner_text())}
     assert lists == [""]
-    assert_nothing_is_lost(entries, [card], lists)
+    player.assert_nothing_is_lost(card)

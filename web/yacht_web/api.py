@@ -69,10 +69,9 @@ def import_game(site: Site, body: types.RecordToSave) -> types.GameState:
     games = sheet.played.values()
     *earlier, game = (each.with_date(body.date) if body.date else each for each in games)
     game = game.with_spares(body.spare) if body.spare else game
-    for each in earlier:
-        site.games.take_in(each)
-    state = types.GameState.of(site.games.take_in(game, body.record.encode()))
-    state.notices += notices
+    saved, added = site.games.take_in([*earlier, game], body.record.encode())
+    state = types.GameState.of(saved)
+    state.notices += [*notices, *added.notices]
     return state
 
 

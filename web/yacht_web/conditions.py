@@ -7,10 +7,13 @@ A version would say that too, but any move changes it, and phones may well write
     an entry  "24", "40+100", or "24/46666" with its dice; "…/46666" if only those are known
     a turn    "1.4.2.666": the seat, its boxes filled, the rolls and keeps so far, and the dice;
               then the number of any cell that was announced
+    authors   the ids of the taps that wrote an entry, with spaces between; "-" stands for a
+              terminal or a program
 """
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from yacht_solver import Game, InputError, Position, SavedGame
@@ -19,6 +22,7 @@ from yacht_web.errors import StatusError
 from yacht_web.routes import Fields
 
 SPARE, UNKNOWN = "spare", "…"
+_NO_TAP = ("-",)
 
 MOVED_ON = to_say("The game has moved on, so that move was not made. Look again.")
 
@@ -40,6 +44,22 @@ def entries_of(game: Game) -> dict[str, str]:
     return entries
 
 
+def authors_of(saved: SavedGame) -> dict[str, tuple[str, ...]]:
+    """By filled cell."""
+    filled = (cell for cell in entries_of(saved.game) if not cell.endswith(SPARE))
+    return {cell: saved.authors.get(cell, _NO_TAP) for cell in filled}
+
+
+def place_of(cell: str, game: Game) -> tuple[str, str]:
+    """The player and the box. The box is `SPARE` for the count of spare rolls."""
+    seat, _, number = cell.partition("-")
+    try:
+        box = SPARE if number == SPARE else game.rules.cells[int(number)].name
+        return game.players[int(seat)], box
+    except (ValueError, IndexError):
+        raise InputError("There is no such cell. Load the page again.") from None
+
+
 def turn_of(game: Game) -> str:
     dice = game.dice or game.kept
     step = len(game.rolls) + len(game.keeps)
@@ -56,13 +76,26 @@ def digits(dice: Iterable[int]) -> str:
     return "".join(map(str, dice))
 
 
+class Merge(NamedTuple):
+    """What is left for a tap to do, after what other phones did first."""
+
+    changes: dict[str, str]  # The entries that it has yet to make, by cell.
+    authors: dict[str, tuple[str, ...]]  # Those of its cells, once it is made.
+
+
 class Condition(NamedTuple):
-    """What some cells held and whose turn it `was`, and what they are to be `then`."""
+    """What some cells held and whose turn it `was`, and what they are to be `then`.
+
+    `by` has the authors of the entries that the player saw. `ended` is the turn that the tap
+    before this one was to end.
+    """
 
     was: Mapping[str, str] = {}
     then: Mapping[str, str] = {}
+    by: Mapping[str, str] = {}
     turn: str | None = None
     then_turn: str | None = None
+    ended: str | None = None
     after: str | None = None  # This and the next are for taps that 0.3.0 left waiting.
     seen: str | None = None
 
@@ -71,64 +104,84 @@ class Condition(NamedTuple):
         def by_cell(name: str) -> dict[str, str]:
             return dict(each.partition(":")[::2] for each in fields.getlist(name))
 
-        others = (fields.get(name) or None for name in Condition._fields[2:])
-        return Condition(by_cell("was"), by_cell("then"), *others)
-
-    def is_met_already(self, game: Game) -> bool:
-        """Another phone has made the very same entry."""
-        return bool(self.then) and _hold(game, self.then) and not _hold(game, self.was)
+        others = (fields.get(name) or None for name in Condition._fields[3:])
+        return Condition(by_cell("was"), by_cell("then"), by_cell("by"), *others)
 
     def check(self, game: Game) -> None:
+        """For a game that only one phone writes in."""
         entries = entries_of(game)
         for cell, entry in self.was.items():
             if not _is_same(now := entries.get(cell, ""), entry):
-                if not now:
-                    raise StatusError(409, "That box was cleared meanwhile.")
-                held = now.partition("/")[0]
-                raise StatusError(409, said("That box holds {points} by now.", points=held))
-        if self.turn not in (None, turn_of(game)):
-            raise StatusError(409, "The dice or the turn had changed meanwhile.")
+                raise _changed_to(now)
 
-    def check_saved(self, saved: SavedGame) -> None:
-        self.check(saved.game)
+    def merged(self, saved: SavedGame, tap: str) -> Merge:
+        """Two phones that write the same score share that entry, and neither takes the other's."""
         follows_its_tap = self.after is None or saved.taps[-1:] == (self.after,)
         if not follows_its_tap or (self.seen and _sight_of(saved.game) not in self.seen):
             raise StatusError(409, MOVED_ON)
+        entries, all_authors, merge = entries_of(saved.game), authors_of(saved), Merge({}, {})
+        is_all_done = holds(saved.game, self.then)
+        for cell, wanted in self.then.items():
+            now, authors = entries.get(cell, ""), all_authors.get(cell, ())
+            known = self.by[cell].split() if cell in self.by else authors
+            others = tuple(each for each in authors if each not in known)
+            is_as_seen = _is_same(now, self.was.get(cell, ""))
+            if is_as_seen and not others:
+                merge.changes[cell], merge.authors[cell] = wanted, (tap,)
+            # An entry that has gone may have been moved, so writing it elsewhere could double it.
+            elif _is_same(now, wanted) and (wanted or is_all_done):
+                merge.authors[cell] = (*authors, tap)
+            elif is_as_seen and not wanted and others != authors:
+                merge.authors[cell] = others
+            elif is_as_seen:
+                raise StatusError(409, "Another phone has written in that box meanwhile.")
+            else:
+                raise _changed_to(now)
+        return merge
+
+    def at_its_turn(self, game: Game) -> Game:
+        """The game, ready for this tap's dice, whoever is next by now.
+
+        A turn rests on the dice on the table, and on its player not having had it already.
+        """
+        if self.turn is None:
+            return game
+        if self.ended and _is_at(game, self.ended) and game.seed is None:
+            while game.rolls:  # Their box was refused, so the phone's list has these dice.
+                game = game.undo()
+        seat, filled, step = ([*self.turn.split("."), "", ""])[:3]
+        if step == "0" and not game.rolls:
+            with suppress(InputError):
+                game = game.out_of_turn(place_of(f"{seat}-0", game)[0])
+        has_had_it = not filled.isdecimal() or len(game.card().filled) > int(filled)
+        if has_had_it or not _is_at(game, self.turn):
+            raise StatusError(409, "The dice or the turn had changed meanwhile.")
+        return game
 
     def names_step(self, before: Game, game: Game) -> bool:
         """Whether an undo with this condition means the step between two games."""
+        earlier, now = entries_of(before), entries_of(game)
         if self.then:
-            return _hold(before, self.then)
-        if self.then_turn is None:
-            return True
-        return turn_of(before) == self.then_turn and entries_of(before) == entries_of(game)
-
-    def taken_back_from(self, game: Game) -> Game:
-        """For an undo whose step is no longer the last. The later ones stay."""
-        if not self.then and game.rolls and game.seed is None and self.turn != self.then_turn:
-            return game.undo()
-        if len(self.then) != 1 or UNKNOWN in str(self.then):
-            raise StatusError(409, "Another step was taken since. Change the box itself.")
-        [(cell, entry)] = self.then.items()
-        seat, _, number = cell.partition("-")
-        points, _, bonus = entry.partition("/")[0].partition("+")
-        try:
-            player, held = game.players[int(seat)], int(points or 0)
-            box = "" if number == SPARE else game.rules.cells[int(number)].name
-        except (ValueError, IndexError):
-            raise InputError("There is no such cell. Load the page again.") from None
-        if not box:
-            return game.correct_spare(player, held)
-        if not entry:
-            return game.erase(player, box)
-        if box in game.card(player).filled:
-            return game.correct(player, box, held, extra_yahtzee=bool(bonus))
-        return game.write(box, held, bool(bonus), player=player)
+            is_changed = any(earlier.get(cell) != now.get(cell) for cell in self.then)
+            return is_changed and holds(before, self.then)
+        return self.then_turn is None or (turn_of(before) == self.then_turn and earlier == now)
 
 
-def _hold(game: Game, wanted: Mapping[str, str]) -> bool:
+def holds(game: Game, wanted: Mapping[str, str]) -> bool:
     entries = entries_of(game)
     return all(_is_same(entries.get(cell, ""), entry) for cell, entry in wanted.items())
+
+
+def _is_at(game: Game, turn: str) -> bool:
+    """Whether the same player has the same dice, however many of their boxes are filled."""
+    now, then = turn_of(game).split("."), turn.split(".")
+    return (now[:1], now[2:]) == (then[:1], then[2:])
+
+
+def _changed_to(entry: str) -> StatusError:
+    if not entry:
+        return StatusError(409, "That box was cleared meanwhile.")
+    return StatusError(409, said("That box holds {points} by now.", points=entry.partition("/")[0]))
 
 
 def _is_same(entry: str, wanted: str) -> bool:

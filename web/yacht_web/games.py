@@ -1,13 +1,14 @@
 """Games at the table. A game's record is its only state, so a restart loses nothing."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from threading import Lock
 from typing import TypeVar
 
 from yacht_solver import (
+    Added,
     Evening,
     Game,
     GameFile,
@@ -20,16 +21,20 @@ from yacht_solver import (
 )
 from yacht_web.conditions import MOVED_ON, Condition
 from yacht_web.errors import DeletedError, StatusError
+from yacht_web.late_taps import undone_out_of_order, with_entries
 from yacht_web.moves import Move, Undo
 from yacht_web.solves import Solves
 
 Found = TypeVar("Found")
+
+_LOCKS = 64  # Games share them, so that they need no tidying.
 
 
 class Games:
     def __init__(self, solvers: Solvers, solves: Solves) -> None:
         self._solvers, self._solves, self.sitting = solvers, solves, Sitting(solvers)
         self._starting = Lock()
+        self._moving = [Lock() for _ in range(_LOCKS)]
 
     def version(self, game_id: str) -> str:
         return _found(SavedGame.version_of, game_id)
@@ -62,31 +67,38 @@ class Games:
                 return self.open(under_way)
             return self.start(saved.game.again(secrets.randbelow(10**9)))
 
-    def take_in(self, game: Game, source: bytes = b"", file_name: str = "") -> SavedGame:
-        """Save an uploaded game, unless it is saved already."""
-        Solver.check_game(game)
-        added = Intake([GameFile.of(game, source, file_name)]).take()
-        if added.skipped:
+    def take_in(
+        self, games: Sequence[Game], source: bytes = b"", file_name: str = ""
+    ) -> tuple[SavedGame, Added]:
+        """Save a file's games, unless they are saved already. The last is returned."""
+        for game in games:
+            Solver.check_game(game)
+        *earlier, last = games
+        intake = Intake([*map(GameFile.of, earlier), GameFile.of(last, source, file_name)])
+        if (added := intake.take()).skipped:
             raise InputError(added.skipped[0])
-        return self.open(added.ids[0])
+        return self.open(intake.latest_id), added
 
     def move(
         self, game_id: str, move: Move, tap: str = "", condition: Condition | None = None
     ) -> SavedGame:
         """A `tap` is made once, however often it is sent."""
         condition = condition or Condition()
-        while True:
-            saved = self.open(game_id)
-            if (tap and saved.has_taken(tap)) or condition.is_met_already(saved.game):
-                return saved
-            if move.version not in (None, saved.version):
-                raise StatusError(409, MOVED_ON)
-            condition.check_saved(saved)
-            after, is_undo = self._solves.run(partial(self._after, saved, move, condition))
-            if saved.step(after, is_undo=is_undo, tap=tap):
-                return saved
-            if not tap:  # Nothing says that it would mean the same after the move that came first.
-                raise StatusError(409, MOVED_ON)
+        # A tap may change only the journal, which the record's own check would not notice.
+        with self._moving[hash(game_id) % len(self._moving)]:
+            while True:
+                saved = self.open(game_id)
+                if tap and saved.has_taken(tap):
+                    return saved
+                if move.version not in (None, saved.version):
+                    raise StatusError(409, MOVED_ON)
+                changes, authors = condition.merged(saved, tap)
+                made = partial(self._after, saved, move, condition, changes)
+                after, is_undo = self._solves.run(made)
+                if saved.step(after, is_undo=is_undo, tap=tap, authors=authors):
+                    return saved
+                if not tap:  # Nothing says that it would mean the same after the earlier move.
+                    raise StatusError(409, MOVED_ON)
 
     def outlook(self, game: Game) -> tuple[list[float], list[float] | None, bool]:
         """Each card's expected final score; and its chance to win, if that needs no long solve."""
@@ -99,15 +111,23 @@ class Games:
                 chances = solver.win_chances(game.cards)
         return expected, chances, all(map(solver.is_exact, game.cards))
 
-    def _after(self, saved: SavedGame, move: Move, condition: Condition) -> tuple[Game, bool]:
-        """With whether it is the last step taken back."""
+    def _after(
+        self, saved: SavedGame, move: Move, condition: Condition, changes: dict[str, str]
+    ) -> tuple[Game, bool]:
+        """With whether it is the last step taken back. `changes` are those still to be made."""
         game, sitting = saved.game, self.sitting
+        is_whole = len(changes) == len(condition.then)
+        if not (is_whole or changes):
+            return game, False
+        ready = condition.at_its_turn(game)
         if not isinstance(move, Undo):
-            return sitting.played_on(move.made_in(game), saved.computer_dice), False
+            after = move.made_in(ready) if is_whole else with_entries(game, changes)
+            return sitting.played_on(after, saved.computer_dice), False
         if (before := saved.undone) is None:
             raise InputError("There is nothing to undo.")
-        if not condition.names_step(before, game):
-            return sitting.played_on(condition.taken_back_from(game), saved.computer_dice), False
+        if not (is_whole and condition.names_step(before, game)):
+            after = undone_out_of_order(saved, condition, changes)
+            return sitting.played_on(after, saved.computer_dice), False
         with self._solves.only_if_quick():  # A mistake that needs a solve has not been shown.
             before = sitting.taken_back(game, before)
         return before, True

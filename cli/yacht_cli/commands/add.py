@@ -31,7 +31,7 @@ def add(
 ) -> None:
     """Save records, score sheets or a zip of games among your games.
 
-    A game that was played on replaces its earlier self, and adding a file again changes nothing.
+    A file that continues or corrects a saved game replaces it. Adding one again changes nothing.
     With --date, a saved game's id will do, to mend its date.
 
     \b
@@ -46,6 +46,8 @@ def add(
         raise InputError(added.skipped[0])
     for cause in added.skipped:
         reporter.warn(f"Skipping {cause}")
+    for notice in added.notices:
+        reporter.announce(notice)
     if as_json:
         say_json(added)
         return

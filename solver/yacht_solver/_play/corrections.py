@@ -1,5 +1,6 @@
 """Changing the earlier entries of a game."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from msgspec import structs
@@ -22,10 +23,14 @@ class Place(NamedTuple):
 
 
 class Amendment(NamedTuple):
-    """New starting cards by player, and what becomes of some turns. None drops a turn."""
+    """New starting cards by player, and what becomes of some turns. None drops a turn.
+
+    Where turns come back, `order` is the whole new order of play.
+    """
 
     starts: dict[str, Scorecard]
     turns: dict[Place, Turn | None]
+    order: tuple[Turn, ...] = ()
 
 
 class Pad(NamedTuple):
@@ -94,18 +99,22 @@ class Pad(NamedTuple):
                 turns[source] = structs.replace(turn, player=target.player, box=target.box)
             elif self.is_filled(source):
                 emptied[source] = None
-                filled[target] = self.starts[source.player].filled[source.box]
-        changes = emptied | filled
-        starts = {
-            player: _with_entries(start, own)
-            for player, start in self.starts.items()
-            if (
-                own := {
-                    place.box: held for place, held in changes.items() if place.player == player
-                }
-            )
+                filled[target] = self._start_of(source)
+        return Amendment(self._starts_with(emptied | filled), turns)
+
+    def restored(self, earlier: "Pad", places: list[Place]) -> Amendment:
+        """Each of these entries is as it was, with its dice and its place in the order of play."""
+        order = [turn for turn in self.turns if place_of(turn) not in places]
+        for number, turn in enumerate(earlier.turns):
+            if place_of(turn) in places:
+                order.insert(number, turn)
+        changes = {
+            place: held
+            for place in places
+            if (held := earlier._start_of(place)) != self._start_of(place)
         }
-        return Amendment(starts, turns)
+        turns = {place: earlier.turn_in(place) for place in places}
+        return Amendment(self._starts_with(changes), turns, tuple(order))
 
     def possible_spares(self, player: str) -> range:
         start, last = self.starts[player], self._last_turn(player)
@@ -128,6 +137,15 @@ class Pad(NamedTuple):
         if last := self._last_turn(player):
             return Amendment({}, {place_of(last): structs.replace(last, spare=spare)})
         return Amendment({player: self.starts[player].with_spare(spare)}, {})
+
+    def _start_of(self, place: Place) -> int | None:
+        return self.starts[place.player].filled.get(place.box)
+
+    def _starts_with(self, changes: dict[Place, int | None]) -> dict[str, Scorecard]:
+        by_player = defaultdict[str, dict[str, int | None]](dict)
+        for (player, box), held in changes.items():
+            by_player[player][box] = held
+        return {name: _with_entries(self.starts[name], own) for name, own in by_player.items()}
 
     def _last_turn(self, player: str) -> Turn | None:
         return next((turn for turn in reversed(self.turns) if turn.player == player), None)

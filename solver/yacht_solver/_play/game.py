@@ -20,7 +20,7 @@ from yacht_solver._play.goal import Goal
 from yacht_solver._play.position import Position, counts_as_whole
 from yacht_solver._play.scorecard import Scorecard, checked_card, most_spare_left, open_count
 from yacht_solver._play.seating import Seating, checked_names, next_seat, seat_of
-from yacht_solver._play.settings import Settings, checked_date
+from yacht_solver._play.settings import Settings, checked_date, is_to_come
 from yacht_solver._play.turn import Turn, TurnSoFar, with_hints_at
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
@@ -273,9 +273,17 @@ class Game(Frozen):
         """The same game, kept from now on by "scores", "last-dice" or "every-roll"."""
         return self._with(_settings=self._settings.with_keeping(keeping))
 
-    def with_date(self, date: object) -> Self:
-        """The same game, played on a day like "2026-12-24"; or with None, on no given day."""
+    def with_date(self, date: object, *, is_stored: bool = False) -> Self:
+        """The same game, played on a day like "2026-12-24"; or with None, on no given day.
+
+        A day that can only be a slip is refused, unless it `is_stored`: a record must always open.
+        """
         day = None if date is None else checked_date(date)
+        if day and not is_stored and (is_to_come(day) or day < "1900"):
+            raise InputError(
+                "No game can have been played on {date}. Check the year.",
+                date=day,
+            )
         return self._with(_settings=structs.replace(self._settings, date=day))
 
     def again(self, seed: int | None = None) -> Self:
@@ -294,7 +302,7 @@ class Game(Frozen):
         seen[other.rolls, other.keeps] = other.hinted
         game = self.with_hints(other.hints or "always").with_advice(other.hints, other.goal)
         game = game._with_hints_at(lambda turn, _: seen.get((turn.rolls, turn.keeps), ()))
-        return game.with_keeping(other.keeping).with_date(other.date)
+        return game.with_keeping(other.keeping).with_date(other.date, is_stored=True)
 
     def with_spares(self, spares: Iterable[int]) -> Self:
         """Say how many spare rolls each player holds, in seat order. A sheet doesn't show that."""
@@ -557,14 +565,26 @@ class Game(Frozen):
         """Open a box again, as if that turn had not been taken."""
         return self._amended(self._pad.erased(self._place(player, box)))
 
+    def with_entries_of(self, earlier: "Game", cells: Iterable[tuple[str, str]]) -> Self:
+        """Take back what was done to some cells since an earlier game. All else stays.
+
+        Each cell is a player and a box.
+        """
+        places = [self._place(player, box) for player, box in cells]
+        amendment = self._pad.restored(earlier._with_names(self.players)._pad, places)
+        return self._amended(amendment, may_cost_bonuses=True)
+
+    def with_turn_under_way_in(self, earlier: "Game") -> Self:
+        """Put an earlier game's dice back on the table. No others may have been entered."""
+        if self.keeps or self.announced or (self.rolls and self.seed is None):
+            raise InputError(
+                "{player} has rolled. Finish that turn, or undo it.", player=quoted(self.player)
+            )
+        return self._going_on_with(earlier._with_names(self.players))
+
     def rename(self, player: str, new_name: str) -> Self:
-        names = {name: name for name in self.players} | {self.find_player(player): new_name}
-        computers = {names[name]: goal for name, goal in self.computers.items()}
-        return self._with(
-            players=checked_names(names.values()),
-            turns=tuple(structs.replace(turn, player=names[turn.player]) for turn in self.turns),
-            _settings=structs.replace(self._settings, computers=computers),
-        )
+        old_name = self.find_player(player)
+        return self._with_names(new_name if name == old_name else name for name in self.players)
 
     def roll_off(self, roll: Callable[[str, Dice], DiceLike] = lambda _, dice: dice) -> Self:
         """Let the highest roll start; ties roll again.
@@ -606,6 +626,15 @@ class Game(Frozen):
 
     def _place(self, player: str, box: str) -> Place:
         return Place(self.find_player(player), self.rules.cell(box).name)
+
+    def _with_names(self, new_names: Iterable[str]) -> Self:
+        names = dict(zip(self.players, new_names, strict=True))
+        computers = {names[name]: goal for name, goal in self.computers.items()}
+        return self._with(
+            players=checked_names(names.values()),
+            turns=tuple(structs.replace(turn, player=names[turn.player]) for turn in self.turns),
+            _settings=structs.replace(self._settings, computers=computers),
+        )
 
     def _taken_by(self, seat: int) -> Self:
         return self._with(_out_of_turn=None if seat == self._next_seat else seat)
@@ -684,7 +713,7 @@ class Game(Frozen):
 
     def _amended(self, amendment: Amendment, may_cost_bonuses: bool = False) -> Self:
         game = self._replayed(tuple((self._pad.starts | amendment.starts).values()), ())
-        for old in self.turns:
+        for old in amendment.order or self.turns:
             if place_of(old) in amendment.turns:
                 new = amendment.turns[place_of(old)]
                 game = game._with_amended(new) if new else game

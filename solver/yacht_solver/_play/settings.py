@@ -1,6 +1,7 @@
 """How a game is played and kept, apart from its rules and its moves."""
 
 import re
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -63,6 +64,11 @@ def checked_date(given: object) -> str:
         "{date} is not a date. Write the year, the month and the day, like 2026-12-24.",
         date=quoted(text),
     )
+
+
+def is_to_come(day: str) -> bool:
+    """Tomorrow is not, since a phone may be in another time zone."""
+    return day > time.strftime("%Y-%m-%d", time.localtime(time.time() + 24 * 3600))
 
 
 def _text_of(given: Goal | str) -> str:

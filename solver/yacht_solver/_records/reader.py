@@ -180,7 +180,7 @@ class _Header:
                 game = kind(rules, self._players, **settings)
         number, date = self._values.get(DATE, (0, None))
         with located(_line(number)):
-            return game.with_date(date)
+            return game.with_date(date, is_stored=True)
 
 
 # A folder of games has the same rules again and again.

@@ -153,14 +153,16 @@ def _members(data: bytes) -> list[tuple[str, float, bytes]]:
     """Each file's name, time and content."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check(archive)
+            _check(archive, data)
+            # Reading checks each name and content, so a damaged name can't pass for a folder's.
+            contents = [(member, archive.read(member)) for member in archive.infolist()]
             return [
                 (
                     PurePosixPath(member.filename.replace("\\", "/")).name,
                     time.mktime((*member.date_time, 0, 0, -1)),
-                    archive.read(member),
+                    content,
                 )
-                for member in archive.infolist()
+                for member, content in contents
                 if not member.filename.endswith(("/", "\\"))
             ]
     except InputError:
@@ -172,7 +174,12 @@ def _members(data: bytes) -> list[tuple[str, float, bytes]]:
         ) from None
 
 
-def _check(archive: zipfile.ZipFile) -> None:
+def _check(archive: zipfile.ZipFile, data: bytes) -> None:
+    # One wrong length hides the rest of the list of files, and `zipfile` doesn't count them.
+    end = data.rindex(b"PK\5\6")
+    stated = int.from_bytes(data[end + 10 : end + 12], "little")
+    if stated not in (len(archive.infolist()) % 2**16, 2**16 - 1):
+        raise zipfile.BadZipFile
     label = re.fullmatch(_LABEL + rb"(\d{1,9})", archive.comment)
     if label and int(label[1]) > FORMAT:
         raise InputError("This zip of games is of a later version. Upgrade yacht-solver.")

@@ -38,6 +38,10 @@ def deleted_folder() -> Path:
     return data_folder() / "deleted"
 
 
+def path_for(game_id: str) -> Path:
+    return games_folder() / f"{game_id}.txt"
+
+
 def is_free(game_id: str) -> bool:
     """An id is never used again, so that a deleted game can come back."""
     folders = games_folder(), deleted_folder()

@@ -13,6 +13,7 @@ from msgspec import Struct, structs
 
 from yacht_solver._errors import InputError
 from yacht_solver._play.seating import plain_name
+from yacht_solver._play.settings import is_to_come
 from yacht_solver._saving.data_folder import game_id_of, games_folder
 from yacht_solver._saving.listing import GameEntry, entry_of, read_saved
 from yacht_solver._saving.saved import SavedGame
@@ -59,12 +60,22 @@ class Evening(Struct, frozen=True):
 
     @staticmethod
     def next_after(saved: SavedGame) -> str | None:
-        """The id of a later game of its evening that is under way, if there is one."""
-        own = entry_of(saved.path, saved.game)
+        """The id of a later game under way at its table: of its evening, or begun just now."""
+        own, now = entry_of(saved.path, saved.game), datetime.now()
         others = [each for each in _begun_near(own, timedelta(days=1)) if each.id != own.id]
         run = next(run for run in _runs([*others, own]) if own in run)
-        later = [each.id for each in run[run.index(own) + 1 :] if not each.finished]
-        return later[-1] if later else None
+        later = run[run.index(own) + 1 :]
+        # This game may be days old, though it was finished a moment ago.
+        as_if_new = structs.replace(own, id=f"{now:{_STAMP}}~", date=now.date().isoformat())
+        later += [
+            each
+            for each in _begun_near(as_if_new)
+            if _table_of(each) == _table_of(own)
+            and (_begun(each) or datetime.min) > now - _LONGEST_BREAK
+            and place_in_time(each)[1:] > place_in_time(own)[1:]
+        ]
+        under_way = [each for each in later if not each.finished]
+        return max(under_way, key=place_in_time).id if under_way else None
 
 
 def evenings_in(entries: Iterable[GameEntry], spellings: Mapping[str, str]) -> list[Evening]:
@@ -75,14 +86,19 @@ def evenings_in(entries: Iterable[GameEntry], spellings: Mapping[str, str]) -> l
 
 
 def latest_evening(entries: Iterable[GameEntry]) -> list[GameEntry]:
-    """Its games, finished or not."""
-    runs = [run for run in _runs(entries) if any(each.finished for each in run)]
+    """Its games, finished or not. A date that is still to come is a slip, and doesn't count."""
+    played = [each for each in entries if not is_to_come(each.date)]
+    runs = [run for run in _runs(played) if any(each.finished for each in run)]
     return max(runs, key=lambda run: place_in_time(run[-1]), default=[])
 
 
 def place_in_time(entry: GameEntry) -> tuple[str, str, int, str]:
     """Of games begun in one second, the tenth comes after the ninth."""
     return entry.date, entry.id[:17], len(entry.id), entry.id
+
+
+def _table_of(entry: GameEntry) -> tuple[str, frozenset[str]]:
+    return entry.fingerprint, frozenset(map(plain_name, entry.scores))
 
 
 def _begun(entry: GameEntry) -> datetime | None:
@@ -97,7 +113,7 @@ def _runs(entries: Iterable[GameEntry]) -> list[list[GameEntry]]:
     """A game of which only the day is known joins the last evening that began on that day."""
     by_table = defaultdict(list)
     for entry in sorted(entries, key=place_in_time):
-        by_table[entry.fingerprint, frozenset(map(plain_name, entry.scores))].append(entry)
+        by_table[_table_of(entry)].append(entry)
     found = []
     for games in by_table.values():
         runs, last = list[list[GameEntry]](), datetime.min

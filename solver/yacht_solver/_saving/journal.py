@@ -4,13 +4,13 @@ Each game's is in `undo/` of the data folder, as JSON with a `format`.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from yacht_solver._errors import InputError
 from yacht_solver._play.game import Game
@@ -34,6 +34,7 @@ class _Step(Struct, frozen=True):
 class _Page(Struct, frozen=True):
     steps: tuple[_Step, ...] = ()
     taps: tuple[str, ...] = ()
+    authors: dict[str, tuple[str, ...]] = {}  # By cell, the taps that wrote what it holds.
 
 
 class _Stored(Struct):
@@ -83,10 +84,11 @@ class Journal:
         stored = _Stored(FORMAT, self.seed, _Page(self.page.steps))
         return msgspec.json.encode(stored) if self.page.steps else b""
 
-    def take_steps(self, steps: bytes) -> None:
+    def take_steps(self, steps: bytes, earlier_version: str) -> None:
+        """Write them before their record, or raise OSError, since only they tell earlier selves."""
         if given := _decoded(steps, "").page.steps:
-            self.page = _Page(given, self.page.taps)
-            self.write("")
+            self.page = structs.replace(self.page, steps=given)
+            self._write(self._encoded(earlier_version))
 
     @staticmethod
     def path_for(record: Path) -> Path:
@@ -111,33 +113,42 @@ class Journal:
                     game = game.undo_move()
                 yield game
 
-    def note(self, before: Game, after: Game, is_undo: bool, tap: str) -> None:
-        taps = (*self.page.taps, tap)[-_TAPS_KEPT:] if tap else self.page.taps
+    def note_tap(self, tap: str, authors: Mapping[str, tuple[str, ...]]) -> None:
+        taps = (*self.page.taps, tap)[-_TAPS_KEPT:]
+        self.page = _Page(self.page.steps, taps, {**self.page.authors, **authors})
+
+    def note(self, before: Game, after: Game, is_undo: bool) -> None:
         steps, origin = self.page.steps, None if is_undo else before
         if origin and origin.needs_nobody:
             origin = self.before(origin)  # What computers do belongs to the step before it.
         if origin is not before:
             steps = steps[: _place_of(before, steps)]
-        self.page = _Page(steps, taps)
+        self.page = structs.replace(self.page, steps=steps)
         if origin and (_play_of(origin) != _play_of(after) or origin.cards != after.cards):
             undone = self.before(after)
             if undone is None or _play_of(undone) != _play_of(origin):
                 step = _Step(origin.to_record(), _play_of(after))
-                self.page = _Page((*steps, step)[-_STEPS_KEPT:], taps)
+                self.page = structs.replace(self.page, steps=(*steps, step)[-_STEPS_KEPT:])
 
     def write(self, earlier_version: str) -> None:
-        stored = _Stored(FORMAT, self.seed, self.page, self._saved_page, earlier_version)
-        _unwritten[self._path] = text = msgspec.json.encode(stored)
+        _unwritten[self._path] = text = self._encoded(earlier_version)
         with suppress(OSError):  # The game itself may still be saved.
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_write(self._path) as file:
-                file.write(text)
-            _unwritten.pop(self._path, None)
+            self._write(text)
         self._saved_page = self.page
 
     def move_to(self, record: Path) -> None:
         self._path = self.path_for(record)
         self.write("")
+
+    def _encoded(self, earlier_version: str) -> bytes:
+        stored = _Stored(FORMAT, self.seed, self.page, self._saved_page, earlier_version)
+        return msgspec.json.encode(stored)
+
+    def _write(self, text: bytes) -> None:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(self._path) as file:
+            file.write(text)
+        _unwritten.pop(self._path, None)
 
 
 def _place_of(game: Game, steps: tuple[_Step, ...]) -> int | None:

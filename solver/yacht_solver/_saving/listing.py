@@ -4,13 +4,14 @@ import re
 import time
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from yacht_solver._language import said
 from yacht_solver._play.game import Game
 from yacht_solver._play.seating import plain_name
 from yacht_solver._reporter import Reporter
 from yacht_solver._saving.data_folder import GameIndex
+from yacht_solver._saving.likeness import Cards, cards_in
 
 _READ_AT_ONCE = 40
 
@@ -35,12 +36,12 @@ class GameEntry(Struct, frozen=True):
     @staticmethod
     def all(reporter: Reporter | None = None) -> list["GameEntry"]:
         """Last changed first. With a reporter, files that can't be read are named to it."""
-        return [each.entry for each in listings(reporter or _Silent())[0].values()]
+        return [each.entry for each in listings(reporter or Silent())[0].values()]
 
     @staticmethod
     def at_once() -> tuple[list["GameEntry"], int]:
         """As `all`, but only a few more files are read each time. It says how many are left."""
-        found, unread = listings(_Silent(), at_once=True)
+        found, unread = listings(Silent(), at_once=True)
         return [each.entry for each in found.values()], unread
 
     @staticmethod
@@ -67,15 +68,21 @@ class Listing(Struct, frozen=True, array_like=True):
     entry: GameEntry
     title: str
     has_dice: bool
+    packed_cards: bytes  # Few readers need them, so they are unpacked only on demand.
 
     @staticmethod
     def of(path: Path, game: Game) -> "Listing":
         has_dice = any(turn.rolls for turn in game.turns)
-        return Listing(entry_of(path, game), game.rules.title, has_dice)
+        cards = msgpack.encode(cards_in(game))
+        return Listing(entry_of(path, game), game.rules.title, has_dice, cards)
+
+    @property
+    def cards(self) -> Cards:
+        return msgpack.decode(self.packed_cards, type=Cards)
 
 
 def listing_index() -> GameIndex[Listing]:
-    return GameIndex("saved-games-2", Listing)
+    return GameIndex("saved-games-3", Listing)
 
 
 def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, Listing], int]:
@@ -84,7 +91,7 @@ def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, List
     unread, wanted = index.unknown, _READ_AT_ONCE if at_once else len(index.unknown)
     while wanted and unread:  # Files that can't be read must not take every turn.
         some, unread = unread[:wanted], unread[wanted:]
-        worker = _Silent() if at_once else reporter
+        worker = Silent() if at_once else reporter
         faults = index.work_out(lambda path: Listing.of(path, read_saved(path)), some, worker)
         for fault in faults:
             reporter.warn(said("Skipping {fault}", fault=fault))
@@ -92,13 +99,13 @@ def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, List
     return index.facts, len(unread)
 
 
-class _Silent(Reporter):
+class Silent(Reporter):
     def warn(self, message: str) -> None:
         pass
 
 
 def read_saved(path: Path) -> Game:
-    return Game.read(path, reporter=_Silent())
+    return Game.read(path, reporter=Silent())
 
 
 def entry_of(path: Path, game: Game) -> GameEntry:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -222,16 +222,28 @@ class SavedGame:
         """As `save`; but if something else has changed the file meanwhile, only return False."""
         return self._save_unless_changed(game, None)
 
-    def step(self, game: Game, *, is_undo: bool = False, tap: str = "") -> bool:
+    def step(
+        self,
+        game: Game,
+        *,
+        is_undo: bool = False,
+        tap: str = "",
+        authors: Mapping[str, tuple[str, ...]] | None = None,
+    ) -> bool:
         """As `save_unless_changed`, for one step of a person's, or for what computers then do.
 
         `undone` is then the game as it is now, unless this step `is_undo`. A `tap` is any name for
-        the step, by which `has_taken` can tell a second request for it.
+        the step, by which `has_taken` can tell a second request for it. It may bring new `authors`.
         """
         before = self.game
-        return self._save_unless_changed(
-            game, lambda: self._journal.note(before, game, is_undo, tap)
-        )
+
+        def note() -> None:
+            if game is not before:
+                self._journal.note(before, game, is_undo)
+            if tap:
+                self._journal.note_tap(tap, authors or {})
+
+        return self._save_unless_changed(game, note)
 
     def has_taken(self, tap: str) -> bool:
         """Whether one of the last thousand steps had this name."""
@@ -241,6 +253,11 @@ class SavedGame:
     def taps(self) -> tuple[str, ...]:
         """The names of the last steps, the latest last."""
         return self._journal.page.taps
+
+    @property
+    def authors(self) -> Mapping[str, tuple[str, ...]]:
+        """By cell, the taps that wrote what it holds. They tell two phones' equal scores apart."""
+        return self._journal.page.authors
 
     def refresh(self) -> bool:
         """Take in what something else has made of the file. Returns whether it had changed."""
@@ -328,7 +345,8 @@ class SavedGame:
             if not self._holds(self._stored):
                 return False
             if with_journal:
-                self._journal.write(self.version)
+                # A record that stays the same must not look like a save that was cut short.
+                self._journal.write("" if text.encode() == self._stored else self.version)
             with atomic_write(self.path, durable=True) as file:
                 file.write(text.encode())
         self._written, self._stored = record.encode(), text.encode()

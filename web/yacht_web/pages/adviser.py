@@ -22,6 +22,7 @@ from yacht_web import moves
 from yacht_web.conditions import Condition
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
+from yacht_web.pages.history import history_after
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
 from yacht_web.pages.rival import Rival
 from yacht_web.pages.solo import TAKEN_UP, YOU, Solo, step_of
@@ -77,7 +78,10 @@ def save(site: Site, fields: Fields) -> Response:
     game = Spot.read(site, fields).played()[-1].game
     while game.rolls and not game.is_over:  # The turn under way may have stand-in rolls.
         game = game.undo()
-    saved = site.games.take_in(game.rename(YOU, fields.get("player", "").strip() or said("You")))
+    named = game.rename(YOU, fields.get("player", "").strip() or said("You"))
+    saved, added = site.games.take_in([named])
+    if added.notices:
+        return go_to(history_after(added))
     return go_to(game_address(saved.id, "/review" if game.is_over else ""))
 
 

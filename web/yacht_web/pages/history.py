@@ -5,7 +5,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from yacht_solver import Backup, GameEntry, History, PlayerHistory, phrases
+from yacht_solver import Added, Backup, GameEntry, History, PlayerHistory, phrases
 from yacht_web.pages.graph import chart_of
 from yacht_web.pages.rendering import address, page
 from yacht_web.routes import Fields, Routes
@@ -14,6 +14,8 @@ from yacht_web.site import Notes, Site, rules_text
 routes = Routes()
 
 _GAMES_AT_A_TIME = 20
+_OUTCOMES = ("added", "updated", "unchanged")
+_NAMED = 5  # Games that were skipped, or that have a notice.
 
 
 @routes.add("GET", "/history")
@@ -22,7 +24,7 @@ def history(site: Site, fields: Fields) -> Response:
     notes, is_reviewed, league = Notes(site.solves), "reviewed" in fields, _league_in(fields)
     found = History.load(solvers=site.solvers, reporter=notes, at_once=not is_reviewed, **league)
     shown = fields.number("games") or _GAMES_AT_A_TIME
-    outcomes = [fields.number(name) or 0 for name in ("added", "updated", "unchanged")]
+    outcomes = [fields.number(name) or 0 for name in _OUTCOMES]
 
     def rules_of(player: PlayerHistory) -> str:
         """House rules are known only from a game that was played under them."""
@@ -40,12 +42,26 @@ def history(site: Site, fields: Fields) -> Response:
         games=found.games[:shown],
         more=shown + _GAMES_AT_A_TIME if shown < len(found.games) else None,
         notes=notes.lines,
+        notices=fields.getlist("notice"),
         rules_of=rules_of,
         deleted=fields.get("deleted"),
         reviewed=address("/history", reviewed=1, **league) if awaits_reviews else None,
         restored=phrases.added_text(*outcomes) if "added" in fields else None,
         skipped=fields.getlist("skipped"),
     )
+
+
+def history_after(added: Added) -> str:
+    """The address of History, saying what became of the games of a file."""
+
+    def first_few(lines: list[str]) -> list[str]:
+        more = len(lines) - _NAMED
+        rest = phrases.plural("{count:,} more game, too.", "{count:,} more games, too.", more)
+        return [*lines[:_NAMED], rest] if more > 0 else lines
+
+    counts = {name: len(getattr(added, name)) for name in _OUTCOMES}
+    skipped, notices = first_few(added.skipped), first_few(added.notices)
+    return address("/history", **counts, skipped=skipped, notice=notices)
 
 
 @routes.add("GET", "/history/records")

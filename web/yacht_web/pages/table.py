@@ -10,7 +10,9 @@ from yacht_solver import Advice, Evening, Game, GameEntry, Goal, InputError, Sav
 from yacht_solver.phrases import said
 from yacht_web import moves
 from yacht_web.api_types import undo_text
-from yacht_web.conditions import Condition
+from yacht_web.conditions import Condition, authors_of
+from yacht_web.errors import StatusError
+from yacht_web.late_taps import dice_in_words
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.new_game import goal_in
@@ -35,9 +37,15 @@ def table(site: Site, game_id: str) -> Response:
 def move(site: Site, game_id: str, fields: Fields) -> Response:
     """A `tap` can safely be sent again, so its answer is the page itself."""
     before, tap = site.games.open(game_id), fields.get("tap", "")[:64]
-    with labelled(before.game.rules):
-        made = _move_in(fields, before.game)
-        saved = site.games.move(game_id, made, tap, Condition.read(fields))
+    condition = Condition.read(fields)
+    try:
+        with labelled(before.game.rules):
+            made = _move_in(fields, before.game)
+            saved = site.games.move(game_id, made, tap, condition)
+    except (InputError, StatusError) as error:
+        if not (dice := dice_in_words(condition, before.game)):
+            raise
+        raise StatusError(getattr(error, "status", 400), f"{error} {dice}") from None
     if not tap:
         return go_to(game_address(saved.id))
     is_undone = isinstance(made, moves.Undo) and saved.game != before.game
@@ -46,6 +54,9 @@ def move(site: Site, game_id: str, fields: Fields) -> Response:
         was_last = before.undone is not None and before.undone.turns == saved.game.turns
         taken_back = undo_text(before) if was_last else phrases.step_text(saved.game, before.game)
     side_effects = "" if is_undone else phrases.side_effects(before.game, saved.game)
+    authors = authors_of(saved)
+    if any(authors.get(cell, (tap,)) != (tap,) for cell in condition.then):
+        taken_back, side_effects = None, said("Another phone wrote that score too, and it stays.")
     return site.solves.run(lambda: _table(site, saved, taken_back, side_effects))
 
 
@@ -87,7 +98,7 @@ def _table(
         "table",
         game_id=saved.id,
         version=saved.version,
-        views=views_of(game, steps),
+        views=views_of(game, steps, authors_of(saved)),
         taken=saved.taps[-_TAPS_NAMED:],
         game=game,
         rules=game.rules,

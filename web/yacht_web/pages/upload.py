@@ -6,10 +6,11 @@ import secrets
 from starlette.responses import Response
 
 from yacht_solver import Backup, Game, GameFile, Goal, InputError, Intake, Rules, Sheet
-from yacht_solver.phrases import plural, said, shown
+from yacht_solver.phrases import said, shown
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView
-from yacht_web.pages.rendering import address, game_address, go_to, labelled, page
+from yacht_web.pages.history import history_after
+from yacht_web.pages.rendering import game_address, go_to, labelled, page
 from yacht_web.pages.spot import Spot
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes, number_in
 from yacht_web.site import Notes, Site
@@ -18,7 +19,6 @@ routes = Routes()
 
 
 _GAMES_AT_A_TIME = 100
-_SKIPPED_NAMED = 5
 
 
 @routes.add("POST", "/upload", saves=True, max_body=Backup.max_bytes)
@@ -40,11 +40,7 @@ def restore_more(site: Site, name: str) -> Response:
         task, then = said("Restoring the games"), f"/upload/more/{name}"
         return page("waiting", status=202, task=task, progress=intake.progress, goes_on_at=then)
     site.intakes.pop(name, None)
-    skipped = added.skipped[:_SKIPPED_NAMED]
-    if more := len(added.skipped) - len(skipped):
-        skipped.append(plural("{count:,} more game, too.", "{count:,} more games, too.", more))
-    counts = {name: len(getattr(added, name)) for name in ("added", "updated", "unchanged")}
-    return go_to(address("/history", **counts, skipped=skipped))
+    return go_to(history_after(added))
 
 
 @routes.add("POST", "/upload/labels", max_body=2 * MAX_UPLOAD)
@@ -107,7 +103,7 @@ def save(site: Site, fields: Fields) -> Response:
     if spares := fields.getlist("spare"):
         game = game.with_spares(number_in(each) or 0 for each in spares)
     games = [*(Game.from_bytes(each.encode()) for each in fields.getlist("earlier")), game]
-    *earlier, game = (each.with_date(fields.get("date") or each.date) for each in games)
-    for each in earlier:
-        site.games.take_in(each)
-    return go_to(game_address(site.games.take_in(game, record, fields.get("name", "")).id))
+    if date := fields.get("date"):
+        games = [each.with_date(date) for each in games]
+    saved, added = site.games.take_in(games, record, fields.get("name", ""))
+    return go_to(history_after(added) if added.notices else game_address(saved.id))

@@ -43,6 +43,7 @@ class Back(Struct):
 class Views(Struct, rename="camel", kw_only=True):
     now: View
     back: list[Back] = []
+    authors: dict[str, tuple[str, ...]] = {}
     boxes: int  # With several columns, cells.
     weights: list[int]  # By column. The next three are boxes of any one.
     difference: list[int]  # Plus, minus, and perhaps times.
@@ -56,10 +57,15 @@ class Views(Struct, rename="camel", kw_only=True):
     is_virtual: bool = False
 
 
-def views_of(game: Game, steps: Iterable[tuple[str, Game | None]]) -> str:
+def views_of(
+    game: Game,
+    steps: Iterable[tuple[str, Game | None]],
+    authors: dict[str, tuple[str, ...]] | None = None,
+) -> str:
     """`steps` go back from the latest, each with the game before it."""
     later = entries_of(game)
     views = _views(game.rules, View.of(game, later))
+    views.authors = authors or {}
     views.robots = [game.players.index(name) for name in game.computers]
     views.takes_last_dice, views.is_virtual = game.keeping == "last-dice", game.seed is not None
     for words, before in islice(steps, UNDO_DEPTH):

@@ -26,6 +26,7 @@ export const UNKNOWN = "…";
  * @typedef {object} Drawn
  * @property {View} now
  * @property {Step[]} back
+ * @property {Record<string, string[]>} authors By filled cell, the taps that wrote it.
  * @property {number} boxes With several columns, cells.
  * @property {number[]} weights By column.
  * @property {number[]} difference
@@ -105,7 +106,9 @@ const STEPS = {
   rolled(view, fields) {
     const [dice, isFinal] = [[...view.kept, ...facesIn(fields.get("rolled"))].sort(), fields.get("final") === "true"];
     const finalSpare = Number(fields.get("spare"));
-    return { ...view, dice, isFinal, finalSpare, step: view.step + 1, rollsLeft: isFinal ? 0 : view.rollsLeft - 1 };
+    // Another phone's correction may have changed who is next, but the dice stay their roller's.
+    const { seat, rollsLeft } = view.step || !fields.has("turn") ? view : newTurn(view, parseInt(fields.get("turn") ?? ""));
+    return { ...view, seat, dice, isFinal, finalSpare, step: view.step + 1, rollsLeft: isFinal ? 0 : rollsLeft - 1 };
   },
   keep: (view, fields) => ({ ...view, kept: facesIn(fields.get("keep")), dice: [], step: view.step + 1 }),
   announce: (view, fields) => ({ ...view, announced: Number(fields.get("cell")) }),
@@ -184,6 +187,12 @@ const withSpare = (view, seat, spare) =>
 export function turnOf(view) {
   const dice = view.dice.length ? view.dice : view.kept;
   return [view.seat, filledBy(view, view.seat), view.step, dice.join(""), ...(typeof view.announced === "number" ? [view.announced] : [])].join(".");
+}
+
+/** Whether a turn is still under way. Boxes of its card may have been cleared since. @param {string} turn @param {View} view */
+export function isStillAt(turn, view) {
+  const [[seat, filled, ...dice], [seatNow, filledNow, ...diceNow]] = [turn, turnOf(view)].map((each) => each.split("."));
+  return seat === seatNow && Number(filledNow) <= Number(filled) && String(dice) === String(diceNow);
 }
 
 /** Such as "40+100". @param {string | undefined} entry */

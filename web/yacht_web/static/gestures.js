@@ -7,7 +7,7 @@ import {
 import { newId } from "./device.js";
 import { changeEntered, entered, THIS_TAB } from "./entered.js";
 import {
-  countsSpare, drawn, facesIn, filledBy, foresee, isTable, mostSpare, spareOf, turnOf, UNKNOWN, unpriced,
+  countsSpare, drawn, facesIn, filledBy, foresee, isStillAt, isTable, mostSpare, spareOf, turnOf, UNKNOWN, unpriced,
 } from "./foresight.js";
 import { speak, toast } from "./notices.js";
 import { noteLoss } from "./outbox.js";
@@ -63,7 +63,7 @@ onShown((isFirst) => {
 function takeOver() {
   const { view, isKnown } = foresee();
   entered.tab = THIS_TAB;
-  if (!isKnown || !isTable() || !entered.turn || entered.turn === turnOf(view)) return;
+  if (!isKnown || !isTable() || !entered.turn || isStillAt(entered.turn, view)) return;
   const why = said("The dice or the turn had changed meanwhile.");
   if (entered.rolled.length) noteLoss({ id: newId(), words: said("the dice {dice}", { dice: entered.rolled.join(" ") }), why });
   if (entered.later.length) noteLoss({ id: newId(), words: said("the taps that waited for advice"), why });
@@ -226,8 +226,8 @@ function score(offer, { view, isAsDrawn }) {
   const mayBeServed = view.isFinal && (isAsDrawn ? button.dataset.served : servedRolls);
   const paid = (isAsDrawn && !mayBeServed && button.textContent) || UNKNOWN;
   const cell = offer.replace(/^\d+/, String(view.seat));
-  const tap = tapOf({ box: button.dataset.box ?? "" }, said("the dice in {box}", { box: nameOf(offer) }), { turn: view });
-  tap.cells = { [cell]: `${paid}/${view.dice.join("")}` };
+  const cells = { [cell]: `${paid}/${view.dice.join("")}` };
+  const tap = tapOf({ box: button.dataset.box ?? "" }, said("the dice in {box}", { box: nameOf(offer) }), { cells, turn: view });
   entered.held = null;
   entered.picker = null;
   if (!mayBeServed) return send(tap);

@@ -3,8 +3,8 @@
 import { playerAt } from "./board.js";
 import { newId } from "./device.js";
 import { followDraft, showsSnapshot } from "./draft.js";
-import { cellsThatDiffer, drawn, isTable, turnOf } from "./foresight.js";
-import { post } from "./outbox.js";
+import { drawn, isTable, turnOf } from "./foresight.js";
+import { post, waiting } from "./outbox.js";
 import { root } from "./page.js";
 import { sendAll } from "./sender.js";
 import { said } from "./words.js";
@@ -20,20 +20,37 @@ import { said } from "./words.js";
  */
 export function tapOf(given, words, { cells = {}, seen = {}, turn } = {}) {
   const fields = new URLSearchParams(given);
+  const { game = "", draft } = root()?.dataset ?? {};
+  const earlier = waiting(game).reverse();
   for (const [cell, entry] of Object.entries(cells)) {
     fields.append("was", `${cell}:${seen[cell] ?? ""}`);
     fields.append("then", `${cell}:${entry}`);
+    if (isTable()) fields.append("by", `${cell}:${authorsOf(cell, earlier).join(" ")}`);
   }
   if (turn && isTable()) fields.set("turn", turnOf(turn));
-  const { game = "", draft } = root()?.dataset ?? {};
+  if (fields.has("rolled") && !turn?.step) {
+    const ended = earlier.filter((tap) => Object.keys(tap.cells).length).map((tap) => new URLSearchParams(tap.query).get("turn")).find(Boolean);
+    if (ended) fields.set("ended", ended);
+  }
   return { id: newId(), game, query: String(fields), words, cells, isOfDraft: draft !== undefined };
+}
+
+/**
+ * The taps whose entry the player sees in a cell. While one of this phone's waits there, it hides any other phone's.
+ * @param {string} cell @param {Tap[]} earlier Those that wait, the latest first.
+ */
+function authorsOf(cell, earlier) {
+  const last = earlier.find((tap) => cell in tap.cells);
+  if (!last) return drawn().authors[cell] ?? [];
+  const known = new URLSearchParams(last.query).getAll("by").find((each) => each.startsWith(`${cell}:`));
+  return [known?.slice(cell.length + 1), last.id].filter(Boolean);
 }
 
 /** @param {import("./foresight.js").Step} step @param {View} view @returns {Tap} */
 export function undoOf({ words, view: before, tap: undoes }, view) {
   const undoing = said("taking back {step}", { step: words });
   if (!before || !isTable()) return { ...tapOf({ action: "undo" }, undoing), undoes };
-  const changed = cellsThatDiffer(before, view);
+  const changed = Object.keys({ ...before.entries, ...view.entries }).filter((cell) => (before.entries[cell] ?? "") !== (view.entries[cell] ?? ""));
   const boxes = changed.filter((cell) => !cell.endsWith("spare"));
   const cells = Object.fromEntries((boxes.length ? boxes : changed).map((cell) => [cell, before.entries[cell] ?? ""]));
   if (changed.length) return { ...tapOf({ action: "undo" }, undoing, { cells, seen: view.entries }), undoes };
