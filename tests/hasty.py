@@ -13,7 +13,8 @@ BOXES = [box.name for box in SUMS.boxes]
 
 # Each of these looks and taps in one go, so that the test knows just what the player saw.
 _PICK = """score => {
-    const seen = document.querySelector("#choices .chosen")?.dataset.value ?? "";
+    const isUnknown = document.querySelector(".picked").textContent === "…";
+    const seen = isUnknown ? null : document.querySelector("#choices .chosen")?.dataset.value ?? "";
     document.querySelector(`#choices [data-value='${score}']`).click();
     return seen;
 }"""
@@ -23,16 +24,26 @@ _UNDO = """([cell, score]) => {
     if (isOwn) document.querySelector("#undo").click();
     return isOwn && what;
 }"""
+_ROLL = """([dice, box]) => {
+    const heads = [...document.querySelectorAll("[data-player]")];
+    const seat = heads.findIndex(each => each.matches(".now"));
+    const cell = document.querySelector(`.cell[data-seat='${seat}'][data-box=${box}]`);
+    if (!cell?.matches(".open") || document.querySelector("#hand .die:not(.blank)")) return -1;
+    for (const face of dice) document.querySelector(`#pad-${face}`).click();
+    cell.click();
+    return seat;
+}"""
 
 
 class Entry(NamedTuple):
+    seat: int
     box: str
     seen: str
     score: str
     words: str
 
 
-class Hasty:
+class Wanderer:
     """One phone, whose player wanders between screens and tabs."""
 
     def __init__(self, page, random, other_screen):
@@ -76,37 +87,57 @@ class Hasty:
         return page
 
 
-class InTheAdviser(Hasty):
+class Hasty(Wanderer):
     """No score is written twice in a cell, so each entry can be told from the rest."""
 
-    def __init__(self, *given):
-        super().__init__(*given)
-        self.entries = []
+    def __init__(self, page, random, entries, players, other_screen):
+        super().__init__(page, random, other_screen)
+        self.entries, self.players, self.own = entries, players, []
 
     def enter(self):
         self.page.locator("#card").wait_for()
-        box = self.random.choice(BOXES[:-1])
+        seat, box = self.random.randrange(len(self.players) or 1), self.random.choice(BOXES[:-1])
         used = {each.score for each in self.entries if each.box == box}
-        score = self.random.choice([n for n in map(str, range(10, 25)) if n not in used])
-        cell = f".cell[data-seat='0'][data-box={box}]"
+        score = self.random.choice([n for n in range(10, 25) if str(n) not in used])
+        if self.players and self.random.random() < 0.3:
+            dice = [score // 4 + (place < score % 4) for place in range(4)]
+            if any(each.box == box and "dice" in each.words for each in self.entries):
+                return  # The list of what was not entered would have the same words for both.
+            if (roller := self.page.evaluate(_ROLL, [dice, box])) >= 0:
+                words = f"the dice in {self._name(roller, box)}"
+                self.own.append(Entry(roller, box, "", str(score), words))
+                self.entries.append(self.own[-1])
+            return
+        cell = f".cell[data-seat='{seat}'][data-box={box}]"
         if self.page.locator(".die:not(.blank)").count():
-            return  # The snapshot's dice are there, and would go in the box.
+            return  # Another phone's dice are there, and would go in the box.
         self.page.locator(cell).dispatch_event("click")
         expect(self.page.locator("#picker")).to_be_visible()
         seen = self.page.evaluate(_PICK, score)
-        self.entries.append(Entry(box, seen, score, f"{score} in {box.upper()}"))
-        if self.random.random() < 0.25 and (what := self.page.evaluate(_UNDO, [cell, score])):
-            self.entries.append(Entry(box, score, seen, f"taking back {what}"))
+        if seen is None:  # This phone's dice are in it, and what they pay is not known yet.
+            seen = [each.score for each in self.own if each[:2] == (seat, box)][-1]
+        self.entries.append(
+            Entry(seat, box, seen, str(score), f"{score} in {self._name(seat, box)}")
+        )
+        if self.random.random() < 0.25 and (what := self.page.evaluate(_UNDO, [cell, str(score)])):
+            self.entries.append(Entry(seat, box, str(score), seen, f"taking back {what}"))
 
-    def assert_nothing_is_lost(self, card):
-        """The entries must lead, one by one, from empty cells to this card."""
-        comings_and_goings = Counter()
-        for each in self.entries:
-            comings_and_goings[each.box, each.seen] -= 1
-            comings_and_goings[each.box, each.score] += 1
+    def _name(self, seat, box):
+        return f"{self.players[seat]}'s {box.upper()}" if self.players else box.upper()
+
+
+def assert_nothing_is_lost(entries, cards, lists):
+    """The entries that are on no list must lead, one by one, from empty cells to these cards."""
+    listed = " ".join(lists)
+    made = [each for each in entries if f"Not entered: {each.words}." not in listed]
+    comings_and_goings = Counter()
+    for each in made:
+        comings_and_goings[each.seat, each.box, each.seen] -= 1
+        comings_and_goings[each.seat, each.box, each.score] += 1
+    for seat, card in enumerate(cards):
         for box, points in card.items():
-            comings_and_goings[box, ""] += 1
-            comings_and_goings[box, points] -= 1
-        unexplained = {key: count for key, count in comings_and_goings.items() if count}
-        assert not unexplained, self.entries
-        assert len(self.entries) > 8
+            comings_and_goings[seat, box, ""] += 1
+            comings_and_goings[seat, box, str(points)] -= 1
+    unexplained = {key: count for key, count in comings_and_goings.items() if count}
+    assert not unexplained, (unexplained, listed, entries)
+    assert len(made) > len(entries) / 2

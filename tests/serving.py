@@ -62,8 +62,13 @@ class Client:
 
 @contextmanager
 def served(lan=False, rules="yahtzee", **options):
+    with running(Server(rules and Rules.load(rules), 0, lan, Reporter(), **options)) as client:
+        yield client
+
+
+@contextmanager
+def running(server):
     interval = sys.getswitchinterval()
-    server = Server(rules and Rules.load(rules), 0, lan, Reporter(), **options)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

@@ -47,7 +47,7 @@ def stored():
 def go_on(saved, random):
     game, choice = saved.game, random.random()
     if choice < 0.15:
-        with saved.path.open("a", encoding="utf-8") as file:
+        with saved.path.open("a", encoding="utf-8", newline="") as file:
             file.write(f"# Note {random.randrange(10**6)}, by Åsa\n")
     elif choice < 0.25:
         saved.step(game.rename(game.players[0], f"Ann {random.randrange(10**6)}"))

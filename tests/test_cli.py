@@ -1,7 +1,6 @@
 """What every command promises."""
 
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from games import YACHT, solver_for
+from systems import needs_posix
 from yacht_cli.main import _COMMANDS
 
 
@@ -113,13 +113,14 @@ def test_completion(words, wanted):
 
 
 def in_a_terminal(words, **env):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     subprocess.run([*YACHT, *words.split()], stdout=theirs, stderr=theirs, env=os.environ | env)
     shown = os.read(ours, 65536).decode()
     os.close(ours), os.close(theirs)
     return shown
 
 
+@needs_posix
 def test_colour_and_progress_only_in_a_terminal(empty_cache, yacht):
     first = in_a_terminal("advise 11666 --rules yacht-classic", COLUMNS="80")
     assert "Solving Classic Yacht" in first
@@ -129,6 +130,7 @@ def test_colour_and_progress_only_in_a_terminal(empty_cache, yacht):
     assert ("\x1b" in piped.out, piped.err) == (False, "")
 
 
+@needs_posix
 def test_a_long_solve_is_announced_and_ctrl_c_leaves_no_table(empty_cache):
     # A shell's background job ignores Ctrl-C, and would hand that on to the command.
     signal.signal(signal.SIGINT, signal.default_int_handler)

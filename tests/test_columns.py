@@ -133,7 +133,7 @@ def test_a_card_that_cant_be(filled, cause):
         ("columns.free.weight=2", "columns.free.weight"),
         ('columns.free.order=[["ones"]]', "columns.free.order leaves out twos"),
         ('columns.free.order=[["ones","ones"]]', "columns.free.order names ones twice"),
-        ('columns.free.order=[["one"]]', "columns.free.order names 'one'"),
+        ('columns.free.order=[["onse"]]', "columns.free.order names 'onse'"),
         ('columns."a@b".times=2', "columns.a@b"),
         ("columns.Free.times=2", "columns.Free reads the same"),
         ("spare_rolls.start=1", "spare_rolls"),

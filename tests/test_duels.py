@@ -9,6 +9,7 @@ import pytest
 
 from games import TINY, played, random_card, roll
 from naive import Naive, by_name, state_of
+from systems import needs_dask
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
 from yacht_solver._duel import endgames, whole
 from yacht_solver._goals.counsel import Counsel
@@ -113,13 +114,14 @@ def test_it_goes_on_where_it_stopped_and_mends_what_is_damaged(empty_cache, solv
 
 
 @pytest.mark.slow
+@needs_dask
 def test_a_cluster_that_loses_a_worker_makes_the_same_table(empty_cache):
     from distributed import LocalCluster
 
     class Killer(Reporter):
         def progress(self, task, fraction):
             if "two-player" in task and fraction > 0.4 and victims:
-                os.kill(victims.pop(), signal.SIGKILL)
+                os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
     Solver.load(SMALL).precompute_duel()
     local = strip_files()

@@ -82,6 +82,19 @@ def test_the_csv_has_a_line_for_each_game_and_player_and_names_stay_text(yacht, 
     assert client.send("/history/csv").text.splitlines()[1:] == text.splitlines()[1:]
 
 
+@pytest.mark.parametrize(
+    ("language", "separator"),
+    [("en", ","), *((code, ";") for code in ("de", "sv", "fr", "es", "hr"))],
+)
+def test_the_apps_csv_is_split_as_the_languages_spreadsheets_expect(client, language, separator):
+    names = ["a;=1+1", "b,=1+1"]
+    keep("2026-03-01-190000", **dict.fromkeys(names, 2))
+    text = client.send("/history/csv", accept_language=language).text
+    rows = csv.DictReader(io.StringIO(text), delimiter=separator)
+    assert [row["player"] for row in rows] == names
+    assert all(f'"{name}"' in text for name in names)
+
+
 def test_a_paper_game_gets_its_date_and_a_date_can_be_mended(yacht, tmp_path):
     sheet = DOCS / "sample-sheet.csv"
     [game] = yacht("add --json --date 2026-02-03", sheet).json["added"]

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from games import ROOT, YACHT
+from systems import needs_posix
 
 KERNEL = """
 import numpy as np, yacht_solver as y
@@ -43,6 +44,7 @@ def test_a_damaged_kernel_costs_only_a_compile(run):
     assert run() == "2.0 loaded\n"
 
 
+@needs_posix
 def test_old_code_never_runs_after_a_write_to_a_full_disk(run):
     run()
     source = Path("yacht_solver/_engine/kernels/list_moves.py")

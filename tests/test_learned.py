@@ -89,7 +89,7 @@ def test_it_comes_close_to_the_table(yacht, empty_cache):
 
 def test_a_seed_repeats_a_run_on_any_number_of_threads(empty_cache):
     def stored(seed, threads):
-        return Solver.load(SMALL, threads=threads).learn(1000, seed).path.read_bytes()
+        return Solver.load(SMALL, threads=threads).learn(1000, seed, force=True).path.read_bytes()
 
     assert stored(1, 1) == stored(1, 3) != stored(2, 3)
 

@@ -16,6 +16,7 @@ from hypothesis import given, settings
 
 from games import FIVE_DICE, TINY, YACHT, random_card, roll, small_rules, solver_for
 from naive import by_name, state_of
+from systems import needs_posix
 from yacht_solver import InputError, Scorecard, Solver, solve
 
 
@@ -99,7 +100,7 @@ def test_a_solver_is_shared_between_threads():
         assert list(pool.map(question, [*range(6)] * 10)) == list(map(question, range(6))) * 10
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_posix), "spawn"])
 def test_a_solver_goes_to_other_processes(method):
     question = partial(ask, solver_for("yacht-dice"))
     wanted = list(map(question, range(4)))

@@ -57,7 +57,8 @@ def test_rules_load_takes_a_rule_files_keys():
 
 
 def test_a_tilde_in_the_cache_folder_is_the_home_folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     assert Solver.load(TINY, cache_dir="~/c").path.parent == tmp_path / "home" / "c"
 
 

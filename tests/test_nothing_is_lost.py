@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from hasty import BOXES, SUMS, InTheAdviser
+from hasty import BOXES, SUMS, Hasty, assert_nothing_is_lost
 from phones import cell
 from serving import bad_connection
 from two_phones import AtTheTable, Referee
@@ -45,12 +45,12 @@ def test_at_a_table_with_two_phones(client, phone, monkeypatch, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.slow
 def test_in_the_adviser(client, phone, seed):
-    random = Random(seed)
+    random, entries = Random(seed), []
     with bad_connection(client.port, seed) as line:
         advice = f"{line.url}/?{urlencode({'rules': SUMS.to_toml()})}"
-        player = InTheAdviser(phone(advice), random, f"{advice}&card=9,9&dice=1234")
+        player = Hasty(phone(advice), random, entries, [], f"{advice}&card=9,9&dice=1234")
         player.address = advice
         lists = carry_on([player], [line], random, 16, wandering=0.45)
         card = {box: text for box in BOXES if (text := cell(player.page, 0, box).inner_text())}
     assert lists == [""]
-    player.assert_nothing_is_lost(card)
+    assert_nothing_is_lost(entries, [card], lists)

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from games import DOCS, TINY, WITH_TABLES, played, random_card, solver_for
 from games import roll as random_roll
 from hasty import SUMS, Hasty, assert_nothing_is_lost
-from phones import PHONE, button, cell, faults_on, roll, tap, write
+from phones import PHONE, button, cell, faults_on, needs, roll, tap, write
 from serving import hosted
 from webkit import until
 from yacht_solver import Game, Reporter, Rules, Scorecard, Solver, solve
@@ -30,6 +30,7 @@ BELOW = "some/where"
 
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory, shared_cache):
+    needs(shutil.which("node"), "Exporting the app needs Node.js.")
     folder = tmp_path_factory.mktemp("host")
     export_app(folder / BELOW, Rules.load("yahtzee"), False, Reporter())
     return folder
@@ -491,3 +492,40 @@ def test_webassembly_solves_to_the_same_bits(device, rules):
     options = ask(device.open(), question | {"rules": rules})["options"]
     expected = solve(own).advise(**question).options
     assert [each["value"] for each in options] == [each.value for each in expected]
+
+
+def test_pyodide_guards_an_ipad_against_its_crash(device, exported):
+    runtime = exported / BELOW / "runtime"
+    for script in ("pyodide.mjs", "pyodide.asm.mjs"):
+        assert "navigator.maxTouchPoints>1" in (runtime / script).read_text(encoding="utf-8")
+    device.context.add_init_script("Object.defineProperty(navigator, 'maxTouchPoints', {value: 5})")
+    page = device.open("?dice=11666")
+    expect(button(page, "Keep 6 6 6")).to_be_visible()
+    assert page.workers[0].evaluate("navigator.maxTouchPoints") == 5
+
+
+def test_it_runs_as_pyodide_does_on_an_iphone(browser, exported):
+    """There it does without the parts of WebAssembly that crash."""
+    iphone = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_4 like Mac OS X) AppleWebKit/605.1.15"
+    with browser.new_context(**PHONE, user_agent=iphone) as context, hosted(exported) as port:
+        page = Device(context, port).open("?dice=11666")
+        expect(button(page, "Keep 6 6 6")).to_be_visible()
+        assert "iPhone" in page.workers[0].evaluate("navigator.userAgent")
+
+
+@pytest.mark.parametrize(
+    ("standalone", "advice"),
+    [("false", "first download all the games"), ("true", "Download them from History in Safari")],
+)
+def test_an_iphone_is_told_to_carry_its_games_over(device, standalone, advice):
+    device.context.add_init_script(f"navigator.standalone = {standalone}")
+    page = device.open("play")
+    expect(page.get_by_text(advice).first).to_be_visible()
+
+
+def test_a_sheet_in_a_code_page_is_read(device):
+    page = device.open("play")
+    sheet = ";Ivančica\nJedinice;2\nDvojke;6\nTrojke;9\nČetvorke;12\nPetice;15\nŠestice;24\n"
+    given = {"name": "blok.csv", "mimeType": "text/csv", "buffer": sheet.encode("cp1250")}
+    page.set_input_files("#upload", given)
+    expect(page.locator("#card")).to_contain_text("Ivančica")

@@ -21,6 +21,7 @@ from pyarrow import parquet
 
 from games import TINY
 from serving import served_apart
+from systems import needs_dask, needs_rust
 from yacht_solver import InputError, Reporter, Rules, Solver, StoredTable
 
 ENV = "yacht_solver.gym:Yacht-v0"
@@ -32,6 +33,7 @@ ON_LOOPBACK = {
 }
 
 
+@needs_rust
 def test_a_generated_client_plays_a_game_to_its_end(client, monkeypatch):
     Path("openapi.json").write_text(client.send("/openapi.json").text)
     Path("config.json").write_text('{"post_hooks": []}')
@@ -96,12 +98,14 @@ def cluster_of(workers):
         yield cluster
 
 
+@needs_dask
 def test_a_cluster_with_no_workers_says_so(empty_cache, monkeypatch):
     monkeypatch.setattr("yacht_solver._duel.cluster._SECONDS_WITHOUT_WORKERS", 2)
     with cluster_of(0) as cluster, pytest.raises(InputError, match="no workers"):
         Solver.load(DUEL).precompute_duel(cluster.scheduler_address)
 
 
+@needs_dask
 def test_workers_without_the_package_are_named_as_the_cause(empty_cache, monkeypatch):
     def missing(*_):
         raise ModuleNotFoundError("No module named 'yacht_solver'")
@@ -111,6 +115,7 @@ def test_workers_without_the_package_are_named_as_the_cause(empty_cache, monkeyp
         Solver.load(DUEL).precompute_duel(cluster.scheduler_address)
 
 
+@needs_dask
 def test_a_scheduler_that_stops_loses_no_finished_strip(empty_cache, monkeypatch):
     monkeypatch.setattr("yacht_solver._duel.cluster._CONNECT_SECONDS", 4)
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 
 from games import FIXTURES, column_rules, small_rules
-from yacht_solver import InputError, Rules
+from yacht_solver import Game, InputError, Rules
 
 
 def house(text, name="house.toml"):
@@ -196,3 +196,34 @@ def test_limits_are_as_stated_and_named():
 def test_no_preset_has_a_box_that_looks_like_a_slip(name):
     """Presets are not searched for slips when they are loaded."""
     assert Rules.from_toml(Rules.load(name).to_toml()).warnings == []
+
+
+@pytest.mark.parametrize("key", ["straight.served", "full_house.plus", "straight.run"])
+def test_false_removes_any_key_of_a_box_that_is_off_by_default(key):
+    box, _, field = key.partition(".")
+    yamb = Rules.load("yamb")
+    assert getattr(yamb.box(box), field)
+    assert not getattr(yamb.with_settings([f"boxes.{key}=false"]).box(box), field)
+
+
+def test_false_removes_a_columns_order():
+    changed = Rules.load("yamb").with_settings(["columns.down.order=false"])
+    assert changed.columns[0].order is None
+
+
+@pytest.mark.parametrize("extra", ["plus", "served"])
+def test_the_limit_on_a_box_counts_all_that_it_pays_but_spares_a_stored_game(extra):
+    toml = f"boxes.chance = {{ points = 10000, {extra} = 10000 }}"
+    with pytest.raises(InputError, match=f"points and {extra} that make over 10000"):
+        Rules.from_toml(toml)
+    assert Game.from_record(f"yacht record 1\n| {toml}\nplayers: Ann\n").rules.box("chance")
+
+
+def test_a_key_may_name_a_box_by_an_alias():
+    def yamb(*boxes):
+        rest = [box.name for box in Rules.load("yamb").boxes[1:-1]]
+        order = [[boxes[0], *rest], [boxes[1]]]
+        changes = {"columns": {"free": {"order": order}}, "difference": {"times": boxes[0]}}
+        return Rules({"extends": "yamb", **changes})
+
+    assert yamb("aces", "Jamb") == yamb("ones", "yamb")

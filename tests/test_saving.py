@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from games import TINY, played
+from systems import needs_posix
 from yacht_solver import Game, Rules, SavedGame, atomic_write, same_name
 
 GAMES = Path("data/games")
@@ -174,7 +175,8 @@ def test_names_cannot_steer_a_terminal_or_a_book(yacht):
     name = "A\nB\u202eC"
     ran = yacht("play --seed 1 --save g.txt --json --roll-off", name, "Bo", stdin="\n" * 200)
     Path("r.toml").write_text(
-        Rules({"name": "R\u202e", "dice": 1, "boxes": {"b\u202e": {"points": 1}}}).to_toml()
+        Rules({"name": "R\u202e", "dice": 1, "boxes": {"b\u202e": {"points": 1}}}).to_toml(),
+        encoding="utf-8",
     )
     shown = ran.out + ran.err + yacht("review g.txt").out
     shown += yacht("export book --format md --rules r.toml").out + yacht("rules r.toml --toml").out
@@ -182,6 +184,7 @@ def test_names_cannot_steer_a_terminal_or_a_book(yacht):
     assert name in [row["name"] for row in ran.json["ranking"]]
 
 
+@needs_posix
 def test_a_save_syncs_its_folder_after_the_rename(monkeypatch):
     saved, synced = SavedGame(Game("yahtzee", ["Ann"])), []
     monkeypatch.setattr(

@@ -142,7 +142,7 @@ def test_the_token_lasts_until_a_new_one_is_asked_for():
 
     first, stored = token(), SavedGame.folder().parent / "token.json"
     assert token() == first != token(new_token=True) == token()
-    assert stored.stat().st_mode & 0o777 == 0o600
+    assert os.name == "nt" or stored.stat().st_mode & 0o777 == 0o600  # Windows has no such bits.
     stored.write_text(json.dumps({"format": 1, "token": "a" * 22}))
     assert token() == "a" * 22
 

@@ -1,5 +1,6 @@
 """Stored tables, and all that can go wrong with them."""
 
+import gc
 import shutil
 import subprocess
 import sys
@@ -9,10 +10,10 @@ import zlib
 import numpy as np
 import platformdirs
 import pytest
-from safetensors.numpy import load_file
 
 import yacht_tables.table_file
 from games import TINY
+from systems import needs_rust
 from yacht_solver import Rules, Solver, StoredTable
 from yacht_tables import Store, atomic_write
 from yacht_tables.table_file import BLOCK
@@ -26,7 +27,10 @@ def flip(path, place):
     path.write_bytes(data)
 
 
+@needs_rust
 def test_the_file_is_plain_safetensors(empty_cache):
+    from safetensors.numpy import load_file
+
     solver = Solver.load("yacht-classic")
     assert load_file(solver.path)["values"][0] == solver.expected_score
 
@@ -176,3 +180,24 @@ def test_a_damaged_table_is_let_go_before_it_is_replaced(tmp_path, monkeypatch):
     table = store.fetch("x-1", lambda: still_open.append(file() is not None) or arrays, {})
     file = weakref.ref(table._source)
     assert (table.read("a").sum(), still_open) == (36, [False])
+
+
+def test_a_large_table_can_be_rebuilt_and_removed_while_it_is_open(tmp_path):
+    """It is mapped, which on Windows stands in the way of both."""
+    store = Store(tmp_path / "tables", pytest.fail, pytest.fail)
+
+    def stored(value):
+        return store.ensure("large-1", lambda: {"x": np.full(2**21, value)}, {}, force=True)
+
+    stored(1.0)
+    first = store.fetch("large-1", pytest.fail, {})
+    stored(2.0)
+    second = store.fetch("large-1", pytest.fail, {})
+    store.remove(store.path("large-1"))
+    assert store.paths() == []
+    assert first.read("x")[-1] == 1.0
+    assert second.read("x")[-1] == 2.0
+    del first, second
+    gc.collect()
+    store.remove(stored(3.0).path)
+    assert list(store.folder.iterdir()) == []

@@ -4,7 +4,7 @@ from threading import Lock
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
-from hasty import BOXES, Hasty
+from hasty import BOXES, Wanderer
 from yacht_solver import Game, InputError, SavedGame
 from yacht_web.errors import StatusError
 from yacht_web.games import Games
@@ -139,7 +139,7 @@ class Referee:
         return own.union(*(each.get(cell, ()) for each in claims[: arrivals + 1]))
 
 
-class AtTheTable(Hasty):
+class AtTheTable(Wanderer):
     def __init__(self, referee, *given):
         super().__init__(*given)
         self.referee = referee

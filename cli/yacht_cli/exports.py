@@ -51,17 +51,19 @@ def values_csv(solver: Solver, out: BinaryIO) -> int:
 
 
 def book_csv(solver: Solver, out: BinaryIO) -> int:
+    book = solver.opening_book()
+    head, mark = ([], []) if all(each.exact for each in book) else (["exact"], ["false"])
     rows: list[list[object]] = [
-        ["roll", "dice", "action", "keep", "box", "points", "expected_final_score"]
+        ["roll", "dice", "action", "keep", "box", "points", "expected_final_score", *head]
     ]
-    for advice in solver.opening_book():
+    for advice in book:
         best = advice.best
         move = (
             [spaced(best.dice), "", ""]
             if isinstance(best, Keep)
             else ["", best.box, getattr(best, "points", "")]
         )
-        rows.append([advice.roll, spaced(advice.dice), best.action, *move, best.value])
+        rows.append([advice.roll, spaced(advice.dice), best.action, *move, best.value, *mark])
     out.write(as_csv(rows))
     return len(rows) - 1
 
@@ -69,6 +71,8 @@ def book_csv(solver: Solver, out: BinaryIO) -> int:
 def book_markdown(solver: Solver, out: BinaryIO) -> int:
     rules, book = solver.rules, solver.opening_book()
     lines = [f"# Opening book: {_markdown(rules.title)}"]
+    if not all(each.exact for each in book):
+        lines += ["", "These moves and scores are estimates, by a learned value."]
     for roll in range(1, book[-1].roll + 1):
         lines += [
             "",

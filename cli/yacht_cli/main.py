@@ -88,9 +88,15 @@ def main(arguments: list[str] | None = None) -> int:
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting them is much of a query's time.
     os.environ.pop("NUMBA_DISABLE_JIT", None)  # Meant for other programs; ours must compile.
-    for stream in (sys.stdin, sys.stdout):
+    # Left to itself, Windows gives a pipe or a file a code page that lacks most names' letters.
+    encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace", newline=None)
+            stream.reconfigure(encoding=encoding, errors="replace", newline=None)
+    if os.name == "nt" and any(stream and stream.isatty() for stream in (sys.stdout, sys.stderr)):
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # Left to itself, the classic console shows escape codes.
     code = main()
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):  # It may be closed, or missing.

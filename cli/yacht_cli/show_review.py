@@ -103,3 +103,5 @@ def show_trends(players: list[Trend]) -> None:
             [each.name, each.games, f"{each.mean_score:.1f}", *judged, slope, each.decisions]
         )
     say(table(rows, gap=2))
+    if not all(each.exact for each in players):
+        say("  Luck and points lost are estimates, by a learned value.")

@@ -46,7 +46,8 @@ def shell_word(text: str) -> str:
     """An argument as it must be typed."""
     import shlex
 
-    return f'"{text}"' if os.name == "nt" else shlex.quote(text)
+    quoted = shlex.quote(text)
+    return f'"{text}"' if os.name == "nt" and quoted != text else quoted
 
 
 def file_name(path: object) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from yacht_solver._errors import InputError, quoted
@@ -13,6 +14,12 @@ FilePath = str | os.PathLike[str]
 IMPORTED_AT = time.time()  # Source files that are newer than this may not be what is running.
 
 MAX_FILE_BYTES = 2_000_000
+
+_UNICODE = (
+    "utf-8",
+    "utf-8-sig",
+    *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")),
+)
 
 
 def file_path(given: object) -> Path:
@@ -47,15 +54,19 @@ def within_limit(data: bytes, shown: str) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    import json  # A plain question reads no file of the user's.
+def decode(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str:
+    """Text with plain newlines, from any UTF or one of these code pages.
 
-    # Libraries that guess by statistics misread the names in a few of every hundred short sheets.
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    if "\0" in text or ("\ufffd" in text and not data.count("\ufffd".encode())):
-        raise InputError("This is not a text file. Save it as plain text, in UTF-8.")
+    Only a sheet has enough words to choose among several code pages.
+    """
+    text = data.decode(errors="replace")
+    # All that we write is UTF-8, and loading the detector would double the time of an answer.
+    if "\0" in text or text.encode() != data:
+        import chardet
+
+        allowed = [*_UNICODE, *code_pages]
+        found = chardet.detect(data, include_encodings=allowed, max_bytes=len(data))
+        text = data.decode(found["encoding"], "replace") if found["encoding"] else "\0"
+        if "\0" in text or "\ufffd" in text:
+            raise InputError("This is not a text file. Save it as plain text, in UTF-8.")
     return re.sub("\r\n?", "\n", text.replace("\ufeff", "").removesuffix("\x1a"))

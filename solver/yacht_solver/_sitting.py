@@ -77,6 +77,10 @@ class Sitting:
         """By the goal that the game's hints play for."""
         return self._solver(game).hint(game, game.goal or "expected", explain=explain)
 
+    def as_shown(self, game: Game) -> Game:
+        """Before a choice on a screen. A game with no word on hints gets them, so that is noted."""
+        return game.with_hint_seen() if game.hints is None and game.dice else game
+
     def slip(self, before: Game, after: Game) -> Slip | None:
         """If the choice that led from one game to the other was a mistake."""
         if before.dice is None:

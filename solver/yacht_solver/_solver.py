@@ -177,13 +177,18 @@ class Solver:
         """The value that these rules go by where no table does. If need be, it is trained now."""
         return self._solution.learning.value().about
 
+    @property
+    def has_learned(self) -> bool:
+        """Whether `learned` is stored or shipped, and so needs no training."""
+        return self._solution.learning.is_at_hand
+
     def learn(
         self, games: int | None = None, seed: int | None = None, force: bool = False
     ) -> Learned:
         """Train a value from nothing and store it, unless one is stored and nothing is given here.
 
         By default it takes about a minute of one core, with the seed 0. A stronger one that is
-        shipped goes on being used.
+        shipped goes on being used, and so does one that is stored, unless you `force` it out.
         """
         trained = self._solution.learning.train(games, seed, force)
         self._counsel = Counsel(self._solution, self._counsel.given_evaluator)

@@ -5,7 +5,7 @@ This package serves `yacht_solver` and is not part of its public interface.
 
 from yacht_tables.atomic import PARTIAL, atomic_write, read_sealed, write_sealed
 from yacht_tables.locks import locked
-from yacht_tables.store import Store, Table, cache_folder
+from yacht_tables.store import Store, Table, cache_folder, is_in_use
 from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "TableFile",
     "atomic_write",
     "cache_folder",
+    "is_in_use",
     "locked",
     "read_sealed",
     "write_sealed",

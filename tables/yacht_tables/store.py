@@ -11,7 +11,14 @@ import numpy as np
 
 from yacht_tables.atomic import PARTIAL
 from yacht_tables.locks import locked
-from yacht_tables.table_file import FORMAT, Arrays, DamagedTableError, TableFile, write_table
+from yacht_tables.table_file import (
+    FORMAT,
+    Arrays,
+    DamagedTableError,
+    TableFile,
+    remove_table,
+    write_table,
+)
 
 Tell = Callable[[str], None]
 
@@ -26,6 +33,11 @@ def cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("yacht-solver", appauthor=False)
+
+
+def is_in_use(error: OSError) -> bool:
+    """Whether Windows refused a file because another program has it open."""
+    return getattr(error, "winerror", None) == 32
 
 
 class Table:
@@ -50,7 +62,7 @@ class Table:
         except DamagedTableError:
             if self._rebuild is None:
                 raise
-        self._source = None  # Windows can't replace a file while it is mapped.
+        self._source = None  # Windows frees a file's space only once it is no longer mapped.
         fresh = self._rebuild()
         self._source, self.path = fresh._source, fresh.path
         return fresh.read(name, rows)
@@ -138,9 +150,12 @@ class Store:
             except OSError as error:
                 if must_store:
                     raise
+                remedy = "Set YACHT_CACHE_DIR to a folder that you can write to"
+                if is_in_use(error):
+                    remedy = f"Close the program that has {path.name} open"
                 self._warn(
                     f"Can't store tables in {self.folder} ({error.strerror or error}), so this one "
-                    "was solved in memory. Set YACHT_CACHE_DIR to a folder that you can write to."
+                    f"was solved in memory. {remedy}."
                 )
                 return Table(arrays)
         return Table(arrays, path)
@@ -155,7 +170,7 @@ class Store:
     def remove(self, path: Path) -> None:
         with self._locked(path):
             self._sweep(path)
-            path.unlink(missing_ok=True)
+            remove_table(path)
 
     def _sound(self, key: str) -> TableFile | None:
         if not self.has(key):

@@ -8,8 +8,10 @@ table checks only what it reads. `header_crc32` covers the header, with zeros in
 
 import mmap
 import os
+import sys
 import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,7 @@ _DTYPES = {
 }
 _MAX_HEADER = 2**24
 _SMALL = 2**23  # Up to this size, reading and checking a whole table takes a few milliseconds.
+_REMOVED = ".removed-table"
 _SEAL = b'"header_crc32":"%08x"'
 
 
@@ -67,13 +70,38 @@ def write_table(path: Path, arrays: Arrays, metadata: Mapping[str, str]) -> None
         file.write(len(header).to_bytes(8, "little") + header)
         for block in blocks:
             file.writelines(block)
+        if sys.platform == "win32":  # It can't replace a table that is open.
+            remove_table(path)
+
+
+def remove_table(path: Path) -> None:
+    """Windows can't remove a file that is mapped, but can rename it. A later call tidies up."""
+    with suppress(FileNotFoundError):
+        path.rename(path.with_name(f"{os.urandom(8).hex()}{_REMOVED}"))
+        for each in path.parent.glob(f"*{_REMOVED}"):
+            with suppress(OSError):
+                each.unlink()
+
+
+def _open_unguarded(name: str, flags: int) -> int:
+    """As other systems do, let a file be renamed or removed while it is open."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        to_read_write_and_delete = 7
+        handle = _winapi.CreateFile(
+            name, _winapi.GENERIC_READ, to_read_write_and_delete, 0, _winapi.OPEN_EXISTING, 0, 0
+        )
+        return msvcrt.open_osfhandle(handle, os.O_RDONLY)
+    return os.open(name, flags)
 
 
 class TableFile:
     """A table opened for reading. Use `arrays` only where it has been checked."""
 
     def __init__(self, path: Path) -> None:
-        with path.open("rb") as file:
+        with open(path, "rb", opener=_open_unguarded) as file:
             size = os.fstat(file.fileno()).st_size
             length = int.from_bytes(file.read(8), "little")
             if not 0 < length <= min(size - 8, _MAX_HEADER):

@@ -9,7 +9,7 @@ _FILES = sorted(FOLDER.iterdir())
 _DIGEST = hashlib.sha256(b"".join(map(Path.read_bytes, _FILES))).hexdigest()[:10]
 
 ADDRESS = f"/static/{_DIGEST}"
-SCRIPTS = [path.name for path in _FILES if path.suffix == ".js"]
+MODULES = [path.name for path in _FILES if path.suffix == ".js" and path.name != "too_old.js"]
 
 # Windows takes these from its registry, where another program may have spoilt them.
 mimetypes.add_type("text/javascript", ".js")

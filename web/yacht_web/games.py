@@ -22,7 +22,7 @@ from yacht_solver import (
 from yacht_web.conditions import MOVED_ON, Condition
 from yacht_web.errors import DeletedError, StatusError
 from yacht_web.late_taps import undone_out_of_order, with_entries
-from yacht_web.moves import Move, Undo
+from yacht_web.moves import Announce, Keep, Move, Score, Undo
 from yacht_web.solves import Solves
 
 Found = TypeVar("Found")
@@ -82,8 +82,7 @@ class Games:
     def move(
         self, game_id: str, move: Move, tap: str = "", condition: Condition | None = None
     ) -> SavedGame:
-        """A `tap` is made once, however often it is sent."""
-        condition = condition or Condition()
+        """A `tap` is made once, however often it is sent. Only a page's move has a `condition`."""
         # A tap may change only the journal, which the record's own check would not notice.
         with self._moving[hash(game_id) % len(self._moving)]:
             while True:
@@ -92,7 +91,7 @@ class Games:
                     return saved
                 if move.version not in (None, saved.version):
                     raise StatusError(409, MOVED_ON)
-                changes, authors = condition.merged(saved, tap)
+                changes, authors = condition.merged(saved, tap) if condition else ({}, {})
                 made = partial(self._after, saved, move, condition, changes)
                 after, is_undo = self._solves.run(made)
                 if saved.step(after, is_undo=is_undo, tap=tap, authors=authors):
@@ -112,13 +111,16 @@ class Games:
         return expected, chances, all(map(solver.is_exact, game.cards))
 
     def _after(
-        self, saved: SavedGame, move: Move, condition: Condition, changes: dict[str, str]
+        self, saved: SavedGame, move: Move, condition: Condition | None, changes: dict[str, str]
     ) -> tuple[Game, bool]:
         """With whether it is the last step taken back. `changes` are those still to be made."""
         game, sitting = saved.game, self.sitting
+        if condition and isinstance(move, Keep | Score | Announce):
+            game = sitting.as_shown(game)
+        condition = condition or Condition()
         is_whole = len(changes) == len(condition.then)
         if not (is_whole or changes):
-            return game, False
+            return saved.game, False
         ready = condition.at_its_turn(game)
         if not isinstance(move, Undo):
             after = move.made_in(ready) if is_whole else with_entries(game, changes)

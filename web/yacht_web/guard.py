@@ -3,6 +3,8 @@
 import ipaddress
 import secrets
 import socket
+import time
+from math import inf
 from urllib.parse import urlencode, urlsplit
 
 from starlette.requests import Request
@@ -21,23 +23,32 @@ HEADERS = {
 }
 
 _COOKIE_SECONDS = 30 * 24 * 3600
+_TICKET_SECONDS = 120
 
 
 class Guard:
     """With a token the server is on the network, and otherwise on loopback only."""
 
-    def __init__(self, token: str | None, port: int) -> None:
+    def __init__(self, token: str | None, port: int, address: str) -> None:
         self._token = token
+        self._tickets: dict[str, float] = {}  # When each runs out.
         self._cookie = f"yacht-{port}"  # Browsers share a host's cookies among its ports.
         machine = socket.gethostname().lower()
-        self._names = {"localhost", *((machine, f"{machine}.local") if token else ())}
+        self._names = {"localhost", *((machine, f"{machine}.local", address) if token else ())}
+
+    def new_ticket(self) -> str:
+        """It stands for the token just once, for a short while, and only on this computer."""
+        self._tickets[ticket := secrets.token_urlsafe(16)] = time.monotonic() + _TICKET_SECONDS
+        return ticket
 
     def check(self, request: Request) -> Response | None:
         """Refuse a stranger; or answer the printed link, which trades its token for a cookie."""
         self._check_site(request)
         if self._token is None:
             return None
-        if request.method == "GET" and self._is_token(request.query_params.get("token", "")):
+        if request.method == "GET" and (
+            self._is_token(request.query_params.get("token", "")) or self._uses_a_ticket(request)
+        ):
             return self._welcome(request, self._token)
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         is_bearer = scheme.lower() == "bearer" and self._is_token(bearer.strip())
@@ -71,9 +82,18 @@ class Guard:
     def _is_token(self, given: str) -> bool:
         return secrets.compare_digest(given.encode(), (self._token or "").encode())
 
+    def _uses_a_ticket(self, request: Request) -> bool:
+        if not (request.client and ipaddress.ip_address(request.client.host).is_loopback):
+            return False
+        return time.monotonic() < self._tickets.pop(request.query_params.get("ticket", ""), -inf)
+
     def _welcome(self, request: Request, token: str) -> Response:
         rest = urlencode(
-            [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
+            [
+                pair
+                for pair in request.query_params.multi_items()
+                if pair[0] not in ("token", "ticket")
+            ]
         )
         path = "/" + request.url.path.lstrip("/\\")
         place = f"{path}?{rest}" if rest else path

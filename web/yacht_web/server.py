@@ -3,11 +3,11 @@
 import errno
 import socket
 import sys
-from contextlib import suppress
 
 import uvicorn
 
 from yacht_solver import InputError, Reporter, Rules
+from yacht_web.addresses import network_addresses
 from yacht_web.app import App
 from yacht_web.guard import Guard
 from yacht_web.routes import MAX_UPLOAD
@@ -29,15 +29,18 @@ class Server:
         reporter: Reporter,
         *,
         new_token: bool = False,
+        address: str | None = None,
     ) -> None:
         self._socket = _listening("0.0.0.0" if lan else _LOOPBACK, port)
         self._site = Site(rules, Solves(reporter))
         self._rules = self._site.rules(None)
         self.port: int = self._socket.getsockname()[1]
         self.token = lasting_token(new_token, reporter) if lan else None
-        self.address = _network_address() if lan else _LOOPBACK
+        found = [address] if address else network_addresses() if lan else []
+        self.address, *self.other_addresses = found or [_LOOPBACK]
+        self._guard = Guard(self.token, self.port, self.address)
         config = uvicorn.Config(
-            App(self._site, Guard(self.token, self.port)),
+            App(self._site, self._guard),
             interface="asgi3",
             lifespan="off",
             ws="none",
@@ -55,6 +58,11 @@ class Server:
     def url(self) -> str:
         query = f"?token={self.token}" if self.token else ""
         return f"http://{self.address}:{self.port}/{query}"
+
+    def own_url(self) -> str:
+        """For this computer's browser. Others can see its command line, so it has no token."""
+        query = f"?ticket={self._guard.new_ticket()}" if self.token else ""
+        return f"http://{_LOOPBACK}:{self.port}/{query}"
 
     @property
     def is_on_a_network(self) -> bool:
@@ -81,11 +89,3 @@ def _listening(host: str, port: int) -> socket.socket:
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each answer waits 40 ms.
     return listener
-
-
-def _network_address() -> str:
-    """Aiming a datagram socket at an example address picks the interface, and sends nothing."""
-    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect(("192.0.2.1", 9))
-        return str(probe.getsockname()[0])
-    return _LOOPBACK

@@ -1,5 +1,8 @@
 """`yacht compare`"""
 
+from collections import defaultdict
+from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -42,16 +45,18 @@ def compare(
     \b
     Examples:
       yacht compare --set upper_bonus.threshold=60
+      yacht compare --set rolls=2 --set rolls=4
       yacht compare kniffel kniffel-schmidt yahtzee --plot scores.png
     """
     ctx = click.get_current_context()
     is_named = ctx.get_parameter_source("rules_source") != click.core.ParameterSource.DEFAULT
     names = [rules_source, *sources] if is_named and rules_source else sources or [default_rules()]
+    choices = _values_by_key(settings())
+    if (count := len(names) * (1 + (prod(map(len, choices)) if choices else 0))) > _MOST:
+        raise InputError(f"That is {count} rule sets. Compare up to {_MOST} at a time.")
     compared = []
     for rules in map(Rules.load, names):
-        compared += [rules, rules.with_settings(settings())] if settings() else [rules]
-    if len(compared) > _MOST:
-        raise InputError(f"That is {len(compared)} rule sets. Compare up to {_MOST} at a time.")
+        compared += [rules, *map(rules.with_settings, product(*choices) if choices else ())]
     if plot:
         check_output(plot, force=True)
         check_plot(plot)
@@ -59,8 +64,8 @@ def compare(
     columns, drawn = [], dict[str, Stats]()
     for number, rules in enumerate(compared, 1):
         solver = load_solver(rules, threads)
-        stats = _stats(solver)
-        mean = {"name": rules.name, "mean": solver.expected_score}
+        stats, is_exact = _stats(solver), solver.is_exact(Scorecard(rules))
+        mean = {"name": rules.name, "mean": solver.expected_score, "exact": is_exact}
         columns.append(mean | {key: getattr(stats, key, None) for key in _KEYS})
         drawn |= {f"{number}. {shown(rules.title)}": stats} if stats else {}
     if plot and drawn:
@@ -70,6 +75,14 @@ def compare(
         say_json({"rules": columns})
     else:
         _show(compared, columns)
+
+
+def _values_by_key(lines: tuple[str, ...]) -> list[list[str]]:
+    """A key that is set several times gives a column for each of its values."""
+    by_key = defaultdict(list)
+    for line in dict.fromkeys(lines):
+        by_key["".join(line.partition("=")[0].split())].append(line)
+    return list(by_key.values())
 
 
 def _stats(solver: Solver) -> Stats | None:
@@ -85,12 +98,20 @@ def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
     def figure(number: float | None) -> str:
         return "" if number is None else f"{number:.2f}"
 
+    def mark(*sources: dict[str, Any]) -> str:
+        return "" if all(each["exact"] for each in sources) else "~"
+
+    first, *rest = columns
     pairs = list(zip(compared, columns, strict=True))
     rates = [column["upper_bonus_rate"] if rules.upper_bonus else None for rules, column in pairs]
     rows = [
         ["", *(f"{number}." for number in range(1, len(columns) + 1))],
-        ["mean", *(figure(column["mean"]) for column in columns)],
-        ["change", "", *(f"{each['mean'] - columns[0]['mean']:+.2f}" for each in columns[1:])],
+        ["mean", *(mark(each) + figure(each["mean"]) for each in columns)],
+        [
+            "change",
+            "",
+            *(f"{mark(first, each)}{each['mean'] - first['mean']:+.2f}" for each in rest),
+        ],
         ["SD", *(figure(column["sd"]) for column in columns)],
         ["median", *(str(column["median"] or "") for column in columns)],
         ["upper bonus won", *("" if rate is None else percent(rate) for rate in rates)],
@@ -103,3 +124,5 @@ def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
     for number, rules in enumerate(compared, 1):
         say(f"{number}. {rules.title}")
     say(f"\n{table([row for row in rows if any(row[1:])])}")
+    if mark(*columns):
+        say("\nA figure with ~ is an estimate, by a learned value.")

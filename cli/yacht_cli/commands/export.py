@@ -98,7 +98,15 @@ def export(
     with atomic_write(file) as out:
         rows = write(out)
     if as_json:
-        say_json({"rules": rules.name, "path": file, "format": form, "rows": rows})
+        say_json(
+            {
+                "rules": rules.name,
+                "path": file,
+                "format": form,
+                "rows": rows,
+                "exact": rules.has_table,
+            }
+        )
     else:
         say(f"{rules.title}: wrote {rows:,} rows to {file}")
 

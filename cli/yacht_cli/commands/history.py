@@ -179,7 +179,7 @@ def _show_player(player: PlayerHistory) -> None:
     if judged := judged_text(player):
         remedy = (
             " To be judged, play with --hints ask."
-            if player.hinted and not player.decisions
+            if player.hinted and not (player.decisions or player.unreviewed)
             else ""
         )
         say(wrapped(judged + remedy))

@@ -165,6 +165,8 @@ def _start(
         raise InputError(f"{save!r} already exists. Choose another name, or --resume it.")
 
     goal = _goal(game, win, beat_best, target) or game.goal
+    if not (hints or game.hints or game.turns):  # Turns that came from elsewhere had no hints.
+        hints = "always"
     game = (game.with_hints(hints) if hints else game).with_advice(hints or game.hints, goal)
     sitting.prepare(game)  # Any wait comes before the first turn.
     try:

@@ -6,7 +6,7 @@ import time
 import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
-from yacht_cli.terminal import TerminalReporter, say, say_json, table
+from yacht_cli.terminal import TerminalReporter, say, say_json, table, tell
 from yacht_solver import InputError, Rules, Scorecard, Solver
 from yacht_solver.phrases import counted
 
@@ -14,7 +14,7 @@ from yacht_solver.phrases import counted
 @click.command()
 @rules_flag
 @threads_flag
-@click.option("--force", is_flag=True, help="Solve again even if a sound table is stored.")
+@click.option("--force", is_flag=True, help="Replace what is stored, even if it is sound.")
 @click.option("--learned", is_flag=True, help="Train a learned value, even if there is a table.")
 @click.option("--games", type=int, metavar="N", help="The games to learn from.")
 @click.option("--seed", type=int, metavar="S", help="Another run of training.  [default: 0]")
@@ -51,7 +51,8 @@ def precompute(
     if learned and (targets or duel):
         raise InputError("--learned trains a value, and solves no table. Drop the other flags.")
     if learned or not (rules.has_table or targets or duel):
-        _learn(load_solver(rules, threads), games, seed, force, as_json)
+        is_asked_for = learned or force or games is not None or seed is not None
+        _learn(load_solver(rules, threads), is_asked_for, games, seed, force, as_json)
         return
     if games is not None or seed is not None:
         raise InputError("--games and --seed are for a learned value. Add --learned, or drop them.")
@@ -98,13 +99,28 @@ def precompute(
     say(table(rows, left=2))
 
 
-def _learn(solver: Solver, games: int | None, seed: int | None, force: bool, as_json: bool) -> None:
-    learned = solver.learn(games, seed, force)
+def _learn(
+    solver: Solver,
+    is_asked_for: bool,
+    games: int | None,
+    seed: int | None,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Unless training `is_asked_for`, a shipped value is left at that, as no usual run beats it."""
+    shipped = solver.learned if solver.has_learned and solver.learned.is_shipped else None
+    if shipped:
+        tell(
+            f"A value for {solver.rules.title} is shipped, and is used unless training beats its "
+            f"{shipped.expected_score:.2f}. That may take over --games {shipped.games}."
+        )
+    learned = shipped if shipped and not is_asked_for else solver.learn(games, seed, force)
+    used = solver.learned
+    is_used = (used.path, used.expected_score) == (learned.path, learned.expected_score)
     if as_json:
         keys = "expected_score", "standard_error", "error", "games", "seconds", "path"
-        say_json(
-            {"rules": solver.rules.name, "exact": False} | {k: getattr(learned, k) for k in keys}
-        )
+        facts = {key: getattr(learned, key) for key in keys}
+        say_json({"rules": solver.rules.name, "exact": False, **facts, "used": is_used})
         return
     took = f"in {learned.seconds:.1f} s" if learned.seconds else "earlier"
     say(f"{solver.rules.title} was learned from {counted(learned.games, 'game')}, {took}.\n")
@@ -114,8 +130,9 @@ def _learn(solver: Solver, games: int | None, seed: int | None, force: bool, as_
         ["value", str(learned.path or "not stored")],
     ]
     say(table(rows, left=2))
-    if (used := solver.learned).is_shipped:
-        say(f"\nThe shipped value scores {used.expected_score:.2f}, so that one is used.")
+    if not is_used:
+        source = "shipped" if used.is_shipped else "stored"
+        say(f"\nThe {source} value scores {used.expected_score:.2f}, so that one is used.")
 
 
 def _show_duel_size(rules: Rules, threads: int | None, as_json: bool) -> None:

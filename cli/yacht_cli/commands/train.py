@@ -77,11 +77,21 @@ def train(
                     practice.note(exercise, verdicts[-1].right)
         right = sum(verdict.right for verdict in verdicts)
         mean_loss = sum(verdict.points_lost for verdict in verdicts) / max(len(verdicts), 1)
+        is_exact = all(verdict.advice.exact for verdict in verdicts)
         if verdicts:
             score = f"{right} right in {counted(len(verdicts), 'position')}"
-            say(f"\n{score}, losing {mean_loss:.2f} points each on average.", bold=True)
+            note = "" if is_exact else ", by an estimate"
+            say(f"\n{score}, losing {mean_loss:.2f} points each on average{note}.", bold=True)
     if as_json:
-        say_json({"positions": len(verdicts), "right": right, "mean_loss": mean_loss, "seed": seed})
+        say_json(
+            {
+                "positions": len(verdicts),
+                "right": right,
+                "mean_loss": mean_loss,
+                "seed": seed,
+                "exact": is_exact,
+            }
+        )
 
 
 def _run_out(asked: int, player: str | None, kind: str | None) -> None:

@@ -211,6 +211,7 @@ class Conversation:
 
     def _obey(self, game: Game, line: str) -> None:
         word, _, rest = line.partition(" ")
+        seen = self._sitting.as_shown(game) if self._advice else game
         if line == "undo":
             self._undo(game)
         elif line == "card":
@@ -231,10 +232,10 @@ class Conversation:
             self._save(after)
             say(wrapped(f"{done} {side_effects(game, after)}"))
         elif line:
-            *_, before, after = game, *steps_of(game, line)
-            self._move(before, after, on_one_line=before is not game)
+            *_, before, after = seen, *steps_of(seen, line)
+            self._move(before, after, on_one_line=before is not seen)
         elif self._advice:
-            self._move(game, game.play(self._advice.best))
+            self._move(seen, seen.play(self._advice.best))
         else:
             wanted = "the dice to keep, a box, or hint" if game.dice else "the dice, like 44126"
             raise InputError(f"Type {wanted}.")

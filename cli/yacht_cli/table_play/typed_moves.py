@@ -23,7 +23,7 @@ def steps_of(game: Game, line: str) -> list[Game]:
     if final or (is_a_roll and not game.keeps and game.keeping == "last-dice"):
         line, spare = _without_spare(final[1] if final else line)
         dice, line = game.rules.split_dice(line)
-        game = game.roll(dice or game.dice or "", final=True, spare=spare)
+        game = game.roll(dice or game.dice or "", final=True, spare=_spare_left(game, spare))
     elif is_a_roll:
         dice, line = _split_roll(game, line)
         game = game.roll(dice)
@@ -59,7 +59,7 @@ def _choice(game: Game, line: str) -> Game:
     if game.dice is None:
         if points is None:
             raise InputError(f'Type the roll first, or add the points, like "{box} 0".')
-        return game.write(box, points, extra, spare=spare)
+        return game.write(box, points, extra, spare=_spare_left(game, spare))
     if AnnounceAction(box) in game.legal_actions():
         game = game.announce(box)
         if points is None:
@@ -86,6 +86,12 @@ def _cell_allowed(game: Game, name: str) -> str:
     allowed = map(game.rules.box, game.card().allowed_boxes)
     cells = [cell.name for cell in allowed if isinstance(cell, Cell) and cell.box == name]
     return cells[0] if len(cells) == 1 else game.rules.cell(name).name
+
+
+def _spare_left(game: Game, typed: int | None) -> int | None:
+    """Unsaid, they stay as they were. Where rolls are saved, most turns change them, so it asks."""
+    rule = game.rules.spare_rolls
+    return game.most_spare_left() if typed is None and rule and not rule.save else typed
 
 
 def _without_spare(line: str) -> tuple[str, int | None]:

@@ -35,6 +35,10 @@ class Evaluator:
         """The points within which it can't tell this card's moves apart. Those are no mistakes."""
         return 0.0
 
+    def is_cheap(self) -> bool:
+        """Whether any card can be valued within seconds, even with nothing stored."""
+        return True
+
     def is_at_hand(self) -> bool:
         """Whether any card can be asked about with no more solving."""
         return True

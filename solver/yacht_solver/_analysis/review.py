@@ -153,6 +153,7 @@ class Trend(Struct, frozen=True):
     lost: list[float]
     lost_slope: float | None
     decisions: int
+    exact: bool = True
 
     @staticmethod
     def of(reviews: Iterable[Review]) -> list["Trend"]:
@@ -178,4 +179,5 @@ def _trend(games: list[Review]) -> Trend:
         lost=lost,
         lost_slope=linear_regression(range(len(lost)), lost).slope if lost[1:] else None,
         decisions=sum(len(game.decisions) for game in games),
+        exact=all(game.exact for game in judged),
     )

@@ -81,7 +81,8 @@ class _Account:
         self._ideal = player_for(goal, counsel)
         self._start = self._expected = counsel.worth(start)
         self._is_exact = counsel.evaluator.is_exact(start)
-        if counsel.evaluator.is_at_hand():  # It isn't worth solving for this figure alone.
+        self._knows_the_empty_card = not start.filled or counsel.evaluator.is_cheap()
+        if self._knows_the_empty_card:  # Else it isn't worth a long solve for this figure alone.
             self._start = counsel.worth(empty := Scorecard(start.rules))
             self._is_exact = counsel.evaluator.is_exact(empty)
         self._luck, self._unjudged = 0.0, self._expected - self._start
@@ -134,7 +135,7 @@ class _Account:
                 self._lost += played.loss
             else:
                 self._error -= played.loss
-            is_shown = game.shows_every_hint or len(game.rolls) in turn.hinted
+            is_shown = game.hints == "always" or len(game.rolls) in turn.hinted
             loss = by_goal.shortfall(played)
             kind, tip = self._coach(adviser, position, by_goal, played) if loss else (None, None)
             decision = Decision(
@@ -188,11 +189,12 @@ class _Account:
 
     def _most_like(self, turns_judged: int) -> str | None:
         boxes = len(self._counsel.solution.rules.cells)
-        if 2 * turns_judged < boxes or not self._counsel.evaluator.is_at_hand():
+        if 2 * turns_judged < boxes or not self._knows_the_empty_card:
             return None
         mistakes = [each for each in self._decisions if each.goal_loss]
         lost = sum(each.loss for each in mistakes) * boxes / turns_judged
-        known = [each for each in opponents(self._counsel) if each.loss is not None]
+        # What the guide loses is known only once it is stored, and a review must not rest on that.
+        known = [each for each in opponents(self._counsel) if each.strategy != "guide"]
         return min(known, key=lambda each: abs((each.loss or 0) - lost)).name
 
     def _value(self, game: Game, name: str) -> float:

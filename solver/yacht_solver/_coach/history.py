@@ -43,9 +43,7 @@ class Performance(Struct, frozen=True, array_like=True):
     lost_on_boxes: float = 0.0
     hinted: int = 0  # The other decisions.
     exact: bool = True
-
-
-_NOT_JUDGED = Performance(None, 0, 0.0, {})
+    awaits_review: bool = False
 
 
 class Summary(NamedTuple):
@@ -63,13 +61,13 @@ def _reviewed(
         assert solvers
         game = read_saved(path)
         # A goal matters only to what is judged, and may take a table of its own.
-        is_judged = not game.shows_every_hint or game.computers
+        is_judged = game.hints != "always" or game.computers
         reviews = solvers.solver(game.rules).review(
             game, None if is_judged else AVERAGE, tips=False
         )
         return list(map(_performance, reviews))
 
-    index = GameIndex("history-3", list[Performance])
+    index = GameIndex("history-4", list[Performance])
     with_dice = {path for path, each in games.items() if each.entry.finished and each.has_dice}
     if solvers and (new := [path for path in index.unknown if path in with_dice]):
         causes = Counter(map(str, index.work_out(performances_in, new, reporter)))
@@ -84,7 +82,8 @@ def _reviewed(
 
     known, found = index.facts, []
     for path, each in games.items():
-        unjudged = [_NOT_JUDGED] * len(each.entry.scores) if each.entry.finished else []
+        blank = Performance(None, 0, 0.0, {}, awaits_review=path in with_dice)
+        unjudged = [blank] * len(each.entry.scores) if each.entry.finished else []
         found.append(Summary(each.entry, each.title, known.get(path, unjudged)))
     return found, len(with_dice - known.keys())
 
@@ -175,7 +174,7 @@ class PlayerHistory(Struct, frozen=True, kw_only=True):
 
     `points` is their total. `wins` counts first places, shared or not, in the `contests` that had
     a rival. `mean_lost`, `lost_trend` and `weaknesses` rest on the `decisions` that were made with
-    no hint on show; `hinted` counts the others.
+    no hint on show; `hinted` counts the others, and `unreviewed` the games yet to be judged.
     Only like games are put together, of the kind with most decisions:
     those `judged_on` "every-roll", on their "last-dice", or on just "some" choices.
     `lost_on_boxes` is the part of `mean_lost` that filling a better box would have saved.
@@ -211,6 +210,7 @@ class PlayerHistory(Struct, frozen=True, kw_only=True):
     hinted: int = 0
     exact: bool = True
     points: int = 0
+    unreviewed: int = 0
 
 
 Choice = TypeVar("Choice")
@@ -418,6 +418,7 @@ def _player(outings: list[_Outing], spellings: dict[str, str]) -> PlayerHistory:
         lost_on_boxes=fmean(each.lost_on_boxes for each in judged) if judged else None,
         hinted=sum(each.performance.hinted for each in outings),
         exact=all(each.performance.exact for each in outings),
+        unreviewed=sum(each.performance.awaits_review for each in outings),
     )
 
 

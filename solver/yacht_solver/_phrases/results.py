@@ -104,7 +104,8 @@ def turning_point_text(rules: Rules, point: TurningPoint) -> str:
 
 def headline(players: list[PlayerHistory]) -> str:
     """Who is the best of those who have played under one rule set."""
-    record = max(players, key=lambda each: each.best)
+    record = max(each.best for each in players)
+    holders = [shown(each.name) for each in players if each.best == record]
     parts = []
     if most := max(each.wins for each in players):
         leaders = [shown(each.name) for each in players if each.wins == most]
@@ -119,7 +120,13 @@ def headline(players: list[PlayerHistory]) -> str:
         )
     parts += _wisest([each for each in players if not each.computer])
     parts.append(
-        said("The record is {score}, by {player}.", score=record.best, player=shown(record.name))
+        plural(
+            "The record is {score}, by {players}.",
+            "The record is {score}, shared by {players}.",
+            len(holders),
+            score=record,
+            players=listed(holders),
+        )
     )
     return " ".join(parts)
 
@@ -160,7 +167,12 @@ def judged_text(player: PlayerHistory) -> str:
     estimates = (
         "" if player.exact else said("Luck and points lost are estimates, by a learned value.")
     )
-    return f"{_choices_judged(player)} {estimates}".strip()
+    waiting = player.unreviewed and plural(
+        "{count:,} game is not reviewed yet.",
+        "{count:,} games are not reviewed yet.",
+        player.unreviewed,
+    )
+    return " ".join(filter(None, [_choices_judged(player), waiting or "", estimates]))
 
 
 def _choices_judged(player: PlayerHistory) -> str:
@@ -168,9 +180,11 @@ def _choices_judged(player: PlayerHistory) -> str:
         return said("Only the choice of box is judged, as only the last dice were noted.")
     if player.judged_on == "some":
         return said("Only some choices are judged. The others had a hint, or too little was noted.")
-    if player.judged_on is None and player.hinted:
+    if player.judged_on or player.unreviewed:
+        return ""
+    if player.hinted:
         return said("No decision was made without a hint, so none is judged.")
-    return "" if player.judged_on else said("No dice were noted, so no decision is judged.")
+    return said("No dice were noted, so no decision is judged.")
 
 
 def trend_text(player: PlayerHistory) -> str | None:

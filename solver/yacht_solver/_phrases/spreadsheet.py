@@ -4,14 +4,24 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+from yacht_solver._language import figure
 from yacht_solver._phrases.figures import shown
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """Where the language has a decimal comma, spreadsheets expect semicolons between cells."""
     import csv
 
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_as_text, row) for row in rows)
+    text, separator = io.StringIO(), ";" if "," in figure(0.5, ".1f") else ","
+    plain = csv.writer(text, delimiter=separator)
+    guarded = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        cells = list(map(_as_text, row))
+        # A spreadsheet may be set to split at both, and what follows one could be a formula.
+        has_the_other = any(
+            mark in str(cell) for cell in cells for mark in {",", ";"} - {separator}
+        )
+        (guarded if has_the_other else plain).writerow(cells)
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 

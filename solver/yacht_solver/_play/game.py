@@ -211,6 +211,7 @@ class Game(Frozen):
 
     @property
     def shows_every_hint(self) -> bool:
+        """Whether a screen is to. A game with no word on hints may have been played without any."""
         return self.hints in (None, "always")
 
     @property
@@ -300,7 +301,7 @@ class Game(Frozen):
         """With another game's hints, goal, date and way of keeping, and the hints seen in it."""
         seen = {(turn.rolls, turn.keeps): turn.hinted for turn in other.turns}
         seen[other.rolls, other.keeps] = other.hinted
-        game = self.with_hints(other.hints or "always").with_advice(other.hints, other.goal)
+        game = self.with_hints(other.hints or "ask").with_advice(other.hints, other.goal)
         game = game._with_hints_at(lambda turn, _: seen.get((turn.rolls, turn.keeps), ()))
         return game.with_keeping(other.keeping).with_date(other.date, is_stored=True)
 
@@ -319,7 +320,7 @@ class Game(Frozen):
     def with_hints(self, hints: str) -> Self:
         """Advise in this way from now on, without forgetting where advice was on show before."""
         game = self.with_advice(hints, self.goal)
-        if not self.shows_every_hint or game.shows_every_hint:
+        if self.hints != "always" or hints == "always":
             return game
         return game._with_hints_at(
             lambda turn, player: () if player in self.computers else range(1, len(turn.rolls) + 1)
@@ -369,7 +370,8 @@ class Game(Frozen):
         if final:
             if (most := most_spare_left(self.card())) and spare is None:
                 raise InputError(
-                    "Spare rolls have to be counted. Say how many are left, like 'spare 0'."
+                    "Spare rolls have to be counted. Say how many are left, like 'spare {held}'.",
+                    held=min(self.card().spare or 0, most),
                 )
             if self.keeps or self.announced or self.seed is not None:
                 raise InputError("This turn's rolls are being noted, so give each one.")
@@ -438,7 +440,8 @@ class Game(Frozen):
         card = self.card().write(box, points, extra_yahtzee, spare=spare)
         if card.spare is None:
             raise InputError(
-                "Say how many spare rolls are left, like '{box} {points} spare 0'.",
+                "Say how many spare rolls are left, like '{box} {points} spare {held}'.",
+                held=min(self.card().spare or 0, self.most_spare_left()),
                 box=box,
                 points=points,
             )

@@ -9,13 +9,16 @@ from msgspec import Struct
 from yacht_solver._errors import InputError, located, of_type, quoted
 from yacht_solver._files import FilePath, decode, read_bytes, within_limit
 from yacht_solver._language import said
-from yacht_solver._messages import one_of
+from yacht_solver._messages import all_of, one_of
 from yacht_solver._play.game import AnyGame, Game
 from yacht_solver._play.seating import same_name
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules.rules import Rules
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Western, Central European, Cyrillic and Japanese. With more to choose from, more names go wrong.
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932")
+_TOO_SHORT_TO_TELL = 64  # Bytes.
 
 _Labels = Mapping[str, str | None]
 
@@ -24,6 +27,7 @@ class Sheet(Struct, frozen=True):
     """All the `games` in a file. One player's pad has several, by their columns' headings.
 
     `game` is the one that `Game.read` gives: that under way, else the next, else the last.
+    `presets` are other rules that it seems to be printed for.
 
     >>> pad = Sheet.from_bytes(b"Name: Oma,Game 1,Game 2\\nOnes,3,\\nTwos,6,\\n")
     >>> list(pad.games), pad.game.players, pad.choose("game 2")[0].card().total
@@ -32,6 +36,7 @@ class Sheet(Struct, frozen=True):
 
     games: dict[str, Game]
     game: Game
+    presets: tuple[str, ...] = ()
 
     @staticmethod
     def read(
@@ -109,7 +114,7 @@ def _read_games(
     default_rules: Rules | FilePath,
     reporter: Reporter,
     labels: _Labels,
-) -> tuple[dict[str, AnyGame], AnyGame]:
+) -> tuple[dict[str, AnyGame], AnyGame, tuple[str, ...]]:
     """`path` is where the data came from. With none, no other file is opened for it."""
     asked = None if rules is None else Rules.load(rules)
     place = said("The file") if path is None else str(path)
@@ -118,12 +123,13 @@ def _read_games(
             from yacht_solver._sheets.other_files import refuse_other_files
 
             refuse_other_files(data)
-        text = None if data.startswith(_WORKBOOKS) else decode(data)
+        code_pages = _CODE_PAGES if len(data) > _TOO_SHORT_TO_TELL else _CODE_PAGES[:1]
+        text = None if data.startswith(_WORKBOOKS) else decode(data, code_pages)
         if text is not None and is_record(text):
             from yacht_solver._records.reader import read_record
 
-            game = read_record(kind, text, asked, default_rules, path and path.parent)
-            return {"": game}, game
+            game = read_record(kind, decode(data), asked, default_rules, path and path.parent)
+            return {"": game}, game, ()
 
     from yacht_solver._sheets.sheet import read_sheet
 
@@ -134,4 +140,19 @@ def _read_games(
             heading: kind(asked, [name for name, _ in cards], starts=dict(cards))
             for heading, cards in reading.games.items()
         }
-    return games, games[reading.in_hand]
+    game = games[reading.in_hand]
+    if text and (guessed := [each for each in game.players if _is_a_guess(each, data)]):
+        reporter.announce(
+            said(
+                "This sheet doesn't say which alphabet it is in, so {names} is a guess. "
+                "If that is wrong, save it as CSV UTF-8.",
+                names=all_of(map(quoted, guessed)),
+            )
+        )
+    return games, game, reading.presets
+
+
+def _is_a_guess(name: str, data: bytes) -> bool:
+    """The same bytes are Hélène in one code page, and Hélčne in another."""
+    is_unicode = b"\0" in data or data.decode(errors="ignore").encode() == data
+    return not (is_unicode or name.isascii())

@@ -142,7 +142,7 @@ class _Header:
             if self._toml:
                 # Blank lines keep TOML's line numbers those of the record.
                 lines = [self._toml.get(n, "") for n in range(1, max(self._toml) + 1)]
-                own = _written_rules("\n".join(lines), files=folder is not None)
+                own = _written_rules("\n".join(lines), files=folder is not None, is_stored=True)
             else:
                 preset = rule_files.preset_name(name)
                 own = _preset(preset) if preset else Rules.load(rule_files.find(name, folder))

@@ -54,6 +54,18 @@ def check_settings(settings: Settings) -> None:
     check_columns(settings)
 
 
+def check_most_points(settings: Settings) -> None:
+    """Releases up to 0.4.0 let some boxes past this limit, so a stored game is not held to it."""
+    for name, box in settings["boxes"].items():
+        points, served = box.get("points"), box.get("served", 0)
+        most = points if isinstance(points, int) else 6 * settings["dice"]
+        extras = box.get("plus", 0) + (served if isinstance(served, int) else max(served))
+        if most * box.get("times", 1) + extras > MAX_POINTS:
+            keys = listed(key for key in ("points", "times", "plus", "served") if box.get(key))
+            fault = f"has {keys} that make over {MAX_POINTS}, the limit. Lower one"
+            raise InputError("{box} {fault}.", box=Name(f"boxes.{name}"), fault=fault)
+
+
 def _check_served(name: str, served: int | Sequence[int], settings: Settings) -> None:
     if isinstance(served, int) or len(served) == 1:
         return
@@ -174,8 +186,6 @@ def _check_box(name: str, box: Settings, dice: int) -> None:
         fault = 'pays "matched" but has no pattern to match. Add one, or use points = "sum"'
     elif box.get("same_face") and "groups" not in box:
         fault = "has same_face, which only applies to groups. Remove it"
-    elif isinstance(box.get("points"), int) and box["points"] * box.get("times", 1) > MAX_POINTS:
-        fault = f"has points and times that make over {MAX_POINTS}, the limit. Lower one"
     elif needs > dice:
         fault = (
             f"needs {needs} dice, so no roll of {dice} can fit it. "

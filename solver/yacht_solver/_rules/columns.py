@@ -57,6 +57,10 @@ class ColumnNames:
         numbers = next(filter(None, self._whole(text)), None) or self._translated(_plain(text))
         return numbers[0] if len(numbers) == 1 else None
 
+    def starting(self, text: str) -> int | None:
+        numbers = self._starting(_plain(text))
+        return numbers[0] if len(numbers) == 1 else None
+
     def find(self, text: str) -> int:
         numbers = next(filter(None, self._whole(text)), None) or self._starting(_plain(text))
         numbers = numbers or self._translated(_plain(text))

@@ -9,10 +9,10 @@ from yacht_solver._errors import InputError, located, of_type, quoted
 from yacht_solver._files import FilePath
 from yacht_solver._language import local_title
 from yacht_solver._rules import rule_files
-from yacht_solver._rules.checks import check_settings
+from yacht_solver._rules.checks import check_most_points, check_settings
 from yacht_solver._rules.columns import cells_of, columns_in
 from yacht_solver._rules.dice import Dice, DiceLike, parse_dice, split_dice
-from yacht_solver._rules.names import card_words, misspelt_boxes
+from yacht_solver._rules.names import BoxNames, card_words, misspelt_boxes
 from yacht_solver._rules.parts import (
     BonusTier,
     Box,
@@ -92,10 +92,13 @@ class Rules(Frozen):
         return rules
 
     @classmethod
-    def from_toml(cls, text: str, *, files: bool = True) -> Self:
-        """Rules from the text of a rule file."""
+    def from_toml(cls, text: str, *, files: bool = True, is_stored: bool = False) -> Self:
+        """Rules from the text of a rule file, or from one that `is_stored` within a record."""
         text = of_type(text, str, "text", "Give the content of a rule file")
-        return cls(rule_files.parse(text), files=files)
+        settings = rule_files.resolve(rule_files.parse(text), Path() if files else None)
+        rules = cls.__new__(cls)
+        rules._compile(settings, _UNNAMED, is_stored)
+        return rules
 
     def to_toml(self) -> str:
         """A rule file that stands alone and gives these rules."""
@@ -259,12 +262,14 @@ class Rules(Frozen):
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self._settings,), {"name": self.name}
 
-    def _compile(self, given: Settings, default_name: str) -> None:
+    def _compile(self, given: Settings, default_name: str, is_stored: bool = False) -> None:
         from yacht_solver._model.model import Model  # It is made from these attributes.
 
         defaults: Settings = {"name": default_name, "dice": 5, "rolls": 3, "order": "free"}
-        settings = defaults | given
+        settings = _with_boxes_by_name(defaults | given)
         check_settings(settings)
+        if not is_stored:
+            check_most_points(settings)
         bonus, extra = settings.get("upper_bonus"), settings.get("extra_yahtzee")
         spare = SpareRolls(**settings.get("spare_rolls", {}))
         can_hold_one = spare.start or (spare.save and settings["rolls"] > 1 and spare.most != 0)
@@ -290,6 +295,33 @@ class Rules(Frozen):
         )
         self._set(cells=cells_of(self.boxes, self.columns))
         self._set(_model=Model(self))
+
+
+def _with_boxes_by_name(settings: Settings) -> Settings:
+    """A key that names a box may do so by its label or an alias, as a player may."""
+
+    def by_name(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(by_name, value))
+        if value in boxes or (number := BoxNames(boxes_of(settings)).exactly(value)) is None:
+            return value
+        return [*boxes][number]
+
+    def changed(table: Settings, *keys: str) -> Settings:
+        return table | {key: by_name(table[key]) for key in keys if key in table}
+
+    boxes, found = settings.get("boxes", {}), dict(settings)
+    if not boxes:
+        return settings
+    found["boxes"] = {name: changed(box, "needs") for name, box in boxes.items()}
+    for key in settings.keys() & {"difference", "extra_yahtzee"}:
+        found[key] = changed(settings[key], "plus", "minus", "times", "box")
+    if "columns" in settings:
+        found["columns"] = {
+            name: changed(column, "order") if isinstance(column.get("order"), tuple) else column
+            for name, column in settings["columns"].items()
+        }
+    return found
 
 
 def _upper_bonus(threshold: int, points: int, tiers: Sequence[Settings] = ()) -> UpperBonus:

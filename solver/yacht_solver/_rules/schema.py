@@ -155,6 +155,12 @@ _REMOVABLE = (
     "needs",
     "most",
 )
+# At the top of a file, `order` has a default that is not "off".
+_REMOVABLE_WITHIN = (
+    *_REMOVABLE,
+    *(*PATTERNS, "times", "plus", "served", "aliases", "order"),
+    *("start", "bonus", "joker"),
+)
 
 
 def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> Settings:
@@ -174,7 +180,7 @@ def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> 
             settings[key] = value if value is False else checked(value, own_keys, f"{path}{key}.")
         elif key not in keys:
             raise InputError(f"{quoted(f'{path}{key}')} is not a setting.{_remedy(key, keys)}")
-        elif value is False and (key in _REMOVABLE or path + key == "difference.times"):
+        elif value is False and key in (_REMOVABLE_WITHIN if path else _REMOVABLE):
             settings[key] = False
         elif key == "columns" and not isinstance(value, Mapping):
             settings[key] = _convert(value, _COLUMN_COUNT, key)
@@ -228,8 +234,8 @@ def _merged_boxes(base: Settings, changes: Settings) -> Settings:
         if box is False:
             _remove(boxes, "boxes", name)
             continue
-        replaced = [*PATTERNS, "same_face"] if any(key in box for key in PATTERNS) else []
-        if "face" in box:
+        replaced = [*PATTERNS, "same_face"] if any(map(box.get, PATTERNS)) else []
+        if box.get("face"):
             replaced += ["points", *LOWER_ONLY]
         kept = {key: value for key, value in boxes.get(name, {}).items() if key not in replaced}
         boxes[name] = _laid_over(kept, box)
@@ -256,5 +262,5 @@ def _remove(named: Settings, key: str, name: str) -> None:
 
 
 def _laid_over(base: Settings, changes: Settings) -> Settings:
-    removed = [key for key in (*_REMOVABLE, "times") if changes.get(key) is False]
+    removed = [key for key in _REMOVABLE_WITHIN if changes.get(key) is False]
     return {key: value for key, value in (base | changes).items() if key not in removed}

@@ -305,7 +305,7 @@ DIFFERENCE = (
 )
 
 # Like the names of the Yahtzee box, these may be a box or a sheet's title.
-OTHER_GAMES = ("Maxi Yatzy", "Kismet", "Crag")
+OTHER_GAMES = ("Maxi Yatzy", "Kismet", "Crag", "Yamb")
 
 # Boxes that go by another box's words.
 SAME_WORDS = {
@@ -356,7 +356,7 @@ HEADINGS = {
         "tulos", "uitslag, resultaat", "résultat", "resultado", "rezultat",
     ),
     "section": (
-        "upper, lower, top, bottom, section",
+        "upper, lower, top, bottom, section, part",
         "oben, unten, obere, oberer, oberen, untere, unterer, unteren, Teil",
         "övre, nedre, undre",
         "øvre, nedre",

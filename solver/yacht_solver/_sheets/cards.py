@@ -1,11 +1,11 @@
-"""From a sheet's columns to cards. Every number is used, checked, or named in a remark."""
+"""From a sheet's columns to cards. Every mark is used, checked, or named in a remark."""
 
 import re
 from typing import NamedTuple
 
 from yacht_solver._errors import InputError, listed, located, quoted
-from yacht_solver._language import said
 from yacht_solver._messages import Name
+from yacht_solver._model.model import Model
 from yacht_solver._play.column_card import ColumnCard
 from yacht_solver._play.entries import CROSSES, bonus_key, checked_points
 from yacht_solver._play.scorecard import Scorecard
@@ -15,6 +15,7 @@ from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._sheets.cells import is_number, score_in, ticks_in, truth_of
 from yacht_solver._sheets.labels import SUMS, Kind, Meaning, how_to_name
 from yacht_solver._sheets.lines import Frame
+from yacht_solver._sheets.marks import check_zeros, name_the_rest
 from yacht_solver._sheets.remarks import Remarks
 from yacht_solver._sheets.spread import Spread
 
@@ -40,15 +41,15 @@ class CardReader:
     def cards(self) -> list[tuple[str, Scorecard]]:
         self._refuse_scores_in_labels()
         cards = [(spread.player, self._card(spread)) for spread in self._spreads]
-        self._name_the_unused()
+        name_the_rest(self._frame, self._unused_rows, self._columns, self._remarks)
         return cards
 
     def _card(self, spread: Spread) -> Scorecard:
         frame, entries, found = self._frame, dict[str, int](), []
         for column, number in spread.columns.items():
-            model = self._model.columns[number]
+            check_zeros(frame, column, model := self._model.columns[number], self._remarks)
             name = f"{spread.player} @ {model.column.label}" if model.suffix else spread.player
-            found.append((number, name, read := self._read(column, name)))
+            found.append((number, name, read := self._read(column, name, model)))
             entries |= {box + model.suffix: points for box, points in read.entries.items()}
             entries[bonus_key(model)] = read.yahtzee_bonus
         with located(quoted(spread.player)):
@@ -59,18 +60,16 @@ class CardReader:
                     written = card.columns[number].upper_bonus or self._model.bonus.first.points
                 fair = _fair_sums(card, card.columns[number], frame.meanings[row])
                 if written and written not in fair:
-                    self._remarks.warn(
-                        said(
-                            "{place}: {label} says {written}, but the boxes make {sum}.",
-                            place=self._place(row, name),
-                            label=quoted(frame.labels[row]),
-                            written=written,
-                            sum=fair[0],
-                        )
+                    self._remarks.warning(
+                        "{place}: {label} says {written}, but the boxes make {sum}.",
+                        place=self._place(row, name),
+                        label=quoted(frame.labels[row]),
+                        written=written,
+                        sum=fair[0],
                     )
         return card
 
-    def _read(self, column: int, name: str) -> _Read:
+    def _read(self, column: int, name: str, model: Model) -> _Read:
         frame = self._frame
         entries: dict[str, int] = {}
         bonuses: list[str] = []
@@ -82,9 +81,9 @@ class CardReader:
                 continue
             with located(self._place(row, name)):
                 if row in frame.boxes:
-                    within_boxes += self._enter(entries, row, cell)
+                    within_boxes += self._enter(entries, row, cell, model)
                 elif self._is_title(row):
-                    self._pass_over(row, cell)
+                    self._unused_rows.update([row] if is_number(cell) else [])
                 elif self._is_yahtzee_bonus(row, cell):
                     self._bonus_points(cell)
                     bonuses.append(cell)
@@ -92,7 +91,7 @@ class CardReader:
                     sums.append((row, written))
                 else:
                     self._check_is_no_box(row, cell)
-                    self._pass_over(row, cell)
+                    self._unused_rows.add(row)
 
         with located(quoted(name)):
             bonus = self._bonus(bonuses)
@@ -135,7 +134,7 @@ class CardReader:
         is_above = frame.header is not None and row < min(frame.header, *frame.boxes)
         return is_above and frame.meanings[row] not in (Kind.YAHTZEE_BONUS, *SUMS)
 
-    def _enter(self, entries: dict[str, int], row: int, cell: str) -> int:
+    def _enter(self, entries: dict[str, int], row: int, cell: str, model: Model) -> int:
         """Returns any Yahtzee bonus that was added into the box."""
         number = self._frame.boxes[row]
         box = self._rules.boxes[number].name
@@ -153,16 +152,14 @@ class CardReader:
                 box=Name(box),
             )
         if bonus := self._bonus_within(number, score):
-            self._remarks.note(
-                said(
-                    "{cell} ({place}) is read as {points}, with a Yahtzee bonus of {bonus}.",
-                    cell=quoted(cell),
-                    place=self._frame.grid.rows[row].place,
-                    points=score - bonus,
-                    bonus=bonus,
-                )
+            self._remarks.notice(
+                "{cell} ({place}) is read as {points}, with a Yahtzee bonus of {bonus}.",
+                cell=quoted(cell),
+                place=self._frame.grid.rows[row].place,
+                points=score - bonus,
+                bonus=bonus,
             )
-        entries[box] = checked_points(self._model, number, score - bonus)
+        entries[box] = checked_points(model, number, score - bonus)
         return bonus
 
     def _bonus_within(self, box: int, score: int) -> int:
@@ -222,12 +219,10 @@ class CardReader:
             raise self._unknown(label)
         if row not in self._unused_rows:
             place = self._frame.grid.rows[row].place
-            self._remarks.warn(
-                said(
-                    "{label} ({place}) names no box, so it is not counted.",
-                    label=quoted(label),
-                    place=place,
-                )
+            self._remarks.warning(
+                "{label} ({place}) names no box, so it is not counted.",
+                label=quoted(label),
+                place=place,
             )
 
     def _unknown(self, label: str) -> InputError:
@@ -244,8 +239,10 @@ class CardReader:
             if label and meaning is None and any(is_number(row.cells[n]) for n in self._columns)
         ]
         absent = [box for n, box in enumerate(self._rules.boxes) if n not in frame.boxes.values()]
+        near = self._model.names.near(label)
+        meant = absent[:1] if near is None else [self._rules.boxes[near]]
         way_out = (
-            how_to_name(label, absent[0]) if absent else "Delete that line, or choose other rules."
+            how_to_name(label, *meant) if meant else "Delete that line, or choose other rules."
         )
         if others := [each for each in dict.fromkeys(unknown) if each != label]:
             way_out += f" The same goes for {listed(map(quoted, others[:_MOST_NAMED]))}."
@@ -257,26 +254,6 @@ class CardReader:
             way_out=way_out,
             labels=dict.fromkeys(unknown),
         )
-
-    def _pass_over(self, row: int, cell: str) -> None:
-        if is_number(cell):
-            self._unused_rows.add(row)
-
-    def _name_the_unused(self) -> None:
-        frame, known = self._frame, self._columns | self._remarks.accounted_for
-        lines = [(frame.grid.rows[row], frame.labels[row]) for row in sorted(self._unused_rows)]
-        for column in frame.others:
-            if column not in known and any(map(is_number, frame.grid.columns[column].cells)):
-                lines.append((frame.grid.columns[column], frame.heading(column)))
-        places = [f"{line.place} ({quoted(name)})" if name else line.place for line, name in lines]
-        if places:
-            more = [said("{count} more", count=len(places) - 20)] if len(places) > 20 else []
-            self._remarks.note(
-                said(
-                    "The numbers in {places} are not read as scores.",
-                    places=listed(places[:20] + more),
-                )
-            )
 
 
 def _sum_written(cell: str) -> int | None:

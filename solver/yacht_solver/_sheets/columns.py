@@ -6,6 +6,7 @@ from yacht_solver._errors import InputError, quoted
 from yacht_solver._language import capitalised, said
 from yacht_solver._model.model import Model
 from yacht_solver._play.seating import MAX_PLAYERS, plain_name
+from yacht_solver._rules.names import fold
 from yacht_solver._sheets.cells import is_number, score_in
 from yacht_solver._sheets.labels import Kind, is_numbered_game, kind_of
 from yacht_solver._sheets.lines import Frame
@@ -21,8 +22,6 @@ def scoring_columns(frame: Frame, model: Model, remarks: Remarks) -> list[int]:
     for is_aside in (_is_about_the_boxes, _is_unused):
         asides = {n for n in columns if is_aside(frame, model, n, columns)}
         if len(asides) < len(columns):
-            for column in sorted(asides):
-                _mention(frame, column, remarks)
             columns = [column for column in columns if column not in asides]
     if not columns:
         raise InputError("The boxes have no player beside them. Add a column with a name on top.")
@@ -48,25 +47,12 @@ def is_margin(frame: Frame, column: int, remarks: Remarks) -> bool:
                 place=capitalised(place),
             )
         return heading == "#" or not has_scores or _counts_the_rows(frame, column)
-    if frame.is_prose(column):
-        if heading and kind_of(heading) not in _ABOUT_BOXES:
-            remarks.warn(
-                said(
-                    "{heading} ({place}) holds text, so it is not read as a player.",
-                    heading=quoted(heading),
-                    place=place,
-                )
-            )
-        return True
-    is_note = not any(map(str.isalnum, heading)) or _SENTENCE.search(heading)
-    if heading and not cells and is_note:
-        remarks.warn(
-            said(
-                "{heading} ({place}) has no scores, and is read as a note.",
-                heading=quoted(heading),
-                place=place,
-            )
-        )
+    is_prose = frame.is_prose(column)
+    is_a_note = heading and not cells and (_SENTENCE.search(heading) or not fold(heading))
+    if is_a_note or (is_prose and heading and kind_of(heading) not in _ABOUT_BOXES):
+        remarks.warning("{name} ({place}) is read as a note.", name=quoted(heading), place=place)
+        remarks.accounted_for.add(column)
+    if is_prose or is_a_note:
         return True
     return not heading and not has_scores and (frame.header is not None or bool(cells))
 
@@ -136,19 +122,6 @@ def _player_or_not(frame: Frame, column: int) -> InputError:
     )
 
 
-def _mention(frame: Frame, column: int, remarks: Remarks) -> None:
-    """A column with numbers is listed later, among all those that were not used."""
-    heading, place = frame.heading(column), frame.grid.columns[column].place
-    if not frame.entries(column) and kind_of(heading) is not Kind.GAME:
-        remarks.note(
-            said(
-                "{heading} ({place}) has no scores, and is not read as a player.",
-                heading=quoted(heading),
-                place=place,
-            )
-        )
-
-
 def _check_names(frame: Frame, columns: list[int]) -> None:
     nameless = [column for column in columns if not frame.heading(column)]
     if nameless and len(nameless) < len(columns):
@@ -178,11 +151,8 @@ def _latest_games(frame: Frame, names: dict[int, str], remarks: Remarks) -> dict
         said("{name} from {place}", name=quoted(names[n]), place=frame.grid.columns[n].place)
         for n in kept
     )
-    remarks.warn(
-        said(
-            "This is a log of several games, so only the last lines are read: {places}.",
-            places=places,
-        )
+    remarks.warning(
+        "This is a log of several games, so only the last lines are read: {places}.", places=places
     )
     remarks.accounted_for.update(names.keys() - kept)
     return {column: names[column] for column in kept}

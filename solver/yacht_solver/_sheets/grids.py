@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from yacht_solver._errors import InputError
-from yacht_solver._language import said
+from yacht_solver._language import said, to_say
 
 MAX_CELLS = 100_000  # The rows in use times the columns in use.
 MAX_TEXTS = 5_000  # Different cells that hold letters.
 MAX_SPAN = 100_000_000  # From the first cell to the last, in use or not.
 
 Cell = tuple[int, int, object]  # Its row and column, from 1, and what it holds.
+Table = list[tuple[str, ...]]
+Places = Iterable[str]
 
 DOTS = ".·•∙⋅‧․・･"  # noqa: RUF001 (alone, one marks an empty cell)
 
@@ -19,13 +21,9 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufe0e\ufe0f]")
 
 
 class TooBigError(InputError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            said(
-                "This sheet {cause}, which is past the limit. Save the scores on their own.",
-                cause=cause,
-            )
-        )
+    def __init__(self, cause: str, **arguments: object) -> None:
+        words = to_say("This sheet {cause}, which is past the limit. Save the scores on their own.")
+        super().__init__(words, cause=said(cause, **arguments))
 
 
 class Line(NamedTuple):
@@ -42,6 +40,11 @@ class Grid(NamedTuple):
     caution: str = ""
     is_turned: bool = False  # Its columns are the file's rows.
 
+    @staticmethod
+    def of(name: str, table: Table, rows: Places, columns: Places, *rest: Any) -> "Grid":
+        by_column = tuple(map(Line, columns, zip(*table, strict=True)))
+        return Grid(name, tuple(map(Line, rows, table)), by_column, *rest)
+
     def transposed(self) -> "Grid":
         return Grid(self.name, self.columns, self.rows, self.caution, not self.is_turned)
 
@@ -51,11 +54,8 @@ class Grid(NamedTuple):
             tuple("" if (row, column) in cells else cell for column, cell in enumerate(line.cells))
             for row, line in enumerate(self.rows)
         ]
-        rows = tuple(Line(old.place, new) for old, new in zip(self.rows, table, strict=True))
-        by_column = zip(self.columns, zip(*table, strict=True), strict=True)
-        return self._replace(
-            rows=rows, columns=tuple(Line(old.place, new) for old, new in by_column)
-        )
+        rows, columns = ([line.place for line in lines] for lines in (self.rows, self.columns))
+        return Grid.of(self.name, table, rows, columns, self.caution, self.is_turned)
 
 
 def grid_of(name: str, cells: Iterable[Cell]) -> Grid:
@@ -72,21 +72,12 @@ def grid_of(name: str, cells: Iterable[Cell]) -> Grid:
             rows.setdefault(row, {})[column] = texts[raw]
             columns.add(column)
             if len(rows) * len(columns) > MAX_CELLS:
-                raise TooBigError(said("has over {limit:,} cells", limit=MAX_CELLS))
+                raise TooBigError("has over {limit:,} cells", limit=MAX_CELLS)
             if worded > MAX_TEXTS:
-                raise TooBigError(said("has over {limit:,} different texts", limit=MAX_TEXTS))
+                raise TooBigError("has over {limit:,} different texts", limit=MAX_TEXTS)
             if row * column > MAX_SPAN:
-                raise TooBigError(said("has a cell very far from the rest"))
+                raise TooBigError("has a cell very far from the rest")
     in_order = sorted(columns)
     table = [tuple([row.get(column, "") for column in in_order]) for row in rows.values()]
-    return Grid(
-        name,
-        tuple(map(Line, [said("row {number}", number=number) for number in rows], table)),
-        tuple(
-            map(
-                Line,
-                [said("column {number}", number=number) for number in in_order],
-                zip(*table, strict=True),
-            )
-        ),
-    )
+    row_places = (said("row {number}", number=number) for number in rows)
+    return Grid.of(name, table, row_places, (said("column {number}", number=n) for n in in_order))

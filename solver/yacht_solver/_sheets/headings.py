@@ -44,6 +44,8 @@ def column_row(grid: Grid, places: list[int], first_box: int, model: Model) -> i
 def _column_in(text: str, model: Model) -> int | None:
     if is_numbered_game(text):
         text = re.findall(r"\d+", text)[0]
-    if (column := model.column_names.exactly(text)) is None and (weight := weight_in(text)):
-        return model.column_names.exactly(f"x{weight}")
-    return column
+    names, weight = model.column_names, weight_in(text)
+    if (column := names.exactly(text)) is not None or weight:
+        return names.exactly(f"x{weight}") if column is None else column
+    # Any longer start of a word may be a name, as Ann is of Announced.
+    return names.starting(text) if len(text) == 1 or text.endswith(".") else None

@@ -40,6 +40,7 @@ SUMS = (Kind.BONUS, Kind.GRAND_TOTAL, Kind.TOTAL, Kind.RESULT, Kind.SECTION, Kin
 _ASIDES = re.compile(r"\([^()]*\)|\[[^][]*]|^\d+[.)] |^[Nn]ur ")
 _WORD_BREAK = re.compile(r"[\s_/:=,;.+#–—-]+|(?<=[a-z])(?=[A-Z0-9])")
 _MOST_WORDS = 8
+_FACES = (*words.NUMBERS, "⚀, ⚁, ⚂, ⚃, ⚄, ⚅", "1, 2, 3, 4, 5, 6")
 
 
 class Labels:
@@ -60,7 +61,7 @@ class Labels:
         if label in self._given:
             return self._given[label]
         if not any(map(str.isalpha, label)):
-            return None
+            return kind_of(label)
         if (box := self.whole_name(label[:400])) is not None:
             return box
         parts = _words_of(label)
@@ -75,7 +76,8 @@ class Labels:
             return Kind.TOTAL
         for count, head in zip(range(len(parts), 0, -1), heads, strict=True):
             # What follows a box's name is a hint. But "Two pairs" is not Twos, nor "3 lika" Threes.
-            is_part_of_a_name = count == 1 and len(parts) > 1 and self._is_count(head)
+            is_a_count = len(head) == 1 or head in _numbered(words.ONLY_ALONE)
+            is_part_of_a_name = count == 1 and len(parts) > 1 and is_a_count
             if not is_part_of_a_name and (box := self._names.exactly(head)) is not None:
                 return box
         return kind_of(label)
@@ -84,7 +86,7 @@ class Labels:
         """The same for a cell that is known to be a label, where a start or a bare face will do."""
         if (found := self.meaning(label)) is not None:
             return found
-        face = _faces().get(fold(label) if label.isalpha() else label)
+        face = _numbered(_FACES).get(fold(label) if label.isalpha() else label)
         for number, box in enumerate(self._boxes):
             if face and box.face == face:
                 return number
@@ -110,12 +112,10 @@ class Labels:
         is_named = not set(parts).isdisjoint(map(fold, spellings_in(words.DIFFERENCE)))
         return is_named or self._terms <= set(map(self._names.exactly, parts))
 
-    @staticmethod
-    def _is_count(word: str) -> bool:
-        return len(word) == 1 or word in _counts()
-
 
 def kind_of(label: str) -> Kind | None:
+    if re.match(r"[Σ∑](?![^\W\d])", label):
+        return Kind.TOTAL
     parts = _words_of(label)
     kinds = [_kinds().get(word) or _compound(word) for word in (*parts, "".join(parts))]
     if Kind.BONUS in kinds and {Kind.TOTAL, Kind.GRAND_TOTAL, Kind.RESULT} & set(kinds):
@@ -125,7 +125,7 @@ def kind_of(label: str) -> Kind | None:
 
 def weight_in(heading: str) -> int | None:
     """Of a column that is headed like "x2", "2×" or "Double"."""
-    return weight_written(heading[:40]) or _weights().get(fold(heading[:40]))
+    return weight_written(heading[:40]) or _numbered(words.WEIGHTS).get(fold(heading[:40]))
 
 
 def is_numbered_game(heading: str) -> bool:
@@ -171,26 +171,11 @@ def _kinds() -> dict[str, Kind]:
 
 
 @cache
-def _faces() -> dict[str, int]:
-    lines = [*(spellings_in([line]) for line in words.NUMBERS), "⚀⚁⚂⚃⚄⚅", "123456"]
+def _numbered(lines: tuple[str, ...]) -> dict[str, int]:
+    """Each word's place in its line, from 1."""
     return {
-        fold(word) or word: face
+        fold(word) or word: number
         for line in lines
-        for face, spellings in enumerate(line, 1)
+        for number, spellings in enumerate(line.split(", "), 1)
         for word in spellings.split("/")
     }
-
-
-@cache
-def _weights() -> dict[str, int]:
-    return {
-        fold(word): weight
-        for line in words.WEIGHTS
-        for weight, spellings in enumerate(spellings_in([line]), 1)
-        for word in spellings.split("/")
-    }
-
-
-@cache
-def _counts() -> frozenset[str]:
-    return frozenset(map(fold, spellings_in(words.ONLY_ALONE)))

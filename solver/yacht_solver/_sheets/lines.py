@@ -1,14 +1,15 @@
 """Finding the line that names the boxes, and the line that names the players."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from yacht_solver._errors import InputError, quoted
-from yacht_solver._language import capitalised, said
+from yacht_solver._language import capitalised
 from yacht_solver._messages import Name, all_of, one_of
 from yacht_solver._model.model import Model
 from yacht_solver._play.seating import plain_name, same_name
-from yacht_solver._sheets.cells import is_minus_zero, is_number, says_open, score_in
+from yacht_solver._sheets.cells import is_number, says_open, score_in
 from yacht_solver._sheets.grids import Grid, TooBigError
 from yacht_solver._sheets.headings import column_row
 from yacht_solver._sheets.labels import (
@@ -39,7 +40,7 @@ def labelled(grid: Grid, labels: Labels, loosely: bool) -> Iterator[Labelled]:
     meaning = labels.loose_meaning if loosely else labels.meaning
     if loosely and max(len(grid.rows), len(grid.columns)) > _MAX_LABELS:
         raise TooBigError(
-            said("has over {limit:,} lines without one of boxes near its edge", limit=_MAX_LABELS)
+            "has over {limit:,} lines without one of boxes near its edge", limit=_MAX_LABELS
         )
     for turned in (grid, grid.transposed()):
         if len(turned.columns) > 1 and len(turned.rows) <= _MAX_LABELS:
@@ -63,10 +64,7 @@ class Frame:
         self.others = [n for n in range(len(sheet.grid.columns)) if n != sheet.labels]
         self.meanings = self._settled(labels.meanings(self.labels), model)
         named = {row: box for row, box in enumerate(self.meanings) if isinstance(box, int)}
-        # "Kniffel" above the other boxes may be a title, or the corner of the header.
-        first = min(
-            (n for n in named if not is_game_name(self.labels[n])), default=max(named, default=0)
-        )
+        first = min(filterfalse(self._may_be_a_title, named), default=max(named, default=0))
         self.boxes = {row: box for row, box in named.items() if row >= first}
         marked = {(row, n) for row in self.boxes for n in self.others}
         if marked := {(row, n) for row, n in marked if says_open(self.grid.rows[row].cells[n])}:
@@ -74,8 +72,6 @@ class Frame:
         self.column_row = column_row(self.grid, self.others, first, model)
         if not model.columns[1:]:
             self._refuse_weighted_columns()
-        self._refuse_boxes_side_by_side(labels)
-        self._refuse_two_kinds_of_zero()
         self.header = self._find_header(first)
 
         for row, box in named.items():
@@ -120,6 +116,11 @@ class Frame:
                         name=quoted(names[column]),
                     )
 
+    def _may_be_a_title(self, row: int) -> bool:
+        """Above the other boxes, "Kniffel" or "Chance night" may be one, or the header's corner."""
+        comes_again = self.meanings[row] in self.meanings[row + 1 :]
+        return is_game_name(self.labels[row]) or (comes_again and not any(self.cells_of(row)))
+
     def _settled(self, meanings: list[Meaning | Doubt], model: Model) -> list[Meaning]:
         """Where the other labels leave a doubt, the scores may not."""
         settled: list[Meaning] = []
@@ -151,26 +152,6 @@ class Frame:
                 )
                 error.presets = ("triple-yahtzee",)
                 raise error
-
-    def _refuse_boxes_side_by_side(self, labels: Labels) -> None:
-        here = set(self.meanings)
-        for column in self.others[:_SEARCHED]:
-            entries = self.entries(column)
-            boxes = {labels.whole_name(cell[:400]) for _, cell in entries if len(cell) > 3}
-            if len(boxes - here - {None}) > 1:
-                raise InputError(
-                    "{place} names more boxes, so two sections stand side by side. "
-                    "Put one below the other.",
-                    place=capitalised(self.grid.columns[column].place),
-                )
-
-    def _refuse_two_kinds_of_zero(self) -> None:
-        cells = {cell for row in self.boxes for cell in self.cells_of(row)}
-        if "0" in cells and any(map(is_minus_zero, cells)):
-            raise InputError(
-                "The boxes hold both -0 and 0, so a 0 could be an open box or a scratched one. "
-                "Leave open boxes blank, or write every scratch in one way."
-            )
 
     def _find_header(self, first_box: int) -> int | None:
         columns = [n for n in self.others if not self.is_prose(n)]

@@ -3,7 +3,6 @@
 import re
 
 from yacht_solver._errors import InputError, listed, quoted
-from yacht_solver._language import said
 from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import plain_name
 from yacht_solver._sheets.cells import is_number
@@ -44,8 +43,8 @@ def game_in_hand(cards: dict[str, Scorecard], remarks: Remarks) -> str:
     begun = [heading for heading, card in cards.items() if card.filled]
     under_way = [heading for heading in begun if not cards[heading].is_full]
     if under_way[1:]:
-        remarks.warn(
-            said("The games {games} are all unfinished.", games=listed(map(quoted, under_way)))
+        remarks.warning(
+            "The games {games} are all unfinished.", games=listed(map(quoted, under_way))
         )
     to_come = [heading for heading in cards if heading not in begun]
     return (under_way[-1:] or to_come or begun[-1:])[0]

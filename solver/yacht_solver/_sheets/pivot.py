@@ -47,15 +47,9 @@ def pivoted(grid: Grid, labels: Labels) -> Grid:
         if len(games) > 1
         else ""
     )
-    return Grid(
-        grid.name,
-        tuple(Line(said("the line for {label}", label=quoted(line[0])), line) for line in lines),
-        tuple(
-            Line(said("the lines of {name}", name=quoted(each[0])), each)
-            for each in zip(*lines, strict=True)
-        ),
-        caution,
-    )
+    row_places = (said("the line for {label}", label=quoted(line[0])) for line in lines)
+    column_places = (said("the lines of {name}", name=quoted(each)) for each in lines[0])
+    return Grid.of(grid.name, lines, row_places, column_places, caution)
 
 
 class _LongTable:

@@ -1,5 +1,6 @@
 """What a reading of a sheet has to say, held back until that reading is chosen."""
 
+from yacht_solver._language import said
 from yacht_solver._reporter import Reporter
 
 
@@ -9,11 +10,11 @@ class Remarks:
         self._notes: list[str] = []
         self.accounted_for: set[int] = set()  # Columns whose numbers a remark has explained.
 
-    def warn(self, message: str) -> None:
-        self._warnings.append(message)
+    def warning(self, english: str, **arguments: object) -> None:
+        self._warnings.append(said(english, **arguments))
 
-    def note(self, message: str) -> None:
-        self._notes.append(message)
+    def notice(self, english: str, **arguments: object) -> None:
+        self._notes.append(said(english, **arguments))
 
     def tell(self, reporter: Reporter) -> None:
         for message in self._notes[:10]:

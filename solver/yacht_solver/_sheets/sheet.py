@@ -10,7 +10,7 @@ from yacht_solver._play.scorecard import Scorecard
 from yacht_solver._play.seating import check_count
 from yacht_solver._reporter import Reporter
 from yacht_solver._rules import rule_files
-from yacht_solver._rules.names import BoxNames, names_some_box
+from yacht_solver._rules.names import BoxNames, fold, names_some_box
 from yacht_solver._rules.rules import Rules, boxes_of, model_of
 from yacht_solver._sheets import splitting
 from yacht_solver._sheets.cards import CardReader
@@ -19,6 +19,7 @@ from yacht_solver._sheets.columns import find_players, scoring_columns, unplayed
 from yacht_solver._sheets.grids import Grid, TooBigError
 from yacht_solver._sheets.labels import Labels, how_to_name
 from yacht_solver._sheets.lines import Frame, Labelled, labelled
+from yacht_solver._sheets.marks import check_marks
 from yacht_solver._sheets.other_files import refuse_other_files
 from yacht_solver._sheets.pads import MAX_GAMES, game_in_hand, owner_of
 from yacht_solver._sheets.pivot import pivoted
@@ -36,6 +37,7 @@ class Reading(NamedTuple):
     games: dict[str, Cards]
     in_hand: str
     remarks: Remarks
+    presets: tuple[str, ...]  # Other rules that it seems to be printed for.
 
 
 def read_sheet(
@@ -60,7 +62,7 @@ def read_sheet(
         try:
             readings.append(_read(layout, labels, rules))
         except InputError as error:
-            errors.append(_with_presets(error, _better_presets(layout, labels, rules)))
+            errors.append(_with_presets(error, _better_presets(layout, labels, rules, False)))
     if not readings:
         raise errors[0]
     first, *others = readings
@@ -185,17 +187,19 @@ def _workbook_layouts(grids: Iterable[Grid], labels: Labels, reporter: Reporter)
 
 def _read(layout: Labelled, labels: Labels, rules: Rules) -> Reading:
     frame, remarks = Frame(layout, labels, model_of(rules)), Remarks()
+    check_marks(frame, labels, model_of(rules))
     if layout.grid.caution:
-        remarks.warn(layout.grid.caution)
+        remarks.warning(layout.grid.caution)
     if rules.columns[1:]:
         spreads = spreads_in(frame, model_of(rules), remarks)
         check_count(len(spreads))
         games, in_hand = {"": CardReader(frame, spreads, rules, remarks).cards()}, ""
     else:
         games, in_hand = _games_in(frame, rules, remarks)
+    presets = _better_presets(layout, labels, rules)
     if missing := [box for n, box in enumerate(rules.boxes) if n not in frame.boxes.values()]:
         # A list of a few boxes plainly means to leave the rest open.
-        tell = remarks.warn if 3 * len(missing) <= len(rules.boxes) else remarks.note
+        tell = remarks.warning if 3 * len(missing) <= len(rules.boxes) else remarks.notice
         lack = plural(
             "The sheet has no line for {boxes}, so that box counts as open.",
             "The sheet has no line for {boxes}, so those boxes count as open.",
@@ -204,8 +208,10 @@ def _read(layout: Labelled, labels: Labels, rules: Rules) -> Reading:
                 box.name if Language.now() is ENGLISH else box.local_label for box in missing
             ),
         )
-        tell(lack + _fits(_better_presets(layout, labels, rules)))
-    return Reading(games, in_hand, remarks)
+        tell(lack + _fits(presets))
+    elif presets:
+        remarks.notice(_fits(presets).strip())
+    return Reading(games, in_hand, remarks, tuple(presets))
 
 
 def _games_in(frame: Frame, rules: Rules, remarks: Remarks) -> tuple[dict[str, Cards], str]:
@@ -224,12 +230,10 @@ def _games_in(frame: Frame, rules: Rules, remarks: Remarks) -> tuple[dict[str, C
     cards = dict(cards_of(_games_by_column(frame, columns)))
     in_hand = game_in_hand(cards, remarks)
     if len(cards) > 1:
-        remarks.note(
-            said(
-                "Each column is a game of {player}. The one in hand is {game}.",
-                player=quoted(owner),
-                game=quoted(in_hand),
-            )
+        remarks.notice(
+            "Each column is a game of {player}. The one in hand is {game}.",
+            player=quoted(owner),
+            game=quoted(in_hand),
         )
     return {heading: [(owner, card)] for heading, card in cards.items()}, in_hand
 
@@ -237,7 +241,7 @@ def _games_in(frame: Frame, rules: Rules, remarks: Remarks) -> tuple[dict[str, C
 def _games_by_column(frame: Frame, columns: list[int]) -> dict[int, str]:
     columns = sorted({*columns, *unplayed_games(frame)})
     if len(columns) > MAX_GAMES:
-        raise TooBigError(said("has over {limit:,} games", limit=MAX_GAMES))
+        raise TooBigError("has over {limit:,} games", limit=MAX_GAMES)
     headings = {column: frame.heading(column) for column in columns}
     are_distinct = len(set(headings.values())) == len(columns)
     return headings if are_distinct else {n: f"Game {k}" for k, n in enumerate(columns, 1)}
@@ -253,24 +257,22 @@ def _with_presets(error: InputError, presets: list[str]) -> InputError:
 
 
 def _fits(presets: list[str]) -> str:
-    if not presets:
-        return ""
-    return " " + said("Its boxes are those of the rules {presets}.", presets=listed(presets, "or"))
+    words = to_say("Its boxes are those of the rules {presets}.")
+    return " " + said(words, presets=listed(presets, "or")) if presets else ""
 
 
-def _better_presets(layout: Labelled, labels: Labels, rules: Rules) -> list[str]:
-    """The presets that have just this sheet's boxes, if these rules don't."""
-    texts = set(layout.grid.columns[layout.labels].cells)
-    named = [t for t in texts if labels.whole_name(t[:400]) is not None or names_some_box(t[:400])]
-    found = {labels.whole_name(text) for text in named}
-    if len(named) < 10 or found == set(range(len(rules.boxes))):
-        return []
-    fitting = {}
-    for preset in rule_files.preset_names():
+def _better_presets(
+    layout: Labelled, labels: Labels, rules: Rules, by_name: bool = True
+) -> list[str]:
+    """The presets that have just this sheet's boxes, if these rules don't, or it names another."""
+    texts = {text[:400] for text in layout.grid.columns[layout.labels].cells}
+    named = [text for text in texts if labels.whole_name(text) is not None or names_some_box(text)]
+    presets, fitting = rule_files.preset_names(), {}
+    if set(map(labels.whole_name, named)) == set(range(len(rules.boxes))):
+        others = set(map(fold, named)) - {fold(box.label) for box in rules.boxes}
+        presets = [name for name in presets if name in others and by_name and not rules.columns[1:]]
+    for preset in presets if len(named) >= 10 else ():
         boxes = boxes_of(settings := rule_files.read(rule_files.find(preset)))
         if set(map(BoxNames(boxes).exactly, named)) == set(range(len(boxes))):
-            fitting[preset] = "columns" in settings
-    alike = [
-        name for name, has_columns in fitting.items() if has_columns == bool(rules.columns[1:])
-    ]
-    return alike or list(fitting)
+            fitting[preset] = ("columns" in settings) == bool(rules.columns[1:])
+    return [name for name, is_alike in fitting.items() if is_alike] or list(fitting)

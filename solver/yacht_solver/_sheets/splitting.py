@@ -32,7 +32,7 @@ def separated_grids(text: str) -> Iterator[Grid | InputError]:
     if text.count("\n") > MAX_LINES:
         text = text.rstrip("\n\t;, ")
         if text.count("\n") > MAX_LINES:
-            raise TooBigError(said("has over {limit:,} lines", limit=MAX_LINES))
+            raise TooBigError("has over {limit:,} lines", limit=MAX_LINES)
     text = _without_rulers(text).replace("│", "|")
     separators = [separator for separator in _SEPARATORS if separator in text]
     if declared := re.match(r'\s*"?sep=(.)"?[\t;,]*(?=\n)', text, re.IGNORECASE):

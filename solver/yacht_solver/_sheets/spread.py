@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from yacht_solver._errors import InputError, listed, quoted
-from yacht_solver._language import capitalised, local_title, said
+from yacht_solver._language import capitalised, local_title
 from yacht_solver._model.model import Model
 from yacht_solver._play.seating import same_name
 from yacht_solver._sheets.cells import is_number
 from yacht_solver._sheets.columns import is_margin
 from yacht_solver._sheets.headings import Heading, heading_in
-from yacht_solver._sheets.labels import Kind, kind_of
+from yacht_solver._sheets.labels import Kind, is_game_name, kind_of
 from yacht_solver._sheets.lines import Frame
 from yacht_solver._sheets.pads import NAMELESS, name_on
 from yacht_solver._sheets.remarks import Remarks
@@ -27,30 +27,37 @@ class Spread(NamedTuple):
 def spreads_in(frame: Frame, model: Model, remarks: Remarks) -> list[Spread]:
     """A name may stand above any one of its columns, as that of a merged cell does."""
     spreads = [Spread("", {})]
+    has_names = frame.header is not None and frame.meanings[frame.header] is not Kind.ABOUT
     for place, (column, player) in _headings(frame, model, remarks).items():
-        last, player = spreads[-1], player or frame.heading(place)
+        last, player = spreads[-1], player or (frame.heading(place) if has_names else "")
         is_another = player and last.player and not same_name(player, last.player)
         if is_another or column in last.columns.values():
             spreads.append(last := Spread("", {}))
         spreads[-1] = Spread(last.player or player, last.columns | {place: column})
 
-    if len(spreads) == 1 and not spreads[0].player:
-        corner = frame.header if frame.column_row is None else frame.column_row
-        spreads = [spreads[0]._replace(player=name_on(frame, corner) or NAMELESS)]
-    elif not any(spread.player for spread in spreads):
+    owner = name_on(frame, frame.header if frame.column_row is None else frame.column_row)
+    are_named = any(each.player and not is_game_name(each.player) for each in spreads)
+    if not are_named:
         spreads = [each._replace(player=f"{NAMELESS} {n}") for n, each in enumerate(spreads, 1)]
+    if not (are_named or spreads[1:]):
+        spreads = [spreads[0]._replace(player=owner or NAMELESS)]
+    if owner and not any(same_name(owner, each.player) for each in spreads):
+        raise InputError(
+            "{name} may be a player or a title. Delete it, or put it above its columns.",
+            name=quoted(owner),
+        )
     for player, columns in spreads:
-        if not player or (frame.column_row is None and len(columns) < len(model.columns)):
+        # A few columns with no name of their own may be more than the rules have, and no player's.
+        must_be_whole = frame.column_row is None or (spreads[1:] and not are_named)
+        if not player or (must_be_whole and len(columns) < len(model.columns)):
             raise _unclear(model)
         if absent := [
             c.column.local_label for n, c in enumerate(model.columns) if n not in columns.values()
         ]:
-            remarks.warn(
-                said(
-                    "{player} has no column for {columns}; it counts as open.",
-                    player=quoted(player),
-                    columns=listed(absent),
-                )
+            remarks.warning(
+                "{player} has no column for {columns}; it counts as open.",
+                player=quoted(player),
+                columns=listed(absent),
             )
     return spreads
 

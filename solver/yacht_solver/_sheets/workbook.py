@@ -11,7 +11,6 @@ from typing import Any
 from zipfile import ZipFile
 
 from yacht_solver._errors import InputError
-from yacht_solver._language import said
 from yacht_solver._sheets.grids import MAX_CELLS, Cell, Grid, TooBigError, grid_of
 from yacht_solver._sheets.other_files import refuse_other_archives
 
@@ -45,16 +44,14 @@ def workbook_grids(data: bytes) -> list[Grid]:
 def _checked_members(data: bytes) -> list[str]:
     with ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise TooBigError(
-                said("unpacks to over {limit:,} MB", limit=MAX_UNPACKED_BYTES // 10**6)
-            )
+            raise TooBigError("unpacks to over {limit:,} MB", limit=MAX_UNPACKED_BYTES // 10**6)
         markup = 0
         for name in archive.namelist():
             content = archive.read(name)
             marks = content.count(b"<") - content.count(b"</") + content.count(b"=")
             markup += marks // (_QUICKER_IN_WORKSHEETS if name.startswith("xl/worksheets/") else 1)
         if markup > MAX_MARKUP:
-            raise TooBigError(said("has too many cells and formats"))
+            raise TooBigError("has too many cells and formats")
         return archive.namelist()
 
 
@@ -63,9 +60,7 @@ def _within_limit(grids: Iterator[Grid]) -> list[Grid]:
     for grid in grids:
         kept.append(grid)
         if (cells := cells + 100 + len(grid.rows) * len(grid.columns)) > MAX_CELLS // 2:
-            raise TooBigError(
-                said("has over {limit:,} cells in its workbook", limit=MAX_CELLS // 2)
-            )
+            raise TooBigError("has over {limit:,} cells in its workbook", limit=MAX_CELLS // 2)
     return kept
 
 
@@ -79,7 +74,7 @@ def _xlsx_grids(data: bytes) -> Iterator[Grid]:
         sheet.reset_dimensions()  # Some programs write them wrong.
         for row in sheet.rows:
             if (visits := visits + 1 + len(row)) > _MAX_VISITS:
-                raise TooBigError(said("has cells very far from the rest"))
+                raise TooBigError("has cells very far from the rest")
             yield from (cell for cell in row if cell.value is not None or cell.data_type != "n")
 
     formulas, values = (
@@ -109,7 +104,7 @@ def _xls_grids(data: bytes) -> Iterator[Grid]:
     book = xlrd.open_workbook(file_contents=data, logfile=quiet, ragged_rows=True, on_demand=True)
     for sheet in map(book.sheet_by_index, range(book.nsheets)):
         if sum(map(sheet.row_len, range(sheet.nrows))) + sheet.nrows > MAX_CELLS // book.nsheets:
-            raise TooBigError(said("has cells very far from the rest"))
+            raise TooBigError("has cells very far from the rest")
         if not sheet.visibility:
             rows = enumerate(sheet.get_rows(), 1)
             cells = ((r, c, shown(cell)) for r, row in rows for c, cell in enumerate(row, 1))
@@ -147,7 +142,7 @@ def _ods_cells(table: Any) -> Iterator[Cell]:
             columns = range(column, column + repeats(cell, "columns"))
             if str(value := _ods_value(cell)).strip():
                 if len(rows) * len(columns) > MAX_CELLS:
-                    raise TooBigError(said("has over {limit:,} cells", limit=MAX_CELLS))
+                    raise TooBigError("has over {limit:,} cells", limit=MAX_CELLS)
                 yield from ((r, c, value) for r in rows for c in columns)
             column = columns.stop
         first_row = rows.stop

@@ -23,6 +23,9 @@ class LearnedEvaluator(Evaluator):
         unbanked = self._values(np.array([row_of(card) for card in cards]))
         return np.asarray(unbanked + np.array([pending_on(card) for card in cards]))
 
+    def is_cheap(self) -> bool:
+        return self._learning.is_shipped
+
     def is_at_hand(self) -> bool:
         return self._learning.is_at_hand
 

@@ -13,6 +13,8 @@ from yacht_solver._rules.rules import model_of
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Floats, Ints
 
+_FEW_STATES = 5_000_000  # Every preset of five dice has fewer.
+
 
 class TableEvaluator(Evaluator):
     def __init__(self, solution: Solution) -> None:
@@ -27,6 +29,9 @@ class TableEvaluator(Evaluator):
 
     def is_exact(self, card: Scorecard) -> bool:
         return True
+
+    def is_cheap(self) -> bool:
+        return self._solution.model.space.size <= _FEW_STATES
 
     def is_at_hand(self) -> bool:
         return self._solution.has_whole_values

@@ -35,7 +35,7 @@ class Learned(Struct, frozen=True):
     """A value that was learned from so many `games`, in so many `seconds`.
 
     `expected_score` is the measured mean of playing by it. `error` is the points within which it
-    can't tell two moves apart. `path` is None if it could not be stored.
+    can't tell two moves apart. `path` is None if it was not stored.
 
     >>> learned = Solver.load("triple-yahtzee").learned
     >>> learned.expected_score > 1724, learned.standard_error < 0.1, learned.is_shipped
@@ -84,18 +84,34 @@ class Learning:
     def is_at_hand(self) -> bool:
         return bool(self._value) or any(each.has(self._key) for each in self._stores)
 
+    @property
+    def is_shipped(self) -> bool:
+        return self._shipped.has(self._key)
+
     def value(self) -> Value:
         """The stronger of a stored and a shipped one. With neither, it is trained now."""
         if self._value is None:
-            self._value = self._strongest() or self._trained(None, 0, force=False)
+            self._value = self._strongest() or self._stored_or_trained(None, 0, force=False)
         return self._value
 
     def train(self, games: int | None, seed: int | None, force: bool) -> Learned:
-        """Unless one is stored, and nothing else is asked for."""
+        """Unless one is stored, and nothing else is asked for.
+
+        Without `force`, what is trained replaces a stored value only if it is at least as strong.
+        """
         games = None if games is None else whole_number(games, "games", 1, MAX_GAMES)
-        force = force or games is not None or seed is not None
-        trained = self._trained(games, checked_seed(seed or 0), force)
-        rivals = filter(None, [trained, self._opened(self._shipped)])
+        is_asked_for, seed = games is not None or seed is not None, checked_seed(seed or 0)
+        stored = self._opened(self._store) if self._store and is_asked_for and not force else None
+        if stored is None:
+            trained = self._stored_or_trained(games, seed, force or is_asked_for)
+        else:
+            self._expect(games)
+            arrays, seconds = self._trained(games, seed)
+            trained = self._value_in(Table(arrays), seconds)
+            if self._store and trained.about.expected_score >= stored.about.expected_score:
+                table = self._store.ensure(self._key, lambda: arrays, self._about, force=True)
+                trained = self._value_in(table, seconds)
+        rivals = filter(None, [trained, stored, self._opened(self._shipped)])
         self._value = max(rivals, key=lambda value: value.about.expected_score)
         return trained.about
 
@@ -117,29 +133,41 @@ class Learning:
                 self._engine.reporter.warn(f"{path} is damaged ({error}), so it is not used.")
         return None
 
-    def _trained(self, games: int | None, seed: int, force: bool) -> Value:
-        games, seconds = games or cost.usual_games(self._engine.model), [0.0]
+    def _stored_or_trained(self, games: int | None, seed: int, force: bool) -> Value:
+        seconds = 0.0
 
         def build() -> Arrays:
-            from yacht_solver._engine.training import train
-
-            result = train(self._engine, self.features, games, seed)
-            network, seconds[0] = result.network, result.seconds
-            facts = _Facts(*result.measure, games, seed, network.scale, result.careless_losses)
-            rows = np.flatnonzero(network.first.any(axis=1) | (network.straight != 0))
-            return {
-                "rows": rows.astype(np.int32),
-                "first": network.first[rows].astype(np.float16),
-                "straight": network.straight[rows],
-                "head": np.array(network.head),
-                "json": np.frombuffer(msgspec.json.encode(facts), np.uint8),
-            }
+            nonlocal seconds
+            arrays, seconds = self._trained(games, seed)
+            return arrays
 
         if force or not (self._store and self._store.has(self._key)):
-            self._engine.expect_learning(cost.learning_job(self._engine.model, games))
+            self._expect(games)
         store = self._store
         table = store.ensure(self._key, build, self._about, force) if store else Table(build())
-        return self._value_in(table, seconds[0])
+        return self._value_in(table, seconds)
+
+    def _expect(self, games: int | None) -> None:
+        model = self._engine.model
+        self._engine.expect_learning(cost.learning_job(model, games or cost.usual_games(model)))
+
+    def _trained(self, games: int | None, seed: int) -> tuple[Arrays, float]:
+        """With the seconds that it took."""
+        from yacht_solver._engine.training import train
+
+        games = games or cost.usual_games(self._engine.model)
+        result = train(self._engine, self.features, games, seed)
+        network = result.network
+        facts = _Facts(*result.measure, games, seed, network.scale, result.careless_losses)
+        rows = np.flatnonzero(network.first.any(axis=1) | (network.straight != 0))
+        arrays: Arrays = {
+            "rows": rows.astype(np.int32),
+            "first": network.first[rows].astype(np.float16),
+            "straight": network.straight[rows],
+            "head": np.array(network.head),
+            "json": np.frombuffer(msgspec.json.encode(facts), np.uint8),
+        }
+        return arrays, result.seconds
 
     def _value_in(self, table: Table, seconds: float = 0.0) -> Value:
         facts = msgspec.json.decode(table.read("json").tobytes(), type=_Facts)

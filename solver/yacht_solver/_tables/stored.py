@@ -9,10 +9,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from yacht_solver._duel.whole import strips_folder
+from yacht_solver._errors import InputError
 from yacht_solver._files import FilePath
 from yacht_solver._reporter import Reporter
 from yacht_solver._tables.solution import open_store
-from yacht_tables import DamagedTableError, Store
+from yacht_tables import DamagedTableError, Store, is_in_use
 
 
 class StoredTable(Struct, frozen=True):
@@ -68,9 +69,17 @@ class StoredTable(Struct, frozen=True):
         return None
 
     def remove(self) -> None:
-        open_store(self.path.parent, Reporter()).remove(self.path)
-        if strips_folder(self.path).exists():
-            shutil.rmtree(strips_folder(self.path))
+        store, strips = open_store(self.path.parent, Reporter()), strips_folder(self.path)
+        try:
+            store.remove(self.path)
+            if strips.exists():
+                shutil.rmtree(strips)
+        except OSError as error:
+            if not is_in_use(error):
+                raise
+            raise InputError(
+                f"{error.filename} is open in another program. Close that, and try again."
+            ) from None
 
 
 def _files(path: Path) -> list[Path]:

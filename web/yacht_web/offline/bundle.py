@@ -19,10 +19,11 @@ _APP, _SCRATCH = Path("/app"), Path("/scratch")
 _UNUSED_IN_APP = re.compile(
     r"dist-info/|/tests/|^numpy/(f2py|fft|testing|polynomial|_pyinstaller|random/(_examples|lib))/"
     r"|^numpy/_core/(include|lib)/|^numpy/.*\.(pyi|pxd)$|(?<!multiarray)_tests\.|linux-gnu\.so$|\.c$"
+    r"|^chardet/.*\.yaml$"
 )
 _UNUSED_IN_PYTHON = re.compile(
     r"(xml|xmlrpc|multiprocessing|unittest|_pyrepl|pydoc|pdb|doctest|pickletools|sqlite3|wsgiref|dbm"
-    r"|mailbox|imaplib|smtplib|ftplib|optparse)\b|encodings/(cp(?!437|1252)|mac|iso|euc|koi|shift|gb)"
+    r"|mailbox|imaplib|smtplib|ftplib|optparse)\b|encodings/(cp(?!437|125[012]|932)|mac|iso|euc|koi|shift|gb)"
 )
 
 

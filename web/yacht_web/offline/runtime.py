@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from yacht_solver import InputError, Reporter, StoredTable
 
-PYODIDE = "314.0.8"
+PYODIDE = "314.0.7"  # The next has lost its guard against a crash of iOS: Pyodide's issue 5670.
 
-_PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
+_PYODIDE_SHA256 = "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0"
 _WHEELS = Path(__file__).parent / "wheels.txt"
 _FOR_BROWSERS = (
     "--no-deps --only-binary :all: --python-version 3.14 "

@@ -79,7 +79,7 @@ def save(site: Site, fields: Fields) -> Response:
     while game.rolls and not game.is_over:  # The turn under way may have stand-in rolls.
         game = game.undo()
     named = game.rename(YOU, fields.get("player", "").strip() or said("You"))
-    saved, added = site.games.take_in([named])
+    saved, added = site.games.take_in([named.with_hints("always")])
     if added.notices:
         return go_to(history_after(added))
     return go_to(game_address(saved.id, "/review" if game.is_over else ""))

@@ -28,6 +28,7 @@ def play(site: Site, fields: Fields) -> Response:
         rules=like.rules if like else site.rules_in(fields),
         presets=site.presets,
         like=like,
+        has_no_games=not (entries or unread),
         robots={name: _kind_of(site, like.rules, each) for name, each in like.computers.items()}
         if like
         else {},
@@ -71,7 +72,7 @@ def start(site: Site, fields: Fields) -> Response:
         virtual=way == "virtual",
         keeping="every-roll" if way in ("real", "virtual") else way,
         seed=fields.number("seed"),
-        hints=fields.get("hints"),
+        hints=fields.get("hints") or "always",
         goal=goal_in(fields, rules, players),
         roll_off="roll_off" in fields,
     )

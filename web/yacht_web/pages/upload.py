@@ -91,6 +91,8 @@ def _as_read(site: Site, file: bytes, rules: Rules, labels: dict[str, str], name
         record=GameFile.of(game, file).record.decode(),
         earlier=[each.to_record() for each in others],
         name=name,
+        presets=list(map(site.rules, sheet.presets)),
+        file=base64.urlsafe_b64encode(file).decode() if sheet.presets else "",
         in_adviser=Spot.of(
             game.player, game.cards, game.seat, None, Goal.parse("expected")
         ).address,

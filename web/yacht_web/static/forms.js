@@ -14,9 +14,9 @@ const PATIENCE_MS = 60_000;
 
 let isPosting = false;
 
-/** @param {HTMLFormElement} form */
-const queryOf = (form) =>
-  String(new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)])));
+/** @param {HTMLFormElement} form @param {HTMLElement | null} [button] The one that was pressed may have a value too. */
+const queryOf = (form, button) =>
+  String(new URLSearchParams([...new FormData(form, button)].map(([name, value]) => [name, String(value)])));
 
 document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
@@ -28,7 +28,7 @@ document.addEventListener("submit", async (event) => {
   const position = isOfDraft ? root()?.dataset.address?.split("?")[1] : "";
   // A card that is saved goes on as a game, so it leaves the adviser.
   const onSaved = () => isOfDraft && showsDraft() && gesture("send", "do=clear-card");
-  post(form.action, new URLSearchParams(`${position}&${queryOf(form)}`), onSaved);
+  post(form.action, new URLSearchParams(`${position}&${queryOf(form, event.submitter)}`), onSaved);
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -15,5 +15,6 @@ try:
 except ImportError as error:
     raise NoNumbaError(
         f"This needs Numba, which can't be imported ({error}). Run: pip install numba. "
+        "On an Intel Mac, that needs Python 3.13 or earlier. "
         "Advice, play and reviews work without it, unless a value has yet to be learned."
     ) from None

@@ -16,7 +16,12 @@ export function holdWhileOpen(name, mode = "exclusive") {
 /** A browser may clear the games unless it agrees not to, and the screens then say so. @param {boolean} mayAsk */
 export async function checkStorage(mayAsk) {
   const isKept = await (mayAsk ? navigator.storage?.persist?.() : navigator.storage?.persisted?.());
-  document.documentElement.classList.toggle("may-be-cleared", !isKept);
+  const { classList } = document.documentElement;
+  classList.toggle("may-be-cleared", !isKept);
+  // Only Apple's browsers have this, and there an installed app doesn't get the browser's games.
+  const { standalone } = /** @type {{standalone?: boolean}} */ (navigator);
+  classList.toggle("installs-apart", standalone === false);
+  classList.toggle("installed-apart", standalone === true);
 }
 
 let hasAskedToPersist = false;

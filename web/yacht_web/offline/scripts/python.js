@@ -7,6 +7,10 @@ const RUNTIME = new URL("../runtime/", import.meta.url).href;
 const [GAMES, TABLES] = ["/data", "/app/tables"];
 const PROGRESS_EVERY_MS = 100;
 
+// Pyodide avoids a crash of iOS (WebKit bug 293113). It knows an iPad from a Mac only by its touch points, which a
+// worker is not told, so the page gives them as the worker's name.
+Object.defineProperty(navigator, "maxTouchPoints", { value: Number(self.name) });
+
 /** Pyodide only logs it if WebAssembly fails to start, and then waits for ever. @type {Promise<never>} */
 const failureToStart = new Promise((_, fail) => {
   const instantiate = WebAssembly.instantiateStreaming;

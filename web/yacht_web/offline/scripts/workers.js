@@ -17,7 +17,8 @@ function problem({ status, cause }) {
     507: said("That could not be saved ({cause}). Free some storage on this device.", { cause }),
   }[status] ?? said("The app failed: {cause}. Your games are safe.", { cause });
   const notice = Object.assign(document.createElement("p"), { id: "problem", className: "notice", textContent });
-  return { status, location: "", disposition: "", body: new TextEncoder().encode(`<main>${notice.outerHTML}</main>`), putOff: "" };
+  const page = new TextEncoder().encode(`<main>${notice.outerHTML}</main>`);
+  return { status, location: "", disposition: "", body: new Uint8Array(page), putOff: "" };
 }
 
 class Python {
@@ -33,7 +34,8 @@ class Python {
   /** @param {string} saying */
   wake(saying = "") {
     if (this.#worker) return this.#worker;
-    const worker = (this.#worker = new Worker(new URL("python.js", import.meta.url), { type: "module" }));
+    const name = String(navigator.maxTouchPoints); // See `python.js`.
+    const worker = (this.#worker = new Worker(new URL("python.js", import.meta.url), { type: "module", name }));
     if (saying) status(saying);
     worker.onerror = () => failure(said("The solver can't start. Check the connection, or try a newer browser. Your taps are kept."));
     worker.onmessage = ({ data: { task, fraction, fault, hasDied } }) => {
