@@ -46,7 +46,8 @@ def tap_a_turn(page, game, random):
 @pytest.mark.parametrize("keeping", ["last-dice", "scores", "every-roll"])
 def test_the_record_is_the_game_that_was_tapped(phone, keeping):
     random = Random(keeping)
-    game = Game(Rules({"name": "Short", "boxes": BOXES}), ["Ann", "Bo", "Cy"], keeping=keeping)
+    rules = Rules({"name": "Short", "boxes": BOXES})
+    game = Game(rules, ["Ann", "Bo", "Cy"], hints="always", keeping=keeping)
     address = f"/games/{SavedGame(game).id}"
     with ExitStack() as relay, ExitStack() as server:
         port = server.enter_context(served_apart()).port

@@ -41,12 +41,16 @@ def test_the_wifi_comes_before_a_tunnel(monkeypatch, other):
 
 
 @pytest.fixture
-def serve(yacht, monkeypatch):
-    """Runs the command up to where it would answer. It listens on loopback alone."""
-    opened = []
+def on_loopback(monkeypatch):
     monkeypatch.setattr(
         "yacht_web.server._listening", lambda _, port: _listening("127.0.0.1", port)
     )
+
+
+@pytest.fixture
+def serve(yacht, monkeypatch, on_loopback):
+    """Runs the command up to where it would answer."""
+    opened = []
     monkeypatch.setattr(Server, "run", lambda server: server._socket.close())
     monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
     monkeypatch.setattr("webbrowser.open", opened.append)
@@ -65,6 +69,7 @@ def test_the_token_is_not_on_the_browsers_command_line(serve):
     assert ran.json["token"] not in opened
 
 
+@pytest.mark.usefixtures("on_loopback")
 def test_the_browsers_link_lets_in_just_once():
     server = Server(None, 0, True, Reporter(), address="laptop.example")
     link = f"/?{urlsplit(server.own_url()).query}"

@@ -35,7 +35,7 @@ def reconnected(page):
 
 
 def undo(page):
-    page.locator("#undo").click()
+    tap(page.locator("#undo"))
 
 
 def pad(*entries, players=("Ivy", "Gus"), rules="yahtzee"):

@@ -141,7 +141,7 @@ def test_history_and_play_wait_for_no_solve_and_no_long_read(client, monkeypatch
     assert (review.status, "Cy Total 0" in text_of(review)) == (200, True)
 
 
-def test_a_game_that_is_too_big_to_review_still_counts(yacht):
+def test_a_game_that_is_too_big_to_review_still_counts(yacht, empty_cache):
     game = Game("maxi-yatzy", ["Cy"], seed=1, hints="ask")
     while not game.is_over:
         game = game.play_turn(lambda game: game.legal_actions()[0])

@@ -45,7 +45,7 @@ def test_the_export_pins_only_final_releases():
     assert [each for each in versions if Version(each).is_prerelease] == []
 
 
-@pytest.mark.parametrize("page", ["docs/web.md", "web/yacht_web/templates/base.html"])
+@pytest.mark.parametrize("page", ["docs/systems.md", "web/yacht_web/templates/base.html"])
 def test_the_oldest_browsers_that_are_stated_are_those_that_are_checked(page):
     checked = json.loads((ROOT / "package.json").read_bytes())["browserslist"]
     oldest = dict(each.split(" >= ") for each in checked)

@@ -30,7 +30,7 @@ def tiny():
 def test_enter_plays_a_seeded_game_perfectly(yacht, count):
     names = [f"Player_number_{n}" for n in range(count)]
     ran = yacht("play --seed 5 --save g.txt", *names, stdin=ENTER)
-    assert Game.read("g.txt") == played("yahtzee", names, 5)
+    assert Game.read("g.txt") == played("yahtzee", names, 5).with_hints("always")
     assert ran.out.count("No mistakes") == count
     assert max(len(line) for line in ran.out.splitlines() if "g.txt" not in line) < 80
 
@@ -65,7 +65,7 @@ def test_a_killed_game_resumes_where_it_was(yacht, count):
         game.kill()
     assert sum(len(t.rolls) for t in last_game().turns) + len(last_game().keeps) == 20
     yacht("play --resume", stdin=ENTER)
-    assert last_game() == played("yahtzee", names, 9)
+    assert last_game() == played("yahtzee", names, 9).with_hints("always")
     assert len(list(Path("data/games").iterdir())) == 1
     assert "no unfinished game" in yacht("play --resume").err
 

@@ -261,7 +261,7 @@ def test_another_site_is_refused(client):
 def test_on_a_network_everything_needs_the_token(monkeypatch):
     listen = socket.create_server
     monkeypatch.setattr(socket, "create_server", lambda place: listen(("127.0.0.1", place[1])))
-    monkeypatch.setattr("yacht_web.server._network_address", lambda: "127.0.0.1")
+    monkeypatch.setattr("yacht_web.server.network_addresses", list)
     with serving.served(lan=True) as client:
         cookie = client.send(f"/?token={client.token}").headers["set-cookie"].partition(";")[0]
         for path in ("/", "/api/rules", "/openapi.json", "/static/app.js"):

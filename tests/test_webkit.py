@@ -13,7 +13,7 @@ from yacht_solver import Game, SavedGame
 def test_a_whole_game_for_six(client, webkit):
     """A round of every roll, a round of last dice, and the rest on the pad."""
     names = ["Ann", "Bo", "Cy", "Dee", "Eve", "Fay"]
-    model, game = played("yahtzee", names, 5), Game("yahtzee", names)
+    model, game = played("yahtzee", names, 5), Game("yahtzee", names, hints="always")
     saved = SavedGame(game)
     webkit.do("window/rect", width=430, height=900)
     webkit.do("url", url=f"{client.url}/games/{saved.id}")

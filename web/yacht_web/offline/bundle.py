@@ -23,7 +23,7 @@ _UNUSED_IN_APP = re.compile(
 )
 _UNUSED_IN_PYTHON = re.compile(
     r"(xml|xmlrpc|multiprocessing|unittest|_pyrepl|pydoc|pdb|doctest|pickletools|sqlite3|wsgiref|dbm"
-    r"|mailbox|imaplib|smtplib|ftplib|optparse)\b|encodings/(cp(?!437|125[012]|932)|mac|iso|euc|koi|shift|gb)"
+    r"|mailbox|imaplib|smtplib|ftplib|optparse)\b"
 )
 
 
