@@ -170,6 +170,10 @@ def test_a_record_is_never_taken_for_another_code_page():
     assert Game.from_bytes(Game("yahtzee", names).to_record().encode("cp1252")).players == names
 
 
+def test_a_text_that_ends_as_in_dos_is_read():
+    assert read(",Søren\r\nOnes,3\r\n\x1a".encode("cp1252"))[0].players == ("Søren",)
+
+
 def test_a_question_about_a_plain_sheet_loads_no_detector():
     program = "import sys, yacht_cli.main as m; sys.modules['chardet'] = None; sys.exit(m.main())"
     words = ["advise", "23356", "--card", DOCS / "sample-sheet.csv"]

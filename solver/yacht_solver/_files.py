@@ -65,7 +65,8 @@ def decode(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str:
         import chardet
 
         allowed = [*_UNICODE, *code_pages]
-        found = chardet.detect(data, include_encodings=allowed, max_bytes=len(data))
+        sample = data.replace(b"\x1a", b" ")  # DOS ends a text with this, which would look binary.
+        found = chardet.detect(sample, include_encodings=allowed, max_bytes=len(data))
         text = data.decode(found["encoding"], "replace") if found["encoding"] else "\0"
         if "\0" in text or "\ufffd" in text:
             raise InputError("This is not a text file. Save it as plain text, in UTF-8.")
