@@ -122,6 +122,21 @@ def test_a_game_that_only_may_be_the_same_is_added_and_the_other_named(add, firs
     assert SavedGame.open(game_id).stored == stored
 
 
+@pytest.mark.parametrize(("name", "boxes"), [("Ann", 1), ("Cy", 4)])
+def test_a_game_under_way_is_not_overwritten_for_a_chance_likeness(add, name, boxes):
+    game = Game("yahtzee", [name])
+    for box, points in [*CARDS["Ann"].items()][:boxes]:
+        game = game.write(box, points)
+    saved = SavedGame(game)
+    assert len(add(sheet_of({"Ann": CARDS["Ann"]}))["added"]) == 1
+    assert SavedGame.open(saved.id).game == game
+
+
+def test_a_game_that_was_just_begun_is_continued(add):
+    [game_id] = add(after(1).to_record())["added"]
+    assert add(RECORD)["updated"] == [game_id]
+
+
 def test_an_old_sheet_never_takes_back_a_correction(add):
     [game_id] = add(sheet_after(14))["added"]
     saved = SavedGame.open(game_id)

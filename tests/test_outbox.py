@@ -237,6 +237,50 @@ def test_a_refused_turn_is_listed_with_its_dice_and_holds_up_no_other(table, pho
     )
 
 
+@pytest.mark.parametrize(
+    ("game", "box"),
+    [
+        (
+            Game("yamb", ["Ivy", "Gus"]).write("ones@free", 3).write("ones@free", 2).roll("666612"),
+            "sixes@free",
+        ),
+        (
+            Game("yahtzee-bonus-roll", ["Ivy", "Gus"])
+            .write("ones", 3, spare=1)
+            .write("ones", 2, spare=0)
+            .roll("66612"),
+            "sixes",
+        ),
+        (
+            Game("yahtzee", ["Ivy", "Gus"], seed=1).write("ones", 3).write("ones", 2).roll(),
+            "chance",
+        ),
+        (
+            Game("yahtzee", ["Ivy", "Gus", "Hal"], computers={"Hal": "greedy"})
+            .write("ones", 3)
+            .write("ones", 2)
+            .write("ones", 1)
+            .roll("66612"),
+            "sixes",
+        ),
+    ],
+    ids=["columns", "spare rolls", "virtual dice", "a robot"],
+)
+def test_a_late_undo_puts_the_dice_back_under_any_rules(table, phone, game, box):
+    first = table(game.with_hints("never"))
+    second = phone(first.url)
+    tap(cell(first, 0, box))
+    settled(first)
+    cut_off(first)
+    undo(first)
+    write(second, 1, game.turns[1].box, 4)
+    settled(second)
+    after = reconnected(first)
+    expect(first.get_by_role("alert")).to_be_empty()
+    assert after.position == game.position
+    assert after.card("Gus").total == 4
+
+
 def test_undo_and_the_pad_work_with_no_connection(table, phone):
     first = table(pad(("Ivy", "ones", 1), ("Gus", "twos", 2), ("Ivy", "sixes", 30)))
     second = phone(first.url)

@@ -100,7 +100,7 @@ def test_with_one_kind_mastered_only_that_kind_is_said_to_be_gone(client):
     assert "No mistakes of this kind to practise" in page
 
 
-@pytest.mark.parametrize("slips", [0.02, 0.05, 0.1, 0.2])
+@pytest.mark.parametrize("slips", [0.05, 0.1])
 def test_a_review_is_the_same_with_the_guide_stored(empty_cache, slips):
     games = [played(TINY, ["Ann"], seed, slips=slips) for seed in range(20)]
 

@@ -23,6 +23,7 @@ from yacht_solver._saving.listing import (
 )
 
 _RECENT_SECONDS = 24 * 3600
+_FEW = 8  # Even the game at hand must match better than the best of so many others would.
 
 
 class Lookalike(NamedTuple):
@@ -92,10 +93,10 @@ def later_if_alike(here: Copy, given: Copy, match: Lookalike) -> Copy | None:
         return here
     now, *before = (likeness_of(each, game) for each in here.selves())
     # What was saved only hours ago is the first thing that a file is likely to be.
-    is_at_hand = match.is_latest and time.time() - (here.file.changed or 0) < _RECENT_SECONDS
-    among, best = 1 if is_at_hand else match.among, max([now, *before])
+    is_recent = match.is_latest and time.time() - (here.file.changed or 0) < _RECENT_SECONDS
+    among, best = 1 if is_recent else match.among, max([now, *before])
     is_proven = best.is_proven(among)
-    is_likely = best.is_likely(among) or (is_at_hand and saved.has_begun and game.has_begun)
+    is_likely = best.is_likely(among) or (is_recent and best.is_possible(_FEW))
     if later := later_of(here, given):
         return later if is_likely else None
     if now.only_saved:

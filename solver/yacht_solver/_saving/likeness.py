@@ -26,7 +26,7 @@ _SHARE_OF_BITS, _BITS_LESS = 0.7, 0.3
 
 
 class Likeness(NamedTuple):
-    """How a given game compares with a saved one. The last three count cells."""
+    """How a given game compares with a saved one. The last three count cells, or names."""
 
     bits: float
     differing: int
@@ -56,7 +56,7 @@ def cards_in(game: Game) -> Cards:
 def likeness_of_cards(saved: Cards, given: Cards, rules: Rules) -> Likeness:
     bits, differing, only_saved, only_given = 0.0, 0, 0, 0
     for name, other in _paired(list(saved), list(given)):
-        bits -= _A_DIFFERENCE * (name != other and plain_name(name) != plain_name(other))
+        differing += name != other and plain_name(name) != plain_name(other)
         for old, new, worth in zip(saved[name], given[other], _bits_by_cell(rules), strict=True):
             if old == new:
                 bits += 0 if old is None else worth
