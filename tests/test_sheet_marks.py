@@ -40,6 +40,7 @@ def sheet(header, line="{box},{points}", used="", unused=""):
     [
         ("", "{box},{mark},{or_zero}"),
         ("Box,Used,Ann", "{box},{mark},{or_zero}"),
+        ("Box,Ann,Status", "{box},{or_zero},{mark}"),
         (",Ann,", "{box},{or_zero},{mark}"),
         ("", "{mark},{box},{or_zero}"),
     ],

@@ -20,6 +20,7 @@ from yacht_solver._sheets.remarks import Remarks
 from yacht_solver._sheets.spread import Spread
 
 _MOST_NAMED = 30  # Labels.
+_DELETE_IT = "Delete that line, or choose other rules."
 _TICKED = -(10**9)  # In place of a bonus's points: it is won, at whichever tier.
 
 
@@ -218,11 +219,10 @@ class CardReader:
         if not (label and has_every_box) or names_some_box(label):
             raise self._unknown(label)
         if row not in self._unused_rows:
-            place = self._frame.grid.rows[row].place
             self._remarks.warning(
                 "{label} ({place}) names no box, so it is not counted.",
                 label=quoted(label),
-                place=place,
+                place=self._frame.grid.rows[row].place,
             )
 
     def _unknown(self, label: str) -> InputError:
@@ -241,9 +241,7 @@ class CardReader:
         absent = [box for n, box in enumerate(self._rules.boxes) if n not in frame.boxes.values()]
         near = self._model.names.near(label)
         meant = absent[:1] if near is None else [self._rules.boxes[near]]
-        way_out = (
-            how_to_name(label, *meant) if meant else "Delete that line, or choose other rules."
-        )
+        way_out = how_to_name(label, *meant) if meant else _DELETE_IT
         if others := [each for each in dict.fromkeys(unknown) if each != label]:
             way_out += f" The same goes for {listed(map(quoted, others[:_MOST_NAMED]))}."
         return InputError(

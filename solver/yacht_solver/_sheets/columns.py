@@ -93,8 +93,9 @@ def _adds_up_the_others(frame: Frame, column: int, columns: list[int]) -> bool:
 
 def _is_unused(frame: Frame, model: Model, column: int, columns: list[int]) -> bool:
     """An empty column whose heading is no name, like "Notes" or "Game 2"."""
-    kind = kind_of(frame.heading(column))
-    if frame.entries(column) or not (kind in _ABOUT_BOXES or _is_numbered_game(frame, column)):
+    kind = kind_of(heading := frame.heading(column))
+    is_a_game = kind is Kind.GAME and any(map(str.isdigit, heading))
+    if frame.entries(column) or not (kind in _ABOUT_BOXES or is_a_game):
         return False
     # Players take turns, so one with no score can't be sitting beside one with two.
     others = [n for n in columns[: 2 * MAX_PLAYERS] if n != column]
@@ -106,11 +107,6 @@ def _is_unused(frame: Frame, model: Model, column: int, columns: list[int]) -> b
 
 def unplayed_games(frame: Frame) -> list[int]:
     return [n for n in frame.others if is_numbered_game(frame.heading(n)) and not frame.entries(n)]
-
-
-def _is_numbered_game(frame: Frame, column: int) -> bool:
-    heading = frame.heading(column)
-    return kind_of(heading) is Kind.GAME and any(map(str.isdigit, heading))
 
 
 def _player_or_not(frame: Frame, column: int) -> InputError:

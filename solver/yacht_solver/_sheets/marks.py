@@ -27,7 +27,7 @@ def check_marks(frame: Frame, labels: Labels, model: Model) -> None:
             "The boxes hold both -0 and 0, so a 0 could be an open box or a scratched one. "
             "Leave open boxes blank, or write every scratch in one way."
         )
-    signed = [(box, c) for box, c in cells if c[0] in "+-−–" and c[1:].isdecimal() and int(c[1:])]
+    signed = [(box, cell) for box, cell in cells if re.fullmatch(r"[-+−–][1-9]\d*", cell)]
     if signed and all(model.boxes[box].is_upper for box, _ in signed):
         raise InputError(
             "{cell} has a sign, so the upper boxes seem to hold a balance against three of a face. "
@@ -62,7 +62,7 @@ def _are_flags(frame: Frame, column: int, marks: list[str]) -> bool:
         scores = (score_in(cell) for other in frame.others for _, cell in frame.entries(other))
         return len(marks) > 4 and 0 < sum(map(bool, scores)) <= len(marks)
     is_the_same_for_all = len(kinds) == 1 and len(marks) == len(frame.boxes)
-    is_described = kind_of(frame.heading(column)) in (Kind.NOTE, Kind.SECTION, Kind.ABOUT)
+    is_described = kind_of(frame.heading(column)) in (Kind.NOTE, Kind.SECTION)
     return not (is_the_same_for_all or is_described or {*map(kind_of, kinds)} == {Kind.SECTION})
 
 

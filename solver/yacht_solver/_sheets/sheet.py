@@ -62,7 +62,7 @@ def read_sheet(
         try:
             readings.append(_read(layout, labels, rules))
         except InputError as error:
-            errors.append(_with_presets(error, _better_presets(layout, labels, rules, False)))
+            errors.append(_with_presets(error, _better_presets(layout, labels, rules)))
     if not readings:
         raise errors[0]
     first, *others = readings
@@ -196,7 +196,7 @@ def _read(layout: Labelled, labels: Labels, rules: Rules) -> Reading:
         games, in_hand = {"": CardReader(frame, spreads, rules, remarks).cards()}, ""
     else:
         games, in_hand = _games_in(frame, rules, remarks)
-    presets = _better_presets(layout, labels, rules)
+    presets = _better_presets(layout, labels, rules, by_name=not rules.columns[1:])
     if missing := [box for n, box in enumerate(rules.boxes) if n not in frame.boxes.values()]:
         # A list of a few boxes plainly means to leave the rest open.
         tell = remarks.warning if 3 * len(missing) <= len(rules.boxes) else remarks.notice
@@ -262,15 +262,18 @@ def _fits(presets: list[str]) -> str:
 
 
 def _better_presets(
-    layout: Labelled, labels: Labels, rules: Rules, by_name: bool = True
+    layout: Labelled, labels: Labels, rules: Rules, by_name: bool = False
 ) -> list[str]:
-    """The presets that have just this sheet's boxes, if these rules don't, or it names another."""
+    """The presets that have just this sheet's boxes, if these rules don't.
+
+    `by_name`, one that a line is named after counts even if they do, as Kniffel does for Yahtzee.
+    """
     texts = {text[:400] for text in layout.grid.columns[layout.labels].cells}
     named = [text for text in texts if labels.whole_name(text) is not None or names_some_box(text)]
     presets, fitting = rule_files.preset_names(), {}
     if set(map(labels.whole_name, named)) == set(range(len(rules.boxes))):
         others = set(map(fold, named)) - {fold(box.label) for box in rules.boxes}
-        presets = [name for name in presets if name in others and by_name and not rules.columns[1:]]
+        presets = [name for name in presets if by_name and name in others]
     for preset in presets if len(named) >= 10 else ():
         boxes = boxes_of(settings := rule_files.read(rule_files.find(preset)))
         if set(map(BoxNames(boxes).exactly, named)) == set(range(len(boxes))):
