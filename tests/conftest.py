@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from yacht_cli.main import main
+from yacht_solver import SavedGame
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -105,3 +106,9 @@ def webkit(tmp_path):
 
     with started(tmp_path) as browser:
         yield browser
+
+
+@pytest.fixture
+def table(client, phone):
+    """Saves a game, and opens it on a new phone."""
+    return lambda game: phone(f"{client.url}/games/{SavedGame(game).id}")

@@ -145,6 +145,7 @@ def test_an_old_sheet_never_takes_back_a_correction(add):
     assert SavedGame.open(game_id).game.card("Ann").filled["chance"] == 20
 
 
+@pytest.mark.slow
 def test_other_games_of_one_player_are_never_taken_for_one():
     random, cards = Random(1), list(perfect_cards(120))
     begun = [dict([*card.items()][: random.randint(5, 13)]) for card in cards[60:]]

@@ -101,6 +101,7 @@ def test_with_one_kind_mastered_only_that_kind_is_said_to_be_gone(client):
 
 
 @pytest.mark.parametrize("slips", [0.05, 0.1])
+@pytest.mark.slow
 def test_a_review_is_the_same_with_the_guide_stored(empty_cache, slips):
     games = [played(TINY, ["Ann"], seed, slips=slips) for seed in range(20)]
 
@@ -144,6 +145,7 @@ def test_precompute_trains_nothing_that_a_shipped_value_would_beat(yacht, empty_
     assert StoredTable.all() == []
 
 
+@pytest.mark.slow
 def test_a_weaker_value_replaces_a_stronger_only_by_force(yacht, empty_cache):
     def precompute(flags=""):
         return yacht(f"precompute {TWO_COLUMNS} --json {flags}").json
