@@ -10,6 +10,9 @@ from hypothesis import settings
 from yacht_cli.main import main
 from yacht_solver import SavedGame
 
+# Where colorama is installed, a server that is still compiling would swap a later test's stdout.
+os.environ["NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING"] = "1"
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
@@ -111,4 +114,4 @@ def webkit(tmp_path):
 @pytest.fixture
 def table(client, phone):
     """Saves a game, and opens it on a new phone."""
-    return lambda game: phone(f"{client.url}/games/{SavedGame(game).id}")
+    return lambda game, *device: phone(f"{client.url}/games/{SavedGame(game).id}", *device)

@@ -27,12 +27,6 @@ from phones import (
 from yacht_solver import Exercise, Game, Rules, SavedGame, Scorecard
 
 
-@pytest.fixture
-def table(client, phone):
-    """Opens a game on a new phone."""
-    return lambda game, *device: phone(f"{client.url}/games/{SavedGame(game).id}", *device)
-
-
 def entries(page):
     return [dict(card.filled) for card in settled(page).cards]
 

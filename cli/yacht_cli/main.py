@@ -88,6 +88,8 @@ def main(arguments: list[str] | None = None) -> int:
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting them is much of a query's time.
     os.environ.pop("NUMBA_DISABLE_JIT", None)  # Meant for other programs; ours must compile.
+    # To colour its own errors, Numba would swap sys.stdout while it compiles, even in a thread.
+    os.environ.setdefault("NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING", "1")
     # Left to itself, Windows gives a pipe or a file a code page that lacks most names' letters.
     encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
     for stream in (sys.stdin, sys.stdout, sys.stderr):
