@@ -54,6 +54,10 @@ def within_limit(data: bytes, shown: str) -> bytes:
     return data
 
 
+def is_utf_8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
+
+
 def decode(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str:
     """Text with plain newlines, from any UTF or one of these code pages.
 
@@ -61,7 +65,7 @@ def decode(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str:
     """
     text = data.decode(errors="replace")
     # All that we write is UTF-8, and loading the detector would double the time of an answer.
-    if "\0" in text or text.encode() != data:
+    if "\0" in text or not is_utf_8(data):
         import chardet
 
         allowed = [*_UNICODE, *code_pages]

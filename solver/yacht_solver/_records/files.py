@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from yacht_solver._errors import InputError, located, of_type, quoted
-from yacht_solver._files import FilePath, decode, read_bytes, within_limit
+from yacht_solver._files import FilePath, decode, is_utf_8, read_bytes, within_limit
 from yacht_solver._language import said
 from yacht_solver._messages import all_of, one_of
 from yacht_solver._play.game import AnyGame, Game
@@ -154,5 +154,4 @@ def _read_games(
 
 def _is_a_guess(name: str, data: bytes) -> bool:
     """The same bytes are Hélène in one code page, and Hélčne in another."""
-    is_unicode = b"\0" in data or data.decode(errors="ignore").encode() == data
-    return not (is_unicode or name.isascii())
+    return not (name.isascii() or b"\0" in data or is_utf_8(data))

@@ -26,6 +26,7 @@ from yacht_solver._saving.data_folder import (
     game_id_of,
     games_folder,
     new_ids,
+    path_for,
     saved_files,
 )
 from yacht_solver._saving.journal import Journal, version_of
@@ -142,7 +143,7 @@ class SavedGame:
     def find(name: FilePath) -> Path:
         """The file of that name, or else the saved game with that id."""
         path = file_path(name)
-        by_id = games_folder() / f"{path.name}.txt"
+        by_id = path_for(path.name)
         return (
             by_id
             if not os.path.lexists(path) and os.path.lexists(by_id) and len(path.parts) == 1
@@ -365,7 +366,7 @@ class SavedGame:
         games_folder().mkdir(parents=True, exist_ok=True)
         for game_id in new_ids():
             with suppress(FileExistsError):
-                self._create(games_folder() / f"{game_id}.txt")
+                self._create(path_for(game_id))
                 break
 
     def _create(self, path: Path) -> None:
