@@ -1,4 +1,4 @@
-"""The examples in the README, the manual and the docstrings, run as written."""
+"""The examples in the manual, in every earlier release's, and in the docstrings, run as written."""
 
 import doctest
 import inspect
@@ -9,17 +9,18 @@ import shutil
 import pytest
 
 import yacht_solver
-from games import DOCS, ROOT
+from games import DOCS, FIXTURES, ROOT
 from yacht_solver import Rules
 
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+RELEASED = sorted((FIXTURES / "manuals").glob("*.md"))
 PUBLIC = {name: getattr(yacht_solver, name) for name in yacht_solver.__all__}
 
 
-def blocks(language):
+def blocks(language, pages=(*PAGES, *RELEASED)):
     found = [
         pytest.param(block, id=f"{page.name}-{number}")
-        for page in PAGES
+        for page in pages
         for number, block in enumerate(
             re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
         )
@@ -49,17 +50,31 @@ def test_python_examples(block):
     run_doctest(block, {})
 
 
-@pytest.mark.parametrize("block", blocks("console"))
-def test_command_examples(block, yacht):
-    """What follows a prompt's "> " is typed in, and "..." stands for anything."""
+def run_commands(block, yacht):
+    """Yields what each command shows in the block, and what it printed.
+
+    What follows a prompt's "> " is typed in.
+    """
     examples = re.findall(r"^\$ (?:uv run )?yacht (.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
     assert len(examples) == len(re.findall(r"^\$ ", block, re.M)) > 0
     for command, shown in examples:
         typed = re.findall(r"\S>(?: (.*))?$", shown, re.M) if command.startswith("play") else []
         ran = yacht("", *shlex.split(command), stdin="".join(f"{line}\n" for line in typed))
-        found = re.sub(" +\n", "\n", ran.out + ran.err)
-        assert doctest.OutputChecker().check_output(shown, found, doctest.ELLIPSIS), found
-        assert ran.code == (2 if shown.startswith("Error") else 0)
+        assert ran.code == (2 if shown.startswith("Error") else 0), ran.err
+        yield shown, re.sub(" +\n", "\n", ran.out + ran.err)
+
+
+@pytest.mark.parametrize("block", blocks("console", PAGES))
+def test_command_examples(block, yacht):
+    for shown, printed in run_commands(block, yacht):
+        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
+@pytest.mark.parametrize("block", blocks("console", RELEASED))
+def test_released_commands_still_answer(block, yacht):
+    """The layout of text for people is free to change."""
+    for _, printed in run_commands(block, yacht):
+        assert printed
 
 
 @pytest.mark.parametrize("block", blocks("toml"))

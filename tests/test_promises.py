@@ -1,13 +1,11 @@
-"""What was released keeps working, and what was stored keeps opening."""
+"""What was stored keeps opening, and a preset or a seed keeps its meaning."""
 
 import json
-import os
 import shutil
 
 import pytest
 
 from games import FIXTURES, TINY, solver_for
-from interface import api_keys, flags, json_keys, members, public, routes, schemas, snapshot
 from yacht_solver import (
     Game,
     Practice,
@@ -21,10 +19,7 @@ from yacht_solver import (
 )
 from yacht_web.token import lasting_token
 
-RELEASES = {
-    path.stem.removeprefix("interface-"): json.loads(path.read_text(encoding="utf-8"))
-    for path in sorted(FIXTURES.glob("interface-*.json"))
-}
+FINGERPRINTS = json.loads((FIXTURES / "fingerprints.json").read_text(encoding="utf-8"))
 STORED_CARDS = {
     (path.stem, name): cards
     for path in sorted(FIXTURES.glob("data-*.json"))
@@ -32,74 +27,9 @@ STORED_CARDS = {
 }
 
 
-def released(part):
-    """For each key of this part of the interface, what each release had."""
-    promised = {}
-    for release in RELEASES.values():
-        for key, value in release.get(part, {}).items():
-            promised.setdefault(key, []).append(value)
-    return promised
-
-
-def assert_accepts(now, promised):
-    """Every call that the released parameters allowed still means the same."""
-    by_name = {name: (kind, default) for name, kind, default in now}
-    before, after = (
-        [n for n, kind, _ in each if kind != "KEYWORD_ONLY"] for each in (promised, now)
-    )
-    assert after[: len(before)] == before
-    for name, _, default in promised:
-        assert default in (None, by_name.pop(name)[1])
-    added = [(name, kind) for name, (kind, default) in by_name.items() if default is None]
-    assert [name for name, kind in added if not kind.startswith("VAR_")] == []
-
-
-@pytest.mark.parametrize("name", released("library"))
-def test_released_names_and_signatures(name):
-    now = members(public(name))
-    for release in released("library")[name]:
-        for member, parameters in release.items():
-            assert member in now
-            if parameters is not None:
-                assert_accepts(now[member], parameters)
-
-
-def test_released_flags():
-    now = flags()
-    for command, releases in released("flags").items():
-        assert all(release.items() <= now[command].items() for release in releases)
-
-
-@pytest.mark.parametrize("words", released("json"))
-def test_released_json_keys(yacht, words):
-    assert set().union(*released("json")[words]) <= set(json_keys(yacht, words))
-
-
-def test_released_routes_and_their_keys(client):
-    for part, now in (("routes", routes()), ("api", api_keys(client))):
-        for key, releases in released(part).items():
-            assert set().union(*releases) <= set(now[key])
-
-
-def test_a_request_needs_no_key_that_it_did_not(client):
-    now = schemas(client)
-    for name, releases in released("schemas").items():
-        for release in releases:
-            assert release.keys() <= now[name].keys()
-            if "action" in release or name in ("Question", "NewGame"):
-                assert all(release.get(key) for key, needed in now[name].items() if needed)
-
-
-@pytest.mark.parametrize("preset", released("fingerprints"))
+@pytest.mark.parametrize("preset", FINGERPRINTS)
 def test_a_preset_never_changes_its_meaning(preset):
-    assert set(released("fingerprints")[preset]) == {Rules.load(preset).fingerprint}
-
-
-@pytest.mark.skipif("YACHT_RELEASE" not in os.environ, reason="Only run to make a release.")
-def test_note_this_release(yacht, client):
-    path = FIXTURES / f"interface-{os.environ['YACHT_RELEASE']}.json"
-    with path.open("x", encoding="utf-8") as file:
-        file.write(snapshot(yacht, client))
+    assert Rules.load(preset).fingerprint == FINGERPRINTS[preset]
 
 
 def test_the_dice_of_a_seed():

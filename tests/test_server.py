@@ -18,6 +18,7 @@ import pytest
 import serving
 from games import DOCS, TINY, played
 from yacht_solver import Game, Job, Reporter, SavedGame
+from yacht_web import assets
 from yacht_web.errors import PendingError
 from yacht_web.solves import Solves
 
@@ -207,7 +208,7 @@ def test_nothing_that_a_client_sends_opens_a_file(client):
     for game_id in ("../outside", "..\\outside", str(outside.with_suffix("")), "\0", "x" * 999):
         assert client.send(f"/api/games/{quote(game_id, safe='')}").status == 404
         assert client.send(f"/play?{urlencode({'like': game_id})}").status == 404
-    assert client.send("/static/../app.py").status == 404
+    assert client.send(f"{assets.ADDRESS}/../app.py").status == 404
 
 
 @pytest.mark.parametrize(
@@ -236,7 +237,7 @@ def test_bad_input(client, path, body, status):
 
 @pytest.mark.parametrize(
     "query",
-    ["/?dice=7", "/?roll=9", "/?card=x", "/?goal=x", "/adviser?keep=6", "/practice?seed=1&done=11"],
+    ["/?dice=7", "/?roll=9", "/?card=x", "/?goal=x", "/?steps=keep:6", "/practice?seed=1&done=11"],
 )
 def test_a_bad_address_is_explained(client, query):
     reply = client.send(query)
@@ -264,7 +265,7 @@ def test_on_a_network_everything_needs_the_token(monkeypatch):
     monkeypatch.setattr("yacht_web.server.network_addresses", list)
     with serving.served(lan=True) as client:
         cookie = client.send(f"/?token={client.token}").headers["set-cookie"].partition(";")[0]
-        for path in ("/", "/api/rules", "/openapi.json", "/static/app.js"):
+        for path in ("/", "/api/rules", "/openapi.json", f"{assets.ADDRESS}/app.js"):
             wrong = [client.send(path), client.send(f"{path}?token=%C3%A9")]
             wrong.append(client.send(path, Authorization="Bearer x", Cookie=f"{cookie}x"))
             assert {reply.status for reply in wrong} == {401}

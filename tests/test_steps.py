@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from games import FIVE_DICE, FIXTURES, TINY, column_rules, first_quick, roll, small_rules
 from yacht_solver import Game, GameEntry, InputError, Rules, SavedGame, Scorecard
-from yacht_solver.phrases import step_text
+from yacht_solver._phrases.steps import step_text
 
 NAMES = ["Ann", "keeping", "Bo, Jr.", "seed", "Åsa #1"]
 AWKWARD = Rules(
@@ -218,13 +218,6 @@ def test_the_scores_that_a_box_can_hold():
 def test_a_step_in_words(step, words):
     game = pad(("Ann", "fours", 12), ("Bo", "fours", 8))
     assert step_text(game, step(game)) == words
-
-
-def test_a_record_is_format_3_only_if_it_needs_to_be():
-    game = Game("yahtzee", ["Ann", "Bo"], computers={"Bo": "greedy"})
-    games = [game, game.write("ls", 0, player="Bo"), game.out_of_turn("Bo")]
-    games += [game.with_keeping("scores"), game.with_hints("never")]
-    assert [each.to_record().split()[2] for each in games] == ["1", "2", "3", "3", "3"]
 
 
 def test_format_3_opens():

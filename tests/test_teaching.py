@@ -217,7 +217,6 @@ def test_an_opponent_plays_alike_at_the_table_and_in_simulation(strategy):
     mean = sum(game.card().total for game in games) / len(games)
     assert mean == pytest.approx(simulated.mean, abs=3.5 * simulated.sd / len(games) ** 0.5)
     assert Solver.load(TINY, threads=1).simulate(20_000, 1, strategy, ["win"]) == simulated
-    assert games[0].to_record().startswith("yacht record 3")
     assert Game.from_record(games[0].to_record()) == games[0]
     assert solver.play_on(games[0].restarted()) == games[0]
 

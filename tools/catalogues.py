@@ -32,7 +32,7 @@ _ENGLISH_ONLY = [
 ]
 # Which argument of each call is a message.
 _CALLS = dict.fromkeys(["said", "to_say", "Message", "InputError", "NoNumbaError"], 0)
-_CALLS |= dict.fromkeys(["TooBigError", "warning", "notice"], 0)
+_CALLS |= dict.fromkeys(["RefusedError", "TooBigError", "warning", "notice"], 0)
 _CALLS |= {"StatusError": 1, "whole_number": 1}
 _IN_PAGES = {"_": None, "said": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
 

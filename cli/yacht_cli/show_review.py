@@ -2,19 +2,16 @@
 
 from yacht_cli.terminal import clipped, say, table, wrapped
 from yacht_solver import Game, Review, Rules, Trend
-from yacht_solver.phrases import (
-    counted,
+from yacht_solver._phrases.figures import counted, percent, shown
+from yacht_solver._phrases.moves_in_words import goal_text, move_text
+from yacht_solver._phrases.results import (
     estimate_note,
     goal_cost_text,
     goal_loss_text,
-    goal_text,
     likeness,
-    move_text,
-    percent,
-    shown,
-    spaced,
     turning_point_text,
 )
+from yacht_solver._rules.dice import spaced
 
 _TURNING_POINTS = 3
 

@@ -22,6 +22,7 @@ from ._coach.progress import Practice as Practice
 from ._duel.course import DuelSize as DuelSize
 from ._duel.whole import DuelTable as DuelTable
 from ._errors import InputError as InputError
+from ._errors import RefusedError as RefusedError
 from ._files import atomic_write as atomic_write
 from ._goals.opponents import Opponent as Opponent
 from ._guide.guide import Guide as Guide

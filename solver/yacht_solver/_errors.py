@@ -43,6 +43,20 @@ class InputError(ValueError):
         return error
 
 
+class RefusedError(InputError):
+    """A `Reporter` raises this to refuse a job that is too long or too big.
+
+    >>> class Impatient(Reporter):
+    ...     def plan(self, job):
+    ...         raise RefusedError("{task} would take a while.", task=job.task)
+    >>> solve("crag", reporter=Impatient())
+    Traceback (most recent call last):
+    yacht_solver.RefusedError: Solving Crag would take a while.
+    """
+
+    __module__ = "yacht_solver"
+
+
 class NoNumbaError(InputError):
     """The work needs the compiled form of the engine."""
 

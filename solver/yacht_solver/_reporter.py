@@ -5,17 +5,12 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 
-class JobKey(NamedTuple):
-    kind: str  # Such as "values", "targets" or "guide".
-    fingerprint: str = ""  # Of the rules.
-    subject: Hashable = None  # Such as the state that it starts from.
-
-
 class Job(NamedTuple):
-    """Work that is about to start: about so many `seconds` on one core, and `size` bytes.
+    """Work that is about to start. It takes about so many `seconds` on one core, and `size` bytes.
 
-    `task` is for people, and `key` is equal for equal work. `warm_up` is the seconds more that it
-    may take to load or compile code for it.
+    `task` is for people, and `kind` is a word such as "values", "targets" or "guide". Jobs of one
+    kind are the same work if their `subject` is equal. `warm_up` is the further seconds that it may
+    take to load or compile the code for it.
 
     >>> class Planner(Reporter):
     ...     def plan(self, job):
@@ -25,15 +20,15 @@ class Job(NamedTuple):
     """
 
     task: str
-    key: tuple[Hashable, ...]
+    kind: str
+    subject: Hashable
     seconds: float
-    size: int
+    size: int = 0
     warm_up: float = 0.0
 
     @property
-    def kind(self) -> str:
-        """Such as "values", "targets" or "guide"; "" for a key that doesn't say."""
-        return self.key.kind if isinstance(self.key, JobKey) else ""
+    def key(self) -> Hashable:
+        return self.kind, self.subject
 
 
 class Reporter:
@@ -59,12 +54,8 @@ class Reporter:
     def progress(self, task: str, fraction: float) -> None:
         """A task has come this far. It starts at 0 and ends at 1."""
 
-    def expect(self, task: str, seconds: float, size: int) -> None:
-        """A task is about to start, of about so many seconds on one core and so many bytes.
-
-        Nothing has begun, so raising here refuses the work or puts it off.
-        """
-
     def plan(self, job: Job) -> None:
-        """As `expect`, which it calls, with all that is known of the work."""
-        self.expect(job.task, job.seconds, job.size)
+        """A job is about to start. Raise `RefusedError` here to refuse it.
+
+        Advice that can do without the job is then given without it.
+        """

@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from yacht_solver import Game, InputError
-from yacht_solver.phrases import shown
 
 Dice = list[int] | str
 
@@ -49,20 +48,13 @@ class Score(BaseMove, tag="score"):
     """Fill a box with the dice on the table. `served` says that final dice were the first roll.
 
     Where later rolls pay more than the last too, their `points` say which roll they were.
-    With a `player`, it is refused unless the dice are theirs.
     """
 
     box: str
     served: bool = False
-    player: str | None = None
     points: int | None = None
 
     def made_in(self, game: Game) -> Game:
-        if self.player and game.find_player(self.player) != game.player:
-            raise InputError(
-                "Those dice are {player}'s. Pick a box in that column, or undo them.",
-                player=shown(game.player),
-            )
         if self.served and game.final_only:
             box = game.position.cell_named(self.box)
             if game.rules.column_of(box).announce:
@@ -162,15 +154,6 @@ class Fix(_OnEntry, tag="fix"):
         )
 
 
-class Give(_OnEntry, tag="give"):
-    """Move an entry to the player that it was meant for."""
-
-    to: str
-
-    def made_in(self, game: Game) -> Game:
-        return game.move_entry(self.player, self.box, self.to)
-
-
 class Swap(_OnEntry, tag="swap"):
     """Move an entry to any other cell. An entry that is there takes its place."""
 
@@ -221,6 +204,6 @@ class GoOn(BaseMove, tag="go"):
     """Only let computer players move and virtual dice roll, as they do after every move."""
 
 
-Move = (
-    Roll | Keep | Score | Write | Undo | Hint | Advise | KeepBy | Turn | Fix | Give | Swap | Clear
-) | (Announce | Take | Spare | Rename | Date | GoOn)
+Move = (Roll | Keep | Score | Write | Undo | Hint | Advise | KeepBy | Turn | Fix | Swap | Clear) | (
+    Announce | Take | Spare | Rename | Date | GoOn
+)

@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from queue import SimpleQueue
 from typing import TypeVar
 
-from yacht_solver import InputError, Job, Reporter
-from yacht_solver.phrases import said
+from yacht_solver import InputError, Job, RefusedError, Reporter
+from yacht_solver._language import said
 from yacht_web.errors import PendingError, StatusError
 
 Result = TypeVar("Result")
@@ -89,7 +89,7 @@ class Solves(Reporter):
 
     def plan(self, job: Job) -> None:
         if job.seconds > MAX_SECONDS or job.size > MAX_SIZE:
-            raise InputError(
+            raise RefusedError(
                 "{task} is too big a job for a shared server: about {seconds:,.0f} s of work and "
                 "{size:,.0f} MB. Use fewer boxes, or solve it first with yacht precompute.",
                 task=job.task,
@@ -115,7 +115,7 @@ class Solves(Reporter):
             )
         self.start(job.key, self._thread.work)
         if job.kind == "bonus" and self._thread.can_lack_the_bonus:
-            raise InputError(f"{job.task} has begun. Ask again soon.")
+            raise RefusedError(f"{job.task} has begun. Ask again soon.")
         under_way, fraction = self._under_way
         raise PendingError(job.task, min(fraction, 0.99) if under_way == job.key else 0.0)
 

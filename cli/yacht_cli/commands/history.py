@@ -15,12 +15,14 @@ from yacht_solver import (
     InputError,
     Job,
     PlayerHistory,
+    RefusedError,
     Reporter,
     Rules,
     SavedGame,
     Solvers,
 )
-from yacht_solver.phrases import counted, headline, judged_text, shown, trend_text
+from yacht_solver._phrases.figures import counted, shown
+from yacht_solver._phrases.results import headline, judged_text, trend_text
 
 _GAMES_LISTED = 10
 _PLAYERS_DESCRIBED = 8
@@ -32,7 +34,7 @@ _LONGEST_SOLVE = 1  # Seconds.
 class _Impatient(TerminalReporter):
     def plan(self, job: Job) -> None:
         if job.seconds > _LONGEST_SOLVE:
-            raise InputError(f"{job.task} takes a while. To have it done, add --wait.")
+            raise RefusedError(f"{job.task} takes a while. To have it done, add --wait.")
 
 
 class _Quiet(Reporter):

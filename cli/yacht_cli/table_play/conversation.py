@@ -19,18 +19,17 @@ from yacht_solver import (
     Sitting,
     Solvers,
 )
-from yacht_solver.phrases import (
+from yacht_solver._phrases.figures import shown
+from yacht_solver._phrases.moves_in_words import (
     goal_note,
     loss_text,
     move_text,
     price,
     roll_text,
     sentence,
-    shown,
-    side_effects,
-    spaced,
-    step_text,
 )
+from yacht_solver._phrases.steps import side_effects, step_text
+from yacht_solver._rules.dice import spaced
 
 _AMENDMENTS = {"fix": fixed, "move": moved, "clear": cleared, "rename": renamed, "date": dated}
 

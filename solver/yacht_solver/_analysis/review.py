@@ -15,7 +15,7 @@ from yacht_solver._rules.dice import Dice
 class Decision(Struct, frozen=True):
     """One choice, with the best one beside it. `turn` counts this player's turns from 1.
 
-    `played`, `best` and `loss` go by the average score. `goal_best` and `goal_loss` go by the
+    `played`, `best` and `loss` go by the average score. `better` and `goal_loss` go by the
     review's goal, so for a target or the win that loss is a chance. `hinted` says that advice was
     on show. `cards` is everyone's at the time, in seat order, and `seat` is this player's.
     A mistake has its `kind`, as in `Habit`, and a `tip` on what holds in this position.
@@ -31,7 +31,7 @@ class Decision(Struct, frozen=True):
     dice: Dice
     played: Option
     best: Option
-    goal_best: Option | None = None
+    better: Option
     goal_loss: float = 0.0
     hinted: bool = False
     cards: tuple[Scorecard, ...] = ()
@@ -47,11 +47,6 @@ class Decision(Struct, frozen=True):
     @property
     def loss(self) -> float:
         return self.played.loss
-
-    @property
-    def better(self) -> Option:
-        """The best option for the review's goal."""
-        return self.goal_best or self.best
 
     @property
     def position(self) -> Position:

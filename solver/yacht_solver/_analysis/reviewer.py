@@ -144,7 +144,7 @@ class _Account:
                 dice=position.dice,
                 played=played,
                 best=advice.best,
-                goal_best=by_goal.best,
+                better=by_goal.best,
                 goal_loss=loss,
                 hinted=is_shown and game.player not in game.computers,
                 cards=game.cards,

@@ -25,7 +25,7 @@ from yacht_solver._errors import InputError
 from yacht_solver._language import said
 from yacht_solver._model.links import ILLEGAL, Listed
 from yacht_solver._model.model import Model
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 from yacht_solver._types import Floats, Ints
 
 MAX_MOMENTS = 20_000_000
@@ -84,8 +84,8 @@ class Crowds:
                 )
             return None
         sizes = [prod(turn.shape) for turn in turns]
-        key, size = JobKey("crowd", model.fingerprint, crowd), 24 * max(sizes) * len(crowd.states)
-        job = Job(said("Solving the endgame"), key, seconds * sum(sizes), size)
+        subject, size = (model.fingerprint, crowd), 24 * max(sizes) * len(crowd.states)
+        job = Job(said("Solving the endgame"), "endgame", subject, seconds * sum(sizes), size)
         self._engine.expect(job)
         to_come = {mover: values_for(crowd.states[mover]) for mover in crowd.movers}
         found = self._solve(crowd, turns, to_come, job)

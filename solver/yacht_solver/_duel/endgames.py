@@ -12,7 +12,7 @@ from yacht_solver._duel.whole import WholeDuel
 from yacht_solver._engine.engine import Engine
 from yacht_solver._errors import InputError
 from yacht_solver._language import said
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 from yacht_solver._types import Floats
 from yacht_tables import Table
 
@@ -52,8 +52,10 @@ class Duels:
         return next(_answers([*self._recent, *filter(None, [self.stored()])], contest, after), None)
 
     def job(self, contest: Contest) -> Job:
-        size, key = self.size(contest), JobKey("endgame", self._engine.model.fingerprint, contest)
-        return Job(said("Solving the endgame"), key, size.core_seconds, size.bytes // 2)
+        size, subject = self.size(contest), (self._engine.model.fingerprint, contest)
+        return Job(
+            said("Solving the endgame"), "endgame", subject, size.core_seconds, size.bytes // 2
+        )
 
     def solve(self, contest: Contest, after: Tallies) -> Floats:
         if (size := self.size(contest)).chances > MAX_CHANCES:

@@ -17,7 +17,7 @@ from yacht_solver._engine.cost import check_room
 from yacht_solver._engine.engine import Engine, Form
 from yacht_solver._errors import InputError
 from yacht_solver._model.model import Model
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 from yacht_solver._types import Ints
 from yacht_tables import Arrays, Store, Table
 
@@ -122,7 +122,7 @@ class WholeDuel:
     @cached_property
     def _job(self) -> Job:
         size, task = whole_size(self._model), f"Solving two-player {self._model.title}"
-        return Job(task, JobKey("duel", subject=self._key), size.core_seconds, size.bytes)
+        return Job(task, "duel", self._key, size.core_seconds, size.bytes)
 
     @property
     def _form(self) -> Form:

@@ -11,7 +11,7 @@ from yacht_solver._errors import InputError
 from yacht_solver._language import local_title, said
 from yacht_solver._model.model import Model
 from yacht_solver._model.states import decode
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 
 MAX_CHANCES = 600_000_000
 
@@ -36,24 +36,20 @@ def values_job(model: Model, start: int) -> Job:
     states = model.space.ahead(start).size
     rolls = 2 if model.law.saves else model.rolls + model.law.most_spare
     seconds = states * len(model.lattice.keeps) * rolls / _VALUE_STEPS_A_SECOND
-    return Job(
-        said("Solving {title}", title=local_title(model.title)),
-        JobKey("values", model.fingerprint, start),
-        seconds,
-        8 * states,
-    )
+    task = said("Solving {title}", title=local_title(model.title))
+    return Job(task, "values", (model.fingerprint, start), seconds, 8 * states)
 
 
 def bonus_job(model: Model, start: int) -> Job:
     states = model.space.ahead(start).size
     seconds = 2 * seconds_to_decide(model, states)  # Listing the moves takes as long again.
-    key = JobKey("bonus", model.fingerprint, start)
-    return Job(said("Working out the chance of the bonus"), key, seconds, 4 * states)
+    task = said("Working out the chance of the bonus")
+    return Job(task, "bonus", (model.fingerprint, start), seconds, 4 * states)
 
 
 def learning_job(model: Model, games: int) -> Job:
-    key, seconds = JobKey("learned", model.fingerprint, games), games * _seconds_a_game(model)
-    return Job(said("Learning {title}", title=local_title(model.title)), key, seconds, 2_000_000)
+    task, seconds = said("Learning {title}", title=local_title(model.title)), _seconds_a_game(model)
+    return Job(task, "learned", (model.fingerprint, games), games * seconds, 2_000_000)
 
 
 def usual_games(model: Model) -> int:
@@ -82,13 +78,9 @@ def targets_job(model: Model, starts: list[int]) -> Job:
     check_reach(model, starts)
     chances = chances_ahead(model, starts)
     kept = chances // 2 if model.law.extra_bonus else chances  # Long runs of extras are too rare.
-    key = JobKey("targets", model.fingerprint, frozenset(starts))
-    return Job(
-        said("Solving {title} targets", title=local_title(model.title)),
-        key,
-        seconds_for(model, kept),
-        2 * chances,
-    )
+    task = said("Solving {title} targets", title=local_title(model.title))
+    subject = model.fingerprint, frozenset(starts)
+    return Job(task, "targets", subject, seconds_for(model, kept), 2 * chances)
 
 
 def seconds_for(model: Model, chances: int) -> float:

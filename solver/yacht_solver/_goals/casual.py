@@ -20,7 +20,7 @@ from yacht_solver._model.links import ILLEGAL, Listed
 from yacht_solver._model.ties import TIE
 from yacht_solver._model.whims import WHIMS, Manner, whims_for
 from yacht_solver._play.seating import Seating
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 from yacht_solver._tables.estimates import row_of
 from yacht_solver._tables.evaluator import state_of
 from yacht_solver._tables.solution import Solution
@@ -109,7 +109,7 @@ class Careless(Average, frozen=True):
 def _found_once(careless: Careless, wanted: int) -> tuple[float, float]:
     solution, model = careless.solution, careless.solution.model
     seconds = seconds_for(model, _CHANCES_A_TURN * sum(_TRIALS) * len(model.boxes))
-    job = Job(said("Tuning a robot"), JobKey("casual", model.fingerprint, wanted), seconds, 0)
+    job = Job(said("Tuning a robot"), "casual", (model.fingerprint, wanted), seconds)
     return solution.finding(
         "casual",
         wanted,

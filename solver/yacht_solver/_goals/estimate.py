@@ -23,7 +23,7 @@ from yacht_solver._model.ties import ranked
 from yacht_solver._play.actions import Option, Score
 from yacht_solver._play.position import Position
 from yacht_solver._play.seating import Seating
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 from yacht_solver._tables.evaluator import children_of, states_of
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Floats, Ints
@@ -127,7 +127,7 @@ def mean_drifts(
     """
     count, random = cards.shape[1], np.random.default_rng(0)
     seconds = count * len(movers) * _SECONDS_A_TURN * len(cards) / 2
-    job = Job(said("Checking the estimate"), JobKey("drift"), seconds, 0)
+    job = Job(said("Checking the estimate"), "drift", None, seconds)
     if engine.would_take_numba(job):
         # Kernels read the whole table. Checking it takes half as long as importing Numba.
         with targets.table.checked_meanwhile():

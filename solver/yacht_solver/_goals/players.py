@@ -125,7 +125,7 @@ class _AtRandom(_LikeAPerson):
     def choose(self, position: Position, lot: str) -> Action:
         from random import Random  # It would add to the start of every query.
 
-        return Random(f"{lot} {position}").choice(position.legal_actions())
+        return Random(f"{lot} {position.dice} {position.roll}").choice(position.legal_actions())
 
     def _by_table(self, players: int) -> ActionByAction:
         return _goals.action_by_action.ActionByAction(self.counsel.solution, None)

@@ -15,7 +15,7 @@ from yacht_solver._duel.crowds import Shares
 from yacht_solver._duel.strips import Duel, Tallies
 from yacht_solver._engine.cost import check_reach
 from yacht_solver._engine.curves import POINTS_FOR_CERTAINTY
-from yacht_solver._errors import InputError, of_type, whole_number
+from yacht_solver._errors import InputError, RefusedError, of_type, whole_number
 from yacht_solver._goals import estimate
 from yacht_solver._goals.contests import contenders, contest_of, crowd_of, in_contention, tallies_of
 from yacht_solver._goals.objectives import (
@@ -89,7 +89,7 @@ class Win(Chance, frozen=True):
             check_reach(self.solution.model, [contest.states[0]])
         if at_any_cost or is_last_to_play:
             return duels.solve(contest, after)
-        with suppress(InputError):  # A front end may refuse it, and then the estimate will do.
+        with suppress(RefusedError):  # A front end may refuse it, and then the estimate will do.
             return duels.solve(contest, after) if duels.is_quick(contest) else None
         return None
 
@@ -145,7 +145,7 @@ class Win(Chance, frozen=True):
         solve = partial(self.solution.crowds.shares, crowd_of(seating), self.solution.values_for)
         if at_any_cost:
             return solve(at_any_cost=True)
-        with suppress(InputError):  # As for two.
+        with suppress(RefusedError):  # As for two.
             return solve()
         return None
 

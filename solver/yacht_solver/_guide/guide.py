@@ -13,7 +13,7 @@ from yacht_solver._language import said
 from yacht_solver._play.actions import Action
 from yacht_solver._play.goal import GUIDE_LINES
 from yacht_solver._play.position import Position
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 from yacht_solver._rules.dice import Dice, colors_text
 from yacht_solver._rules.rules import Rules, model_of
 from yacht_solver._tables.solution import Solution
@@ -108,7 +108,8 @@ def guide_of(solution: Solution, lines: int = GUIDE_LINES) -> Guide:
     seconds = _SECONDS_A_DECISION * len(rules.boxes) * rules.rolls * (1 + lines / GUIDE_LINES) / 2
     job = Job(
         said("Finding a guide to {title}", title=rules.local_title),
-        JobKey("guide", rules.fingerprint, lines),
+        "guide",
+        (rules.fingerprint, lines),
         seconds,
         _SEARCH_BYTES,
     )

@@ -79,15 +79,6 @@ class Goal(Struct, frozen=True):
     def needs_rivals(self) -> bool:
         return self.kind in ("win", "estimate")
 
-    @property
-    def is_like_a_person(self) -> bool:
-        """Whether it is a way to play, whose moves are priced by the average all the same."""
-        return self.kind in ("guide", "casual", "random")
-
-    def __repr__(self) -> str:
-        loss = "" if self.loss is None else f", loss={self.loss}"
-        return f"Goal(kind={self.kind!r}, target={self.target}{loss})"
-
     def __str__(self) -> str:
         number = self.target if self.kind == "target" else self.loss
         return self.kind if number is None else f"{self.kind}:{number}"

@@ -17,7 +17,7 @@ from yacht_solver._rules.rules import Rules, model_of
 _KEEPS: dict[Dice, tuple[KeepAction, ...]] = {}  # By hand. They are the same under any rules.
 
 
-class Position(Struct, frozen=True):
+class Position(Struct, frozen=True, repr_omit_defaults=True):
     """A moment of decision: a card, the dice, and the number of the roll that showed them.
 
     Where columns ask for it, it also has the cell that was `announced`, and whether the hand
@@ -166,12 +166,6 @@ class Position(Struct, frozen=True):
             self.card.possible_scores(cell)  # It may be filled, or not yet be allowed.
             return
         raise InputError(fault, box=Name(cell), announced=Name(self.announced or ""))
-
-    def __repr__(self) -> str:
-        # Random players draw their lots from this, so it is as it always was for a plain turn.
-        fields = list(structs.asdict(self).items())
-        shown = fields[:4] + [(name, value) for name, value in fields[4:] if value]
-        return f"Position({', '.join(f'{name}={value!r}' for name, value in shown)})"
 
     def _columns(self) -> list[ColumnCard]:
         """Those that the turn can end in with no further announcement."""

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from yacht_solver._play.game import Game
-from yacht_solver._play.goal import Goal
 from yacht_solver._play.scorecard import Scorecard, open_count, yahtzee_bonuses
 from yacht_solver._play.seating import next_seat
 from yacht_solver._play.turn import Turn, announcement_in
 from yacht_solver._rules.dice import packed
-from yacht_solver._rules.rules import Rules, model_of
+from yacht_solver._rules.rules import Rules
 
 FORMAT = 4
 OUT_OF_TURN, UNSEEN, HINT = "(out of turn)", "...", "(hint)"  # What format 2 adds.
@@ -23,11 +22,10 @@ DATE = "date"  # Likewise from format 4 on.
 
 
 def write_record(game: Game) -> str:
-    """In the oldest format that can hold it, so that earlier releases read all that they can."""
     is_under_way = game.rolls or game.is_out_of_turn
     turns: list[Turn | Game] = [*game.turns, game] if is_under_way else [*game.turns]
-    in_turn = list(_are_in_turn(game, turns))
-    lines = [f"yacht record {_format(game, turns, all(in_turn))}", *_rules(game.rules)]
+    in_turn = _are_in_turn(game, turns)
+    lines = [f"yacht record {FORMAT}", *_rules(game.rules)]
     lines.append(f"players: {', '.join(map(_name, game.players))}")
     keeping = None if game.keeping == "every-roll" else game.keeping
     settings = {
@@ -44,24 +42,6 @@ def write_record(game: Game) -> str:
             lines.append(f"start: {_name(name)}: {', '.join(_entries(card))}")
 
     return "\n".join([*lines, "", *map(partial(_turn, game.rules), turns, in_turn)]) + "\n"
-
-
-def _format(game: Game, turns: Sequence[Turn | Game], all_in_turn: bool) -> int:
-    is_by_its_pay = any(isinstance(turn, Turn) and turn.final_roll for turn in turns)
-    strategies = game.goal, *game.computers.values()
-    if game.date or is_by_its_pay or "learned" in strategies or not model_of(game.rules).is_plain:
-        return 4
-    has_final_dice = any(turn.final_only for turn in turns)
-    if (
-        game.keeping != "every-roll"
-        or game.hints == "never"
-        or any(Goal.parse(goal).is_like_a_person for goal in strategies if goal)
-        or (game.is_out_of_turn and not game.rolls)
-        or (has_final_dice and game.rules.spare_rolls)
-    ):
-        return 3
-    has_hints = any(turn.hinted for turn in turns)
-    return 2 if has_final_dice or has_hints or game.rules.spare_rolls or not all_in_turn else 1
 
 
 def _entries(card: Scorecard) -> Iterator[str]:

@@ -13,7 +13,7 @@ import msgspec
 from yacht_solver._errors import InputError
 from yacht_solver._files import file_path
 from yacht_solver._language import said, to_say
-from yacht_solver._reporter import Job, JobKey, Reporter
+from yacht_solver._reporter import Job, Reporter
 from yacht_tables import PARTIAL, cache_folder, read_sealed, write_sealed
 
 Fact = TypeVar("Fact")
@@ -108,7 +108,7 @@ class GameIndex(Generic[Fact]):
     ) -> list[InputError]:
         """Returns why some could not be. What was found is kept, even if the work is cut short."""
         seconds, found, faults = len(paths) * _SECONDS_A_GAME, {}, []
-        reporter.plan(Job(said(_TASK), JobKey("games", subject=self._path), seconds, 0))
+        reporter.plan(Job(said(_TASK), "games", self._path, seconds))
         try:
             for number, path in enumerate(paths, 1):
                 try:

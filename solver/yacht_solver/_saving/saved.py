@@ -336,7 +336,8 @@ class SavedGame:
     def _replace(self, record: str, with_journal: bool = False) -> bool:
         """The check and the write are under one lock, so of two writers only one can pass."""
         text = record
-        if self._stored != self._written:
+        # The first line has the format, which is an older one if an earlier release saved the game.
+        if self._stored.partition(b"\n")[2] != self._written.partition(b"\n")[2]:
             if not (game_id_of(self.path) and is_record(annotated := decode(self._stored))):
                 return False
             text = with_notes(record, annotated, self._written.decode())

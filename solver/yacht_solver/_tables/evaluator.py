@@ -7,7 +7,7 @@ import numpy as np
 
 from yacht_solver._advice.ends import Ends, pending_on
 from yacht_solver._advice.evaluator import Evaluator
-from yacht_solver._errors import InputError
+from yacht_solver._errors import RefusedError
 from yacht_solver._play.scorecard import Scorecard, standing_of
 from yacht_solver._rules.rules import model_of
 from yacht_solver._tables.solution import Solution
@@ -47,7 +47,7 @@ class TableEvaluator(Evaluator):
         children = children_of(ends)
         if not len(unsettled(self._solution.model, children)):
             return np.zeros(len(children))
-        with suppress(InputError):  # A front end may refuse the solve.
+        with suppress(RefusedError):  # A front end may refuse the solve.
             if chances := self._solution.bonus_for(state_of(ends.card)):
                 return chances.at(children)
         return None

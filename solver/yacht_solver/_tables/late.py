@@ -10,7 +10,7 @@ from yacht_solver._engine.late import STEPS_A_SECOND, ColumnState, Late
 from yacht_solver._language import said
 from yacht_solver._play.column_card import state_in
 from yacht_solver._play.scorecard import Scorecard, standing_of
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 from yacht_solver._tables.estimates import LearnedEvaluator
 from yacht_solver._tables.solution import Solution
 from yacht_solver._types import Floats
@@ -58,10 +58,8 @@ class LateEvaluator(LearnedEvaluator):
             return found
         if (late := self._planned(*question)) is None:
             return None
-        key = JobKey("late", self._model.fingerprint, question)
-        self._reporter.plan(
-            Job(said("Solving the last turns"), key, late.steps / STEPS_A_SECOND, 0)
-        )
+        subject, seconds = (self._model.fingerprint, question), late.steps / STEPS_A_SECOND
+        self._reporter.plan(Job(said("Solving the last turns"), "late", subject, seconds))
         late.solve()
         self._solved = (late, *self._solved[: _SOLVED_KEPT - 1])
         return late, 0

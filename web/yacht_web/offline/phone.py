@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from starlette.datastructures import Headers
 from starlette.types import Message
 
-from yacht_solver import InputError, Job, Reporter, Rules
+from yacht_solver import Job, RefusedError, Reporter, Rules
 from yacht_web.app import App
 from yacht_web.errors import PendingError
 from yacht_web.pages.rendering import keep_templates_compiled
@@ -57,27 +57,27 @@ class _SolvesInLine(Solves):
 
     def plan(self, job: Job) -> None:
         if job.kind == "guide":
-            raise InputError(
+            raise RefusedError(
                 "{task} is too big a job for a phone. This app has the 40-line guide to its "
                 "own rules, and the robot that plays by it. For more, use yacht on a computer.",
                 task=job.task,
             )
         if job.kind == "learned":
-            raise InputError(
+            raise RefusedError(
                 "{task} is too big a job for a phone, so advice starts in the last turns. "
                 "An app that is exported with these rules has it from the first.",
                 task=job.task,
             )
         if job.kind == "bonus" and job.seconds >= _QUICK_SECONDS:
-            raise InputError(f"{job.task} would hold up the advice, so it is left out.")
+            raise RefusedError(f"{job.task} would hold up the advice, so it is left out.")
         if job.seconds > _MAX_SECONDS or job.size > MAX_SIZE:
-            raise InputError(
+            raise RefusedError(
                 "{task} is too big a job for a phone. Ask again with fewer boxes open, or use "
                 "yacht on a computer. The score pad works under any rules.",
                 task=job.task,
             )
         if job.seconds >= _INSTANT_SECONDS and self._is_unasked:
-            raise InputError(f"{job.task} would take a while, so this figure is left out.")
+            raise RefusedError(f"{job.task} would take a while, so this figure is left out.")
         if job.seconds >= _INSTANT_SECONDS and self._thread.is_in_a_hurry:
             raise PendingError(job.task, 0.0)
         if job.seconds >= _QUICK_SECONDS and not self.is_patient:

@@ -17,7 +17,7 @@ from yacht_solver import (
     Scorecard,
     Solver,
 )
-from yacht_solver.phrases import said
+from yacht_solver._language import said
 from yacht_web import moves
 from yacht_web.conditions import Condition
 from yacht_web.pages.board import EXPLAINED, Board
@@ -63,14 +63,6 @@ def tap(site: Site, fields: Fields) -> Response:
             is_a_step = not is_undo and spot.steps != steps
             spot.steps.insert(len(spot.steps) - is_a_step, TAKEN_UP)
         return _adviser(site, spot, taken_back)
-
-
-@routes.add("GET", "/adviser")
-def change(site: Site, fields: Fields) -> Response:
-    """As `tap`, but it leads to the new address."""
-    spot = _changed(Spot.read(site, fields), fields)
-    spot.played()  # A move that can't be made is refused here.
-    return go_to(spot.address)
 
 
 @routes.add("POST", "/adviser/save", saves=True, max_body=MAX_UPLOAD)

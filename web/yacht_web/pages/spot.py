@@ -33,17 +33,15 @@ class Spot(Struct):
 
     @staticmethod
     def read(site: Site, fields: Fields) -> "Spot":
-        """Any `card` after the first is a rival's."""
         rules, dice = site.rules_in(fields), fields.get("dice", "")
         steps = [step for step in fields.get("steps", "").split(",") if step]
-        own, *others = fields.getlist("card") or [""]
-        if len(others) + len(fields.getlist("rival")) > MAX_RIVALS or len(steps) > _MAX_STEPS:
+        if len(fields.getlist("rival")) > MAX_RIVALS or len(steps) > _MAX_STEPS:
             raise InputError("This address has too many cards or steps. Start again.")
         if len(dice) >= rules.dice or not set(dice) <= set("123456"):
             dice = "".join(map(str, rules.parse_dice(dice)))
         if (goal := fields.get("goal") or "expected") not in ("expected", "target", "win"):
             raise InputError("This address has no such goal. Use expected, target or win.")
-        card = _card_in(rules, own)
+        card = _card_in(rules, fields.get("card", ""))
         return Spot(
             card=card,
             dice=dice,
@@ -53,10 +51,7 @@ class Spot(Struct):
             steps=steps,
             goal=goal,
             target=fields.number("target"),
-            rivals=[
-                *(Rival.of(_card_in(rules, text)) for text in others),
-                *map(Rival.read, fields.getlist("rival")),
-            ],
+            rivals=list(map(Rival.read, fields.getlist("rival"))),
             seat=fields.number("seat"),
             name=fields.get("name", ""),
             played_there=fields.get("played", ""),

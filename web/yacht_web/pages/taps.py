@@ -19,8 +19,7 @@ def move_in(fields: Fields) -> Move | None:
     if "box" in fields:
         return move_of("score", fields)
     if "keep" in fields:
-        kept = "".join(fields.getlist("hold")) if fields["keep"] == "held" else fields["keep"]
-        return move_of("keep", {**fields, "dice": kept or "none"})
+        return move_of("keep", {**fields, "dice": fields["keep"] or "none"})
     if "rolled" in fields:
         return move_of("roll", {**fields, "dice": fields["rolled"]})
     return None

@@ -15,7 +15,7 @@ from yacht_solver._engine.kernels.turn import CompiledTurn, TurnCode, Use, work_
 from yacht_solver._model.layers import Places
 from yacht_solver._model.links import ILLEGAL, Listed
 from yacht_solver._model.model import Model
-from yacht_solver._reporter import Job, JobKey
+from yacht_solver._reporter import Job
 from yacht_solver._types import Floats, Ints
 from yacht_tables import Table
 
@@ -38,7 +38,7 @@ class NumbaForm:
         return policy.list_choices(self.model)
 
     def is_compiled_for(self, job: Job) -> bool:
-        whole = JobKey("values", self.model.fingerprint, self.model.space.start)
+        whole = "values", (self.model.fingerprint, self.model.space.start)
         by_number = not self.model.law.most_spare and job.key == whole
         kernels = {
             "values": solve_states.solve_states if by_number else solve_states.solve_spare_states,
