@@ -15,9 +15,10 @@ from random import Random
 from statistics import fmean, median
 
 from yacht_solver import Advice, Game, InputError, Position, Solver
-from yacht_solver._duel import crowds, endgames
-from yacht_solver._goals.contests import contenders
-from yacht_solver._goals.win import Win
+from yacht_solver.analysis.contests import contenders
+from yacht_solver.analysis.win import Win
+from yacht_solver.chances import duels as endgames
+from yacht_solver.chances import multiplayer as crowds
 
 OPEN_BOXES = {2: (5, 6, 7), 3: (2, 3, 4), 4: (2, 3)}  # By the number of players.
 

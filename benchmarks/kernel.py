@@ -13,12 +13,12 @@ import numpy as np
 
 from measure import hardware, seconds
 from yacht_solver import Rules
-from yacht_solver._engine import plan
-from yacht_solver._engine.kernels.lanes import LANES, run
-from yacht_solver._engine.kernels.machine import MachineCode, Passes
-from yacht_solver._engine.kernels.turn import work_buffer
-from yacht_solver._rules.rules import model_of
-from yacht_solver._types import Floats, Ints
+from yacht_solver.engine import plan
+from yacht_solver.engine.kernels.lanes import LANES, run
+from yacht_solver.engine.kernels.machine import MachineCode, Passes
+from yacht_solver.engine.kernels.turn import work_buffer
+from yacht_solver.rules.rules import model_of
+from yacht_solver.types import Floats, Ints
 
 REPEATS = 200
 TURN = ["best_boxes", *["average_keeps", "best_keeps"] * 2, "first_roll"]

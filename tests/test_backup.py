@@ -232,7 +232,7 @@ def test_a_restore_that_is_cut_short_loses_no_steps(on_device, monkeypatch, fail
     if has_the_game:
         restore(old)
     with monkeypatch.context() as patch:
-        patch.setattr(f"yacht_solver._saving.{failing}.atomic_write", full_disk)
+        patch.setattr(f"yacht_solver.scorekeeping.{failing}.atomic_write", full_disk)
         with pytest.raises(OSError, match="No space"):
             restore(new)
     for zipped in (old, new, old):

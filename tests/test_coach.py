@@ -10,7 +10,7 @@ import pytest
 
 from games import DOCS, FIXTURES, TINY, played, solver_for
 from yacht_solver import Exercise, Game, History, SavedGame, Scorecard, Solver, Solvers
-from yacht_solver._analysis.mistakes import kind_of
+from yacht_solver.analysis.mistakes import kind_of
 
 GAMES = Path("data/games")
 

@@ -9,11 +9,11 @@ import pytest
 from llvmlite import binding as llvm
 
 from yacht_solver import Rules
-from yacht_solver._engine import plan
-from yacht_solver._engine.kernels.emit import Vector, emit
-from yacht_solver._engine.kernels.machine import HOST, Processor
-from yacht_solver._engine.kernels.turn import work_buffer
-from yacht_solver._engine.turn_values import TurnValues
+from yacht_solver.engine import plan
+from yacht_solver.engine.kernels.emit import Vector, emit
+from yacht_solver.engine.kernels.machine import HOST, Processor
+from yacht_solver.engine.kernels.turn import work_buffer
+from yacht_solver.engine.turn_values import TurnValues
 
 pytestmark = pytest.mark.kernels
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from games import played, random_card, roll, small_rules, solver_for
 from naive import Naive, by_name, state_of
 from yacht_solver import Game, InputError, Scorecard, Solver, solve
-from yacht_solver._duel import endgames
+from yacht_solver.chances import duels as endgames
 
 
 def late_cards(seed, players, open_boxes, rules="yahtzee"):

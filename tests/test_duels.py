@@ -11,8 +11,9 @@ from games import TINY, played, random_card, roll
 from naive import Naive, by_name, state_of
 from systems import needs_dask
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
-from yacht_solver._duel import endgames, whole
-from yacht_solver._goals.counsel import Counsel
+from yacht_solver.analysis.counsel import Counsel
+from yacht_solver.chances import duels as endgames
+from yacht_solver.chances import stored_duel as whole
 
 PAIRS = TINY.changed(
     {
@@ -162,7 +163,7 @@ def test_the_corrected_estimate_is_the_same_on_any_number_of_threads(nothing_is_
         return by_name(advice)
 
     in_pieces = estimate("numba", 2)
-    monkeypatch.setattr("yacht_solver._goals.estimate._IN_A_PIECE", 1000)
+    monkeypatch.setattr("yacht_solver.analysis.estimate._IN_A_PIECE", 1000)
     assert in_pieces == estimate("numba", 1) == pytest.approx(estimate("numpy", 2))
 
 

@@ -26,11 +26,11 @@ from yacht_solver import (
     StoredTable,
     solve,
 )
-from yacht_solver._duel import endgames
-from yacht_solver._engine.workers import Stage, Workers
-from yacht_solver._goals.players import player_for
-from yacht_solver._play.goal import Goal
-from yacht_solver._play.seating import Seating
+from yacht_solver.analysis.players import player_for
+from yacht_solver.chances import duels as endgames
+from yacht_solver.engine.workers import Stage, Workers
+from yacht_solver.game.seating import Seating
+from yacht_solver.game.strategy import Goal
 
 pytestmark = pytest.mark.kernels
 
@@ -234,6 +234,6 @@ def test_once_numba_is_loaded_it_solves_even_the_smallest_preset():
 import sys, yacht_solver
 yacht_solver.solve("yahtzee")
 yacht_solver.solve("crag")
-print("yacht_solver._engine.numpy_form" in sys.modules)
+print("yacht_solver.engine.numpy_form" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

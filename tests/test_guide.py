@@ -22,11 +22,11 @@ from yacht_solver import (
     StoredTable,
     solve,
 )
-from yacht_solver._guide import search
-from yacht_solver._guide.drafts import Draft, Sample
-from yacht_solver._guide.facts import facts_of
-from yacht_solver._guide.lists import Found, Line, Lists, Showing
-from yacht_solver._guide.patterns import Alike, keeping_patterns, writing_patterns
+from yacht_solver.analysis.guide import search
+from yacht_solver.analysis.guide.drafts import Draft, Sample
+from yacht_solver.analysis.guide.facts import facts_of
+from yacht_solver.analysis.guide.lists import Found, Line, Lists, Showing
+from yacht_solver.analysis.guide.patterns import Alike, keeping_patterns, writing_patterns
 
 
 def positions(rules, count, random):
@@ -113,7 +113,7 @@ def test_a_stored_guide_and_robot_of_format_1_open(empty_cache, monkeypatch):
     shutil.copytree(FIXTURES / "findings-1", empty_cache)
     solver = Solver.load(TINY)
     monkeypatch.delattr(search, "search")
-    monkeypatch.delattr("yacht_solver._engine.engine.Engine.working")
+    monkeypatch.delattr("yacht_solver.engine.engine.Engine.working")
     monkeypatch.setattr(Reporter, "plan", None)
     check_its_score_is_true(solver, solver.guide(), 20_000)
     assert solver.simulate(20_000, 1, "casual:3").mean == pytest.approx(

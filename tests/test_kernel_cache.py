@@ -13,8 +13,8 @@ from systems import needs_posix
 
 KERNEL = """
 import numpy as np, yacht_solver as y
-from yacht_solver._engine.kernels import list_moves as kernels
-from yacht_solver._model.layers import BY_NUMBER
+from yacht_solver.engine.kernels import list_moves as kernels
+from yacht_solver.rules.layers import BY_NUMBER
 values = np.empty((1, 1))
 kernels._add_values(np.zeros(1, np.int32), np.ones(1, np.int32), BY_NUMBER, np.ones(1), values[0])
 print(values[0, 0], "loaded" if kernels._add_values.stats.cache_hits else "compiled")
@@ -47,7 +47,7 @@ def test_a_damaged_kernel_costs_only_a_compile(run):
 @needs_posix
 def test_old_code_never_runs_after_a_write_to_a_full_disk(run):
     run()
-    source = Path("yacht_solver/_engine/kernels/list_moves.py")
+    source = Path("yacht_solver/engine/kernels/list_moves.py")
     source.write_text(source.read_text().replace("] + gains[n]", "] + gains[n] + 1"))
     assert [run(DISK_FULL), run()] == ["3.0 compiled\n"] * 2
 
@@ -81,7 +81,7 @@ def test_a_damaged_turn_costs_only_a_compile(tmp_path):
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     code = (
         "import numpy, yacht_solver\n"
-        "from yacht_solver._engine.kernels.turn import CompiledTurn\n"
+        "from yacht_solver.engine.kernels.turn import CompiledTurn\n"
         "CompiledTurn(yacht_solver.Rules.load('crag')._model, 'values')"
     )
     subprocess.run([sys.executable, "-c", code], env=env, check=True)

@@ -17,7 +17,7 @@ import catalogues
 from games import ROOT, TINY, played, random_card
 from phones import LAPTOP, SMALL_PHONE, button, cell, is_too_wide, pick, roll, settled, tap, write
 from serving import served
-from yacht_solver import Game, Language, Rules, SavedGame, Sheet, _language, phrases
+from yacht_solver import Game, Language, Rules, SavedGame, Sheet, phrases
 
 CODES = ["de", "es", "fr", "hr", "sv"]
 FORM = {"content_type": "application/x-www-form-urlencoded"}
@@ -168,7 +168,7 @@ def pseudo(wanted, tmp_path, monkeypatch):
         catalogue.add(each.id, texts, context=each.context)
     (tmp_path / "xx.mo").write_bytes(catalogues.compiled(catalogue))
     (tmp_path / "names.json").write_text("{}")
-    monkeypatch.setattr(_language, "CATALOGUES", tmp_path)
+    monkeypatch.setattr("yacht_solver.language.CATALOGUES", tmp_path)
 
 
 class Shown(HTMLParser):

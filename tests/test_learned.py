@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from games import FIXTURES, TINY, column_rules, first_quick, random_card, small_rules, solver_for
 from yacht_solver import Game, InputError, Reporter, Rules, Scorecard, Solver, StoredTable
-from yacht_solver._engine.self_play import SelfPlay, copied
-from yacht_solver._model.whims import Manner
-from yacht_solver._tables.estimates import row_of
+from yacht_solver.values.learned.evaluator import row_of
+from yacht_solver.values.learned.self_play import SelfPlay, copied
+from yacht_solver.values.noise import Manner
 
 SHIPPED = {"triple-yahtzee": 1724, "yamb": 1647, "maxi-yatzy": 383.3054 - 1}
 SMALL = TINY.changed({"columns": {"a": {}, "b": {"times": 2, "announce": True}}})
@@ -22,7 +22,7 @@ SMALL = TINY.changed({"columns": {"a": {}, "b": {"times": 2, "announce": True}}}
 
 def card_in(rules, row, games):
     """A card that the kernels' row stands for, among those that may follow the last of `games`."""
-    from yacht_solver._advice.ends import Ends
+    from yacht_solver.values.ends import Ends
 
     ends = Ends(games[-1])
     return [
@@ -95,7 +95,7 @@ def test_a_seed_repeats_a_run_on_any_number_of_threads(empty_cache):
 
 
 def test_the_first_question_trains_after_saying_so_and_only_once(empty_cache, monkeypatch):
-    monkeypatch.setattr("yacht_solver._engine.cost.usual_games", lambda _: 500)
+    monkeypatch.setattr("yacht_solver.engine.cost.usual_games", lambda _: 500)
     jobs = []
 
     class Planner(Reporter):

@@ -12,7 +12,7 @@ import pytest
 
 from games import TINY, YACHT, random_card, solver_for
 from yacht_solver import Game, InputError, Question, Rules, SavedGame, Scorecard, Solver, Solvers
-from yacht_solver._engine import workers
+from yacht_solver.engine import workers
 
 ROLLED = Game("yahtzee", ["Ann"]).roll("11666")
 

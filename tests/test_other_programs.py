@@ -100,7 +100,7 @@ def cluster_of(workers):
 
 @needs_dask
 def test_a_cluster_with_no_workers_says_so(empty_cache, monkeypatch):
-    monkeypatch.setattr("yacht_solver._duel.cluster._SECONDS_WITHOUT_WORKERS", 2)
+    monkeypatch.setattr("yacht_solver.chances.cluster._SECONDS_WITHOUT_WORKERS", 2)
     with cluster_of(0) as cluster, pytest.raises(InputError, match="no workers"):
         Solver.load(DUEL).precompute_duel(cluster.scheduler_address)
 
@@ -110,14 +110,14 @@ def test_workers_without_the_package_are_named_as_the_cause(empty_cache, monkeyp
     def missing(*_):
         raise ModuleNotFoundError("No module named 'yacht_solver'")
 
-    monkeypatch.setattr("yacht_solver._duel.cluster._whole_duel", missing)
+    monkeypatch.setattr("yacht_solver.chances.cluster._whole_duel", missing)
     with cluster_of(1) as cluster, pytest.raises(InputError, match=r"No module.*Install"):
         Solver.load(DUEL).precompute_duel(cluster.scheduler_address)
 
 
 @needs_dask
 def test_a_scheduler_that_stops_loses_no_finished_strip(empty_cache, monkeypatch):
-    monkeypatch.setattr("yacht_solver._duel.cluster._CONNECT_SECONDS", 4)
+    monkeypatch.setattr("yacht_solver.chances.cluster._CONNECT_SECONDS", 4)
 
     class Stopper(Reporter):
         def progress(self, task, fraction):

@@ -116,7 +116,7 @@ def test_format_1_duel_and_spare_roll_tables_open_without_a_rebuild(empty_cache,
     question = {"dice": "4", "opponents": [Scorecard(rules)], "seat": 0}
     fresh = solve(rules).advise(**question)
     shutil.copytree(FIXTURES / "tables-1-duel", empty_cache)
-    monkeypatch.delattr("yacht_solver._engine.engine.Engine.working")
+    monkeypatch.delattr("yacht_solver.engine.engine.Engine.working")
     stored = Solver.load(rules).advise(**question)
     for key, tolerance in (("value", 2e-5), ("expected_score", 1e-12)):
         found, wanted = ([getattr(o, key) for o in each.options] for each in (stored, fresh))

@@ -17,8 +17,8 @@ from odf.text import P
 from games import random_card
 from test_sheets import CARDS, ROWS, SAMPLE, text, transposed
 from yacht_solver import Game, InputError, Reporter, Rules, Scorecard
-from yacht_solver._rules import words
-from yacht_solver._rules.names import spellings_in
+from yacht_solver.rules import words
+from yacht_solver.rules.names import spellings_in
 
 
 class Listener(Reporter):

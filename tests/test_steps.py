@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from games import FIVE_DICE, FIXTURES, TINY, column_rules, first_quick, roll, small_rules
 from yacht_solver import Game, GameEntry, InputError, Rules, SavedGame, Scorecard
-from yacht_solver._phrases.steps import step_text
+from yacht_solver.scorekeeping.steps import step_text
 
 NAMES = ["Ann", "keeping", "Bo, Jr.", "seed", "Åsa #1"]
 AWKWARD = Rules(

@@ -24,7 +24,7 @@ from yacht_solver import (
     phrases,
     solve,
 )
-from yacht_solver._phrases.mistakes import TIPS
+from yacht_solver.analysis.mistakes_in_words import TIPS
 
 YAHTZEE = Rules.load("yahtzee")
 
@@ -91,8 +91,8 @@ def test_a_review_quotes_a_stored_guide_only_where_it_is_right(monkeypatch):
     game, solver = played(TINY, ["Ann"], 2, slips=0.8), solve(TINY)
     solver.advise("123", explain=1)  # So that the chances of the bonus are solved.
     with monkeypatch.context() as patch:
-        patch.delattr("yacht_solver._engine.engine.Engine.workers")
-        patch.delattr("yacht_solver._engine.engine.Engine.working")
+        patch.delattr("yacht_solver.engine.engine.Engine.workers")
+        patch.delattr("yacht_solver.engine.engine.Engine.working")
         assert not any("guide" in each.tip for each in solver.review(game)[0].mistakes)
     solver, quoted = solver_for(TINY), []
     guide = solver.guide()

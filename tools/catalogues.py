@@ -24,11 +24,12 @@ FOLDER = ROOT / "solver/yacht_solver/languages"
 _READERS = {".js": "javascript", ".html": "jinja2", ".md": "jinja2"}
 # Errors in a rule file's text, and those that only a program or the terminal can meet.
 _ENGLISH_ONLY = [
-    *(f"*/_rules/{name}.py" for name in ("asked_for", "rule_files")),
-    *(f"*/_analysis/{name}.py" for name in ("grade", "match", "policies", "simulate")),
+    *(f"*/rules/{name}.py" for name in ("asked_for", "rule_files")),
+    *(f"*/analysis/{name}.py" for name in ("grade", "match", "policies", "simulate")),
+    *(f"*/analysis/{name}.py" for name in ("answers", "batch", "bulk_values")),
     *(f"*/{name}.py" for name in ("api", "api_types", "cluster", "evaluator", "export", "gym")),
-    *("*/runtime.py", "*/server.py", "*/_bulk/*", "*/_json/*", "*/_solver.py"),
-    *("*/kernels/*", "*/_engine/workers.py", "*/_engine/training.py", "*/_tables/solution.py"),
+    *(f"*/{name}.py" for name in ("questions", "runtime", "server", "solution", "solver")),
+    *("*/kernels/*", "*/workers.py", "*/training.py"),
 ]
 # Which argument of each call is a message.
 _CALLS = dict.fromkeys(["said", "to_say", "Message", "InputError", "NoNumbaError"], 0)

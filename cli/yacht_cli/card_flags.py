@@ -9,7 +9,7 @@ import click
 
 from yacht_cli.flags import Command, load_rules, read_game, read_sheet, rules_flag, spare_flag
 from yacht_solver import InputError, Scorecard
-from yacht_solver._phrases.figures import shown
+from yacht_solver.figures import shown
 
 if TYPE_CHECKING:
     from yacht_solver import Game

@@ -8,10 +8,10 @@ import numpy as np
 
 from yacht_cli.terminal import TerminalReporter
 from yacht_solver import Keep, Solver
-from yacht_solver._phrases.figures import shown
-from yacht_solver._phrases.moves_in_words import move_text
-from yacht_solver._phrases.spreadsheet import as_csv
-from yacht_solver._rules.dice import spaced
+from yacht_solver.analysis.advice_in_words import move_text
+from yacht_solver.figures import shown
+from yacht_solver.rules.dice import spaced
+from yacht_solver.scorekeeping.spreadsheet import as_csv
 
 _ROWS_AT_ONCE = 50_000
 _UPPER, _ARMED, _VALUE = "upper_total_capped", "yahtzee_box_holds_points", "expected_points_to_come"

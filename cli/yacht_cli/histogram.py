@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from yacht_solver import InputError, Stats, atomic_write
-from yacht_solver._phrases.figures import percent
+from yacht_solver.figures import percent
 
 _BAR = 48
 

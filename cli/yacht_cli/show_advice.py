@@ -2,8 +2,8 @@
 
 from yacht_cli.terminal import table, wrapped
 from yacht_solver import Advice, Rules, Score, Scorecard
-from yacht_solver._phrases.figures import percent
-from yacht_solver._phrases.moves_in_words import bonus_prospects, loss_text, move_text
+from yacht_solver.analysis.advice_in_words import bonus_prospects, loss_text, move_text
+from yacht_solver.figures import percent
 
 
 def options_table(rules: Rules, advice: Advice, top: int | None) -> str:

@@ -2,16 +2,16 @@
 
 from yacht_cli.terminal import clipped, say, table, wrapped
 from yacht_solver import Game, Review, Rules, Trend
-from yacht_solver._phrases.figures import counted, percent, shown
-from yacht_solver._phrases.moves_in_words import goal_text, move_text
-from yacht_solver._phrases.results import (
+from yacht_solver.analysis.advice_in_words import goal_text, move_text
+from yacht_solver.figures import counted, percent, shown
+from yacht_solver.rules.dice import spaced
+from yacht_solver.scorekeeping.results_in_words import (
     estimate_note,
     goal_cost_text,
     goal_loss_text,
     likeness,
     turning_point_text,
 )
-from yacht_solver._rules.dice import spaced
 
 _TURNING_POINTS = 3
 

@@ -10,7 +10,7 @@ import click
 import msgspec
 
 from yacht_solver import Reporter
-from yacht_solver._phrases.figures import shown
+from yacht_solver.figures import shown
 
 _DIRECTION_MARKS = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 

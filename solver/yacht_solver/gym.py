@@ -24,13 +24,13 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from yacht_solver._bulk.batch import Batch, Observations, Randomness
-from yacht_solver._errors import InputError, quoted, whole_number
-from yacht_solver._files import FilePath
-from yacht_solver._reporter import Reporter
-from yacht_solver._rules.dice import spaced
-from yacht_solver._rules.rules import Rules, model_of
-from yacht_solver._tables.solution import Solution, open_store
+from yacht_solver.analysis.batch import Batch, Observations, Randomness
+from yacht_solver.errors import InputError, quoted, whole_number
+from yacht_solver.files import FilePath
+from yacht_solver.reporter import Reporter
+from yacht_solver.rules.dice import spaced
+from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.values.solution import Solution, open_store
 
 __all__ = ["YachtEnv", "YachtVectorEnv"]
 

@@ -9,18 +9,7 @@ They are in the `Language` that is spoken.
 ('50.00%', '2 games')
 """
 
-from yacht_solver._language import capitalised, figure, local_title, plural, said, to_say
-from yacht_solver._phrases.figures import (
-    counted,
-    day_text,
-    games_text,
-    percent,
-    points_text,
-    shown,
-    wins_text,
-)
-from yacht_solver._phrases.guides import GUIDE_PARTS, guide_deed, guide_score, guide_title
-from yacht_solver._phrases.moves_in_words import (
+from yacht_solver.analysis.advice_in_words import (
     bonus_prospects,
     chance_text,
     goal_note,
@@ -34,7 +23,20 @@ from yacht_solver._phrases.moves_in_words import (
     sentence,
     spare_note,
 )
-from yacht_solver._phrases.results import (
+from yacht_solver.analysis.guide.in_words import GUIDE_PARTS, guide_deed, guide_score, guide_title
+from yacht_solver.figures import (
+    counted,
+    day_text,
+    games_text,
+    percent,
+    points_text,
+    shown,
+    wins_text,
+)
+from yacht_solver.language import capitalised, figure, local_title, plural, said, to_say
+from yacht_solver.rules.dice import spaced
+from yacht_solver.rules.in_words import box_needs, box_pays, rules_notes, turn_text
+from yacht_solver.scorekeeping.results_in_words import (
     added_text,
     estimate_note,
     evening_text,
@@ -49,10 +51,8 @@ from yacht_solver._phrases.results import (
     trend_text,
     turning_point_text,
 )
-from yacht_solver._phrases.rules_in_words import box_needs, box_pays, rules_notes, turn_text
-from yacht_solver._phrases.spreadsheet import as_csv
-from yacht_solver._phrases.steps import side_effects, step_text
-from yacht_solver._rules.dice import spaced
+from yacht_solver.scorekeeping.spreadsheet import as_csv
+from yacht_solver.scorekeeping.steps import side_effects, step_text
 
 __all__ = [
     "GUIDE_PARTS",

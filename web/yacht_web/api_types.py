@@ -19,7 +19,7 @@ from yacht_solver import (
     SpareRolls,
     UpperBonus,
 )
-from yacht_solver._phrases.steps import step_text
+from yacht_solver.scorekeeping.steps import step_text
 
 RulesGiven = str | dict[str, Any] | None
 

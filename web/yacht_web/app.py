@@ -18,7 +18,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
 from yacht_solver import InputError, Refusal
-from yacht_solver._language import said
+from yacht_solver.language import said
 from yacht_web import api, assets, openapi
 from yacht_web.api_types import Progress
 from yacht_web.errors import DeletedError, PendingError, StatusError

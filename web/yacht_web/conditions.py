@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from yacht_solver import Game, InputError, Position, SavedGame
-from yacht_solver._language import said, to_say
+from yacht_solver.language import said, to_say
 from yacht_web.errors import StatusError
 from yacht_web.routes import Fields
 

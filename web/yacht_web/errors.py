@@ -1,6 +1,6 @@
 """Why a request gets no answer. Bad input is the library's `InputError`, and a 400."""
 
-from yacht_solver._language import said, to_say
+from yacht_solver.language import said, to_say
 
 
 class StatusError(Exception):

@@ -6,7 +6,7 @@ from markupsafe import Markup, escape
 from starlette.requests import Request
 
 from yacht_solver import Language
-from yacht_solver._phrases.figures import shown
+from yacht_solver.figures import shown
 
 ENGLISH = Language.all()[0]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import chain, islice, pairwise
 
 from yacht_solver import Game, SavedGame, Scorecard
-from yacht_solver._language import said
+from yacht_solver.language import said
 from yacht_web.conditions import SPARE, UNKNOWN, Condition, holds, place_of
 from yacht_web.errors import StatusError
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from starlette.datastructures import QueryParams
 
 from yacht_solver import InputError
-from yacht_solver._phrases.figures import shown
+from yacht_solver.figures import shown
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 

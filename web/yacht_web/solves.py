@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from yacht_solver import InputError, Job, RefusedError, Reporter
-from yacht_solver._language import said
+from yacht_solver.language import said
 from yacht_web.errors import PendingError, StatusError
 
 Result = TypeVar("Result")

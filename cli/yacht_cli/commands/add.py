@@ -7,7 +7,7 @@ import click
 from yacht_cli.flags import json_flag, read_sheet, rules_flag, spare_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, wrapped
 from yacht_solver import Backup, GameFile, InputError, Intake, SavedGame, Solver
-from yacht_solver._phrases.results import added_text
+from yacht_solver.scorekeeping.results_in_words import added_text
 
 
 @click.command()

@@ -9,8 +9,8 @@ from yacht_cli.flags import chosen_goal, is_given, json_flag, load_solver, targe
 from yacht_cli.show_advice import options_table, outlooks_text
 from yacht_cli.terminal import say, say_json, wrapped
 from yacht_solver import Goal, InputError, Solver
-from yacht_solver._phrases.moves_in_words import goal_note, roll_text, sentence
-from yacht_solver._rules.dice import spaced
+from yacht_solver.analysis.advice_in_words import goal_note, roll_text, sentence
+from yacht_solver.rules.dice import spaced
 
 _EXPLAINED = 3
 

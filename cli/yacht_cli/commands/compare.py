@@ -21,7 +21,7 @@ from yacht_cli.histogram import check_plot, save_plot
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, say, say_json, table, tell
 from yacht_solver import InputError, Rules, Scorecard, Solver, Stats
-from yacht_solver._phrases.figures import percent, shown
+from yacht_solver.figures import percent, shown
 
 _MOST = 12
 _KEYS = ("sd", "median", "upper_bonus_rate", "yahtzee_bonus", "boxes")

@@ -8,8 +8,8 @@ from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, thre
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, file_name, say, say_json, table, tell, wrapped
 from yacht_solver import Guide, InputError, Language, atomic_write
-from yacht_solver._language import figure, said
-from yacht_solver._phrases.guides import GUIDE_PARTS, guide_score, guide_title
+from yacht_solver.analysis.guide.in_words import GUIDE_PARTS, guide_score, guide_title
+from yacht_solver.language import figure, said
 
 _FORMS = {".html": "html", ".htm": "html", ".md": "md"}
 

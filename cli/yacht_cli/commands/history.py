@@ -21,8 +21,8 @@ from yacht_solver import (
     SavedGame,
     Solvers,
 )
-from yacht_solver._phrases.figures import counted, shown
-from yacht_solver._phrases.results import headline, judged_text, trend_text
+from yacht_solver.figures import counted, shown
+from yacht_solver.scorekeeping.results_in_words import headline, judged_text, trend_text
 
 _GAMES_LISTED = 10
 _PLAYERS_DESCRIBED = 8

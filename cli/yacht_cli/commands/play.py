@@ -25,7 +25,7 @@ from yacht_cli.table_play.prompts import QuitError, agrees, roll_off
 from yacht_cli.table_play.results import results_json, show_results
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, tell, wrapped
 from yacht_solver import Game, GameEntry, Goal, InputError, SavedGame, Sitting, Solvers, same_name
-from yacht_solver._phrases.figures import shown
+from yacht_solver.figures import shown
 
 
 @click.command()

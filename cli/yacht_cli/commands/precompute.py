@@ -8,7 +8,7 @@ import click
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, table, tell
 from yacht_solver import InputError, Rules, Scorecard, Solver
-from yacht_solver._phrases.figures import counted
+from yacht_solver.figures import counted
 
 
 @click.command()

@@ -9,7 +9,7 @@ from yacht_cli.flags import json_flag, read_game, read_sheet, rules_flag
 from yacht_cli.show_review import show_review, show_trends, show_win_chances
 from yacht_cli.terminal import TerminalReporter, file_name, say, say_json
 from yacht_solver import Game, Goal, InputError, ReviewAnswer, Solvers, Trend, same_name
-from yacht_solver._phrases.figures import shown
+from yacht_solver.figures import shown
 
 
 @click.command()

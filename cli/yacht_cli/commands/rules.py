@@ -5,7 +5,7 @@ import click
 from yacht_cli.flags import complete_rules, json_flag, load_rules, rules_flag
 from yacht_cli.terminal import say, say_data, say_json, table, wrapped
 from yacht_solver import InputError, Rules
-from yacht_solver._phrases.rules_in_words import box_needs, box_pays, rules_notes, turn_text
+from yacht_solver.rules.in_words import box_needs, box_pays, rules_notes, turn_text
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 from yacht_cli.card_flags import GivenCard, card_flags
 from yacht_cli.flags import json_flag
 from yacht_cli.terminal import say, say_json, table
-from yacht_solver._rules.dice import spaced
+from yacht_solver.rules.dice import spaced
 
 
 @click.command()

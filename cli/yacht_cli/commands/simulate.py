@@ -7,7 +7,7 @@ import click
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import say, say_json, table
 from yacht_solver import Goal, Simulation
-from yacht_solver._phrases.figures import counted, percent
+from yacht_solver.figures import counted, percent
 
 
 @click.command()

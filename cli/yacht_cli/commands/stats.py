@@ -11,7 +11,7 @@ from yacht_cli.histogram import check_plot, save_plot, text_histogram
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, say, say_json, table, tell
 from yacht_solver import Game, InputError, Solver
-from yacht_solver._phrases.figures import percent, shown
+from yacht_solver.figures import percent, shown
 
 _PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 

@@ -7,7 +7,7 @@ import click
 from yacht_cli.flags import json_flag, load_rules, rules_flag
 from yacht_cli.terminal import say, say_json, table, tell
 from yacht_solver import InputError, StoredTable
-from yacht_solver._phrases.figures import counted
+from yacht_solver.figures import counted
 
 
 @click.command()

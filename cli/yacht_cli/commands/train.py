@@ -11,9 +11,9 @@ from yacht_cli.table_play.board import card_in_brief, payouts
 from yacht_cli.table_play.prompts import QuitError, ask, without_verb
 from yacht_cli.terminal import TerminalReporter, say, say_json, wrapped
 from yacht_solver import Exercise, InputError, Practice, Solver, Solvers, Verdict
-from yacht_solver._phrases.figures import counted, shown
-from yacht_solver._phrases.moves_in_words import goal_text, roll_text
-from yacht_solver._rules.dice import spaced
+from yacht_solver.analysis.advice_in_words import goal_text, roll_text
+from yacht_solver.figures import counted, shown
+from yacht_solver.rules.dice import spaced
 
 _HELP = """\
   44, none       the dice to keep

@@ -4,7 +4,7 @@ from itertools import chain, zip_longest
 
 from yacht_cli.terminal import clipped, columns, table, width_of, wrapped
 from yacht_solver import AnnounceAction, Box, Cell, ColumnCard, Evening, Game, Position, Scorecard
-from yacht_solver._phrases.figures import counted, percent, shown
+from yacht_solver.figures import counted, percent, shown
 
 _OPEN = "."
 

@@ -19,8 +19,7 @@ from yacht_solver import (
     Sitting,
     Solvers,
 )
-from yacht_solver._phrases.figures import shown
-from yacht_solver._phrases.moves_in_words import (
+from yacht_solver.analysis.advice_in_words import (
     goal_note,
     loss_text,
     move_text,
@@ -28,8 +27,9 @@ from yacht_solver._phrases.moves_in_words import (
     roll_text,
     sentence,
 )
-from yacht_solver._phrases.steps import side_effects, step_text
-from yacht_solver._rules.dice import spaced
+from yacht_solver.figures import shown
+from yacht_solver.rules.dice import spaced
+from yacht_solver.scorekeeping.steps import side_effects, step_text
 
 _AMENDMENTS = {"fix": fixed, "move": moved, "clear": cleared, "rename": renamed, "date": dated}
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from yacht_cli.terminal import say
 from yacht_solver import Game, InputError, Rules
-from yacht_solver._phrases.figures import shown
-from yacht_solver._rules.dice import spaced
+from yacht_solver.figures import shown
+from yacht_solver.rules.dice import spaced
 
 HELP = """\
   44126             the roll; after a keep, just the rerolled dice will do

@@ -6,9 +6,9 @@ from yacht_cli.show_review import mistakes_text
 from yacht_cli.table_play.board import evening_line, scorecards
 from yacht_cli.terminal import clipped, say, shell_word, table, wrapped
 from yacht_solver import Decision, Evening, Review, ReviewAnswer, Rules, SavedGame
-from yacht_solver._phrases.figures import counted
-from yacht_solver._phrases.moves_in_words import move_text
-from yacht_solver._phrases.results import goal_loss_text, outcome
+from yacht_solver.analysis.advice_in_words import move_text
+from yacht_solver.figures import counted
+from yacht_solver.scorekeeping.results_in_words import goal_loss_text, outcome
 
 _LINES_FOR_PLAYERS = 16
 _MOST_MISTAKES = 3

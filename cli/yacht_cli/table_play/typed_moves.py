@@ -4,8 +4,8 @@ import re
 
 from yacht_cli.table_play.prompts import without_verb
 from yacht_solver import AnnounceAction, Cell, Game, InputError, Rules
-from yacht_solver._phrases.figures import counted, shown
-from yacht_solver._rules.dice import spaced
+from yacht_solver.figures import counted, shown
+from yacht_solver.rules.dice import spaced
 
 _FINAL = re.compile(r"(?:final|last|\.{3}|…)(?![a-z]) ?>? ?(.*)", re.IGNORECASE)
 _KEEP = re.compile(r"(?:keep|hold|k)(?![a-zà-ÿ]) ?.+|none|nothing|reroll all", re.IGNORECASE)

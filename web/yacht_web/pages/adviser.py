@@ -17,7 +17,7 @@ from yacht_solver import (
     Scorecard,
     Solver,
 )
-from yacht_solver._language import said
+from yacht_solver.language import said
 from yacht_web import moves
 from yacht_web.conditions import Condition
 from yacht_web.pages.board import EXPLAINED, Board

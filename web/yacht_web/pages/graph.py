@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from yacht_solver import Decision, Game, History, PlayerHistory, Review
-from yacht_solver._phrases.figures import percent
+from yacht_solver.figures import percent
 
 _MARKED = 5  # Mistakes for each player.
 _PLAYERS_CHARTED, _PLACES_IN_A_CHART = 8, 40

@@ -7,7 +7,7 @@ from typing import Any
 from starlette.responses import Response
 
 from yacht_solver import Exercise, GameEntry, InputError, Practice, Rules, same_name
-from yacht_solver._language import said
+from yacht_solver.language import said
 from yacht_web.moves import Announce, Keep, Score
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from yacht_solver import InputError, Language, Rules, phrases
-from yacht_solver._language import said
+from yacht_solver.language import said
 from yacht_web import assets, languages
 from yacht_web.pages.board import EXPLAINED
 from yacht_web.pages.card import short_names

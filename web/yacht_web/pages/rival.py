@@ -4,7 +4,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from yacht_solver import InputError, Message, Rules, Scorecard
-from yacht_solver._language import to_say
+from yacht_solver.language import to_say
 from yacht_web.routes import number_in
 
 _ASKED = {

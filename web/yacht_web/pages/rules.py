@@ -5,7 +5,7 @@ from typing import Any
 from starlette.responses import Response
 
 from yacht_solver import InputError, Rules, Scorecard
-from yacht_solver._language import said, to_say
+from yacht_solver.language import said, to_say
 from yacht_web.pages.rendering import address, go_to, labelled, page
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Site, rules_text

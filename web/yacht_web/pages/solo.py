@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from yacht_solver import Game, InputError, Scorecard, Turn, phrases
-from yacht_solver._language import said
+from yacht_solver.language import said
 from yacht_web import moves
 from yacht_web.pages.rival import arming_box
 from yacht_web.pages.taps import KINDS, move_of

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from yacht_solver import Advice, Evening, Game, GameEntry, Goal, InputError, SavedGame, phrases
-from yacht_solver._language import said
+from yacht_solver.language import said
 from yacht_web import moves
 from yacht_web.api_types import undo_text
 from yacht_web.conditions import Condition, authors_of

@@ -6,8 +6,8 @@ import secrets
 from starlette.responses import Response
 
 from yacht_solver import Backup, Game, GameFile, Goal, InputError, Intake, Rules, Sheet
-from yacht_solver._language import said
-from yacht_solver._phrases.figures import shown
+from yacht_solver.figures import shown
+from yacht_solver.language import said
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.history import history_after

@@ -1,1 +1,0 @@
-"""Coaching: how players do over their saved games, and positions to practise."""

@@ -1,1 +1,0 @@
-"""What other programs ask, and what they are answered."""

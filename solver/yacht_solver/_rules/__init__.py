@@ -1,1 +1,0 @@
-"""What the user wrote: rule files, box names and dice. Nothing here is derived from play."""

@@ -1,1 +1,0 @@
-"""The data folder: saved games, their steps for Undo, their backup, and personal bests."""

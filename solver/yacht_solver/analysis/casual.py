@@ -1,0 +1,154 @@
+"""A player who gives away so many points a game, by the mistakes that people make.
+
+It sees moves as `whims.py` says, and where there is a table, the first move that seems nearly best
+will do. All its faults grow with one number, the *carelessness*, which is found by playing games.
+"""
+
+from math import log
+
+import numpy as np
+from msgspec import structs
+
+from yacht_solver.analysis.objective import Valuation
+from yacht_solver.analysis.objectives import STATE, Average, InBulk, drawn
+from yacht_solver.engine.cost import seconds_for
+from yacht_solver.errors import InputError
+from yacht_solver.game.seating import Seating
+from yacht_solver.language import local_title, said
+from yacht_solver.reporter import Job
+from yacht_solver.rules.links import ILLEGAL, Listed
+from yacht_solver.rules.ties import TIE
+from yacht_solver.types import Floats, Ints
+from yacht_solver.values.ends import Ends
+from yacht_solver.values.learned.evaluator import row_of
+from yacht_solver.values.learned.features import whim_of
+from yacht_solver.values.noise import WHIMS, Manner, whims_for
+from yacht_solver.values.solution import Solution
+from yacht_solver.values.table_evaluator import state_of
+
+USUAL_LOSS = 0.1  # Of the optimal score.
+
+_MOST_SLACK = 0.3  # Of a jackpot.
+_TRIALS = (128, 64, 128, 512, 1536)  # The games of each.
+_GAMES_AT_ONCE = 128
+_CHANCES_A_TURN = 8  # The work of one, in the units of the cost model.
+
+
+class Careless(Average, frozen=True):
+    """What moves seem to be worth."""
+
+    best_score: float
+    carelessness: float
+
+    @staticmethod
+    def giving_away(solution: Solution, loss: int | None) -> "Careless":
+        """By default, the usual loss. It is tuned only once."""
+        model, learned = (
+            solution.model,
+            None if solution.goes_by_table else solution.learning.value(),
+        )
+        best = learned.about.expected_score if learned else solution.optimal
+        wanted, most_careless = (
+            loss or max(round(USUAL_LOSS * best), 1),
+            Careless(solution, best, 1.0),
+        )
+        if learned:
+            levels, losses = np.array(learned.careless_losses).T
+            # Near 0 the loss grows as the square, so its root is nearly straight.
+            carelessness, most = float(np.interp(wanted**0.5, losses**0.5, levels)), losses[-1]
+        else:
+            carelessness, most = _found_once(most_careless, wanted)
+        if loss and loss > most + 0.5:
+            remedy = (
+                said("such as casual:{most}", most=int(most)) if most >= 1 else said("or random")
+            )
+            raise InputError(
+                "Under {title}, natural mistakes give away at most {most} a game, and not {loss}. "
+                "Choose a stronger opponent, {remedy}.",
+                title=local_title(model.title),
+                most=int(most),
+                loss=loss,
+                remedy=remedy,
+            )
+        return structs.replace(most_careless, carelessness=carelessness)
+
+    @property
+    def manner(self) -> Manner:
+        return Manner.careless(self.carelessness, self.best_score, len(self.solution.model.cells))
+
+    def value(self, seating: Seating, ends: Ends, later: Floats) -> Valuation:
+        model, unbanked = self.solution.model, later - ends.to_come(np.zeros(len(later)))
+        if self.solution.goes_by_table:
+            state = np.array(state_of(ends.card))
+            return Valuation(self._seen(state, ends.boxes, ends.banked, unbanked))
+        whims = whims_for(len(model.boxes))[whim_of(row_of(ends.card), len(model.columns))]
+        return Valuation(self.manner.seen(whims[ends.boxes % len(whims)], ends.banked, unbanked))
+
+    def in_bulk(self, players: int) -> InBulk:
+        return InBulk(
+            lambda listed, cards, player: self.seen_in(cards[player, :, STATE], listed)[0]
+        )
+
+    def seen_in(self, states: Ints, listed: Listed) -> tuple[Floats, Floats]:
+        """[state, move]: what it seems to be worth, or -inf; and what it is worth, or 0."""
+        is_legal = listed.children != ILLEGAL
+        boxes = np.resize(self.solution.model.moves.box, listed.children.shape[1])
+        later = np.zeros(is_legal.shape)
+        later[is_legal] = self.solution.whole_values().at(listed.children[is_legal])
+        seen = self._seen(states[:, None], boxes, listed.gains, later)
+        return np.where(is_legal, seen, -np.inf), (later + listed.gains) * is_legal
+
+    def _seen(self, states: Ints, boxes: Ints, gains: Ints, later: Floats) -> Floats:
+        whims, manner = whims_for(len(self.solution.model.boxes)), self.manner
+        seen = manner.seen(whims[states % WHIMS, boxes], gains, later)
+        # In these units, all that is within the slack of the best is tied with it.
+        slack = _MOST_SLACK * manner.jackpot * self.carelessness**4
+        return np.asarray(seen * TIE / max(slack, TIE))
+
+
+def _found_once(careless: Careless, wanted: int) -> tuple[float, float]:
+    solution, model = careless.solution, careless.solution.model
+    seconds = seconds_for(model, _CHANCES_A_TURN * sum(_TRIALS) * len(model.boxes))
+    job = Job(said("Tuning a robot"), "casual", (model.fingerprint, wanted), seconds)
+    return solution.finding(
+        "casual",
+        wanted,
+        tuple[float, float],
+        lambda: solution.engine.expect(job),
+        lambda: _tuned(careless, wanted, job),
+    )
+
+
+def _tuned(careless: Careless, wanted: int, job: Job) -> tuple[float, float]:
+    """The carelessness that gives the wanted loss, and the most that can be lost."""
+    model, values = careless.solution.model, careless.solution.whole_values()
+    random = np.random.default_rng(0)
+    with careless.solution.engine.working(job, sum(_TRIALS)) as (form, workers):
+
+        def mean_loss(carelessness: float, games: int) -> float:
+            """A turn's mean loss is known exactly, so only the cards that it meets are luck."""
+            trial = structs.replace(careless, carelessness=carelessness)
+            states, lost = np.full(games, model.space.start), 0.0
+            for _ in model.boxes:
+                lots = (random.permutation(games) + 0.5) / games
+                for first in range(0, games, _GAMES_AT_ONCE):
+                    some = slice(first, first + _GAMES_AT_ONCE)
+                    listed = form.list_moves(states[some])
+                    seen, worth = trial.seen_in(states[some], listed)
+                    chances = form.move_chances(seen, listed.spares)
+                    lost += float(values.at(states[some]).sum() - (chances * worth).sum())
+                    states[some] = listed.children[np.arange(len(seen)), drawn(chances, lots[some])]
+            workers.advance(games)
+            return max(lost / games, 1e-9)
+
+        carelessness, power = 1.0, 2.0
+        most = loss = mean_loss(carelessness, _TRIALS[0])
+        for games in _TRIALS[1:]:
+            # Near any one carelessness, the loss grows as some power of it.
+            last, last_loss = carelessness, loss
+            carelessness = min(last * (wanted / loss) ** (1 / power), 1.0)
+            loss = mean_loss(carelessness, games)
+            if abs(step := log(carelessness / last)) > 0.1:
+                power = min(max(log(loss / last_loss) / step, 1), 4)
+            most = loss if carelessness == 1.0 else max(most, loss)
+    return min(carelessness * (wanted / loss) ** (1 / power), 1.0), most

@@ -1,0 +1,144 @@
+"""Grading a strategy that is written in Python."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from math import sqrt
+from random import Random
+
+import numpy as np
+from msgspec import Struct
+
+from yacht_solver.analysis.advice import Advice
+from yacht_solver.errors import InputError, located, quoted, whole_number
+from yacht_solver.game.game import Game
+from yacht_solver.game.move import Action, Announce, Keep, Option
+from yacht_solver.game.position import Position
+from yacht_solver.game.seating import checked_seed
+from yacht_solver.rules.dice import DiceLike, spaced
+from yacht_solver.rules.rules import Rules
+
+MAX_GAMES = 10**6
+
+
+class Weakness(Struct, frozen=True):
+    """A kind of mistake, with the points that it loses and how often it is made, in one game.
+
+    >>> grade = Solver.load("yahtzee").grade(lambda at: next(iter(at.points)), games=2)
+    >>> grade.weaknesses[0].loss > grade.weaknesses[-1].loss
+    True
+    """
+
+    kind: str
+    loss: float
+    times: float
+
+
+class Grade(Struct, frozen=True):
+    """`loss` is the points a game that the decisions give away against optimal play.
+
+    It has no luck in it but the positions met, so its `standard_error` is far below the mean's.
+
+    >>> def never_reroll(position):
+    ...     return max(position.points, key=position.points.get)
+    >>> grade = Solver.load("yahtzee").grade(never_reroll, games=20, seed=1)
+    >>> grade.loss > 100, grade.weaknesses[0].kind.endswith("instead of rerolling")
+    (True, True)
+    """
+
+    games: int
+    mean: float
+    mean_standard_error: float
+    loss: float
+    standard_error: float
+    weaknesses: tuple[Weakness, ...]
+
+
+Chooser = Callable[[Position], Action | DiceLike]
+
+
+def grade(
+    rules: Rules, advise: Callable[[Position], Advice], strategy: Chooser, games: int, seed: int
+) -> Grade:
+    games, seed = checked_games(strategy, games), checked_seed(seed)
+    scores: list[int] = []
+    losses: list[float] = []
+    lost, times = defaultdict[str, float](float), Counter[str]()
+
+    def choose(game: Game) -> Option:
+        position = game.position
+        advice = advise(position)
+        played = _option(position, advice, strategy(position))
+        if played.loss:
+            kind = mistake_kind(_deed(played), _deed(advice.best), position.roll)
+            losses[-1] += played.loss
+            lost[kind] += played.loss
+            times[kind] += 1
+        return played
+
+    def roll(game: Game) -> list[int]:
+        kept = game.kept
+        return [1 + int(6 * random.random()) for _ in range(rules.dice - len(kept))]
+
+    start, random = Game(rules, ["Strategy"]), Random()
+    for number in range(games):
+        game = start
+        random.seed(f"{seed}.{number}")
+        losses.append(0.0)
+        while not game.is_over:
+            game = game.play_turn(choose, roll)
+        scores.append(game.card().total or 0)
+    return graded(scores, losses, lost, times)
+
+
+def checked_games(strategy: object, games: int) -> int:
+    if not callable(strategy):
+        raise InputError(f"{quoted(strategy)} is not a strategy. Give a function.")
+    return whole_number(games, "games", 2, MAX_GAMES)
+
+
+def graded(
+    scores: Sequence[float], losses: Sequence[float], lost: dict[str, float], times: Counter[str]
+) -> Grade:
+    """From each game's score and loss, and the totals for each kind of mistake."""
+    games = len(scores)
+    worst = sorted(lost, key=lambda kind: -lost[kind])
+    return Grade(
+        games,
+        float(np.mean(scores)),
+        float(np.std(scores, ddof=1)) / sqrt(games),
+        float(np.mean(losses)),
+        float(np.std(losses, ddof=1)) / sqrt(games),
+        tuple(Weakness(kind, lost[kind] / games, times[kind] / games) for kind in worst),
+    )
+
+
+def _option(position: Position, advice: Advice, answer: Action | DiceLike) -> Option:
+    try:
+        option = advice.find(position.action(answer).choice)
+    except InputError:
+        where = f"{spaced(position.dice)}, roll {position.roll}, {position.card}"
+        with located(f"The strategy chose {quoted(answer)} for {where}"):
+            raise
+    assert option, "Advice prices every legal action."
+    return option
+
+
+def _deed(option: Option) -> int | str:
+    if isinstance(option, Announce):
+        return str(option)
+    return len(option.dice) if isinstance(option, Keep) else option.box
+
+
+def mistake_kind(played: int | str, best: int | str, roll: int) -> str:
+    """Each is how many dice are kept, or which box is filled."""
+    if isinstance(played, int) and isinstance(best, int):
+        dice = "too many" if played > best else "too few" if played < best else "the wrong"
+        return f"keeping {dice} dice after roll {roll}"
+    return f"{_doing(played)} instead of {_doing(best)}"
+
+
+def _doing(deed: int | str) -> str:
+    if isinstance(deed, int):
+        return "rerolling"
+    is_announced = deed.startswith("announce ")
+    return f"announcing {deed.removeprefix('announce ')}" if is_announced else f"filling {deed}"

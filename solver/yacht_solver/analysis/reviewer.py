@@ -1,0 +1,233 @@
+"""Going through a game again, to separate luck from skill."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+from msgspec import structs
+
+from yacht_solver.analysis.advice import Advice
+from yacht_solver.analysis.adviser import Adviser
+from yacht_solver.analysis.counsel import Counsel
+from yacht_solver.analysis.opponents import opponents
+from yacht_solver.analysis.players import player_for
+from yacht_solver.analysis.review import Decision, Review, TurningPoint
+from yacht_solver.errors import InputError
+from yacht_solver.game.game import Game
+from yacht_solver.game.move import Action, Option, Score
+from yacht_solver.game.position import Position
+from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.game.seating import Seating
+from yacht_solver.game.strategy import AVERAGE, Goal
+from yacht_solver.game.turn import Turn, announcement_in
+from yacht_solver.rules.dice import Dice
+
+# From a position, its advice and a mistake in it, to the mistake's kind and tip.
+Coach = Callable[[Adviser, Position, Advice, Action], tuple[str, str | None]]
+
+_LEAST_SWING = 0.1
+
+
+def review_goals(game: Game, goal: Goal | str | None) -> list[Goal]:
+    """By seat. Greedy play is no aim to hold anyone to, so it is judged by the average."""
+    played_for = [game.computers.get(name) or game.goal or "expected" for name in game.players]
+    goals = [Goal.parse(own if goal is None else goal) for own in played_for]
+    if len(goals) == 1 and goals[0].needs_rivals:
+        if goal is not None:
+            raise InputError(
+                "A solo game has nobody to beat. Review it by the average, or a target."
+            )
+        return [AVERAGE]
+    return [each if each.is_chance else AVERAGE for each in goals]
+
+
+def review_game(
+    counsel: Counsel, game: Game, goal: Goal | str | None, coach: Coach
+) -> list[Review]:
+    goals = review_goals(game, goal)
+    for each in set(goals):
+        player_for(each, counsel).objective.prepare_tables(Seating(game.starts))
+    for start in game.starts:  # This may solve the whole game, and then it does so first.
+        counsel.worth(start)
+    accounts = {
+        name: _Account(counsel, start, own, coach)
+        for name, start, own in zip(game.players, game.starts, goals, strict=True)
+    }
+    replay = game.restarted()
+    moments = [replay]
+    for turn in game.turns:
+        replay = accounts[turn.player].go_through(replay.out_of_turn(turn.player), turn)
+        moments.append(replay)
+    if game.rolls:
+        accounts[game.player].go_through(replay.out_of_turn(game.player), game)
+
+    is_for_the_win = any(each.needs_rivals for each in goals)
+    chances = [
+        counsel.standings(each.cards, each.seat, at_a_glance=True).chances
+        for each in moments
+        if is_for_the_win
+    ]
+    return [
+        account.review(name, moments, tuple(each[seat] for each in chances))
+        for seat, (name, account) in enumerate(accounts.items())
+    ]
+
+
+class _Account:
+    """What has moved one player's expected score so far."""
+
+    def __init__(self, counsel: Counsel, start: Scorecard, goal: Goal, coach: Coach) -> None:
+        self._counsel, self._goal, self._coach = counsel, goal, coach
+        self._ideal = player_for(goal, counsel)
+        self._start = self._expected = counsel.worth(start)
+        self._is_exact = counsel.evaluator.is_exact(start)
+        self._knows_the_empty_card = not start.filled or counsel.evaluator.is_cheap()
+        if self._knows_the_empty_card:  # Else it isn't worth a long solve for this figure alone.
+            self._start = counsel.worth(empty := Scorecard(start.rules))
+            self._is_exact = counsel.evaluator.is_exact(empty)
+        self._luck, self._unjudged = 0.0, self._expected - self._start
+        self._lost = self._error = 0.0
+        self._left_out, self._final_only = len(start.filled), 0
+        self._decisions: list[Decision] = []
+
+    def go_through(self, game: Game, turn: Turn | Game) -> Game:
+        """Play a recorded turn again, or the unfinished one of a game."""
+        if isinstance(turn, Turn) and not turn.rolls:
+            game = game.with_turn(turn)
+            before, self._expected = self._expected, self._value(game, turn.player)
+            self._unjudged += self._expected - before
+            self._left_out += 1
+            return game
+
+        rolls = iter(turn.rolls)
+        box = [turn.box] if isinstance(turn, Turn) else []
+        announced = announcement_in(turn, game.rules) if isinstance(turn, Turn) else turn.announced
+        choices: Iterator[Dice | str] = iter([*filter(None, [announced]), *turn.keeps, *box])
+        if turn.final_only:
+            spare = turn.spare if isinstance(turn, Turn) else turn.final_spare
+            game = game.roll(next(rolls), final=True, spare=spare)
+        was_served = isinstance(turn, Turn) and game.was_marked_served(turn)
+        if is_final_only := turn.final_only or was_served:
+            self._final_only += 1
+
+        def choose(game: Game) -> Action:
+            position = _as_it_ended(game, turn, was_served)
+            adviser = self._counsel.by_average(position.card)
+            advice = adviser.advise(position)
+            if not (self._is_exact or is_final_only or game.keeps or game.announced):
+                # The turn's own value is a better guess at the card. No die has had a say in that.
+                before_rolling = float(adviser.by_score.before_rolling())
+                self._error += before_rolling - self._expected
+                self._expected = before_rolling
+            if is_final_only:
+                self._unjudged += advice.best.value - self._expected
+            else:
+                self._luck += advice.best.value - self._expected
+            self._expected = advice.best.value
+
+            played, by_goal = advice.find(next(choices)), advice
+            if self._goal.is_chance:
+                adviser = self._ideal.adviser_in(game)
+                by_goal = self._counsel.decision(adviser, position)
+            assert played, "A game holds only legal moves."
+            self._expected = played.value
+            if advice.exact or advice.shortfall(played):
+                self._lost += played.loss
+            else:
+                self._error -= played.loss
+            is_shown = game.hints == "always" or len(game.rolls) in turn.hinted
+            loss = by_goal.shortfall(played)
+            kind, tip = self._coach(adviser, position, by_goal, played) if loss else (None, None)
+            decision = Decision(
+                turn=len(position.card.filled) + 1,
+                roll=position.roll,
+                dice=position.dice,
+                played=played,
+                best=advice.best,
+                better=by_goal.best,
+                goal_loss=loss,
+                hinted=is_shown and game.player not in game.computers,
+                cards=game.cards,
+                seat=game.seat,
+                is_final=position.is_final,
+                announced=position.announced,
+                is_whole=position.is_whole,
+                is_unseen=position.is_unseen,
+                kind=kind,
+                tip=tip,
+                box_loss=_box_loss(advice, played),
+            )
+            self._decisions.append(decision)
+            return played
+
+        at_start = game
+        with suppress(StopIteration):  # An unfinished turn runs out of rolls or of choices.
+            game = game.play_turn(choose, lambda _: next(rolls))
+        return at_start.with_turn(turn) if isinstance(turn, Turn) and turn.final_roll else game
+
+    def review(self, name: str, moments: list[Game], chances: tuple[float, ...]) -> Review:
+        card = moments[-1].card(name)
+        return Review(
+            name=name,
+            score=card.total or 0,
+            finished=card.is_full,
+            start=self._start,
+            luck=self._luck + self._unjudged,
+            lost=self._lost,
+            left_out=self._left_out,
+            unjudged=self._unjudged,
+            decisions=tuple(self._decisions),
+            goal=self._goal,
+            final_only=self._final_only,
+            expected_scores=tuple(self._value(game, name) for game in moments),
+            win_chances=chances,
+            turning_points=_turning_points(name, moments, chances),
+            most_like=self._most_like(len(card.filled) - self._left_out - self._final_only),
+            exact=self._is_exact,
+            error=self._error,
+        )
+
+    def _most_like(self, turns_judged: int) -> str | None:
+        boxes = len(self._counsel.solution.rules.cells)
+        if 2 * turns_judged < boxes or not self._knows_the_empty_card:
+            return None
+        mistakes = [each for each in self._decisions if each.goal_loss]
+        lost = sum(each.loss for each in mistakes) * boxes / turns_judged
+        # What the guide loses is known only once it is stored, and a review must not rest on that.
+        known = [each for each in opponents(self._counsel) if each.strategy != "guide"]
+        return min(known, key=lambda each: abs((each.loss or 0) - lost)).name
+
+    def _value(self, game: Game, name: str) -> float:
+        return self._counsel.worth(game.card(name))
+
+
+def _as_it_ended(game: Game, turn: Turn | Game, was_served: bool) -> Position:
+    """Where only the last dice are known, the box that they went in may tell more."""
+    position = game.position
+    if isinstance(turn, Turn) and (was_served or turn.final_only):
+        if was_served or turn.final_roll:
+            position = structs.replace(position, roll=turn.final_roll or 1, is_final=True)
+        if turn.box not in position.points:
+            position = structs.replace(position, announced=turn.box)
+    return position
+
+
+def _box_loss(advice: Advice, played: Option) -> float:
+    if not isinstance(played, Score):
+        return 0.0
+    return played.loss - min(each.loss for each in advice.options if isinstance(each, Score))
+
+
+def _turning_points(
+    name: str, moments: list[Game], chances: tuple[float, ...]
+) -> tuple[TurningPoint, ...]:
+    """The player's own turns that swung their chance most, the greatest first."""
+    points = []
+    for game, (before, after) in zip(moments[1:], pairwise(chances), strict=False):
+        turn = game.turns[-1]
+        if turn.player == name and abs(after - before) >= _LEAST_SWING:
+            number = len(game.card(name).filled)
+            points.append(
+                TurningPoint(name, number, turn.box, turn.points, before, after, turn.bonus)
+            )
+    return tuple(sorted(points, key=lambda point: -abs(point.swing)))

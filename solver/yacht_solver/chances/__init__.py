@@ -1,0 +1,1 @@
+"""The chance of a target or of the win. Start at `evaluator.py`."""

@@ -1,0 +1,153 @@
+"""The whole two-player table of a rule set, as a folder of strips and an index to it.
+
+A strip's file appears only when it is complete, so the strips are also the checkpoint. The index is
+written last, and says that the table is whole.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from yacht_solver.chances.duel_plan import Course, DuelSize, duel_size, layers_ahead
+from yacht_solver.chances.strips import Duel, Tallies, solve_strip
+from yacht_solver.engine.cost import check_room
+from yacht_solver.engine.engine import Engine, Form
+from yacht_solver.errors import InputError
+from yacht_solver.reporter import Job
+from yacht_solver.rules.model import Model
+from yacht_solver.types import Ints
+from yacht_tables import Arrays, Store, Table
+
+_STRIPS_OPEN = 192  # Each takes one of the process's file descriptors.
+
+Runner = Callable[[int, range], Iterator[int]]  # Stores a step's strips, yielding their numbers.
+
+
+class DuelTable(Struct, frozen=True):
+    """A stored two-player table. `first_player_share` counts a tie as half a win.
+
+    >>> rules = Rules({"dice": 1, "boxes": {"chance": {"points": "sum"}}})
+    >>> round(Solver.load(rules).precompute_duel().first_player_share, 3)
+    0.472
+    """
+
+    path: Path
+    pairs: int
+    bytes: int
+    first_player_share: float
+
+
+def strips_folder(index: Path) -> Path:
+    """Where a duel table keeps all but its index."""
+    return index.with_suffix(".strips")
+
+
+def whole_size(model: Model) -> DuelSize:
+    model.check_only_gains()
+    return duel_size(model, [model.space.start] * 2, [0, 1] * len(model.boxes))
+
+
+class WholeDuel:
+    def __init__(self, engine: Engine, store: Store, rules_name: str) -> None:
+        self._engine, self._model, self._store = engine, engine.model, store
+        self._key = f"duel-{engine.model.fingerprint}"
+        self._about = {"rules": rules_name}
+        self.path = store.path(self._key)
+        self._strips = Store(strips_folder(self.path), engine.reporter.warn, lambda _: None)
+        self._open = lru_cache(_STRIPS_OPEN)(self._fetch)
+
+    @property
+    def is_stored(self) -> bool:
+        return self._store.has(self._key)
+
+    @cached_property
+    def course(self) -> Course:
+        index = self._store.fetch(self._key, self._index, self._about) if self.is_stored else None
+        arrays = index or Table(self._index())
+        return self._course_of(
+            [arrays.read(f"layer-{n}") for n in range(len(self._model.boxes) + 1)]
+        )
+
+    @cached_property
+    def duel(self) -> Duel:
+        """A strip that is missing or damaged is solved again when it is read."""
+        return Duel(
+            self.course, self._open, range(len(self.course.movers) + 1), whole_size(self._model)
+        )
+
+    def store_strip(self, step: int, number: int, force: bool = False) -> int:
+        build, key = partial(self._solve, step, number), self._strip_key(step, number)
+        try:
+            self._strips.ensure(key, build, self._about, force, must_store=True)
+        except OSError as error:
+            cause = f"{error.strerror}, so the table is not whole. Its finished strips are kept"
+            raise OSError(error.errno, cause, str(self._strips.folder)) from None
+        return number
+
+    def has_strip(self, step: int, number: int) -> bool:
+        return self._strips.has(self._strip_key(step, number))
+
+    def forget_open_strips(self) -> None:
+        self._open.cache_clear()
+
+    def check_room(self) -> None:
+        size, what = whole_size(self._model), f"The two-player table of {self._model.title}"
+        if not self.is_stored:
+            check_room(self._store.folder, size.bytes - self._bytes(), what)
+        if size.pairs > 10**12:
+            raise InputError(
+                f"{what} has {size.pairs:,} pairs; the limit is 10^12. Use fewer boxes."
+            )
+
+    def build(self, run: Runner | None, force: bool) -> DuelTable:
+        """On this machine's threads, unless `run` takes the tasks elsewhere."""
+        course, pairs = self.course, 0
+        with self._engine.working(self._job, whole_size(self._model).pairs) as (_, workers):
+            for step in reversed(range(len(course.movers))):
+                blocks, moving = course.strips(step), len(course.layer(step, course.mover(step)))
+                numbers, here = range(len(blocks)), partial(self.store_strip, step, force=force)
+                for number in run(step, numbers) if run else workers.map(here, numbers):
+                    pairs += moving * len(blocks[number])
+                    workers.advance(moving * len(blocks[number]))
+                self.forget_open_strips()
+        self._store.ensure(self._key, self._index, self._about, must_store=True)
+        start = Tallies(np.array([self._model.space.start]), np.zeros(1, int))
+        shares = self.duel.shares(0, 0, start, start)
+        assert shares is not None, "The start of the game is in its table."
+        return DuelTable(self.path, pairs, self._bytes(), float(shares[0]))
+
+    @cached_property
+    def _job(self) -> Job:
+        size, task = whole_size(self._model), f"Solving two-player {self._model.title}"
+        return Job(task, "duel", self._key, size.core_seconds, size.bytes)
+
+    @property
+    def _form(self) -> Form:
+        return self._engine.form_for(self._job)
+
+    def _bytes(self) -> int:
+        return sum(path.stat().st_size for path in self._strips.paths())
+
+    def _index(self) -> Arrays:
+        layers = layers_ahead(self._form, self._model.space.start, 0)
+        course = self._course_of(layers)
+        strips = sum(len(course.strips(step)) for step in range(len(course.movers)))
+        return {"strips": np.array([strips])} | {
+            f"layer-{n}": each for n, each in enumerate(layers)
+        }
+
+    def _course_of(self, layers: list[Ints]) -> Course:
+        return Course([0, 1] * len(self._model.boxes), [layers, layers], 1 / 2)
+
+    def _strip_key(self, step: int, number: int) -> str:
+        return f"{self._key}-{step:02}-{number:05}"
+
+    def _fetch(self, step: int, number: int) -> Table:
+        build = partial(self._solve, step, number)
+        return self._strips.fetch(self._strip_key(step, number), build, self._about)
+
+    def _solve(self, step: int, number: int) -> Arrays:
+        return solve_strip(self._form, self.course, self._open, step, number)

@@ -1,0 +1,160 @@
+"""What work costs, and what is too much: the one model that every choice and warning rests on.
+
+A *step* is one keep of one roll, for one state or one chance. Seconds are those of one core of the
+benchmark machine, in the compiled form.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from yacht_solver.errors import InputError
+from yacht_solver.language import local_title, said
+from yacht_solver.reporter import Job
+from yacht_solver.rules.model import Model
+from yacht_solver.rules.states import decode
+
+MAX_CHANCES = 600_000_000
+
+NUMPY_TIMES = 30  # How many times as long the NumPy form takes.
+NUMBA_START = 0.8  # Seconds to import Numba and load kernels, once in a process.
+NUMBA_COMPILE = 3.0  # Seconds more, if they have never been compiled.
+WASM_START = 0.03  # Seconds of NumPy that writing a turn as WebAssembly is worth.
+LEARNING_COMPILE = 15.0
+
+_SETTING_UP = 0.005
+_VALUE_STEPS_A_SECOND = 3e9
+_CHANCE_STEPS_A_SECOND = 5.5e9
+_DECIDING_STEPS_A_SECOND = 3e8
+_COURSE_STEPS_A_SECOND = 3e9
+_A_TURN_LEARNED, _A_CELL_VALUED = 5e-6, 3e-7  # Seconds.
+
+_LEARNING_SECONDS, _MOST_USUAL_GAMES = 60, 200_000
+
+
+def values_job(model: Model, start: int) -> Job:
+    """Saved rolls share their passes, so a state then takes about two rolls' work."""
+    states = model.space.ahead(start).size
+    rolls = 2 if model.law.saves else model.rolls + model.law.most_spare
+    seconds = states * len(model.lattice.keeps) * rolls / _VALUE_STEPS_A_SECOND
+    task = said("Solving {title}", title=local_title(model.title))
+    return Job(task, "values", (model.fingerprint, start), seconds, 8 * states)
+
+
+def bonus_job(model: Model, start: int) -> Job:
+    states = model.space.ahead(start).size
+    seconds = 2 * seconds_to_decide(model, states)  # Listing the moves takes as long again.
+    task = said("Working out the chance of the bonus")
+    return Job(task, "bonus", (model.fingerprint, start), seconds, 4 * states)
+
+
+def learning_job(model: Model, games: int) -> Job:
+    task, seconds = said("Learning {title}", title=local_title(model.title)), _seconds_a_game(model)
+    return Job(task, "learned", (model.fingerprint, games), games * seconds, 2_000_000)
+
+
+def usual_games(model: Model) -> int:
+    """To learn from: as many as fit in the usual time, in round figures."""
+    games = min(_LEARNING_SECONDS / _seconds_a_game(model), _MOST_USUAL_GAMES)
+    return max(int(float(f"{games:.2g}")), 1000)
+
+
+def _seconds_a_game(model: Model) -> float:
+    """The network's work grows with the cells that are open, and the turn's with its courses."""
+    cells, announced = len(model.cells), sum(own.column.announce for own in model.columns)
+    spares = 1 + model.start_spare + model.law.saves * min(model.law.most_spare, cells / 3)
+    courses = 1 + announced * len(model.boxes)
+    steps = courses * len(model.lattice.keeps) * (model.rolls + 2 * spares - 2)
+    children = cells * spares * (2 if model.terms.times else 1)
+    return cells * (_A_TURN_LEARNED + children * _A_CELL_VALUED + steps / _COURSE_STEPS_A_SECOND)
+
+
+def seconds_to_decide(model: Model, turns: int) -> float:
+    """To find how often the best play ends each of so many turns in each way."""
+    rolls = model.rolls + model.law.most_spare // 2
+    return turns * len(model.lattice.keeps) * rolls / _DECIDING_STEPS_A_SECOND
+
+
+def targets_job(model: Model, starts: list[int]) -> Job:
+    check_reach(model, starts)
+    chances = chances_ahead(model, starts)
+    kept = chances // 2 if model.law.extra_bonus else chances  # Long runs of extras are too rare.
+    task = said("Solving {title} targets", title=local_title(model.title))
+    subject = model.fingerprint, frozenset(starts)
+    return Job(task, "targets", subject, seconds_for(model, kept), 2 * chances)
+
+
+def seconds_for(model: Model, chances: int) -> float:
+    rolls = model.rolls + model.law.most_spare // 3
+    return chances * len(model.lattice.keeps) * rolls / _CHANCE_STEPS_A_SECOND
+
+
+def wait_for(job: Job) -> float:
+    """The seconds that a new process takes over it, in whichever form is quicker."""
+    return _SETTING_UP + min(NUMPY_TIMES * job.seconds, NUMBA_START + job.seconds)
+
+
+def chances_ahead(model: Model, states: Iterable[int]) -> int:
+    """About how many chances lie ahead: on average, a state has half the points left to score."""
+    return sum(
+        model.space.ahead(state).size * most_points(model, open_boxes_of(model, state)) // 2
+        for state in set(states)
+    )
+
+
+def check_reach(model: Model, states: list[int]) -> None:
+    """The limit is on the whole question, which never needs more than the whole game."""
+    model.check_only_gains()
+    chances = min(chances_ahead(model, states), chances_ahead(model, [model.space.start]))
+    if chances > MAX_CHANCES:
+        open_boxes, cards = (
+            max(len(open_boxes_of(model, each)) for each in states),
+            len(set(states)),
+        )
+        fitting = max(n for n in range(open_boxes) if _always_fits(model, n, MAX_CHANCES // cards))
+        raise InputError(
+            "With {open} boxes open, {title} is too big for this: it takes about {chances:,} "
+            "chances, and the limit is {limit:,}. "
+            "It can be answered once every card has at most {most} boxes open.",
+            open=open_boxes,
+            title=local_title(model.title),
+            chances=chances,
+            limit=MAX_CHANCES,
+            most=fitting,
+        )
+
+
+def open_boxes_of(model: Model, state: int) -> list[int]:
+    filled, *_ = decode(model.space.arrays, state)
+    return model.boxes_in(~int(filled))
+
+
+def most_points(model: Model, boxes: list[int]) -> int:
+    in_boxes = sum(model.amounts[box][-1] for box in boxes)
+    return in_boxes + model.bonus.most + model.law.extra_bonus * len(boxes)
+
+
+def _always_fits(model: Model, open_boxes: int, limit: int) -> bool:
+    """Whether `chances_ahead` is within a limit for every card with so many boxes open."""
+    upper, lower = (
+        sorted(boxes, key=lambda box: -model.amounts[box][-1])
+        for boxes in (model.upper_boxes, model.lower_boxes)
+    )
+    for open_upper in range(max(0, open_boxes - len(lower)), min(len(upper), open_boxes) + 1):
+        open_lower = open_boxes - open_upper
+        states = model.space.most_ahead(open_upper, open_lower, model.dice)
+        richest_boxes = upper[:open_upper] + lower[:open_lower]
+        if states * most_points(model, richest_boxes) // 2 > limit:
+            return False
+    return True
+
+
+def check_room(folder: Path, size: int, what: str) -> None:
+    """Notice a disk that is too small before the work, and not after it."""
+    import shutil
+
+    nearest = next(each for each in (folder, *folder.parents) if each.exists())
+    if (free := shutil.disk_usage(nearest).free) < size:
+        raise InputError(
+            f"{what} needs {size / 1e9:,.1f} GB in {folder}, and {free / 1e9:,.1f} GB is free. "
+            "Make room, or set YACHT_CACHE_DIR to a folder on a larger disk."
+        )

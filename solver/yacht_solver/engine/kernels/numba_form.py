@@ -1,0 +1,140 @@
+"""The compiled form of the engine: it gives the kernels their buffers."""
+
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from yacht_solver.engine.curves import Curves, Questions, StoredCurves
+from yacht_solver.engine.kernels import policy, solve_curves, solve_states, weigh_chances
+from yacht_solver.engine.kernels.jit import is_compiled
+from yacht_solver.engine.kernels.list_moves import expected_values, moves_from
+from yacht_solver.engine.kernels.move_chances import move_chances
+from yacht_solver.engine.kernels.price_options import Positions, price_options
+from yacht_solver.engine.kernels.turn import CompiledTurn, TurnCode, Use, work_buffer
+from yacht_solver.reporter import Job
+from yacht_solver.rules.layers import Places
+from yacht_solver.rules.links import ILLEGAL, Listed
+from yacht_solver.rules.model import Model
+from yacht_solver.types import Floats, Ints
+from yacht_tables import Table
+
+
+class NumbaForm:
+    packed = staticmethod(solve_curves.packed)
+    unpacked = staticmethod(solve_curves.unpacked)
+    in_order = staticmethod(solve_curves.in_order)
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._turns: dict[Use, CompiledTurn] = {}
+
+    def turn(self, use: Use) -> TurnCode:
+        compiled = self._turns.get(use) or CompiledTurn(self.model, use)
+        return self._turns.setdefault(use, compiled).turn  # Of two threads' code, one is kept.
+
+    @cached_property
+    def choices(self) -> policy.Choices:
+        return policy.list_choices(self.model)
+
+    def is_compiled_for(self, job: Job) -> bool:
+        whole = "values", (self.model.fingerprint, self.model.space.start)
+        by_number = not self.model.law.most_spare and job.key == whole
+        kernels = {
+            "values": solve_states.solve_states if by_number else solve_states.solve_spare_states,
+            "targets": solve_curves.solve_curves,
+            "endgame": solve_curves.copy_in_order,
+            "drift": move_chances,
+            "casual": move_chances,
+            "bonus": move_chances,
+            "crowd": move_chances,
+        }
+        return is_compiled(kernels[job.kind])
+
+    def list_moves(self, states: Ints) -> Listed:
+        return moves_from(self.model, states)
+
+    def move_values(self, listed: Listed, table: Table, places: Places) -> Floats:
+        return expected_values(listed, places, table.read("values"))
+
+    def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
+        moves, turn = self.model.links.arrays, self.turn("values")
+        buffers = work_buffer(turn.rows), solve_states.new_notes(len(self.model.space.exits))
+        if places.is_by_number:
+            solve_states.solve_states(moves, turn, cards, values, *buffers)
+        else:
+            solve_states.solve_spare_states(moves, turn, cards, spares, places, values, *buffers)
+
+    def solve_curves(self, listed: Listed, asked: Questions, after: Curves, room: int) -> Curves:
+        turn, count = self.turn("curves"), len(asked.states)
+        out = Curves(np.empty((count, 3), np.int32), np.empty(count * room, np.float32))
+        work = work_buffer(turn.rows).view(np.float32)
+        notes = np.empty((turn.law.most_spare + 1, turn.moves, 4), int)
+        used = solve_curves.solve_curves(turn, listed, asked, after, out, work, notes)
+        return Curves(out.windows, out.chances[:used])
+
+    def add_win_shares(
+        self, targets: StoredCurves, listed: Listed, own: Ints, rivals: Ints, values: Floats
+    ) -> None:
+        children, (states, totals) = _rows_of(targets, listed), rivals.T
+        leads = np.stack([targets.rows(states), totals - own[:, 1:]], axis=2).astype(
+            np.int32, order="C"
+        )
+        steps = np.empty((2, targets.widest + 4), np.uint32)
+        weigh_chances.add_win_shares(targets.arrays(), children, listed.gains, leads, steps, values)
+
+    def share_changes(
+        self, targets: StoredCurves, listed: Listed, chances: Floats, cards: Ints, mover: int
+    ) -> Floats:
+        states, totals = cards.T
+        by_game = np.stack([targets.rows(states), totals], axis=2).astype(np.int32, order="C")
+        work = np.empty((len(cards) + 1, targets.widest + 4))
+        changes, children = np.zeros(states.shape), _rows_of(targets, listed)
+        weigh_chances.add_share_changes(
+            targets.arrays(), children, listed.gains, chances, by_game, mover, work, changes
+        )
+        return changes
+
+    def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
+        turn, chances = self.turn("decisions"), np.empty(move_values.shape)
+        if spares.min() != spares.max():
+            for spare in np.unique(spares):
+                rows = spares == spare
+                chances[rows] = self.move_chances(move_values[rows], spares[rows])
+            return chances
+        mass, ends = work_buffer(turn.first_move), work_buffer(move_values[0].size)
+        buffers = mass, ends, policy.scratch(turn)
+        move_chances(turn, self.choices, move_values, spares, chances, *buffers)
+        return chances
+
+    def price_options(
+        self, states: Ints, dice: Ints, rerolls: Ints, places: Places, values: Floats, out: Floats
+    ) -> None:
+        turn, space = self.turn("values"), self.model.space
+        notes = solve_states.new_notes(len(space.exits))
+        buffers = work_buffer(turn.rows), notes, np.zeros(2**self.model.dice, int)
+
+        # One sort of these keys groups the rows by rerolls, then spare rolls, then card.
+        row_bits = len(states).bit_length()
+        keys = np.sort((rerolls * space.size + states) << row_bits | np.arange(len(states)))
+        rows, situations = keys & 2**row_bits - 1, keys >> row_bits
+        bounds = _bounds(situations)
+        stages, cards = np.divmod(situations[bounds[:-1]], space.cards)
+        for first, end in pairwise(_bounds(stages).tolist()):
+            left, spare = divmod(int(stages[first]), space.size // space.cards)
+            asked = Positions(spare, left, cards[first:end], bounds[first : end + 1], rows, dice)
+            moves = self.model.links.arrays
+            price_options(moves, turn, self.choices, asked, places, values, out, buffers)
+
+
+def _rows_of(targets: StoredCurves, listed: Listed) -> Ints:
+    """The children, as rows of the target table."""
+    if targets.states is None:
+        return listed.children
+    rows = np.where(listed.children == ILLEGAL, ILLEGAL, targets.rows(listed.children))
+    return rows.astype(np.int32)
+
+
+def _bounds(in_order: Ints) -> Ints:
+    """Where each run of equal numbers starts, and where the last one ends."""
+    return np.flatnonzero(np.diff(in_order, prepend=-1, append=-1))

@@ -1,0 +1,198 @@
+"""The expected points to come. Each lane is one card.
+
+Neighbouring cards mostly differ only in their upper totals, so what is legal is worked out anew
+only where a lane differs from the one before.
+"""
+
+from typing import NamedTuple, cast
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from yacht_solver.engine.kernels.jit import (
+    allowed_boxes,
+    boxes_for_alike,
+    decode,
+    follow,
+    helper,
+    pays,
+    place_of,
+    plain_kernel,
+    spare_after,
+    yahtzee_bonus,
+)
+from yacht_solver.engine.kernels.lanes import (
+    LANES,
+    add,
+    load,
+    maximum,
+    run,
+    splat,
+    store,
+    store_from,
+)
+from yacht_solver.engine.kernels.turn import TurnCode
+from yacht_solver.rules.layers import Places
+from yacht_solver.rules.links import MoveArrays
+from yacht_solver.types import Floats, Ints
+
+# As plain numbers these would be literals, for which Numba compiles a helper a second time.
+_NO_KIND, _NO_EXITS = cast(list[int], list(np.array([-1, 0])))
+
+
+class Notes(NamedTuple):
+    filled: Ints  # [lane]
+    kinds: Ints  # [lane]: twice its allowed boxes, plus 1 if it is armed
+    exits: Ints  # The legal exits of the last card.
+    # For each legal exit of every lane: its slot among the exits' rows, where its child's values
+    # start, and its upper bonus.
+    children: Ints
+
+
+def new_notes(exits: int) -> Notes:
+    filled, kinds = np.zeros((2, LANES), np.int64)
+    return Notes(filled, kinds, np.zeros(exits, np.uint32), np.zeros((exits * LANES, 3), np.int64))
+
+
+@plain_kernel
+def solve_states(
+    moves: MoveArrays, turn: TurnCode, cards: Ints, values: Floats, work: Floats, notes: Notes
+) -> None:
+    """With no spare rolls: set `values[cards]`, given the values of all that follow them."""
+    first_exit, kind, count = np.uint64(turn.first_exit * LANES), _NO_KIND, _NO_EXITS
+    for start in range(0, len(cards), LANES):
+        lanes = LANES if start + LANES < len(cards) else len(cards) - start
+        for way_out in range(len(notes.exits)):
+            store(work, first_exit + np.uint64(way_out * LANES), splat(work, -np.inf))
+        for lane in range(lanes):
+            card = cards[np.uint64(start + lane)]
+            key, kind, count = _note_card(moves, card, notes, lane, kind, count)
+            for n in range(count):
+                way_out = notes.exits[np.uint64(n)]
+                child, upper_bonus = follow(moves.space, card, key, way_out)
+                place = first_exit + np.uint64(way_out * LANES + lane)
+                work[place] = values[np.uint32(child)] + upper_bonus
+
+        best_boxes(moves, turn, work, notes, lanes)
+        for _ in range(1, turn.law.rolls):
+            run(turn.average_keeps, work)
+            run(turn.best_keeps, work)
+        run(turn.first_roll, work)
+        for lane in range(lanes):
+            values[np.uint32(cards[np.uint64(start + lane)])] = work[lane]
+
+
+@plain_kernel
+def solve_spare_states(
+    moves: MoveArrays,
+    turn: TurnCode,
+    cards: Ints,
+    spares: int,
+    places: Places,
+    values: Floats,
+    work: Floats,
+    notes: Notes,
+) -> None:
+    """The same for each of so many numbers of `spares`.
+
+    If unused rolls are saved, only the rolls left matter, so the longest turn holds all the others.
+    """
+    law = turn.law
+    for start in range(0, len(cards), LANES):
+        lanes = min(LANES, len(cards) - start)
+        children = note_children(moves, cards[start : start + lanes], places, notes)
+        for spare in range(spares - 1 if law.saves else 0, spares):
+            for rerolls in range(law.rolls + spare):
+                left = spare_after(law, spare, rerolls)
+                if rerolls:
+                    run(turn.average_keeps, work)
+                if left == rerolls:  # Past that, stopping sooner leaves no more.
+                    gather(turn, values, left, work, notes, children)
+                    best_boxes(moves, turn, work, notes, lanes)
+                if rerolls:
+                    run(turn.best_keeps, work)
+                held = rerolls + 1 - law.rolls  # At the start of a turn with this many rerolls.
+                if held == spare or (law.saves and held >= 0):
+                    run(turn.first_roll, work)
+                    for lane in range(lanes):
+                        values[place_of(places, cards[start + lane]) + held] = work[lane]
+
+
+@helper
+def note_children(moves: MoveArrays, cards: Ints, places: Places, notes: Notes) -> int:
+    """A card to a lane. Returns how many children there are."""
+    kind, count, noted = _NO_KIND, _NO_EXITS, 0
+    for lane in range(len(cards)):
+        key, kind, count = _note_card(moves, cards[lane], notes, lane, kind, count)
+        for n in range(count):
+            way_out, note = notes.exits[np.uint64(n)], notes.children[np.uint64(noted + n)]
+            child, upper_bonus = follow(moves.space, cards[lane], key, way_out)
+            note[0], note[1], note[2] = way_out * LANES + lane, place_of(places, child), upper_bonus
+        noted += count
+    return noted
+
+
+@helper
+def gather(
+    turn: TurnCode, values: Floats, spare: int, work: Floats, notes: Notes, children: int
+) -> None:
+    """Fill the exits' rows, for a turn that leaves so many spare rolls."""
+    exits = work[turn.first_exit * LANES :]
+    for way_out in range(len(notes.exits)):
+        store(exits, way_out * LANES, splat(work, -np.inf))
+    for n in range(children):
+        note = notes.children[n]
+        exits[np.uint64(note[0])] = values[np.uint64(note[1] + spare)] + note[2]
+
+
+@helper
+def _note_card(
+    moves: MoveArrays, card: int, notes: Notes, lane: int, last_kind: int, count: int
+) -> tuple[np.uint32, int, int]:
+    """List its legal exits, unless the last card's do. Returns its key, kind and their count."""
+    filled, upper_total, armed, key = decode(moves.space, card)
+    boxes, row = allowed_boxes(moves.law, filled, upper_total), np.uint64(lane)
+    notes.filled[row], notes.kinds[row] = filled, 2 * boxes + armed
+    kind = notes.kinds[row]
+    if kind != last_kind:
+        count = 0
+        while boxes:
+            box = np.uint32(trailing_zeros(boxes))
+            boxes &= boxes - 1
+            first, end = moves.box_exits[box], moves.box_exits[box + np.uint32(1)]
+            for way_out in range(
+                first, end if pays(moves.law, box, armed) else first + np.uint32(1)
+            ):
+                notes.exits[np.uint64(count)] = way_out
+                count += 1
+    return key, kind, count
+
+
+@helper
+def best_boxes(moves: MoveArrays, turn: TurnCode, work: Floats, notes: Notes, lanes: int) -> None:
+    """From the exits. Once the Yahtzee box is filled, all-alike hands follow rules of their own."""
+    run(turn.best_boxes, work)
+    law, box_count, last_kind = moves.law, len(moves.box_exits) - 1, -1
+    is_plain = not turn.has_served  # So far, the plain moves have been right for them.
+    for lane in range(lanes if moves.alike_runs else 0):
+        filled, own_kind = notes.filled[np.uint64(lane)], notes.kinds[np.uint64(lane)]
+        allowed, armed = own_kind >> 1, own_kind & 1 > 0
+        kind, is_plain = (filled << 32) + own_kind, is_plain and not filled & law.yahtzee_bit
+        if kind == last_kind or is_plain:
+            continue
+        last_kind = kind
+        for number in range(moves.alike_runs):
+            face = number if number < 6 else number - 6
+            boxes, is_joker = boxes_for_alike(law, filled, armed, allowed, face + 1)
+            first_move, best = moves.plain_moves + number * box_count, splat(work, -np.inf)
+            while boxes:
+                box = np.uint32(trailing_zeros(boxes))
+                boxes &= boxes - 1
+                way_out, points = moves.box_exits[box], 0
+                if pays(law, box, armed):
+                    move = np.uint8(is_joker), np.uint64(first_move + box)
+                    way_out, points = moves.exit[move], moves.points[move]
+                after = load(work, np.uint64((turn.first_exit + way_out) * LANES))
+                best = maximum(best, add(after, splat(work, points)))
+            row = turn.alike_hands[np.uint64(face)] if number < 6 else turn.first_move + first_move
+            store_from(work, row * LANES, add(best, splat(work, yahtzee_bonus(law, armed))), lane)

@@ -1,0 +1,1 @@
+"""Cards, positions, moves, games and their files. Nothing here solves anything."""

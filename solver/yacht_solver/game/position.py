@@ -1,0 +1,219 @@
+"""A card with dice on the table."""
+
+from msgspec import Struct, structs
+
+from yacht_solver.errors import InputError
+from yacht_solver.game.column_card import ColumnCard, allowed_in, scores_in
+from yacht_solver.game.move import Action, AnnounceAction, KeepAction, ScoreAction
+from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.language import to_say
+from yacht_solver.messages import Name, one_of
+from yacht_solver.rules.dice import Dice, DiceLike, names_no_dice, parse_keep, parse_reroll
+from yacht_solver.rules.lattice import Lattice
+from yacht_solver.rules.parts import Column
+from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.ties import places_in_order
+
+_KEEPS: dict[Dice, tuple[KeepAction, ...]] = {}  # By hand. They are the same under any rules.
+
+
+class Position(Struct, frozen=True, repr_omit_defaults=True):
+    """A moment of decision: a card, the dice, and the number of the roll that showed them.
+
+    Where columns ask for it, it also has the cell that was `announced`, and whether the hand
+    `is_whole`: all its dice were just rolled. If it `is_unseen`, neither of those is known.
+
+    >>> position = Position(Scorecard("yahtzee"), (2, 3, 4, 5, 6), roll=1)
+    >>> position.rerolls, position.points["large_straight"], len(position.legal_actions())
+    (2, 40, 44)
+    >>> position.play(position.action("ls"))
+    <Scorecard yahtzee: large_straight=40>
+    >>> position.play(position.action("56"), rolled="666").dice
+    (5, 6, 6, 6, 6)
+    """
+
+    card: Scorecard
+    dice: Dice
+    roll: int
+    is_final: bool = False  # The player is known to have stopped here, with rolls to spare.
+    announced: str | None = None
+    is_whole: bool = False
+    is_unseen: bool = False
+
+    @property
+    def rerolls(self) -> int:
+        """Spare rolls included."""
+        return self.card.rolls - self.roll
+
+    @property
+    def can_reroll(self) -> bool:
+        if self.is_final or not self.rerolls:
+            return False
+        return model_of(self.card.rules).is_plain or bool(self._keeps())
+
+    @property
+    def points(self) -> dict[str, int]:
+        """What the dice pay in each box where they may go."""
+        return {action.box: action.points for action in self._scores()}
+
+    def legal_actions(self) -> list[Action]:
+        """Every box to fill, cell to announce and keep, in the order that breaks ties."""
+        model, hand = model_of(self.card.rules), tuple(sorted(self.dice))
+        if not model.is_plain:
+            return [*self._scores(), *self._announcements(), *self._keeps()]
+        keeps = _keeps_of(model.lattice, hand) if self.can_reroll else ()
+        return [*scores_in(self.card.columns[0], hand, self.roll), *keeps]
+
+    def action(self, choice: Action | DiceLike) -> Action:
+        """The legal action that a box's name, some dice or another action stands for."""
+        is_box = isinstance(choice, ScoreAction | AnnounceAction) or (
+            isinstance(choice, str) and any(map(str.isalpha, choice)) and not names_no_dice(choice)
+        )
+        if isinstance(choice, Action):
+            choice = choice.choice
+        on_cells: list[ScoreAction | AnnounceAction] = [*self._scores(), *self._announcements()]
+        if is_box:
+            box = self.cell_named(str(choice))
+            if action := next((each for each in on_cells if each.box == box), None):
+                return action
+            self.check_fill(box)
+        elif (
+            (keep := KeepAction(parse_keep(choice, self.dice)))
+            and self.rerolls
+            and not self.is_final
+        ):
+            self.check_keep(keep.dice)
+            return keep
+        raise InputError(
+            "That is not legal here. It may fill {boxes}.",
+            boxes=one_of(Name(each.box) for each in on_cells),
+        )
+
+    def play(self, action: Action, rolled: DiceLike = ()) -> "Position | Scorecard":
+        """After a box, the card. After a keep, the position once the other dice are `rolled`."""
+        action = self.action(action)
+        if isinstance(action, ScoreAction):
+            return self.card.fill(action.box, self.dice, self.roll)
+        if isinstance(action, AnnounceAction):
+            return structs.replace(self, announced=action.box)
+        hand = parse_reroll(rolled, action.dice, len(self.dice))
+        is_whole = counts_as_whole(self.card.rules, action.dice)
+        return Position(self.card, hand, self.roll + 1, False, self.announced, is_whole)
+
+    def cell_named(self, text: str) -> str:
+        """Its column may be left out where just one of that box's cells can be chosen now."""
+        rules = self.card.rules
+        if rules.columns[1:] and not model_of(rules).names_a_cell(text):
+            row = rules.boxes.index(rules.box(text))
+            own = {cell.name for cell in rules.cells[row :: len(rules.boxes)]}
+            if len(found := own & {*self.points, *(a.box for a in self._announcements())}) == 1:
+                return found.pop()
+        return rules.cell(text).name
+
+    def check_fill(self, cell: str) -> None:
+        """Refuse a cell for how this turn has gone. Its order and jokers are the card's affair."""
+        column = self.card.rules.column_of(cell)
+        if self.announced not in (None, cell):
+            fault = to_say(
+                "{announced} was announced, so the turn must end there. Fill it, or undo."
+            )
+        elif self.is_unseen or cell not in self.card.allowed_boxes:
+            return
+        elif column.announce and not self.announced and self.roll == 1:
+            fault = to_say("{box} must be announced before it is filled. Announce it.")
+        elif column.announce and not self.announced:
+            fault = to_say(
+                "{box} takes only a turn that announced it after the first roll. Fill another."
+            )
+        elif self._was_thrown_for(column):
+            return
+        elif column.thrown == "first":
+            fault = to_say("{box} takes only a turn's first roll. Fill another.")
+        else:
+            fault = to_say(
+                "{box} takes only a hand in which all the dice were just rolled. Fill another."
+            )
+        raise InputError(fault, box=Name(cell), announced=Name(self.announced or ""))
+
+    def check_keep(self, kept: Dice) -> None:
+        """Refuse a keep after which the turn could not end."""
+        if model_of(self.card.rules).is_plain or KeepAction(kept) in self._keeps():
+            return
+        fault = to_say("No cell could take the dice after that. Fill one now.")
+        if self._keeps():
+            fault = to_say(
+                "Only a hand that is rolled whole can still be filled. Keep none, or fill a cell."
+            )
+        elif self._announcements():
+            fault = to_say(
+                "No cell could take the dice after that, unless it is announced. Announce one."
+            )
+        raise InputError(fault)
+
+    def check_announce(self, cell: str) -> None:
+        rules = self.card.rules
+        if not rules.column_of(cell).announce:
+            fault = to_say(
+                "{box} is in no column that is announced. Just fill it when the turn ends."
+            )
+        elif self.announced:
+            fault = to_say("{announced} is already announced. To change that, undo it.")
+        elif self.roll > 1 or self.is_unseen:
+            fault = to_say(
+                "{box} can be announced only after the first roll, and before the second."
+            )
+        else:
+            self.card.possible_scores(cell)  # It may be filled, or not yet be allowed.
+            return
+        raise InputError(fault, box=Name(cell), announced=Name(self.announced or ""))
+
+    def _columns(self) -> list[ColumnCard]:
+        """Those that the turn can end in with no further announcement."""
+        if self.announced:
+            own = self.card.rules.column_of(self.announced)
+            return [each for each in self.card.columns if each.column is own]
+        unfilled = [each for each in self.card.columns if allowed_in(each)]
+        if self.is_unseen:  # Advice must not count on what may not have happened.
+            return [each for each in unfilled if each.column.takes_any_hand] or unfilled
+        return [each for each in unfilled if not each.column.announce]
+
+    def _was_thrown_for(self, column: Column) -> bool:
+        is_whole_enough = column.thrown == "whole" and self.is_whole
+        return not column.thrown or self.roll == 1 or is_whole_enough or self.is_unseen
+
+    def _scores(self) -> list[ScoreAction]:
+        hand = self.card.rules.parse_dice(self.dice)
+        return [
+            action
+            for each in self._columns()
+            if self._was_thrown_for(each.column)
+            for action in scores_in(each, hand, self.roll)
+            if self.announced in (None, action.box)
+        ]
+
+    def _announcements(self) -> list[AnnounceAction]:
+        if self.roll > 1 or self.announced or self.is_unseen:
+            return []
+        columns = [each for each in self.card.columns if each.column.announce]
+        hand = self.card.rules.parse_dice(self.dice)
+        return [AnnounceAction(score.box) for each in columns for score in scores_in(each, hand, 1)]
+
+    def _keeps(self) -> tuple[KeepAction, ...]:
+        """A hand can be rolled whole at once, or by way of any keep if another roll follows."""
+        throws = {each.column.thrown for each in self._columns()} - {"first"}
+        if self.is_final or not (self.rerolls and throws):
+            return ()
+        keeps = _keeps_of(model_of(self.card.rules).lattice, tuple(sorted(self.dice)))
+        return keeps if None in throws or self.rerolls > 1 else keeps[:1]
+
+
+def counts_as_whole(rules: Rules, kept: Dice) -> bool:
+    """For the roll after this keep. Where no column asks, like positions stay equal."""
+    return not kept and any(column.thrown == "whole" for column in rules.columns)
+
+
+def _keeps_of(lattice: Lattice, hand: Dice) -> tuple[KeepAction, ...]:
+    if hand not in _KEEPS:
+        parts = lattice.parts[places_in_order(len(hand)), lattice.hand_number(hand)].tolist()
+        _KEEPS[hand] = tuple(KeepAction(lattice.keeps[keep]) for keep in dict.fromkeys(parts))
+    return _KEEPS[hand]

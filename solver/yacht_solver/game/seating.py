@@ -1,0 +1,127 @@
+"""The table: who may sit at it, whose turn it is, and its cards as one player sees them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+from unicodedata import normalize
+
+from msgspec import Struct
+
+from yacht_solver.errors import InputError, of_type, quoted, whole_number
+from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.messages import one_of
+
+MAX_PLAYERS = 8
+MAX_NAME = 200
+MAX_SEED = 2**64 - 1
+
+
+def checked_names(players: Iterable[str]) -> tuple[str, ...]:
+    of_type(players, Iterable, "a list of players", "Give their names")
+    names = (players,) if isinstance(players, str) else tuple(players)
+    check_count(len(names))
+    for number, name in enumerate(names):
+        is_text = isinstance(name, str) and not any("\ud800" <= c <= "\udfff" for c in name)
+        if not is_text or not name.strip() or len(name) > MAX_NAME:
+            raise InputError(
+                "{name} can't be a name. Use 1 to {most} characters.",
+                name=quoted(name),
+                most=MAX_NAME,
+            )
+        if any(same_name(name, other) for other in names[:number]):
+            raise InputError(
+                "Two players are called {name}. Give each their own name.", name=quoted(name)
+            )
+    return names
+
+
+def check_count(players: int) -> None:
+    if not 1 <= players <= MAX_PLAYERS:
+        raise InputError(
+            "There are {players} players. A game takes 1 to {most}.",
+            players=players,
+            most=MAX_PLAYERS,
+        )
+
+
+def checked_seed(seed: object) -> int:
+    return whole_number(seed, "The seed", 0, MAX_SEED)
+
+
+def seat_of(name: str, players: Sequence[str]) -> int:
+    if name in players:
+        return players.index(name)
+    for seat, player in enumerate(players):
+        if same_name(player, name):
+            return seat
+    raise InputError(
+        "No player is called {name}. Choose {players}.",
+        name=quoted(name),
+        players=one_of(map(quoted, players)),
+    )
+
+
+def same_name(first: str, second: str) -> bool:
+    """Whether two spellings are one player's name.
+
+    >>> same_name("Åsa  Berg", "åsa berg")
+    True
+    """
+    return plain_name(first) == plain_name(second)
+
+
+def plain_name(name: str) -> str:
+    return " ".join(normalize("NFKC", str(name)).casefold().split())
+
+
+def next_seat(open_boxes: Sequence[int]) -> int:
+    """The first player with the most open boxes, given each one's count in seat order."""
+    return open_boxes.index(max(open_boxes))
+
+
+def turns_to_come(open_boxes: Sequence[int]) -> Iterator[int]:
+    """The seat that takes each of the game's remaining turns."""
+    left = list(open_boxes)
+    while any(left):
+        seat = next_seat(left)
+        yield seat
+        left[seat] -= 1
+
+
+class Standings(NamedTuple):
+    """Each player's share of the win between turns, in seat order.
+
+    >>> cards = [Scorecard.in_short("yahtzee", "yahtzee", score=n) for n in (200, 230, 90)]
+    >>> standings = Solver.load("yahtzee").standings(cards)
+    >>> [round(chance, 3) for chance in standings.chances], standings.exact
+    ([0.044, 0.956, 0.0], True)
+    """
+
+    chances: tuple[float, ...]
+    exact: bool
+
+
+class Seating(Struct, frozen=True):
+    """`cards` are in seat order, and `seat` is that of the player who is asking."""
+
+    cards: tuple[Scorecard, ...]
+    seat: int = 0
+
+    @staticmethod
+    def around(card: Scorecard, rivals: Sequence[Scorecard], seat: int | None = None) -> "Seating":
+        """`rivals` go round the table from the player's left, and so the last `seat` sit first.
+
+        If the seat isn't known, those who have had this round's turn are taken to sit first.
+        """
+        if seat is None:
+            seat = sum(len(rival.open_boxes) < len(card.open_boxes) for rival in rivals)
+        later = len(rivals) - seat
+        return Seating((*rivals[later:], card, *rivals[:later]), seat)
+
+    @property
+    def card(self) -> Scorecard:
+        return self.cards[self.seat]
+
+    @property
+    def rivals(self) -> list[Scorecard]:
+        """The other cards, in the order that they play next."""
+        return [*self.cards[self.seat + 1 :], *self.cards[: self.seat]]

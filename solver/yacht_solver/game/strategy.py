@@ -1,0 +1,96 @@
+"""What a player plays for."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from yacht_solver.errors import InputError, quoted, whole_number
+from yacht_solver.rules.parts import MAX_SCORE
+
+Kind = Literal[
+    "expected", "greedy", "win", "target", "estimate", "guide", "casual", "random", "learned"
+]
+
+GUIDE_LINES = 40  # Of the guide that the strategy plays by.
+
+_KINDS: dict[str, Kind] = {
+    "expected": "expected",
+    "optimal": "expected",
+    "greedy": "greedy",
+    "win": "win",
+    "estimate": "estimate",
+    "guide": "guide",
+    "casual": "casual",
+    "random": "random",
+    "learned": "learned",
+}
+
+
+class Goal(Struct, frozen=True):
+    """The best average, the most points this turn, the win, or a final score of `target` or more.
+
+    Wherever a goal is taken, its text will do. The kind "estimate" is "win", except that a
+    simulation plays it without a stored two-player table. Three more kinds play like people:
+    by the "guide", at "random", or "casual", which gives away `loss` points a game.
+    And "learned" plays for the average by a learned value, even where there is a table.
+
+    >>> Goal.parse("target:300").target, str(Goal("casual", loss=20))
+    (300, 'casual:20')
+    """
+
+    kind: Kind = "expected"
+    target: int | None = None
+    loss: int | None = None
+
+    def __post_init__(self) -> None:
+        needs_target = self.kind == "target"
+        is_kind = needs_target or self.kind in _KINDS.values()
+        if not is_kind or needs_target != (self.target is not None):
+            raise _not_a_goal(f"{self.kind}:{self.target}")
+        if self.loss is not None:
+            if self.kind != "casual":
+                raise _not_a_goal(f"{self.kind}:{self.loss}")
+            whole_number(self.loss, "The points that casual gives away", 1, MAX_SCORE)
+
+    @staticmethod
+    def parse(text: "str | Goal") -> "Goal":
+        if isinstance(text, Goal):
+            return text
+        word = str(text).strip().lower()
+        if found := re.fullmatch("target *[:=] *([0-9]{1,6})", word):
+            return Goal("target", int(found[1]))
+        if found := re.fullmatch("casual *[:=] *([0-9]{1,6})", word):
+            return Goal("casual", loss=int(found[1]))
+        if word not in _KINDS:
+            raise _not_a_goal(text)
+        return Goal(_KINDS[word])
+
+    @staticmethod
+    def reaching(target: int) -> "Goal":
+        return Goal("target", whole_number(target, "The target", 0, MAX_SCORE))
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether moves are worth a chance, which depends on the score so far, and not points."""
+        return self.kind in ("win", "target", "estimate")
+
+    @property
+    def needs_rivals(self) -> bool:
+        return self.kind in ("win", "estimate")
+
+    def __str__(self) -> str:
+        number = self.target if self.kind == "target" else self.loss
+        return self.kind if number is None else f"{self.kind}:{number}"
+
+
+def _not_a_goal(text: object) -> InputError:
+    return InputError(
+        "{text} is not a strategy. Choose expected (or optimal), greedy, win, a target like "
+        "target:300, learned, guide, random, or casual with the points that it gives away, like "
+        "casual:20.",
+        text=quoted(text),
+    )
+
+
+AVERAGE, WIN = Goal("expected"), Goal("win")

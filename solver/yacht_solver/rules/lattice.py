@@ -1,0 +1,159 @@
+"""Every set of dice that can be kept, and how one die more or less links them.
+
+Keeps are numbered by size, then by their faces. The largest ones are the hands:
+
+    0: ()    1: (1,)  ...  6: (6,)    7: (1,1)  ...  210: (1,1,1,1,1)  ...  461: (6,6,6,6,6)
+                                                     `- first_hand
+"""
+
+from functools import cache, cached_property, reduce
+from itertools import combinations_with_replacement, pairwise
+from math import comb, factorial
+
+import numpy as np
+
+from yacht_solver.rules.dice import FACES, Dice
+from yacht_solver.types import Floats, Ints
+
+_LONGEST_SUM = 12  # Short sums don't wait for each other.
+
+
+class Lattice:
+    def __init__(self, dice: int) -> None:
+        self.dice = dice
+        self.keeps: list[Dice] = [
+            keep for size in range(dice + 1) for keep in combinations_with_replacement(FACES, size)
+        ]
+        self.number = {keep: number for number, keep in enumerate(self.keeps)}
+        starts = [comb(size + 5, 6) for size in range(dice + 2)]
+        self.sizes = [slice(start, end) for start, end in pairwise(starts)]
+        self.first_hand = starts[dice]
+        self.hands = self.keeps[self.first_hand :]
+
+        # A keep's code is its count of each face, as the digits of one number.
+        self.face_codes = (dice + 1) ** np.arange(6)
+        face_codes = [0, *self.face_codes.tolist()]
+        self.codes = np.array([sum([face_codes[face] for face in keep]) for keep in self.keeps])
+        self.by_code = np.zeros((dice + 1) ** 6, np.int16)
+        self.by_code[self.codes] = np.arange(len(self.keeps))
+        self.counts = self.codes[:, None] // self.face_codes % (dice + 1)
+
+        # larger[keep, face - 1] is the keep with that die added.
+        grown = self.codes[: self.first_hand, None] + self.face_codes
+        self.larger = self.by_code[grown].astype(np.intp)
+
+    def hand_number(self, dice: Dice) -> int:
+        return self.number[dice] - self.first_hand
+
+    @cached_property
+    def ways(self) -> Ints:
+        """How many of the 6**dice rolls give each hand."""
+        return self._ways_to_roll[self.first_hand :]
+
+    @cached_property
+    def parts(self) -> Ints:
+        """parts[k, hand] keeps the dice whose places are the set bits of k."""
+        places = np.arange(2**self.dice)[:, None] >> np.arange(self.dice) & 1
+        codes = places @ self.face_codes[np.array(self.hands).T - 1]
+        parts: Ints = self.by_code[codes].astype(np.intp)
+        return parts
+
+    @cached_property
+    def by_face_counts(self) -> Ints:
+        """The keeps in an order in which neighbours share their larger and smaller keeps."""
+        return np.lexsort(self.counts.T[::-1])
+
+    # Both forms of the engine add in the next two orders, and so they give the same bits.
+
+    @cached_property
+    def terms(self) -> Ints:
+        """`larger`, with each row in the order that its keeps are worked out."""
+        order = np.argsort(-self.by_face_counts.argsort()[self.larger], axis=1)
+        order[self.sizes[-2]] = np.arange(6)  # The hands are all there from the start.
+        return np.take_along_axis(self.larger, order, axis=1)
+
+    @cached_property
+    def roll_groups(self) -> list[tuple[int, list[int]]]:
+        """A few equally likely hands at a time, with their `ways`."""
+        alike = {ways: np.flatnonzero(self.ways == ways).tolist() for ways in self.ways.tolist()}
+        return [
+            (ways, hands[first : first + _LONGEST_SUM])
+            for ways, hands in alike.items()
+            for first in range(0, len(hands), _LONGEST_SUM)
+        ]
+
+    # The rest take values by keep or by hand, perhaps with a further axis of lanes.
+
+    def average(self, hand_values: Floats) -> Floats:
+        """What each keep is worth before the roll: the mean of its six one-die-larger keeps."""
+        if hand_values.ndim == 1:  # With no lanes, the calls cost more than the sums.
+            hands, ways, starts, rolls = self._outcomes
+            return np.asarray(np.add.reduceat(hand_values.take(hands) * ways, starts) / rolls)
+        values = np.empty((len(self.keeps), *hand_values.shape[1:]), hand_values.dtype)
+        values[self.first_hand :] = hand_values
+        for size, terms in self._downwards:
+            np.multiply(np.add.reduce(values.take(terms, axis=0)), 1 / 6, out=values[size])
+        return values
+
+    def best_parts(self, keep_values: Floats) -> Floats:
+        """For each hand, the best of all that it holds, itself included."""
+        if keep_values.ndim == 1:
+            return best_of(keep_values, self.parts)
+        values = keep_values.copy()  # With lanes, it is quicker to climb one die at a time.
+        for size, smaller in self._upwards:
+            np.maximum(values[size], best_of(values, smaller), out=values[size])
+        return values[self.first_hand :]
+
+    def first_roll(self, hand_values: Floats) -> Floats:
+        """The mean over a roll of all the dice."""
+        sums = [reduce(np.add, hand_values[hands]) * ways for ways, hands in self.roll_groups]
+        return np.asarray(reduce(np.add, sums) / 6**self.dice)
+
+    @cached_property
+    def _ways_to_roll(self) -> Ints:
+        """[keep]: in how many orders its dice can fall."""
+        factorials = np.array([factorial(count) for count in range(self.dice + 1)])
+        ways: Ints = factorials[self.counts.sum(axis=1)] // factorials[self.counts].prod(axis=1)
+        return ways
+
+    @cached_property
+    def _outcomes(self) -> tuple[Ints, Floats, Ints, Floats]:
+        """Every keep's hands and their ways, end to end; where each keep's start; and their sum."""
+        sizes = self.counts.sum(axis=1)
+        pairs = [
+            np.broadcast_arrays(*np.ogrid[kept, rolled])
+            for kept, rolled in zip(self.sizes, self.sizes[::-1], strict=True)
+        ]
+        keeps, rolls = (np.concatenate(each, axis=None) for each in zip(*pairs, strict=True))
+        hands = self.by_code[self.codes[keeps] + self.codes[rolls]] - np.intp(self.first_hand)
+        starts = keeps.searchsorted(np.arange(len(self.keeps)))
+        return hands, self._ways_to_roll[rolls] * 1.0, starts, 6.0 ** (self.dice - sizes)
+
+    @cached_property
+    def _downwards(self) -> list[tuple[slice, Ints]]:
+        return [(size, self.terms[size].T.copy()) for size in self.sizes[-2::-1]]
+
+    @cached_property
+    def _upwards(self) -> list[tuple[slice, Ints]]:
+        """For each size, [die, keep]: the keep without that die."""
+        faces = [np.array(self.keeps[size]).T - 1 for size in self.sizes[1:]]
+        return [
+            (size, self.by_code[self.codes[size] - self.face_codes[own]].astype(np.intp))
+            for size, own in zip(self.sizes[1:], faces, strict=True)
+        ]
+
+
+@cache
+def lattice_of(dice: int) -> Lattice:
+    """All rules with this many dice share it."""
+    return Lattice(dice)
+
+
+def best_of(values: Floats, choices: Ints) -> Floats:
+    """For each column of `choices`, the greatest of the rows of `values` that it names."""
+    if values.ndim == 1:
+        return np.asarray(np.maximum.reduce(values[choices]))
+    best: Floats = values.take(choices[0], axis=0)
+    for rows in choices[1:]:
+        np.maximum(best, values.take(rows, axis=0), out=best)
+    return best

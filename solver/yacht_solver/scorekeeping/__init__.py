@@ -1,0 +1,1 @@
+"""Saved games, Undo, backups, history, evenings and practice. No solver needs any of it."""

@@ -1,0 +1,178 @@
+"""Evenings. They are not stored, but worked out from the saved games."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from yacht_solver.errors import InputError
+from yacht_solver.game.seating import plain_name
+from yacht_solver.game.settings import is_to_come
+from yacht_solver.scorekeeping.data_folder import game_id_of, games_folder
+from yacht_solver.scorekeeping.listing import GameEntry, entry_of, read_saved
+from yacht_solver.scorekeeping.saved import SavedGame
+
+_LONGEST_BREAK = timedelta(hours=6)
+_FEW = 100  # So many files are sooner read than looked up among all the games.
+_STAMP = "%Y-%m-%d-%H%M%S"
+
+
+class Evening(Struct, frozen=True):
+    """A run of games by the same people and rules, each begun within six hours of the last.
+
+    `games` has the ids of those that were finished, in order, and only those count. `points` has
+    the leader first. `wins` are first places, shared or not. `date` is that of the first game.
+
+    >>> rules = Rules({"dice": 1, "boxes": {"chance": {"points": "sum"}}})
+    >>> first = SavedGame(Game(rules, ["Ann", "Bo"]).write("chance", 5).write("chance", 2))
+    >>> second = SavedGame(first.game.again().write("chance", 4))
+    >>> evening = Evening.up_to(second)
+    >>> evening.points, evening.wins
+    ({'Bo': 6, 'Ann': 5}, {'Bo': 0, 'Ann': 1})
+    """
+
+    games: list[str]
+    points: dict[str, int]
+    wins: dict[str, int]
+    date: str
+    rules: str
+    fingerprint: str
+
+    @staticmethod
+    def up_to(saved: SavedGame) -> "Evening | None":
+        """With this game's points so far, and its names. None if it is its evening's first."""
+        if game_id_of(saved.path) is None:
+            return None
+        own = entry_of(saved.path, saved.game)
+        others = [each for each in _begun_near(own) if each.id != own.id]
+        run = next(run for run in _runs([*others, own]) if own in run)
+        earlier = run[: run.index(own)]
+        if not any(each.finished for each in earlier):
+            return None
+        spellings = {plain_name(name): name for name in own.scores}
+        return _evening([*earlier, own], spellings, under_way=own)
+
+    @staticmethod
+    def next_after(saved: SavedGame) -> str | None:
+        """The id of a later game under way at its table: of its evening, or begun just now."""
+        own, now = entry_of(saved.path, saved.game), datetime.now()
+        others = [each for each in _begun_near(own, timedelta(days=1)) if each.id != own.id]
+        run = next(run for run in _runs([*others, own]) if own in run)
+        later = run[run.index(own) + 1 :]
+        # This game may be days old, though it was finished a moment ago.
+        as_if_new = structs.replace(own, id=f"{now:{_STAMP}}~", date=now.date().isoformat())
+        later += [
+            each
+            for each in _begun_near(as_if_new)
+            if _table_of(each) == _table_of(own)
+            and (_begun(each) or datetime.min) > now - _LONGEST_BREAK
+            and place_in_time(each)[1:] > place_in_time(own)[1:]
+        ]
+        under_way = [each for each in later if not each.finished]
+        return max(under_way, key=place_in_time).id if under_way else None
+
+
+def evenings_in(entries: Iterable[GameEntry], spellings: Mapping[str, str]) -> list[Evening]:
+    """The latest first. `spellings` are by plain name."""
+    runs = [run for run in _runs(entries) if any(each.finished for each in run)]
+    runs.sort(key=lambda run: place_in_time(run[-1]), reverse=True)
+    return [_evening(run, spellings) for run in runs]
+
+
+def latest_evening(entries: Iterable[GameEntry]) -> list[GameEntry]:
+    """Its games, finished or not. A date that is still to come is a slip, and doesn't count."""
+    played = [each for each in entries if not is_to_come(each.date)]
+    runs = [run for run in _runs(played) if any(each.finished for each in run)]
+    return max(runs, key=lambda run: place_in_time(run[-1]), default=[])
+
+
+def place_in_time(entry: GameEntry) -> tuple[str, str, int, str]:
+    """Of games begun in one second, the tenth comes after the ninth."""
+    return entry.date, entry.id[:17], len(entry.id), entry.id
+
+
+def _table_of(entry: GameEntry) -> tuple[str, frozenset[str]]:
+    return entry.fingerprint, frozenset(map(plain_name, entry.scores))
+
+
+def _begun(entry: GameEntry) -> datetime | None:
+    """None if only its day is known."""
+    with suppress(ValueError):
+        if entry.id.startswith(entry.date) and re.match(r"\d{4}-\d\d-\d\d-\d{6}", entry.id):
+            return datetime.fromisoformat(f"{entry.date}T{entry.id[11:17]}")
+    return None
+
+
+def _runs(entries: Iterable[GameEntry]) -> list[list[GameEntry]]:
+    """A game of which only the day is known joins the last evening that began on that day."""
+    by_table = defaultdict(list)
+    for entry in sorted(entries, key=place_in_time):
+        by_table[_table_of(entry)].append(entry)
+    found = []
+    for games in by_table.values():
+        runs, last = list[list[GameEntry]](), datetime.min
+        for entry, begun in ((each, begun) for each in games if (begun := _begun(each))):
+            if not runs or begun - last > _LONGEST_BREAK:
+                runs.append([])
+            runs[-1].append(entry)
+            last = begun
+        by_day = {run[0].date: run for run in runs}
+        for entry in (each for each in games if not _begun(each)):
+            if entry.date not in by_day:
+                runs.append(by_day.setdefault(entry.date, []))
+            by_day[entry.date].append(entry)
+        found += runs
+    return found
+
+
+def _evening(
+    run: list[GameEntry], spellings: Mapping[str, str], under_way: GameEntry | None = None
+) -> Evening:
+    points, wins = Counter[str](), Counter[str]()
+    for entry in (each for each in run if each.finished or each is under_way):
+        for name, score in entry.scores.items():
+            points[player := spellings[plain_name(name)]] += score
+            is_contest = entry.finished and len(entry.scores) > 1
+            wins[player] += is_contest and score == max(entry.scores.values())
+    leaders = sorted(points, key=lambda name: (-points[name], -wins[name]))
+    return Evening(
+        games=[each.id for each in run if each.finished],
+        points={name: points[name] for name in leaders},
+        wins={name: wins[name] for name in leaders},
+        date=run[0].date,
+        rules=run[-1].rules,
+        fingerprint=run[-1].fingerprint,
+    )
+
+
+def _begun_near(own: GameEntry, ahead: timedelta = timedelta(seconds=1)) -> list[GameEntry]:
+    """All that may be of its evening, by their names alone, so that no tap reads many files."""
+    if (begun := _begun(own)) is None:
+        return GameEntry.at_once()[0]
+    end, reach, names = (begun + ahead).strftime(_STAMP), begun, []
+    with suppress(OSError):
+        for name in sorted((each.name for each in os.scandir(games_folder())), reverse=True):
+            if name < (reach - _LONGEST_BREAK).strftime(_STAMP):
+                break
+            if name < end and name.endswith(".txt"):
+                names.append(name)
+                reach = min(reach, _begun(structs.replace(own, id=name, date=name[:10])) or reach)
+    if len(names) > _FEW:
+        return GameEntry.at_once()[0]
+    entries = []
+    for path in (games_folder() / name for name in names if name != f"{own.id}.txt"):
+        with suppress(OSError, InputError):  # History names a file that can't be read.
+            status = path.stat()
+            entries.append(_entry(path, status.st_mtime_ns, status.st_size))
+    return entries
+
+
+@lru_cache(2 * _FEW)
+def _entry(path: Path, *_version: int) -> GameEntry:
+    return entry_of(path, read_saved(path))

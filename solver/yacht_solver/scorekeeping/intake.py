@@ -1,0 +1,283 @@
+"""Adding games from elsewhere to the saved ones, so that none is lost and none is doubled."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from heapq import nlargest
+from itertools import chain, count, islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from yacht_solver.errors import InputError, located, quoted
+from yacht_solver.figures import day_text, shown
+from yacht_solver.game.game import Game
+from yacht_solver.game.seating import plain_name
+from yacht_solver.game.settings import is_to_come
+from yacht_solver.language import plural, said, to_say
+from yacht_solver.reporter import Reporter
+from yacht_solver.scorekeeping.backup import GameFile
+from yacht_solver.scorekeeping.copies import (
+    Copy,
+    DamagedError,
+    Lookalike,
+    date_of,
+    later_if_alike,
+    later_of,
+    with_all_notes,
+)
+from yacht_solver.scorekeeping.data_folder import (
+    deleted_folder,
+    games_folder,
+    is_free,
+    new_ids,
+    path_for,
+)
+from yacht_solver.scorekeeping.journal import Journal, version_of
+from yacht_solver.scorekeeping.likeness import cards_in, likeness_of, likeness_of_cards
+from yacht_solver.scorekeeping.listing import (
+    Listing,
+    Silent,
+    entry_of,
+    listing_index,
+    listings,
+    read_saved,
+)
+from yacht_tables import atomic_write, locked
+
+_TASK = to_say("Adding games")
+_LOOKALIKES_READ = 3
+_MARK_OF_A_TWIN = re.compile("~[0-9a-f]{6}$")
+
+
+class Added(Struct):
+    """Ids, by what became of each game; why any was `skipped`; and `notices` about the others.
+
+    >>> Added(added=["2026-01-02-193000"]).ids
+    ['2026-01-02-193000']
+    """
+
+    added: list[str] = []
+    updated: list[str] = []
+    unchanged: list[str] = []
+    skipped: list[str] = []
+    notices: list[str] = []
+
+    @property
+    def ids(self) -> list[str]:
+        return [*self.added, *self.updated, *self.unchanged]
+
+
+class Intake:
+    """Games that are being added. Adding the same ones again changes nothing.
+
+    A game that was played on, or corrected, replaces its earlier self and is never replaced by it.
+    Another game that has the same id is a *twin*, and gets that id with a mark of its own.
+    Where a game only may be a saved one, both are kept, and a notice says so.
+
+    >>> saved = SavedGame(Game("yahtzee", ["Ann"]).write("chance", 22))
+    >>> Intake(Backup.unpack(Backup.pack())).take().unchanged == [saved.id]
+    True
+    """
+
+    def __init__(self, files: Iterable[GameFile], reporter: Reporter | None = None) -> None:
+        self._files = sorted(files, key=lambda file: file.id or "")  # A twin follows its elder.
+        self._reporter, self._taken = reporter or Reporter(), 0
+        self._added = Added()
+        self._claimed: set[str] = set()  # Two of these games are never taken for one.
+        self._listings: dict[Path, Listing] = {}
+        self._other_dates: dict[str, str] = {}  # Those that files gave to games that were here.
+        self.latest_id = ""  # That of the game that was taken last.
+
+    @property
+    def progress(self) -> float:
+        return self._taken / len(self._files) if self._files else 1.0
+
+    def take(self, most: int | None = None) -> Added:
+        """Add the games, or only so many more, and say what has been done so far."""
+        with locked(games_folder() / "intake"):
+            families = _families()
+            for file in self._files[self._taken :][:most]:
+                try:
+                    with located(quoted(file.id) if file.id else said("The game")):
+                        self._take(Copy(file), families[_family_of(file.id or "")])
+                except InputError as error:
+                    self._added.skipped.append(str(error))
+                self._taken += 1
+                self._reporter.progress(said(_TASK), self.progress)
+            if self.progress == 1:
+                self._settle_dates()
+                listing_index().note(self._listings)  # So that no list has to read them again.
+        return self._added
+
+    def _take(self, given: Copy, family: list[str]) -> None:
+        own_id = given.file.id
+        namesakes = [each for each in family if each not in self._claimed or each == own_id]
+        for game_id in sorted(namesakes, key=lambda each: each != own_id):
+            if self._joins(given, game_id):
+                return
+        # A backup's games have their ids and their earlier selves, so they need no search.
+        is_of_a_backup = given.file.changed is not None
+        lookalikes = [] if is_of_a_backup else self._most_alike(given.game)
+        for each in lookalikes:
+            if self._joins(given, each.id, each):
+                return
+        game_id = _free_id(given.file)
+        self._write(game_id, given, given.file.record)
+        self._note(self._added.added, game_id)
+        family.append(game_id)
+        others = [*map(Lookalike, namesakes), *lookalikes]
+        self._added.notices += _doubts_about(given.game, game_id, others)
+
+    @cached_property
+    def _saved_before(self) -> dict[Path, Listing]:
+        return listings(Silent())[0]
+
+    def _most_alike(self, game: Game) -> list[Lookalike]:
+        """Under the same rules, and with at most one other name."""
+        cards, names = cards_in(game), set(map(plain_name, game.players))
+        bits: dict[str, tuple[float, int]] = {}
+        latest_first = chain(reversed(self._listings.values()), self._saved_before.values())
+        unfinished = []
+        for each in latest_first:
+            entry = each.entry
+            if entry.fingerprint != game.rules.fingerprint or len(entry.scores) != len(names):
+                continue
+            if len(names - set(map(plain_name, entry.scores))) <= 1:
+                likeness = likeness_of_cards(each.cards, cards, game.rules)
+                bits.setdefault(entry.id, (likeness.bits, -likeness.only_saved))
+                unfinished += [] if entry.finished else [entry.id]
+        latest = {*islice(bits, 1), *unfinished[:1]}
+        return [
+            Lookalike(each, len(unfinished if each in unfinished else bits), each in latest)
+            for each in nlargest(_LOOKALIKES_READ, bits, key=bits.__getitem__)
+        ]
+
+    def _joins(self, given: Copy, game_id: str, match: Lookalike | None = None) -> bool:
+        """If the saved game is this one, at any stage, then the later stage is kept.
+
+        It was found by its id, or else as a `match`.
+        """
+        path = path_for(game_id)
+        is_deleted = not os.path.lexists(path)
+        with locked(path):
+            try:
+                here = Copy.at(deleted_folder() / path.name if is_deleted else path, game_id)
+                if is_same := here.file.record == given.file.record:
+                    later: Copy | None = max(here, given, key=lambda each: each.corrections)
+                else:
+                    later = later_if_alike(here, given, match) if match else later_of(here, given)
+            except DamagedError:
+                return False
+            if later is None:
+                return False
+            if not is_same:
+                later = later.dated(here.game.date if match else date_of(here, given))
+            if is_deleted:
+                (deleted_folder() / path.name).rename(path)
+            record = here.file.record if is_same else with_all_notes(later, here, given)
+            if (is_changed := record != here.file.record) or later.corrections > here.corrections:
+                self._write(game_id, later, record, here.file.record)
+        added = self._added
+        self._note(
+            added.added if is_deleted else added.updated if is_changed else added.unchanged, game_id
+        )
+        if match and given.game.date not in (None, entry_of(path, here.game).date):
+            self._other_dates[game_id] = str(given.game.date)
+        if match and likeness_of(here.game, later.game).differing:
+            corrected = to_say("The file corrects {game}. Undo in that game takes this back.")
+            added.notices.append(said(corrected, game=_in_words(game_id, here.game)))
+        return True
+
+    def _settle_dates(self) -> None:
+        """A date is meant for what is new in a pad. Only with nothing new does it mend the rest."""
+        added, dates, self._other_dates = self._added, self._other_dates, {}
+        if dates and (added.added or (added.updated and added.ids[1:])):
+            added.notices.append(
+                plural(
+                    "{count} game that you already had keeps its date. Its review can change that.",
+                    "{count} games that you already had keep their dates. "
+                    "Their reviews can change that.",
+                    len(dates),
+                )
+            )
+            return
+        for game_id, date in dates.items():
+            with locked(path := path_for(game_id)):
+                dated = (here := Copy.at(path, game_id)).dated(date)
+                self._write(game_id, dated, dated.file.record, here.file.record)
+            if game_id in added.unchanged:
+                added.unchanged.remove(game_id)
+                added.updated.append(game_id)
+            game = _in_words(game_id, here.game)
+            added.notices.append(
+                said("The date of {game} is now {date}.", game=game, date=day_text(date))
+            )
+
+    def _write(self, game_id: str, copy: Copy, record: bytes, earlier: bytes = b"") -> None:
+        """If this is cut short, the saved game and its steps are both still the `earlier` ones."""
+        path, game = path_for(game_id), copy.game
+        if copy.file.steps:
+            version = version_of(earlier)
+            journal = Journal(path.resolve(), version)
+            journal.take_steps(copy.file.steps, "" if record == earlier else version)
+        # Until a new file is on the disk, the one that it came from is its backup.
+        with atomic_write(path, durable=path.exists()) as file:
+            file.write(record)
+        if copy.file.changed is not None and copy.is_given:
+            os.utime(path, (copy.file.changed, copy.file.changed))
+        self._listings[path] = Listing.of(path, game)
+
+    def _note(self, ids: list[str], game_id: str) -> None:
+        ids.append(game_id)
+        self._claimed.add(game_id)
+        self.latest_id = game_id
+
+
+def _doubts_about(game: Game, game_id: str, lookalikes: list[Lookalike]) -> Iterator[str]:
+    """What to say of a game that is added as a new one."""
+    if game.date and is_to_come(game.date):
+        words = to_say("The date of {game} is still to come. Its review can change that.")
+        yield said(words, game=_in_words(game_id, game))
+    for other_id, among, _ in lookalikes:
+        with suppress(InputError):
+            other = read_saved(path_for(other_id))
+            is_comparable = (other.rules, len(other.players)) == (game.rules, len(game.players))
+            if is_comparable and likeness_of(other, game).is_possible(among):
+                yield said(
+                    "{new} may be the same game as {game}. Both are kept. "
+                    "If they are one game, delete one in History.",
+                    new=game_id,
+                    game=_in_words(other_id, other),
+                )
+                return
+
+
+def _in_words(game_id: str, game: Game) -> str:
+    scores = ", ".join(f"{shown(name)} {score}" for _, name, score in game.ranking())
+    day = day_text(entry_of(path_for(game_id), game).date)
+    return f"{shown(game_id)} ({day}: {scores})"
+
+
+def _family_of(game_id: str) -> str:
+    return _MARK_OF_A_TWIN.sub("", game_id).casefold()  # Some disks ignore case.
+
+
+def _families() -> defaultdict[str, list[str]]:
+    """The ids in use, deleted games' too, with twins together."""
+    families = defaultdict(list)
+    for folder in (games_folder(), deleted_folder()):
+        for path in sorted(folder.glob("*.txt")):
+            families[_family_of(path.stem)].append(path.stem)
+    return families
+
+
+def _free_id(file: GameFile) -> str:
+    if file.id is None:
+        return next(new_ids())
+    elder = _MARK_OF_A_TWIN.sub("", file.id)
+    twins = (f"{elder}~{version_of(file.record + bytes(attempt))[:6]}" for attempt in count())
+    return next(filter(is_free, chain([file.id], twins)))

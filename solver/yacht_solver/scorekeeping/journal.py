@@ -1,0 +1,168 @@
+"""What Undo needs and a record doesn't show. Losing it loses no part of a game.
+
+Each game's is in `undo/` of the data folder, as JSON with a `format`.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, structs
+
+from yacht_solver.errors import InputError
+from yacht_solver.game.game import Game
+from yacht_solver.game.scorecard import open_count
+from yacht_solver.game.seating import next_seat
+from yacht_solver.scorekeeping.data_folder import data_folder, game_id_of
+from yacht_tables import atomic_write
+
+FORMAT = 1
+
+_STEPS_KEPT, _TAPS_KEPT = 200, 1000
+
+
+class _Step(Struct, frozen=True):
+    """One that the record can't take back by itself, such as a correction."""
+
+    before: str  # A record.
+    after: str  # From `_play_of`.
+
+
+class _Page(Struct, frozen=True):
+    steps: tuple[_Step, ...] = ()
+    taps: tuple[str, ...] = ()
+    authors: dict[str, tuple[str, ...]] = {}  # By cell, the taps that wrote what it holds.
+
+
+class _Stored(Struct):
+    """It is written before the record. If the record is still `earlier_version`, that failed."""
+
+    format: int
+    seed: str
+    page: _Page = _Page()
+    earlier_page: _Page = _Page()
+    earlier_version: str = ""
+
+
+# Journals that the disk refused. While this process lasts, Undo still knows their steps.
+_unwritten: dict[Path, bytes] = {}
+
+
+def version_of(record: bytes) -> str:
+    return sha256(record).hexdigest()[:16]
+
+
+def records_in(steps: bytes) -> list[str]:
+    """What a game was before each of its corrections, from `Journal.steps`."""
+    return [step.before for step in _decoded(steps, "").page.steps]
+
+
+def _decoded(text: bytes, seed: str) -> _Stored:
+    with suppress(UnicodeError, msgspec.DecodeError):
+        if (found := msgspec.json.decode(text, type=_Stored)).format == FORMAT:
+            return found
+    return _Stored(FORMAT, seed)
+
+
+class Journal:
+    def __init__(self, record: Path, version: str) -> None:
+        self._path, text = self.path_for(record), b""
+        with suppress(OSError):
+            text = _unwritten.get(self._path) or self._path.read_bytes()
+        # An id is never used again, but a name of the user's choosing may be.
+        stored = _decoded(text, seed=game_id_of(record) or os.urandom(8).hex())
+        self.seed = stored.seed
+        was_cut_short = version == stored.earlier_version
+        self.page = self._saved_page = stored.earlier_page if was_cut_short else stored.page
+
+    @property
+    def steps(self) -> bytes:
+        """For a backup. It is empty if there are none."""
+        stored = _Stored(FORMAT, self.seed, _Page(self.page.steps))
+        return msgspec.json.encode(stored) if self.page.steps else b""
+
+    def take_steps(self, steps: bytes, earlier_version: str) -> None:
+        """Write them before their record, or raise OSError, since only they tell earlier selves."""
+        if given := _decoded(steps, "").page.steps:
+            self.page = structs.replace(self.page, steps=given)
+            self._write(self._encoded(earlier_version))
+
+    @staticmethod
+    def path_for(record: Path) -> Path:
+        name = game_id_of(record) or version_of(os.fsencode(record))
+        return data_folder() / "undo" / f"{name}.json"
+
+    def before(self, game: Game) -> Game | None:
+        """The game before a person's last step. Hints and settings are not steps."""
+        return next(self.earlier(game), None)
+
+    def earlier(self, game: Game) -> Iterator[Game]:
+        steps = self.page.steps
+        with suppress(InputError):  # There is nothing more to undo.
+            while True:
+                if (place := _place_of(game, steps)) is not None:
+                    game = Game.from_record(steps[place].before).with_settings_of(game)
+                    steps = steps[:place]
+                elif game.is_out_of_turn and not game.rolls:
+                    in_turn = next_seat([open_count(card) for card in game.cards])
+                    game = game.out_of_turn(game.players[in_turn])
+                else:
+                    game = game.undo_move()
+                yield game
+
+    def note_tap(self, tap: str, authors: Mapping[str, tuple[str, ...]]) -> None:
+        taps = (*self.page.taps, tap)[-_TAPS_KEPT:]
+        self.page = _Page(self.page.steps, taps, {**self.page.authors, **authors})
+
+    def note(self, before: Game, after: Game, is_undo: bool) -> None:
+        steps, origin = self.page.steps, None if is_undo else before
+        if origin and origin.needs_nobody:
+            origin = self.before(origin)  # What computers do belongs to the step before it.
+        if origin is not before:
+            steps = steps[: _place_of(before, steps)]
+        self.page = structs.replace(self.page, steps=steps)
+        if origin and (_play_of(origin) != _play_of(after) or origin.cards != after.cards):
+            undone = self.before(after)
+            if undone is None or _play_of(undone) != _play_of(origin):
+                step = _Step(origin.to_record(), _play_of(after))
+                self.page = structs.replace(self.page, steps=(*steps, step)[-_STEPS_KEPT:])
+
+    def write(self, earlier_version: str) -> None:
+        _unwritten[self._path] = text = self._encoded(earlier_version)
+        with suppress(OSError):  # The game itself may still be saved.
+            self._write(text)
+        self._saved_page = self.page
+
+    def move_to(self, record: Path) -> None:
+        self._path = self.path_for(record)
+        self.write("")
+
+    def _encoded(self, earlier_version: str) -> bytes:
+        stored = _Stored(FORMAT, self.seed, self.page, self._saved_page, earlier_version)
+        return msgspec.json.encode(stored)
+
+    def _write(self, text: bytes) -> None:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(self._path) as file:
+            file.write(text)
+        _unwritten.pop(self._path, None)
+
+
+def _place_of(game: Game, steps: tuple[_Step, ...]) -> int | None:
+    play = _play_of(game) if steps else None
+    return max((place for place, step in enumerate(steps) if step.after == play), default=None)
+
+
+def _play_of(game: Game) -> str:
+    """A digest of all that steps change."""
+    turns = [
+        (t.player, t.rolls, t.keeps, t.final_only, t.box, t.points, t.extra_yahtzee, t.spare)
+        for t in game.turns
+    ]
+    starts = [(card.filled, *(each.yahtzee_bonus for each in card.columns)) for card in game.starts]
+    under_way = game.player, game.rolls, game.keeps, game.final_only, game.final_spare
+    play = [game.players, starts, turns, under_way]
+    return version_of(msgspec.json.encode([*play, game.announced] if game.announced else play))

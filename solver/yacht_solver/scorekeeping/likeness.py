@@ -1,0 +1,125 @@
+"""Whether a file holds a game that is saved already, when no id says so.
+
+Two games share some scores by chance, and the more games are saved, the more often. So what they
+share is weighed as evidence, in bits: each bit halves the chance of a coincidence.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from math import comb, log2
+from typing import NamedTuple
+
+from yacht_solver.errors import InputError
+from yacht_solver.game.game import Game
+from yacht_solver.game.seating import plain_name
+from yacht_solver.rules.rules import Rules
+
+Cards = dict[str, tuple[int | None, ...]]  # By player in seat order, what each cell holds.
+
+_PROOF = 10  # Bits, beyond those that the number of saved games uses up.
+_A_DIFFERENCE = 4  # What a score or a name that differs takes away.
+_SAME_BOX, _SAME_ROLL = 3, 6  # For choosing the same box at the same turn, and for each roll.
+# Neither a box's scores nor the order of the boxes are equally likely. With these discounts, two
+# perfect players' games of Yahtzee, Yatzy or Generala share n bits about once in 2 ** (n + 2).
+_SHARE_OF_BITS, _BITS_LESS = 0.7, 0.3
+
+
+class Likeness(NamedTuple):
+    """How a given game compares with a saved one. The last three count cells, or names."""
+
+    bits: float
+    differing: int
+    only_saved: int
+    only_given: int
+
+    def is_possible(self, among: int) -> bool:
+        """Whether the best match `among` so many games is better than chance would give."""
+        return self.bits > log2(among)
+
+    def is_likely(self, among: int) -> bool:
+        """Enough where a wrong match would change no score."""
+        return self.bits >= _PROOF / 2 + log2(among)
+
+    def is_proven(self, among: int) -> bool:
+        return self.bits >= _PROOF + log2(among)
+
+
+def cards_in(game: Game) -> Cards:
+    cells = [cell.name for cell in game.rules.cells]
+    filled = (card.filled for card in game.cards)
+    return {
+        name: tuple(map(own.get, cells)) for name, own in zip(game.players, filled, strict=True)
+    }
+
+
+def likeness_of_cards(saved: Cards, given: Cards, rules: Rules) -> Likeness:
+    bits, differing, only_saved, only_given = 0.0, 0, 0, 0
+    for name, other in _paired(list(saved), list(given)):
+        differing += name != other and plain_name(name) != plain_name(other)
+        for old, new, worth in zip(saved[name], given[other], _bits_by_cell(rules), strict=True):
+            if old == new:
+                bits += 0 if old is None else worth
+            elif old is None:
+                only_given += 1
+            elif new is None:
+                only_saved += 1
+            else:
+                differing += 1
+    return Likeness(bits - _A_DIFFERENCE * differing, differing, only_saved, only_given)
+
+
+def likeness_of(saved: Game, given: Game) -> Likeness:
+    """With what the order of play and the dice add to the evidence of the cards."""
+    found = likeness_of_cards(cards_in(saved), cards_in(given), saved.rules)
+    bits = found.bits
+    for first, second in zip(saved.starts, given.starts, strict=True):
+        if first.open_boxes == second.open_boxes:
+            bits += _SHARE_OF_BITS * log2(comb(len(saved.rules.cells), len(first.filled)))
+    for old, new in zip(saved.turns, given.turns, strict=False):
+        if old.rolls and new.rolls:
+            bits += _SAME_ROLL * len(old.rolls) * (1 if old.rolls == new.rolls else -1)
+        bits += _SAME_BOX * (old.box == new.box)
+    return found._replace(bits=bits)
+
+
+def combined(saved: Game, given: Game) -> Game | None:
+    """The given game's scores, with all the dice of the saved one. None if that can't be had."""
+    pairs = _paired(saved.players, given.players)
+    if given.turns:
+        with_dice = {(turn.player, turn.box) for turn in given.turns if turn.rolls}
+        names = dict(pairs)
+        kept = (
+            (names[turn.player], turn.box) in with_dice
+            or given.card(names[turn.player]).filled.get(turn.box) != turn.points
+            for turn in saved.turns
+            if turn.rolls
+        )
+        return given if all(kept) else None
+    if not (saved.computers or saved.rolls or any(turn.rolls for turn in saved.turns)):
+        return given.with_settings_of(saved)
+    with suppress(InputError):  # A sheet goes on from a game that was played with the dice noted.
+        game = saved
+        for name, other in pairs:
+            for box, points in given.card(other).filled.items():
+                if box not in game.card(name).filled:
+                    game = game.write(box, points, player=name)
+        cards = ((game.card(name), given.card(other)) for name, other in pairs)
+        if all((own.filled, own.total) == (other.filled, other.total) for own, other in cards):
+            return game
+    return None
+
+
+def _paired(saved: Sequence[str], given: Sequence[str]) -> list[tuple[str, str]]:
+    """Players go by name, since a sheet may seat them otherwise; or by seat, if a name differs."""
+    if saved != given:
+        by_name = {plain_name(name): name for name in given}
+        if by_name.keys() == set(map(plain_name, saved)):
+            return [(name, by_name[plain_name(name)]) for name in saved]
+    return list(zip(saved, given, strict=True))
+
+
+@lru_cache(4)
+def _bits_by_cell(rules: Rules) -> list[float]:
+    counts = (len(rules.amounts(cell.name)) for cell in rules.cells)
+    return [max(_SHARE_OF_BITS * log2(count) - _BITS_LESS, 0) for count in counts]

@@ -1,0 +1,124 @@
+"""What happens at a table between a person's steps, in a terminal and in the app alike."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from yacht_solver.analysis.advice import Advice
+from yacht_solver.errors import InputError
+from yacht_solver.game.game import Game
+from yacht_solver.game.move import Option
+from yacht_solver.game.strategy import Goal
+from yacht_solver.game.turn import announcement_in
+from yacht_solver.questions import Solvers
+from yacht_solver.rules.dice import DiceLike
+from yacht_solver.solver import Solver
+
+Roller = Callable[[Game], DiceLike | None]
+
+
+class Slip(NamedTuple):
+    """A choice that fell short of the advice on its dice.
+
+    >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
+    >>> slip = Sitting(Solvers()).revealed(game)
+    >>> slip.player, round(slip.played.loss, 1)
+    ('Ann', 11.2)
+    """
+
+    player: str
+    advice: Advice
+    played: Option
+
+
+class Sitting:
+    """It keeps no game of its own, and solves nothing for a game that only keeps the score.
+
+    >>> game = Game("yahtzee", ["Hal", "Ann"], computers={"Hal": "optimal"}, seed=1)
+    >>> Sitting(Solvers()).played_on(game).player
+    'Ann'
+    """
+
+    def __init__(self, solvers: Solvers) -> None:
+        self._solvers = solvers
+
+    def prepare(self, game: Game) -> None:
+        """Do now what its computer players will need, so that none can get stuck; or refuse it."""
+        Solver.check_game(game)
+        for strategy in game.computers.values():
+            self._solver(game).prepare_strategy(strategy)
+        if any(Goal.parse(strategy).is_chance for strategy in game.computers.values()):
+            self._solver(game).prepare(game.cards)
+        for name in game.computers:
+            self._solver(game).value(game.card(name))
+
+    def prepare_hints(self, game: Game) -> None:
+        """Do now what advice will need, or say why there can be none."""
+        for card in game.cards:
+            if not self._solver(game).must_learn(card):  # That waits for the first question.
+                self._solver(game).value(card)
+        if Goal.parse(game.goal or "expected").is_chance:
+            self._solver(game).prepare(game.cards)
+
+    def step_alone(self, game: Game, roll: Roller | None = None) -> Game:
+        """A computer player's turn, or a person's virtual roll."""
+        if game.player not in game.computers:
+            return game.roll()
+        return game.play_turn(self._solver(game).computer_move, roll)
+
+    def played_on(self, game: Game, roll: Roller | None = None) -> Game:
+        """Until a person must act."""
+        Solver.check_game(game)
+        while game.needs_nobody:
+            game = self.step_alone(game, roll)
+        return game
+
+    def advice(self, game: Game, explain: int = 0) -> Advice:
+        """By the goal that the game's hints play for."""
+        return self._solver(game).hint(game, game.goal or "expected", explain=explain)
+
+    def as_shown(self, game: Game) -> Game:
+        """Before a choice on a screen. A game with no word on hints gets them, so that is noted."""
+        return game.with_hint_seen() if game.hints is None and game.dice else game
+
+    def slip(self, before: Game, after: Game) -> Slip | None:
+        """If the choice that led from one game to the other was a mistake."""
+        if before.dice is None:
+            return None
+        made, number = len(before.keeps), len(before.turns)
+        if number < len(after.turns):
+            turn = after.turns[number]
+            announced = announcement_in(turn, after.rules)
+            choice = turn.keeps[made] if made < len(turn.keeps) else turn.box
+        else:
+            announced, choice = after.announced, after.keeps[made] if after.keeps[made:] else ""
+        if announced and not before.announced:
+            choice = announced
+        advice = self.advice(before)
+        if number < len(after.turns) and after.was_marked_served(after.turns[number]):
+            advice = advice.among_boxes()
+        if number < len(after.turns) and after.turns[number].final_roll:
+            return None  # The advice was for a later roll, which pays less.
+        played = advice.find(choice)
+        return Slip(before.player, advice, played) if played and advice.shortfall(played) else None
+
+    def revealed(self, game: Game) -> Slip | None:
+        """The last thing that a person did, if it was a mistake and hints are to say so."""
+        if game.hints in ("ask", "never"):
+            return None
+        try:
+            before = game.undo_move()
+        except InputError:
+            return None
+        return self.slip(before, game)
+
+    def taken_back(self, game: Game, before: Game) -> Game:
+        """What Undo leaves. If the better move was given away, choosing again shows no skill."""
+        if game.hints == "mistakes" and before.dice:
+            with suppress(InputError):  # With no advice, nothing was given away.
+                if game.undo_move() == before and self.revealed(game):
+                    return before.with_hint_seen()
+        return before
+
+    def _solver(self, game: Game) -> Solver:
+        return self._solvers.solver(game.rules)

@@ -1,0 +1,70 @@
+"""The evaluator for rules that have no table: learned, until the rest can be solved exactly."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from yacht_solver.game.column_card import state_in
+from yacht_solver.game.scorecard import Scorecard, standing_of
+from yacht_solver.language import said
+from yacht_solver.reporter import Job
+from yacht_solver.types import Floats
+from yacht_solver.values.ending import STEPS_A_SECOND, ColumnState, Late
+from yacht_solver.values.ends import Ends, pending_on
+from yacht_solver.values.learned.evaluator import LearnedEvaluator
+from yacht_solver.values.solution import Solution
+
+_SOLVED_KEPT = 16  # One serves a player to the end of a game, and takes under a megabyte.
+
+_Question = tuple[tuple[ColumnState, ...], int]  # With the spare rolls.
+
+
+class LateEvaluator(LearnedEvaluator):
+    def __init__(self, solution: Solution) -> None:
+        super().__init__(solution.model, solution.learning)
+        self._reporter = solution.engine.reporter
+        self._solved: tuple[Late, ...] = ()  # The newest first. It is replaced whole, for threads.
+        self._planned = lru_cache(_SOLVED_KEPT)(partial(Late.within_reach, self._model))
+
+    def points_to_come(self, cards: Sequence[Scorecard]) -> Floats:
+        return np.array([self._to_come(card) for card in cards])
+
+    def is_exact(self, card: Scorecard) -> bool:
+        question = _question_of(card)
+        return card.is_full or bool(self._holding(question) or self._planned(*question))
+
+    def error(self, card: Scorecard) -> float:
+        return 0.0 if self.is_exact(card) else super().error(card)
+
+    def after(self, ends: Ends) -> Floats:
+        if (found := self._late_for(ends.card)) is None:
+            return super().after(ends)
+        late, number = found
+        return ends.to_come(late.move_values(number, ends.spare)[ends.moves] - ends.banked)
+
+    def _to_come(self, card: Scorecard) -> float:
+        if (found := self._late_for(card)) is None:
+            return float(super().points_to_come([card])[0])
+        late, number = found
+        return late.value(number, card.spare or 0) + pending_on(card)
+
+    def _holding(self, question: _Question) -> tuple[Late, int] | None:
+        found = ((late, late.card_of(*question)) for late in self._solved)
+        return next(((late, number) for late, number in found if number is not None), None)
+
+    def _late_for(self, card: Scorecard) -> tuple[Late, int] | None:
+        if found := self._holding(question := _question_of(card)):
+            return found
+        if (late := self._planned(*question)) is None:
+            return None
+        subject, seconds = (self._model.fingerprint, question), late.steps / STEPS_A_SECOND
+        self._reporter.plan(Job(said("Solving the last turns"), "late", subject, seconds))
+        late.solve()
+        self._solved = (late, *self._solved[: _SOLVED_KEPT - 1])
+        return late, 0
+
+
+def _question_of(card: Scorecard) -> _Question:
+    states = tuple(ColumnState(*state_in(column)) for column in card.columns)
+    return states, standing_of(card).spare or 0

@@ -1,0 +1,71 @@
+"""What a card is worth between turns. All advice rests on this, and on nothing else."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from yacht_solver.errors import InputError
+from yacht_solver.game.scorecard import Scorecard, open_count
+from yacht_solver.types import Floats
+from yacht_solver.values.ends import Ends
+
+
+class Evaluator:
+    """Subclass it to advise by your own idea of a card. A solved table is one.
+
+    The turn under way is always worked out exactly, and the evaluator is asked what follows it.
+
+    >>> class TenABox(Evaluator):
+    ...     def points_to_come(self, cards):
+    ...         return [10 * len(card.open_boxes) for card in cards]
+    >>> advice = Solver.load("yahtzee", evaluator=TenABox()).advise("23456")
+    >>> str(advice.best), advice.best.value, advice.exact
+    ('score 40 in large_straight', 160.0, False)
+    """
+
+    def points_to_come(self, cards: Sequence[Scorecard]) -> Sequence[float] | Floats:
+        """The mean that each card will still score, bonuses included. None of them is full."""
+        raise NotImplementedError
+
+    def is_exact(self, card: Scorecard) -> bool:
+        """Whether the figures for this card, and for all that can follow it, are the true ones."""
+        return False
+
+    def error(self, card: Scorecard) -> float:
+        """The points within which it can't tell this card's moves apart. Those are no mistakes."""
+        return 0.0
+
+    def is_cheap(self) -> bool:
+        """Whether any card can be valued within seconds, even with nothing stored."""
+        return True
+
+    def is_at_hand(self) -> bool:
+        """Whether any card can be asked about with no more solving."""
+        return True
+
+    def after(self, ends: Ends) -> Floats:
+        """The points to come after each way that a turn can end. Override it only for speed."""
+        if open_count(ends.card) == 1:
+            return np.zeros(len(ends.moves))
+        return _asked(self, ends.cards())
+
+    def bonus_after(self, ends: Ends) -> Floats | None:
+        """For each, the exact chance that a later turn wins the upper bonus, if that is known."""
+        return None
+
+
+def expected_score(evaluator: Evaluator, card: Scorecard) -> float:
+    """The points to come, for a card that has no total."""
+    return (card.total or 0) + (0.0 if card.is_full else float(_asked(evaluator, [card])[0]))
+
+
+def _asked(evaluator: Evaluator, cards: list[Scorecard]) -> Floats:
+    points = np.asarray(evaluator.points_to_come(cards), float)
+    if points.shape != (len(cards),) or not np.isfinite(points).all():
+        raise InputError(
+            "{evaluator}.points_to_come did not value its {count} cards. "
+            "Return one finite number for each.",
+            evaluator=type(evaluator).__name__,
+            count=len(cards),
+        )
+    return points

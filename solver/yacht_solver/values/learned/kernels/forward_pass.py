@@ -1,0 +1,177 @@
+"""From cards to what the network makes of them: the twin of `network_values`."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from yacht_solver.engine.kernels.jit import as_int, helper
+from yacht_solver.engine.kernels.lanes import (
+    WIDE,
+    load_wide,
+    maximum,
+    multiply,
+    multiply_add,
+    positive_bits,
+    splat_wide,
+    store,
+    total,
+)
+from yacht_solver.engine.kernels.turn import aligned_zeros
+from yacht_solver.types import Floats, Ints
+from yacht_solver.values.learned import features as layout
+from yacht_solver.values.learned.features import (
+    ARMED,
+    CARRY,
+    FIELDS,
+    FILLED,
+    IN_A_COLUMN,
+    SPARE,
+    UPPER,
+    Features,
+)
+from yacht_solver.values.learned.network import Network
+
+upper_index, column_features = helper(layout.upper_index), helper(layout.column_features)
+
+AT_ONCE = 2  # Cards that go through the head together. A third's sums would not fit in registers.
+
+
+class Pass(NamedTuple):
+    """Room for a list of features, and for some cards on their way through the network."""
+
+    rows: Ints
+    sizes: Floats
+    hidden: Floats  # [card, unit]
+    results: Floats  # [card]
+    active: Ints  # The units that any of the cards has above 0.
+
+
+def new_pass(features: Features, width: int, cards: int) -> Pass:
+    most = (IN_A_COLUMN + features.boxes) * (features.columns + 1) + 8
+    hidden = aligned_zeros((cards + AT_ONCE, width))
+    lists = np.zeros(most, np.uint32), np.zeros(most, np.float32)
+    return Pass(*lists, hidden, np.zeros(len(hidden), np.float32), np.zeros(width, np.uint32))
+
+
+@helper
+def open_count(features: Features, filled: int) -> int:
+    count = features.boxes
+    while filled:
+        filled &= filled - 1
+        count -= 1
+    return count
+
+
+@helper
+def list_column(features: Features, card: Ints, column: int, work: Pass, at: int) -> int:
+    """Like the next three, it adds to the list from `at` on, and returns where that then ends."""
+    first = FIELDS * column
+    filled, armed = as_int(card[first + FILLED]), as_int(card[first + ARMED])
+    upper = upper_index(features, filled, as_int(card[first + UPPER]))
+    state = open_count(features, filled), upper, filled, armed, as_int(card[first + CARRY])
+    column_features(features, column, state, work.rows, work.sizes, at)
+    return at + IN_A_COLUMN
+
+
+@helper
+def list_one(work: Pass, at: int, row: int, size: float) -> int:
+    work.rows[np.uint64(at)], work.sizes[np.uint64(at)] = row, size
+    return at + 1
+
+
+@helper
+def list_turns(features: Features, turns: int, spare: int, sign: float, work: Pass, at: int) -> int:
+    at = list_one(work, at, features.first_turns + turns, sign)
+    if spare:
+        at = list_one(work, at, features.first_spare + 1 + spare, sign)
+        at = list_one(work, at, features.first_spare, sign * np.sqrt(spare) / 2)
+    return at
+
+
+@helper
+def list_card(features: Features, card: Ints, work: Pass) -> int:
+    at = turns = as_int(0)
+    for column in range(features.columns):
+        at = list_column(features, card, column, work, at)
+        open_boxes = ~as_int(card[FIELDS * column + FILLED]) & (1 << features.boxes) - 1
+        while open_boxes:
+            at = list_one(work, at, column * features.boxes + trailing_zeros(open_boxes), 1.0)
+            open_boxes &= open_boxes - 1
+            turns += 1
+    for box in range(features.boxes if features.columns > 1 else 0):
+        at = list_one(work, at, pattern_row(features, card, box), 1.0)
+    return list_turns(features, turns, as_int(card[SPARE]), 1.0, work, at)
+
+
+@helper
+def pattern_row(features: Features, card: Ints, box: int) -> int:
+    row = features.first_pattern + features.patterns * box
+    for column in range(features.columns):
+        row += (~card[FIELDS * column + FILLED] >> box & 1) * features.pattern_steps[column]
+    return row
+
+
+@helper
+def without_zeros(work: Pass, count: int) -> int:
+    kept = 0
+    for n in range(count):
+        place, size = np.uint64(kept), work.sizes[np.uint64(n)]
+        work.rows[place], work.sizes[place] = work.rows[np.uint64(n)], size
+        kept += size != 0
+    return kept
+
+
+@helper
+def add_listed(
+    network: Network, work: Pass, count: int, source: int, target: int, floor: float
+) -> None:
+    """Card `target` becomes card `source` plus the listed features, with no unit under `floor`."""
+    first, hidden, width = network.first, work.hidden, network.first.shape[1]
+    lowest, straight = splat_wide(hidden, floor), work.results[np.uint64(source)]
+    for part in range(0, width, 2 * WIDE):
+        low = load_wide(hidden, source * width + part)
+        high = load_wide(hidden, source * width + part + WIDE)
+        for n in range(np.uint64(count)):
+            start, size = work.rows[n] * width + part, splat_wide(hidden, work.sizes[n])
+            low = multiply_add(load_wide(first, start), size, low)
+            high = multiply_add(load_wide(first, start + WIDE), size, high)
+        store(hidden, target * width + part, maximum(low, lowest))
+        store(hidden, target * width + part + WIDE, maximum(high, lowest))
+    for n in range(np.uint64(count)):
+        straight += network.straight[work.rows[n]] * work.sizes[n]
+    work.results[np.uint64(target)] = straight
+
+
+@helper
+def list_active(work: Pass, first: int, end: int) -> int:
+    """Cards that differ by one box have mostly the same units at 0, and those can be skipped."""
+    hidden, width, count = work.hidden, work.hidden.shape[1], 0
+    for part in range(0, width, WIDE):
+        most = splat_wide(hidden, 0)
+        for card in range(first, end):
+            most = maximum(most, load_wide(hidden, card * width + part))
+        bits = positive_bits(most)
+        while bits:
+            work.active[np.uint64(count)] = part + trailing_zeros(bits)
+            bits &= bits - 1
+            count += 1
+    return count
+
+
+@helper
+def add_head(network: Network, work: Pass, first: int, end: int) -> None:
+    """Finish the `results` of some cards."""
+    head, hidden, width = network.head, work.hidden, work.hidden.shape[1]
+    active, zero = list_active(work, first, end), splat_wide(head, 0)
+    for card in range(first, end, AT_ONCE):
+        one, two = np.uint64(card), np.uint64(card + 1)
+        a = b = load_wide(head, width * WIDE)
+        for n in range(np.uint64(active)):
+            unit = work.active[n]
+            weights = load_wide(head, unit * WIDE)
+            a = multiply_add(splat_wide(head, hidden[one, unit]), weights, a)
+            b = multiply_add(splat_wide(head, hidden[two, unit]), weights, b)
+        last = load_wide(head, (width + 1) * WIDE)
+        work.results[one] += total(multiply(maximum(a, zero), last))
+        work.results[two] += total(multiply(maximum(b, zero), last))

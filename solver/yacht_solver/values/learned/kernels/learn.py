@@ -1,0 +1,167 @@
+"""Teaching the network what games have shown: backpropagation, and Adam for the rows it met."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_solver.engine.kernels.jit import as_int, helper, kernel
+from yacht_solver.engine.kernels.lanes import (
+    WIDE,
+    add,
+    if_at_least,
+    load_wide,
+    maximum,
+    multiply,
+    multiply_add,
+    over_root,
+    splat_wide,
+    store,
+    total,
+)
+from yacht_solver.types import Floats, Ints
+from yacht_solver.values.learned.features import Features
+from yacht_solver.values.learned.kernels.forward_pass import (
+    Pass,
+    add_listed,
+    list_active,
+    list_card,
+    without_zeros,
+)
+from yacht_solver.values.learned.kernels.play_games import Paths
+from yacht_solver.values.learned.network import Network
+
+_MOMENTUM, _MEMORY, _LEAST_SQUARE = 0.1, 0.002, 1e-6  # Adam's, the first two as 1 - beta.
+_NOTHING, _CARD, _SLOPES = range(3)  # The cards of the pass. The first stays 0.
+
+
+class Lessons(NamedTuple):
+    """The latest cards of play, each with the value that it should have had. It is a ring."""
+
+    cards: Ints
+    targets: Floats
+
+
+class Pupil(NamedTuple):
+    network: Network
+    gradient: Network
+    mean: Network  # Adam's running mean of the gradient,
+    square: Network  # and of its square.
+    is_met: Ints  # [feature]: since the last step
+
+
+@kernel
+def remember(paths: Paths, trace: float, lessons: Lessons, seen: int) -> None:
+    """A card's target is the value of its turn, plus a fading share of the later surprises.
+
+    No die's luck is in that. What follows a careless move says nothing of the card before it.
+    """
+    games, turns = paths.turn_values.shape
+    for game in range(games):
+        surprise = 0.0
+        for turn in range(turns - 1, -1, -1):
+            target = paths.turn_values[game, turn]
+            if not paths.is_careless[game, turn]:
+                target += trace * surprise
+            surprise, place = target - paths.guesses[game, turn], seen % len(lessons.targets)
+            for field in range(lessons.cards.shape[1]):
+                lessons.cards[place, field] = paths.cards[game, turn, field]
+            lessons.targets[place] = target
+            seen += 1
+
+
+@kernel
+def study(
+    features: Features, pupil: Pupil, lessons: Lessons, batches: Ints, rate: float, work: Pass
+) -> None:
+    """One step for each row of `batches`, which has places in the lessons."""
+    for batch in range(len(batches)):
+        for place in batches[batch]:
+            _add_gradient(features, pupil, lessons.cards[place], lessons.targets[place], work)
+        _step(pupil, rate)
+
+
+@helper
+def _add_gradient(features: Features, pupil: Pupil, card: Ints, target: float, work: Pass) -> None:
+    network, gradient, hidden = pupil.network, pupil.gradient, work.hidden
+    head, width, zero = network.head, hidden.shape[1], splat_wide(hidden, 0)
+    count = without_zeros(work, list_card(features, card, work))
+    add_listed(network, work, count, as_int(_NOTHING), as_int(_CARD), 0.0)
+    active = np.uint64(list_active(work, as_int(_CARD), as_int(_CARD + 1)))
+    biases, last = width * WIDE, (width + 1) * WIDE
+    second = load_wide(head, biases)
+    for n in range(active):
+        unit = work.active[n]
+        second = multiply_add(
+            splat_wide(head, hidden[_CARD, unit]), load_wide(head, unit * WIDE), second
+        )
+    second = maximum(second, zero)
+    result = work.results[_CARD] + total(multiply(second, load_wide(head, last)))
+    error = np.float32(result - target / network.scale)
+
+    errors = splat_wide(head, error)
+    slopes = if_at_least(zero, second, zero, multiply(errors, load_wide(head, last)))
+    store(gradient.head, last, multiply_add(errors, second, load_wide(gradient.head, last)))
+    store(gradient.head, biases, add(slopes, load_wide(gradient.head, biases)))
+    for part in range(0, width, WIDE):
+        store(hidden, _SLOPES * width + part, zero)
+    for n in range(active):
+        unit = work.active[n]
+        start, output = unit * WIDE, splat_wide(head, hidden[_CARD, unit])
+        store(gradient.head, start, multiply_add(output, slopes, load_wide(gradient.head, start)))
+        hidden[_SLOPES, unit] = total(multiply(slopes, load_wide(head, start)))
+
+    for part in range(0, width, WIDE):
+        slopes = load_wide(hidden, _SLOPES * width + part)
+        for n in range(np.uint64(count)):
+            start, size = work.rows[n] * width + part, splat_wide(head, work.sizes[n])
+            store(
+                gradient.first, start, multiply_add(size, slopes, load_wide(gradient.first, start))
+            )
+    for n in range(np.uint64(count)):
+        gradient.straight[work.rows[n]] += error * work.sizes[n]
+        pupil.is_met[work.rows[n]] = 1
+
+
+@helper
+def _step(pupil: Pupil, rate: float) -> None:
+    network, gradient, mean, square, is_met = pupil
+    width = network.first.shape[1]
+    for row in range(len(is_met)):
+        if is_met[row]:
+            is_met[row] = 0
+            _adam(network.first, gradient.first, mean.first, square.first, row * width, width, rate)
+            slope, gradient.straight[row] = gradient.straight[row], 0
+            mean.straight[row] += _MOMENTUM * (slope - mean.straight[row])
+            square.straight[row] += _MEMORY * (slope * slope - square.straight[row])
+            spread = np.sqrt(square.straight[row] + _LEAST_SQUARE)
+            network.straight[row] -= rate * mean.straight[row] / spread
+    _adam(network.head, gradient.head, mean.head, square.head, as_int(0), network.head.size, rate)
+
+
+@helper
+def _adam(
+    weights: Floats,
+    slopes: Floats,
+    means: Floats,
+    squares: Floats,
+    first: int,
+    count: int,
+    rate: float,
+) -> None:
+    # A unit that has died would otherwise fade into denormal numbers, which are very slow.
+    least = splat_wide(weights, 1e-15)
+    for start in range(first, first + count, WIDE):
+        slope = add(load_wide(slopes, start), least)
+        mean = multiply(load_wide(means, start), splat_wide(weights, 1 - _MOMENTUM))
+        mean = multiply_add(slope, splat_wide(weights, _MOMENTUM), mean)
+        square = multiply(load_wide(squares, start), splat_wide(weights, 1 - _MEMORY))
+        square = multiply_add(multiply(slope, slope), splat_wide(weights, _MEMORY), square)
+        step = over_root(mean, add(square, splat_wide(weights, _LEAST_SQUARE)))
+        store(
+            weights,
+            start,
+            multiply_add(step, splat_wide(weights, -rate), load_wide(weights, start)),
+        )
+        store(means, start, mean)
+        store(squares, start, square)
+        store(slopes, start, splat_wide(weights, 0))

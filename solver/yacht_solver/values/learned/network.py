@@ -1,0 +1,62 @@
+"""The network of a learned value, in NumPy. `kernels/forward_pass.py` is its compiled twin.
+
+    features -> `width` units -> 32 units -> the points still to be banked
+
+Both hidden layers are cut off at 0. Each feature also has a weight that goes `straight` to the end.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_solver.types import Floats, Ints
+from yacht_solver.values.learned import features as layout
+from yacht_solver.values.learned.features import Features
+
+HEAD = 32
+
+
+class Network(NamedTuple):
+    first: Floats  # [feature, unit]
+    straight: Floats  # [feature]
+    head: (
+        Floats  # The second layer's [unit, HEAD], a row of its biases, and one for the last layer.
+    )
+    scale: float  # The points in one unit of the result.
+
+
+def network_values(network: Network, features: Features, cards: Ints) -> Floats:
+    """For cards as rows of numbers. Any that is full has 0."""
+    sizes, turns = _sizes(features, cards)
+    used = np.flatnonzero(sizes.any(axis=0))
+    sizes, head = sizes[:, used], network.head.astype(float)
+    hidden = np.maximum(sizes @ network.first[used].astype(float), 0)
+    second = np.maximum(hidden @ head[:-2] + head[-2], 0)
+    values: Floats = network.scale * (second @ head[-1] + sizes @ network.straight[used])
+    return values * (turns > 0)
+
+
+def _sizes(features: Features, cards: Ints) -> tuple[Floats, Ints]:
+    """[card, feature]; and each card's turns left."""
+    each = np.arange(len(cards))
+    filled, upper, armed, carry = cards[:, 1:].reshape(len(cards), -1, layout.FIELDS).T
+    is_open = ~filled[:, :, None] >> np.arange(features.boxes) & 1  # [column, card, box]
+    sizes = np.zeros((len(cards), features.rows))
+    sizes[:, : features.first_pattern] = is_open.swapaxes(0, 1).reshape(len(cards), -1)
+    if features.columns > 1:
+        patterns = (is_open * features.pattern_steps[:, None, None]).sum(axis=0)
+        first = features.first_pattern + features.patterns * np.arange(features.boxes)
+        sizes[each[:, None], first + patterns] = 1
+    turns, spare = is_open.sum(axis=(0, 2)), cards[:, layout.SPARE]
+    sizes[each, features.first_turns + turns] = 1
+    sizes[each, features.first_spare + 1 + spare] = spare > 0
+    sizes[:, features.first_spare] = np.sqrt(spare) / 2
+
+    rows = np.empty((layout.IN_A_COLUMN, len(cards)), int)
+    own = np.empty(rows.shape)
+    for n in range(features.columns):
+        index = layout.upper_index(features, filled[n], upper[n])
+        state = is_open[n].sum(axis=1), index, filled[n], armed[n], carry[n]
+        layout.column_features(features, n, state, rows, own, 0)
+        sizes[each, rows] = own
+    return sizes, turns

@@ -1,0 +1,273 @@
+"""`Solution`: the tables of one rule set, wherever they live.
+
+A table's file is `KIND-FINGERPRINT.v1.safetensors`, and its metadata has `format`, `key` and the
+name of the `rules` that built it. `rules/states.py` numbers the states, and `rules/layers.py`
+says where each lies.
+
+    values    values   float64, states    points to come; NaN where the order rules a state out
+    bonus     values   float32, states    the chance that the bonus is yet to be won; 0 if settled
+    targets   windows  int32, states × 3  start, first and length, as `engine/curves.py` draws
+              chances  uint16             out of 65,535
+    duel      layer-N  int32, states × 3  each state with N boxes open, and its least and most score
+              strips   int64, 1           how many there are, in `duel-FINGERPRINT.v1.strips/`
+    guideN    json     uint8              `Found`, in `analysis/guide/lists.py`
+    casualN   json     uint8              the carelessness that loses N, and the most it can lose
+
+A strip has `windows` and `chances`, for the mover's share by how far behind they are.
+`chances/duel_plan.py` says how they are cut. `learned.py` has the arrays of a learned value.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from yacht_solver.engine import cost
+from yacht_solver.engine.curves import StoredCurves
+from yacht_solver.engine.engine import Engine
+from yacht_solver.errors import InputError
+from yacht_solver.files import FilePath, file_path
+from yacht_solver.reporter import Job, Reporter
+from yacht_solver.rules.parts import MAX_STATES
+from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.values.table import Values, places_from, solve_values
+from yacht_tables import Arrays, Store, Table, cache_folder
+
+if TYPE_CHECKING:
+    from yacht_solver.chances.duels import Duels
+    from yacht_solver.chances.multiplayer import Crowds
+    from yacht_solver.chances.stored_duel import WholeDuel
+    from yacht_solver.values.learned.learning import Learning
+
+Finding = TypeVar("Finding")
+
+# Seconds of one core. Nobody asks for the chance of the bonus by name, so it is not worth more.
+_MOST_FOR_A_BONUS_TABLE, _MOST_FOR_A_BONUS_PART = 20, 2
+_PARTS_KEPT = 8
+_PART_BYTES_KEPT = 25_000_000  # A larger part is kept only until the next.
+
+
+def open_store(folder: FilePath | None, reporter: Reporter) -> Store:
+    folder = cache_folder() if folder is None else file_path(folder)
+    return Store(folder, reporter.warn, reporter.announce)
+
+
+class Solution:
+    """With no store, everything is computed and stays in memory."""
+
+    def __init__(
+        self, rules: Rules, store: Store | None, threads: int | None, reporter: Reporter
+    ) -> None:
+        self.rules, self.model, self.store = rules, model_of(rules), store
+        self.engine = Engine(self.model, threads, reporter)
+        for warning in rules.warnings:
+            reporter.warn(warning)
+        self._values: Values | None = None
+        self._targets: StoredCurves | None = None
+        # Parts are the tables of what lies ahead of some cards. The newest is first, and these are
+        # replaced whole, so threads are safe.
+        self._value_parts: tuple[Values, ...] = ()
+        self._target_parts: tuple[StoredCurves, ...] = ()
+        self._bonus_parts: tuple[Values, ...] = ()
+        self._spent_on_parts = 0.0
+        self._findings: dict[str, Any] = {}
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether its values are solved only as far as they are asked for."""
+        return self.model.space.size > MAX_STATES and self.model.space.ahead().size > MAX_STATES
+
+    @property
+    def has_whole_values(self) -> bool:
+        return self._values is not None or self._is_stored("values")
+
+    @property
+    def path(self) -> Path | None:
+        if not self.goes_by_table:
+            return self.learning.value().about.path
+        return self.whole_values().table.path if self._values or not self.is_huge else None
+
+    @property
+    def optimal(self) -> float:
+        """The expected score of an empty card."""
+        return float(self.whole_values().at(np.array([self.model.space.start]))[0])
+
+    @cached_property
+    def duels(self) -> "Duels":
+        from yacht_solver.chances.duels import Duels
+        from yacht_solver.chances.stored_duel import WholeDuel
+
+        whole = WholeDuel(self.engine, self.store, self.rules.name) if self.store else None
+        return Duels(self.engine, whole)
+
+    @cached_property
+    def crowds(self) -> "Crowds":
+        from yacht_solver.chances.multiplayer import Crowds
+
+        return Crowds(self.engine)
+
+    @cached_property
+    def learning(self) -> "Learning":
+        from yacht_solver.values.learned.learning import Learning
+
+        return Learning(self.engine, self.store, self.rules.name)
+
+    @cached_property
+    def goes_by_table(self) -> bool:
+        """If not, by the learned value. Where a table is too big for this device, one may do."""
+        if not self.model.has_table:
+            return False
+        fits = 8 * self.model.space.size <= self.engine.reporter.largest_table
+        return fits or not self.learning.is_at_hand
+
+    def whole_duel(self) -> "WholeDuel":
+        """Refused if there is no room for it."""
+        self.model.check_only_gains()
+        if (whole := self.duels.whole) is None:
+            raise InputError("A solver from solve() stores nothing. Get one from Solver.load.")
+        whole.check_room()
+        return whole
+
+    def whole_values(self, verify: bool = False, force: bool = False) -> Values:
+        if self._values is None or verify or force:
+            start = self.model.space.start
+            if force or not self._is_stored("values"):
+                self.engine.expect(job := cost.values_job(self.model, start))
+                if self.store and self.is_huge:
+                    cost.check_room(self.store.folder, job.size, f"The table of {self.model.title}")
+            self.adopt(
+                self._obtain("values", partial(solve_values, self.engine, start), verify, force)
+            )
+        assert self._values
+        return self._values
+
+    def adopt(self, table: Table) -> None:
+        self._values = Values(table, places_from(self.model, self.model.space.start))
+
+    def values_for(self, state: int) -> Values:
+        """Only what lies ahead, while that is small and the whole table is not at hand."""
+        if self.has_whole_values:
+            return self.whole_values()
+        if part := next((each for each in self._value_parts if each.places.holds(state)), None):
+            return part
+        job, whole = (cost.values_job(self.model, n) for n in (state, self.model.space.start))
+        spent = self._spent_on_parts + cost.wait_for(job)
+        # The whole table is solved only once, so parts may take no more than a share of its time.
+        if 10 * job.size > whole.size or (3 * spent > cost.wait_for(whole) and not self.is_huge):
+            return self.whole_values()
+        self.engine.expect(job)
+        part = Values(Table(solve_values(self.engine, state)), places_from(self.model, state))
+        older = [each for each in self._value_parts if each.all().nbytes < _PART_BYTES_KEPT]
+        self._value_parts, self._spent_on_parts = (part, *older[: _PARTS_KEPT - 1]), spent
+        return part
+
+    def bonus_for(self, state: int) -> Values | None:
+        """The chances of still winning the upper bonus, unless they would take a long solve."""
+        from yacht_solver.values.bonus import solve_bonus
+
+        if known := next((each for each in self._bonus_parts if each.places.holds(state)), None):
+            return known
+        start = self.model.space.start
+        if not self._is_stored("bonus"):
+            part, whole = (cost.bonus_job(self.model, each) for each in (state, start))
+            is_small = cost.wait_for(part) < cost.NUMBA_START / 4
+            if (
+                is_small
+                or not self.has_whole_values
+                or self._is_over(whole, _MOST_FOR_A_BONUS_TABLE)
+            ):
+                start = state
+                if self._is_over(part, _MOST_FOR_A_BONUS_PART):
+                    return None
+            self.engine.expect(part if start == state else whole)
+
+        def build() -> Arrays:
+            return solve_bonus(self.engine, self.values_for(start), start)
+
+        is_whole = start == self.model.space.start
+        table = self._obtain("bonus", build, False, False) if is_whole else Table(build())
+        found = Values(table, places_from(self.model, start))
+        self._bonus_parts = (found, *self._bonus_parts[: _PARTS_KEPT - 1])
+        return found
+
+    def whole_targets(self, verify: bool = False, force: bool = False) -> StoredCurves:
+        if not (self._targets or self._is_stored("targets")):
+            self.engine.expect(cost.targets_job(self.model, [self.model.space.start]))
+        if verify or force:
+            self._targets = None  # Windows can't replace a file while it is mapped.
+        build = partial(self._solved_targets, [self.model.space.start], whole=True)
+        targets = self._targets or StoredCurves(
+            self._obtain("targets", build, verify, force), whole=True
+        )
+        self._targets = targets
+        return targets
+
+    def targets_for(self, states: list[int]) -> StoredCurves:
+        """The whole table if it is stored or mostly needed; else only what lies ahead."""
+        if known := self._targets or next(
+            (p for p in self._target_parts if p.covers(states)), None
+        ):
+            return known
+        if self._is_stored("targets") or self._needs_most_targets(states):
+            return self.whole_targets()
+        self.engine.expect(cost.targets_job(self.model, states))
+        part = StoredCurves(Table(self._solved_targets(states, whole=False)), whole=False)
+        older = [each for each in self._target_parts if each.arrays()[1].nbytes < _PART_BYTES_KEPT]
+        self._target_parts = (part, *older[: _PARTS_KEPT - 1])
+        return part
+
+    def has_finding(self, kind: str, number: int) -> bool:
+        return f"{kind}{number}" in self._findings or self._is_stored(f"{kind}{number}")
+
+    def finding(
+        self,
+        kind: str,
+        number: int,
+        form: type[Finding],
+        plan: Callable[[], None],
+        find: Callable[[], Finding],
+    ) -> Finding:
+        """A small result of long work, kept as a table of JSON. `plan` may refuse the work."""
+
+        def build() -> Arrays:
+            return {"json": np.frombuffer(msgspec.json.encode(find()), np.uint8)}
+
+        if (name := f"{kind}{number}") not in self._findings:
+            if not self._is_stored(name):
+                plan()
+            text = self._obtain(name, build, verify=False, force=False).read("json").tobytes()
+            self._findings[name] = msgspec.json.decode(text, type=form)
+        found: Finding = self._findings[name]
+        return found
+
+    def _is_over(self, job: Job, seconds: float) -> bool:
+        return job.seconds > seconds or self.engine.seconds_for(job) > seconds
+
+    def _is_stored(self, kind: str) -> bool:
+        return self.store is not None and self.store.has(table_key(kind, self.rules))
+
+    def _solved_targets(self, states: list[int], whole: bool) -> Arrays:
+        from yacht_solver.chances.targets import solve_targets
+
+        return solve_targets(self.engine, states, whole)
+
+    def _needs_most_targets(self, states: list[int]) -> bool:
+        needed, whole = (
+            cost.chances_ahead(self.model, n) for n in (states, [self.model.space.start])
+        )
+        return whole <= min(3 * needed, cost.MAX_CHANCES)
+
+    def _obtain(self, kind: str, build: Callable[[], Arrays], verify: bool, force: bool) -> Table:
+        if self.store is None:
+            return Table(build())
+        key, about = table_key(kind, self.rules), {"rules": self.rules.name}
+        if verify or force:
+            return self.store.ensure(key, build, about, force)
+        return self.store.fetch(key, build, about)
+
+
+def table_key(kind: str, rules: Rules) -> str:
+    return f"{kind}-{rules.fingerprint}"

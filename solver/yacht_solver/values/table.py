@@ -1,0 +1,76 @@
+"""The value table: the expected points to come, solved in layers from the full card backwards."""
+
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_solver.engine.cost import values_job
+from yacht_solver.engine.engine import Engine
+from yacht_solver.rules.layers import BY_NUMBER, Places, place_of
+from yacht_solver.rules.links import Listed
+from yacht_solver.rules.model import Model
+from yacht_solver.types import Floats, Ints
+from yacht_tables import Arrays, Table
+
+_CHUNK_STATES = 32_768
+
+
+class Values(NamedTuple):
+    table: Table
+    places: Places
+
+    def at(self, states: Ints) -> Floats:
+        return self.table.read("values", place_of(self.places, states))
+
+    def all(self) -> Floats:
+        return self.table.read("values")
+
+    def of_moves(self, listed: Listed) -> Floats:
+        """[state, move]: the points gained and to come, or -inf. It is for work in bulk."""
+        from yacht_solver.engine.kernels.list_moves import expected_values
+
+        return expected_values(listed, self.places, self.all())
+
+
+def places_from(model: Model, start: int) -> Places:
+    is_whole = start == model.space.start
+    return BY_NUMBER if is_whole and not model.law.most_spare else model.space.ahead(start).places()
+
+
+def solve_values(engine: Engine, start: int) -> Arrays:
+    """For all that lies ahead of a state. Places that no such state has are NaN."""
+    from yacht_solver.engine.workers import Stage
+
+    model, job = engine.model, values_job(engine.model, start)
+    ahead, places = model.space.ahead(start), places_from(model, start)
+    warning = (
+        f"{model.title} has {ahead.size:,} states ahead. Solving them takes {{}}, "
+        f"and their table {job.size / 1e6:,.0f} MB."
+    )
+    with engine.working(job, ahead.size, warning) as (form, workers):
+        values = np.empty(model.space.size if places.is_by_number else ahead.size)
+
+        def clear() -> None:
+            values.fill(np.nan)
+            values[place_of(places, ahead.layer(0))] = 0
+
+        def load_kernel() -> None:
+            form.solve_values(ahead.cards(0)[:0], 1, places, values)
+
+        def prepare(chunk: slice) -> None:
+            """Side by side, since for a large table each takes half a second."""
+            (clear, load_kernel)[chunk.start]()
+
+        def solve_chunk(cards: Ints, spares: int, chunk: slice) -> None:
+            form.solve_values(cards[chunk], spares, places, values)
+
+        def layer(open_boxes: int) -> Stage:
+            cards, spares = ahead.cards(open_boxes), ahead.spares(open_boxes)
+            work = partial(solve_chunk, cards, spares)
+            return Stage(work, len(cards), _CHUNK_STATES // spares, weight=spares)
+
+        layers = map(layer, range(1, ahead.open_boxes + 1))
+        workers.through(chain([Stage(prepare, 2, 1, weight=0)], layers))
+    return {"values": values}
