@@ -37,7 +37,7 @@ def estimates(guesser: Solver, game: Game, roll: int) -> tuple[Advice, Advice]:
     """Without the correction, and with it."""
     objective, at = Win(guesser._solution), game.position
     seating = objective.seating(at.card, game.opponents(), game.seat)
-    plain = guesser._counsel.adviser(seating, objective).advise(Position(at.card, at.dice, roll))
+    plain = guesser._cache.adviser(seating, objective).advise(Position(at.card, at.dice, roll))
     return plain, advice(guesser, game, roll, exact=False)
 
 

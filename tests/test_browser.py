@@ -33,10 +33,10 @@ def entries(page):
 
 def test_following_the_adviser_takes_a_tap_for_each_die_and_decision(client, phone):
     page = phone(client.url)
-    felt = page.locator(".felt").bounding_box()
+    tray = page.locator(".tray").bounding_box()
     roll(page, "61166")
     expect(page.locator(".die.held")).to_have_count(3)
-    assert page.locator(".felt").bounding_box() == felt
+    assert page.locator(".tray").bounding_box() == tray
     tap(button(page, "Keep 6 6 6"))
     roll(page, "66")
     expect(button(page, "Score 50 in Yahtzee")).to_be_visible()
@@ -143,8 +143,8 @@ def test_the_whole_card_is_in_view_while_four_players_score(table):
     page = table(Game("yahtzee", ["Ann", "Bo", "Cy", "Dee"], keeping="scores"))
     expect(page.locator("#outlook-3")).to_have_text(re.compile("≈255"))
     tap(cell(page, 3, "three_of_a_kind"))
-    card, felt = page.locator("#card").bounding_box(), page.locator("#felt").bounding_box()
-    assert 0 <= card["y"] < card["y"] + card["height"] <= felt["y"]
+    card, tray = page.locator("#card").bounding_box(), page.locator("#tray").bounding_box()
+    assert 0 <= card["y"] < card["y"] + card["height"] <= tray["y"]
     assert page.locator("#choices").evaluate("each => each.scrollHeight <= each.clientHeight")
     pick(page, 30)
     assert entries(page) == [{}, {}, {}, {"three_of_a_kind": 30}]

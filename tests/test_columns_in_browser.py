@@ -72,8 +72,8 @@ def test_a_whole_card_is_in_view(table, columns):
     for device in (PHONE, SMALL_PHONE):
         page = table(Game(rules, list("ABCDEFGH"), keeping="scores"), device)
         page.locator("#card").evaluate("card => card.scrollIntoView()")
-        card, felt = page.locator("#card").bounding_box(), page.locator(".felt").bounding_box()
-        assert card["height"] <= felt["y"]
+        card, tray = page.locator("#card").bounding_box(), page.locator(".tray").bounding_box()
+        assert card["height"] <= tray["y"]
         assert faults_on(page) == []
 
 

@@ -28,14 +28,14 @@ def passes_of(model):
     }
 
 
-def turn_values(model, vector, move_values):
+def turn_values(model, vector, entry_values):
     """LLVM splits or joins the processor's own vectors to make this one."""
     text = "".join(emit(name, each(), vector) for name, each in passes_of(model).items())
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(text), HOST.target_machine())
     engine.finalize_object()
     rows = plan.Rows.of(model)
     work = work_buffer(4 * rows.end).view(f"f{vector.element_bits // 8}").reshape(-1, vector.lanes)
-    work[rows.first_move : rows.first_exit] = move_values[:, : vector.lanes]
+    work[rows.first_entry : rows.first_exit] = entry_values[:, : vector.lanes]
     rerolls = ["average_keeps", "best_keeps"] * (model.rolls - 1)
     for name in ["best_boxes", "best_alike", *rerolls, "first_roll"]:
         ctypes.CFUNCTYPE(None, ctypes.c_void_p)(engine.get_function_address(name))(work.ctypes.data)
@@ -46,8 +46,8 @@ def turn_values(model, vector, move_values):
 @pytest.mark.parametrize("rules", ["generala", "crag"])
 def test_every_width_gives_the_same_bits_and_the_numpy_value(rules, element_bits):
     model = Rules.load(rules)._model
-    values = np.random.default_rng(1).random((len(model.boxes), 16))[model.moves.box] * 50
-    values += model.moves.points[0, :, None]
+    values = np.random.default_rng(1).random((len(model.boxes), 16))[model.entries.box] * 50
+    values += model.entries.points[0, :, None]
     narrow, middling, wide = (
         turn_values(model, Vector(bits, element_bits, registers), values)
         for bits, registers in ((128, 3), (256, 13), (512, 28))

@@ -11,7 +11,7 @@ from games import TINY, played, random_card, roll
 from naive import Naive, by_name, state_of
 from systems import needs_dask
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
-from yacht_solver.analysis.counsel import Counsel
+from yacht_solver.analysis.counsel import AdviceCache
 from yacht_solver.chances import duels as endgames
 from yacht_solver.chances import stored_duel as whole
 
@@ -176,7 +176,7 @@ def test_the_correction_takes_out_most_of_the_estimates_error(nothing_is_quick):
         question = {"dice": "12346", "card": card, "opponents": [rival]}
         exact, shown = (solve(rules).advise(**question, exact=each) for each in (True, False))
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(Counsel, "advice", lambda _, adviser, at: adviser.advise(at))
+            patch.setattr(AdviceCache, "advice", lambda _, adviser, at: adviser.advise(at))
             plain = solve(rules).advise(**question)
         assert (exact.exact, shown.exact) == (True, False)
         assert [str(each) for each in shown.options] == [str(each) for each in plain.options]

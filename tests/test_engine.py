@@ -30,7 +30,7 @@ from yacht_solver.analysis.players import player_for
 from yacht_solver.chances import duels as endgames
 from yacht_solver.engine.workers import Stage, Workers
 from yacht_solver.game.seating import Seating
-from yacht_solver.game.strategy import Goal
+from yacht_solver.game.strategy import Strategy
 
 pytestmark = pytest.mark.kernels
 
@@ -53,7 +53,7 @@ def in_each_form(work):
 def test_both_forms_make_the_same_tables(rules):
     def tables():
         solution = solve(rules)._solution
-        arrays = solution.whole_values().all(), *solution.whole_targets().arrays()
+        arrays = solution.full_values().all(), *solution.full_targets().arrays()
         return [array.tobytes() for array in arrays]
 
     compiled, plain = in_each_form(tables)
@@ -92,9 +92,9 @@ def test_both_forms_weigh_a_win_against_many_alike():
 
     def shares(rivals):
         form = solution.engine.form_for(Job("", (), 0, 0))
-        listed = form.list_moves(cards[0, :, 0])
+        listed = form.list_entries(cards[0, :, 0])
         values = np.zeros(listed.children.shape)
-        form.add_win_shares(solution.whole_targets(), listed, cards[0], rivals, values)
+        form.add_win_shares(solution.full_targets(), listed, cards[0], rivals, values)
         return values
 
     for rivals in (cards[1:2], cards[1:4], cards[1:]):
@@ -191,10 +191,10 @@ def test_an_explanation_follows_the_advice_when_there_is_a_last_hope(yacht):
 @given(small_rules(most_dice=2), st.integers(0, 99))
 def test_every_hands_choice_is_what_advice_puts_first(rules, seed):
     random, solver = Random(seed), solve(rules)
-    solution, counsel = solver._solution, solver._counsel
+    solution, cache = solver._solution, solver._cache
     card, lattice = random_card(rules, random, min(len(rules.boxes), 2)), solution.model.lattice
-    for goal in (Goal("expected"), Goal.reaching(card.total + random.randint(0, 40))):
-        adviser = counsel.adviser(Seating((card,)), player_for(goal, counsel).objective)
+    for goal in (Strategy("expected"), Strategy.reaching(card.total + random.randint(0, 40))):
+        adviser = cache.adviser(Seating((card,)), player_for(goal, cache).objective)
         for rerolls in range(card.rolls):
             averages = adviser.by_score if goal.is_chance else None
             choices = adviser.by_goal.choices(rerolls, adviser.objective.tolerance, averages)
@@ -203,7 +203,7 @@ def test_every_hands_choice_is_what_advice_puts_first(rules, seed):
                 if (keep := option - adviser.by_goal.first_keep) >= 0:
                     assert best.choice == lattice.keeps[keep]
                 else:
-                    moves = solution.model.moves
+                    moves = solution.model.entries
                     assert best.choice == rules.boxes[moves.box[option % len(moves)]].name
 
 

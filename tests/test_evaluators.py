@@ -10,12 +10,12 @@ from games import solver_for
 from yacht_solver import (
     Evaluator,
     Game,
-    Goal,
     InputError,
     Rules,
     SavedGame,
     Scorecard,
     Solver,
+    Strategy,
     solve,
 )
 
@@ -97,6 +97,8 @@ def test_rules_too_big_to_solve_are_learned_and_refused_only_by_the_solver(empty
     assert (solver.advise("123456").exact, solver.advise("123456").spare_after) == (False, 2)
 
 
-@pytest.mark.parametrize("goal", [Goal("estimate"), Goal.reaching(9), Goal("casual", loss=20)])
+@pytest.mark.parametrize(
+    "goal", [Strategy("estimate"), Strategy.reaching(9), Strategy("casual", loss=20)]
+)
 def test_a_goal_is_read_from_its_own_text(goal):
-    assert Goal.parse(str(goal)) == goal
+    assert Strategy.parse(str(goal)) == goal

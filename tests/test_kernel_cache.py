@@ -13,7 +13,7 @@ from systems import needs_posix
 
 KERNEL = """
 import numpy as np, yacht_solver as y
-from yacht_solver.engine.kernels import list_moves as kernels
+from yacht_solver.engine.kernels import list_entries as kernels
 from yacht_solver.rules.layers import BY_NUMBER
 values = np.empty((1, 1))
 kernels._add_values(np.zeros(1, np.int32), np.ones(1, np.int32), BY_NUMBER, np.ones(1), values[0])
@@ -47,7 +47,7 @@ def test_a_damaged_kernel_costs_only_a_compile(run):
 @needs_posix
 def test_old_code_never_runs_after_a_write_to_a_full_disk(run):
     run()
-    source = Path("yacht_solver/engine/kernels/list_moves.py")
+    source = Path("yacht_solver/engine/kernels/list_entries.py")
     source.write_text(source.read_text().replace("] + gains[n]", "] + gains[n] + 1"))
     assert [run(DISK_FULL), run()] == ["3.0 compiled\n"] * 2
 

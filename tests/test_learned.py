@@ -14,7 +14,7 @@ from games import FIXTURES, TINY, column_rules, first_quick, random_card, small_
 from yacht_solver import Game, InputError, Reporter, Rules, Scorecard, Solver, StoredTable
 from yacht_solver.values.learned.evaluator import row_of
 from yacht_solver.values.learned.self_play import SelfPlay, copied
-from yacht_solver.values.noise import Manner
+from yacht_solver.values.noise import PlayStyle
 
 SHIPPED = {"triple-yahtzee": 1724, "yamb": 1647, "maxi-yatzy": 383.3054 - 1}
 SMALL = TINY.changed({"columns": {"a": {}, "b": {"times": 2, "announce": True}}})
@@ -39,18 +39,18 @@ def test_the_kernels_value_cards_and_turns_as_numpy_does(rules, seed):
     """NumPy's turn is itself checked against the naive solver."""
     solver = Solver.load(rules, lazy=True)
     solver.learn(games=200, seed=seed)
-    solution, counsel = solver._solution, solver._counsel.learned
+    solution, cache = solver._solution, solver._cache.learned
     features = solution.learning.features
     play = SelfPlay(solution.model, features)
     network = copied(solution.learning.value().network, features)
-    paths = play.games(network, play.style(Manner(), seed)._replace(slips=0.3), range(11))
+    paths = play.games(network, play.rollout(PlayStyle(), seed)._replace(slips=0.3), range(11))
     for game in (0, 10):
         cards, banked = [Scorecard(rules)], 0
         for turn in range(len(rules.cells)):
             assert banked + paths.guesses[game, turn] == pytest.approx(
-                counsel.worth(cards[-1]), abs=0.01
+                cache.worth(cards[-1]), abs=0.01
             )
-            wanted = counsel.by_average(cards[-1]).by_score.before_rolling()
+            wanted = cache.by_average(cards[-1]).by_score.before_rolling()
             assert banked + paths.turn_values[game, turn] == pytest.approx(wanted, abs=0.01)
             after = card_in(rules, paths.cards[game, turn + 1].tolist(), cards)
             cards.append(next(card for card, gain in after if gain == paths.gains[game, turn]))
@@ -191,7 +191,7 @@ def test_a_review_keeps_the_error_apart_and_calls_no_close_move_a_mistake():
 
     luck = 0.0
     for decision in review.decisions:
-        adviser = solver._counsel.by_average(decision.position.card)
+        adviser = solver._cache.by_average(decision.position.card)
         if decision.roll == 1 and not decision.announced:
             before = adviser.by_score.before_rolling()
         luck, before = luck + decision.best.value - before, decision.played.value

@@ -110,7 +110,7 @@ def test_workers_without_the_package_are_named_as_the_cause(empty_cache, monkeyp
     def missing(*_):
         raise ModuleNotFoundError("No module named 'yacht_solver'")
 
-    monkeypatch.setattr("yacht_solver.chances.cluster._whole_duel", missing)
+    monkeypatch.setattr("yacht_solver.chances.cluster._stored_duel", missing)
     with cluster_of(1) as cluster, pytest.raises(InputError, match=r"No module.*Install"):
         Solver.load(DUEL).precompute_duel(cluster.scheduler_address)
 

@@ -308,5 +308,5 @@ def test_every_kind_of_tap_that_0_4_0_left_waiting_is_entered(client, phone, tmp
 
 def test_a_full_card_is_saved_by_the_yellow_button(client, phone):
     page = phone(f"{client.url}/?{urlencode({'rules': TINY.to_toml(), 'card': '2,3,8,0'})}")
-    page.locator("#felt .primary").click()
+    page.locator("#tray .primary").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("You scored 13.")

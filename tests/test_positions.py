@@ -13,7 +13,6 @@ from games import TINY, random_card, roll, small_rules, solver_for
 from naive import Naive, keeps_of, state_of
 from yacht_solver import (
     Game,
-    Goal,
     InputError,
     KeepAction,
     Position,
@@ -22,6 +21,7 @@ from yacht_solver import (
     ScoreAction,
     Scorecard,
     Solvers,
+    Strategy,
     solve,
 )
 
@@ -32,7 +32,7 @@ def test_legal_actions_are_the_naive_solvers_in_tie_order(rules, seed):
     random = Random(seed)
     card = random_card(rules, random, random.randint(1, len(rules.boxes)))
     at = Position(card, roll(rules, random), random.randint(1, rules.rolls))
-    moves = Naive(rules).moves(state_of(card), at.dice, at.rerolls)
+    moves = Naive(rules).entries(state_of(card), at.dice, at.rerolls)
     scores = [ScoreAction(box, points, gain - points) for box, (points, gain, _) in moves.items()]
     keeps = [KeepAction(keep) for keep in sorted(keeps_of(at.dice), key=len) if at.rerolls]
     assert at.legal_actions() == scores + keeps
@@ -70,7 +70,7 @@ def test_an_exact_endgame_follows_the_games_own_order_of_turns():
 
 @pytest.mark.parametrize("text", ["expected", "greedy", "win", "target:30"])
 def test_a_goal_or_its_text_serves_everywhere(text):
-    solver, goal = solve(TINY), Goal.parse(text)
+    solver, goal = solve(TINY), Strategy.parse(text)
     game = Game(TINY, ["Ann", "Bo"], computers={"Bo": goal}, goal=goal).roll("223")
     assert (game.goal, game.computers) == (text, {"Bo": text})
     advice = solver.advise("223", goal=goal, opponents=game.opponents())
@@ -81,7 +81,7 @@ def test_a_goal_or_its_text_serves_everywhere(text):
 @pytest.mark.parametrize("fields", [("target",), ("win", 3), ("best",)])
 def test_a_goal_that_makes_no_sense_is_refused(fields):
     with pytest.raises(InputError, match="not a strategy"):
-        Goal(*fields)
+        Strategy(*fields)
 
 
 def test_a_greedy_hint_gives_the_true_expected_score():
@@ -102,10 +102,10 @@ def test_askers_who_take_turns_share_a_bounded_cache():
     for _ in range(3):
         for target in range(5):
             solver.advise("123", target=target)
-    assert solver._counsel.adviser.cache_info().misses == 5
+    assert solver._cache.adviser.cache_info().misses == 5
     for target in range(500):
         solver.advise("123", target=target)
-    assert solver._counsel.adviser.cache_info().currsize < 200
+    assert solver._cache.adviser.cache_info().currsize < 200
 
 
 def test_a_typed_question_gets_the_commands_answer(yacht):

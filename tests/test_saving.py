@@ -19,7 +19,7 @@ GAMES = Path("data/games")
 HEADER_WORDS = ["Seed", "goal", "Hints", "rules", "players", "start", "Computer", "yacht record"]
 TYPED = ["", "", "", "", "undo", "none", "123", "333", "twos", "run 8", "y 12", "fix run 0"]
 TYPED += ["hint", "123 run", "final 333 y", "final 122", "Seed: twos 2", "move to Seed", "keep 3"]
-TYPED += ["rename Seed to Goal", "fix run to twos"]
+TYPED += ["rename Seed to Strategy", "fix run to twos"]
 
 names = st.sampled_from(HEADER_WORDS) | st.text(
     st.characters(exclude_categories=["Cs"]), min_size=1, max_size=8
@@ -45,14 +45,14 @@ def test_whatever_play_writes_it_reads_back(yacht, monkeypatch, first, second, f
         words = f"play --rules tiny.toml --save g.txt {' '.join(flags)} --"
         assert yacht(words, *players, stdin="\n".join(typed)).code == 0
     assert all(saves)
-    if "rename Seed to Goal" not in typed:
+    if "rename Seed to Strategy" not in typed:
         assert Game.read("g.txt").players[: len(players)] == tuple(players)
 
 
 def test_a_game_that_an_earlier_release_could_not_read_back_resumes():
     record = (
         "yacht record 1\nrules: yahtzee\n"
-        'players: "Seed", "Goal", "Hints"\nseed: 7\nhints: ask\ngoal: win\n\n"Seed": 12456\n'
+        'players: "Seed", "Strategy", "Hints"\nseed: 7\nhints: ask\ngoal: win\n\n"Seed": 12456\n'
     )
     Path("g.txt").write_text(record)
     game = SavedGame.resume("g.txt").game

@@ -62,7 +62,7 @@ def card_flags(command: Command) -> Command:
     return command
 
 
-def whole_game(
+def game_in_file(
     rules_source: str | None,
     card_file: str | None,
     spare: tuple[int, ...],

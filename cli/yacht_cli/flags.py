@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from yacht_cli.terminal import TerminalReporter
-from yacht_solver import Goal, InputError, Rules, Solver
+from yacht_solver import InputError, Rules, Solver, Strategy
 
 if TYPE_CHECKING:
     from yacht_solver import Game, Sheet
@@ -99,10 +99,10 @@ def load_solver(rules: Rules, threads: int | None = None) -> Solver:
     return Solver.load(rules, threads=threads, reporter=TerminalReporter(), lazy=True)
 
 
-def chosen_goal(win: bool, target: int | None) -> Goal | None:
+def chosen_goal(win: bool, target: int | None) -> Strategy | None:
     if win and target is not None:
         raise InputError("--win and --target are two different goals. Choose one.")
-    return Goal("win") if win else None if target is None else Goal.reaching(target)
+    return Strategy("win") if win else None if target is None else Strategy.reaching(target)
 
 
 def is_given(value: object) -> bool:

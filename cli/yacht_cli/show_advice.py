@@ -1,6 +1,6 @@
 """Advice as text."""
 
-from yacht_cli.terminal import table, wrapped
+from yacht_cli.terminal import text_table, wrapped
 from yacht_solver import Advice, Rules, Score, Scorecard
 from yacht_solver.analysis.advice_in_words import bonus_prospects, loss_text, move_text
 from yacht_solver.figures import percent
@@ -17,7 +17,7 @@ def options_table(rules: Rules, advice: Advice, top: int | None) -> str:
         move, mean = f"{move_text(rules, option):<21}", f"{option.expected_score:.2f}"
         chance = percent(option.value, 2 if advice.exact else 0)
         rows.append([move, mean, loss] if by_average else [move, chance, loss, mean])
-    return table(rows)
+    return text_table(rows)
 
 
 def outlooks_text(card: Scorecard, advice: Advice) -> str:
@@ -32,5 +32,5 @@ def outlooks_text(card: Scorecard, advice: Advice) -> str:
             for ending in outlook.endings:
                 chances = (percent(p) if p else "" for p in (ending.with_points, ending.with_zero))
                 rows.append([f"{rules.box(ending.box).label:<21}", *chances])
-            parts.append(table(rows))
+            parts.append(text_table(rows))
     return "\n".join(parts)

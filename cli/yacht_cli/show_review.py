@@ -1,6 +1,6 @@
 """Reviews as text."""
 
-from yacht_cli.terminal import clipped, say, table, wrapped
+from yacht_cli.terminal import clipped, say, text_table, wrapped
 from yacht_solver import Game, Review, Rules, Trend
 from yacht_solver.analysis.advice_in_words import goal_text, move_text
 from yacht_solver.figures import counted, percent, shown
@@ -52,7 +52,7 @@ def show_review(rules: Rules, review: Review, top: int) -> None:
         loss = goal_loss_text(review.goal, each.goal_loss)
         rows.append([each.turn, each.roll, spaced(each.dice), *moves, loss])
     if review.mistakes:
-        head, *lines = table(rows, left=5, gap=2).split("\n")
+        head, *lines = text_table(rows, left=5, gap=2).split("\n")
         say(head)
         for line, mistake in zip(lines, review.mistakes, strict=False):
             say(f"{line}\n{wrapped(mistake.tip or '', indent=8)}".rstrip())
@@ -76,7 +76,7 @@ def show_win_chances(game: Game, reviews: list[Review]) -> None:
         entry = f"{turn.points} in {clipped(game.rules.box(turn.box).label, 15)}"
         chances = (percent(each.win_chances[number], 0) for each in reviews)
         rows.append([clipped(turn.player, 8), entry, *chances])
-    say(table(rows, left=2, gap=1 if len(reviews) > 5 else 2))
+    say(text_table(rows, left=2, gap=1 if len(reviews) > 5 else 2))
 
     points = [point for each in reviews for point in each.turning_points]
     greatest = sorted(points, key=lambda point: -abs(point.swing))[:_TURNING_POINTS]
@@ -99,6 +99,6 @@ def show_trends(players: list[Trend]) -> None:
         rows.append(
             [each.name, each.games, f"{each.mean_score:.1f}", *judged, slope, each.decisions]
         )
-    say(table(rows, gap=2))
+    say(text_table(rows, gap=2))
     if not all(each.exact for each in players):
         say("  Luck and points lost are estimates, by a learned value.")

@@ -55,7 +55,7 @@ def file_name(path: object) -> str:
     return click.format_filename(str(path))
 
 
-def table(
+def text_table(
     rows: Sequence[Sequence[object]], left: int = 1, gap: int = 3, last_left: bool = False
 ) -> str:
     """Indented columns; the first `left` are set left, the rest right, and the last as asked."""
@@ -70,7 +70,7 @@ def table(
     return "\n".join(lines)
 
 
-def columns() -> int:
+def line_width() -> int:
     import shutil
 
     return max(40, min(shutil.get_terminal_size().columns, 100))
@@ -80,7 +80,7 @@ def wrapped(text: str, indent: int = 2) -> str:
     import textwrap
 
     margin = " " * indent
-    return textwrap.fill(text, columns() - 1, initial_indent=margin, subsequent_indent=margin)
+    return textwrap.fill(text, line_width() - 1, initial_indent=margin, subsequent_indent=margin)
 
 
 def clipped(text: str, room: int) -> str:

@@ -18,7 +18,7 @@ from .analysis.review import Trend as Trend
 from .analysis.review import TurningPoint as TurningPoint
 from .analysis.simulate import Simulation as Simulation
 from .analysis.stats import Stats as Stats
-from .chances.duel_plan import DuelSize as DuelSize
+from .chances.schedule import DuelSize as DuelSize
 from .chances.stored import StoredTable as StoredTable
 from .chances.stored_duel import DuelTable as DuelTable
 from .errors import InputError as InputError
@@ -37,7 +37,7 @@ from .game.position import Position as Position
 from .game.scorecard import Scorecard as Scorecard
 from .game.seating import Standings as Standings
 from .game.seating import same_name as same_name
-from .game.strategy import Goal as Goal
+from .game.strategy import Strategy as Strategy
 from .game.turn import Turn as Turn
 from .language import Language as Language
 from .messages import Message as Message

@@ -57,18 +57,18 @@ class _Table:
         model_of(rules).check_only_gains()
         self.batch, self._has_regret, self._has_bits = Batch(rules, count), regret, filled_bits
         self.legal = np.zeros((count, self.batch.actions), np.int8)
-        law = model_of(rules).law
+        params = model_of(rules).params
         most_upper = sum(rules.amounts(box.name)[-1] for box in rules.boxes if box.is_upper)
         self.action_space: spaces.Space[Any] = spaces.Discrete(self.batch.actions)
         self.observation_space: spaces.Space[Any] = spaces.Dict(
             filled=spaces.MultiBinary(len(rules.boxes))
             if filled_bits
-            else spaces.Discrete(law.all_boxes + 1),
+            else spaces.Discrete(params.all_boxes + 1),
             upper=spaces.Discrete(most_upper + 1),
             armed=spaces.Discrete(2),
             dice=spaces.MultiDiscrete([7] * rules.dice),
-            roll=spaces.Discrete(law.rolls + law.most_spare + 1),
-            spare=spaces.Discrete(law.most_spare + 1),
+            roll=spaces.Discrete(params.rolls + params.most_spare + 1),
+            spare=spaces.Discrete(params.most_spare + 1),
         )
 
     def __getstate__(self) -> Info:

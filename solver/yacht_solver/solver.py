@@ -16,17 +16,17 @@ from msgspec import structs
 from yacht_solver.analysis import asking
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import Adviser
-from yacht_solver.analysis.counsel import Counsel
+from yacht_solver.analysis.counsel import AdviceCache
 from yacht_solver.analysis.objectives import Target
-from yacht_solver.analysis.players import lot_of, player_for
+from yacht_solver.analysis.players import player_for, seed_of
 from yacht_solver.engine.cost import check_reach
 from yacht_solver.errors import InputError, of_type, whole_number
 from yacht_solver.files import FilePath
-from yacht_solver.game.entries import Entries
+from yacht_solver.game.given_cards import CardLike
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard, checked_card
 from yacht_solver.game.seating import Seating, Standings
-from yacht_solver.game.strategy import GUIDE_LINES, Goal
+from yacht_solver.game.strategy import GUIDE_LINES, Strategy
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.dice import DiceLike
 from yacht_solver.rules.parts import MAX_SCORE
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from yacht_solver.analysis.review import Review
     from yacht_solver.analysis.simulate import Simulation
     from yacht_solver.analysis.stats import Stats
-    from yacht_solver.chances.duel_plan import DuelSize
+    from yacht_solver.chances.schedule import DuelSize
     from yacht_solver.chances.stored_duel import DuelTable
     from yacht_solver.game.game import AnyGame, Game
     from yacht_solver.game.move import Action, Option
@@ -65,7 +65,7 @@ def solve(
     254.5877
     """
     solution = Solution(Rules.load(rules), None, threads, reporter or Reporter())
-    solution.whole_values()
+    solution.full_values()
     return Solver(solution)
 
 
@@ -80,7 +80,7 @@ class Solver:
     def __init__(self, solution: Solution, evaluator: Evaluator | None = None) -> None:
         if not isinstance(solution, Solution):
             raise TypeError("Get a Solver from Solver.load(rules) or solve(rules).")
-        self._solution, self._counsel = solution, Counsel(solution, evaluator)
+        self._solution, self._cache = solution, AdviceCache(solution, evaluator)
 
     @classmethod
     def load(
@@ -111,7 +111,7 @@ class Solver:
             of_type(evaluator, Evaluator, "an evaluator", "Subclass Evaluator")
         is_put_off = lazy or evaluator or not solution.goes_by_table or solution.is_huge
         if (verify or force or not is_put_off) and solution.goes_by_table:
-            solution.whole_values(verify, force)
+            solution.full_values(verify, force)
         return cls(solution, evaluator)
 
     @staticmethod
@@ -131,7 +131,7 @@ class Solver:
             raise InputError(
                 "A sheet doesn't show the spare rolls that each player holds.", "spare"
             )
-        goals = {Goal.parse(each) for each in (game.goal, *game.computers.values()) if each}
+        goals = {Strategy.parse(each) for each in (game.goal, *game.computers.values()) if each}
         if len(game.players) == 1 and any(goal.needs_rivals for goal in goals):
             raise InputError("Playing to win needs opponents. Add a player, or choose a target.")
         if needs_chances := any(goal.is_chance for goal in goals):
@@ -157,7 +157,7 @@ class Solver:
     @property
     def states(self) -> int:
         """How many distinct states the table values."""
-        values = self._solution.whole_values().all()
+        values = self._solution.full_values().all()
         return len(values) - int(np.count_nonzero(np.isnan(values)))
 
     @property
@@ -184,33 +184,33 @@ class Solver:
         shipped goes on being used, and so does one that is stored, unless you `force` it out.
         """
         trained = self._solution.learning.train(games, seed, force)
-        self._counsel = Counsel(self._solution, self._counsel.given_evaluator)
+        self._cache = AdviceCache(self._solution, self._cache.given_evaluator)
         return trained
 
     def is_exact(self, card: Scorecard) -> bool:
         """Whether this card's value is the true one, and rests on no learned value."""
-        return self._counsel.evaluator.is_exact(asking.card_under(self.rules, card))
+        return self._cache.evaluator.is_exact(asking.card_under(self.rules, card))
 
     def must_learn(self, card: Scorecard) -> bool:
         """Whether a question about this card would first have to train a value."""
-        is_ready = self._solution.goes_by_table or self._counsel.evaluator.is_at_hand()
+        is_ready = self._solution.goes_by_table or self._cache.evaluator.is_at_hand()
         return not (is_ready or self.is_exact(card))
 
     def value(self, card: Scorecard) -> float:
         """A card's expected final score before rolling; the points to come if it has no total."""
-        return self._counsel.worth(asking.card_under(self.rules, card))
+        return self._cache.worth(asking.card_under(self.rules, card))
 
     def advise(
         self,
         dice: DiceLike,
         roll: int = 1,
         *,
-        filled: Entries | None = None,
+        filled: CardLike | None = None,
         card: Scorecard | None = None,
         target: int | None = None,
         opponents: Iterable[Scorecard] | None = None,
         explain: int = 0,
-        goal: Goal | str | None = None,
+        goal: Strategy | str | None = None,
         seat: int | None = None,
         exact: bool = False,
         announced: str | None = None,
@@ -225,23 +225,23 @@ class Solver:
         Where columns ask, say which cell was `announced`, and if the hand was just rolled `whole`.
         """
         position = asking.position_of(self.rules, dice, roll, filled, card, announced, whole)
-        player = player_for(asking.goal_of(goal, target, opponents is not None), self._counsel)
+        player = player_for(asking.goal_of(goal, target, opponents is not None), self._cache)
         objective = player.objective
         seating = objective.seating(position.card, opponents, seat)
         if exact and objective.insist_on_exact(seating):
-            self._counsel.forget()
-        adviser = player.counsel.adviser(seating, objective)
+            self._cache.forget()
+        adviser = player.cache.adviser(seating, objective)
         return _explained(player.advise(adviser, position), adviser, position, explain)
 
-    def hint(self, game: Game, strategy: Goal | str = "expected", explain: int = 0) -> Advice:
-        """Advice on a game's dice, by any `Goal`. Its `best` is what that strategy does."""
+    def hint(self, game: Game, strategy: Strategy | str = "expected", explain: int = 0) -> Advice:
+        """Advice on a game's dice, by any `Strategy`. Its `best` is what that strategy does."""
         from yacht_solver.game.game import checked_game
 
         position = checked_game(game).position
         asking.card_under(self.rules, position.card)
-        player = player_for(asking.goal_of(strategy, None, True), self._counsel)
+        player = player_for(asking.goal_of(strategy, None, True), self._cache)
         adviser = player.adviser_in(game)
-        advice = player.advise(adviser, position, lot_of(game))
+        advice = player.advise(adviser, position, seed_of(game))
         return _explained(advice, adviser, position, explain)
 
     def computer_move(self, game: Game) -> Option:
@@ -251,7 +251,7 @@ class Solver:
         if game.player not in checked_game(game).computers:
             raise InputError("It is a person's turn. For advice on it, ask for a hint.")
         asking.card_under(self.rules, game.card())
-        return player_for(Goal.parse(game.computers[game.player]), self._counsel).move_in(game)
+        return player_for(Strategy.parse(game.computers[game.player]), self._cache).move_in(game)
 
     def play_on(
         self, game: AnyGame, roll: Callable[[AnyGame], DiceLike | None] | None = None
@@ -277,11 +277,11 @@ class Solver:
         """A few strategies by plain names, from easy to perfect."""
         from yacht_solver.analysis.opponents import opponents
 
-        return opponents(self._counsel)
+        return opponents(self._cache)
 
-    def prepare_strategy(self, strategy: Goal | str) -> None:
+    def prepare_strategy(self, strategy: Strategy | str) -> None:
         """Find the guide or tune the robot that a strategy needs, or refuse it, before a game."""
-        player_for(Goal.parse(strategy), self._counsel)
+        player_for(Strategy.parse(strategy), self._cache)
 
     def chance(self, card: Scorecard, target: int) -> float:
         """The best chance, before rolling, of a final score of at least `target`."""
@@ -291,13 +291,13 @@ class Solver:
     def win_chances(self, cards: Iterable[Scorecard]) -> list[float]:
         """The chances of `standings`; among three or more, an estimate is left uncorrected."""
         cards = asking.cards_with_totals(self.rules, cards)
-        return list(self._counsel.standings(cards, None, at_a_glance=True).chances)
+        return list(self._cache.standings(cards, None, at_a_glance=True).chances)
 
     def standings(self, cards: Iterable[Scorecard], seat: int | None = None) -> Standings:
         """Who is winning, before `seat` rolls. It is exact where `advise` would be."""
         cards = asking.cards_with_totals(self.rules, cards)
         seat = None if seat is None else whole_number(seat, "The seat", 0, len(cards) - 1)
-        return self._counsel.standings(cards, seat, at_a_glance=False)
+        return self._cache.standings(cards, seat, at_a_glance=False)
 
     def prepare(self, cards: Iterable[Scorecard]) -> None:
         """Do now all the slow work that targets and wins will need from these cards on."""
@@ -308,19 +308,19 @@ class Solver:
 
     def precompute_targets(self, force: bool = False) -> Path | None:
         """Build and store the table that answers every target, and return its file."""
-        return self._solution.whole_targets(verify=True, force=force).table.path
+        return self._solution.full_targets(verify=True, force=force).table.path
 
     @staticmethod
     def duel_size(rules: Rules | FilePath) -> DuelSize:
         """What `precompute_duel` would take, without solving anything."""
-        from yacht_solver.chances.stored_duel import whole_size
+        from yacht_solver.chances.stored_duel import full_duel_size
 
-        return whole_size(model_of(Rules.load(rules)))
+        return full_duel_size(model_of(Rules.load(rules)))
 
     @staticmethod
     def check_duel(rules: Rules | FilePath) -> None:
         """Refuse, without solving anything, a two-player table that the cache folder can't hold."""
-        Solution(Rules.load(rules), open_store(None, Reporter()), None, Reporter()).whole_duel()
+        Solution(Rules.load(rules), open_store(None, Reporter()), None, Reporter()).stored_duel()
 
     def precompute_duel(self, cluster: str | None = None, force: bool = False) -> DuelTable:
         """Build and store the whole two-player table, or go on with one that was begun.
@@ -329,17 +329,17 @@ class Solver:
         """
         from yacht_solver.chances.cluster import on_cluster
 
-        whole, reporter = self._solution.whole_duel(), self._solution.engine.reporter
+        whole, reporter = self._solution.stored_duel(), self._solution.engine.reporter
         if cluster:
             with on_cluster(cluster, self.rules, whole, force, reporter) as run:
                 table = whole.build(run, force)
         else:
             table = whole.build(None, force)
-        self._counsel.forget()
+        self._cache.forget()
         return table
 
     def review(
-        self, game: Game, goal: Goal | str | None = None, *, tips: bool = True
+        self, game: Game, goal: Strategy | str | None = None, *, tips: bool = True
     ) -> list[Review]:
         """Each player's luck and mistakes, judged by `goal`, or else by what they played for."""
         from yacht_solver.analysis.reviewer import review_game
@@ -347,23 +347,23 @@ class Solver:
         from yacht_solver.game.game import checked_game
 
         asking.card_under(self.rules, checked_game(game).card())
-        return review_game(self._counsel, game, goal, coach(self._counsel, tips))
+        return review_game(self._cache, game, goal, coach(self._cache, tips))
 
     def tip(self, position: Position, advice: Advice, played: Action) -> str:
         """Why the best move beats one that was `played`. The advice must have explained both."""
         from yacht_solver.analysis.tips import tip
 
-        return tip(self._counsel, position, advice, played)
+        return tip(self._cache, position, advice, played)
 
     def mistake_kind(self, position: Position, played: Action) -> str | None:
         """The kind of mistake that a move is by the average, as in `Habit`; None if it is none."""
         from yacht_solver.analysis.tips import coach
 
-        adviser = self._counsel.by_average(asking.card_under(self.rules, position.card))
+        adviser = self._cache.by_average(asking.card_under(self.rules, position.card))
         advice, action = adviser.advise(position), position.action(played)
         if not advice.shortfall(action):
             return None
-        return coach(self._counsel, gives_tips=False)(adviser, position, advice, action)[0]
+        return coach(self._cache, gives_tips=False)(adviser, position, advice, action)[0]
 
     def stats(self, card: Scorecard | None = None) -> Stats:
         """The exact distribution of the final score when playing for the best average."""
@@ -376,13 +376,13 @@ class Solver:
         self,
         games: int,
         seed: int = 0,
-        strategy: Goal | str = "expected",
-        against: Sequence[Goal | str] = (),
+        strategy: Strategy | str = "expected",
+        against: Sequence[Strategy | str] = (),
     ) -> Simulation:
         """Roll whole games with a strategy as in `hint`, alone or against others."""
         from yacht_solver.analysis.simulate import simulate
 
-        return simulate(self._counsel, games, seed, strategy, against)
+        return simulate(self._cache, games, seed, strategy, against)
 
     def grade(self, strategy: Chooser, games: int = 1000, seed: int = 0) -> Grade:
         """Play games with a function of a `Position`, and price its every decision."""
@@ -390,7 +390,7 @@ class Solver:
         from yacht_solver.analysis.grade import grade
 
         def advise(position: Position) -> Advice:
-            return self._counsel.by_average(position.card).advise(position)
+            return self._cache.by_average(position.card).advise(position)
 
         return grade(self.rules, advise, strategy, games, seed)
 
@@ -446,13 +446,13 @@ class Solver:
         return f"<Solver for {self.rules.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        solution, evaluator = self._solution, self._counsel.given_evaluator
+        solution, evaluator = self._solution, self._cache.given_evaluator
         threads, folder = solution.engine.threads, solution.store and solution.store.folder
         if evaluator or not solution.model.has_table:
             return _restore, (self.rules, threads, folder, None, evaluator)
         if folder and (self.path or solution.is_huge):
             return _restore, (self.rules, threads, folder, None)
-        return _restore, (self.rules, threads, None, solution.whole_values().all())
+        return _restore, (self.rules, threads, None, solution.full_values().all())
 
 
 def _explained(advice: Advice, adviser: Adviser, position: Position, count: int) -> Advice:

@@ -26,20 +26,20 @@ from yacht_web.guard import HEADERS, Guard
 from yacht_web.languages import ENGLISH, cookie_for, language_for
 from yacht_web.pages import (
     adviser,
+    game,
     guide,
     history,
     new_game,
     practice,
     review,
     rules,
-    table,
     upload,
 )
 from yacht_web.pages.rendering import page
 from yacht_web.routes import Fields, Route
 from yacht_web.site import Site
 
-_PAGES = (adviser, new_game, table, review, history, practice, guide, rules, upload)
+_PAGES = (adviser, new_game, game, review, history, practice, guide, rules, upload)
 ROUTES = [
     *api.routes,
     *(route for module in _PAGES for route in module.routes),

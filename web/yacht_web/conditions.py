@@ -1,7 +1,7 @@
 """What a tap rests on, so that it is never read into another cell or another turn.
 
 A version would say that too, but any move changes it, and phones may well write at the same time.
-`static/foresight.js` writes the same texts, for the game as it will be when the tap arrives.
+`static/discount.js` writes the same texts, for the game as it will be when the tap arrives.
 
     a cell    "1-5": the seat, and the number among the rules' cells, or "spare"
     an entry  "24", "40+100", or "24/46666" with its dice; "…/46666" if only those are known

@@ -118,16 +118,16 @@ class Games:
         if condition and isinstance(move, Keep | Score | Announce):
             game = sitting.as_shown(game)
         condition = condition or Condition()
-        is_whole = len(changes) == len(condition.then)
-        if not (is_whole or changes):
+        is_all_to_do = len(changes) == len(condition.then)
+        if not (is_all_to_do or changes):
             return saved.game, False
         ready = condition.at_its_turn(game)
         if not isinstance(move, Undo):
-            after = move.made_in(ready) if is_whole else with_entries(game, changes)
+            after = move.made_in(ready) if is_all_to_do else with_entries(game, changes)
             return sitting.played_on(after, saved.computer_dice), False
         if (before := saved.undone) is None:
             raise InputError("There is nothing to undo.")
-        if not (is_whole and condition.names_step(before, game)):
+        if not (is_all_to_do and condition.names_step(before, game)):
             after = undone_out_of_order(saved, condition, changes)
             return sitting.played_on(after, saved.computer_dice), False
         with self._solves.only_if_quick():  # A mistake that needs a solve has not been shown.

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from yacht_cli.flags import json_flag, load_rules, rules_flag, threads_flag
-from yacht_cli.terminal import TerminalReporter, say, say_json, table
+from yacht_cli.terminal import TerminalReporter, say, say_json, text_table
 from yacht_solver import Rules, Scorecard, Solver, solve
 
 Result = TypeVar("Result")
@@ -76,7 +76,7 @@ def bench(rules_source: str | None, threads: int | None, as_json: bool) -> None:
         ["expected score", f"{solver.expected_score:.10f}"],
         ["signature", facts["signature"]],
     ]
-    say(f"{solver.rules.title}, {solver.states:,} states\n\n{table(rows)}")
+    say(f"{solver.rules.title}, {solver.states:,} states\n\n{text_table(rows)}")
 
 
 def _timed(work: Callable[[], Result]) -> tuple[float, Result]:

@@ -19,7 +19,7 @@ from yacht_cli.flags import (
 )
 from yacht_cli.histogram import check_plot, save_plot
 from yacht_cli.output_file import check_output
-from yacht_cli.terminal import clipped, say, say_json, table, tell
+from yacht_cli.terminal import clipped, say, say_json, tell, text_table
 from yacht_solver import InputError, Rules, Scorecard, Solver, Stats
 from yacht_solver.figures import percent, shown
 
@@ -123,6 +123,6 @@ def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
     rows.append(["Yahtzee bonus", *(figure(each["yahtzee_bonus"] or None) for each in columns)])
     for number, rules in enumerate(compared, 1):
         say(f"{number}. {rules.title}")
-    say(f"\n{table([row for row in rows if any(row[1:])])}")
+    say(f"\n{text_table([row for row in rows if any(row[1:])])}")
     if mark(*columns):
         say("\nA figure with ~ is an estimate, by a learned value.")

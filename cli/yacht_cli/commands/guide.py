@@ -6,7 +6,7 @@ import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.output_file import check_output
-from yacht_cli.terminal import clipped, file_name, say, say_json, table, tell, wrapped
+from yacht_cli.terminal import clipped, file_name, say, say_json, tell, text_table, wrapped
 from yacht_solver import Guide, InputError, Language, atomic_write
 from yacht_solver.analysis.guide.in_words import GUIDE_PARTS, guide_score, guide_title
 from yacht_solver.language import figure, said
@@ -91,7 +91,7 @@ def _show(guide: Guide) -> None:
     if guide.usual:
         say("\n" + said("Usual scores"), bold=True)
         say(
-            table(
+            text_table(
                 [[clipped(box.local_label, 60), guide.usual[box.name]] for box in guide.rules.boxes]
             )
         )

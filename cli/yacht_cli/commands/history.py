@@ -6,8 +6,16 @@ import click
 import numpy as np
 
 from yacht_cli.flags import asked_rules, default_rules, json_flag, rules_flag
-from yacht_cli.table_play.board import evening_line
-from yacht_cli.terminal import TerminalReporter, clipped, say, say_json, shell_word, table, wrapped
+from yacht_cli.playing.board import evening_line
+from yacht_cli.terminal import (
+    TerminalReporter,
+    clipped,
+    say,
+    say_json,
+    shell_word,
+    text_table,
+    wrapped,
+)
 from yacht_solver import (
     Evening,
     GameEntry,
@@ -140,7 +148,7 @@ def _show_summary(players: list[PlayerHistory], alone: bool) -> None:
                 _IN_PART.get(each.judged_on, ""),
             ]
         )
-    say(f"{table(rows, gap=1)}\n")
+    say(f"{text_table(rows, gap=1)}\n")
 
 
 def _show_chart(history: History, players: list[PlayerHistory]) -> None:
@@ -160,7 +168,7 @@ def _show_chart(history: History, players: list[PlayerHistory]) -> None:
         [clipped(name, 14), "".join(_BARS[int((mean - low) / step)] for mean in own)]
         for name, own in means.items()
     ]
-    say(f"  Scores over time, from {low:.0f} to {high:.0f}\n{table(rows, left=2)}\n")
+    say(f"  Scores over time, from {low:.0f} to {high:.0f}\n{text_table(rows, left=2)}\n")
 
 
 def _show_evenings(evenings: list[Evening], most: int | None) -> None:
@@ -213,7 +221,7 @@ def _show_games(games: list[GameEntry], most: int | None) -> None:
                 scores if game.finished else f"(unfinished) {scores}",
             ]
         )
-    say("\n".join(clipped(line, 79) for line in table(rows, left=3, gap=2).split("\n")))
+    say("\n".join(clipped(line, 79) for line in text_table(rows, left=3, gap=2).split("\n")))
     if len(rows) < len(games):
         say(f"  ({len(games) - len(rows):,} more with --all)")
     say(f"\nReview one with: yacht review {shell_word(games[0].id)}")

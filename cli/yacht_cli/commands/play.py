@@ -20,11 +20,20 @@ from yacht_cli.flags import (
     spare_flag,
     target_flag,
 )
-from yacht_cli.table_play.conversation import Conversation
-from yacht_cli.table_play.prompts import QuitError, agrees, roll_off
-from yacht_cli.table_play.results import results_json, show_results
+from yacht_cli.playing.conversation import Conversation
+from yacht_cli.playing.prompts import QuitError, agrees, roll_off
+from yacht_cli.playing.results import results_json, show_results
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, tell, wrapped
-from yacht_solver import Game, GameEntry, Goal, InputError, SavedGame, Sitting, Solvers, same_name
+from yacht_solver import (
+    Game,
+    GameEntry,
+    InputError,
+    SavedGame,
+    Sitting,
+    Solvers,
+    Strategy,
+    same_name,
+)
 from yacht_solver.figures import shown
 
 
@@ -83,12 +92,14 @@ def play(as_json: bool, **options: Any) -> None:
             is_asked_for = (
                 options["resume"] is not None or options["save"] or options["rolling_off"]
             )
-            document = _sit(saved, solvers, no_hints, as_json, keep_if_empty=bool(is_asked_for))
+            document = _play_through(
+                saved, solvers, no_hints, as_json, keep_if_empty=bool(is_asked_for)
+            )
     if as_json:
         say_json(document)
 
 
-def _sit(
+def _play_through(
     saved: SavedGame, solvers: Solvers, no_hints: str | None, as_json: bool, keep_if_empty: bool
 ) -> dict[str, Any]:
     game, talk = saved.game, Conversation(solvers, saved, no_hints)
@@ -224,7 +235,7 @@ def _new_game(
     return under_way.with_seating(computers=bots, seed=under_way.seed if seed is None else seed)
 
 
-def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> Goal | None:
+def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> Strategy | None:
     if win + beat_best + (target is not None) > 1:
         raise InputError("--win, --beat-best and --target are different goals. Choose one.")
     if beat_best and len(game.players) > 1:

@@ -6,7 +6,7 @@ import time
 import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
-from yacht_cli.terminal import TerminalReporter, say, say_json, table, tell
+from yacht_cli.terminal import TerminalReporter, say, say_json, tell, text_table
 from yacht_solver import InputError, Rules, Scorecard, Solver
 from yacht_solver.figures import counted
 
@@ -96,7 +96,7 @@ def precompute(
         rows.append(["two-player table", duel_table.path])
         rows.append(["", f"{duel_table.pairs:,} pairs, {_space(duel_table.bytes)}"])
         rows.append(["the first player's share", f"{duel_table.first_player_share:.5f}"])
-    say(table(rows, left=2))
+    say(text_table(rows, left=2))
 
 
 def _learn(
@@ -129,7 +129,7 @@ def _learn(
         ["too close to call", f"moves within {learned.error:.1f} points"],
         ["value", str(learned.path or "not stored")],
     ]
-    say(table(rows, left=2))
+    say(text_table(rows, left=2))
     if not is_used:
         source = "shipped" if used.is_shipped else "stored"
         say(f"\nThe {source} value scores {used.expected_score:.2f}, so that one is used.")

@@ -8,7 +8,7 @@ import yacht_solver  # Through it, saved games are imported only if one is asked
 from yacht_cli.flags import json_flag, read_game, read_sheet, rules_flag
 from yacht_cli.show_review import show_review, show_trends, show_win_chances
 from yacht_cli.terminal import TerminalReporter, file_name, say, say_json
-from yacht_solver import Game, Goal, InputError, ReviewAnswer, Solvers, Trend, same_name
+from yacht_solver import Game, InputError, ReviewAnswer, Solvers, Strategy, Trend, same_name
 from yacht_solver.figures import shown
 
 
@@ -39,8 +39,8 @@ def review(
       yacht review friday.txt --goal win
       yacht review games/ --player Ann
     """
-    chosen = None if goal is None else Goal.parse(goal)
-    if chosen and not (chosen.is_chance or chosen == Goal()):
+    chosen = None if goal is None else Strategy.parse(goal)
+    if chosen and not (chosen.is_chance or chosen == Strategy()):
         raise InputError(
             f"--goal can't be {chosen}. Choose expected, win or a target like target:300."
         )

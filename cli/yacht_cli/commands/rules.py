@@ -3,7 +3,7 @@
 import click
 
 from yacht_cli.flags import complete_rules, json_flag, load_rules, rules_flag
-from yacht_cli.terminal import say, say_data, say_json, table, wrapped
+from yacht_cli.terminal import say, say_data, say_json, text_table, wrapped
 from yacht_solver import InputError, Rules
 from yacht_solver.rules.in_words import box_needs, box_pays, rules_notes, turn_text
 
@@ -45,13 +45,13 @@ def _list_presets(as_json: bool) -> None:
         about = [{"name": p.name, "title": p.title, "description": p.description} for p in presets]
         say_json({"presets": about})
     else:
-        say(table([[preset.name, preset.description] for preset in presets], left=2, gap=1))
+        say(text_table([[preset.name, preset.description] for preset in presets], left=2, gap=1))
         say("\nSee one with: yacht rules NAME")
 
 
 def _show(chosen: Rules) -> None:
     say(f"{chosen.title}: {turn_text(chosen)}", bold=True)
     rows = [[box.label, box.name, box_needs(box), box_pays(box)] for box in chosen.boxes]
-    say(f"\n{table([['box', 'name', 'needs', 'pays'], *rows], left=4, gap=2)}\n")
+    say(f"\n{text_table([['box', 'name', 'needs', 'pays'], *rows], left=4, gap=2)}\n")
     for note in rules_notes(chosen):
         say(wrapped(note, indent=0))

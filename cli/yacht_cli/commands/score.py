@@ -6,7 +6,7 @@ import click
 
 from yacht_cli.card_flags import GivenCard, card_flags
 from yacht_cli.flags import json_flag
-from yacht_cli.terminal import say, say_json, table
+from yacht_cli.terminal import say, say_json, text_table
 from yacht_solver.rules.dice import spaced
 
 
@@ -38,4 +38,4 @@ def score(dice: tuple[str, ...], roll: int | None, as_json: bool, **card_options
         [rules.box(box).label, paid, f"+{bonuses[box]} bonus" if box in bonuses else ""]
         for box, paid in points.items()
     ]
-    say(table(rows))
+    say(text_table(rows))

@@ -5,8 +5,8 @@ import secrets
 import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
-from yacht_cli.terminal import say, say_json, table
-from yacht_solver import Goal, Simulation
+from yacht_cli.terminal import say, say_json, text_table
+from yacht_solver import Simulation, Strategy
 from yacht_solver.figures import counted, percent
 
 
@@ -65,8 +65,8 @@ def simulate(
     seats = zip(result.win_share_by_seat or (), result.standard_error_by_seat or (), strict=True)
     for seat, figures in enumerate(seats, 1):
         rows.append([f"  from seat {seat}", *("" if n is None else percent(n) for n in figures)])
-    say(table(rows))
-    if not result.exact and (not rules.has_table or Goal("learned") in (goal, *others)):
+    say(text_table(rows))
+    if not result.exact and (not rules.has_table or Strategy("learned") in (goal, *others)):
         say("\nPlay was by a learned value, so a better strategy may exist.")
     elif not result.exact:
         say(

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from yacht_cli.card_flags import GivenCard, card_flags, whole_game
+from yacht_cli.card_flags import GivenCard, card_flags, game_in_file
 from yacht_cli.flags import json_flag, load_solver, threads_flag
 from yacht_cli.histogram import check_plot, save_plot, text_histogram
 from yacht_cli.output_file import check_output
-from yacht_cli.terminal import clipped, say, say_json, table, tell
+from yacht_cli.terminal import clipped, say, say_json, tell, text_table
 from yacht_solver import Game, InputError, Solver
 from yacht_solver.figures import percent, shown
 
@@ -38,7 +38,7 @@ def stats(
             raise InputError(
                 "--plot draws one card's scores, so it doesn't go with --win. Drop one."
             )
-        _who_is_winning(whole_game(**card_options), threads, as_json)
+        _who_is_winning(game_in_file(**card_options), threads, as_json)
         return
     given = GivenCard(**card_options)
     rules = given.rules
@@ -72,14 +72,14 @@ def stats(
     say(f"Mean {result.mean:.2f}, SD {result.sd:.2f}, median {result.median}.", bold=True)
     if rules.upper_bonus and result.upper_bonus_rate is not None:
         say(f"The upper bonus comes in {percent(result.upper_bonus_rate)} of games.")
-    say(f"\n{table([['percentile', *percentiles], ['score', *percentiles.values()]])}")
+    say(f"\n{text_table([['percentile', *percentiles], ['score', *percentiles.values()]])}")
     say(f"\n{text_histogram(result)}\n")
     rows = [[rules.box(box).label, f"{mean:.2f}"] for box, mean in result.boxes.items()]
     if rules.upper_bonus and result.upper_bonus is not None:
         rows.append(["Upper bonus", f"{result.upper_bonus:.2f}"])
     if result.yahtzee_bonus:
         rows.append(["Yahtzee bonus", f"{result.yahtzee_bonus:.2f}"])
-    say(table([["box", "mean"], *rows]))
+    say(text_table([["box", "mean"], *rows]))
 
 
 def _who_is_winning(game: Game, threads: int | None, as_json: bool) -> None:
@@ -96,4 +96,4 @@ def _who_is_winning(game: Game, threads: int | None, as_json: bool) -> None:
     for name in sorted(by_name, key=lambda name: -by_name[name]):
         card, chance = game.card(name), percent(by_name[name], 2 if exact else 0)
         rows.append([clipped(name, 30), card.total, len(card.open_boxes), chance])
-    say(table(rows))
+    say(text_table(rows))

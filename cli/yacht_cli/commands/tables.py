@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from yacht_cli.flags import json_flag, load_rules, rules_flag
-from yacht_cli.terminal import say, say_json, table, tell
+from yacht_cli.terminal import say, say_json, tell, text_table
 from yacht_solver import InputError, StoredTable
 from yacht_solver.figures import counted
 
@@ -54,7 +54,7 @@ def tables(
                 [e["rules"] or "?", e["kind"], e["status"], f"{e['bytes'] / 1e6:.1f} MB"]
                 for e in entries
             ]
-            say(f"\n{table(rows, left=3)}")
+            say(f"\n{text_table(rows, left=3)}")
     damaged = verify and any(entry["status"].startswith("damaged") for entry in entries)
     if damaged:
         tell("A damaged table is rebuilt when it is next used, or now by yacht precompute.")

@@ -7,8 +7,8 @@ from contextlib import nullcontext, redirect_stdout, suppress
 import click
 
 from yacht_cli.flags import json_flag, load_rules, rules_flag
-from yacht_cli.table_play.board import card_in_brief, payouts
-from yacht_cli.table_play.prompts import QuitError, ask, without_verb
+from yacht_cli.playing.board import card_in_brief, payouts
+from yacht_cli.playing.prompts import QuitError, ask, without_verb
 from yacht_cli.terminal import TerminalReporter, say, say_json, wrapped
 from yacht_solver import Exercise, InputError, Practice, Solver, Solvers, Verdict
 from yacht_solver.analysis.advice_in_words import goal_text, roll_text

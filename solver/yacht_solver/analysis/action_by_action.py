@@ -15,7 +15,7 @@ from yacht_solver.values.solution import Solution
 _MOST_IN_A_DRAW = 8
 
 
-class _Lots:
+class _HashedDraws:
     """Each is a hash of its game's number and its place there, so batches can be cut anywhere."""
 
     def __init__(self, seed: int, player: int, games: range) -> None:
@@ -42,12 +42,12 @@ class ActionByAction:
 
     def play(self, seed: int, player: int, games: range) -> Ints:
         """[turn, game]: the state and the total after it."""
-        batch, lots = Batch(self._rules, len(games)), _Lots(seed, player, games)
+        batch, draws = Batch(self._rules, len(games)), _HashedDraws(seed, player, games)
         cards = np.empty((len(self._rules.boxes), len(games), 2), np.int32)
-        batch.restart(slice(None), lots)
+        batch.restart(slice(None), draws)
         while not (is_over := batch.is_over).all():
-            actions = self._choose(batch, lots)
-            batch.play(actions, lots)
+            actions = self._choose(batch, draws)
+            batch.play(actions, draws)
             ended, now = np.flatnonzero((actions >= batch.keeps) & ~is_over), batch.games
             turns = np.bitwise_count(now.filled[ended]) - 1
             cards[turns, ended, STATE] = (
@@ -56,7 +56,7 @@ class ActionByAction:
             cards[turns, ended, TOTAL] = now.score[ended]
         return cards
 
-    def _choose(self, batch: Batch, lots: _Lots) -> Ints:
+    def _choose(self, batch: Batch, draws: _HashedDraws) -> Ints:
         if self._lists:
             return self._lists.follow(self._model, View.of_batch(batch)).actions
         legal, dice = batch.legal(), batch.games.dice
@@ -65,7 +65,7 @@ class ActionByAction:
         keeps = np.arange(batch.keeps)
         legal[:, : batch.keeps] &= repeats[:, None] & keeps & ~(keeps << 1) == 0
         counted = legal.cumsum(axis=1)
-        actions: Ints = (counted > lots.integers(0, counted[:, -1:], (len(batch), 1))).argmax(
+        actions: Ints = (counted > draws.integers(0, counted[:, -1:], (len(batch), 1))).argmax(
             axis=1
         )
         return actions

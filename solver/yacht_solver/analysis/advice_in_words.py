@@ -7,7 +7,7 @@ from yacht_solver.errors import listed
 from yacht_solver.figures import percent, percentage
 from yacht_solver.game.move import Action, AnnounceAction, KeepAction, Option, ScoreAction
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.game.strategy import Goal
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.language import capitalised, figure, plural, said, to_say
 from yacht_solver.rules.dice import spaced
 from yacht_solver.rules.rules import Rules
@@ -141,7 +141,7 @@ def price(advice: Advice, option: Option) -> str:
     return said("about {loss:.1f} points", loss=option.loss)
 
 
-def goal_text(goal: Goal) -> str:
+def goal_text(goal: Strategy) -> str:
     """What is played for, as in "playing for the win"."""
     if goal.kind == "target":
         return said("at least {target}", target=goal.target)

@@ -64,7 +64,7 @@ class Adviser:
             self._tolerance,
             self.objective.score_to_reach,
             spare=min(self.ends.spare, rerolls) if rules.spare_rolls else None,
-            spare_after=legal.spare_after(self.model.law, self.ends.spare, rerolls),
+            spare_after=legal.spare_after(self.model.params, self.ends.spare, rerolls),
         )
 
     def averager(
@@ -74,15 +74,15 @@ class Adviser:
 
         The later rolls are played just as this would advise, or else `by_average`.
         """
-        by_move = np.zeros((self.ends.count, by_end.shape[1]))
-        by_move[self.ends.moves] = by_end
+        by_entry = np.zeros((self.ends.count, by_end.shape[1]))
+        by_entry[self.ends.entries] = by_end
         if by_average or not self.objective.is_chance:
-            return (self.by_score if by_average else self.by_goal).averager(position, by_move)
+            return (self.by_score if by_average else self.by_goal).averager(position, by_entry)
         assert isinstance(self.by_goal, PlainTurn), "Only plain rules have chances."
         assert isinstance(self.by_score, PlainTurn)
-        return self.by_goal.averager(position, by_move, self.objective.tolerance, self.by_score)
+        return self.by_goal.averager(position, by_entry, self.objective.tolerance, self.by_score)
 
     def _turn(self, legal_values: Floats) -> PricedTurn:
         values = np.full(self.ends.count, -np.inf)
-        values[self.ends.moves] = legal_values
+        values[self.ends.entries] = legal_values
         return priced_turn(self.model, self.ends, values)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from yacht_solver.errors import InputError, of_type, whole_number
-from yacht_solver.game.entries import Entries
+from yacht_solver.game.given_cards import CardLike
 from yacht_solver.game.position import Position, counts_as_whole
 from yacht_solver.game.scorecard import Scorecard, checked_card
 from yacht_solver.game.seating import check_count
-from yacht_solver.game.strategy import AVERAGE, WIN, Goal
+from yacht_solver.game.strategy import AVERAGE, WIN, Strategy
 from yacht_solver.rules.dice import DiceLike
 from yacht_solver.rules.rules import Rules, model_of
 
@@ -36,7 +36,7 @@ def position_of(
     rules: Rules,
     dice: DiceLike,
     roll: int,
-    filled: Entries | None,
+    filled: CardLike | None,
     card: Scorecard | None,
     announced: str | None,
     is_whole: bool,
@@ -69,12 +69,12 @@ def position_of(
     return position
 
 
-def goal_of(goal: Goal | str | None, target: int | None, has_opponents: bool) -> Goal:
+def goal_of(goal: Strategy | str | None, target: int | None, has_opponents: bool) -> Strategy:
     if target is None:
-        return Goal.parse(goal) if goal is not None else WIN if has_opponents else AVERAGE
+        return Strategy.parse(goal) if goal is not None else WIN if has_opponents else AVERAGE
     if has_opponents or goal is not None:
         other = "opponents" if has_opponents else "a goal"
         raise InputError(
             "Both a target and {other} are given. Play for one or the other.", other=other
         )
-    return Goal.reaching(target)
+    return Strategy.reaching(target)

@@ -19,13 +19,13 @@ from yacht_solver.values.solution import Solution
 Observations = dict[str, NDArray[Any]]
 
 
-class Lots(Protocol):
+class RandomSource(Protocol):
     """What is used of a NumPy generator."""
 
     def integers(self, low: int, high: int, size: tuple[int, ...], dtype: Any = ..., /) -> Any: ...
 
 
-Randomness = Lots | list[np.random.Generator]  # For all the games, or for each.
+Randomness = RandomSource | list[np.random.Generator]  # For all the games, or for each.
 
 
 class Batch:
@@ -43,7 +43,7 @@ class Batch:
 
     @property
     def is_over(self) -> NDArray[np.bool_]:
-        return np.asarray(self.games.filled == self._model.law.all_boxes)
+        return np.asarray(self.games.filled == self._model.params.all_boxes)
 
     def restart(self, which: NDArray[np.bool_] | slice, random: Randomness) -> None:
         games = self.games
@@ -57,7 +57,7 @@ class Batch:
             games.dice[which] = np.sort(random.integers(1, 7, games.dice[which].shape))
 
     def give_up(self, which: NDArray[np.bool_]) -> None:
-        self.games.filled[which] = self._model.law.all_boxes
+        self.games.filled[which] = self._model.params.all_boxes
 
     def drop_finished(self) -> None:
         if not (goes_on := ~self.is_over).all():

@@ -1,7 +1,8 @@
 """A player who gives away so many points a game, by the mistakes that people make.
 
-It sees moves as `whims.py` says, and where there is a table, the first move that seems nearly best
-will do. All its faults grow with one number, the *carelessness*, which is found by playing games.
+It sees entries as `noise.py` says, and where there is a table, the first entry that seems nearly
+best will do. All its faults grow with one number, the *carelessness*, which is found by playing
+games.
 """
 
 from math import log
@@ -21,8 +22,8 @@ from yacht_solver.rules.ties import TIE
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.ends import Ends
 from yacht_solver.values.learned.evaluator import row_of
-from yacht_solver.values.learned.features import whim_of
-from yacht_solver.values.noise import WHIMS, Manner, whims_for
+from yacht_solver.values.learned.features import noise_row_of
+from yacht_solver.values.noise import NOISE_ROWS, PlayStyle, noise_for
 from yacht_solver.values.solution import Solution
 from yacht_solver.values.table_evaluator import state_of
 
@@ -35,7 +36,7 @@ _CHANCES_A_TURN = 8  # The work of one, in the units of the cost model.
 
 
 class Careless(Average, frozen=True):
-    """What moves seem to be worth."""
+    """What entries seem to be worth."""
 
     best_score: float
     carelessness: float
@@ -73,16 +74,18 @@ class Careless(Average, frozen=True):
         return structs.replace(most_careless, carelessness=carelessness)
 
     @property
-    def manner(self) -> Manner:
-        return Manner.careless(self.carelessness, self.best_score, len(self.solution.model.cells))
+    def style(self) -> PlayStyle:
+        return PlayStyle.careless(
+            self.carelessness, self.best_score, len(self.solution.model.cells)
+        )
 
     def value(self, seating: Seating, ends: Ends, later: Floats) -> Valuation:
         model, unbanked = self.solution.model, later - ends.to_come(np.zeros(len(later)))
         if self.solution.goes_by_table:
             state = np.array(state_of(ends.card))
             return Valuation(self._seen(state, ends.boxes, ends.banked, unbanked))
-        whims = whims_for(len(model.boxes))[whim_of(row_of(ends.card), len(model.columns))]
-        return Valuation(self.manner.seen(whims[ends.boxes % len(whims)], ends.banked, unbanked))
+        noise = noise_for(len(model.boxes))[noise_row_of(row_of(ends.card), len(model.columns))]
+        return Valuation(self.style.seen(noise[ends.boxes % len(noise)], ends.banked, unbanked))
 
     def in_bulk(self, players: int) -> InBulk:
         return InBulk(
@@ -90,19 +93,19 @@ class Careless(Average, frozen=True):
         )
 
     def seen_in(self, states: Ints, listed: Listed) -> tuple[Floats, Floats]:
-        """[state, move]: what it seems to be worth, or -inf; and what it is worth, or 0."""
+        """[state, entry]: what it seems to be worth, or -inf; and what it is worth, or 0."""
         is_legal = listed.children != ILLEGAL
-        boxes = np.resize(self.solution.model.moves.box, listed.children.shape[1])
+        boxes = np.resize(self.solution.model.entries.box, listed.children.shape[1])
         later = np.zeros(is_legal.shape)
-        later[is_legal] = self.solution.whole_values().at(listed.children[is_legal])
+        later[is_legal] = self.solution.full_values().at(listed.children[is_legal])
         seen = self._seen(states[:, None], boxes, listed.gains, later)
         return np.where(is_legal, seen, -np.inf), (later + listed.gains) * is_legal
 
     def _seen(self, states: Ints, boxes: Ints, gains: Ints, later: Floats) -> Floats:
-        whims, manner = whims_for(len(self.solution.model.boxes)), self.manner
-        seen = manner.seen(whims[states % WHIMS, boxes], gains, later)
+        noise, style = noise_for(len(self.solution.model.boxes)), self.style
+        seen = style.seen(noise[states % NOISE_ROWS, boxes], gains, later)
         # In these units, all that is within the slack of the best is tied with it.
-        slack = _MOST_SLACK * manner.jackpot * self.carelessness**4
+        slack = _MOST_SLACK * style.jackpot * self.carelessness**4
         return np.asarray(seen * TIE / max(slack, TIE))
 
 
@@ -121,7 +124,7 @@ def _found_once(careless: Careless, wanted: int) -> tuple[float, float]:
 
 def _tuned(careless: Careless, wanted: int, job: Job) -> tuple[float, float]:
     """The carelessness that gives the wanted loss, and the most that can be lost."""
-    model, values = careless.solution.model, careless.solution.whole_values()
+    model, values = careless.solution.model, careless.solution.full_values()
     random = np.random.default_rng(0)
     with careless.solution.engine.working(job, sum(_TRIALS)) as (form, workers):
 
@@ -130,14 +133,16 @@ def _tuned(careless: Careless, wanted: int, job: Job) -> tuple[float, float]:
             trial = structs.replace(careless, carelessness=carelessness)
             states, lost = np.full(games, model.space.start), 0.0
             for _ in model.boxes:
-                lots = (random.permutation(games) + 0.5) / games
+                draws = (random.permutation(games) + 0.5) / games
                 for first in range(0, games, _GAMES_AT_ONCE):
                     some = slice(first, first + _GAMES_AT_ONCE)
-                    listed = form.list_moves(states[some])
+                    listed = form.list_entries(states[some])
                     seen, worth = trial.seen_in(states[some], listed)
-                    chances = form.move_chances(seen, listed.spares)
+                    chances = form.entry_chances(seen, listed.spares)
                     lost += float(values.at(states[some]).sum() - (chances * worth).sum())
-                    states[some] = listed.children[np.arange(len(seen)), drawn(chances, lots[some])]
+                    states[some] = listed.children[
+                        np.arange(len(seen)), drawn(chances, draws[some])
+                    ]
             workers.advance(games)
             return max(lost / games, 1e-9)
 

@@ -18,12 +18,12 @@ class TurnInColumns(ColumnTurn):
         places = (self._place_of(position, action) for action in actions)
         return np.array([options(way)[option] for way, option in places])
 
-    def averager(self, position: Position, by_move: Floats) -> Callable[[Action], Floats]:
-        by_option = cache(lambda way: self.course(way).means(by_move, position.roll))
+    def averager(self, position: Position, by_entry: Floats) -> Callable[[Action], Floats]:
+        by_option = cache(lambda way: self.course(way).means(by_entry, position.roll))
 
         def means_of(action: Action) -> Floats:
             way, option = self._place_of(position, action)
-            return np.asarray((by_move if option < len(by_move) else by_option(way))[option])
+            return np.asarray((by_entry if option < len(by_entry) else by_option(way))[option])
 
         return means_of
 
@@ -36,5 +36,7 @@ class TurnInColumns(ColumnTurn):
             return way, int(self.course(way).choices(1, True, slice(hand, hand + 1))[0])
         announced = cells[position.announced] if position.announced else None
         if isinstance(action, KeepAction):
-            return announced, len(self._moves) + lattice.number[action.dice]
-        return announced, int(self.course(announced).moves(cells[action.box], position.roll)[hand])
+            return announced, len(self._entries) + lattice.number[action.dice]
+        return announced, int(
+            self.course(announced).entries(cells[action.box], position.roll)[hand]
+        )

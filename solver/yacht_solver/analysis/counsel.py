@@ -16,7 +16,7 @@ _TURNS_KEPT = 128  # The rolls of a turn share their work. Each turn takes some 
 _ESTIMATES_KEPT = 16  # Correcting one takes a moment, and every phone at a table asks for it.
 
 
-class Counsel:
+class AdviceCache:
     """By default, the evaluator is the solution's table, if it has one. Threads can share it."""
 
     def __init__(self, solution: Solution, evaluator: Evaluator | None = None) -> None:
@@ -41,11 +41,13 @@ class Counsel:
         )
 
     @cached_property
-    def learned(self) -> "Counsel":
+    def learned(self) -> "AdviceCache":
         """By the learned value alone, to the last turn."""
         from yacht_solver.values.learned.evaluator import LearnedEvaluator
 
-        return Counsel(self.solution, LearnedEvaluator(self.solution.model, self.solution.learning))
+        return AdviceCache(
+            self.solution, LearnedEvaluator(self.solution.model, self.solution.learning)
+        )
 
     def worth(self, card: Scorecard) -> float:
         return expected_score(self.evaluator, card)

@@ -55,7 +55,7 @@ def corrected(solution: Solution, adviser: Adviser, position: Position, in_order
         return advice
     crowd = crowd_of(seating)
     games = 2 * _FOR_ADVICE // len(crowd.states)
-    endings_after = adviser.averager(position, np.eye(len(ends.moves)))
+    endings_after = adviser.averager(position, np.eye(len(ends.entries)))
 
     def drift_after(option: Option) -> float:
         made = drawn(endings_after(option), (np.arange(games) + 0.5) / games)
@@ -141,14 +141,14 @@ def mean_drifts(
     def play_out(games: slice) -> Floats:
         before = np.broadcast_to(believed, count)[games]
         rows, drifts = np.arange(len(before)), np.zeros((len(before), len(cards)))
-        for mover, lots in turns:
+        for mover, draws in turns:
             own, rivals = cards[mover, games], np.delete(cards[:, games], mover, 0)
-            children, gains, spares = listed = form.list_moves(own[:, STATE])
+            children, gains, spares = listed = form.list_entries(own[:, STATE])
             is_legal = children != ILLEGAL
             values = np.where(is_legal, 0.0, -np.inf)
             form.add_win_shares(targets, listed, own, rivals, values)
-            chances = form.move_chances(values, spares)
-            made = drawn(chances, lots[games])
+            chances = form.entry_chances(values, spares)
+            made = drawn(chances, draws[games])
 
             if len(cards) > 2:
                 drifts += form.share_changes(targets, listed, chances, cards[:, games], mover)

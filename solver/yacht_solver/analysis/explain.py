@@ -42,7 +42,7 @@ def _final_bonus(adviser: Adviser) -> Floats | None:
     if card.columns[1:]:
         return None
     if card.upper_bonus:
-        return np.ones((len(ends.moves), 1))
+        return np.ones((len(ends.entries), 1))
     later = adviser.evaluator.bonus_after(ends)
     return None if later is None else np.where(ends.upper_bonus > 0, 1.0, later)[:, None]
 

@@ -16,7 +16,7 @@ from yacht_solver.values.table import Values
 
 
 class Edges(NamedTuple):
-    """The moves that optimal play makes from one layer of states to the next."""
+    """The entries that optimal play makes from one layer of states to the next."""
 
     source: Ints
     target: Ints
@@ -85,7 +85,7 @@ def play_out(engine: Engine, to_come: Values, start: int, total: int) -> tuple[F
 def _next_layer(
     engine: Engine, to_come: Values, workers: Workers, layer: _Layer, means: Floats
 ) -> _Layer:
-    space, most = engine.model.space, _CHUNK // (engine.model.law.most_spare + 1) + 1
+    space, most = engine.model.space, _CHUNK // (engine.model.params.most_spare + 1) + 1
     pieces = workers.over(partial(_edges, engine, to_come, layer), len(layer.states), most)
     edge_pieces, mean_pieces = zip(*pieces, strict=True)
     means += sum(mean_pieces)
@@ -109,22 +109,22 @@ def _next_layer(
 
 
 def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tuple[Edges, Floats]:
-    """The moves made from some states, and what they add to the mean of each box and bonus."""
-    moves = engine.model.moves
+    """The entries made from some states, and what they add to the mean of each box and bonus."""
+    entries = engine.model.entries
     states, reach = layer.states[chunk], layer.reach[chunk]
-    children, gains, spares = listed = engine.compiled.list_moves(states)
-    chances = engine.compiled.move_chances(to_come.of_moves(listed), spares)
+    children, gains, spares = listed = engine.compiled.list_entries(states)
+    chances = engine.compiled.entry_chances(to_come.of_entries(listed), spares)
 
     made = np.flatnonzero(chances != 0).astype(np.int32)
-    row, move = made // gains.shape[1], made % len(moves)
+    row, entry = made // gains.shape[1], made % len(entries)
     gain, chance = gains.take(made), chances.take(made)
     weight = reach.take(row) * chance
-    means = np.bincount(moves.box.take(move), weight * gain, len(engine.model.boxes))
+    means = np.bincount(entries.box.take(entry), weight * gain, len(engine.model.boxes))
 
-    # Few moves can hold a bonus, so only those are looked into.
-    [odd] = ((gain != moves.points[0].take(move)) | (move >= moves.plain_moves)).nonzero()
-    bonuses = weight[odd] * np.array(engine.model.links.bonuses(states[row[odd]], move[odd]))
-    means -= np.bincount(moves.box[move[odd]], bonuses.sum(axis=0), len(means))
+    # Few entries can hold a bonus, so only those are looked into.
+    [odd] = ((gain != entries.points[0].take(entry)) | (entry >= entries.usual_entries)).nonzero()
+    bonuses = weight[odd] * np.array(engine.model.links.bonuses(states[row[odd]], entry[odd]))
+    means -= np.bincount(entries.box[entry[odd]], bonuses.sum(axis=0), len(means))
     _, upper_total, _, _ = decode(engine.model.space.arrays, states[row[odd]])
     wins_first = (bonuses[0] > 0) & (upper_total < engine.model.bonus.first.threshold)
     edges = Edges(chunk.start + row, children.take(made), gain, chance)

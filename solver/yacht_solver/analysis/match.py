@@ -51,14 +51,14 @@ class Match:
         seeds = np.random.SeedSequence(self._seed, spawn_key=(player, number))
         stream = Stream(seeds.generate_state(1, np.uint64)[0], games.start, games.step)
         order, bounds, states = self._groups(cards[player], way.sees_score)
-        decided = np.empty(turn.first_move - turn.first_hand, np.int32)
+        decided = np.empty(turn.first_entry - turn.first_hand, np.int32)
         picks = np.empty(len(games), np.int32)
         buffers = scratch(turn)
         for start in range(0, len(states), _GROUPS):
             if workers.stopped:
                 raise InterruptedError
             chunk = slice(start, start + _GROUPS)
-            listed = self._form.list_moves(states[chunk])
+            listed = self._form.list_entries(states[chunk])
             values = way.value(listed, cards[:, order[bounds[:-1][chunk]]], player)
             chunk_bounds = bounds[start : start + _GROUPS + 1]
             groups = Groups(order, picks, chunk_bounds, listed, values)

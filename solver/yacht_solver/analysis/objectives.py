@@ -35,8 +35,8 @@ class Average(Objective, frozen=True):
     solution: Solution
 
     def in_bulk(self, players: int) -> InBulk:
-        values = self.solution.whole_values()
-        return InBulk(lambda listed, cards, player: values.of_moves(listed))
+        values = self.solution.full_values()
+        return InBulk(lambda listed, cards, player: values.of_entries(listed))
 
 
 class MostNow(Average, frozen=True):
@@ -88,10 +88,10 @@ class Target(Chance, frozen=True):
     def in_bulk(self, players: int) -> InBulk:
         from yacht_solver.engine.kernels.weigh_chances import add_target_chances
 
-        averages, targets = self.solution.whole_values(), self.solution.whole_targets()
+        averages, targets = self.solution.full_values(), self.solution.full_targets()
 
         def value(listed: Listed, cards: Ints, player: int) -> Floats:
-            values, needs = averages.of_moves(listed), self.score - cards[player, :, TOTAL]
+            values, needs = averages.of_entries(listed), self.score - cards[player, :, TOTAL]
             add_target_chances(targets.arrays(), listed.children, listed.gains, needs, values)
             return values
 
@@ -109,18 +109,18 @@ _SLIVER = 1e-7  # Far below the tables' precision, so it changes no ranking.
 
 def points_range(model: Model, states: Ints) -> tuple[Ints, Ints]:
     """Bounds on the points still to come in these states: none fewer, and none more."""
-    law = model.law
+    params = model.params
     filled, upper_total, armed, _ = decode(model.space.arrays, states)
     is_open = ~filled[:, None] >> np.arange(len(model.boxes)) & 1
-    may_not_pay = ~armed[:, None] & (law.needy_boxes >> np.arange(len(model.boxes)) & 1 > 0)
+    may_not_pay = ~armed[:, None] & (params.needy_boxes >> np.arange(len(model.boxes)) & 1 > 0)
     least = (is_open & ~may_not_pay) @ model.scoring.points[0].min(axis=0)
     in_boxes = is_open * np.array([amounts[-1] for amounts in model.amounts])
 
     highest_upper = upper_total + in_boxes[:, model.upper_boxes].sum(axis=1)
     upper_bonus = model.bonus.at(highest_upper) - model.bonus.at(upper_total)
-    turns, may_arm = is_open.sum(axis=1), filled & law.yahtzee_bit == 0
+    turns, may_arm = is_open.sum(axis=1), filled & params.yahtzee_bit == 0
     extra_yahtzees = np.where(armed, turns, may_arm * np.maximum(turns - 1, 0))
-    return least, in_boxes.sum(axis=1) + upper_bonus + extra_yahtzees * law.extra_bonus
+    return least, in_boxes.sum(axis=1) + upper_bonus + extra_yahtzees * params.extra_bonus
 
 
 def short_of_certain(chances: Floats, may_succeed: np.ndarray, may_fail: np.ndarray) -> Floats:
@@ -129,7 +129,7 @@ def short_of_certain(chances: Floats, may_succeed: np.ndarray, may_fail: np.ndar
     return clipped
 
 
-def drawn(chances: Floats, lots: Floats) -> Ints:
-    """The move on which each lot, from 0 to 1, falls."""
-    moves: Ints = (chances.cumsum(axis=-1) > lots[:, None]).argmax(axis=-1)
+def drawn(chances: Floats, draws: Floats) -> Ints:
+    """The move on which each draw, from 0 to 1, falls."""
+    moves: Ints = (chances.cumsum(axis=-1) > draws[:, None]).argmax(axis=-1)
     return moves

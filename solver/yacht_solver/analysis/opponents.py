@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from yacht_solver.analysis.counsel import Counsel
+from yacht_solver.analysis.counsel import AdviceCache
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.strategy import GUIDE_LINES
 from yacht_solver.values.solution import Solution
@@ -35,10 +35,10 @@ def stored_guide(solution: Solution) -> "Guide | None":
     return guide_of(solution) if solution.has_finding("guide", GUIDE_LINES) else None
 
 
-def opponents(counsel: Counsel) -> list[Opponent]:
+def opponents(cache: AdviceCache) -> list[Opponent]:
     """From easy to perfect. Nothing is searched for, or played."""
-    solution, empty = counsel.solution, Scorecard(counsel.solution.rules)
-    best = counsel.worth(empty)
+    solution, empty = cache.solution, Scorecard(cache.solution.rules)
+    best = cache.worth(empty)
     losses = {name: max(round(share * best), 1) for name, share in _SHARES_LOST.items()}
     found = [Opponent(name, f"casual:{loss}", loss) for name, loss in losses.items()]
     if solution.goes_by_table and solution.rules.has_odds:

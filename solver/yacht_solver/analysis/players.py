@@ -1,4 +1,4 @@
-"""The kinds of player. `player_for` is the one place that says what each `Goal` means."""
+"""The kinds of player. `player_for` is the one place that says what each `Strategy` means."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from msgspec import structs
 
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import Adviser
-from yacht_solver.analysis.counsel import Counsel
+from yacht_solver.analysis.counsel import AdviceCache
 from yacht_solver.analysis.objectives import Average, InBulk, MostNow, Target
 from yacht_solver.game.move import Action, Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.seating import Seating
-from yacht_solver.game.strategy import Goal, Kind
-from yacht_solver.values.noise import AT_RANDOM, GREEDY, Manner
+from yacht_solver.game.strategy import Kind, Strategy
+from yacht_solver.values.noise import AT_RANDOM, GREEDY, PlayStyle
 
 if TYPE_CHECKING:
     from yacht_solver.analysis.action_by_action import ActionByAction
@@ -26,22 +26,22 @@ if TYPE_CHECKING:
 class Player:
     """This one makes the best move for its `objective`, by which its advice is priced."""
 
-    def __init__(self, counsel: Counsel, objective: Average) -> None:
-        self.counsel, self.objective = counsel, objective
+    def __init__(self, cache: AdviceCache, objective: Average) -> None:
+        self.cache, self.objective = cache, objective
 
     def adviser_in(self, game: Game) -> Adviser:
         seating = self.objective.seating(game.card(), game.opponents(), game.seat)
-        return self.counsel.adviser(seating, self.objective)
+        return self.cache.adviser(seating, self.objective)
 
-    def advise(self, adviser: Adviser, position: Position, lot: str = "") -> Advice:
-        """With this player's move first. The same `lot` always falls the same way."""
-        return self.counsel.advice(adviser, position)
+    def advise(self, adviser: Adviser, position: Position, seed: str = "") -> Advice:
+        """With this player's move first. The same `seed` always falls the same way."""
+        return self.cache.advice(adviser, position)
 
     def move_in(self, game: Game) -> Option:
-        return self.counsel.decision(self.adviser_in(game), game.position).best
+        return self.cache.decision(self.adviser_in(game), game.position).best
 
     def in_bulk(self, players: int) -> InBulk | ActionByAction | SelfPlayed:
-        if self.counsel.solution.goes_by_table:
+        if self.cache.solution.goes_by_table:
             return self._by_table(players)
         return self._self_played()
 
@@ -51,21 +51,21 @@ class Player:
     def _self_played(self) -> SelfPlayed:
         from yacht_solver.analysis.self_played import SelfPlayed
 
-        return SelfPlayed(self.counsel.solution, self._manner)
+        return SelfPlayed(self.cache.solution, self._style)
 
     @property
-    def _manner(self) -> Manner:
-        return Manner()
+    def _style(self) -> PlayStyle:
+        return PlayStyle()
 
 
 class _Greedy(Player):
-    _manner = GREEDY
+    _style = GREEDY
 
 
 class _Learned(Player):
-    def __init__(self, counsel: Counsel) -> None:
-        super().__init__(counsel.learned, counsel.average)
-        counsel.solution.learning.value()
+    def __init__(self, cache: AdviceCache) -> None:
+        super().__init__(cache.learned, cache.average)
+        cache.solution.learning.value()
 
     def _by_table(self, players: int) -> SelfPlayed:
         return self._self_played()
@@ -74,87 +74,87 @@ class _Learned(Player):
 class _LikeAPerson(Player):
     """Its moves are priced by the average, whatever it thinks of them."""
 
-    def __init__(self, counsel: Counsel) -> None:
-        super().__init__(counsel, counsel.average)
+    def __init__(self, cache: AdviceCache) -> None:
+        super().__init__(cache, cache.average)
 
-    def choose(self, position: Position, lot: str) -> Action:
+    def choose(self, position: Position, seed: str) -> Action:
         raise NotImplementedError
 
-    def advise(self, adviser: Adviser, position: Position, lot: str = "") -> Advice:
-        choice, advice = self.choose(position, lot).choice, adviser.advise(position)
+    def advise(self, adviser: Adviser, position: Position, seed: str = "") -> Advice:
+        choice, advice = self.choose(position, seed).choice, adviser.advise(position)
         options = sorted(advice.options, key=lambda option: option.choice != choice)
         return structs.replace(advice, options=tuple(options))
 
     def move_in(self, game: Game) -> Option:
-        return self.advise(self.adviser_in(game), game.position, lot_of(game)).best
+        return self.advise(self.adviser_in(game), game.position, seed_of(game)).best
 
 
 class _Casual(_LikeAPerson):
-    def __init__(self, counsel: Counsel, loss: int | None) -> None:
+    def __init__(self, cache: AdviceCache, loss: int | None) -> None:
         from yacht_solver.analysis.casual import Careless
 
-        super().__init__(counsel)
-        self._belief = Careless.giving_away(counsel.solution, loss)
+        super().__init__(cache)
+        self._belief = Careless.giving_away(cache.solution, loss)
 
-    def choose(self, position: Position, lot: str) -> Action:
-        return self.counsel.adviser(Seating((position.card,)), self._belief).advise(position).best
+    def choose(self, position: Position, seed: str) -> Action:
+        return self.cache.adviser(Seating((position.card,)), self._belief).advise(position).best
 
     def _by_table(self, players: int) -> InBulk:
         return self._belief.in_bulk(players)
 
     @property
-    def _manner(self) -> Manner:
-        return self._belief.manner
+    def _style(self) -> PlayStyle:
+        return self._belief.style
 
 
 class _ByTheGuide(_LikeAPerson):
-    def __init__(self, counsel: Counsel) -> None:
+    def __init__(self, cache: AdviceCache) -> None:
         from yacht_solver.analysis.guide.guide import guide_of
 
-        super().__init__(counsel)
-        self._guide = guide_of(counsel.solution)
+        super().__init__(cache)
+        self._guide = guide_of(cache.solution)
 
-    def choose(self, position: Position, lot: str) -> Action:
+    def choose(self, position: Position, seed: str) -> Action:
         return self._guide.follow(position)[0]
 
     def _by_table(self, players: int) -> ActionByAction:
         from yacht_solver.analysis.action_by_action import ActionByAction
 
-        return ActionByAction(self.counsel.solution, self._guide)
+        return ActionByAction(self.cache.solution, self._guide)
 
 
 class _AtRandom(_LikeAPerson):
-    _manner = AT_RANDOM
+    _style = AT_RANDOM
 
-    def choose(self, position: Position, lot: str) -> Action:
+    def choose(self, position: Position, seed: str) -> Action:
         from random import Random  # It would add to the start of every query.
 
-        return Random(f"{lot} {position.dice} {position.roll}").choice(position.legal_actions())
+        return Random(f"{seed} {position.dice} {position.roll}").choice(position.legal_actions())
 
     def _by_table(self, players: int) -> ActionByAction:
         from yacht_solver.analysis.action_by_action import ActionByAction
 
-        return ActionByAction(self.counsel.solution, None)
+        return ActionByAction(self.cache.solution, None)
 
 
-def lot_of(game: Game) -> str:
+def seed_of(game: Game) -> str:
     return f"{game.seed} {len(game.turns)}"
 
 
-def player_for(goal: Goal, counsel: Counsel) -> Player:
+def player_for(goal: Strategy, cache: AdviceCache) -> Player:
     """Making one finds its guide, tunes it or trains it, if that has never been done."""
     from yacht_solver.analysis.win import Win
 
-    solution = counsel.solution
+    solution = cache.solution
     players: dict[Kind, Callable[[], Player]] = {
-        "expected": lambda: Player(counsel, counsel.average),
-        "learned": lambda: _Learned(counsel),
-        "greedy": lambda: _Greedy(counsel, MostNow(solution)),
-        "target": lambda: Player(counsel, Target(solution, goal.target or 0)),
-        "win": lambda: Player(counsel, Win(solution)),
-        "estimate": lambda: Player(counsel, Win(solution, uses_duel_in_bulk=False)),
-        "casual": lambda: _Casual(counsel, goal.loss),
-        "guide": lambda: _ByTheGuide(counsel),
-        "random": lambda: _AtRandom(counsel),
+        "expected": lambda: Player(cache, cache.average),
+        "learned": lambda: _Learned(cache),
+        "greedy": lambda: _Greedy(cache, MostNow(solution)),
+        "target": lambda: Player(cache, Target(solution, goal.target or 0)),
+        "win": lambda: Player(cache, Win(solution)),
+        "estimate": lambda: Player(cache, Win(solution, uses_duel_in_bulk=False)),
+        "casual": lambda: _Casual(cache, goal.loss),
+        "guide": lambda: _ByTheGuide(cache),
+        "random": lambda: _AtRandom(cache),
     }
     return players[goal.kind]()

@@ -69,8 +69,8 @@ def sample_moves(
 
     def choose(batch: Batch, values: Floats) -> Ints:
         actions, rows = batch.best_actions(values), random.random(len(batch)) < random_share
-        lots = np.where(np.isnan(values[rows]), -1, random.random(values[rows].shape))
-        actions[rows] = lots.argmax(axis=1)
+        draws = np.where(np.isnan(values[rows]), -1, random.random(values[rows].shape))
+        actions[rows] = draws.argmax(axis=1)
         return actions
 
     def pieces() -> Iterator[Observations]:

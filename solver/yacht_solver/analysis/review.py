@@ -7,8 +7,8 @@ from msgspec import Struct
 from yacht_solver.game.move import Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.game.seating import plain_name
-from yacht_solver.game.strategy import AVERAGE, Goal
+from yacht_solver.game.seating import name_key
+from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.rules.dice import Dice
 
 
@@ -102,7 +102,7 @@ class Review(Struct, frozen=True):
     left_out: int
     unjudged: float
     decisions: tuple[Decision, ...]
-    goal: Goal = AVERAGE
+    goal: Strategy = AVERAGE
     final_only: int = 0
     expected_scores: tuple[float, ...] = ()
     win_chances: tuple[float, ...] = ()
@@ -156,7 +156,7 @@ class Trend(Struct, frozen=True):
         by_player: dict[str, list[Review]] = {}
         for review in reviews:
             if review.finished:
-                by_player.setdefault(plain_name(review.name), []).append(review)
+                by_player.setdefault(name_key(review.name), []).append(review)
         return [_trend(games) for games in by_player.values()]
 
 

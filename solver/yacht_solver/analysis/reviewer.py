@@ -8,7 +8,7 @@ from msgspec import structs
 
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import Adviser
-from yacht_solver.analysis.counsel import Counsel
+from yacht_solver.analysis.counsel import AdviceCache
 from yacht_solver.analysis.opponents import opponents
 from yacht_solver.analysis.players import player_for
 from yacht_solver.analysis.review import Decision, Review, TurningPoint
@@ -18,7 +18,7 @@ from yacht_solver.game.move import Action, Option, Score
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import Seating
-from yacht_solver.game.strategy import AVERAGE, Goal
+from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.game.turn import Turn, announcement_in
 from yacht_solver.rules.dice import Dice
 
@@ -28,10 +28,10 @@ Coach = Callable[[Adviser, Position, Advice, Action], tuple[str, str | None]]
 _LEAST_SWING = 0.1
 
 
-def review_goals(game: Game, goal: Goal | str | None) -> list[Goal]:
+def review_goals(game: Game, goal: Strategy | str | None) -> list[Strategy]:
     """By seat. Greedy play is no aim to hold anyone to, so it is judged by the average."""
     played_for = [game.computers.get(name) or game.goal or "expected" for name in game.players]
-    goals = [Goal.parse(own if goal is None else goal) for own in played_for]
+    goals = [Strategy.parse(own if goal is None else goal) for own in played_for]
     if len(goals) == 1 and goals[0].needs_rivals:
         if goal is not None:
             raise InputError(
@@ -42,15 +42,15 @@ def review_goals(game: Game, goal: Goal | str | None) -> list[Goal]:
 
 
 def review_game(
-    counsel: Counsel, game: Game, goal: Goal | str | None, coach: Coach
+    cache: AdviceCache, game: Game, goal: Strategy | str | None, coach: Coach
 ) -> list[Review]:
     goals = review_goals(game, goal)
     for each in set(goals):
-        player_for(each, counsel).objective.prepare_tables(Seating(game.starts))
+        player_for(each, cache).objective.prepare_tables(Seating(game.starts))
     for start in game.starts:  # This may solve the whole game, and then it does so first.
-        counsel.worth(start)
+        cache.worth(start)
     accounts = {
-        name: _Account(counsel, start, own, coach)
+        name: _Account(cache, start, own, coach)
         for name, start, own in zip(game.players, game.starts, goals, strict=True)
     }
     replay = game.restarted()
@@ -63,7 +63,7 @@ def review_game(
 
     is_for_the_win = any(each.needs_rivals for each in goals)
     chances = [
-        counsel.standings(each.cards, each.seat, at_a_glance=True).chances
+        cache.standings(each.cards, each.seat, at_a_glance=True).chances
         for each in moments
         if is_for_the_win
     ]
@@ -76,15 +76,15 @@ def review_game(
 class _Account:
     """What has moved one player's expected score so far."""
 
-    def __init__(self, counsel: Counsel, start: Scorecard, goal: Goal, coach: Coach) -> None:
-        self._counsel, self._goal, self._coach = counsel, goal, coach
-        self._ideal = player_for(goal, counsel)
-        self._start = self._expected = counsel.worth(start)
-        self._is_exact = counsel.evaluator.is_exact(start)
-        self._knows_the_empty_card = not start.filled or counsel.evaluator.is_cheap()
+    def __init__(self, cache: AdviceCache, start: Scorecard, goal: Strategy, coach: Coach) -> None:
+        self._cache, self._goal, self._coach = cache, goal, coach
+        self._ideal = player_for(goal, cache)
+        self._start = self._expected = cache.worth(start)
+        self._is_exact = cache.evaluator.is_exact(start)
+        self._knows_the_empty_card = not start.filled or cache.evaluator.is_cheap()
         if self._knows_the_empty_card:  # Else it isn't worth a long solve for this figure alone.
-            self._start = counsel.worth(empty := Scorecard(start.rules))
-            self._is_exact = counsel.evaluator.is_exact(empty)
+            self._start = cache.worth(empty := Scorecard(start.rules))
+            self._is_exact = cache.evaluator.is_exact(empty)
         self._luck, self._unjudged = 0.0, self._expected - self._start
         self._lost = self._error = 0.0
         self._left_out, self._final_only = len(start.filled), 0
@@ -112,7 +112,7 @@ class _Account:
 
         def choose(game: Game) -> Action:
             position = _as_it_ended(game, turn, was_served)
-            adviser = self._counsel.by_average(position.card)
+            adviser = self._cache.by_average(position.card)
             advice = adviser.advise(position)
             if not (self._is_exact or is_final_only or game.keeps or game.announced):
                 # The turn's own value is a better guess at the card. No die has had a say in that.
@@ -128,7 +128,7 @@ class _Account:
             played, by_goal = advice.find(next(choices)), advice
             if self._goal.is_chance:
                 adviser = self._ideal.adviser_in(game)
-                by_goal = self._counsel.decision(adviser, position)
+                by_goal = self._cache.decision(adviser, position)
             assert played, "A game holds only legal moves."
             self._expected = played.value
             if advice.exact or advice.shortfall(played):
@@ -188,17 +188,17 @@ class _Account:
         )
 
     def _most_like(self, turns_judged: int) -> str | None:
-        boxes = len(self._counsel.solution.rules.cells)
+        boxes = len(self._cache.solution.rules.cells)
         if 2 * turns_judged < boxes or not self._knows_the_empty_card:
             return None
         mistakes = [each for each in self._decisions if each.goal_loss]
         lost = sum(each.loss for each in mistakes) * boxes / turns_judged
         # What the guide loses is known only once it is stored, and a review must not rest on that.
-        known = [each for each in opponents(self._counsel) if each.strategy != "guide"]
+        known = [each for each in opponents(self._cache) if each.strategy != "guide"]
         return min(known, key=lambda each: abs((each.loss or 0) - lost)).name
 
     def _value(self, game: Game, name: str) -> float:
-        return self._counsel.worth(game.card(name))
+        return self._cache.worth(game.card(name))
 
 
 def _as_it_ended(game: Game, turn: Turn | Game, was_served: bool) -> Position:

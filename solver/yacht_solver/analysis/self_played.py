@@ -6,7 +6,7 @@ from yacht_solver.analysis.objectives import STATE, TOTAL
 from yacht_solver.types import Ints
 from yacht_solver.values.learned.features import ARMED, FILLED, SPARE, UPPER
 from yacht_solver.values.learned.self_play import SelfPlay, blank_network, copied
-from yacht_solver.values.noise import Manner
+from yacht_solver.values.noise import PlayStyle
 from yacht_solver.values.solution import Solution
 
 _STREAM = 2  # Of a seed. Training and measuring have the first two.
@@ -15,17 +15,17 @@ _STREAM = 2  # Of a seed. Training and measuring have the first two.
 class SelfPlayed:
     """As `ActionByAction`, they take no notice of other players."""
 
-    def __init__(self, solution: Solution, manner: Manner) -> None:
-        self._model, self._manner, learning = solution.model, manner, solution.learning
-        self._play, self.exact = SelfPlay(self._model, learning.features), not manner.foresight
+    def __init__(self, solution: Solution, style: PlayStyle) -> None:
+        self._model, self._style, learning = solution.model, style, solution.learning
+        self._play, self.exact = SelfPlay(self._model, learning.features), not style.discount
         self._network = blank_network(learning.features)
-        if manner.foresight:
+        if style.discount:
             self._network = copied(learning.value().network, learning.features)
 
     def play(self, seed: int, player: int, games: range) -> Ints:
         """[turn, game]: the state, if there is a table, and the banked total after it."""
-        style = self._play.style(self._manner, seed, _STREAM, player)
-        paths = self._play.games(self._network, style, games)
+        rollout = self._play.rollout(self._style, seed, _STREAM, player)
+        paths = self._play.games(self._network, rollout, games)
         cards = np.zeros((paths.gains.shape[1], len(games), 2), np.int32)
         cards[:, :, TOTAL] = paths.gains.cumsum(axis=1).T
         if self._model.has_table:

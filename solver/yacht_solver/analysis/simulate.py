@@ -6,12 +6,12 @@ from math import sqrt
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver.analysis.counsel import Counsel
+from yacht_solver.analysis.counsel import AdviceCache
 from yacht_solver.analysis.players import player_for
 from yacht_solver.engine.cost import check_reach
 from yacht_solver.errors import InputError, of_type, whole_number
 from yacht_solver.game.seating import MAX_PLAYERS, check_count, checked_seed
-from yacht_solver.game.strategy import Goal
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.rules.rules import Rules, model_of
 from yacht_solver.types import Ints
 
@@ -50,14 +50,18 @@ class Simulation(Struct, frozen=True):
 
     @staticmethod
     def check(
-        rules: Rules, games: int, seed: int, strategy: Goal | str, against: Sequence[Goal | str]
-    ) -> list[Goal]:
+        rules: Rules,
+        games: int,
+        seed: int,
+        strategy: Strategy | str,
+        against: Sequence[Strategy | str],
+    ) -> list[Strategy]:
         """Refuse, without solving anything, what `Solver.simulate` would. Gives each one's goal."""
         whole_number(games, "games", 1, MAX_GAMES)
         checked_seed(seed)
         of_type(against, Iterable, "a list of strategies", 'Give one like ["greedy"]')
         others = against.split(",") if isinstance(against, str) else against
-        players = [Goal.parse(name) for name in (strategy, *others)]
+        players = [Strategy.parse(name) for name in (strategy, *others)]
         check_count(len(players))
         if len(players) == 1 and players[0].needs_rivals:
             raise InputError("The strategy win needs opponents.", missing="against")
@@ -67,15 +71,19 @@ class Simulation(Struct, frozen=True):
 
 
 def simulate(
-    counsel: Counsel, games: int, seed: int, strategy: Goal | str, against: Sequence[Goal | str]
+    cache: AdviceCache,
+    games: int,
+    seed: int,
+    strategy: Strategy | str,
+    against: Sequence[Strategy | str],
 ) -> Simulation:
-    solution = counsel.solution
+    solution = cache.solution
     players = Simulation.check(solution.rules, games, seed, strategy, against)
     games, seed, others = int(games), int(seed), players[1:]
 
     from yacht_solver.analysis.match import Match
 
-    match = Match(solution, [player_for(goal, counsel) for goal in players], seed)
+    match = Match(solution, [player_for(goal, cache) for goal in players], seed)
     sums, ties = np.zeros(3, object), np.zeros((len(players), MAX_PLAYERS + 1), int)
     with solution.engine.workers("Playing", games) as workers:
 

@@ -81,10 +81,10 @@ class Win(Chance, frozen=True):
         """After each of the ends; None if that isn't known, and would be slow to work out."""
         contending = in_contention(seating)
         if contending is None or not contending.rivals:
-            return np.full(len(ends.moves), 0.0 if contending is None else 1.0)
+            return np.full(len(ends.entries), 0.0 if contending is None else 1.0)
         if (contest := contest_of(contending)) is None:
             solved = self._crowd_shares(contending, at_any_cost)
-            return solved.by_move[ends.moves] if solved else None
+            return solved.by_entry[ends.entries] if solved else None
         after, duels = (
             Tallies(children_of(ends), contest.totals[0] + ends.gains),
             self.solution.duels,
@@ -156,13 +156,13 @@ class Win(Chance, frozen=True):
         return None
 
     def in_bulk(self, players: int) -> InBulk:
-        solution, averages = self.solution, self.solution.whole_values()
+        solution, averages = self.solution, self.solution.full_values()
         duel = solution.duels.stored() if players == 2 and self.uses_duel_in_bulk else None
-        targets = None if duel else solution.whole_targets()
+        targets = None if duel else solution.full_targets()
 
         def value(listed: Listed, cards: Ints, player: int) -> Floats:
             values, own, rivals = (
-                averages.of_moves(listed),
+                averages.of_entries(listed),
                 cards[player],
                 np.delete(cards, player, 0),
             )
@@ -181,9 +181,9 @@ class Win(Chance, frozen=True):
             self.solution.model.space.arrays, np.array([mine[0], rival[0]])[:, STATE]
         )
         step = int(np.bitwise_count(filled).sum())
-        games, moves = np.nonzero(listed.children != ILLEGAL)
+        games, entries = np.nonzero(listed.children != ILLEGAL)
         after = Tallies(
-            listed.children[games, moves], mine[games, TOTAL] + listed.gains[games, moves]
+            listed.children[games, entries], mine[games, TOTAL] + listed.gains[games, entries]
         )
         shares = duel.shares(step + 1, step % 2, after, Tallies(*rival[games].T))
         assert shares is not None, "The whole table has every game."

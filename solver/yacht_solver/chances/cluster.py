@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from yacht_solver.chances.stored_duel import Runner, WholeDuel
+from yacht_solver.chances.stored_duel import Runner, StoredDuel
 from yacht_solver.engine.engine import Engine
 from yacht_solver.errors import InputError, quoted
 from yacht_solver.reporter import Reporter
@@ -22,7 +22,7 @@ _KEPT = "The strips that were finished are kept, so run this again to go on."
 
 @contextmanager
 def on_cluster(
-    address: str, rules: Rules, whole: WholeDuel, force: bool, reporter: Reporter
+    address: str, rules: Rules, whole: StoredDuel, force: bool, reporter: Reporter
 ) -> Iterator[Runner]:
     """Dask runs a task again if its worker dies, and a task that is done twice does no harm."""
     try:
@@ -97,14 +97,14 @@ def _next_of(finished: SimpleQueue[Any], client: Any, reporter: Reporter) -> Any
 
 
 def _task(number: int, rules: Rules, folder: Path, step: int, force: bool) -> int:
-    whole = _whole_duel(rules, folder)
+    whole = _stored_duel(rules, folder)
     whole.store_strip(step, number, force)
     whole.forget_open_strips()
     return number
 
 
 @lru_cache(1)
-def _whole_duel(rules: Rules, folder: Path) -> WholeDuel:
+def _stored_duel(rules: Rules, folder: Path) -> StoredDuel:
     reporter = Reporter()
     store = Store(folder, reporter.warn, reporter.announce)
-    return WholeDuel(Engine(model_of(rules), 1, reporter), store, rules.name)
+    return StoredDuel(Engine(model_of(rules), 1, reporter), store, rules.name)

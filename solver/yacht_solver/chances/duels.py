@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver.chances.duel_plan import Course, DuelSize, duel_size, layers_ahead
-from yacht_solver.chances.stored_duel import WholeDuel
+from yacht_solver.chances.schedule import DuelSize, Schedule, duel_size, layers_ahead
+from yacht_solver.chances.stored_duel import StoredDuel
 from yacht_solver.chances.strips import Duel, Tallies, solve_strip
 from yacht_solver.engine.engine import Engine
 from yacht_solver.errors import InputError
@@ -33,7 +33,7 @@ class Contest(NamedTuple):
 
 
 class Duels:
-    def __init__(self, engine: Engine, whole: WholeDuel | None) -> None:
+    def __init__(self, engine: Engine, whole: StoredDuel | None) -> None:
         self._engine, self.whole = engine, whole
         self._recent: tuple[Duel, ...] = ()  # Replaced whole, so threads are safe.
         self._size = lru_cache(8)(partial(duel_size, engine.model))
@@ -79,14 +79,16 @@ class Duels:
             return solved[step][number]
 
         if len(movers) == 1:
-            return Duel(Course(movers, [], contest.tie), strips, range(1, 2), size)
+            return Duel(Schedule(movers, [], contest.tie), strips, range(1, 2), size)
         warning = f"Solving {size.pairs:,} pairs of cards takes {{}}."
         with self._engine.working(self.job(contest), size.pairs, warning) as (form, workers):
             starts = zip(contest.states, contest.totals, strict=True)
-            course = Course(movers, [layers_ahead(form, *start) for start in starts], contest.tie)
+            schedule = Schedule(
+                movers, [layers_ahead(form, *start) for start in starts], contest.tie
+            )
             for step in reversed(range(1, len(movers))):
-                solve = partial(solve_strip, form, course, strips, step)
-                numbers, solved[step] = range(len(course.strips(step))), []
+                solve = partial(solve_strip, form, schedule, strips, step)
+                numbers, solved[step] = range(len(schedule.strips(step))), []
                 for arrays in (
                     workers.map(solve, numbers) if numbers[1:] else [solve(0, workers.map)]
                 ):
@@ -94,13 +96,13 @@ class Duels:
                     workers.advance(len(arrays["windows"]))
                 if not keeps_all:
                     solved.pop(step + 1, None)
-        return Duel(course, strips, range(1, len(movers) + 1 if keeps_all else 2), size)
+        return Duel(schedule, strips, range(1, len(movers) + 1 if keeps_all else 2), size)
 
 
 def _answers(duels: Sequence[Duel], contest: Contest, after: Tallies) -> Iterator[Floats]:
     rival = Tallies(np.array(contest.states[1:]), np.array(contest.totals[1:]))
     for duel in duels:
         for step, seat in duel.seats_for(contest.movers[1:]):
-            tie = duel.course.tie if seat == 0 else 1 - duel.course.tie
+            tie = duel.schedule.tie if seat == 0 else 1 - duel.schedule.tie
             if tie == contest.tie and (shares := duel.shares(step, seat, after, rival)) is not None:
                 yield shares

@@ -47,15 +47,15 @@ class Crowd(NamedTuple):
 
 class Shares(NamedTuple):
     before: list[float]  # By player, before the first turn.
-    by_move: Floats  # The first mover's, after each way that it can end.
+    by_entry: Floats  # The first mover's, after each way that it can end.
 
 
 class _Turn(NamedTuple):
     mover: int
     shape: tuple[int, ...]  # Of its moments.
-    listed: Listed  # The moves of each of the mover's states.
+    listed: Listed  # The entries of each of the mover's states.
     tallies: list[Ints]  # By state: which of the mover's tallies have it.
-    outcomes: list[Ints]  # By state: [tally, legal move], the mover's next tally or final score.
+    outcomes: list[Ints]  # By state: [tally, legal entry], the mover's next tally or final score.
     final_scores: Ints | None  # If it is the mover's last turn.
     leads: Ints  # [lead]: its score, and how many have it.
     next_leads: Ints | None  # [final score, lead]
@@ -114,9 +114,9 @@ class Crowds:
             for player, total in enumerate(crowd.totals)
         ]
         is_legal = turns[0].listed.children[0] != ILLEGAL
-        by_move = np.zeros(len(is_legal))
-        by_move[is_legal] = step.after(0, np.zeros(1, int))[0, :, turns[0].mover]
-        return Shares(before, by_move)
+        by_entry = np.zeros(len(is_legal))
+        by_entry[is_legal] = step.after(0, np.zeros(1, int))[0, :, turns[0].mover]
+        return Shares(before, by_entry)
 
 
 class _Step:
@@ -124,7 +124,7 @@ class _Step:
 
     def __init__(self, form: Form, turn: _Turn, to_come: Values, later: Floats) -> None:
         self._form, self._turn = form, turn
-        self._averages = NumpyForm(form.model).move_values(turn.listed, *to_come)
+        self._averages = NumpyForm(form.model).entry_values(turn.listed, *to_come)
         later = np.moveaxis(later, turn.mover, 0)
         self._later = later.reshape(len(later), -1, *later.shape[-2:])
         tallies, others = turn.shape[turn.mover], self._later.shape[1]
@@ -143,13 +143,13 @@ class _Step:
         values = np.tile(self._averages[row], (len(moments), 1))
         values[:, is_legal] += _POINTS_FOR_THE_WIN * after[:, :, turn.mover]
         spares = turn.listed.spares[row].repeat(len(moments))
-        chances = self._form.move_chances(values, spares)[:, is_legal]
+        chances = self._form.entry_chances(values, spares)[:, is_legal]
         tally, others, lead = self._split(row, moments)
         self._shares[turn.tallies[row][tally], others, lead] = (chances[:, None] @ after)[:, 0]
         return len(moments)
 
     def after(self, row: int, moments: Ints) -> Floats:
-        """[moment, legal move, whose share]"""
+        """[moment, legal entry, whose share]"""
         turn, (tally, others, lead) = self._turn, self._split(row, moments)
         outcomes, others, lead = turn.outcomes[row][tally], others[:, None], lead[:, None]
         if turn.final_scores is None or turn.next_leads is None:
@@ -180,7 +180,7 @@ def _turns_of(model: Model, crowd: Crowd, most_moments: int) -> list[_Turn] | No
         if (moments := moments + prod(shape)) > most_moments:
             return None
         states, rows = np.unique(tallies[mover][:, 0], return_inverse=True)
-        listed = NumpyForm(model).list_moves(states)
+        listed = NumpyForm(model).list_entries(states)
         members: list[Ints] = [np.flatnonzero(rows == row) for row in range(len(states))]
         is_last = mover not in crowd.movers[number + 1 :]
         tallies[mover], outcomes = _tallies_after(listed, tallies[mover][:, 1], members, is_last)
@@ -197,7 +197,7 @@ def _turns_of(model: Model, crowd: Crowd, most_moments: int) -> list[_Turn] | No
 def _tallies_after(
     listed: Listed, totals: Ints, members: list[Ints], is_last: bool
 ) -> tuple[Ints, list[Ints]]:
-    """Each once; and for each state, [tally, legal move], which of them follows."""
+    """Each once; and for each state, [tally, legal entry], which of them follows."""
     keys = []
     for children, gains, own in zip(listed.children, listed.gains, members, strict=True):
         is_legal = children != ILLEGAL

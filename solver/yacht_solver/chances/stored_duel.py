@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver.chances.duel_plan import Course, DuelSize, duel_size, layers_ahead
+from yacht_solver.chances.schedule import DuelSize, Schedule, duel_size, layers_ahead
 from yacht_solver.chances.strips import Duel, Tallies, solve_strip
 from yacht_solver.engine.cost import check_room
 from yacht_solver.engine.engine import Engine, Form
@@ -45,12 +45,12 @@ def strips_folder(index: Path) -> Path:
     return index.with_suffix(".strips")
 
 
-def whole_size(model: Model) -> DuelSize:
+def full_duel_size(model: Model) -> DuelSize:
     model.check_only_gains()
     return duel_size(model, [model.space.start] * 2, [0, 1] * len(model.boxes))
 
 
-class WholeDuel:
+class StoredDuel:
     def __init__(self, engine: Engine, store: Store, rules_name: str) -> None:
         self._engine, self._model, self._store = engine, engine.model, store
         self._key = f"duel-{engine.model.fingerprint}"
@@ -64,10 +64,10 @@ class WholeDuel:
         return self._store.has(self._key)
 
     @cached_property
-    def course(self) -> Course:
+    def schedule(self) -> Schedule:
         index = self._store.fetch(self._key, self._index, self._about) if self.is_stored else None
         arrays = index or Table(self._index())
-        return self._course_of(
+        return self._schedule_of(
             [arrays.read(f"layer-{n}") for n in range(len(self._model.boxes) + 1)]
         )
 
@@ -75,7 +75,10 @@ class WholeDuel:
     def duel(self) -> Duel:
         """A strip that is missing or damaged is solved again when it is read."""
         return Duel(
-            self.course, self._open, range(len(self.course.movers) + 1), whole_size(self._model)
+            self.schedule,
+            self._open,
+            range(len(self.schedule.movers) + 1),
+            full_duel_size(self._model),
         )
 
     def store_strip(self, step: int, number: int, force: bool = False) -> int:
@@ -94,7 +97,7 @@ class WholeDuel:
         self._open.cache_clear()
 
     def check_room(self) -> None:
-        size, what = whole_size(self._model), f"The two-player table of {self._model.title}"
+        size, what = full_duel_size(self._model), f"The two-player table of {self._model.title}"
         if not self.is_stored:
             check_room(self._store.folder, size.bytes - self._bytes(), what)
         if size.pairs > 10**12:
@@ -104,10 +107,13 @@ class WholeDuel:
 
     def build(self, run: Runner | None, force: bool) -> DuelTable:
         """On this machine's threads, unless `run` takes the tasks elsewhere."""
-        course, pairs = self.course, 0
-        with self._engine.working(self._job, whole_size(self._model).pairs) as (_, workers):
-            for step in reversed(range(len(course.movers))):
-                blocks, moving = course.strips(step), len(course.layer(step, course.mover(step)))
+        schedule, pairs = self.schedule, 0
+        with self._engine.working(self._job, full_duel_size(self._model).pairs) as (_, workers):
+            for step in reversed(range(len(schedule.movers))):
+                blocks, moving = (
+                    schedule.strips(step),
+                    len(schedule.layer(step, schedule.mover(step))),
+                )
                 numbers, here = range(len(blocks)), partial(self.store_strip, step, force=force)
                 for number in run(step, numbers) if run else workers.map(here, numbers):
                     pairs += moving * len(blocks[number])
@@ -121,7 +127,7 @@ class WholeDuel:
 
     @cached_property
     def _job(self) -> Job:
-        size, task = whole_size(self._model), f"Solving two-player {self._model.title}"
+        size, task = full_duel_size(self._model), f"Solving two-player {self._model.title}"
         return Job(task, "duel", self._key, size.core_seconds, size.bytes)
 
     @property
@@ -133,14 +139,14 @@ class WholeDuel:
 
     def _index(self) -> Arrays:
         layers = layers_ahead(self._form, self._model.space.start, 0)
-        course = self._course_of(layers)
-        strips = sum(len(course.strips(step)) for step in range(len(course.movers)))
+        schedule = self._schedule_of(layers)
+        strips = sum(len(schedule.strips(step)) for step in range(len(schedule.movers)))
         return {"strips": np.array([strips])} | {
             f"layer-{n}": each for n, each in enumerate(layers)
         }
 
-    def _course_of(self, layers: list[Ints]) -> Course:
-        return Course([0, 1] * len(self._model.boxes), [layers, layers], 1 / 2)
+    def _schedule_of(self, layers: list[Ints]) -> Schedule:
+        return Schedule([0, 1] * len(self._model.boxes), [layers, layers], 1 / 2)
 
     def _strip_key(self, step: int, number: int) -> str:
         return f"{self._key}-{step:02}-{number:05}"
@@ -150,4 +156,4 @@ class WholeDuel:
         return self._strips.fetch(self._strip_key(step, number), build, self._about)
 
     def _solve(self, step: int, number: int) -> Arrays:
-        return solve_strip(self._form, self.course, self._open, step, number)
+        return solve_strip(self._form, self.schedule, self._open, step, number)

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yacht_solver.chances.duel_plan import LEAST, MOST, STATE, Course, DuelSize
-from yacht_solver.chances.targets import CHUNK_CHANCES, moves_among, room_for_a_curve
+from yacht_solver.chances.schedule import LEAST, MOST, STATE, DuelSize, Schedule
+from yacht_solver.chances.targets import CHUNK_CHANCES, entries_among, room_for_a_curve
 from yacht_solver.engine.curves import (
     CERTAIN,
     LENGTH,
@@ -29,34 +29,34 @@ class Tallies(NamedTuple):
 
 
 class Duel(NamedTuple):
-    course: Course
+    schedule: Schedule
     strips: Callable[[int, int], Table]
     steps: range  # Those that are at hand.
     size: DuelSize
 
     def seats_for(self, movers: Sequence[int]) -> list[tuple[int, int]]:
         """Each step, and seat for player 0, from which the turns to come are these `movers`'."""
-        step = len(self.course.movers) - len(movers)
+        step = len(self.schedule.movers) - len(movers)
         if step not in self.steps:
             return []
-        rest = list(self.course.movers[step:])
+        rest = list(self.schedule.movers[step:])
         return [(step, seat) for seat in range(2) if [seat ^ each for each in movers] == rest]
 
     def shares(self, step: int, seat: int, mine: Tallies, rival: Tallies) -> Floats | None:
         """This seat's share of the win in each contest; None if any can't occur in this duel."""
-        course, behind = self.course, rival.totals - mine.totals
-        if step == len(course.movers):
-            tie = course.tie if seat == 0 else 1 - course.tie
+        schedule, behind = self.schedule, rival.totals - mine.totals
+        if step == len(schedule.movers):
+            tie = schedule.tie if seat == 0 else 1 - schedule.tie
             return np.where(behind == 0, tie, behind < 0)
-        own, other = course.places(step, seat, *mine), course.places(step, 1 - seat, *rival)
+        own, other = schedule.places(step, seat, *mine), schedule.places(step, 1 - seat, *rival)
         if own is None or other is None:
             return None
-        if course.mover(step) == seat:
+        if schedule.mover(step) == seat:
             return self._of_mover(step, *np.broadcast_arrays(own, other, behind))
         return 1 - self._of_mover(step, *np.broadcast_arrays(other, own, -behind))
 
     def _of_mover(self, step: int, moving: Ints, waiting: Ints, behind: Ints) -> Floats:
-        blocks, shares = self.course.strips(step), np.empty(len(behind))
+        blocks, shares = self.schedule.strips(step), np.empty(len(behind))
         numbers = waiting // len(blocks[0])
         for number in np.flatnonzero(np.bincount(numbers)).tolist():
             here, block = np.flatnonzero(numbers == number), blocks[number]
@@ -73,15 +73,15 @@ _CURVES_AT_ONCE = 1024  # Unpacked, they stay in the processor's cache.
 
 
 def solve_strip(
-    form: Form, course: Course, strips: Strips, step: int, number: int, each: Mapper = map
+    form: Form, schedule: Schedule, strips: Strips, step: int, number: int, each: Mapper = map
 ) -> Arrays:
     """The task that threads and clusters share."""
-    seat, block = course.mover(step), course.strips(step)[number]
-    moving = course.layer(step, seat)
-    waiting = course.layer(step, 1 - seat)[block.start : block.stop]
-    following = course.layer(step + 1, seat)[:, STATE]
-    listed = moves_among(form, moving[:, STATE], following.searchsorted)
-    windows, chances = _column(course, strips, step + 1, seat, block)
+    seat, block = schedule.mover(step), schedule.strips(step)[number]
+    moving = schedule.layer(step, seat)
+    waiting = schedule.layer(step, 1 - seat)[block.start : block.stop]
+    following = schedule.layer(step + 1, seat)[:, STATE]
+    listed = entries_among(form, moving[:, STATE], following.searchsorted)
+    windows, chances = _column(schedule, strips, step + 1, seat, block)
 
     def against(some: range) -> list[Packed]:
         rows = slice(some.start * len(following), some.stop * len(following))
@@ -105,16 +105,16 @@ def solve_strip(
     return form.in_order(Packed(np.ascontiguousarray(by_mover), chances))._asdict()
 
 
-def _column(course: Course, strips: Strips, step: int, seat: int, rivals: range) -> Packed:
+def _column(schedule: Schedule, strips: Strips, step: int, seat: int, rivals: range) -> Packed:
     """A step's curves as this seat sees them, by these states of the rival's and then its own."""
-    own_states = len(course.layer(step, seat))
-    if step == len(course.movers):
-        share = course.tie if seat == 0 else 1 - course.tie
+    own_states = len(schedule.layer(step, seat))
+    if step == len(schedule.movers):
+        share = schedule.tie if seat == 0 else 1 - schedule.tie
         at_a_tie = np.tile(np.array([0, 0, 1], np.int32), (len(rivals) * own_states, 1))
         return Packed(at_a_tie, np.array([round(share * CERTAIN)], np.uint16))
 
-    blocks = course.strips(step)
-    if course.mover(step) != seat:
+    blocks = schedule.strips(step)
+    if schedule.mover(step) != seat:
         tiles = [_tile(strips(step, n), rivals, len(block)) for n, block in enumerate(blocks)]
         rival = np.concatenate([np.arange(len(rivals)).repeat(len(block)) for block in blocks])
         windows, chances = Packed(*joined(tiles)).flipped()

@@ -105,14 +105,14 @@ def _solve_chunk(
     count = chunk.stop - chunk.start
     every_need = np.tile([-(2**29), 2**29], (count, 1))
     asked = Questions(np.arange(count), np.zeros(count, int), every_need, NEGLIGIBLE)
-    curves = form.solve_curves(moves_among(form, states[chunk], find), asked, after, room)
+    curves = form.solve_curves(entries_among(form, states[chunk], find), asked, after, room)
     shelf.put(chunk, curves)
     return form.packed(curves)
 
 
-def moves_among(form: Form, states: Ints, find: Finder) -> Listed:
+def entries_among(form: Form, states: Ints, find: Finder) -> Listed:
     """With each child given as its place among the states that follow."""
-    listed = form.list_moves(states)
+    listed = form.list_entries(states)
     is_legal = listed.children != ILLEGAL
     listed.children[is_legal] = find(listed.children[is_legal])
     return listed
@@ -120,5 +120,5 @@ def moves_among(form: Form, states: Ints, find: Finder) -> Listed:
 
 def room_for_a_curve(model: Model, after: Curves) -> int:
     first, length = after.windows[:, FIRST], after.windows[:, LENGTH]
-    most_gained = int(model.moves.points.max()) + model.bonus.most + model.law.extra_bonus
+    most_gained = int(model.entries.points.max()) + model.bonus.most + model.params.extra_bonus
     return int((first + length).max() - first.min()) + most_gained + 4 * PADDING

@@ -34,7 +34,7 @@ _LEARNING_SECONDS, _MOST_USUAL_GAMES = 60, 200_000
 def values_job(model: Model, start: int) -> Job:
     """Saved rolls share their passes, so a state then takes about two rolls' work."""
     states = model.space.ahead(start).size
-    rolls = 2 if model.law.saves else model.rolls + model.law.most_spare
+    rolls = 2 if model.params.saves else model.rolls + model.params.most_spare
     seconds = states * len(model.lattice.keeps) * rolls / _VALUE_STEPS_A_SECOND
     task = said("Solving {title}", title=local_title(model.title))
     return Job(task, "values", (model.fingerprint, start), seconds, 8 * states)
@@ -42,7 +42,7 @@ def values_job(model: Model, start: int) -> Job:
 
 def bonus_job(model: Model, start: int) -> Job:
     states = model.space.ahead(start).size
-    seconds = 2 * seconds_to_decide(model, states)  # Listing the moves takes as long again.
+    seconds = 2 * seconds_to_decide(model, states)  # Listing the entries takes as long again.
     task = said("Working out the chance of the bonus")
     return Job(task, "bonus", (model.fingerprint, start), seconds, 4 * states)
 
@@ -61,30 +61,32 @@ def usual_games(model: Model) -> int:
 def _seconds_a_game(model: Model) -> float:
     """The network's work grows with the cells that are open, and the turn's with its courses."""
     cells, announced = len(model.cells), sum(own.column.announce for own in model.columns)
-    spares = 1 + model.start_spare + model.law.saves * min(model.law.most_spare, cells / 3)
+    spares = 1 + model.start_spare + model.params.saves * min(model.params.most_spare, cells / 3)
     courses = 1 + announced * len(model.boxes)
     steps = courses * len(model.lattice.keeps) * (model.rolls + 2 * spares - 2)
-    children = cells * spares * (2 if model.terms.times else 1)
+    children = cells * spares * (2 if model.difference.times else 1)
     return cells * (_A_TURN_LEARNED + children * _A_CELL_VALUED + steps / _COURSE_STEPS_A_SECOND)
 
 
 def seconds_to_decide(model: Model, turns: int) -> float:
     """To find how often the best play ends each of so many turns in each way."""
-    rolls = model.rolls + model.law.most_spare // 2
+    rolls = model.rolls + model.params.most_spare // 2
     return turns * len(model.lattice.keeps) * rolls / _DECIDING_STEPS_A_SECOND
 
 
 def targets_job(model: Model, starts: list[int]) -> Job:
     check_reach(model, starts)
     chances = chances_ahead(model, starts)
-    kept = chances // 2 if model.law.extra_bonus else chances  # Long runs of extras are too rare.
+    kept = (
+        chances // 2 if model.params.extra_bonus else chances
+    )  # Long runs of extras are too rare.
     task = said("Solving {title} targets", title=local_title(model.title))
     subject = model.fingerprint, frozenset(starts)
     return Job(task, "targets", subject, seconds_for(model, kept), 2 * chances)
 
 
 def seconds_for(model: Model, chances: int) -> float:
-    rolls = model.rolls + model.law.most_spare // 3
+    rolls = model.rolls + model.params.most_spare // 3
     return chances * len(model.lattice.keeps) * rolls / _CHANCE_STEPS_A_SECOND
 
 
@@ -130,7 +132,7 @@ def open_boxes_of(model: Model, state: int) -> list[int]:
 
 def most_points(model: Model, boxes: list[int]) -> int:
     in_boxes = sum(model.amounts[box][-1] for box in boxes)
-    return in_boxes + model.bonus.most + model.law.extra_bonus * len(boxes)
+    return in_boxes + model.bonus.most + model.params.extra_bonus * len(boxes)
 
 
 def _always_fits(model: Model, open_boxes: int, limit: int) -> bool:

@@ -30,7 +30,7 @@ TIE_NODES = (0.06943184420297371, 0.33000947820757187, 0.6699905217924281, 0.930
 TIE_WEIGHTS = (0.17392742256872692, 0.3260725774312731, 0.3260725774312731, 0.17392742256872692)
 WHOLE_SHARE = 2**31  # In bulk, shares are whole numbers out of this, so their sums are exact.
 
-# In bulk, a move is worth its chance times this, plus the expected points, which break ties.
+# In bulk, an entry is worth its chance times this, plus the expected points, which break ties.
 POINTS_FOR_CERTAINTY = 1e6
 
 

@@ -31,10 +31,10 @@ class Form(Protocol):
 
     model: Model
 
-    def list_moves(self, states: Ints) -> Listed: ...
+    def list_entries(self, states: Ints) -> Listed: ...
 
-    def move_values(self, listed: Listed, table: Table, places: Places) -> Floats:
-        """[state, move]: the points gained and to come, or -inf."""
+    def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
+        """[state, entry]: the points gained and to come, or -inf."""
 
     def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
         """Set these cards' values, for so many numbers of `spares`, from all that follow them."""
@@ -52,18 +52,18 @@ class Form(Protocol):
     def add_win_shares(
         self, targets: StoredCurves, listed: Listed, own: Ints, rivals: Ints, values: Floats
     ) -> None:
-        """To `values[game, move]`. `own[game]` and `rivals[rival, game]`: a state and total."""
+        """To `values[game, entry]`. `own[game]` and `rivals[rival, game]`: a state and total."""
 
     def share_changes(
         self, targets: StoredCurves, listed: Listed, chances: Floats, cards: Ints, mover: int
     ) -> Floats:
         """[game, player]: what the mover's turn adds on average to each estimated share.
 
-        `cards[player, game]` is a state and a total, and `chances` are those of `listed`'s moves.
+        `cards[player, game]` is a state and a total, and `chances` are those of `listed`'s entries.
         """
 
-    def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
-        """[state, move]: the chance that the best play for these values ends the turn so."""
+    def entry_chances(self, entry_values: Floats, spares: Ints) -> Floats:
+        """[state, entry]: the chance that the best play for these values ends the turn so."""
 
 
 class Engine:

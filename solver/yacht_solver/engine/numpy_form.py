@@ -35,11 +35,13 @@ class NumpyForm:
     def __init__(self, model: Model) -> None:
         self.model = model
 
-    def list_moves(self, states: Ints) -> Listed:
-        law, count = self.model.law, self.model.space.cards
+    def list_entries(self, states: Ints) -> Listed:
+        params, count = self.model.params, self.model.space.cards
         spares, cards = np.divmod(states.astype(np.int32), count)
         children, *gains = (each.T for each in self.model.links.from_cards(cards))
-        most_left = np.array([legal.most_spare_after(law, n, 1) for n in range(spares.max() + 1)])
+        most_left = np.array(
+            [legal.most_spare_after(params, n, 1) for n in range(spares.max() + 1)]
+        )
         by_left = [
             np.where(
                 (children == ILLEGAL) | (left > most_left[spares, None]),
@@ -50,14 +52,14 @@ class NumpyForm:
         ]
         return Listed(np.hstack(by_left), np.tile(sum(gains), len(by_left)), spares)
 
-    def move_values(self, listed: Listed, table: Table, places: Places) -> Floats:
+    def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
         is_legal, values = listed.children != ILLEGAL, np.full(listed.children.shape, -np.inf)
         later = table.read("values", place_of(places, listed.children[is_legal]))
         values[is_legal] = later + listed.gains[is_legal]
         return values
 
     def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
-        law = self.model.law
+        params = self.model.params
         for some in _in_lanes(cards, values.itemsize):
             children, upper_bonus, points, yahtzee_bonus = self.model.links.from_cards(some)
             is_legal = children != ILLEGAL
@@ -67,15 +69,15 @@ class NumpyForm:
                 + upper_bonus
                 + points
                 + yahtzee_bonus
-                for left in range(legal.most_spare_after(law, spares - 1, 1) + 1)
+                for left in range(legal.most_spare_after(params, spares - 1, 1) + 1)
             ]
-            move_values, boxes = np.concatenate(by_left), self._boxes_of(is_legal.any(axis=1))
+            entry_values, boxes = np.concatenate(by_left), self._boxes_of(is_legal.any(axis=1))
             # If unused rolls are saved, the longest turn holds all the others.
-            for spare in range(spares - 1 if law.saves else 0, spares):
-                turn = TurnValues(self.model, move_values, spare, boxes)
-                for held in range(0 if law.saves else spare, spare + 1):
+            for spare in range(spares - 1 if params.saves else 0, spares):
+                turn = TurnValues(self.model, entry_values, spare, boxes)
+                for held in range(0 if params.saves else spare, spare + 1):
                     values[place_of(places, some) + held] = turn.before_rolling(
-                        law.rolls + held - 1
+                        params.rolls + held - 1
                     )
 
     def solve_curves(self, listed: Listed, asked: Questions, after: Curves, room: int) -> Curves:
@@ -92,8 +94,8 @@ class NumpyForm:
         )
         counts = np.maximum(end - least, 0)
 
-        # [move, question]: where a need of 0 would lie, and the last 1 and the first 0 that do.
-        # An illegal move finds only the 0.
+        # [entry, question]: where a need of 0 would lie, and the last 1 and the first 0 that do.
+        # An illegal entry finds only the 0.
         bounds = np.stack(
             [start - first, np.where(is_legal, start - 1, start + length), start + length]
         )
@@ -109,9 +111,9 @@ class NumpyForm:
                 is_used = is_legal[:, near].any(axis=1)
                 origin, lowest, highest = bounds[:, is_used, near].take(own - own[0], axis=2)
                 places = np.minimum(np.maximum(origin + needs[lanes], lowest), highest)
-                move_values = np.zeros((len(children), len(lanes)), np.float32)
-                move_values[is_used] = after.chances.take(places)
-                turn = TurnValues(self.model, move_values, spare, self._boxes_of(is_used))
+                entry_values = np.zeros((len(children), len(lanes)), np.float32)
+                entry_values[is_used] = after.chances.take(places)
+                turn = TurnValues(self.model, entry_values, spare, self._boxes_of(is_used))
                 chances[lanes] = turn.before_rolling()
 
         negligible = np.float64(asked.negligible)
@@ -137,31 +139,31 @@ class NumpyForm:
         self, targets: StoredCurves, listed: Listed, own: Ints, rivals: Ints, values: Floats
     ) -> None:
         for game, (_, total) in enumerate(own.tolist()):
-            moves = np.flatnonzero(listed.children[game] != ILLEGAL)
-            children, totals = listed.children[game, moves], total + listed.gains[game, moves]
+            entries = np.flatnonzero(listed.children[game] != ILLEGAL)
+            children, totals = listed.children[game, entries], total + listed.gains[game, entries]
             shares = targets.win_shares(children, totals, rivals[:, game].tolist(), WHOLE_SHARE)
-            values[game, moves] += POINTS_FOR_CERTAINTY * shares
+            values[game, entries] += POINTS_FOR_CERTAINTY * shares
 
     def share_changes(
         self, targets: StoredCurves, listed: Listed, chances: Floats, cards: Ints, mover: int
     ) -> Floats:
         changes = np.empty((len(chances), len(cards)))
         for game, tallies in enumerate(cards.transpose(1, 0, 2).tolist()):
-            [moves] = chances[game].nonzero()
-            totals = tallies[mover][1] + listed.gains[game, moves]
-            afters = zip(listed.children[game, moves].tolist(), totals.tolist(), strict=True)
+            [entries] = chances[game].nonzero()
+            totals = tallies[mover][1] + listed.gains[game, entries]
+            afters = zip(listed.children[game, entries].tolist(), totals.tolist(), strict=True)
             reaches = targets.reaches([*tallies, *afters])
             before, after = reaches[: len(cards)], reaches[: len(cards)].copy()
-            after[mover] = chances[game, moves] @ reaches[len(cards) :]
+            after[mover] = chances[game, entries] @ reaches[len(cards) :]
             changes[game] = shares_by(after) - shares_by(before)
         return changes
 
-    def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
-        lattice, chances = self.model.lattice, np.zeros(move_values.shape)
+    def entry_chances(self, entry_values: Floats, spares: Ints) -> Floats:
+        lattice, chances = self.model.lattice, np.zeros(entry_values.shape)
         outcomes = lattice.average(np.eye(len(lattice.hands))).T  # [hand, keep]
         for spare in np.unique(spares).tolist():
             games = np.flatnonzero(spares == spare)
-            turn = TurnValues(self.model, move_values[games].T, spare)
+            turn = TurnValues(self.model, entry_values[games].T, spare)
             by_hand = outcomes[:, :1].repeat(len(games), axis=1)
             for rerolls in range(turn.most_rerolls, -1, -1):
                 by_option = np.zeros((turn.first_keep + len(lattice.keeps), len(games)))
@@ -171,7 +173,7 @@ class NumpyForm:
         return chances
 
     def _boxes_of(self, is_legal: np.ndarray) -> Ints:
-        return np.unique(self.model.moves.box[is_legal[: len(self.model.moves)]])
+        return np.unique(self.model.entries.box[is_legal[: len(self.model.entries)]])
 
 
 def _in_lanes(items: Ints, itemsize: int) -> Iterator[Ints]:

@@ -2,7 +2,7 @@
 
 Each pass works in place, on one buffer whose rows are the processor's vectors:
 
-    keeps | hands | moves | exits | results that several steps share
+    keeps | hands | entries | exits | results that several steps share
 """
 
 from collections import defaultdict
@@ -51,36 +51,36 @@ def best_keeps(lattice: Lattice) -> Pass:
 
 class Rows(NamedTuple):
     first_hand: int
-    first_move: int
+    first_entry: int
     first_exit: int
     first_shared: int
     end: int
 
     @staticmethod
     def of(model: Model) -> "Rows":
-        first_move = len(model.lattice.keeps)
-        first_exit = first_move + len(model.moves)
+        first_entry = len(model.lattice.keeps)
+        first_exit = first_entry + len(model.entries)
         first_shared = first_exit + len(model.space.exits)
         groups = 2 + -(-len(model.upper_boxes) // _UPPER_GROUP)
         end = first_shared + groups * len(model.lattice.hands) + 8
-        return Rows(model.lattice.first_hand, first_move, first_exit, first_shared, end)
+        return Rows(model.lattice.first_hand, first_entry, first_exit, first_shared, end)
 
 
 class _Steps(list[Step]):
-    """Steps that start from the moves' rows, or `from_exits` and the points that they pay."""
+    """Steps that start from the entries' rows, or `from_exits` and the points that they pay."""
 
     def __init__(self, model: Model, from_exits: bool) -> None:
-        self._moves, self._rows, self._from_exits = model.moves, Rows.of(model), from_exits
+        self._entries, self._rows, self._from_exits = model.entries, Rows.of(model), from_exits
         self._priced, self._shared = set[int](), dict[object, int]()
 
-    def move(self, move: int) -> int:
-        """The row that holds a plain move's value."""
-        row, points = self._rows.first_move + move, int(self._moves.points[0, move])
+    def entry(self, entry: int) -> int:
+        """The row that holds a usual entry's value."""
+        row, points = self._rows.first_entry + entry, int(self._entries.points[0, entry])
         if not self._from_exits:
             return row
-        way_out = self._rows.first_exit + int(self._moves.exit[0, move])
-        if points and move not in self._priced:
-            self._priced.add(move)
+        way_out = self._rows.first_exit + int(self._entries.exit[0, entry])
+        if points and entry not in self._priced:
+            self._priced.add(entry)
             self.append(Step(row, "fadd", (way_out,), ("fadd", points)))
         return row if points else way_out
 
@@ -98,47 +98,47 @@ class _Steps(list[Step]):
 
 
 def best_boxes(model: Model, from_exits: bool) -> Pass:
-    """Each hand from its plain moves.
+    """Each hand from its usual entries.
 
     The best of a group of boxes is found once for all the hands that score alike there.
     """
     rows, upper, lower = Rows.of(model), model.upper_boxes, model.lower_boxes
     steps = _Steps(model, from_exits)
     # Points in a lower box always beat its worst, mostly a 0, so one row can stand for all those.
-    zeros = [model.moves.worst_moves[box] for box in lower]
+    zeros = [model.entries.worst_entries[box] for box in lower]
     groups = [upper[n : n + _UPPER_GROUP] for n in range(0, len(upper), _UPPER_GROUP)]
-    plain_moves = model.moves.plain_move[0].tolist()
+    usual_entries = model.entries.usual_entry[0].tolist()
     in_order = model.lattice.by_face_counts  # Neighbours then share their groups' rows.
     for hand in in_order[in_order >= rows.first_hand].tolist():
-        by_box = plain_moves[hand - rows.first_hand]
-        bests = [steps.best(*(steps.move(by_box[box]) for box in group)) for group in groups]
+        by_box = usual_entries[hand - rows.first_hand]
+        bests = [steps.best(*(steps.entry(by_box[box]) for box in group)) for group in groups]
         if lower:
-            paying = [steps.move(by_box[box]) for box in lower if by_box[box] not in zeros]
-            bests.append(steps.best(steps.best(*map(steps.move, zeros)), *paying))
+            paying = [steps.entry(by_box[box]) for box in lower if by_box[box] not in zeros]
+            bests.append(steps.best(steps.best(*map(steps.entry, zeros)), *paying))
         steps.append(Step(hand, "max", tuple(bests)))
-    return Pass(steps, range(rows.first_hand, rows.first_move))
+    return Pass(steps, range(rows.first_hand, rows.first_entry))
 
 
 def best_alike(model: Model) -> Pass:
-    """The all-alike hands again, from the moves that extra-Yahtzee rules give them."""
-    rows, hands = Rows.of(model), model.scoring.alike_hands if model.law.yahtzee_bit else []
-    own_moves = (rows.first_move + model.moves.hand_move[0]).tolist()
-    steps = [Step(rows.first_hand + hand, "max", tuple(own_moves[hand])) for hand in hands]
-    return Pass(steps, range(rows.first_hand, rows.first_move))
+    """The all-alike hands again, from the entries that extra-Yahtzee rules give them."""
+    rows, hands = Rows.of(model), model.scoring.alike_hands if model.params.yahtzee_bit else []
+    own_entries = (rows.first_entry + model.entries.hand_entry[0]).tolist()
+    steps = [Step(rows.first_hand + hand, "max", tuple(own_entries[hand])) for hand in hands]
+    return Pass(steps, range(rows.first_hand, rows.first_entry))
 
 
 def first_roll(model: Model, from_exits: bool) -> Pass:
     """The mean of the hands, into row 0. Whole weights keep a chance of 1 exact in float32.
 
-    From exits, the first of an all-alike hand's served moves must hold the best of them.
+    From exits, the first of an all-alike hand's served entries must hold the best of them.
     """
     rows, steps, bests = Rows.of(model), _Steps(model, from_exits), []
-    for hand, (plain, served) in enumerate(zip(*model.moves.hand_move.tolist(), strict=True)):
-        better = [move for move in served if move not in plain]
-        if better and better[0] >= model.moves.plain_moves:
-            sources = [rows.first_move + move for move in better[: 1 if from_exits else None]]
+    for hand, (plain, served) in enumerate(zip(*model.entries.hand_entry.tolist(), strict=True)):
+        better = [entry for entry in served if entry not in plain]
+        if better and better[0] >= model.entries.usual_entries:
+            sources = [rows.first_entry + entry for entry in better[: 1 if from_exits else None]]
         else:
-            sources = list(map(steps.move, better))
+            sources = list(map(steps.entry, better))
         bests.append(steps.best(rows.first_hand + hand, *sources))
     sums = [
         steps.shared(Step(0, "fadd", tuple(bests[hand] for hand in hands), ("fmul", ways)))

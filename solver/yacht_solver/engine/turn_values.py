@@ -19,18 +19,18 @@ from yacht_solver.types import Floats, Ints
 
 
 class TurnValues:
-    """The value of every keep and hand, given the value of every move (-inf if illegal).
+    """The value of every keep and hand, given the value of every entry (-inf if illegal).
 
     The values may have a second axis, of lanes. It saves time to name the `boxes` that are open in
-    any of them. An *option* is a number: a move's, or that of a keep after all the moves.
+    any of them. An *option* is a number: an entry's, or that of a keep after all the entries.
     """
 
     def __init__(
-        self, model: Model, move_values: Floats, spare: int, boxes: Ints | slice = slice(None)
+        self, model: Model, entry_values: Floats, spare: int, boxes: Ints | slice = slice(None)
     ) -> None:
         self._model, self._spare, self._boxes = model, spare, boxes
-        self.first_keep, self.most_rerolls = len(move_values), model.rolls + spare - 1
-        self._moves, self._keeps = move_values, [move_values[:0]]
+        self.first_keep, self.most_rerolls = len(entry_values), model.rolls + spare - 1
+        self._entries, self._keeps = entry_values, [entry_values[:0]]
         for rerolls in range(self.most_rerolls):
             self._keeps.append(model.lattice.average(self._hands(rerolls, self._served(rerolls))))
 
@@ -39,21 +39,21 @@ class TurnValues:
         rerolls = self.most_rerolls if rerolls is None else rerolls
         return self._model.lattice.first_roll(self._hands(rerolls, self._model.scoring.served(1)))
 
-    def moves(self, rerolls: int, hands: int | slice = slice(None)) -> Ints:
+    def entries(self, rerolls: int, hands: int | slice = slice(None)) -> Ints:
         """[hand, box]: the option of filling that box, with so many rerolls left."""
-        own = self._model.moves.hand_move[self._served(rerolls), hands]
-        by_box: Ints = own + self._first_move(rerolls)
+        own = self._model.entries.hand_entry[self._served(rerolls), hands]
+        by_box: Ints = own + self._first_entry(rerolls)
         return by_box
 
     def options(self, rerolls: int) -> Floats:
-        """The value of each move, and then, if any rerolls are left, of each keep."""
-        return np.concatenate([self._moves, self._keeps[rerolls]])
+        """The value of each entry, and then, if any rerolls are left, of each keep."""
+        return np.concatenate([self._entries, self._keeps[rerolls]])
 
     def choices(
         self, rerolls: int, tolerance: float = TIE, averages: "TurnValues | None" = None
     ) -> Ints:
         """The `preferred` option of each hand."""
-        options = self.moves(rerolls).T
+        options = self.entries(rerolls).T
         if rerolls:
             options = np.vstack([options, self.first_keep + keeps_in_order(self._model.lattice)])
         by_average = averages.options(rerolls)[options] if averages else None
@@ -61,9 +61,11 @@ class TurnValues:
         chosen: Ints = options[best.T, np.arange(options.shape[1])].T
         return chosen
 
-    def _first_move(self, rerolls: int) -> int:
+    def _first_entry(self, rerolls: int) -> int:
         """Of those that end the turn with so many rerolls left."""
-        return legal.spare_after(self._model.law, self._spare, rerolls) * len(self._model.moves)
+        return legal.spare_after(self._model.params, self._spare, rerolls) * len(
+            self._model.entries
+        )
 
     def _served(self, rerolls: int) -> int:
         return self._model.scoring.served(self.most_rerolls + 1 - rerolls)
@@ -71,8 +73,8 @@ class TurnValues:
     def _hands(self, rerolls: int, served: int) -> Floats:
         model = self._model
         # Keeping a whole hand stands in for scoring now, unless scoring sooner is worth more.
-        if rerolls and not (model.law.most_spare or served):
+        if rerolls and not (model.params.most_spare or served):
             return model.lattice.best_parts(self._keeps[rerolls])
-        first = self._first_move(rerolls)
-        now = best_of(self._moves[first:], model.moves.box_move[served, self._boxes])
+        first = self._first_entry(rerolls)
+        now = best_of(self._entries[first:], model.entries.box_entry[served, self._boxes])
         return np.maximum(now, model.lattice.best_parts(self._keeps[rerolls])) if rerolls else now

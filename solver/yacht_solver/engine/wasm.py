@@ -3,8 +3,8 @@
 The plan's rows lie at the start of its memory. It exports `turnN(pair, end, out)`, which values the
 turns that begin with N spare rolls, for each pair of cards up to `end`:
 
-    a pair   | where its moves lie | a row for each exit, then -inf | the same with 1 spare left...
-    moves    | int32 for each move: its exit's place in a pair | its points | its Yahtzee bonus
+    a pair    | where its entries lie | a row for each exit, then -inf | the same, 1 spare left...
+    entries   | int32 for each entry: its exit's place in a pair | its points | its Yahtzee bonus
 
 The opcodes are those of the WebAssembly 2.0 specification.
 """
@@ -31,18 +31,18 @@ _COMBINE = {
 }
 _AVERAGE_KEEPS, _BEST_KEEPS, _BEST_BOXES, _FIRST_ROLL, _LOAD_MOVES = range(5)
 _PAIR, _LAST, _OUT = (bytes([n]) for n in range(3))  # A turn's parameters.
-_EXITS, _MOVES = _PAIR, _LAST  # Those of loading moves.
+_EXITS, _MOVES = _PAIR, _LAST  # Those of loading entries.
 
 
 def module_of(model: Model) -> bytes:
     """Every function takes three addresses, and uses those that it needs."""
-    lattice, spares = model.lattice, range(model.law.most_spare + 1)
+    lattice, spares = model.lattice, range(model.params.most_spare + 1)
     bodies = [
         _steps(plan.average_keeps(lattice)),
         _steps(plan.best_keeps(lattice)),
         _steps(plan.best_boxes(model, from_exits=False)) + _steps(plan.best_alike(model)),
         _steps(plan.first_roll(model, from_exits=False)),
-        _load_moves(model),
+        _load_entries(model),
         *(_turns(model, spare) for spare in spares),
     ]
     exports = [_sized(f"turn{n}".encode()) + b"\0" + _number(_LOAD_MOVES + 1 + n) for n in spares]
@@ -61,37 +61,37 @@ def module_of(model: Model) -> bytes:
 
 def lefts_of(model: Model, spare: int) -> int:
     """How many numbers of spare rolls a turn can leave."""
-    return legal.most_spare_after(model.law, spare, 1) + 1
+    return legal.most_spare_after(model.params, spare, 1) + 1
 
 
 def _turns(model: Model, spare: int) -> bytes:
     """The loop of `solve_spare_states`. If rolls are saved, it gives a row for each number held."""
-    law, exits, code = model.law, ROW * (len(model.space.exits) + 1), [_LOOP, b"\x40"]
-    for rerolls in range(law.rolls + spare):
+    params, exits, code = model.params, ROW * (len(model.space.exits) + 1), [_LOOP, b"\x40"]
+    for rerolls in range(params.rolls + spare):
         if rerolls:
             code.append(_call(_AVERAGE_KEEPS))
-        if legal.spare_after(law, spare, rerolls) == rerolls:
+        if legal.spare_after(params, spare, rerolls) == rerolls:
             code += [_plus(_PAIR, ROW + rerolls * exits), _GET, _PAIR, _INT_LOAD, b"\0", _ZERO]
             code += [_CALL, _number(_LOAD_MOVES), _call(_BEST_BOXES)]
         if rerolls:
             code.append(_call(_BEST_KEEPS))
-        held = rerolls + 1 - law.rolls
-        if held == spare or (law.saves and held >= 0):
+        held = rerolls + 1 - params.rolls
+        if held == spare or (params.saves and held >= 0):
             code += [_call(_FIRST_ROLL), _GET, _OUT, _row(0), _STORE, b"\0"]
             code += [_plus(_OUT, ROW), _SET, _OUT]
     code += [_plus(_PAIR, ROW + lefts_of(model, spare) * exits), _SET, _PAIR]
     return b"".join([*code, _GET, _PAIR, _GET, _LAST, _INT_BELOW, _AGAIN_IF, b"\0", _END])
 
 
-def _load_moves(model: Model) -> bytes:
-    count, first_move, code = len(model.moves), plan.Rows.of(model).first_move, []
-    for move in range(count):
-        code += [_ZERO, _GET, _EXITS, _GET, _MOVES, _INT_LOAD, _number(4 * move), _INT_ADD]
+def _load_entries(model: Model) -> bytes:
+    count, first_entry, code = len(model.entries), plan.Rows.of(model).first_entry, []
+    for entry in range(count):
+        code += [_ZERO, _GET, _EXITS, _GET, _MOVES, _INT_LOAD, _number(4 * entry), _INT_ADD]
         code += [_LOAD, b"\0"]
-        for gain in (1,) if move < model.moves.plain_moves else (1, 2):
-            code += [_GET, _MOVES, _LOAD_INT_TWICE, _number(4 * (gain * count + move))]
+        for gain in (1,) if entry < model.entries.usual_entries else (1, 2):
+            code += [_GET, _MOVES, _LOAD_INT_TWICE, _number(4 * (gain * count + entry))]
             code += [_AS_FLOATS, _COMBINE["fadd"]]
-        code += [_STORE, _number(ROW * (first_move + move))]
+        code += [_STORE, _number(ROW * (first_entry + entry))]
     return b"".join(code)
 
 

@@ -30,29 +30,29 @@ class WasmForm(NumpyForm):
             self._solve(cards[start : start + most + 1], spares, places, values)
 
     def _solve(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
-        model, law = self.model, self.model.law
+        model, params = self.model, self.model.params
         kind, (is_legal, exits, *gains) = model.links.kinds_of(cards)
         cards, kind = _in_pairs(cards, kind)
         exit_places = ROW * np.where(is_legal, exits, len(model.space.exits))
-        moves = np.stack([exit_places, *gains], axis=1).astype(np.int32)
-        first_move = ROW * Rows.of(model).end
-        first_pair = first_move + moves.nbytes + -moves.nbytes % ROW
+        entries = np.stack([exit_places, *gains], axis=1).astype(np.int32)
+        first_entry = ROW * Rows.of(model).end
+        first_pair = first_entry + entries.nbytes + -entries.nbytes % ROW
 
         # If unused rolls are saved, the longest turn holds all the others.
-        for spare in range(spares - 1 if law.saves else 0, spares):
+        for spare in range(spares - 1 if params.saves else 0, spares):
             pairs = self._exits_of(cards, lefts_of(model, spare), places, values)
-            pairs.view(np.int32)[:, 0, 0] = first_move + kind * moves[0].nbytes
-            held = np.arange(0 if law.saves else spare, spare + 1)
+            pairs.view(np.int32)[:, 0, 0] = first_entry + kind * entries[0].nbytes
+            held = np.arange(0 if params.saves else spare, spare + 1)
             out, end = np.empty((len(cards), len(held), 2)), first_pair + pairs.nbytes
-            self._memory(end, out)  # It grows first, since growing moves it.
-            self._memory(first_move, moves).assign(moves.view(np.uint8).ravel())
+            self._memory(end, out)  # It grows first, since growing entries it.
+            self._memory(first_entry, entries).assign(entries.view(np.uint8).ravel())
             self._memory(first_pair, pairs).assign(pairs.view(np.uint8).ravel())
             getattr(self._code, f"turn{spare}")(first_pair, end, end)
             self._memory(end, out).assign_to(out.view(np.uint8).ravel())
             values[place_of(places, cards)[:, None] + held[:, None]] = out
 
     def _exits_of(self, cards: Ints, lefts: int, places: Places, values: Floats) -> Floats:
-        """[pair, row, lane], with the first row left for where its moves lie."""
+        """[pair, row, lane], with the first row left for where its entries lie."""
         space = self.model.space.arrays
         exits = space.exit_step.shape[1]
         pairs = np.full((len(cards), 1 + lefts * (exits + 1), 2), -np.inf)

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from yacht_solver.errors import InputError, listed
-from yacht_solver.game import entries
-from yacht_solver.game.entries import Standing
+from yacht_solver.game import given_cards
+from yacht_solver.game.given_cards import Standing
 from yacht_solver.game.move import ScoreAction
 from yacht_solver.language import local_title, said, to_say
 from yacht_solver.messages import Message, Name
@@ -48,7 +48,7 @@ class ColumnCard(Struct, frozen=True):
     def next_tier(self) -> BonusTier | None:
         """The next upper bonus to win, if one is within reach."""
         model, upper = self._model, self.upper_total
-        open_upper = model.boxes_in(model.law.upper_boxes & ~self._standing.filled)
+        open_upper = model.boxes_in(model.params.upper_boxes & ~self._standing.filled)
         most = upper + sum(model.amounts[box][-1] for box in open_upper)
         return next((tier for tier in model.bonus.tiers if upper < tier.threshold <= most), None)
 
@@ -64,7 +64,7 @@ class ColumnCard(Struct, frozen=True):
     @property
     def difference(self) -> int | None:
         """What the difference pays; None until all its boxes are filled, or if there is none."""
-        terms = self._model.terms
+        terms = self._model.difference
         is_paid = terms.plus and not is_open(terms, self._standing.filled)
         return account_of(self).paid if is_paid else None
 
@@ -80,7 +80,7 @@ def parts_of(card: ColumnCard) -> tuple[Model, Standing]:
 
 
 def account_of(card: ColumnCard) -> Account:
-    return Account.of(card._model.terms, card._standing.points)
+    return Account.of(card._model.difference, card._standing.points)
 
 
 def state_in(card: ColumnCard) -> tuple[int, int, bool, int]:
@@ -102,7 +102,7 @@ def scores_in(card: ColumnCard, hand: Dice, roll: int) -> list[ScoreAction]:
     boxes, extra, held = model.boxes, payout.yahtzee_bonus, model.bonus.at(upper)
     return [
         ScoreAction(boxes[box].name, paid, extra + model.bonus.at(upper + paid) - held)
-        if model.law.upper_boxes >> box & 1
+        if model.params.upper_boxes >> box & 1
         else ScoreAction(boxes[box].name, paid, extra)
         for box, paid in payout.points.items()
     ]
@@ -110,7 +110,7 @@ def scores_in(card: ColumnCard, hand: Dice, roll: int) -> list[ScoreAction]:
 
 def joker_note_in(card: ColumnCard, hand: Dice) -> str | None:
     model = card._model
-    if hand[0] != hand[-1] or not card._standing.filled & model.law.yahtzee_bit:
+    if hand[0] != hand[-1] or not card._standing.filled & model.params.yahtzee_bit:
         return None
     payout = payout_in(card, hand)
     boxes = [model.boxes[box] for box in payout.points]
@@ -124,7 +124,7 @@ def joker_note_in(card: ColumnCard, hand: Dice) -> str | None:
     if len(boxes) < allowed_in(card).bit_count():
         labels = listed((box.local_label for box in boxes), "or")
         notes.append(said("The forced joker rule puts it in {boxes}.", boxes=labels))
-    if payout.is_joker and model.law.joker == legal.BEST_JOKER:
+    if payout.is_joker and model.params.joker == legal.BEST_JOKER:
         notes.append(said("As a joker, it pays the most that any open box can."))
     elif payout.is_joker and not all(box.is_upper for box in boxes):
         notes.append(said("As a joker, it fits any lower box that pays fixed points or the sum."))
@@ -134,8 +134,8 @@ def joker_note_in(card: ColumnCard, hand: Dice) -> str | None:
 def written_in(card: ColumnCard, box: int, points: int, extra_yahtzee: bool) -> ColumnCard:
     """After a turn whose dice aren't known, and which leaves the spare rolls unknown."""
     model = card._model
-    points = entries.checked_points(model, box, points)
-    entries.check_needs(model, box, points, card._standing.armed)
+    points = given_cards.checked_points(model, box, points)
+    given_cards.check_needs(model, box, points, card._standing.armed)
     bonus = _extra_bonuses(card, box).get(points, 0)
     if extra_yahtzee and not bonus:
         raise InputError(
@@ -146,13 +146,15 @@ def written_in(card: ColumnCard, box: int, points: int, extra_yahtzee: bool) -> 
         )
     earns_it = bonus and (extra_yahtzee or _takes_all_alike(model, box, points))
     return column_after(
-        card, box, points, bonus if earns_it else 0, None if model.law.most_spare else 0
+        card, box, points, bonus if earns_it else 0, None if model.params.most_spare else 0
     )
 
 
 def possible_scores_in(card: ColumnCard, box: int) -> list[tuple[int, int]]:
     model, bonuses, scores = card._model, _extra_bonuses(card, box), []
-    for points in model.amounts[box] if legal.pays(model.law, box, card._standing.armed) else [0]:
+    for points in (
+        model.amounts[box] if legal.pays(model.params, box, card._standing.armed) else [0]
+    ):
         if not (points in bonuses and _takes_all_alike(model, box, points)):
             scores.append((points, 0))
         if points in bonuses:
@@ -166,17 +168,17 @@ def column_after(
     model, old = parts_of(card)
     held = (*old.points[:box], points, *old.points[box + 1 :])
     upper, gain = old.upper, points + extra_bonus
-    if model.law.upper_boxes >> box & 1:
+    if model.params.upper_boxes >> box & 1:
         upper += points
         gain += int(model.bonus.at(upper) - model.bonus.at(old.upper))
-    if 1 << box in model.terms:
-        gain += Account.of(model.terms, held).paid - (
-            0 if 1 << box == model.terms.times else points
+    if 1 << box in model.difference:
+        gain += Account.of(model.difference, held).paid - (
+            0 if 1 << box == model.difference.times else points
         )
     new = Standing(
         filled=old.filled | 1 << box,
         upper=upper,
-        armed=old.armed or legal.arms(model.law, box, points),
+        armed=old.armed or legal.arms(model.params, box, points),
         total=None if old.total is None else old.total + gain,
         points=held,
         yahtzee_bonus=old.yahtzee_bonus + extra_bonus,
@@ -189,7 +191,7 @@ def column_after(
 def _extra_bonuses(card: ColumnCard, box: int) -> dict[int, int]:
     """The points that an extra Yahtzee could put in this box, each with its bonus."""
     model = card._model
-    if not legal.yahtzee_bonus(model.law, card._standing.armed):
+    if not legal.yahtzee_bonus(model.params, card._standing.armed):
         return {}
     rolls = range(1, model.scoring.served_rolls + 2)
     alike = [payout_in(card, (face,) * model.dice, roll) for face in FACES for roll in rolls]
@@ -203,7 +205,7 @@ def _takes_all_alike(model: Model, box: int, points: int) -> bool:
 
 def _why_no_bonus(card: ColumnCard, box: int, points: int) -> Message:
     model = card._model
-    if not model.law.extra_bonus:
+    if not model.params.extra_bonus:
         return Message("{title} pays none", title=local_title(model.title))
     if not card._standing.armed:
         return Message("that takes points in the Yahtzee box first")

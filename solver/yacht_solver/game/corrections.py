@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from yacht_solver.errors import InputError, quoted, whole_number
-from yacht_solver.game.entries import bonus_key
+from yacht_solver.game.given_cards import bonus_key
 from yacht_solver.game.scorecard import Scorecard, is_armed, most_spare_left
 from yacht_solver.game.turn import Turn
 from yacht_solver.language import to_say
@@ -120,7 +120,7 @@ class Pad(NamedTuple):
         start, last = self.starts[player], self._last_turn(player)
         if last is None:
             model = model_of(start.rules)
-            most = legal.most_spare_after(model.law, model.start_spare, len(start.filled))
+            most = legal.most_spare_after(model.params, model.start_spare, len(start.filled))
             return range(most + 1 if start.filled and most else 0)
         most = most_spare_left(self.card_before(place_of(last)))
         is_counted = bool(last.rolls) and not last.final_only
@@ -191,10 +191,10 @@ def _with_entries(
     for number, column in enumerate(model.columns):
         bonus = start.columns[number].yahtzee_bonus if is_armed(plain, number) else 0
         if any(box.name == extra_yahtzee_in for box in column.boxes):
-            bonus += model.law.extra_bonus
+            bonus += model.params.extra_bonus
         entries[bonus_key(column)] = bonus
     card = Scorecard(start.rules, entries)
     if start.spare is None or not card.filled:
         return card
-    most = legal.most_spare_after(model.law, model.start_spare, len(card.filled))
+    most = legal.most_spare_after(model.params, model.start_spare, len(card.filled))
     return card.with_spare(min(start.spare, most))

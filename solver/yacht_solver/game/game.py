@@ -18,7 +18,7 @@ from yacht_solver.game.position import Position, counts_as_whole
 from yacht_solver.game.scorecard import Scorecard, checked_card, most_spare_left, open_count
 from yacht_solver.game.seating import Seating, checked_names, next_seat, seat_of
 from yacht_solver.game.settings import Settings, checked_date, is_to_come
-from yacht_solver.game.strategy import Goal
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.game.turn import Turn, TurnSoFar, with_hints_at
 from yacht_solver.language import to_say
 from yacht_solver.messages import Message, Name
@@ -58,10 +58,10 @@ class Game(Frozen):
         players: Iterable[str],
         *,
         starts: Mapping[str, Scorecard] | None = None,
-        computers: Mapping[str, Goal | str] | None = None,
+        computers: Mapping[str, Strategy | str] | None = None,
         seed: int | None = None,
         hints: str | None = None,
-        goal: Goal | str | None = None,
+        goal: Strategy | str | None = None,
         keeping: str = "every-roll",
     ) -> None:
         rules, names = Rules.load(rules), checked_names(players)
@@ -262,11 +262,11 @@ class Game(Frozen):
         places = [1 + sum(other > score for other in scores) for score in scores]
         return sorted(zip(places, self.players, scores, strict=True), key=lambda row: row[0])
 
-    def with_seating(self, computers: Mapping[str, Goal | str], seed: int | None) -> Self:
+    def with_seating(self, computers: Mapping[str, Strategy | str], seed: int | None) -> Self:
         """The same game with other computer players and virtual dice."""
         return self._with(_settings=self._settings.with_seating(self.players, computers, seed))
 
-    def with_advice(self, hints: str | None, goal: Goal | str | None) -> Self:
+    def with_advice(self, hints: str | None, goal: Strategy | str | None) -> Self:
         """The same game with another note of when to advise, and by which strategy."""
         return self._with(_settings=self._settings.with_advice(hints, goal))
 

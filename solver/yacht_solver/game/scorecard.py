@@ -7,9 +7,9 @@ from msgspec import structs
 
 from yacht_solver.errors import InputError, of_type, whole_number
 from yacht_solver.files import FilePath
-from yacht_solver.game import column_card, entries
+from yacht_solver.game import column_card, given_cards
 from yacht_solver.game.column_card import ColumnCard, allowed_in, column_after, parts_of, payout_in
-from yacht_solver.game.entries import Entries, Standing
+from yacht_solver.game.given_cards import CardLike, Standing
 from yacht_solver.messages import Message, Name, all_of, one_of
 from yacht_solver.rules import legal
 from yacht_solver.rules.dice import DiceLike, spaced
@@ -41,11 +41,11 @@ class Scorecard(Frozen):
     columns: tuple[ColumnCard, ...]
 
     def __init__(
-        self, rules: Rules | FilePath, filled: Entries | None = None, *, spare: int | None = None
+        self, rules: Rules | FilePath, filled: CardLike | None = None, *, spare: int | None = None
     ) -> None:
         rules = Rules.load(rules)
         model = model_of(rules)
-        standings = entries.box_by_box(model, filled or {}, spare)
+        standings = given_cards.box_by_box(model, filled or {}, spare)
         self._set(rules=rules, columns=tuple(map(ColumnCard, model.columns, standings)))
 
     @classmethod
@@ -66,13 +66,13 @@ class Scorecard(Frozen):
         `score`, `total` is None and values are the points still to come.
         """
         rules = Rules.load(rules)
-        standing = entries.in_short(model_of(rules), open_boxes, upper, score, yahtzee, spare)
+        standing = given_cards.in_short(model_of(rules), open_boxes, upper, score, yahtzee, spare)
         return cls._of(rules, (ColumnCard(model_of(rules), standing),))
 
     @classmethod
     def parse(cls, rules: Rules | FilePath, text: str) -> Self:
         """From "ones=3,chance=22"; or in short, from "open=ss,y score=253 upper=61 yahtzee=0"."""
-        if (short := entries.parse_short(text)) is None:
+        if (short := given_cards.parse_short(text)) is None:
             return cls(rules, text)
         return cls.in_short(rules, short[0], **short[1])
 
@@ -145,7 +145,7 @@ class Scorecard(Frozen):
         return self.rules.rolls + _known_spare(self)
 
     def with_spare(self, spare: int) -> Self:
-        held = entries.checked_spare(self._model, self._standing.filled, spare)
+        held = given_cards.checked_spare(self._model, self._standing.filled, spare)
         standing = structs.replace(self._standing, spare=held)
         return self._with(self.columns[0], ColumnCard(self._model, standing))
 
@@ -181,7 +181,7 @@ class Scorecard(Frozen):
             roll = whole_number(
                 self.rules.rolls if roll is None else roll, "The roll", 1, self.rolls
             )
-            spare = legal.spare_after(self._model.law, spare, self.rolls - roll)
+            spare = legal.spare_after(self._model.params, spare, self.rolls - roll)
         if number not in payout.points:
             raise InputError(
                 "{hand} can't go in {box}. {joker_note}",
@@ -308,7 +308,7 @@ def _known_spare(card: Scorecard) -> int:
 
 def most_spare_left(card: Scorecard, roll: int = 1) -> int:
     """The most spare rolls that can be held after a turn that has come to this roll."""
-    return legal.spare_after(card._model.law, _known_spare(card), card.rolls - roll)
+    return legal.spare_after(card._model.params, _known_spare(card), card.rolls - roll)
 
 
 def is_armed(card: Scorecard, column: int = 0) -> bool:
@@ -325,7 +325,7 @@ def open_count(card: Scorecard) -> int:
 def yahtzee_bonuses(card: Scorecard) -> dict[str, int]:
     """As entries, for each column that has any."""
     earned = [column for column in card.columns if column.yahtzee_bonus]
-    return {entries.bonus_key(column._model): column.yahtzee_bonus for column in earned}
+    return {given_cards.bonus_key(column._model): column.yahtzee_bonus for column in earned}
 
 
 def checked_card(card: Scorecard) -> Scorecard:

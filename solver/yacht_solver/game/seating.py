@@ -66,10 +66,10 @@ def same_name(first: str, second: str) -> bool:
     >>> same_name("Åsa  Berg", "åsa berg")
     True
     """
-    return plain_name(first) == plain_name(second)
+    return name_key(first) == name_key(second)
 
 
-def plain_name(name: str) -> str:
+def name_key(name: str) -> str:
     return " ".join(normalize("NFKC", str(name)).casefold().split())
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from yacht_solver.errors import InputError, listed, of_type, quoted
 from yacht_solver.game.seating import checked_seed, seat_of
-from yacht_solver.game.strategy import WIN, Goal
+from yacht_solver.game.strategy import WIN, Strategy
 
 HINTS = ("always", "ask", "mistakes", "never")
 KEEPING = ("scores", "last-dice", "every-roll")
@@ -24,7 +24,7 @@ class Settings(Struct, frozen=True):
     date: str | None = None
 
     def with_seating(
-        self, players: Sequence[str], computers: Mapping[str, Goal | str], seed: int | None
+        self, players: Sequence[str], computers: Mapping[str, Strategy | str], seed: int | None
     ) -> "Settings":
         of_type(computers, Mapping, "a dict", "Give one with players' names as its keys")
         by_seat = {seat_of(name, players): _text_of(goal) for name, goal in computers.items()}
@@ -32,7 +32,7 @@ class Settings(Struct, frozen=True):
         checked = None if seed is None else checked_seed(seed)
         return structs.replace(self, seed=checked, computers=in_order)
 
-    def with_advice(self, hints: str | None, goal: Goal | str | None) -> "Settings":
+    def with_advice(self, hints: str | None, goal: Strategy | str | None) -> "Settings":
         if hints not in (None, *HINTS):
             raise InputError(
                 "hints can't be {hints}. Choose {choices}.",
@@ -71,6 +71,6 @@ def is_to_come(day: str) -> bool:
     return day > time.strftime("%Y-%m-%d", time.localtime(time.time() + 24 * 3600))
 
 
-def _text_of(given: Goal | str) -> str:
-    goal = Goal.parse(given)
+def _text_of(given: Strategy | str) -> str:
+    goal = Strategy.parse(given)
     return str(WIN if goal.needs_rivals else goal)  # At a table, there is one way to play for it.

@@ -27,7 +27,7 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-class Goal(Struct, frozen=True):
+class Strategy(Struct, frozen=True):
     """The best average, the most points this turn, the win, or a final score of `target` or more.
 
     Wherever a goal is taken, its text will do. The kind "estimate" is "win", except that a
@@ -35,7 +35,7 @@ class Goal(Struct, frozen=True):
     by the "guide", at "random", or "casual", which gives away `loss` points a game.
     And "learned" plays for the average by a learned value, even where there is a table.
 
-    >>> Goal.parse("target:300").target, str(Goal("casual", loss=20))
+    >>> Strategy.parse("target:300").target, str(Strategy("casual", loss=20))
     (300, 'casual:20')
     """
 
@@ -54,21 +54,21 @@ class Goal(Struct, frozen=True):
             whole_number(self.loss, "The points that casual gives away", 1, MAX_SCORE)
 
     @staticmethod
-    def parse(text: "str | Goal") -> "Goal":
-        if isinstance(text, Goal):
+    def parse(text: "str | Strategy") -> "Strategy":
+        if isinstance(text, Strategy):
             return text
         word = str(text).strip().lower()
         if found := re.fullmatch("target *[:=] *([0-9]{1,6})", word):
-            return Goal("target", int(found[1]))
+            return Strategy("target", int(found[1]))
         if found := re.fullmatch("casual *[:=] *([0-9]{1,6})", word):
-            return Goal("casual", loss=int(found[1]))
+            return Strategy("casual", loss=int(found[1]))
         if word not in _KINDS:
             raise _not_a_goal(text)
-        return Goal(_KINDS[word])
+        return Strategy(_KINDS[word])
 
     @staticmethod
-    def reaching(target: int) -> "Goal":
-        return Goal("target", whole_number(target, "The target", 0, MAX_SCORE))
+    def reaching(target: int) -> "Strategy":
+        return Strategy("target", whole_number(target, "The target", 0, MAX_SCORE))
 
     @property
     def is_chance(self) -> bool:
@@ -93,4 +93,4 @@ def _not_a_goal(text: object) -> InputError:
     )
 
 
-AVERAGE, WIN = Goal("expected"), Goal("win")
+AVERAGE, WIN = Strategy("expected"), Strategy("win")

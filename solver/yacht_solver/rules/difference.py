@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
-class Terms(NamedTuple):
+class DifferenceBoxes(NamedTuple):
     """The bit of each box, or 0."""
 
     plus: int = 0
@@ -23,11 +23,13 @@ class Terms(NamedTuple):
     times: int = 0
 
 
-def is_open(terms: Terms, filled: Any) -> Any:
+def is_open(terms: DifferenceBoxes, filled: Any) -> Any:
     return (terms.plus | terms.minus | terms.times) & ~filled != 0
 
 
-def banked(terms: Terms, filled: Any, carry: Any, bit: Any, points: Any) -> tuple[Any, Any, Any]:
+def banked(
+    terms: DifferenceBoxes, filled: Any, carry: Any, bit: Any, points: Any
+) -> tuple[Any, Any, Any]:
     """What points in a box bank by themselves and through the difference, and the next carry.
 
     It takes ints or arrays, and the kernels compile it.
@@ -49,7 +51,7 @@ class Account(NamedTuple):
     carry: int = 0
 
     @staticmethod
-    def of(terms: Terms, points: Sequence[int | None]) -> "Account":
+    def of(terms: DifferenceBoxes, points: Sequence[int | None]) -> "Account":
         """From the points in each box, or None if it is open."""
         if not terms.plus:
             return NO_ACCOUNT

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from yacht_solver.rules import legal
-from yacht_solver.rules.legal import Law
+from yacht_solver.rules.legal import RuleParams
 
 
 class Exit(NamedTuple):
@@ -18,13 +18,13 @@ class Exit(NamedTuple):
     needs_armed: bool
 
 
-def exit_of(law: Law, box: int, points: int) -> Exit:
-    is_upper = law.upper_boxes >> box & 1
-    needs_armed = points > 0 and not legal.pays(law, box, False)
-    return Exit(box, points if is_upper else 0, legal.arms(law, box, points), needs_armed)
+def exit_of(params: RuleParams, box: int, points: int) -> Exit:
+    is_upper = params.upper_boxes >> box & 1
+    needs_armed = points > 0 and not legal.pays(params, box, False)
+    return Exit(box, points if is_upper else 0, legal.arms(params, box, points), needs_armed)
 
 
-def numbered_exits(law: Law, amounts: Sequence[Sequence[int]]) -> dict[Exit, int]:
+def numbered_exits(params: RuleParams, amounts: Sequence[Sequence[int]]) -> dict[Exit, int]:
     """In box order. `amounts[box]` is all that a box can hold."""
-    exits = (exit_of(law, box, points) for box, held in enumerate(amounts) for points in held)
+    exits = (exit_of(params, box, points) for box, held in enumerate(amounts) for points in held)
     return {way_out: number for number, way_out in enumerate(dict.fromkeys(exits))}

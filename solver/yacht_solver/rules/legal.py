@@ -17,7 +17,7 @@ ORDERS = {
 JOKERS = {"none": NO_JOKER, "free": FREE_JOKER, "forced": FORCED_JOKER, "best": BEST_JOKER}
 
 
-class Law(NamedTuple):
+class RuleParams(NamedTuple):
     """The rules of play as numbers, with 0 for "no such rule". Sets of boxes are bit masks."""
 
     all_boxes: int
@@ -35,18 +35,18 @@ class Law(NamedTuple):
     saves: int
 
 
-def allowed_boxes(law: Law, filled: int, upper_total: int) -> int:
+def allowed_boxes(params: RuleParams, filled: int, upper_total: int) -> int:
     """The open boxes that the order of play allows now."""
-    open_boxes = law.all_boxes & ~filled
-    if law.order == TOP_DOWN:
+    open_boxes = params.all_boxes & ~filled
+    if params.order == TOP_DOWN:
         return open_boxes & -open_boxes
-    if law.order == BOTTOM_UP:
+    if params.order == BOTTOM_UP:
         while open_boxes & (open_boxes - 1):
             open_boxes &= open_boxes - 1
         return open_boxes
-    lower_is_locked = law.order == UPPER_FIRST and not 0 < law.opens_at <= upper_total
-    if lower_is_locked and open_boxes & law.upper_boxes:
-        return open_boxes & law.upper_boxes
+    lower_is_locked = params.order == UPPER_FIRST and not 0 < params.opens_at <= upper_total
+    if lower_is_locked and open_boxes & params.upper_boxes:
+        return open_boxes & params.upper_boxes
     return open_boxes
 
 
@@ -60,58 +60,58 @@ def waiting_boxes(earlier: Any, filled: int) -> int:
 
 
 def boxes_for_alike(
-    law: Law, filled: int, armed: bool, allowed: int, face: int
+    params: RuleParams, filled: int, armed: bool, allowed: int, face: int
 ) -> tuple[int, bool]:
     """Where a hand that is all one face may go, and whether it is a joker there."""
-    if law.joker == NO_JOKER or not filled & law.yahtzee_bit:
+    if params.joker == NO_JOKER or not filled & params.yahtzee_bit:
         return allowed, False
-    if law.joker == BEST_JOKER:
+    if params.joker == BEST_JOKER:
         return allowed, armed
-    own_boxes = law.own_boxes[face - 1]
+    own_boxes = params.own_boxes[face - 1]
     is_joker = not own_boxes & ~filled
-    if law.joker == FORCED_JOKER:
+    if params.joker == FORCED_JOKER:
         if allowed & own_boxes:
             return allowed & own_boxes, is_joker
-        if allowed & ~law.upper_boxes:
-            return allowed & ~law.upper_boxes, is_joker
+        if allowed & ~params.upper_boxes:
+            return allowed & ~params.upper_boxes, is_joker
     return allowed, is_joker
 
 
-def arms(law: Law, box: int, points: int) -> bool:
+def arms(params: RuleParams, box: int, points: int) -> bool:
     """Whether these points in this box arm the card."""
-    return 1 << box == law.arming_bit and points > 0
+    return 1 << box == params.arming_bit and points > 0
 
 
-def spare_after(law: Law, spare: int, rerolls: int) -> int:
+def spare_after(params: RuleParams, spare: int, rerolls: int) -> int:
     """The spare rolls held after a turn that began with `spare`, and left so many `rerolls`."""
-    return min(rerolls, law.most_spare if law.saves else spare)
+    return min(rerolls, params.most_spare if params.saves else spare)
 
 
-def most_spare_after(law: Law, spare: int, turns: int) -> int:
-    return min(spare + law.saves * turns * (law.rolls - 1), law.most_spare)
+def most_spare_after(params: RuleParams, spare: int, turns: int) -> int:
+    return min(spare + params.saves * turns * (params.rolls - 1), params.most_spare)
 
 
 # The rest take ints or arrays.
 
 
-def pays(law: Law, box: Any, armed: Any) -> Any:
+def pays(params: RuleParams, box: Any, armed: Any) -> Any:
     """False where a box takes a 0, for want of points in the box that it needs."""
-    return (law.needy_boxes >> box & 1) <= armed
+    return (params.needy_boxes >> box & 1) <= armed
 
 
-def yahtzee_bonus(law: Law, armed: Any) -> Any:
+def yahtzee_bonus(params: RuleParams, armed: Any) -> Any:
     """What a hand that is all one face earns besides its points."""
-    return armed * law.extra_bonus
+    return armed * params.extra_bonus
 
 
-def in_order(law: Law, filled: Any, upper_total: Any) -> Any:
+def in_order(params: RuleParams, filled: Any, upper_total: Any) -> Any:
     """Whether the order of play can lead to these filled boxes."""
-    if law.order == TOP_DOWN:
+    if params.order == TOP_DOWN:
         return filled & (filled + 1) == 0
-    if law.order == BOTTOM_UP:
-        open_boxes = law.all_boxes & ~filled
+    if params.order == BOTTOM_UP:
+        open_boxes = params.all_boxes & ~filled
         return open_boxes & (open_boxes + 1) == 0
-    no_lower_filled = filled & ~law.upper_boxes == 0
-    all_upper_filled = filled & law.upper_boxes == law.upper_boxes
-    lower_opened = (law.opens_at > 0) & (upper_total >= law.opens_at)
-    return (law.order == FREE_ORDER) | no_lower_filled | all_upper_filled | lower_opened
+    no_lower_filled = filled & ~params.upper_boxes == 0
+    all_upper_filled = filled & params.upper_boxes == params.upper_boxes
+    lower_opened = (params.opens_at > 0) & (upper_total >= params.opens_at)
+    return (params.order == FREE_ORDER) | no_lower_filled | all_upper_filled | lower_opened

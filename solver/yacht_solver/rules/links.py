@@ -1,4 +1,4 @@
-"""The state that each move leads to. This is where moves meet the numbering of states."""
+"""The state that each entry leads to. This is where entries meet the numbering of states."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -6,81 +6,81 @@ from typing import NamedTuple
 import numpy as np
 
 from yacht_solver.rules import legal
-from yacht_solver.rules.legal import Law
-from yacht_solver.rules.moves import Moves
+from yacht_solver.rules.entries import Entries
+from yacht_solver.rules.legal import RuleParams
 from yacht_solver.rules.states import StateArrays, StateSpace, decode, follow
 from yacht_solver.types import Ints
 
-ILLEGAL = -1  # In place of the state that follows a move.
+ILLEGAL = -1  # In place of the state that follows an entry.
 
 
 class Listed(NamedTuple):
-    """The moves of many states."""
+    """The entries of many states."""
 
-    children: Ints  # [state, move]: the state that follows, or ILLEGAL
-    gains: Ints  # [state, move]
+    children: Ints  # [state, entry]: the state that follows, or ILLEGAL
+    gains: Ints  # [state, entry]
     spares: Ints  # [state]
 
 
-class MoveArrays(NamedTuple):
+class EntryArrays(NamedTuple):
     """The model, for kernels."""
 
-    law: Law
+    params: RuleParams
     space: StateArrays
-    plain_moves: int
-    alike_runs: int  # 0, 6 or 12 runs of alike moves, each with one for every box.
+    usual_entries: int
+    alike_runs: int  # 0, 6 or 12 runs of alike entries, each with one for every box.
     box_exits: Ints  # [box]: its first exit, which is its 0's
-    box: Ints  # [move]
-    exit: Ints  # [as a joker?, move]
-    points: Ints  # [as a joker?, move]
+    box: Ints  # [entry]
+    exit: Ints  # [as a joker?, entry]
+    points: Ints  # [as a joker?, entry]
 
 
 class Links:
-    def __init__(self, law: Law, moves: Moves, space: StateSpace) -> None:
-        self._law, self._moves, self._space = law, moves, space
+    def __init__(self, params: RuleParams, entries: Entries, space: StateSpace) -> None:
+        self._params, self._entries, self._space = params, entries, space
 
     def children(self, state: int, exits: Ints, spares: Ints) -> Ints:
         """Where some exits of one state lead, each with the spare rolls that it leaves."""
         cards = self._space.cards_after(state % self._space.cards, exits)
-        return cards + spares * self._space.cards if self._law.most_spare else cards
+        return cards + spares * self._space.cards if self._params.most_spare else cards
 
     def kinds_of(self, cards: Ints) -> tuple[Ints, Ints]:
-        """Each card's kind, and what `Moves.on_card` gives for those: [fact, kind, move]."""
+        """Each card's kind, and what `Entries.on_card` gives for those: [fact, kind, entry]."""
         filled, upper_total, armed, _ = decode(self._space.arrays, cards)
-        kinds = 4 * filled + 2 * armed + (upper_total >= self._law.opens_at)
+        kinds = 4 * filled + 2 * armed + (upper_total >= self._params.opens_at)
         _, samples, kind = np.unique(kinds, return_index=True, return_inverse=True)
         facts = np.column_stack([filled, upper_total, armed])[samples].tolist()
-        by_kind = np.array([self._moves.on_card(*each) for each in facts], np.int32)
+        by_kind = np.array([self._entries.on_card(*each) for each in facts], np.int32)
         return kind, by_kind.transpose(1, 0, 2)
 
     def from_cards(self, cards: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-        """[move, card]: the card that follows (or ILLEGAL), and the three parts of its gain."""
+        """[entry, card]: the card that follows (or ILLEGAL), and the three parts of its gain."""
         (kind, by_kind), key = self.kinds_of(cards), decode(self._space.arrays, cards)[-1]
         is_legal, exits, points, yahtzee_bonus = by_kind.transpose(0, 2, 1).take(kind, axis=2)
         children, upper_bonus = follow(self._space.arrays, cards, key, exits)
         return np.where(is_legal, children, ILLEGAL), upper_bonus, points, yahtzee_bonus
 
-    def bonuses(self, states: Ints, moves: Ints) -> tuple[Ints, Ints]:
-        """The upper bonus and the Yahtzee bonus within the gain of each of these moves."""
+    def bonuses(self, states: Ints, entries: Ints) -> tuple[Ints, Ints]:
+        """The upper bonus and the Yahtzee bonus within the gain of each of these entries."""
         _, _, armed, key = decode(self._space.arrays, states)
         # Only the best joker changes an upper box's points, and it applies just when armed.
-        exits = self._moves.exit[armed.astype(int), moves]
+        exits = self._entries.exit[armed.astype(int), entries]
         _, upper_bonus = follow(self._space.arrays, states, key, exits)
         return upper_bonus, legal.yahtzee_bonus(
-            self._law, armed & (moves >= self._moves.plain_moves)
+            self._params, armed & (entries >= self._entries.usual_entries)
         )
 
     @cached_property
-    def arrays(self) -> MoveArrays:
+    def arrays(self) -> EntryArrays:
         exit_boxes = [way_out.box for way_out in self._space.exits]
-        box_exits = np.searchsorted(exit_boxes, range(len(self._moves.worst_moves) + 1))
-        return MoveArrays(
-            law=self._law,
+        box_exits = np.searchsorted(exit_boxes, range(len(self._entries.worst_entries) + 1))
+        return EntryArrays(
+            params=self._params,
             space=self._space.arrays,
-            plain_moves=self._moves.plain_moves,
-            alike_runs=self._moves.alike_runs,
+            usual_entries=self._entries.usual_entries,
+            alike_runs=self._entries.alike_runs,
             box_exits=box_exits.astype(np.uint32),
-            box=self._moves.box.astype(np.uint32),
-            exit=self._moves.exit.astype(np.uint32),
-            points=self._moves.points,
+            box=self._entries.box.astype(np.uint32),
+            exit=self._entries.exit.astype(np.uint32),
+            points=self._entries.points,
         )

@@ -13,12 +13,12 @@ from yacht_solver.rules import legal, playable
 from yacht_solver.rules.bonus import Bonus
 from yacht_solver.rules.columns import AT, ColumnNames
 from yacht_solver.rules.dice import FACES, Dice
-from yacht_solver.rules.difference import Terms
+from yacht_solver.rules.difference import DifferenceBoxes
+from yacht_solver.rules.entries import Entries
 from yacht_solver.rules.exits import Exit, numbered_exits
 from yacht_solver.rules.lattice import lattice_of
-from yacht_solver.rules.legal import Law
+from yacht_solver.rules.legal import RuleParams
 from yacht_solver.rules.links import Links
-from yacht_solver.rules.moves import Moves
 from yacht_solver.rules.names import BoxNames
 from yacht_solver.rules.parts import Column, ExtraYahtzee, SpareRolls
 from yacht_solver.rules.rules import Rules
@@ -57,7 +57,7 @@ class Model:
         self._extra_yahtzee = rules.extra_yahtzee
         self.start_spare = rules.spare_rolls.start if rules.spare_rolls else 0
         self.bonus = Bonus(rules.upper_bonus)
-        self.terms = self._terms_of(rules)
+        self.difference = self._difference_of(rules)
 
         self._others = tuple(self._twin() for _ in rules.columns[1:])
         for number, model in enumerate((self, *self._others)):
@@ -74,7 +74,7 @@ class Model:
         """Besides their size, which shows only in the `space`."""
         if self._others:
             return to_say("several columns")
-        if self.terms.times:
+        if self.difference.times:
             return to_say("a difference that is multiplied")
         is_special = not self.is_plain or self.earlier or self.column.times > 1
         return to_say("a column with rules of its own") if is_special else None
@@ -87,37 +87,37 @@ class Model:
             return False
 
     @cached_property
-    def moves(self) -> Moves:
-        return Moves(self.law, self.scoring, self.bonus, self._exits)
+    def entries(self) -> Entries:
+        return Entries(self.params, self.scoring, self.bonus, self._exits)
 
     @cached_property
     def upper(self) -> UpperSection:
-        return UpperSection(self.law, self.scoring.amounts, self.bonus.thresholds)
+        return UpperSection(self.params, self.scoring.amounts, self.bonus.thresholds)
 
     @cached_property
     def space(self) -> StateSpace:
         """Only solving needs it, so only solving is refused for its size."""
         playable.check_has_table(self.title, self.why_no_table)
-        space = StateSpace(self.law, self.bonus, self._exits, self.upper, self.start_spare)
+        space = StateSpace(self.params, self.bonus, self._exits, self.upper, self.start_spare)
         playable.check_size(self.title, len(self.boxes), space)
         return space
 
     @cached_property
     def links(self) -> Links:
-        return Links(self.law, self.moves, self.space)
+        return Links(self.params, self.entries, self.space)
 
     @cached_property
     def yahtzee_box(self) -> int | None:
         """The box that arms a card; or else that for all dice alike, if there is one."""
-        if self.law.arming_bit:
-            return self.law.arming_bit.bit_length() - 1
+        if self.params.arming_bit:
+            return self.params.arming_bit.bit_length() - 1
         extra = self._extra_yahtzee
         return self.names.find(extra.box) if extra else self.names.exactly("yahtzee")
 
     @cached_property
     def amounts(self) -> list[list[int]]:
         """All that each box can hold, jokers included."""
-        if not self.law.joker:
+        if not self.params.joker:
             return self.scoring.amounts
         columns = zip(self.scoring.amounts, by_box(self.scoring.joker_points), strict=True)
         return [sorted({*plain, *as_joker}) for plain, as_joker in columns]
@@ -125,20 +125,27 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         # Tables and personal bests are stored under this, so it must never change.
-        law, faces = self.law, [box.face or 0 for box in self.boxes]
-        bonuses = (self.bonus.first.threshold, self.bonus.first.points, law.extra_bonus, law.joker)
-        order = (law.order, law.opens_at, law.yahtzee_bit)
+        params, faces = self.params, [box.face or 0 for box in self.boxes]
+        bonuses = (
+            self.bonus.first.threshold,
+            self.bonus.first.points,
+            params.extra_bonus,
+            params.joker,
+        )
+        order = (params.order, params.opens_at, params.yahtzee_bit)
         numbers = [np.array([self.dice, self.rolls, *bonuses, *order, len(faces), *faces])]
         for served in range(1 + self.scoring.served_rolls):
             numbers.append(self.scoring.points[served].ravel())
-            if law.joker:
+            if params.joker:
                 numbers.append(self.scoring.joker_points[served].ravel())
-        if law.needy_boxes or law.most_spare:
-            needs = (law.arming_bit, law.needy_boxes)
-            numbers.append(np.array([-1, *needs, self.start_spare, law.saves, law.most_spare]))
+        if params.needy_boxes or params.most_spare:
+            needs = (params.arming_bit, params.needy_boxes)
+            numbers.append(
+                np.array([-1, *needs, self.start_spare, params.saves, params.most_spare])
+            )
         numbers += [np.array([-2, tier.threshold, tier.points]) for tier in self.bonus.tiers[1:]]
-        if self.terms.plus:
-            numbers.append(np.array([-3, *self.terms]))
+        if self.difference.plus:
+            numbers.append(np.array([-3, *self.difference]))
         if self._others or not self.is_plain or self.earlier or self.column.times > 1:
             numbers += [np.array([-4, *each._column_numbers]) for each in self.columns]
         return hashlib.sha256(np.concatenate(numbers).astype("<i4").tobytes()).hexdigest()[:24]
@@ -146,27 +153,27 @@ class Model:
     def check_only_gains(self) -> None:
         """Refuse rules that have no table, or a difference."""
         playable.check_has_table(self.title, self.why_no_table)
-        playable.check_no_difference(self.title, bool(self.terms.plus))
+        playable.check_no_difference(self.title, bool(self.difference.plus))
 
     def waiting_boxes(self, filled: int) -> int:
         return legal.waiting_boxes(self.earlier, filled) if self.earlier else 0
 
     def allowed_boxes(self, filled: int, upper_total: int) -> int:
-        return legal.allowed_boxes(self.law, filled, upper_total) & ~self.waiting_boxes(filled)
+        return legal.allowed_boxes(self.params, filled, upper_total) & ~self.waiting_boxes(filled)
 
     def payout(self, filled: int, upper_total: int, armed: bool, hand: Dice, roll: int) -> Payout:
-        law, served = self.law, self.scoring.served(roll)
+        params, served = self.params, self.scoring.served(roll)
         boxes, is_joker, bonus = self.allowed_boxes(filled, upper_total), False, 0
         if hand[0] == hand[-1]:
-            boxes, is_joker = legal.boxes_for_alike(law, filled, armed, boxes, hand[0])
-            bonus = legal.yahtzee_bonus(law, armed)
+            boxes, is_joker = legal.boxes_for_alike(params, filled, armed, boxes, hand[0])
+            bonus = legal.yahtzee_bonus(params, armed)
         if is_joker:
             row = self.scoring.joker_points[served, hand[0] - 1]
         else:
             row = self.scoring.points[served, self.lattice.hand_number(hand)]
         points = {box: paid for box, paid in enumerate(row.tolist()) if boxes >> box & 1}
-        if law.needy_boxes:
-            points = {box: paid * legal.pays(law, box, armed) for box, paid in points.items()}
+        if params.needy_boxes:
+            points = {box: paid * legal.pays(params, box, armed) for box, paid in points.items()}
         return Payout(points, is_joker, bonus)
 
     def boxes_in(self, mask: int) -> list[int]:
@@ -198,7 +205,7 @@ class Model:
         box, column = self.split_cell(text)
         return column * len(self.boxes) + self.names.find(box)
 
-    def is_whole_name(self, text: str) -> bool:
+    def is_exact_name(self, text: str) -> bool:
         if not self.names_a_cell(text):
             return self.names.exactly(text) is not None
         box, _, column = text.rpartition(AT)
@@ -206,12 +213,12 @@ class Model:
 
     @cached_property
     def _exits(self) -> dict[Exit, int]:
-        return numbered_exits(self.law, self.scoring.amounts)
+        return numbered_exits(self.params, self.scoring.amounts)
 
     @property
     def _column_numbers(self) -> list[int]:
         column, thrown = self.column, (None, "first", "whole").index(self.column.thrown)
-        order = self.law.order, self.law.opens_at, len(self.earlier), *self.earlier
+        order = self.params.order, self.params.opens_at, len(self.earlier), *self.earlier
         return [column.times, column.announce, thrown, *order]
 
     def _twin(self) -> "Model":
@@ -219,11 +226,11 @@ class Model:
 
         return copy(self)
 
-    def _terms_of(self, rules: Rules) -> Terms:
+    def _difference_of(self, rules: Rules) -> DifferenceBoxes:
         if (rule := rules.difference) is None:
-            return Terms()
+            return DifferenceBoxes()
         names = filter(None, (rule.plus, rule.minus, rule.times))
-        return Terms(*(1 << self.names.find(name) for name in names))
+        return DifferenceBoxes(*(1 << self.names.find(name) for name in names))
 
     def _take_column(self, rules: Rules, number: int) -> None:
         self.column, self.first_cell = rules.columns[number], number * len(rules.boxes)
@@ -231,7 +238,7 @@ class Model:
         self.suffix = AT + self.column.name if len(rules.columns) > 1 else ""
         order = self.column.order or rules.order
         self.order = order if isinstance(order, str) else "as listed"
-        self.law = self._law_of(rules, self.column)
+        self.params = self._params_of(rules, self.column)
 
         # By box, where the order is in lists: the bit of the box before it.
         lists = () if isinstance(order, str) else order
@@ -241,7 +248,7 @@ class Model:
             for box in (rules.boxes if before else ())
         )
 
-    def _law_of(self, rules: Rules, column: Column) -> Law:
+    def _params_of(self, rules: Rules, column: Column) -> RuleParams:
         def mask_of(face: int) -> int:
             return sum(1 << n for n in self.upper_boxes if self.boxes[n].face == face)
 
@@ -258,7 +265,7 @@ class Model:
             arming_bit = 1 << self.names.find(name)
         spare = rules.spare_rolls or SpareRolls()
         most_spare = spare.start + spare.save * len(self.boxes) * (self.rolls - 1)
-        return Law(
+        return RuleParams(
             all_boxes=2 ** len(self.boxes) - 1,
             upper_boxes=sum(own_boxes),
             own_boxes=own_boxes,

@@ -88,7 +88,7 @@ class BoxNames:
 
     def exactly(self, text: str) -> int | None:
         """The one box that has this whole name, if any."""
-        numbers = self._with_whole_name(fold(text)) or self._translated.get(fold(text), set())
+        numbers = self._with_exact_name(fold(text)) or self._translated.get(fold(text), set())
         return min(numbers) if len(numbers) == 1 else None
 
     def meant_by(self, text: str, language: int = 0) -> set[int]:
@@ -96,14 +96,14 @@ class BoxNames:
 
         `language` is a place in `words.LANGUAGES`.
         """
-        if own := self._own_whole.get(fold(text)):
+        if own := self._own_exact.get(fold(text)):
             return own
         in_language = {
             number
             for number, box in enumerate(self._boxes)
             if language and any(_is_short_for(text, word) for word in _words_in(box, language))
         }
-        printed = self._whole.get(fold(text), set()) | self._labels_cut_to(text)
+        printed = self._exact.get(fold(text), set()) | self._labels_cut_to(text)
         return in_language or printed or self._translated.get(fold(text), set())
 
     def language_of(self, labels: Iterable[str]) -> int:
@@ -149,7 +149,7 @@ class BoxNames:
         from difflib import SequenceMatcher
 
         typed, closeness = fold(text[:80]), [0.0] * len(self._boxes)
-        for spelling, numbers in ({} if names_some_box(text) else self._whole).items():
+        for spelling, numbers in ({} if names_some_box(text) else self._exact).items():
             if re.findall(r"\d", spelling) == re.findall(r"\d", typed):
                 ratio = SequenceMatcher(None, typed, spelling).ratio()
                 closeness[min(numbers)] = max(closeness[min(numbers)], ratio)
@@ -159,15 +159,15 @@ class BoxNames:
     def _labels_cut_to(self, text: str) -> set[int]:
         return {n for n, box in enumerate(self._boxes) if _is_short_for(text, box.label)}
 
-    def _with_whole_name(self, folded: str) -> set[int]:
-        return self._own_whole.get(folded) or self._whole.get(folded, set())
+    def _with_exact_name(self, folded: str) -> set[int]:
+        return self._own_exact.get(folded) or self._exact.get(folded, set())
 
     def _candidates(self, folded: str) -> Iterator[set[int]]:
         def starting(spellings: _Spellings) -> set[int]:
             return {box for spelling, box in spellings if spelling.startswith(folded)}
 
         if folded:
-            yield self._with_whole_name(folded)
+            yield self._with_exact_name(folded)
             yield from map(starting, self._own)
             *likely, unlikely = self._printed
             yield from map(starting, likely)
@@ -201,17 +201,17 @@ class BoxNames:
         return _by_spelling([(fold(each), n) for n, labels in enumerate(shown) for each in labels])
 
     @cached_property
-    def _own_whole(self) -> dict[str, set[int]]:
+    def _own_exact(self) -> dict[str, set[int]]:
         names, labels, aliases = map(_by_spelling, self._own)
         return aliases | labels | names
 
     @cached_property
-    def _whole(self) -> dict[str, set[int]]:
+    def _exact(self) -> dict[str, set[int]]:
         printed = [each for rank in self._printed for each in rank]
         # Where the straights are Little and Big, the usual "l straight" could be either.
         initialled = [word for box in self._boxes for word in _words_in(box, 0) if word[1:2] == " "]
         rivals = [(fold(word), box) for word in initialled for box in self._labels_cut_to(word)]
-        return _by_spelling(printed + rivals) | self._own_whole
+        return _by_spelling(printed + rivals) | self._own_exact
 
 
 def _words_in(box: Box, language: int) -> list[str]:

@@ -186,7 +186,7 @@ class Rules(Frozen):
 
     def has_box(self, name: str) -> bool:
         """Whether this is the whole of one of the names of a box, or of a cell."""
-        return self._model.is_whole_name(name)
+        return self._model.is_exact_name(name)
 
     def amounts(self, box: str) -> tuple[int, ...]:
         """All the points that a box or a cell can hold, from the least."""

@@ -23,18 +23,18 @@ from typing import Any
 import numpy as np
 
 from yacht_solver.rules import legal
-from yacht_solver.rules.legal import Law
+from yacht_solver.rules.legal import RuleParams
 from yacht_solver.types import Ints
 
 
-def is_strict(law: Law) -> bool:
-    return law.order in (legal.TOP_DOWN, legal.BOTTOM_UP)
+def is_strict(params: RuleParams) -> bool:
+    return params.order in (legal.TOP_DOWN, legal.BOTTOM_UP)
 
 
-def legal_order(law: Law, mask: int) -> list[int]:
+def legal_order(params: RuleParams, mask: int) -> list[int]:
     """Some boxes, in the order that a strict order of play fills them."""
     boxes = [box for box in range(mask.bit_length()) if mask >> box & 1]
-    return boxes[::-1] if law.order == legal.BOTTOM_UP else boxes
+    return boxes[::-1] if params.order == legal.BOTTOM_UP else boxes
 
 
 class UpperSection:
@@ -44,10 +44,10 @@ class UpperSection:
     """
 
     def __init__(
-        self, law: Law, amounts: Sequence[Sequence[int]], thresholds: Sequence[int]
+        self, params: RuleParams, amounts: Sequence[Sequence[int]], thresholds: Sequence[int]
     ) -> None:
-        self._boxes = boxes = legal_order(law, law.upper_boxes)
-        opens_at = law.opens_at
+        self._boxes = boxes = legal_order(params, params.upper_boxes)
+        opens_at = params.opens_at
         self.cap = max([*thresholds, opens_at])
         self._sums = [1]  # By section mask: bit t is set if those boxes can add up to t.
         for box in boxes:
@@ -56,7 +56,7 @@ class UpperSection:
         makes = _bit_rows(self._sums, max(self._sums[-1].bit_length() - 1, self.cap))
         reached = makes[:, : self.cap + 1].copy()
         reached[:, self.cap] = makes[:, self.cap :].any(axis=1)
-        if is_strict(law):
+        if is_strict(params):
             masks = np.arange(len(makes))
             reached[masks & (masks + 1) != 0] = False
 

@@ -17,7 +17,7 @@ from yacht_solver.rules import legal
 from yacht_solver.rules.bonus import Bonus
 from yacht_solver.rules.exits import Exit
 from yacht_solver.rules.layers import Ahead
-from yacht_solver.rules.legal import Law
+from yacht_solver.rules.legal import RuleParams
 from yacht_solver.rules.sections import LowerSection, UpperSection, is_strict, legal_order
 from yacht_solver.types import Ints
 
@@ -56,14 +56,19 @@ def follow(space: StateArrays, state: Any, key: Any, way_out: Any) -> tuple[Any,
 
 class StateSpace:
     def __init__(
-        self, law: Law, bonus: Bonus, exits: dict[Exit, int], upper: UpperSection, start_spare: int
+        self,
+        params: RuleParams,
+        bonus: Bonus,
+        exits: dict[Exit, int],
+        upper: UpperSection,
+        start_spare: int,
     ) -> None:
-        self._law, self._bonus, self.exits, self._upper = law, bonus, exits, upper
-        armed_box = law.arming_bit.bit_length() - 1 if law.arming_bit else None
-        lower_boxes = legal_order(law, law.all_boxes & ~law.upper_boxes)
-        self._lower = LowerSection(lower_boxes, armed_box, is_strict(law))
+        self._params, self._bonus, self.exits, self._upper = params, bonus, exits, upper
+        armed_box = params.arming_bit.bit_length() - 1 if params.arming_bit else None
+        lower_boxes = legal_order(params, params.all_boxes & ~params.upper_boxes)
+        self._lower = LowerSection(lower_boxes, armed_box, is_strict(params))
         self.cards = self._lower.size * len(self._upper)
-        self.size = self.cards * (law.most_spare + 1)
+        self.size = self.cards * (params.most_spare + 1)
         self.start = self.cards * start_spare
         self.upper_cap = self._upper.cap  # Higher upper totals play just like this one.
         self._steps_of: dict[int, Ints] = {}  # By upper state, as each is asked about.
@@ -94,7 +99,7 @@ class StateSpace:
 
     @cached_property
     def arrays(self) -> StateArrays:
-        lower, upper, spares = self._lower, self._upper, self._law.most_spare + 1
+        lower, upper, spares = self._lower, self._upper, self._params.most_spare + 1
         before = upper.total[:, None].astype(np.int16)
         after = before + np.array([way_out.upper_points for way_out in self.exits], np.int16)
         earned = self._bonus.at(after) - self._bonus.at(before)
@@ -110,13 +115,15 @@ class StateSpace:
 
     def ahead(self, start: int | None = None) -> Ahead:
         """By default, the whole game."""
-        return self._whole_game if start is None or start == self.start else self._ahead_of(start)
+        return (
+            self._from_the_start if start is None or start == self.start else self._ahead_of(start)
+        )
 
     def most_ahead(self, open_upper: int, open_lower: int, dice: int) -> int:
         """A bound on the states ahead of any card with so many boxes open."""
         totals = [min((dice + 1) ** n, self.upper_cap + 1) for n in range(open_upper + 1)]
         uppers = sum(comb(open_upper, n) * count for n, count in enumerate(totals))
-        lowers = 2**open_lower * (3 if self._law.arming_bit else 2) // 2
+        lowers = 2**open_lower * (3 if self._params.arming_bit else 2) // 2
         return (
             min(uppers, len(self._upper))
             * min(lowers, self._lower.size)
@@ -149,7 +156,7 @@ class StateSpace:
             yield states.ravel(), np.tile(totals, len(lowers))
 
     @cached_property
-    def _whole_game(self) -> Ahead:
+    def _from_the_start(self) -> Ahead:
         return self._ahead_of(self.start)
 
     def _ahead_of(self, start: int) -> Ahead:
@@ -158,7 +165,7 @@ class StateSpace:
         lowers = self._lower.layers_from(lower)
         uppers = self._upper.layers_from(upper, self._upper_steps)
         turns = range(len(lowers) + len(uppers) - 1)
-        spares = [legal.most_spare_after(self._law, spare, n) + 1 for n in turns]
+        spares = [legal.most_spare_after(self._params, spare, n) + 1 for n in turns]
         shape = self._lower.size, len(self._upper)
         return Ahead(lowers, uppers, spares, shape, self._those_in_order)
 
@@ -186,8 +193,8 @@ class StateSpace:
         return np.array(strides, np.int32) * len(self._upper)
 
     def _those_in_order(self, states: Ints) -> Ints:
-        if self._law.order == legal.FREE_ORDER:
+        if self._params.order == legal.FREE_ORDER:
             return states
         filled, upper_total, _, _ = decode(self.arrays, states)
-        possible: Ints = states[legal.in_order(self._law, filled, upper_total)]
+        possible: Ints = states[legal.in_order(self._params, filled, upper_total)]
         return possible

@@ -3,7 +3,7 @@
 Advice, explanations, statistics, simulation and data sets all take it from here, so they play
 alike. Options are listed in *tie order*: the boxes as on the card, and then the keeps, with the
 fewest dice and the lowest first. The kernels compile `preferred` for one hand
-(`decide`), for lanes (`move_chances`) and for rows of prices (`judge_options`).
+(`decide`), for lanes (`entry_chances`) and for rows of prices (`judge_options`).
 """
 
 from functools import cache

@@ -76,7 +76,7 @@ class Backup:
         with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
             archive.comment = b"%s%d" % (_LABEL, FORMAT)
             for path, status in reversed(saved_files().items()):
-                if not (record := _whole_record(path)):
+                if not (record := _standalone_record(path)):
                     continue
                 game_id = path.stem.encode(errors="replace").decode()
                 when = max(time.localtime(status.st_mtime)[:6], _FIRST_DAY)
@@ -135,7 +135,7 @@ def _not_a_record(name: str, fault: str) -> InputError:
     )
 
 
-def _whole_record(path: Path) -> bytes | None:
+def _standalone_record(path: Path) -> bytes | None:
     """One that needs no other file. None for a file that holds no game."""
     with suppress(InputError):
         text = decode(record := read_bytes(path))

@@ -50,14 +50,14 @@ class Bests:
         """Replace the result of a game as it was `before`. None stands for a deleted game."""
         with self._file.changing(reporter) as results:
             if not results.games.pop(token, None) and before and before.is_over:
-                results.games.pop(_token_of_a_sitting(results, before), None)
+                results.games.pop(_random_token_of(results, before), None)
             if game and game.is_over:
                 _, name, score = game.ranking()[0]
                 rules, today = game.rules, time.strftime("%Y-%m-%d")
                 results.games[token] = _Result(name, rules.name, rules.fingerprint, score, today)
 
 
-def _token_of_a_sitting(results: _Results, game: Game) -> str:
+def _random_token_of(results: _Results, game: Game) -> str:
     """Where this result is, if it was noted under a random token and not under the game's id."""
     _, name, score = game.ranking()[0]
     for token, result in results.games.items():

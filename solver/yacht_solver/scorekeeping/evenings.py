@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from yacht_solver.errors import InputError
-from yacht_solver.game.seating import plain_name
+from yacht_solver.game.seating import name_key
 from yacht_solver.game.settings import is_to_come
 from yacht_solver.scorekeeping.data_folder import game_id_of, games_folder
 from yacht_solver.scorekeeping.listing import GameEntry, entry_of, read_saved
@@ -55,7 +55,7 @@ class Evening(Struct, frozen=True):
         earlier = run[: run.index(own)]
         if not any(each.finished for each in earlier):
             return None
-        spellings = {plain_name(name): name for name in own.scores}
+        spellings = {name_key(name): name for name in own.scores}
         return _evening([*earlier, own], spellings, under_way=own)
 
     @staticmethod
@@ -70,7 +70,7 @@ class Evening(Struct, frozen=True):
         later += [
             each
             for each in _begun_near(as_if_new)
-            if _table_of(each) == _table_of(own)
+            if _group_of(each) == _group_of(own)
             and (_begun(each) or datetime.min) > now - _LONGEST_BREAK
             and place_in_time(each)[1:] > place_in_time(own)[1:]
         ]
@@ -97,8 +97,8 @@ def place_in_time(entry: GameEntry) -> tuple[str, str, int, str]:
     return entry.date, entry.id[:17], len(entry.id), entry.id
 
 
-def _table_of(entry: GameEntry) -> tuple[str, frozenset[str]]:
-    return entry.fingerprint, frozenset(map(plain_name, entry.scores))
+def _group_of(entry: GameEntry) -> tuple[str, frozenset[str]]:
+    return entry.fingerprint, frozenset(map(name_key, entry.scores))
 
 
 def _begun(entry: GameEntry) -> datetime | None:
@@ -111,11 +111,11 @@ def _begun(entry: GameEntry) -> datetime | None:
 
 def _runs(entries: Iterable[GameEntry]) -> list[list[GameEntry]]:
     """A game of which only the day is known joins the last evening that began on that day."""
-    by_table = defaultdict(list)
+    by_group = defaultdict(list)
     for entry in sorted(entries, key=place_in_time):
-        by_table[_table_of(entry)].append(entry)
+        by_group[_group_of(entry)].append(entry)
     found = []
-    for games in by_table.values():
+    for games in by_group.values():
         runs, last = list[list[GameEntry]](), datetime.min
         for entry, begun in ((each, begun) for each in games if (begun := _begun(each))):
             if not runs or begun - last > _LONGEST_BREAK:
@@ -137,7 +137,7 @@ def _evening(
     points, wins = Counter[str](), Counter[str]()
     for entry in (each for each in run if each.finished or each is under_way):
         for name, score in entry.scores.items():
-            points[player := spellings[plain_name(name)]] += score
+            points[player := spellings[name_key(name)]] += score
             is_contest = entry.finished and len(entry.scores) > 1
             wins[player] += is_contest and score == max(entry.scores.values())
     leaders = sorted(points, key=lambda name: (-points[name], -wins[name]))

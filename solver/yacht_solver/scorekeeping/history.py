@@ -15,7 +15,7 @@ from yacht_solver.analysis.mistakes_in_words import TIPS
 from yacht_solver.analysis.review import Review
 from yacht_solver.errors import InputError, listed, quoted
 from yacht_solver.figures import games_text
-from yacht_solver.game.seating import plain_name, same_name
+from yacht_solver.game.seating import name_key, same_name
 from yacht_solver.game.settings import checked_date
 from yacht_solver.game.strategy import AVERAGE
 from yacht_solver.language import said
@@ -362,7 +362,7 @@ def _players(
     for summary in latest_first:
         for name, performance in zip(summary.entry.scores, summary.performances, strict=False):
             is_computer = name in summary.entry.computers
-            key = summary.entry.fingerprint, plain_name(name), is_computer
+            key = summary.entry.fingerprint, name_key(name), is_computer
             outings[key].append(_Outing(summary, name, performance))
     played = Counter(summary.entry.fingerprint for summary in latest_first)
     return sorted(
@@ -375,7 +375,7 @@ def _usual_spellings(latest_first: list[Summary]) -> dict[str, str]:
     """By plain name. Of two that are as common, one with capitals is the less hurried."""
     times = Counter(name for summary in latest_first for name in summary.entry.scores)
     in_order = sorted(times, key=lambda name: (-times[name], name.islower() or name.isupper()))
-    return {plain_name(name): name for name in reversed(in_order)}
+    return {name_key(name): name for name in reversed(in_order)}
 
 
 def _alike(performances: list[Performance]) -> list[Performance]:
@@ -396,7 +396,7 @@ def _player(outings: list[_Outing], spellings: dict[str, str]) -> PlayerHistory:
     lucks = [each.performance.luck for each in outings if each.performance.luck is not None]
     judged = _alike([each.performance for each in outings])
     return PlayerHistory(
-        name=spellings[plain_name(name)],
+        name=spellings[name_key(name)],
         rules=latest.entry.rules,
         title=latest.title,
         fingerprint=latest.entry.fingerprint,
@@ -427,7 +427,7 @@ def _head_to_head(outings: list[_Outing], spellings: dict[str, str]) -> list[Hea
     for summary, name, _ in outings:
         for rival, score in summary.entry.scores.items():
             if rival != name:
-                margins[plain_name(rival)].append(summary.entry.scores[name] - score)
+                margins[name_key(rival)].append(summary.entry.scores[name] - score)
     most_met = sorted(margins.items(), key=lambda item: -len(item[1]))
     return [
         HeadToHead(spellings[key], sum(n > 0 for n in by), sum(n < 0 for n in by), by.count(0))

@@ -15,7 +15,7 @@ from msgspec import Struct
 from yacht_solver.errors import InputError, located, quoted
 from yacht_solver.figures import day_text, shown
 from yacht_solver.game.game import Game
-from yacht_solver.game.seating import plain_name
+from yacht_solver.game.seating import name_key
 from yacht_solver.game.settings import is_to_come
 from yacht_solver.language import plural, said, to_say
 from yacht_solver.reporter import Reporter
@@ -138,7 +138,7 @@ class Intake:
 
     def _most_alike(self, game: Game) -> list[Lookalike]:
         """Under the same rules, and with at most one other name."""
-        cards, names = cards_in(game), set(map(plain_name, game.players))
+        cards, names = cards_in(game), set(map(name_key, game.players))
         bits: dict[str, tuple[float, int]] = {}
         latest_first = chain(reversed(self._listings.values()), self._saved_before.values())
         unfinished = []
@@ -146,7 +146,7 @@ class Intake:
             entry = each.entry
             if entry.fingerprint != game.rules.fingerprint or len(entry.scores) != len(names):
                 continue
-            if len(names - set(map(plain_name, entry.scores))) <= 1:
+            if len(names - set(map(name_key, entry.scores))) <= 1:
                 likeness = likeness_of_cards(each.cards, cards, game.rules)
                 bits.setdefault(entry.id, (likeness.bits, -likeness.only_saved))
                 unfinished += [] if entry.finished else [entry.id]

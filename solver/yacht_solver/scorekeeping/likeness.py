@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
-from yacht_solver.game.seating import plain_name
+from yacht_solver.game.seating import name_key
 from yacht_solver.rules.rules import Rules
 
 Cards = dict[str, tuple[int | None, ...]]  # By player in seat order, what each cell holds.
@@ -56,7 +56,7 @@ def cards_in(game: Game) -> Cards:
 def likeness_of_cards(saved: Cards, given: Cards, rules: Rules) -> Likeness:
     bits, differing, only_saved, only_given = 0.0, 0, 0, 0
     for name, other in _paired(list(saved), list(given)):
-        differing += name != other and plain_name(name) != plain_name(other)
+        differing += name != other and name_key(name) != name_key(other)
         for old, new, worth in zip(saved[name], given[other], _bits_by_cell(rules), strict=True):
             if old == new:
                 bits += 0 if old is None else worth
@@ -113,9 +113,9 @@ def combined(saved: Game, given: Game) -> Game | None:
 def _paired(saved: Sequence[str], given: Sequence[str]) -> list[tuple[str, str]]:
     """Players go by name, since a sheet may seat them otherwise; or by seat, if a name differs."""
     if saved != given:
-        by_name = {plain_name(name): name for name in given}
-        if by_name.keys() == set(map(plain_name, saved)):
-            return [(name, by_name[plain_name(name)]) for name in saved]
+        by_name = {name_key(name): name for name in given}
+        if by_name.keys() == set(map(name_key, saved)):
+            return [(name, by_name[name_key(name)]) for name in saved]
     return list(zip(saved, given, strict=True))
 
 

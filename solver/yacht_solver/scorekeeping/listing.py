@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct, msgpack
 
 from yacht_solver.game.game import Game
-from yacht_solver.game.seating import plain_name
+from yacht_solver.game.seating import name_key
 from yacht_solver.language import said
 from yacht_solver.reporter import Reporter
 from yacht_solver.scorekeeping.data_folder import GameIndex
@@ -47,14 +47,14 @@ class GameEntry(Struct, frozen=True):
     @staticmethod
     def unfinished(game: Game) -> "GameEntry | None":
         """The latest game that the same players began under the same rules, and didn't finish."""
-        players = set(map(plain_name, game.players))
+        players = set(map(name_key, game.players))
         for entry in GameEntry.all():
             is_alike = entry.fingerprint == game.rules.fingerprint
             if (
                 is_alike
                 and entry.begun
                 and not entry.finished
-                and set(map(plain_name, entry.scores)) == players
+                and set(map(name_key, entry.scores)) == players
             ):
                 return entry
         return None

@@ -17,7 +17,7 @@ from yacht_solver.game.move import Action, KeepAction, Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import Seating, checked_seed, same_name
-from yacht_solver.game.strategy import AVERAGE, Goal
+from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.language import said
 from yacht_solver.questions import Solvers
 from yacht_solver.reporter import Reporter
@@ -65,7 +65,7 @@ class Exercise(Struct, frozen=True):
 
     position: Position
     tempting: Action | None = None
-    goal: Goal = AVERAGE
+    goal: Strategy = AVERAGE
     opponents: tuple[Scorecard, ...] = ()
     seat: int | None = None
     source: str | None = None

@@ -9,11 +9,11 @@ from typing import Literal
 from msgspec import Struct
 
 from yacht_solver.errors import InputError
-from yacht_solver.game.entries import bonus_key
+from yacht_solver.game.given_cards import bonus_key
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.game.seating import plain_name
-from yacht_solver.game.strategy import Goal
+from yacht_solver.game.seating import name_key
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.dice import Dice
 from yacht_solver.rules.rules import Rules, model_of
@@ -67,7 +67,7 @@ class Practice:
     """
 
     def __init__(self, player: str | None, sitting: int, reporter: Reporter | None = None) -> None:
-        self._player, self._sitting = plain_name(player or ""), sitting
+        self._player, self._sitting = name_key(player or ""), sitting
         self._path = data_folder() / _FILE
         self._file = DataFile(self._path, _Decks)
         self._reporter = reporter or Reporter()
@@ -167,4 +167,4 @@ def _exercise(puzzle: _Puzzle, rules: Rules) -> Exercise:
     position = Position(card, puzzle.dice, puzzle.roll, False, puzzle.announced, puzzle.is_whole)
     tempting = next((a for a in position.legal_actions() if a.choice == puzzle.tempting), None)
     about = puzzle.seat, puzzle.source, puzzle.kind
-    return Exercise(position, tempting, Goal.parse(puzzle.goal), tuple(rivals), *about)
+    return Exercise(position, tempting, Strategy.parse(puzzle.goal), tuple(rivals), *about)

@@ -19,7 +19,7 @@ from yacht_solver.language import figure, local_title, plural, said, to_say
 if TYPE_CHECKING:
     from yacht_solver.analysis.review import Review, TurningPoint
     from yacht_solver.game.game import Game
-    from yacht_solver.game.strategy import Goal
+    from yacht_solver.game.strategy import Strategy
     from yacht_solver.rules.rules import Rules
     from yacht_solver.scorekeeping.evenings import Evening
     from yacht_solver.scorekeeping.history import PlayerHistory
@@ -51,14 +51,14 @@ def outcome(game: Game, best: int | None = None) -> str:
     )
 
 
-def goal_loss_text(goal: Goal, loss: float) -> str:
+def goal_loss_text(goal: Strategy, loss: float) -> str:
     """In percentage points for a target or the win, and otherwise in points."""
     if goal.is_chance:
         return percent(loss)
     return f"<{figure(0.01, '.2f')}" if 0 < loss < 0.005 else figure(loss, ".2f")
 
 
-def goal_cost_text(goal: Goal, loss: float) -> str:
+def goal_cost_text(goal: Strategy, loss: float) -> str:
     """As `goal_loss_text`, and of what."""
     if not goal.is_chance:
         return said("{loss} points", loss=goal_loss_text(goal, loss))

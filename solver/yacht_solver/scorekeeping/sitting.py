@@ -8,7 +8,7 @@ from yacht_solver.analysis.advice import Advice
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
 from yacht_solver.game.move import Option
-from yacht_solver.game.strategy import Goal
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.game.turn import announcement_in
 from yacht_solver.questions import Solvers
 from yacht_solver.rules.dice import DiceLike
@@ -47,7 +47,7 @@ class Sitting:
         Solver.check_game(game)
         for strategy in game.computers.values():
             self._solver(game).prepare_strategy(strategy)
-        if any(Goal.parse(strategy).is_chance for strategy in game.computers.values()):
+        if any(Strategy.parse(strategy).is_chance for strategy in game.computers.values()):
             self._solver(game).prepare(game.cards)
         for name in game.computers:
             self._solver(game).value(game.card(name))
@@ -57,7 +57,7 @@ class Sitting:
         for card in game.cards:
             if not self._solver(game).must_learn(card):  # That waits for the first question.
                 self._solver(game).value(card)
-        if Goal.parse(game.goal or "expected").is_chance:
+        if Strategy.parse(game.goal or "expected").is_chance:
             self._solver(game).prepare(game.cards)
 
     def step_alone(self, game: Game, roll: Roller | None = None) -> Game:

@@ -42,15 +42,15 @@ def solve_bonus(engine: Engine, to_come: Values, start: int) -> Arrays:
 
         def solve_chunk(layer: Ints, chunk: slice) -> None:
             states = layer[chunk]
-            listed = form.list_moves(states)
-            by_move = form.move_chances(form.move_values(listed, *to_come), listed.spares)
-            rows, moves = np.nonzero(by_move)
-            bonus_now, _ = model.links.bonuses(states[rows], moves % len(model.moves))
-            later = chances[place_of(places, listed.children[rows, moves])]
-            wins = by_move[rows, moves] * np.where(bonus_now > 0, 1, later)
+            listed = form.list_entries(states)
+            by_entry = form.entry_chances(form.entry_values(listed, *to_come), listed.spares)
+            rows, entries = np.nonzero(by_entry)
+            bonus_now, _ = model.links.bonuses(states[rows], entries % len(model.entries))
+            later = chances[place_of(places, listed.children[rows, entries])]
+            wins = by_entry[rows, entries] * np.where(bonus_now > 0, 1, later)
             chances[place_of(places, states)] = np.bincount(rows, wins).clip(0, _NEARLY_SURE)
 
-        most = _CHUNK_STATES // (model.law.most_spare + 1) + 1
+        most = _CHUNK_STATES // (model.params.most_spare + 1) + 1
         workers.through(
             Stage(partial(solve_chunk, layer), len(layer), most) for layer in layers if len(layer)
         )

@@ -36,17 +36,17 @@ class ColumnState(NamedTuple):
 class ColumnAhead:
     """The states that one column can come to, from 0, which is where it stands now.
 
-    `children[state, n]` is where `moves[n]` leads, or -1, and `gains` what it banks.
+    `children[state, n]` is where `entries[n]` leads, or -1, and `gains` what it banks.
     """
 
     def __init__(self, model: Model, start: ColumnState, most: int) -> None:
-        """It stops, and is not `is_whole`, once it has more than `most` states."""
+        """It stops, and is not `is_complete`, once it has more than `most` states."""
         self._model = model
-        self.moves = np.flatnonzero(~start.filled >> model.moves.box & 1)
+        self.entries = np.flatnonzero(~start.filled >> model.entries.box & 1)
         layer = ColumnState(*(np.array([each]) for each in start))
         keys, children, gains = [self._keys(layer)], [], []
         self.size = 1
-        while layer.filled[0] != model.law.all_boxes and self.size <= most:
+        while layer.filled[0] != model.params.all_boxes and self.size <= most:
             is_legal, after, banked = self._after(layer)
             after = ColumnState(
                 *(np.broadcast_to(each, is_legal.shape)[is_legal] for each in after)
@@ -60,8 +60,8 @@ class ColumnAhead:
             keys.append(distinct)
             self.size += len(distinct)
             layer = ColumnState(*(each[first] for each in after))
-        self.is_whole = self.size <= most
-        children.append(np.full((len(keys[-1]), len(self.moves)), -1))
+        self.is_complete = self.size <= most
+        children.append(np.full((len(keys[-1]), len(self.entries)), -1))
         self.children = np.concatenate(children)
         self.gains = np.concatenate([*gains, np.zeros_like(children[-1])]) * model.column.times
         self.turns = np.repeat(range(len(keys)), [len(each) for each in keys])  # Taken so far.
@@ -81,23 +81,23 @@ class ColumnAhead:
         return keys
 
     def _after(self, layer: ColumnState) -> tuple[np.ndarray, ColumnState, Ints]:
-        """[state, n]: whether a move is legal, the state after it, and what it banks."""
-        model, law = self._model, self._model.law
+        """[state, n]: whether an entry is legal, the state after it, and what it banks."""
+        model, params = self._model, self._model.params
         filled, upper, armed, carry = (each[:, None] for each in layer)
-        kinds = (4 * filled + 2 * armed + (upper >= law.opens_at)).ravel()
+        kinds = (4 * filled + 2 * armed + (upper >= params.opens_at)).ravel()
         _, samples, kind = np.unique(kinds, return_index=True, return_inverse=True)
         by_kind = [
-            model.moves.on_card(boxes, total, is_armed, model.waiting_boxes(boxes))
+            model.entries.on_card(boxes, total, is_armed, model.waiting_boxes(boxes))
             for boxes, total, is_armed in np.hstack([filled, upper, armed])[samples].tolist()
         ]
-        is_legal, _, points, yahtzee_bonus = np.array(by_kind)[:, :, self.moves][kind].swapaxes(
+        is_legal, _, points, yahtzee_bonus = np.array(by_kind)[:, :, self.entries][kind].swapaxes(
             0, 1
         )
-        points, bits = np.abs(points), 1 << model.moves.box[self.moves].astype(int)
-        own, through, carry_after = difference.banked(model.terms, filled, carry, bits, points)
-        upper_after = upper + points * (bits & law.upper_boxes > 0)
+        points, bits = np.abs(points), 1 << model.entries.box[self.entries].astype(int)
+        own, through, carry_after = difference.banked(model.difference, filled, carry, bits, points)
+        upper_after = upper + points * (bits & params.upper_boxes > 0)
         upper_bonus = model.bonus.at(upper_after) - model.bonus.at(upper)
-        armed_after = armed | (bits == law.arming_bit) & (points > 0)
+        armed_after = armed | (bits == params.arming_bit) & (points > 0)
         after = ColumnState(filled | bits, upper_after, armed_after, carry_after)
         return is_legal > 0, after, own + through + upper_bonus + yahtzee_bonus
 
@@ -117,7 +117,7 @@ class Late:
         open_boxes = [
             len(own.boxes_in(~int(s.filled))) for own, s in zip(model.columns, start, strict=True)
         ]
-        most_spare = legal.most_spare_after(model.law, spare, max(sum(open_boxes) - 1, 0))
+        most_spare = legal.most_spare_after(model.params, spare, max(sum(open_boxes) - 1, 0))
         announced = sum(
             n for own, n in zip(model.columns, open_boxes, strict=True) if own.column.announce
         )
@@ -128,23 +128,25 @@ class Late:
         for number, (own, state) in enumerate(zip(model.columns, start, strict=True)):
             others = prod(sizes) // sizes[number]
             most = min(int(MOST_STEPS / steps_a_card) // others, _MOST_IN_A_COLUMN)
-            if sizes[number] > most or not (column := ColumnAhead(own, state, most)).is_whole:
+            if sizes[number] > most or not (column := ColumnAhead(own, state, most)).is_complete:
                 return None
             columns.append(column)
             sizes[number] = column.size
         return Late(model, columns, spare, int(prod(sizes) * steps_a_card))
 
     def solve(self) -> None:
-        law, turns = self._model.law, sum(np.ix_(*(column.turns for column in self._columns)))
+        params, turns = self._model.params, sum(np.ix_(*(column.turns for column in self._columns)))
         turns = np.ravel(turns)
         last = int(turns.max())
-        values = np.zeros((legal.most_spare_after(law, self._spare, last) + 1, len(turns)))
+        values = np.zeros((legal.most_spare_after(params, self._spare, last) + 1, len(turns)))
         for taken in reversed(range(last)):
             layer = np.flatnonzero(turns == taken)
-            for spare in range(legal.most_spare_after(law, self._spare, taken) + 1):
+            for spare in range(legal.most_spare_after(params, self._spare, taken) + 1):
                 for cards in np.array_split(layer, -(-len(layer) // _LANES)):
-                    move_values = self._move_values(values, cards, spare)
-                    turn = ColumnTurn(self._model, move_values, spare, self._cells_in(move_values))
+                    entry_values = self._entry_values(values, cards, spare)
+                    turn = ColumnTurn(
+                        self._model, entry_values, spare, self._cells_in(entry_values)
+                    )
                     values[spare, cards] = turn.before_rolling()
         self._values = values
 
@@ -155,42 +157,42 @@ class Late:
         if len(known) < len(numbers):
             return None
         taken = sum(int(column.turns[n]) for column, n in zip(self._columns, known, strict=True))
-        if spare > legal.most_spare_after(self._model.law, self._spare, taken):
+        if spare > legal.most_spare_after(self._model.params, self._spare, taken):
             return None
         return int(np.ravel_multi_index(known, self._shape))
 
     def value(self, card: int, spare: int) -> float:
         return float(self._values[spare, card])
 
-    def move_values(self, card: int, spare: int) -> Floats:
-        """[move]: what it banks, and all that is banked after it; or -inf."""
-        return self._move_values(self._values, np.array([card]), spare)[:, 0]
+    def entry_values(self, card: int, spare: int) -> Floats:
+        """[entry]: what it banks, and all that is banked after it; or -inf."""
+        return self._entry_values(self._values, np.array([card]), spare)[:, 0]
 
-    def _move_values(self, values: Floats, cards: Ints, spare: int) -> Floats:
+    def _entry_values(self, values: Floats, cards: Ints, spare: int) -> Floats:
         count, spares = (
-            len(self._model.moves),
-            legal.most_spare_after(self._model.law, spare, 1) + 1,
+            len(self._model.entries),
+            legal.most_spare_after(self._model.params, spare, 1) + 1,
         )
-        by_move = np.full((spares, len(self._columns), count, len(cards)), -np.inf)
+        by_entry = np.full((spares, len(self._columns), count, len(cards)), -np.inf)
         for number, states in enumerate(np.unravel_index(cards, self._shape)):
             column = self._columns[number]
             children = column.children[states].T
             after = cards + (children - states) * self._strides[number]
             worth = values[:spares].take(after, axis=1, mode="clip") + column.gains[states].T
-            by_move[:, number, column.moves] = np.where(children < 0, -np.inf, worth)
-        return by_move.reshape(-1, len(cards))
+            by_entry[:, number, column.entries] = np.where(children < 0, -np.inf, worth)
+        return by_entry.reshape(-1, len(cards))
 
-    def _cells_in(self, move_values: Floats) -> list[int]:
+    def _cells_in(self, entry_values: Floats) -> list[int]:
         """Those that some lane may fill."""
-        moves, boxes = self._model.moves, len(self._model.boxes)
-        first = move_values[: len(self._columns) * len(moves)]
-        column, move = np.divmod(np.flatnonzero(first.max(axis=1) > -np.inf), len(moves))
-        cells: list[int] = np.unique(column * boxes + moves.box[move]).tolist()
+        entries, boxes = self._model.entries, len(self._model.boxes)
+        first = entry_values[: len(self._columns) * len(entries)]
+        column, entry = np.divmod(np.flatnonzero(first.max(axis=1) > -np.inf), len(entries))
+        cells: list[int] = np.unique(column * boxes + entries.box[entry]).tolist()
         return cells
 
 
 def _fewest_states(model: Model, open_boxes: int) -> int:
     """Quick to find, so that an early card costs nothing."""
-    if is_strict(model.law) or model.earlier:
+    if is_strict(model.params) or model.earlier:
         return open_boxes + 1
-    return 1 << (open_boxes if model.law.order == legal.FREE_ORDER else open_boxes // 2)
+    return 1 << (open_boxes if model.params.order == legal.FREE_ORDER else open_boxes // 2)

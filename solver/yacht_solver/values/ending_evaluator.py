@@ -41,7 +41,7 @@ class LateEvaluator(LearnedEvaluator):
         if (found := self._late_for(ends.card)) is None:
             return super().after(ends)
         late, number = found
-        return ends.to_come(late.move_values(number, ends.spare)[ends.moves] - ends.banked)
+        return ends.to_come(late.entry_values(number, ends.spare)[ends.entries] - ends.banked)
 
     def _to_come(self, card: Scorecard) -> float:
         if (found := self._late_for(card)) is None:

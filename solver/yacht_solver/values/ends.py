@@ -12,7 +12,7 @@ from yacht_solver.types import Floats, Ints
 
 
 class Ends:
-    """The legal ones among `count` moves. Each array has a place for each of these `moves`.
+    """The legal ones among `count` entries. Each array has a place for each of these `entries`.
 
     `gains` is what each adds to the total, and `banked` that with what a difference will yet add
     for it. All else is before a column's `times`.
@@ -20,24 +20,24 @@ class Ends:
 
     def __init__(self, card: Scorecard) -> None:
         model = model_of(card.rules)
-        self.card, self.spare, self.count = card, standing_of(card).spare or 0, len(model.moves)
+        self.card, self.spare, self.count = card, standing_of(card).spare or 0, len(model.entries)
         by_column = [_ends_in(column) for column in card.columns]
         own = by_column[0]
         if by_column[1:]:
             own = _ColumnEnds(*map(np.concatenate, zip(*by_column, strict=True)))
-        self.moves, self.spares = own.moves, np.zeros(len(own.moves), int)
-        if most_left := legal.most_spare_after(model.law, self.spare, 1):
-            self.spares = np.arange(most_left + 1).repeat(len(own.moves))
+        self.entries, self.spares = own.entries, np.zeros(len(own.entries), int)
+        if most_left := legal.most_spare_after(model.params, self.spare, 1):
+            self.spares = np.arange(most_left + 1).repeat(len(own.entries))
             own = _ColumnEnds(*(np.tile(each, most_left + 1) for each in own))
-            self.moves = own.moves + self.spares * self.count
+            self.entries = own.entries + self.spares * self.count
         self.count *= (most_left + 1) * len(by_column)
         _, self.boxes, self.exits, self.points, self.yahtzee_bonus, self.upper_bonus = own[:6]
         self.gains, self.banked = own.gains, own.banked
 
     def cards(self) -> list[Scorecard]:
         """The card after each."""
-        entries = np.column_stack([self.boxes, self.points, self.yahtzee_bonus, self.spares])
-        return [card_after(self.card, *entry) for entry in entries.tolist()]
+        rows = np.column_stack([self.boxes, self.points, self.yahtzee_bonus, self.spares])
+        return [card_after(self.card, *row) for row in rows.tolist()]
 
     def to_come(self, unbanked: Floats) -> Floats:
         """The points to come after each, from those that are still to be banked."""
@@ -52,7 +52,7 @@ def pending_on(card: Scorecard) -> int:
 
 
 class _ColumnEnds(NamedTuple):
-    moves: Ints
+    entries: Ints
     cells: Ints
     exits: Ints
     points: Ints
@@ -66,19 +66,19 @@ def _ends_in(column: ColumnCard) -> _ColumnEnds:
     model, standing = parts_of(column)
     filled, upper, armed = standing.filled, standing.upper, standing.armed
     waiting = model.waiting_boxes(filled)
-    is_legal, exits, points, yahtzee_bonus = model.moves.on_card(filled, upper, armed, waiting)
+    is_legal, exits, points, yahtzee_bonus = model.entries.on_card(filled, upper, armed, waiting)
     [own] = is_legal.nonzero()
-    boxes, exits, points = model.moves.box[own], exits[own], points[own]
-    yahtzee_bonus, upper_bonus = yahtzee_bonus[own], model.moves.upper_bonuses(upper)[exits]
+    boxes, exits, points = model.entries.box[own], exits[own], points[own]
+    yahtzee_bonus, upper_bonus = yahtzee_bonus[own], model.entries.upper_bonuses(upper)[exits]
     gains = banked = points + upper_bonus + yahtzee_bonus
-    if model.terms.plus:
+    if model.difference.plus:
         points, account, bits = np.abs(points).astype(int), account_of(column), 1 << boxes
-        plain, through, _ = difference.banked(model.terms, filled, account.carry, bits, points)
-        is_paid_now = ~difference.is_open(model.terms, filled | bits)
+        plain, through, _ = difference.banked(model.difference, filled, account.carry, bits, points)
+        is_paid_now = ~difference.is_open(model.difference, filled | bits)
         plain = plain + upper_bonus + yahtzee_bonus
         gains, banked = plain + is_paid_now * (account.pending + through), plain + through
     if model.first_cell or model.column.times > 1:
-        own = own + model.first_cell // len(model.boxes) * len(model.moves)
+        own = own + model.first_cell // len(model.boxes) * len(model.entries)
         boxes, times = boxes + model.first_cell, model.column.times
         gains, banked = gains * times, banked * times
     return _ColumnEnds(own, boxes, exits, points, yahtzee_bonus, upper_bonus, gains, banked)

@@ -46,7 +46,7 @@ class Evaluator:
     def after(self, ends: Ends) -> Floats:
         """The points to come after each way that a turn can end. Override it only for speed."""
         if open_count(ends.card) == 1:
-            return np.zeros(len(ends.moves))
+            return np.zeros(len(ends.entries))
         return _asked(self, ends.cards())
 
     def bonus_after(self, ends: Ends) -> Floats | None:

@@ -14,7 +14,7 @@ says where each lies.
     casualN   json     uint8              the carelessness that loses N, and the most it can lose
 
 A strip has `windows` and `chances`, for the mover's share by how far behind they are.
-`chances/duel_plan.py` says how they are cut. `learned.py` has the arrays of a learned value.
+`chances/schedule.py` says how they are cut. `learned.py` has the arrays of a learned value.
 """
 
 from collections.abc import Callable
@@ -39,7 +39,7 @@ from yacht_tables import Arrays, Store, Table, cache_folder
 if TYPE_CHECKING:
     from yacht_solver.chances.duels import Duels
     from yacht_solver.chances.multiplayer import Crowds
-    from yacht_solver.chances.stored_duel import WholeDuel
+    from yacht_solver.chances.stored_duel import StoredDuel
     from yacht_solver.values.learned.learning import Learning
 
 Finding = TypeVar("Finding")
@@ -81,26 +81,26 @@ class Solution:
         return self.model.space.size > MAX_STATES and self.model.space.ahead().size > MAX_STATES
 
     @property
-    def has_whole_values(self) -> bool:
+    def has_full_values(self) -> bool:
         return self._values is not None or self._is_stored("values")
 
     @property
     def path(self) -> Path | None:
         if not self.goes_by_table:
             return self.learning.value().about.path
-        return self.whole_values().table.path if self._values or not self.is_huge else None
+        return self.full_values().table.path if self._values or not self.is_huge else None
 
     @property
     def optimal(self) -> float:
         """The expected score of an empty card."""
-        return float(self.whole_values().at(np.array([self.model.space.start]))[0])
+        return float(self.full_values().at(np.array([self.model.space.start]))[0])
 
     @cached_property
     def duels(self) -> "Duels":
         from yacht_solver.chances.duels import Duels
-        from yacht_solver.chances.stored_duel import WholeDuel
+        from yacht_solver.chances.stored_duel import StoredDuel
 
-        whole = WholeDuel(self.engine, self.store, self.rules.name) if self.store else None
+        whole = StoredDuel(self.engine, self.store, self.rules.name) if self.store else None
         return Duels(self.engine, whole)
 
     @cached_property
@@ -123,7 +123,7 @@ class Solution:
         fits = 8 * self.model.space.size <= self.engine.reporter.largest_table
         return fits or not self.learning.is_at_hand
 
-    def whole_duel(self) -> "WholeDuel":
+    def stored_duel(self) -> "StoredDuel":
         """Refused if there is no room for it."""
         self.model.check_only_gains()
         if (whole := self.duels.whole) is None:
@@ -131,7 +131,7 @@ class Solution:
         whole.check_room()
         return whole
 
-    def whole_values(self, verify: bool = False, force: bool = False) -> Values:
+    def full_values(self, verify: bool = False, force: bool = False) -> Values:
         if self._values is None or verify or force:
             start = self.model.space.start
             if force or not self._is_stored("values"):
@@ -149,15 +149,15 @@ class Solution:
 
     def values_for(self, state: int) -> Values:
         """Only what lies ahead, while that is small and the whole table is not at hand."""
-        if self.has_whole_values:
-            return self.whole_values()
+        if self.has_full_values:
+            return self.full_values()
         if part := next((each for each in self._value_parts if each.places.holds(state)), None):
             return part
         job, whole = (cost.values_job(self.model, n) for n in (state, self.model.space.start))
         spent = self._spent_on_parts + cost.wait_for(job)
         # The whole table is solved only once, so parts may take no more than a share of its time.
         if 10 * job.size > whole.size or (3 * spent > cost.wait_for(whole) and not self.is_huge):
-            return self.whole_values()
+            return self.full_values()
         self.engine.expect(job)
         part = Values(Table(solve_values(self.engine, state)), places_from(self.model, state))
         older = [each for each in self._value_parts if each.all().nbytes < _PART_BYTES_KEPT]
@@ -176,7 +176,7 @@ class Solution:
             is_small = cost.wait_for(part) < cost.NUMBA_START / 4
             if (
                 is_small
-                or not self.has_whole_values
+                or not self.has_full_values
                 or self._is_over(whole, _MOST_FOR_A_BONUS_TABLE)
             ):
                 start = state
@@ -187,13 +187,13 @@ class Solution:
         def build() -> Arrays:
             return solve_bonus(self.engine, self.values_for(start), start)
 
-        is_whole = start == self.model.space.start
-        table = self._obtain("bonus", build, False, False) if is_whole else Table(build())
+        is_full = start == self.model.space.start
+        table = self._obtain("bonus", build, False, False) if is_full else Table(build())
         found = Values(table, places_from(self.model, start))
         self._bonus_parts = (found, *self._bonus_parts[: _PARTS_KEPT - 1])
         return found
 
-    def whole_targets(self, verify: bool = False, force: bool = False) -> StoredCurves:
+    def full_targets(self, verify: bool = False, force: bool = False) -> StoredCurves:
         if not (self._targets or self._is_stored("targets")):
             self.engine.expect(cost.targets_job(self.model, [self.model.space.start]))
         if verify or force:
@@ -212,7 +212,7 @@ class Solution:
         ):
             return known
         if self._is_stored("targets") or self._needs_most_targets(states):
-            return self.whole_targets()
+            return self.full_targets()
         self.engine.expect(cost.targets_job(self.model, states))
         part = StoredCurves(Table(self._solved_targets(states, whole=False)), whole=False)
         older = [each for each in self._target_parts if each.arrays()[1].nbytes < _PART_BYTES_KEPT]

@@ -27,16 +27,18 @@ class Values(NamedTuple):
     def all(self) -> Floats:
         return self.table.read("values")
 
-    def of_moves(self, listed: Listed) -> Floats:
-        """[state, move]: the points gained and to come, or -inf. It is for work in bulk."""
-        from yacht_solver.engine.kernels.list_moves import expected_values
+    def of_entries(self, listed: Listed) -> Floats:
+        """[state, entry]: the points gained and to come, or -inf. It is for work in bulk."""
+        from yacht_solver.engine.kernels.list_entries import expected_values
 
         return expected_values(listed, self.places, self.all())
 
 
 def places_from(model: Model, start: int) -> Places:
     is_whole = start == model.space.start
-    return BY_NUMBER if is_whole and not model.law.most_spare else model.space.ahead(start).places()
+    return (
+        BY_NUMBER if is_whole and not model.params.most_spare else model.space.ahead(start).places()
+    )
 
 
 def solve_values(engine: Engine, start: int) -> Arrays:

@@ -23,7 +23,7 @@ class TableEvaluator(Evaluator):
     def points_to_come(self, cards: Sequence[Scorecard]) -> list[float]:
         values_for = self._solution.values_for
         unbanked = [float(values_for(state).at(np.array([state]))[0]) for state in states_of(cards)]
-        if not self._solution.model.terms.plus:
+        if not self._solution.model.difference.plus:
             return unbanked
         return [points + pending_on(card) for points, card in zip(unbanked, cards, strict=True)]
 
@@ -34,7 +34,7 @@ class TableEvaluator(Evaluator):
         return self._solution.model.space.size <= _FEW_STATES
 
     def is_at_hand(self) -> bool:
-        return self._solution.has_whole_values
+        return self._solution.has_full_values
 
     def after(self, ends: Ends) -> Floats:
         state = state_of(ends.card)

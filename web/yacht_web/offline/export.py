@@ -169,7 +169,7 @@ def _licences(wheels: list[Path]) -> str:
 
 def _seal(site: Path) -> list[str]:
     """Give the service worker every file's hash, so that it changes whenever any of them does."""
-    worker = site / "static" / "keeper.js"
+    worker = site / "static" / "service_worker.js"
     script = worker.read_text(encoding="utf-8")
     worker.unlink()
     # Some hosts add to any HTML that they serve, so the first screen comes within the worker.
@@ -184,6 +184,7 @@ def _seal(site: Path) -> list[str]:
     }
     version = hashlib.sha256(f"{facts}{script}{first_screen}".encode()).hexdigest()[:16]
     edition = json.dumps({"version": version, "files": facts, "firstScreen": first_screen})
+    # Installed apps look for their updates under this name, so it must never change.
     (site / "keeper.js").write_text(f"self.edition = {edition};\n\n{script}", encoding="utf-8")
     names = [*facts, "index.html", "keeper.js", _LIST]
     (site / _LIST).write_text(json.dumps({"format": 1, "files": names}, indent=1))

@@ -20,13 +20,13 @@ from yacht_solver import (
 from yacht_solver.language import said
 from yacht_web import moves
 from yacht_web.conditions import Condition
+from yacht_web.pages.adviser_state import MAX_RIVALS, AdviserState
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.history import history_after
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
 from yacht_web.pages.rival import Rival
 from yacht_web.pages.solo import TAKEN_UP, YOU, Solo, step_of
-from yacht_web.pages.spot import MAX_RIVALS, Spot
 from yacht_web.pages.taps import move_in
 from yacht_web.pages.views import UNDO_DEPTH, views_of
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
@@ -37,7 +37,7 @@ routes = Routes()
 
 @routes.add("GET", "/")
 def adviser(site: Site, fields: Fields) -> Response:
-    return _adviser(site, Spot.read(site, fields))
+    return _adviser(site, AdviserState.read(site, fields))
 
 
 @routes.add("POST", "/", max_body=MAX_UPLOAD)
@@ -47,27 +47,27 @@ def tap(site: Site, fields: Fields) -> Response:
     A tap that `takes_up` this position in place of the player's card is one step with doing so.
     Undo is given that card's fields as `earlier`.
     """
-    spot, taken_back = Spot.read(site, fields), None
+    state, taken_back = AdviserState.read(site, fields), None
     if is_undo := fields.get("action") == "undo":
-        taken_back = next((words for words, _ in _steps(spot, spot.played())), None)
-        if TAKEN_UP in spot.steps[-2:] and "earlier" in fields:
-            return _adviser(site, Spot.read(site, Fields(fields["earlier"])), taken_back)
+        taken_back = next((words for words, _ in _steps(state, state.played())), None)
+        if TAKEN_UP in state.steps[-2:] and "earlier" in fields:
+            return _adviser(site, AdviserState.read(site, Fields(fields["earlier"])), taken_back)
     elif "was" in fields:
-        Condition.read(fields).check(spot.played()[-1].game)
+        Condition.read(fields).check(state.played()[-1].game)
     if "takes_up" in fields:
-        spot.steps = [step for step in spot.steps if step != TAKEN_UP]
-    steps = spot.steps
-    with labelled(spot.rules):
-        spot = _changed(spot, fields)
+        state.steps = [step for step in state.steps if step != TAKEN_UP]
+    steps = state.steps
+    with labelled(state.rules):
+        state = _changed(state, fields)
         if fields.get("takes_up") == "in-place":
-            is_a_step = not is_undo and spot.steps != steps
-            spot.steps.insert(len(spot.steps) - is_a_step, TAKEN_UP)
-        return _adviser(site, spot, taken_back)
+            is_a_step = not is_undo and state.steps != steps
+            state.steps.insert(len(state.steps) - is_a_step, TAKEN_UP)
+        return _adviser(site, state, taken_back)
 
 
 @routes.add("POST", "/adviser/save", saves=True, max_body=MAX_UPLOAD)
 def save(site: Site, fields: Fields) -> Response:
-    game = Spot.read(site, fields).played()[-1].game
+    game = AdviserState.read(site, fields).played()[-1].game
     while game.rolls and not game.is_over:  # The turn under way may have stand-in rolls.
         game = game.undo()
     named = game.rename(YOU, fields.get("player", "").strip() or said("You"))
@@ -77,40 +77,40 @@ def save(site: Site, fields: Fields) -> Response:
     return go_to(game_address(saved.id, "/review" if game.is_over else ""))
 
 
-def _changed(spot: Spot, fields: Fields) -> Spot:
+def _changed(state: AdviserState, fields: Fields) -> AdviserState:
     do = fields.get("do", "")
     if fields.get("action") == "undo":
-        spot.steps = spot.steps[: -2 if spot.steps[-2:-1] == [TAKEN_UP] else -1]
+        state.steps = state.steps[: -2 if state.steps[-2:-1] == [TAKEN_UP] else -1]
     elif move := move_in(Fields([*fields.multi_items(), ("player", YOU), ("to", YOU)])):
-        if isinstance(move, moves.Score) and spot.goal == "win" and spot.seat is None:
-            own = len(spot.played()[-1].game.card().open_boxes)  # It shows only during a turn.
-            spot.seat = sum(len(rival.open) < own for rival in spot.rivals)
-        spot.steps = [*spot.steps, step_of(move)]
+        if isinstance(move, moves.Score) and state.goal == "win" and state.seat is None:
+            own = len(state.played()[-1].game.card().open_boxes)  # It shows only during a turn.
+            state.seat = sum(len(rival.open) < own for rival in state.rivals)
+        state.steps = [*state.steps, step_of(move)]
     elif name := next((each for each in ("at", "extra") if each in fields), None):
-        spot.steps = [*spot.steps, f"{name}:{fields.number(name)}"]
+        state.steps = [*state.steps, f"{name}:{fields.number(name)}"]
     elif do == "clear-card":
-        _clear(spot)
+        _clear(state)
     elif do == "set-rivals":
-        spot.rivals = [_rival_in(fields, number) for number in range(len(spot.rivals))]
-    elif do == "add-rival" and len(spot.rivals) < MAX_RIVALS:
-        spot.rivals, spot.seat = [*spot.rivals, _new_rival(spot)], None
-    elif do == "drop-rival" and len(spot.rivals) > 1:
-        spot.rivals, spot.seat = spot.rivals[:-1], None
-    return spot
+        state.rivals = [_rival_in(fields, number) for number in range(len(state.rivals))]
+    elif do == "add-rival" and len(state.rivals) < MAX_RIVALS:
+        state.rivals, state.seat = [*state.rivals, _new_rival(state)], None
+    elif do == "drop-rival" and len(state.rivals) > 1:
+        state.rivals, state.seat = state.rivals[:-1], None
+    return state
 
 
-def _clear(spot: Spot) -> None:
+def _clear(state: AdviserState) -> None:
     """One game is kept for Undo, so that the address does not grow for ever."""
-    if "new" in spot.steps:
-        spot.card, spot.dice, spot.roll = Scorecard(spot.rules), "", 1
-        spot.announced, spot.is_whole = "", False
-        spot.steps = spot.steps[spot.steps.index("new") + 1 :]
-    spot.steps = [*spot.steps, "new"]
-    spot.rivals = [Rival.of(Scorecard(spot.rules)) for _ in spot.rivals]
+    if "new" in state.steps:
+        state.card, state.dice, state.roll = Scorecard(state.rules), "", 1
+        state.announced, state.is_whole = "", False
+        state.steps = state.steps[state.steps.index("new") + 1 :]
+    state.steps = [*state.steps, "new"]
+    state.rivals = [Rival.of(Scorecard(state.rules)) for _ in state.rivals]
 
 
-def _new_rival(spot: Spot) -> Rival:
-    return Rival.like(spot.played()[-1].game.card())
+def _new_rival(state: AdviserState) -> Rival:
+    return Rival.like(state.played()[-1].game.card())
 
 
 def _rival_in(fields: Fields, number: int) -> Rival:
@@ -118,49 +118,49 @@ def _rival_in(fields: Fields, number: int) -> Rival:
     return Rival._make([*figures, tuple(fields.getlist(f"open{number}"))])
 
 
-def _steps(spot: Spot, played: list[Solo]) -> Iterator[tuple[str, Game | None]]:
+def _steps(state: AdviserState, played: list[Solo]) -> Iterator[tuple[str, Game | None]]:
     """From the latest back, each with the game before it if the address holds that."""
-    for place in reversed(range(len(spot.steps))):
-        if TAKEN_UP in spot.steps[max(place - 1, 0) : place + 1]:
+    for place in reversed(range(len(state.steps))):
+        if TAKEN_UP in state.steps[max(place - 1, 0) : place + 1]:
             yield said("leaving your own card"), None
             return
-        yield played[place].step_text(spot.steps[place], played[place + 1]), played[place].game
+        yield played[place].step_text(state.steps[place], played[place + 1]), played[place].game
 
 
-def _adviser(site: Site, spot: Spot, taken_back: str | None = None) -> Response:
-    if spot.goal == "win" and not spot.rivals:
-        spot.rivals = [_new_rival(spot)]
-    played = spot.played()
+def _adviser(site: Site, state: AdviserState, taken_back: str | None = None) -> Response:
+    if state.goal == "win" and not state.rivals:
+        state.rivals = [_new_rival(state)]
+    played = state.played()
     solo, game = played[-1], played[-1].game
     board, worth, chance = Board.of(game), None, None
 
     def answer() -> Advice | None:
         nonlocal worth, chance
-        solver = site.solver(spot.rules)
+        solver = site.solver(state.rules)
         worth = solver.value(game.card())
-        if spot.goal == "target" and spot.target is None:
-            spot.target = (int(worth) // 10 + 1) * 10
-        if spot.goal != "expected":
+        if state.goal == "target" and state.target is None:
+            state.target = (int(worth) // 10 + 1) * 10
+        if state.goal != "expected":
             Solver.check_reach(game.card())
         if game.dice:
-            return _advice(solver, spot, game)
-        chance = _chance(solver, spot, game.card())
+            return _advice(solver, state, game)
+        chance = _chance(solver, state, game.card())
         return None
 
     with site.solves.not_waiting_for_the_bonus():
         board.ask(answer)
-    # The card can be filled in while dice are on the felt, so their offers stand beside it.
+    # The card can be filled in while dice are in the tray, so their offers stand beside it.
     own, offers = (
         CardView.to_write(game, YOU),
         CardView.to_read(said("This roll"), game.card(), True),
     )
-    own.extras, steps = solo.extras, list(islice(_steps(spot, played), UNDO_DEPTH))
+    own.extras, steps = solo.extras, list(islice(_steps(state, played), UNDO_DEPTH))
     own.name = said("You")
     own.is_next = own.has_offers = offers.has_totals = False
     return page(
         "adviser",
-        spot=spot,
-        rules=spot.rules,
+        state=state,
+        rules=state.rules,
         game=game,
         roll=solo.roll,
         board=board,
@@ -169,37 +169,37 @@ def _adviser(site: Site, spot: Spot, taken_back: str | None = None) -> Response:
         chance=chance,
         undo=steps[0][0] if steps else None,
         views=views_of(game, steps),
-        played_there=_played_there(spot, board),
-        behind=_behind(spot, game.card()),
+        played_there=_played_there(state, board),
+        behind=_behind(state, game.card()),
         taken_back=taken_back,
-        may_add_rival=len(spot.rivals) < MAX_RIVALS,
+        may_add_rival=len(state.rivals) < MAX_RIVALS,
         local_game=site.rules(Language.now().game),
     )
 
 
-def _played_there(spot: Spot, board: Board) -> Keep | Score | Announce | None:
-    if spot.steps or not (spot.played_there and board.advice and board.position):
+def _played_there(state: AdviserState, board: Board) -> Keep | Score | Announce | None:
+    if state.steps or not (state.played_there and board.advice and board.position):
         return None
     with suppress(InputError):
-        return board.advice.find(board.position.action(spot.played_there).choice)
+        return board.advice.find(board.position.action(state.played_there).choice)
     return None
 
 
-def _behind(spot: Spot, card: Scorecard) -> list[int]:
+def _behind(state: AdviserState, card: Scorecard) -> list[int]:
     """The rivals, from 1, who must have had a turn since their cards were entered."""
-    if spot.goal != "win" or not any(step.startswith("score:") for step in spot.steps):
+    if state.goal != "win" or not any(step.startswith("score:") for step in state.steps):
         return []
-    first_to_lead = len(spot.rivals) - (spot.seat or 0)  # Those who began play last from here.
+    first_to_lead = len(state.rivals) - (state.seat or 0)  # Those who began play last from here.
     return [
         place + 1
-        for place, rival in enumerate(spot.rivals)
+        for place, rival in enumerate(state.rivals)
         if len(rival.open) > max(len(card.open_boxes) - (place >= first_to_lead), 0)
     ]
 
 
-def _advice(solver: Solver, spot: Spot, game: Game) -> Advice:
-    at, is_for_win = game.position, spot.goal == "win"
-    if behind := _behind(spot, at.card):
+def _advice(solver: Solver, state: AdviserState, game: Game) -> Advice:
+    at, is_for_win = game.position, state.goal == "win"
+    if behind := _behind(state, at.card):
         raise InputError(
             "Rival {number} has had a turn since. "
             "Type their new total, and untick the box that they filled.",
@@ -209,30 +209,30 @@ def _advice(solver: Solver, spot: Spot, game: Game) -> Advice:
         at.dice,
         at.roll,
         card=at.card,
-        goal=f"target:{spot.target}" if spot.goal == "target" else spot.goal,
-        opponents=_rivals_cards(spot) if is_for_win else None,
-        seat=spot.seat if is_for_win else None,
+        goal=f"target:{state.target}" if state.goal == "target" else state.goal,
+        opponents=_rivals_cards(state) if is_for_win else None,
+        seat=state.seat if is_for_win else None,
         explain=EXPLAINED,
         announced=at.announced,
         whole=at.is_whole,
     )
 
 
-def _chance(solver: Solver, spot: Spot, card: Scorecard) -> float | None:
+def _chance(solver: Solver, state: AdviserState, card: Scorecard) -> float | None:
     """Between turns. The rivals' cards may be a turn behind then, so they are only checked."""
-    if spot.goal == "win":
-        _rivals_cards(spot)
-    if spot.goal != "target" or spot.target is None or card.is_full:
+    if state.goal == "win":
+        _rivals_cards(state)
+    if state.goal != "target" or state.target is None or card.is_full:
         return None
-    return solver.chance(card, spot.target)
+    return solver.chance(card, state.target)
 
 
-def _rivals_cards(spot: Spot) -> list[Scorecard]:
+def _rivals_cards(state: AdviserState) -> list[Scorecard]:
     cards = []
-    for number, rival in enumerate(spot.rivals, 1):
+    for number, rival in enumerate(state.rivals, 1):
         try:
-            with labelled(spot.rules):
-                cards.append(rival.card(spot.rules))
+            with labelled(state.rules):
+                cards.append(rival.card(state.rules))
         except InputError as error:
             raise InputError(
                 "Rival {number}: {fault}", number=number, fault=error.message

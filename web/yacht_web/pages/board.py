@@ -1,4 +1,4 @@
-"""The dice on the felt, as the adviser, the table and practice all show them."""
+"""The dice in the tray, as the adviser, the table and practice all show them."""
 
 from collections.abc import Callable
 

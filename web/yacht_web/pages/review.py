@@ -4,11 +4,11 @@ from starlette.responses import Response
 
 from yacht_solver import Decision, InputError, Review, Solver
 from yacht_web.conditions import digits
+from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.graph import graph_of
 from yacht_web.pages.rendering import address, game_address, go_to, page
-from yacht_web.pages.spot import Spot
 from yacht_web.routes import Fields, Routes
 from yacht_web.site import Site
 
@@ -52,7 +52,7 @@ def mend_date(site: Site, game_id: str, fields: Fields) -> Response:
 
 
 def _in_adviser(review: Review, mistake: Decision) -> str:
-    spot = Spot.of(review.name, mistake.cards, mistake.seat, mistake.position, review.goal)
+    state = AdviserState.of(review.name, mistake.cards, mistake.seat, mistake.position, review.goal)
     choice = mistake.played.choice
-    spot.played_there = choice if isinstance(choice, str) else digits(choice) or "none"
-    return spot.address
+    state.played_there = choice if isinstance(choice, str) else digits(choice) or "none"
+    return state.address

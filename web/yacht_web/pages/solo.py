@@ -33,7 +33,7 @@ class Solo(NamedTuple):
 
     @property
     def roll(self) -> int:
-        """The number of the roll that is on the felt, or is awaited."""
+        """The number of the roll that is in the tray, or is awaited."""
         return len(self.game.keeps) + 1
 
     def after(self, step: str) -> "Solo":

@@ -5,14 +5,14 @@ import secrets
 
 from starlette.responses import Response
 
-from yacht_solver import Backup, Game, GameFile, Goal, InputError, Intake, Rules, Sheet
+from yacht_solver import Backup, Game, GameFile, InputError, Intake, Rules, Sheet, Strategy
 from yacht_solver.figures import shown
 from yacht_solver.language import said
+from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.history import history_after
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
-from yacht_web.pages.spot import Spot
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes, number_in
 from yacht_web.site import Notes, Site
 
@@ -94,8 +94,8 @@ def _as_read(site: Site, file: bytes, rules: Rules, labels: dict[str, str], name
         name=name,
         presets=list(map(site.rules, sheet.presets)),
         file=base64.urlsafe_b64encode(file).decode() if sheet.presets else "",
-        in_adviser=Spot.of(
-            game.player, game.cards, game.seat, None, Goal.parse("expected")
+        in_adviser=AdviserState.of(
+            game.player, game.cards, game.seat, None, Strategy.parse("expected")
         ).address,
     )
 

@@ -3,7 +3,7 @@
 //
 // 1. `touches.js` turns a finger or a key into a gesture, and `gestures.js` gives it a meaning: a die more or an open
 //    choice of scores, which `entered.js` holds; or a tap.
-// 2. That meaning rests on `foresight.js`, which takes the game as `pages/views.py` drew it through the waiting taps.
+// 2. That meaning rests on `prediction.js`, which takes the game as `pages/views.py` drew it through the waiting taps.
 // 3. `taps.js` gives the tap an id and its own condition: what its cell held, or whose turn and which roll it was.
 //    It then joins its game's outbox, in `outbox.js`.
 // 4. `paint.js` paints all this on a copy of the server's last page, and `morph.js` changes only what differs.

@@ -1,11 +1,11 @@
 // Reading the card and the dice on the page, as they will be once the waiting taps have been made.
 
 import { entered } from "./entered.js";
-import { boxesInAColumn, drawn, filledBy, isTable, scoreIn, spareOf, turnOf, unpriced } from "./foresight.js";
+import { boxesInAColumn, drawn, filledBy, isSavedGame, scoreIn, spareOf, turnOf, unpriced } from "./prediction.js";
 import { all, find, one, page } from "./page.js";
 import { said } from "./words.js";
 
-/** @typedef {import("./foresight.js").Foresight} Foresight @typedef {import("./foresight.js").View} View */
+/** @typedef {import("./prediction.js").Prediction} Prediction @typedef {import("./prediction.js").View} View */
 
 /** @param {string | undefined} cell Such as "1-5". */
 export const buttonOf = (cell) => (cell ? find(`#cell-${cell}`) : null);
@@ -28,7 +28,7 @@ export const chosen = { seat: 0, turn: "" };
 export function seatInView(view) {
   if (chosen.turn === turnOf(view)) return chosen.seat;
   if (entered.picker?.cell) return seatOf(entered.picker.cell);
-  if (isTable()) return view.seat;
+  if (isSavedGame()) return view.seat;
   return Number(view.dice.length > 0 && find("#seat-1[data-takes-dice]") !== null);
 }
 
@@ -39,12 +39,12 @@ export const headOf = (seat) => one(`#seat-${seat}`, page.main);
 export const playerAt = (seat) => headOf(seat).dataset.player ?? "";
 
 /** In the adviser, the dice's offers have a column of their own. @param {string} cell @param {View} view */
-export const takesDice = (cell, view) => (isTable() ? seatOf(cell) === view.seat : "takesDice" in headOf(seatOf(cell)).dataset);
+export const takesDice = (cell, view) => (isSavedGame() ? seatOf(cell) === view.seat : "takesDice" in headOf(seatOf(cell)).dataset);
 
 /** Such as "Sixes" or "Ann's Sixes". @param {string} cell */
 export function nameOf(cell) {
   const label = buttonOf(cell)?.dataset.label ?? buttonOf(cell)?.closest("tr")?.dataset.label ?? "";
-  return isTable() ? said("{player}'s {box}", { player: playerAt(seatOf(cell)), box: label }) : label;
+  return isSavedGame() ? said("{player}'s {box}", { player: playerAt(seatOf(cell)), box: label }) : label;
 }
 
 /** What a cell can hold. Waiting taps may have opened it, or armed its card. @param {string} cell @param {View} view */
@@ -76,11 +76,11 @@ export const SERVED_OR_NOT = ["Yes", "No"];
 
 export const diceInAHand = () => all("#hand .die").length;
 
-/** With rolls left, there may still be no cell for what they would bring. @param {Foresight} foreseen */
+/** With rolls left, there may still be no cell for what they would bring. @param {Prediction} predicted */
 export const mayKeep = ({ view, isAsDrawn }) =>
   view.dice.length > 0 && view.rollsLeft > 0 && !(isAsDrawn && find("#hand[data-keeps-nothing]"));
 
-/** The places of the lifted dice: the player's own, or else the advised, or else those kept before. @param {Foresight} foreseen */
+/** The places of the lifted dice: the player's own, or else the advised, or else those kept before. @param {Prediction} predicted */
 export function heldIn({ view, isAsDrawn }) {
   if (entered.held) return entered.held;
   const { advises, advised = "" } = find("#hand")?.dataset ?? {};
@@ -88,11 +88,11 @@ export function heldIn({ view, isAsDrawn }) {
   return isAsDrawn ? placesOf([...advised].map(Number), view.dice) : [];
 }
 
-/** Advice is on its way, and will lift dice. @param {Foresight} foreseen */
+/** Advice is on its way, and will lift dice. @param {Prediction} predicted */
 export const awaitsAdvice = ({ isAsDrawn }) =>
   !entered.held && Boolean(find(isAsDrawn ? "#hand[data-advises] [data-pending]" : "#hand[data-advises]"));
 
-/** The dice just rolled, if that is the step that Undo would take back. @param {Foresight} foreseen */
+/** The dice just rolled, if that is the step that Undo would take back. @param {Prediction} predicted */
 export function lastRoll({ view, steps }) {
   if (!view.dice.length || steps.at(-1)?.view?.step !== view.step - 1 || steps.at(-1)?.view?.dice.length) return null;
   const kept = placesOf(view.kept, view.dice);

@@ -22,7 +22,7 @@ document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   event.preventDefault();
   if (form.method !== "post" && !("taps" in form.dataset)) return go(`${form.action}?${queryOf(form)}`);
-  if ("taps" in form.dataset) return focusOn("#felt"); // Leaving a field sends it.
+  if ("taps" in form.dataset) return focusOn("#tray"); // Leaving a field sends it.
   await whenSent();
   const isOfDraft = "withDraft" in form.dataset;
   const position = isOfDraft ? root()?.dataset.address?.split("?")[1] : "";

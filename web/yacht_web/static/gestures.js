@@ -7,8 +7,8 @@ import {
 import { newId } from "./device.js";
 import { changeEntered, entered, THIS_TAB } from "./entered.js";
 import {
-  countsSpare, drawn, facesIn, filledBy, foresee, isStillAt, isTable, mostSpare, spareOf, turnOf, UNKNOWN, unpriced,
-} from "./foresight.js";
+  countsSpare, drawn, facesIn, filledBy, predict, isStillAt, isSavedGame, mostSpare, spareOf, turnOf, UNKNOWN, unpriced,
+} from "./prediction.js";
 import { speak, toast } from "./notices.js";
 import { noteLoss } from "./outbox.js";
 import { all, arrival, find, root } from "./page.js";
@@ -16,7 +16,7 @@ import { draw, focusOn, onShown } from "./screen.js";
 import { send, tapOf, tapOfFields, undoOf } from "./taps.js";
 import { said } from "./words.js";
 
-/** @typedef {import("./foresight.js").Foresight} Foresight @typedef {import("./foresight.js").View} View */
+/** @typedef {import("./prediction.js").Prediction} Prediction @typedef {import("./prediction.js").View} View */
 /** @typedef {import("./outbox.js").Tap} Tap @typedef {import("./entered.js").Picker} Picker */
 
 const LATER = Symbol("Its meaning depends on an answer that has yet to come.");
@@ -29,7 +29,7 @@ export function gesture(kind, value = "") {
   toast("");
   if (!root()) return;
   if (kind === "show") { // It enters nothing, so it need not wait its turn.
-    Object.assign(chosen, { seat: Number(value), turn: turnOf(foresee().view) });
+    Object.assign(chosen, { seat: Number(value), turn: turnOf(predict().view) });
     return draw();
   }
   try {
@@ -49,7 +49,7 @@ export function gesture(kind, value = "") {
 onShown((isFirst) => {
   if (!root()) return;
   // Back may bring a table from the browser's cache, which is no evidence that the game has moved on.
-  const mayBeOld = isTable() && arrival() === "back_forward";
+  const mayBeOld = isSavedGame() && arrival() === "back_forward";
   changeEntered(() => {
     const isHalfEntered = entered.rolled.length || entered.later.length || entered.held;
     if (!isHalfEntered || (isFirst ? mayBeOld : entered.tab !== THIS_TAB)) return;
@@ -61,9 +61,9 @@ onShown((isFirst) => {
 
 /** What was half entered for another turn than this must not be read into it. */
 function takeOver() {
-  const { view, isKnown } = foresee();
+  const { view, isKnown } = predict();
   entered.tab = THIS_TAB;
-  if (!isKnown || !isTable() || !entered.turn || isStillAt(entered.turn, view)) return;
+  if (!isKnown || !isSavedGame() || !entered.turn || isStillAt(entered.turn, view)) return;
   const why = said("The dice or the turn had changed meanwhile.");
   if (entered.rolled.length) noteLoss({ id: newId(), words: said("the dice {dice}", { dice: entered.rolled.join(" ") }), why });
   if (entered.later.length) noteLoss({ id: newId(), words: said("the taps that waited for advice"), why });
@@ -71,17 +71,17 @@ function takeOver() {
 }
 
 function catchUp() {
-  let foreseen = foresee();
-  while (entered.later.length && foreseen.isKnown) {
+  let predicted = predict();
+  while (entered.later.length && predicted.isKnown) {
     const { kind, value } = entered.later[0];
-    if (MEANINGS[kind](value, foreseen) === LATER) break;
+    if (MEANINGS[kind](value, predicted) === LATER) break;
     entered.later.shift();
-    foreseen = foresee();
+    predicted = predict();
   }
-  entered.turn = foreseen.isKnown ? turnOf(foreseen.view) : "";
+  entered.turn = predicted.isKnown ? turnOf(predicted.view) : "";
 }
 
-/** @type {Record<string, (value: string, foreseen: Foresight) => unknown>} */
+/** @type {Record<string, (value: string, predicted: Prediction) => unknown>} */
 const MEANINGS = {
   send(query, { view }) {
     const fields = new URLSearchParams(query);
@@ -112,66 +112,66 @@ const MEANINGS = {
     else send(tap);
   },
 
-  erase(_, foreseen) {
+  erase(_, predicted) {
     if (entered.picker) return (entered.picker.digits = entered.picker.digits.slice(0, -1));
     if (entered.rolled.length) return entered.rolled.pop();
-    const [dice, step] = [lastRoll(foreseen), foreseen.steps.at(-1)];
+    const [dice, step] = [lastRoll(predicted), predicted.steps.at(-1)];
     if (!dice || !step || !find("#erase")) return;
     Object.assign(entered, { rolled: (isOwnRoll(dice) ? ownRoll : dice).slice(0, -1), held: null });
-    send(undoOf(step, foreseen.view));
+    send(undoOf(step, predicted.view));
   },
 
   /** Advice lifts dice too, so there the first tap begins a choice of the player's own. */
-  hold(die, foreseen) {
-    if (!mayKeep(foreseen)) return;
+  hold(die, predicted) {
+    if (!mayKeep(predicted)) return;
     const place = Number(die);
-    const held = entered.held ?? (find("#hand[data-advises]") ? [] : heldIn(foreseen));
+    const held = entered.held ?? (find("#hand[data-advises]") ? [] : heldIn(predicted));
     entered.held = held.includes(place) ? held.filter((each) => each !== place) : [...held, place];
   },
 
-  keep(_, foreseen) {
-    const { view } = foreseen;
-    if (!mayKeep(foreseen)) return;
-    if (awaitsAdvice(foreseen)) return LATER;
-    const kept = heldIn(foreseen).map((place) => view.dice[place]).sort();
-    if (kept.length < view.dice.length) MEANINGS.send(`keep=${kept.join("")}`, foreseen);
+  keep(_, predicted) {
+    const { view } = predicted;
+    if (!mayKeep(predicted)) return;
+    if (awaitsAdvice(predicted)) return LATER;
+    const kept = heldIn(predicted).map((place) => view.dice[place]).sort();
+    if (kept.length < view.dice.length) MEANINGS.send(`keep=${kept.join("")}`, predicted);
   },
 
   /** Enter: the yellow button. */
-  enter(_, foreseen) {
-    const { view, isAsDrawn } = foreseen;
-    if (entered.picker) return pickTyped(entered.picker, foreseen);
-    if (view.dice.length && awaitsAdvice(foreseen)) return LATER;
+  enter(_, predicted) {
+    const { view, isAsDrawn } = predicted;
+    if (entered.picker) return pickTyped(entered.picker, predicted);
+    if (view.dice.length && awaitsAdvice(predicted)) return LATER;
     const best = isAsDrawn && !entered.held && find("#score-best")?.dataset.value;
-    if (best) return MEANINGS.box(best, foreseen);
-    if (view.dice.length) return MEANINGS.keep("", foreseen);
+    if (best) return MEANINGS.box(best, predicted);
+    if (view.dice.length) return MEANINGS.keep("", predicted);
     if (isAsDrawn) setTimeout(() => all("[data-next]", document)[0]?.click());
   },
 
   /** A move from the advice: the dice go in this box. */
-  box(name, foreseen) {
-    const button = all("[data-box]").find((each) => each.dataset.box === name && takesDice(cellOf(each), foreseen.view));
-    if (button && foreseen.view.dice.length) score(cellOf(button), foreseen);
+  box(name, predicted) {
+    const button = all("[data-box]").find((each) => each.dataset.box === name && takesDice(cellOf(each), predicted.view));
+    if (button && predicted.view.dice.length) score(cellOf(button), predicted);
   },
 
-  cell(id, foreseen) {
-    const [button, { view }] = [find(`#${id}`), foreseen];
+  cell(id, predicted) {
+    const [button, { view }] = [find(`#${id}`), predicted];
     if (!button) return;
     const cell = cellOf(button);
     if (entered.picker?.asks === "move") return moveTo(entered.picker, cell, view);
     if (entered.picker?.asks === "spare") return toast(said("First say how many spare rolls are left."));
     const hasDice = view.dice.length > 0 && find("#hand");
-    if (hasDice && button.dataset.box && !view.entries[cell] && takesDice(cell, view)) return score(cell, foreseen);
+    if (hasDice && button.dataset.box && !view.entries[cell] && takesDice(cell, view)) return score(cell, predicted);
     const opens = entered.picker?.cell !== cell && scoresOf(cell, view).length > 0;
     entered.picker = opens ? { asks: "score", cell, seen: view.entries, digits: "" } : null;
     if (opens) setTimeout(() => document.getElementById(id)?.scrollIntoView({ block: "nearest" }));
   },
 
-  pick(answer, foreseen) {
+  pick(answer, predicted) {
     const { picker } = entered;
-    if (!picker || !answersOf(picker, foreseen.view).includes(answer)) return;
+    if (!picker || !answersOf(picker, predicted.view).includes(answer)) return;
     closePicker();
-    if (!picker.tap) return write(picker, answer, foreseen);
+    if (!picker.tap) return write(picker, answer, predicted);
     const field = picker.asks === "served" ? "served" : picker.asks === "roll" ? "points" : "spare";
     send({ ...picker.tap, query: `${picker.tap.query}&${field}=${field === "served" ? answer === SERVED_OR_NOT[0] : answer}` });
   },
@@ -203,18 +203,18 @@ function closePicker() {
 const isOwnRoll = (dice) => String(ownRoll.toSorted()) === String(dice);
 
 /** A player goes by seat, which outlasts a change of name. @param {string} cell */
-const placeOf = (cell) => ({ ...(isTable() && { seat: String(seatOf(cell)) }), box: buttonOf(cell)?.dataset.box ?? "" });
+const placeOf = (cell) => ({ ...(isSavedGame() && { seat: String(seatOf(cell)) }), box: buttonOf(cell)?.dataset.box ?? "" });
 
-/** @param {Picker} picker @param {Foresight} foreseen */
-function pickTyped(picker, foreseen) {
-  const [{ digits }, answers] = [picker, answersOf(picker, foreseen.view)];
+/** @param {Picker} picker @param {Prediction} predicted */
+function pickTyped(picker, predicted) {
+  const [{ digits }, answers] = [picker, answersOf(picker, predicted.view)];
   const answer = answers.find((each) => each === digits) ?? answers.find((each) => each.startsWith(`${digits}+`));
-  if (answer) return MEANINGS.pick(answer, foreseen);
+  if (answer) return MEANINGS.pick(answer, predicted);
   picker.digits = "";
   if (digits) toast(said("{typed} is not one of the choices. Pick one of those shown.", { typed: digits }));
 }
 
-/** Fill a box with the dice, or announce it. @param {string} offer @param {Foresight} foreseen */
+/** Fill a box with the dice, or announce it. @param {string} offer @param {Prediction} predicted */
 function score(offer, { view, isAsDrawn }) {
   const button = /** @type {HTMLElement} */ (buttonOf(offer));
   if (isInColumns() && isAsDrawn && !button.matches(".offer")) return toast(said("These dice can't go there. Pick a marked cell."));
@@ -236,10 +236,10 @@ function score(offer, { view, isAsDrawn }) {
   entered.picker = { asks: "roll", cell: offer, tap, answers, digits: "" };
 }
 
-/** @param {Picker} picker @param {string} score @param {Foresight} foreseen */
-function write(picker, score, foreseen) {
+/** @param {Picker} picker @param {string} score @param {Prediction} predicted */
+function write(picker, score, predicted) {
   const { cell = "", from = cell, seen = {} } = picker;
-  const [{ view, isAsDrawn }, { count, pays, box = "" } = {}] = [foreseen, buttonOf(cell)?.dataset];
+  const [{ view, isAsDrawn }, { count, pays, box = "" } = {}] = [predicted, buttonOf(cell)?.dataset];
   const words = said("{points} in {box}", { points: score, box: nameOf(cell) });
   const restsOn = { cells: { [from]: "", [cell]: score }, seen };
   if (score === scoreSeen(picker, view)) return;
@@ -250,7 +250,7 @@ function write(picker, score, foreseen) {
   const fields = { ...placeOf(from), points, extra_yahtzee: String(Boolean(bonus)) };
   if (seen[from]) return send(tapOf({ action: "fix", ...fields, new_box: box }, words, restsOn));
   // Dice that were tapped in here, and pay just that, were this player's and not the roller's.
-  if (isAsDrawn && pays === points && isOwnRoll(lastRoll(foreseen) ?? [0])) {
+  if (isAsDrawn && pays === points && isOwnRoll(lastRoll(predicted) ?? [0])) {
     const cells = { [cell]: `${UNKNOWN}/${view.dice.join("")}` };
     entered.held = null;
     return send(tapOf({ action: "take", ...placeOf(cell) }, words, { cells, seen, turn: view }));
@@ -262,7 +262,7 @@ function write(picker, score, foreseen) {
 /** For a turn whose rolls were not counted. @param {Tap} tap @param {View} view @param {number} seat */
 function sendWithSpare(tap, view, seat) {
   if (!countsSpare()) return send(tap);
-  const used = isTable() && seat === view.seat ? Math.floor(view.step / 2) + 1 : 1;
+  const used = isSavedGame() && seat === view.seat ? Math.floor(view.step / 2) + 1 : 1;
   const hasANextTurn = filledBy(view, seat) < drawn().boxes - 1;
   const most = hasANextTurn ? mostSpare(view, seat, drawn().rolls + spareOf(view, seat) - used) : 0;
   if (most > 0) entered.picker = { asks: "spare", cell: Object.keys(tap.cells)[0], tap, answers: upTo(most), digits: "" };

@@ -7,37 +7,37 @@ import {
 import { draftOf, showsSnapshot } from "./draft.js";
 import { entered } from "./entered.js";
 import {
-  boxesInAColumn, cellsThatDiffer, drawn, entriesOf, filledBy, foresee, isTable, scoreIn, seats, UNKNOWN,
-} from "./foresight.js";
+  boxesInAColumn, cellsThatDiffer, drawn, entriesOf, filledBy, predict, isSavedGame, scoreIn, seats, UNKNOWN,
+} from "./prediction.js";
 import { all, find, one, root } from "./page.js";
 import { said } from "./words.js";
 
-/** @typedef {import("./foresight.js").Foresight} Foresight @typedef {import("./foresight.js").View} View */
+/** @typedef {import("./prediction.js").Prediction} Prediction @typedef {import("./prediction.js").View} View */
 
 /** What is written under each total, by seat. It is fetched apart, so that no score waits for it. */
 export const outlook = { texts: /** @type {{score: string, chance: string}[]} */ ([]), version: "" };
 
 /** @param {HTMLElement} main */
 export function paint(main) {
-  const [foreseen, game = ""] = [foresee(), root()?.dataset.game];
-  if (find("#hand", main)) paintHand(main, foreseen);
-  if (!foreseen.isAsDrawn) paintOverAdvice(main);
-  if (isTable() && foreseen.view !== drawn().now) paintTurn(main, foreseen.view);
-  paintCard(main, foreseen.view);
-  if (isInColumns()) paintColumns(main, foreseen.view);
-  paintUndo(main, foreseen);
+  const [predicted, game = ""] = [predict(), root()?.dataset.game];
+  if (find("#hand", main)) paintHand(main, predicted);
+  if (!predicted.isAsDrawn) paintOverAdvice(main);
+  if (isSavedGame() && predicted.view !== drawn().now) paintTurn(main, predicted.view);
+  paintCard(main, predicted.view);
+  if (isInColumns()) paintColumns(main, predicted.view);
+  paintUndo(main, predicted);
   // A gesture that waits may have answered the picker already.
-  if (entered.picker && !entered.later.length) paintPicker(main, entered.picker, foreseen.view);
+  if (entered.picker && !entered.later.length) paintPicker(main, entered.picker, predicted.view);
   if (showsSnapshot() && draftOf(game).address !== game) one("#snapshot", main).hidden = false;
 }
 
-/** @param {HTMLElement} main @param {Foresight} foreseen */
-function paintHand(main, foreseen) {
-  const { view, isAsDrawn } = foreseen;
+/** @param {HTMLElement} main @param {Prediction} predicted */
+function paintHand(main, predicted) {
+  const { view, isAsDrawn } = predicted;
   const isRolled = view.dice.length > 0;
-  const canKeep = mayKeep(foreseen);
+  const canKeep = mayKeep(predicted);
   const faces = isRolled ? view.dice : [...view.kept, ...entered.rolled];
-  const held = isRolled ? heldIn(foreseen) : view.kept.map((_, place) => place);
+  const held = isRolled ? heldIn(predicted) : view.kept.map((_, place) => place);
   all("#hand .die", main).forEach((die, place) => {
     const face = faces[place] ?? 0;
     die.classList.toggle("blank", !face);
@@ -52,7 +52,7 @@ function paintHand(main, foreseen) {
   const states = { rolled: isRolled, awaited: !isRolled, "may-keep": canKeep, "must-score": !canKeep };
   for (const part of all("[data-when]", main)) part.hidden = !states[part.dataset.when ?? ""];
   one("#hand", main).classList.toggle("rolled", isRolled);
-  find("#erase", main)?.toggleAttribute("disabled", !(entered.rolled.length || lastRoll(foreseen)));
+  find("#erase", main)?.toggleAttribute("disabled", !(entered.rolled.length || lastRoll(predicted)));
 
   const kept = held.map((place) => faces[place]).sort();
   const isAll = kept.length === faces.length;
@@ -61,9 +61,9 @@ function paintHand(main, foreseen) {
   // Yellow is for the advised move, and for one that the player has made ready.
   const isBest = isAsDrawn && find("[data-advised]", main) && !find("#score-best", main);
   if (entered.held || isBest) keep.className = "primary";
-  keep.toggleAttribute("disabled", isAll || awaitsAdvice(foreseen));
+  keep.toggleAttribute("disabled", isAll || awaitsAdvice(predicted));
   one("#keep-what", main).textContent =
-    awaitsAdvice(foreseen) ? "…" : isAll ? said("All kept") : kept.length ? said("Keep {dice}", { dice: kept.join(" ") }) : said("Roll all again");
+    awaitsAdvice(predicted) ? "…" : isAll ? said("All kept") : kept.length ? said("Keep {dice}", { dice: kept.join(" ") }) : said("Roll all again");
 
   const note = one("#note", main);
   const price = find(`[data-keep="${kept.join("")}"]`, main)?.dataset.price;
@@ -121,7 +121,7 @@ function paintColumns(main, view) {
   for (const seat of seats()) {
     one(`#seat-${seat}`, main).setAttribute("aria-pressed", String(seat === seatInView(view)));
     one(`#card-${seat}`, main).hidden = seat !== seatInView(view);
-    if (!isTable() || seat === view.seat) find(`#cell-${seat}-${view.announced}`, main)?.classList.add("announced");
+    if (!isSavedGame() || seat === view.seat) find(`#cell-${seat}-${view.announced}`, main)?.classList.add("announced");
   }
 }
 
@@ -151,7 +151,7 @@ function sumOf(view, seat, column) {
   return scores.flat().reduce((sum, points) => sum + points, bonus + difference - plus - minus);
 }
 
-/** @param {HTMLElement} main @param {Foresight} foreseen */
+/** @param {HTMLElement} main @param {Prediction} predicted */
 function paintUndo(main, { steps }) {
   if (!find("#undo", main)) return;
   const what = entered.later.length ? said("the last tap") : entered.rolled.length ? said("the dice tapped in") : steps.at(-1)?.words;

@@ -56,7 +56,7 @@ export function draw({ forgetsEdits = false } = {}) {
   drawAlerts();
   const focused = document.activeElement;
   const isLost = !main.contains(focused) || focused?.matches(":disabled, [hidden], [hidden] *");
-  if (hadFocus && isLost) focusOn("#felt");
+  if (hadFocus && isLost) focusOn("#tray");
 }
 
 onChange(() => root() && draw());

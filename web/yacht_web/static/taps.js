@@ -3,13 +3,13 @@
 import { playerAt } from "./board.js";
 import { newId } from "./device.js";
 import { followDraft, showsSnapshot } from "./draft.js";
-import { drawn, isTable, turnOf } from "./foresight.js";
+import { drawn, isSavedGame, turnOf } from "./prediction.js";
 import { post, waiting } from "./outbox.js";
 import { root } from "./page.js";
 import { sendAll } from "./sender.js";
 import { said } from "./words.js";
 
-/** @typedef {import("./outbox.js").Tap} Tap @typedef {import("./foresight.js").View} View */
+/** @typedef {import("./outbox.js").Tap} Tap @typedef {import("./prediction.js").View} View */
 
 /**
  * @param {Record<string, string> | string} given Its fields.
@@ -25,9 +25,9 @@ export function tapOf(given, words, { cells = {}, seen = {}, turn } = {}) {
   for (const [cell, entry] of Object.entries(cells)) {
     fields.append("was", `${cell}:${seen[cell] ?? ""}`);
     fields.append("then", `${cell}:${entry}`);
-    if (isTable()) fields.append("by", `${cell}:${authorsOf(cell, earlier).join(" ")}`);
+    if (isSavedGame()) fields.append("by", `${cell}:${authorsOf(cell, earlier).join(" ")}`);
   }
-  if (turn && isTable()) fields.set("turn", turnOf(turn));
+  if (turn && isSavedGame()) fields.set("turn", turnOf(turn));
   if (fields.has("rolled") && !turn?.step) {
     const ended = earlier.filter((tap) => Object.keys(tap.cells).length).map((tap) => new URLSearchParams(tap.query).get("turn")).find(Boolean);
     if (ended) fields.set("ended", ended);
@@ -46,10 +46,10 @@ function authorsOf(cell, earlier) {
   return [known?.slice(cell.length + 1), last.id].filter(Boolean);
 }
 
-/** @param {import("./foresight.js").Step} step @param {View} view @returns {Tap} */
+/** @param {import("./prediction.js").Step} step @param {View} view @returns {Tap} */
 export function undoOf({ words, view: before, tap: undoes }, view) {
   const undoing = said("taking back {step}", { step: words });
-  if (!before || !isTable()) return { ...tapOf({ action: "undo" }, undoing), undoes };
+  if (!before || !isSavedGame()) return { ...tapOf({ action: "undo" }, undoing), undoes };
   const changed = Object.keys({ ...before.entries, ...view.entries }).filter((cell) => (before.entries[cell] ?? "") !== (view.entries[cell] ?? ""));
   const boxes = changed.filter((cell) => !cell.endsWith("spare"));
   const cells = Object.fromEntries((boxes.length ? boxes : changed).map((cell) => [cell, before.entries[cell] ?? ""]));
@@ -62,7 +62,7 @@ export function undoOf({ words, view: before, tap: undoes }, view) {
 export function tapOfFields(query, view) {
   const fields = new URLSearchParams(query);
   const [keep, action] = [fields.get("keep"), fields.get("action") ?? fields.get("do")];
-  const player = fields.has("seat") && isTable() ? playerAt(Number(fields.get("seat"))) : "";
+  const player = fields.has("seat") && isSavedGame() ? playerAt(Number(fields.get("seat"))) : "";
   if (keep) return tapOf(query, said("keeping {dice}", { dice: [...keep].join(" ") }), { turn: view });
   if (keep === "") return tapOf(query, said("rolling all again"), { turn: view });
   if (action === "hint") return tapOf(query, said("asking for a hint"), { turn: view });

@@ -36,7 +36,7 @@ document.addEventListener("click", (event) => {
   last = REPEATABLE.includes(kind) ? null : event;
   if (button.matches(".move, #save *")) scrollTo(0, 0);
   const isByKey = event.detail === 0;
-  if (!isByKey || ["cell", "box", "keep"].includes(kind)) focusOn("#felt"); // Enter must not press it again.
+  if (!isByKey || ["cell", "box", "keep"].includes(kind)) focusOn("#tray"); // Enter must not press it again.
   gesture(kind, value);
 });
 
@@ -65,6 +65,6 @@ document.addEventListener("keydown", (event) => {
   if (!kind || (kind === "enter" && target.matches("a, summary, button:not(.die)"))) return;
   event.preventDefault();
   if (event.repeat && kind !== "erase") return;
-  if (kind === "digit") focusOn("#felt");
+  if (kind === "digit") focusOn("#tray");
   gesture(kind, key);
 });

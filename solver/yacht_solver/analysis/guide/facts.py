@@ -82,13 +82,13 @@ class Condition(Struct, frozen=True, order=True, array_like=True):
                 return said("{box} holds points", box=box), said("{box} holds no points", box=box)
 
     def has_alternatives(self, model: Model) -> bool:
-        is_of_several = self.number.bit_count() > 1 and self.number != model.law.upper_boxes
+        is_of_several = self.number.bit_count() > 1 and self.number != model.params.upper_boxes
         return self.fact == "open" and self.is_so and is_of_several
 
 
 def _open_or_not(model: Model, boxes: int) -> tuple[str, str]:
     labels = [model.boxes[box].local_label for box in model.boxes_in(boxes)]
-    if boxes == model.law.upper_boxes and labels[1:]:
+    if boxes == model.params.upper_boxes and labels[1:]:
         return said("an upper box is open"), said("no upper box is open")
     count, each = len(labels), listed(labels)
     if model.order == "free":
@@ -106,14 +106,14 @@ def par_dice(model: Model) -> int:
 
 
 def _most_rolls(model: Model) -> int:
-    return model.rolls + model.law.most_spare
+    return model.rolls + model.params.most_spare
 
 
 def facts_of(model: Model) -> list[Condition]:
     """There are at most 47, so that a position's fit in one number."""
-    boxes, law = model.boxes, model.law
+    boxes, params = model.boxes, model.params
     straights = [n for n, box in enumerate(boxes) if box.run or box.faces]
-    sets = [1 << n for n in range(len(boxes))] + [law.upper_boxes]
+    sets = [1 << n for n in range(len(boxes))] + [params.upper_boxes]
     sets += [sum(1 << n for n in straights)] * (len(straights) == 2)
     rolls = {1, 2, model.rolls - 2, model.rolls - 1, model.rolls}
     facts = [Condition("open", each) for each in dict.fromkeys(sets) if each]
@@ -121,6 +121,6 @@ def facts_of(model: Model) -> list[Condition]:
     facts += [Condition("few", n) for n in (1, 2, 3, 5, 7, 10) if n < len(boxes)]
     if model.bonus.tiers:
         facts += [Condition("behind"), Condition("bonus")]
-    if law.arming_bit:
+    if params.arming_bit:
         facts.append(Condition("armed"))
     return facts

@@ -124,7 +124,7 @@ def guide_of(solution: Solution, lines: int = GUIDE_LINES) -> Guide:
 
     def plan() -> None:
         solution.engine.reporter.plan(job)
-        solution.whole_values()
+        solution.full_values()
 
     def find() -> Found:
         from yacht_solver.analysis.guide.search import search
@@ -183,7 +183,7 @@ def _notes(rules: Rules, lists: Lists) -> tuple[str, ...]:
     notes = {
         said("Take the first line that applies."): True,
         said("A line about a box applies only if you may fill that box."): bool(lines),
-        said("A joker fits wherever it pays."): model.law.joker and lines,
+        said("A joker fits wherever it pays."): model.params.joker and lines,
         said(
             "An extra {box} must go in its number's upper box if that is open, and else in a lower "
             "box if any is.",

@@ -74,7 +74,7 @@ class Alike(Pattern, frozen=True):
         actions = np.full(len(view.hand), UNSEEN, np.int8)
         for face in range(self.lowest, 7):
             keeps = _keeps(_Face(face, self.count, self.also_from), model, view.hand)
-            is_open = view.allowed & model.law.own_boxes[face - 1] != 0
+            is_open = view.allowed & model.params.own_boxes[face - 1] != 0
             actions = np.where(is_open & (keeps != UNSEEN), keeps, actions)
         return actions
 

@@ -54,7 +54,7 @@ class _Searcher:
         self._optimal = solution.optimal
         # Whoever asks for a long guide would rather have points than plain lines.
         self._fuss = _FUSS * self._optimal * min(GUIDE_LINES / most_lines, 1) ** 3
-        self._has_rerolls = model.rolls + model.law.most_spare > 1
+        self._has_rerolls = model.rolls + model.params.most_spare > 1
         self._room = most_lines - 1 - self._has_rerolls  # The last lines count too.
         self._patterns = keeping_patterns(model) * self._has_rerolls, writing_patterns(model)
         self._lists: Lists | None = None

@@ -36,7 +36,7 @@ class View(NamedTuple):
             model.lattice.hand_number(card.rules.parse_dice(position.dice)),
             position.roll,
             position.rerolls * position.can_reroll,
-            model.law.all_boxes - open_boxes,
+            model.params.all_boxes - open_boxes,
             allowed,
             card.upper_total,
             is_armed(card),

@@ -27,7 +27,7 @@ class _Code(JITCodeLibrary):  # type: ignore[misc]
         """The whole module is optimised afterwards, to the same effect."""
 
 
-class _PlainCode(_Code):
+class _UnvectorisedCode(_Code):
     """Its loops are neither unrolled nor vectorised. Numba's lock guards the settings meanwhile."""
 
     def _optimize_final_module(self) -> None:
@@ -47,7 +47,9 @@ def _compiled(function: Callable[..., Any], code: type[_Code], **options: bool) 
             self.state.library.enable_object_caching()
             return super().define_pipelines()
 
-    options["no_rewrites"] = code is _PlainCode  # So such code unpacks a tuple, and can't index it.
+    options["no_rewrites"] = (
+        code is _UnvectorisedCode
+    )  # So such code unpacks a tuple, and can't index it.
     return numba.njit(pipeline_class=WithThisCode, **options, **_OPTIONS)(function)
 
 
@@ -59,9 +61,9 @@ def kernel(function: Function, code: type[_Code] = _Code) -> Function:
     return cast(Function, compiled)
 
 
-def plain_kernel(function: Function) -> Function:
+def short_kernel(function: Function) -> Function:
     """A kernel whose loops are all short. It compiles sooner, and runs no slower."""
-    return kernel(function, _PlainCode)
+    return kernel(function, _UnvectorisedCode)
 
 
 def is_compiled(compiled: Any) -> bool:
@@ -72,7 +74,7 @@ def is_compiled(compiled: Any) -> bool:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    compiled = _compiled(function, _PlainCode, no_cpython_wrapper=True, forceinline=True)
+    compiled = _compiled(function, _UnvectorisedCode, no_cpython_wrapper=True, forceinline=True)
     return cast(Function, compiled)
 
 

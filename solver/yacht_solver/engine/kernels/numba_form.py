@@ -7,9 +7,9 @@ import numpy as np
 
 from yacht_solver.engine.curves import Curves, Questions, StoredCurves
 from yacht_solver.engine.kernels import policy, solve_curves, solve_states, weigh_chances
+from yacht_solver.engine.kernels.entry_chances import entry_chances
 from yacht_solver.engine.kernels.jit import is_compiled
-from yacht_solver.engine.kernels.list_moves import expected_values, moves_from
-from yacht_solver.engine.kernels.move_chances import move_chances
+from yacht_solver.engine.kernels.list_entries import entries_from, expected_values
 from yacht_solver.engine.kernels.price_options import Positions, price_options
 from yacht_solver.engine.kernels.turn import CompiledTurn, TurnCode, Use, work_buffer
 from yacht_solver.reporter import Job
@@ -39,37 +39,37 @@ class NumbaForm:
 
     def is_compiled_for(self, job: Job) -> bool:
         whole = "values", (self.model.fingerprint, self.model.space.start)
-        by_number = not self.model.law.most_spare and job.key == whole
+        by_number = not self.model.params.most_spare and job.key == whole
         kernels = {
             "values": solve_states.solve_states if by_number else solve_states.solve_spare_states,
             "targets": solve_curves.solve_curves,
             "endgame": solve_curves.copy_in_order,
-            "drift": move_chances,
-            "casual": move_chances,
-            "bonus": move_chances,
-            "crowd": move_chances,
+            "drift": entry_chances,
+            "casual": entry_chances,
+            "bonus": entry_chances,
+            "crowd": entry_chances,
         }
         return is_compiled(kernels[job.kind])
 
-    def list_moves(self, states: Ints) -> Listed:
-        return moves_from(self.model, states)
+    def list_entries(self, states: Ints) -> Listed:
+        return entries_from(self.model, states)
 
-    def move_values(self, listed: Listed, table: Table, places: Places) -> Floats:
+    def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
         return expected_values(listed, places, table.read("values"))
 
     def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
-        moves, turn = self.model.links.arrays, self.turn("values")
+        entries, turn = self.model.links.arrays, self.turn("values")
         buffers = work_buffer(turn.rows), solve_states.new_notes(len(self.model.space.exits))
         if places.is_by_number:
-            solve_states.solve_states(moves, turn, cards, values, *buffers)
+            solve_states.solve_states(entries, turn, cards, values, *buffers)
         else:
-            solve_states.solve_spare_states(moves, turn, cards, spares, places, values, *buffers)
+            solve_states.solve_spare_states(entries, turn, cards, spares, places, values, *buffers)
 
     def solve_curves(self, listed: Listed, asked: Questions, after: Curves, room: int) -> Curves:
         turn, count = self.turn("curves"), len(asked.states)
         out = Curves(np.empty((count, 3), np.int32), np.empty(count * room, np.float32))
         work = work_buffer(turn.rows).view(np.float32)
-        notes = np.empty((turn.law.most_spare + 1, turn.moves, 4), int)
+        notes = np.empty((turn.params.most_spare + 1, turn.entries, 4), int)
         used = solve_curves.solve_curves(turn, listed, asked, after, out, work, notes)
         return Curves(out.windows, out.chances[:used])
 
@@ -95,16 +95,16 @@ class NumbaForm:
         )
         return changes
 
-    def move_chances(self, move_values: Floats, spares: Ints) -> Floats:
-        turn, chances = self.turn("decisions"), np.empty(move_values.shape)
+    def entry_chances(self, entry_values: Floats, spares: Ints) -> Floats:
+        turn, chances = self.turn("decisions"), np.empty(entry_values.shape)
         if spares.min() != spares.max():
             for spare in np.unique(spares):
                 rows = spares == spare
-                chances[rows] = self.move_chances(move_values[rows], spares[rows])
+                chances[rows] = self.entry_chances(entry_values[rows], spares[rows])
             return chances
-        mass, ends = work_buffer(turn.first_move), work_buffer(move_values[0].size)
+        mass, ends = work_buffer(turn.first_entry), work_buffer(entry_values[0].size)
         buffers = mass, ends, policy.scratch(turn)
-        move_chances(turn, self.choices, move_values, spares, chances, *buffers)
+        entry_chances(turn, self.choices, entry_values, spares, chances, *buffers)
         return chances
 
     def price_options(
@@ -123,8 +123,8 @@ class NumbaForm:
         for first, end in pairwise(_bounds(stages).tolist()):
             left, spare = divmod(int(stages[first]), space.size // space.cards)
             asked = Positions(spare, left, cards[first:end], bounds[first : end + 1], rows, dice)
-            moves = self.model.links.arrays
-            price_options(moves, turn, self.choices, asked, places, values, out, buffers)
+            entries = self.model.links.arrays
+            price_options(entries, turn, self.choices, asked, places, values, out, buffers)
 
 
 def _rows_of(targets: StoredCurves, listed: Listed) -> Ints:

@@ -16,7 +16,7 @@ from yacht_solver.engine.kernels.jit import (
     yahtzee_bonus,
 )
 from yacht_solver.engine.kernels.policy import Choices
-from yacht_solver.rules.links import MoveArrays
+from yacht_solver.rules.links import EntryArrays
 from yacht_solver.types import Ints
 
 
@@ -35,17 +35,17 @@ class Games(NamedTuple):
 
 @kernel
 def play_actions(
-    moves: MoveArrays, choices: Choices, games: Games, actions: Ints, thrown: Ints
+    entries: EntryArrays, choices: Choices, games: Games, actions: Ints, thrown: Ints
 ) -> None:
     """The actions are legal. Dice that are rolled take their faces from `thrown[game]`."""
     count = games.dice.shape[1]
     for n in range(len(actions)):
         dice, kept = games.dice[n], actions[n]
-        if games.filled[n] == moves.law.all_boxes:
+        if games.filled[n] == entries.params.all_boxes:
             continue
         if kept >= 1 << count:
-            _fill(moves, choices, games, n, kept - (1 << count))
-            if games.filled[n] == moves.law.all_boxes:
+            _fill(entries, choices, games, n, kept - (1 << count))
+            if games.filled[n] == entries.params.all_boxes:
                 continue
             kept, games.roll[n] = 0, 0
         games.roll[n] += 1
@@ -60,12 +60,15 @@ def play_actions(
 
 
 @kernel
-def mark_legal(moves: MoveArrays, games: Games, legal: Ints) -> None:
+def mark_legal(entries: EntryArrays, games: Games, legal: Ints) -> None:
     """A finished game has only action 0, which does nothing, so that no mask is empty."""
     keeps = 1 << games.dice.shape[1]
     for n in range(len(legal)):
-        boxes, _ = _boxes(moves, games, n)
-        may_keep, row = boxes != 0 and games.roll[n] < moves.law.rolls + games.spare[n], legal[n]
+        boxes, _ = _boxes(entries, games, n)
+        may_keep, row = (
+            boxes != 0 and games.roll[n] < entries.params.rolls + games.spare[n],
+            legal[n],
+        )
         for keep in range(keeps):
             row[keep] = may_keep
         row[0], row[keeps - 1] = may_keep or boxes == 0, 0
@@ -75,15 +78,17 @@ def mark_legal(moves: MoveArrays, games: Games, legal: Ints) -> None:
 
 @kernel
 def mark_points(
-    moves: MoveArrays, choices: Choices, games: Games, hands: Ints, allowed: Ints, points: Ints
+    entries: EntryArrays, choices: Choices, games: Games, hands: Ints, allowed: Ints, points: Ints
 ) -> None:
     for n in range(len(hands)):
         hands[n] = _hand(choices, games, n)
-        allowed[n] = allowed_boxes(moves.law, games.filled[n], games.upper[n])
-        boxes, is_joker = _boxes(moves, games, n)
+        allowed[n] = allowed_boxes(entries.params, games.filled[n], games.upper[n])
+        boxes, is_joker = _boxes(entries, games, n)
         for box in range(len(points)):
-            move = choices.hand_move[np.uint8(games.roll[n] == 1), hands[n], box]
-            paid = moves.points[np.uint8(is_joker), move] * pays(moves.law, box, games.armed[n] > 0)
+            entry = choices.hand_entry[np.uint8(games.roll[n] == 1), hands[n], box]
+            paid = entries.points[np.uint8(is_joker), entry] * pays(
+                entries.params, box, games.armed[n] > 0
+            )
             points[box, n] = paid if boxes >> box & 1 else -1
 
 
@@ -96,28 +101,34 @@ def _hand(choices: Choices, games: Games, n: int) -> int:
 
 
 @helper
-def _boxes(moves: MoveArrays, games: Games, n: int) -> tuple[int, bool]:
+def _boxes(entries: EntryArrays, games: Games, n: int) -> tuple[int, bool]:
     """Where the dice may go, and whether as a joker."""
-    boxes, face = allowed_boxes(moves.law, games.filled[n], games.upper[n]), games.dice[n, 0]
+    boxes, face = allowed_boxes(entries.params, games.filled[n], games.upper[n]), games.dice[n, 0]
     if face != games.dice[n, games.dice.shape[1] - 1]:
         return boxes, False
     found: tuple[int, bool] = boxes_for_alike(
-        moves.law, games.filled[n], games.armed[n] > 0, boxes, face
+        entries.params, games.filled[n], games.armed[n] > 0, boxes, face
     )
     return found
 
 
 @helper
-def _fill(moves: MoveArrays, choices: Choices, games: Games, n: int, box: int) -> None:
-    law, armed, hand = moves.law, games.armed[n] > 0, _hand(choices, games, n)
-    move = choices.hand_move[np.uint8(games.roll[n] == 1), hand, box]
-    _, as_joker = _boxes(moves, games, n)
-    _, _, _, key = decode(moves.space, games.card[n])
+def _fill(entries: EntryArrays, choices: Choices, games: Games, n: int, box: int) -> None:
+    params, armed, hand = entries.params, games.armed[n] > 0, _hand(choices, games, n)
+    entry = choices.hand_entry[np.uint8(games.roll[n] == 1), hand, box]
+    _, as_joker = _boxes(entries, games, n)
+    _, _, _, key = decode(entries.space, games.card[n])
     is_joker = np.uint8(as_joker)
-    games.card[n], upper_bonus = follow(moves.space, games.card[n], key, moves.exit[is_joker, move])
+    games.card[n], upper_bonus = follow(
+        entries.space, games.card[n], key, entries.exit[is_joker, entry]
+    )
 
-    points = moves.points[is_joker, move] * pays(law, box, armed)
-    games.score[n] += points + upper_bonus + yahtzee_bonus(law, armed) * (move >= moves.plain_moves)
-    games.upper[n] += points * (law.upper_boxes >> box & 1)
-    games.filled[n], _, games.armed[n], _ = decode(moves.space, games.card[n])
-    games.spare[n] = spare_after(law, games.spare[n], law.rolls + games.spare[n] - games.roll[n])
+    points = entries.points[is_joker, entry] * pays(params, box, armed)
+    games.score[n] += (
+        points + upper_bonus + yahtzee_bonus(params, armed) * (entry >= entries.usual_entries)
+    )
+    games.upper[n] += points * (params.upper_boxes >> box & 1)
+    games.filled[n], _, games.armed[n], _ = decode(entries.space, games.card[n])
+    games.spare[n] = spare_after(
+        params, games.spare[n], params.rolls + games.spare[n] - games.roll[n]
+    )

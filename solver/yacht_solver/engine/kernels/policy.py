@@ -1,4 +1,4 @@
-"""Turning the values of moves into decisions, in the model's tie order.
+"""Turning the values of entries into decisions, in the model's tie order.
 
 `kept[r]` holds, for r rerolls left, each keep's value and then each hand's best value. With spare
 rolls, the value of scoring each hand at once comes after those.
@@ -19,7 +19,7 @@ from yacht_solver.types import Floats, Ints
 class Choices(NamedTuple):
     """What each hand can do, and what each keep can become."""
 
-    hand_move: Ints  # [served, hand, box]
+    hand_entry: Ints  # [served, hand, box]
     larger: Ints  # [keep, face - 1]
     tie_orders: Ints  # [hand, place]: each of its keeps, and then some again
     first_outcome: Ints  # [keep], with one more at the end
@@ -36,7 +36,7 @@ def list_choices(model: Model) -> Choices:
         counts.append(np.full(size.stop - size.start, len(rolls)))
         rolls = (rolls[:, None] + lattice.face_codes).ravel()
     return Choices(
-        hand_move=model.moves.hand_move.astype(np.uint16),
+        hand_entry=model.entries.hand_entry.astype(np.uint16),
         larger=lattice.larger.astype(np.uint16),
         tie_orders=np.array(
             [np.resize(list(dict.fromkeys(row)), len(row)) for row in in_order], np.uint16
@@ -53,29 +53,33 @@ Stage = tuple[tuple[Floats, Floats, Floats, Floats], Ints, Ints, int, bool]
 
 
 def scratch(turn: TurnCode) -> Scratch:
-    rolls, rows = turn.law.rolls + turn.law.most_spare, 2 * turn.first_move - turn.first_hand
+    rolls, rows = turn.params.rolls + turn.params.most_spare, 2 * turn.first_entry - turn.first_hand
     return work_buffer(turn.rows), work_buffer(rolls * rows).reshape(rolls, -1)
 
 
 @helper
 def value_turns(
-    turn: TurnCode, move_values: Floats, spares: Ints, start: int, buffers: Scratch
+    turn: TurnCode, entry_values: Floats, spares: Ints, start: int, buffers: Scratch
 ) -> int:
-    """Fill `kept` for the rows of `move_values` from `start`, one to a lane. Returns how many."""
-    (work, kept), law = buffers, turn.law
-    lanes, most, hands = min(LANES, len(move_values) - start), 0, turn.first_move - turn.first_hand
+    """Fill `kept` for the rows of `entry_values` from `start`, one to a lane. Returns how many."""
+    (work, kept), params = buffers, turn.params
+    lanes, most, hands = (
+        min(LANES, len(entry_values) - start),
+        0,
+        turn.first_entry - turn.first_hand,
+    )
     for lane in range(lanes):
         most = max(most, spares[start + lane])
-    for rerolls in range(law.rolls + most):
+    for rerolls in range(params.rolls + most):
         if rerolls:
             run(turn.average_keeps, work)
             _copy_rows(work, 0, kept[rerolls], 0, turn.first_hand)
-        if law.most_spare or not rerolls:
-            lay_moves(turn, move_values, spares, start, rerolls, work)
+        if params.most_spare or not rerolls:
+            lay_entries(turn, entry_values, spares, start, rerolls, work)
             run(turn.best_boxes, work)
             run(turn.best_alike, work)
-        if law.most_spare:
-            _copy_rows(work, turn.first_hand, kept[rerolls], turn.first_move, hands)
+        if params.most_spare:
+            _copy_rows(work, turn.first_hand, kept[rerolls], turn.first_entry, hands)
         if rerolls:
             run(turn.best_keeps, work)
         _copy_rows(work, turn.first_hand, kept[rerolls], turn.first_hand, hands)
@@ -83,26 +87,28 @@ def value_turns(
 
 
 @helper
-def lay_moves(
-    turn: TurnCode, move_values: Floats, spares: Ints, start: int, rerolls: int, work: Floats
+def lay_entries(
+    turn: TurnCode, entry_values: Floats, spares: Ints, start: int, rerolls: int, work: Floats
 ) -> None:
-    """Fill the moves' rows for a turn that ends with so many rerolls left."""
-    for lane in range(min(LANES, len(move_values) - start)):
-        values, first = move_values[start + lane], first_move(turn, spares[start + lane], rerolls)
-        for move in range(turn.moves):
-            place = np.uint64((turn.first_move + move) * LANES + lane)
-            work[place] = values[np.uint64(first + move)]
+    """Fill the entries' rows for a turn that ends with so many rerolls left."""
+    for lane in range(min(LANES, len(entry_values) - start)):
+        values, first = entry_values[start + lane], first_entry(turn, spares[start + lane], rerolls)
+        for entry in range(turn.entries):
+            place = np.uint64((turn.first_entry + entry) * LANES + lane)
+            work[place] = values[np.uint64(first + entry)]
 
 
 @helper
-def first_move(turn: TurnCode, spare: int, rerolls: int) -> int:
-    """Where the moves start that end the turn with so many rerolls left."""
-    return int(spare_after(turn.law, spare, min(rerolls, turn.law.rolls + spare - 1)) * turn.moves)
+def first_entry(turn: TurnCode, spare: int, rerolls: int) -> int:
+    """Where the entries start that end the turn with so many rerolls left."""
+    return int(
+        spare_after(turn.params, spare, min(rerolls, turn.params.rolls + spare - 1)) * turn.entries
+    )
 
 
 @helper
 def is_served(turn: TurnCode, spare: int, rerolls: int) -> bool:
-    return turn.has_served and rerolls == turn.law.rolls + spare - 1
+    return turn.has_served and rerolls == turn.params.rolls + spare - 1
 
 
 @helper
@@ -117,27 +123,27 @@ def stage_of(
     choices: Choices,
     kept: Floats,
     lane: int,
-    moves: Floats,
+    entries: Floats,
     spare: int,
     rerolls: int,
 ) -> Stage:
     """All that `decide` needs for one lane and one roll, looked up once for all its hands."""
-    served, has_spare = is_served(turn, spare, rerolls), turn.law.most_spare > 0
-    first, first_hand = first_move(turn, spare, rerolls), turn.first_hand * LANES + lane
-    now = kept[rerolls * has_spare, turn.first_move * LANES + lane if has_spare else first_hand :]
-    values = kept[rerolls, lane:], kept[rerolls, first_hand:], now, moves[first:]
-    return values, choices.hand_move[np.uint8(served)], choices.tie_orders, first, served
+    served, has_spare = is_served(turn, spare, rerolls), turn.params.most_spare > 0
+    first, first_hand = first_entry(turn, spare, rerolls), turn.first_hand * LANES + lane
+    now = kept[rerolls * has_spare, turn.first_entry * LANES + lane if has_spare else first_hand :]
+    values = kept[rerolls, lane:], kept[rerolls, first_hand:], now, entries[first:]
+    return values, choices.hand_entry[np.uint8(served)], choices.tie_orders, first, served
 
 
 @helper
 def decide(stage: Stage, hand: int) -> int:
-    """The keep to make; or `~move`, which is negative, to fill a box."""
-    (keeps, bests, scoring_now, move_values), hand_move, tie_orders, first, served = stage
+    """The keep to make; or `~entry`, which is negative, to fill a box."""
+    (keeps, bests, scoring_now, entry_values), hand_entry, tie_orders, first, served = stage
     row, place = np.uint64(hand), np.uint64(hand * LANES)
-    now, enough, last_box = scoring_now[place], bests[place] - TIE, hand_move.shape[1] - 1
+    now, enough, last_box = scoring_now[place], bests[place] - TIE, hand_entry.shape[1] - 1
     if served:
         for box in range(last_box + 1):
-            now = max(now, move_values[hand_move[row, box]])
+            now = max(now, entry_values[hand_entry[row, box]])
         enough = max(enough, now - TIE)
     if now < enough:
         for n in range(tie_orders.shape[1]):
@@ -145,6 +151,6 @@ def decide(stage: Stage, hand: int) -> int:
             if keeps[np.uint64(keep * LANES)] >= enough:
                 return int(keep)
     for box in range(last_box):
-        if move_values[hand_move[row, box]] >= enough:
-            return ~int(first + hand_move[row, box])
-    return ~int(first + hand_move[row, np.uint64(last_box)])
+        if entry_values[hand_entry[row, box]] >= enough:
+            return ~int(first + hand_entry[row, box])
+    return ~int(first + hand_entry[row, np.uint64(last_box)])

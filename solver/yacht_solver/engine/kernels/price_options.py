@@ -20,7 +20,7 @@ from yacht_solver.engine.kernels.policy import Choices
 from yacht_solver.engine.kernels.solve_states import Notes, best_boxes, gather, note_children
 from yacht_solver.engine.kernels.turn import TurnCode
 from yacht_solver.rules.layers import Places
-from yacht_solver.rules.links import MoveArrays
+from yacht_solver.rules.links import EntryArrays
 from yacht_solver.rules.ties import TIE
 from yacht_solver.types import Floats, Ints
 
@@ -38,7 +38,7 @@ class Positions(NamedTuple):
 
 @kernel
 def price_options(
-    moves: MoveArrays,
+    entries: EntryArrays,
     turn: TurnCode,
     choices: Choices,
     asked: Positions,
@@ -50,15 +50,18 @@ def price_options(
     work, notes, codes = buffers
     for start in range(0, len(asked.cards), LANES):
         lanes = min(LANES, len(asked.cards) - start)
-        children = note_children(moves, asked.cards[start : start + lanes], places, notes)
+        children = note_children(entries, asked.cards[start : start + lanes], places, notes)
         for rerolls in range(asked.rerolls + 1):
-            is_asked, left = rerolls == asked.rerolls, spare_after(turn.law, asked.spare, rerolls)
+            is_asked, left = (
+                rerolls == asked.rerolls,
+                spare_after(turn.params, asked.spare, rerolls),
+            )
             if rerolls:
                 run(turn.average_keeps, work)
             if left == rerolls:
                 gather(turn, values, left, work, notes, children)
                 if not is_asked:
-                    best_boxes(moves, turn, work, notes, lanes)
+                    best_boxes(entries, turn, work, notes, lanes)
             if rerolls and not is_asked:
                 run(turn.best_keeps, work)
 
@@ -67,10 +70,12 @@ def price_options(
                 row = np.uint64(asked.rows[np.uint64(n)])
                 dice, prices = asked.dice[row], out[row]
                 hand = _price_keeps(choices, dice, asked.rerolls, work[lane:], codes, prices)
-                served = asked.rerolls == turn.law.rolls + asked.spare - 1
-                own_moves = choices.hand_move[np.uint8(served), hand]
+                served = asked.rerolls == turn.params.rolls + asked.spare - 1
+                own_entries = choices.hand_entry[np.uint8(served), hand]
                 exits = work[turn.first_exit * LANES + lane :]
-                _price_boxes(moves, own_moves, dice[0], notes, lane, exits, prices[len(codes) :])
+                _price_boxes(
+                    entries, own_entries, dice[0], notes, lane, exits, prices[len(codes) :]
+                )
 
 
 @helper
@@ -92,24 +97,24 @@ def _price_keeps(
 
 @helper
 def _price_boxes(
-    moves: MoveArrays,
-    own_moves: Ints,
+    entries: EntryArrays,
+    own_entries: Ints,
     face: int,
     notes: Notes,
     lane: int,
     exits: Floats,
     prices: Floats,
 ) -> None:
-    law, boxes, armed = moves.law, notes.kinds[lane] >> 1, notes.kinds[lane] & 1 > 0
+    params, boxes, armed = entries.params, notes.kinds[lane] >> 1, notes.kinds[lane] & 1 > 0
     is_joker, bonus = False, 0
-    if own_moves[0] >= moves.plain_moves:
-        boxes, is_joker = boxes_for_alike(law, notes.filled[lane], armed, boxes, face)
-        bonus = yahtzee_bonus(law, armed)
+    if own_entries[0] >= entries.usual_entries:
+        boxes, is_joker = boxes_for_alike(params, notes.filled[lane], armed, boxes, face)
+        bonus = yahtzee_bonus(params, armed)
     for box in range(len(prices)):
-        move = np.uint8(is_joker), np.uint64(own_moves[box])
-        way_out, points = moves.exit[move], moves.points[move]
-        if not pays(law, box, armed):
-            way_out, points = moves.box_exits[box], 0
+        entry = np.uint8(is_joker), np.uint64(own_entries[box])
+        way_out, points = entries.exit[entry], entries.points[entry]
+        if not pays(params, box, armed):
+            way_out, points = entries.box_exits[box], 0
         value = exits[np.uint64(way_out * LANES)] + (points + bonus)
         prices[box] = value if boxes >> box & 1 else np.nan
 

@@ -18,10 +18,10 @@ class Groups(NamedTuple):
     """Games grouped by situation: group n is `games[bounds[n] : bounds[n + 1]]`."""
 
     games: Ints
-    picks: Ints  # Room for each game's keep, hand and at last its ~move.
+    picks: Ints  # Room for each game's keep, hand and at last its ~entry.
     bounds: Ints
     listed: Listed
-    move_values: Floats  # [group, move]
+    entry_values: Floats  # [group, entry]
 
 
 class Stream(NamedTuple):
@@ -69,18 +69,18 @@ def roll_turns(
     buffers: Scratch,
 ) -> None:
     """Play one turn of each game. `cards[game]` is its state and its total."""
-    kept, listed, most_rolls = buffers[1], groups.listed, turn.law.rolls + turn.law.most_spare
+    kept, listed, most_rolls = buffers[1], groups.listed, turn.params.rolls + turn.params.most_spare
     for start in range(0, len(listed.spares), LANES):
-        for lane in range(value_turns(turn, groups.move_values, listed.spares, start, buffers)):
+        for lane in range(value_turns(turn, groups.entry_values, listed.spares, start, buffers)):
             group = start + lane
             members = slice(groups.bounds[group], groups.bounds[group + 1])
             games, picks = groups.games[members], groups.picks[members]
-            values, spare = groups.move_values[group], listed.spares[group]
+            values, spare = groups.entry_values[group], listed.spares[group]
             for n in range(len(games)):
                 picks[n] = 0
 
             # A roll at a time for all the games, so that the processor can overlap them.
-            for rerolls in range(turn.law.rolls + spare - 1, -1, -1):
+            for rerolls in range(turn.params.rolls + spare - 1, -1, -1):
                 stage = stage_of(turn, choices, kept, lane, values, spare, rerolls)
                 for place in range(len(decided)):
                     decided[place] = _UNDECIDED
@@ -97,9 +97,9 @@ def roll_turns(
                     picks[n] = decided[np.uint32(hand)] if picks[n] >= 0 else picks[n]
 
             for n in range(len(games)):
-                game, move = np.uint32(games[n]), np.uint32(~picks[n])
-                cards[game, 0] = listed.children[group, move]
-                cards[game, 1] += listed.gains[group, move]
+                game, entry = np.uint32(games[n]), np.uint32(~picks[n])
+                cards[game, 0] = listed.children[group, entry]
+                cards[game, 1] += listed.gains[group, entry]
 
 
 # The constants of SplitMix64, by Steele, Lea and Flood, with Stafford's mixer.

@@ -16,7 +16,7 @@ from yacht_solver.engine.curves import (
 from yacht_solver.engine.kernels.jit import (
     helper,
     kernel,
-    plain_kernel,
+    short_kernel,
     spare_after,
 )
 from yacht_solver.engine.kernels.lanes import (
@@ -30,10 +30,10 @@ from yacht_solver.engine.kernels.turn import TurnCode
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.types import Floats, Ints
 
-_ROW, _PLACE, _LOWEST, _HIGHEST = range(4)  # What is noted of each legal move.
+_ROW, _PLACE, _LOWEST, _HIGHEST = range(4)  # What is noted of each legal entry.
 
 
-@plain_kernel
+@short_kernel
 def solve_curves(
     turn: TurnCode,
     listed: Listed,
@@ -43,24 +43,26 @@ def solve_curves(
     work: Floats,
     notes: Ints,
 ) -> int:
-    """Returns the room used. `notes` has room for [spare rolls left, move, fact]."""
-    end, chances, law = 0, out.chances, turn.law
+    """Returns the room used. `notes` has room for [spare rolls left, entry, fact]."""
+    end, chances, params = 0, out.chances, turn.params
     for n in range(len(asked.states)):
         state = asked.states[n]
-        # While the Yahtzee box is open, the plain moves are right for all-alike hands too.
-        is_plain = not turn.has_served and listed.children[state, turn.yahtzee_move] != ILLEGAL
-        moves = turn.plain_moves if is_plain else turn.moves
-        count, first = _note_moves(turn, listed, state, moves, asked.offsets[n], after, work, notes)
+        # While the Yahtzee box is open, the usual entries are right for all-alike hands too.
+        is_plain = not turn.has_served and listed.children[state, turn.yahtzee_entry] != ILLEGAL
+        entries = turn.usual_entries if is_plain else turn.entries
+        count, first = _note_entries(
+            turn, listed, state, entries, asked.offsets[n], after, work, notes
+        )
         first, spare = max(first, asked.needs[n, 0]), listed.spares[state]
         start = end = _pad(chances, end, 1.0)
         limit = start + max(asked.needs[n, 1] + 1 - first, 0)
 
         while chances[end - 1] > asked.negligible and end < limit:
-            for rerolls in range(law.rolls + spare):
+            for rerolls in range(params.rolls + spare):
                 if rerolls:
                     run(turn.average_keeps, work)
-                if spare_after(law, spare, rerolls) == rerolls:
-                    _load_moves(notes[rerolls], count, after.chances, first + end - start, work)
+                if spare_after(params, spare, rerolls) == rerolls:
+                    _load_entries(notes[rerolls], count, after.chances, first + end - start, work)
                     run(turn.best_boxes, work)
                     if not is_plain:
                         run(turn.best_alike, work)
@@ -83,43 +85,43 @@ def solve_curves(
 
 
 @helper
-def _note_moves(
+def _note_entries(
     turn: TurnCode,
     listed: Listed,
     state: int,
-    moves: int,
+    entries: int,
     offset: int,
     after: Curves,
     work: Floats,
     notes: Ints,
 ) -> tuple[int, int]:
-    """Note where each legal move's chances lie. Returns their count, and the least unsure need."""
+    """Note where each legal entry's chances lie. Returns their count, and the least unsure need."""
     children, gains, spare = listed.children[state], listed.gains[state], listed.spares[state]
     count, first = 0, 2**30
-    for left in range(spare_after(turn.law, spare, turn.law.rolls + spare - 1) + 1):
+    for left in range(spare_after(turn.params, spare, turn.params.rolls + spare - 1) + 1):
         count = 0
-        for move in range(moves):
+        for entry in range(entries):
             row, child = (
-                (turn.first_move + move) * CURVE_LANES,
-                children[np.uint64(left * turn.moves + move)],
+                (turn.first_entry + entry) * CURVE_LANES,
+                children[np.uint64(left * turn.entries + entry)],
             )
             if child == ILLEGAL:
                 store(work, row, splat(work, 0.0))
                 continue
             window, note = after.windows[np.uint64(child + offset)], notes[left, np.uint64(count)]
-            note[_ROW], note[_PLACE] = row, window[START] - window[FIRST] - gains[move]
+            note[_ROW], note[_PLACE] = row, window[START] - window[FIRST] - gains[entry]
             note[_LOWEST], note[_HIGHEST] = (
                 window[START] - CURVE_LANES,
                 window[START] + window[LENGTH],
             )
-            count, first = count + 1, min(first, window[FIRST] + gains[move])
+            count, first = count + 1, min(first, window[FIRST] + gains[entry])
     return count, first
 
 
 @helper
-def _load_moves(notes: Ints, count: int, chances: Floats, need: int, work: Floats) -> None:
-    for move in range(count):
-        note = notes[np.uint64(move)]
+def _load_entries(notes: Ints, count: int, chances: Floats, need: int, work: Floats) -> None:
+    for entry in range(count):
+        note = notes[np.uint64(entry)]
         place = min(max(note[_PLACE] + need, note[_LOWEST]), note[_HIGHEST])
         store(work, note[_ROW], load(chances, place))
 

@@ -17,7 +17,7 @@ from yacht_solver.engine.kernels.jit import (
     helper,
     pays,
     place_of,
-    plain_kernel,
+    short_kernel,
     spare_after,
     yahtzee_bonus,
 )
@@ -33,7 +33,7 @@ from yacht_solver.engine.kernels.lanes import (
 )
 from yacht_solver.engine.kernels.turn import TurnCode
 from yacht_solver.rules.layers import Places
-from yacht_solver.rules.links import MoveArrays
+from yacht_solver.rules.links import EntryArrays
 from yacht_solver.types import Floats, Ints
 
 # As plain numbers these would be literals, for which Numba compiles a helper a second time.
@@ -54,9 +54,9 @@ def new_notes(exits: int) -> Notes:
     return Notes(filled, kinds, np.zeros(exits, np.uint32), np.zeros((exits * LANES, 3), np.int64))
 
 
-@plain_kernel
+@short_kernel
 def solve_states(
-    moves: MoveArrays, turn: TurnCode, cards: Ints, values: Floats, work: Floats, notes: Notes
+    entries: EntryArrays, turn: TurnCode, cards: Ints, values: Floats, work: Floats, notes: Notes
 ) -> None:
     """With no spare rolls: set `values[cards]`, given the values of all that follow them."""
     first_exit, kind, count = np.uint64(turn.first_exit * LANES), _NO_KIND, _NO_EXITS
@@ -66,15 +66,15 @@ def solve_states(
             store(work, first_exit + np.uint64(way_out * LANES), splat(work, -np.inf))
         for lane in range(lanes):
             card = cards[np.uint64(start + lane)]
-            key, kind, count = _note_card(moves, card, notes, lane, kind, count)
+            key, kind, count = _note_card(entries, card, notes, lane, kind, count)
             for n in range(count):
                 way_out = notes.exits[np.uint64(n)]
-                child, upper_bonus = follow(moves.space, card, key, way_out)
+                child, upper_bonus = follow(entries.space, card, key, way_out)
                 place = first_exit + np.uint64(way_out * LANES + lane)
                 work[place] = values[np.uint32(child)] + upper_bonus
 
-        best_boxes(moves, turn, work, notes, lanes)
-        for _ in range(1, turn.law.rolls):
+        best_boxes(entries, turn, work, notes, lanes)
+        for _ in range(1, turn.params.rolls):
             run(turn.average_keeps, work)
             run(turn.best_keeps, work)
         run(turn.first_roll, work)
@@ -82,9 +82,9 @@ def solve_states(
             values[np.uint32(cards[np.uint64(start + lane)])] = work[lane]
 
 
-@plain_kernel
+@short_kernel
 def solve_spare_states(
-    moves: MoveArrays,
+    entries: EntryArrays,
     turn: TurnCode,
     cards: Ints,
     spares: int,
@@ -97,36 +97,36 @@ def solve_spare_states(
 
     If unused rolls are saved, only the rolls left matter, so the longest turn holds all the others.
     """
-    law = turn.law
+    params = turn.params
     for start in range(0, len(cards), LANES):
         lanes = min(LANES, len(cards) - start)
-        children = note_children(moves, cards[start : start + lanes], places, notes)
-        for spare in range(spares - 1 if law.saves else 0, spares):
-            for rerolls in range(law.rolls + spare):
-                left = spare_after(law, spare, rerolls)
+        children = note_children(entries, cards[start : start + lanes], places, notes)
+        for spare in range(spares - 1 if params.saves else 0, spares):
+            for rerolls in range(params.rolls + spare):
+                left = spare_after(params, spare, rerolls)
                 if rerolls:
                     run(turn.average_keeps, work)
                 if left == rerolls:  # Past that, stopping sooner leaves no more.
                     gather(turn, values, left, work, notes, children)
-                    best_boxes(moves, turn, work, notes, lanes)
+                    best_boxes(entries, turn, work, notes, lanes)
                 if rerolls:
                     run(turn.best_keeps, work)
-                held = rerolls + 1 - law.rolls  # At the start of a turn with this many rerolls.
-                if held == spare or (law.saves and held >= 0):
+                held = rerolls + 1 - params.rolls  # At the start of a turn with this many rerolls.
+                if held == spare or (params.saves and held >= 0):
                     run(turn.first_roll, work)
                     for lane in range(lanes):
                         values[place_of(places, cards[start + lane]) + held] = work[lane]
 
 
 @helper
-def note_children(moves: MoveArrays, cards: Ints, places: Places, notes: Notes) -> int:
+def note_children(entries: EntryArrays, cards: Ints, places: Places, notes: Notes) -> int:
     """A card to a lane. Returns how many children there are."""
     kind, count, noted = _NO_KIND, _NO_EXITS, 0
     for lane in range(len(cards)):
-        key, kind, count = _note_card(moves, cards[lane], notes, lane, kind, count)
+        key, kind, count = _note_card(entries, cards[lane], notes, lane, kind, count)
         for n in range(count):
             way_out, note = notes.exits[np.uint64(n)], notes.children[np.uint64(noted + n)]
-            child, upper_bonus = follow(moves.space, cards[lane], key, way_out)
+            child, upper_bonus = follow(entries.space, cards[lane], key, way_out)
             note[0], note[1], note[2] = way_out * LANES + lane, place_of(places, child), upper_bonus
         noted += count
     return noted
@@ -147,11 +147,11 @@ def gather(
 
 @helper
 def _note_card(
-    moves: MoveArrays, card: int, notes: Notes, lane: int, last_kind: int, count: int
+    entries: EntryArrays, card: int, notes: Notes, lane: int, last_kind: int, count: int
 ) -> tuple[np.uint32, int, int]:
     """List its legal exits, unless the last card's do. Returns its key, kind and their count."""
-    filled, upper_total, armed, key = decode(moves.space, card)
-    boxes, row = allowed_boxes(moves.law, filled, upper_total), np.uint64(lane)
+    filled, upper_total, armed, key = decode(entries.space, card)
+    boxes, row = allowed_boxes(entries.params, filled, upper_total), np.uint64(lane)
     notes.filled[row], notes.kinds[row] = filled, 2 * boxes + armed
     kind = notes.kinds[row]
     if kind != last_kind:
@@ -159,9 +159,9 @@ def _note_card(
         while boxes:
             box = np.uint32(trailing_zeros(boxes))
             boxes &= boxes - 1
-            first, end = moves.box_exits[box], moves.box_exits[box + np.uint32(1)]
+            first, end = entries.box_exits[box], entries.box_exits[box + np.uint32(1)]
             for way_out in range(
-                first, end if pays(moves.law, box, armed) else first + np.uint32(1)
+                first, end if pays(entries.params, box, armed) else first + np.uint32(1)
             ):
                 notes.exits[np.uint64(count)] = way_out
                 count += 1
@@ -169,30 +169,36 @@ def _note_card(
 
 
 @helper
-def best_boxes(moves: MoveArrays, turn: TurnCode, work: Floats, notes: Notes, lanes: int) -> None:
+def best_boxes(
+    entries: EntryArrays, turn: TurnCode, work: Floats, notes: Notes, lanes: int
+) -> None:
     """From the exits. Once the Yahtzee box is filled, all-alike hands follow rules of their own."""
     run(turn.best_boxes, work)
-    law, box_count, last_kind = moves.law, len(moves.box_exits) - 1, -1
-    is_plain = not turn.has_served  # So far, the plain moves have been right for them.
-    for lane in range(lanes if moves.alike_runs else 0):
+    params, box_count, last_kind = entries.params, len(entries.box_exits) - 1, -1
+    is_plain = not turn.has_served  # So far, the usual entries have been right for them.
+    for lane in range(lanes if entries.alike_runs else 0):
         filled, own_kind = notes.filled[np.uint64(lane)], notes.kinds[np.uint64(lane)]
         allowed, armed = own_kind >> 1, own_kind & 1 > 0
-        kind, is_plain = (filled << 32) + own_kind, is_plain and not filled & law.yahtzee_bit
+        kind, is_plain = (filled << 32) + own_kind, is_plain and not filled & params.yahtzee_bit
         if kind == last_kind or is_plain:
             continue
         last_kind = kind
-        for number in range(moves.alike_runs):
+        for number in range(entries.alike_runs):
             face = number if number < 6 else number - 6
-            boxes, is_joker = boxes_for_alike(law, filled, armed, allowed, face + 1)
-            first_move, best = moves.plain_moves + number * box_count, splat(work, -np.inf)
+            boxes, is_joker = boxes_for_alike(params, filled, armed, allowed, face + 1)
+            first_entry, best = entries.usual_entries + number * box_count, splat(work, -np.inf)
             while boxes:
                 box = np.uint32(trailing_zeros(boxes))
                 boxes &= boxes - 1
-                way_out, points = moves.box_exits[box], 0
-                if pays(law, box, armed):
-                    move = np.uint8(is_joker), np.uint64(first_move + box)
-                    way_out, points = moves.exit[move], moves.points[move]
+                way_out, points = entries.box_exits[box], 0
+                if pays(params, box, armed):
+                    entry = np.uint8(is_joker), np.uint64(first_entry + box)
+                    way_out, points = entries.exit[entry], entries.points[entry]
                 after = load(work, np.uint64((turn.first_exit + way_out) * LANES))
                 best = maximum(best, add(after, splat(work, points)))
-            row = turn.alike_hands[np.uint64(face)] if number < 6 else turn.first_move + first_move
-            store_from(work, row * LANES, add(best, splat(work, yahtzee_bonus(law, armed))), lane)
+            row = (
+                turn.alike_hands[np.uint64(face)] if number < 6 else turn.first_entry + first_entry
+            )
+            store_from(
+                work, row * LANES, add(best, splat(work, yahtzee_bonus(params, armed))), lane
+            )

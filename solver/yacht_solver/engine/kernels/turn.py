@@ -10,11 +10,11 @@ from yacht_solver.engine import plan
 from yacht_solver.engine.kernels.lanes import ROW_BYTES
 from yacht_solver.engine.kernels.machine import MachineCode, Passes
 from yacht_solver.rules.lattice import lattice_of
-from yacht_solver.rules.legal import Law
+from yacht_solver.rules.legal import RuleParams
 from yacht_solver.rules.model import Model
 from yacht_solver.types import Floats, Ints
 
-# Values start from exits in float64, decisions from moves in float64, and curves in float32.
+# Values start from exits in float64, decisions from entries in float64, and curves in float32.
 Use = Literal["values", "decisions", "curves"]
 
 
@@ -26,13 +26,13 @@ class TurnCode(NamedTuple):
     best_boxes: int
     best_alike: int
     first_roll: int
-    law: Law
+    params: RuleParams
     has_served: bool
-    moves: int
-    plain_moves: int
-    yahtzee_move: int  # A move of the Yahtzee box, if there are alike moves.
+    entries: int
+    usual_entries: int
+    yahtzee_entry: int  # An entry of the Yahtzee box, if there are alike entries.
     first_hand: int
-    first_move: int
+    first_entry: int
     first_exit: int
     rows: int
     alike_hands: Ints  # [face - 1]: its row
@@ -53,13 +53,13 @@ class CompiledTurn:
         self.turn = TurnCode(
             **self._shared_code.addresses,
             **self._code.addresses,
-            law=model.law,
+            params=model.params,
             has_served=model.scoring.has_served,
-            moves=len(model.moves),
-            plain_moves=model.moves.plain_moves,
-            yahtzee_move=model.moves.worst_moves[model.law.yahtzee_bit.bit_length() - 1],
+            entries=len(model.entries),
+            usual_entries=model.entries.usual_entries,
+            yahtzee_entry=model.entries.worst_entries[model.params.yahtzee_bit.bit_length() - 1],
             first_hand=rows.first_hand,
-            first_move=rows.first_move,
+            first_entry=rows.first_entry,
             first_exit=rows.first_exit,
             rows=rows.end,
             alike_hands=np.array(model.scoring.alike_hands, np.uint32) + rows.first_hand,

@@ -1,4 +1,4 @@
-"""Valuing moves by a target or by the win, for many games: the twin of `StoredCurves`."""
+"""Valuing entries by a target or by the win, for many games: the twin of `StoredCurves`."""
 
 import numpy as np
 
@@ -32,28 +32,28 @@ def _chance(table: Stored, state: int, need: int) -> float:
 
 @kernel
 def add_target_chances(
-    table: Stored, children: Ints, gains: Ints, needs: Ints, move_values: Floats
+    table: Stored, children: Ints, gains: Ints, needs: Ints, entry_values: Floats
 ) -> None:
     for n in range(len(children)):
-        for move in range(children.shape[1]):
-            if children[n, move] != ILLEGAL:
-                chance = _chance(table, children[n, move], needs[n] - gains[n, move])
-                move_values[n, move] += POINTS_FOR_CERTAINTY * chance
+        for entry in range(children.shape[1]):
+            if children[n, entry] != ILLEGAL:
+                chance = _chance(table, children[n, entry], needs[n] - gains[n, entry])
+                entry_values[n, entry] += POINTS_FOR_CERTAINTY * chance
 
 
 @kernel
 def add_win_shares(
-    table: Stored, children: Ints, gains: Ints, rivals: Ints, steps: Ints, move_values: Floats
+    table: Stored, children: Ints, gains: Ints, rivals: Ints, steps: Ints, entry_values: Floats
 ) -> None:
     """`rivals[n, rival]` is a state and that rival's lead."""
     windows, chances = table
     for n in range(len(children)):
         low, high = _share_steps(table, rivals[n], steps)
-        for move in range(children.shape[1]):
-            child = children[n, move]
+        for entry in range(children.shape[1]):
+            child = children[n, entry]
             if child == ILLEGAL:
                 continue
-            first = windows[child, FIRST] + gains[n, move]
+            first = windows[child, FIRST] + gains[n, entry]
             begin = min(max(first, low), high)
             end = max(min(first + windows[child, LENGTH], high), begin)
             curve = chances[max(windows[child, START] + begin - first, 0) :]
@@ -61,7 +61,7 @@ def add_win_shares(
             share = np.uint64(steps[1, begin - low]) * np.uint64(CERTAIN)
             for place in range(len(rises)):
                 share += np.uint64(rises[place]) * np.uint64(curve[place])
-            move_values[n, move] += share * (POINTS_FOR_CERTAINTY / CERTAIN / WHOLE_SHARE)
+            entry_values[n, entry] += share * (POINTS_FOR_CERTAINTY / CERTAIN / WHOLE_SHARE)
 
 
 @helper
@@ -120,10 +120,10 @@ def add_share_changes(
 
         for place in range(high - low):
             after[place] = 0
-        for move in range(children.shape[1]):
-            chance, child = chances[n, move], children[n, move]
+        for entry in range(children.shape[1]):
+            chance, child = chances[n, entry], children[n, entry]
             if chance > 0:
-                first = cards[n, mover, 1] + gains[n, move] + windows[child, FIRST] - low
+                first = cards[n, mover, 1] + gains[n, entry] + windows[child, FIRST] - low
                 for place in range(min(first, high - low)):
                     after[place] += chance
                 start, each = windows[child, START] - first, chance / CERTAIN

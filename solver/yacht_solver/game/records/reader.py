@@ -8,8 +8,8 @@ from typing import Any
 
 from yacht_solver.errors import InputError, located, quoted
 from yacht_solver.files import FilePath
-from yacht_solver.game.entries import bonus_key, parse_entries
 from yacht_solver.game.game import AnyGame
+from yacht_solver.game.given_cards import bonus_key, parse_entries
 from yacht_solver.game.records.turns import QUOTED, read_turn, unquoted, without_quotes
 from yacht_solver.game.records.writer import DATE, FORMAT, HEADINGS, KEEPING, OUT_OF_TURN
 from yacht_solver.game.scorecard import Scorecard

@@ -169,7 +169,7 @@ def _written(game: AnyGame, box: str, points: int, bonus: int, spare: int | None
         turn = _written(game, box, points, bonus, 0).turns[-1]
         return game.with_turn(structs.replace(turn, spare=spare))
     after = game.write(box, points, spare=spare)
-    extra_bonus = model_of(game.rules).law.extra_bonus
+    extra_bonus = model_of(game.rules).params.extra_bonus
     if extra_bonus and bonus == after.turns[-1].bonus + extra_bonus:
         return game.write(box, points, extra_yahtzee=True, spare=spare)
     return after

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from yacht_solver.errors import InputError, listed, located, quoted
 from yacht_solver.game.column_card import ColumnCard
-from yacht_solver.game.entries import CROSSES, bonus_key, checked_points
+from yacht_solver.game.given_cards import CROSSES, bonus_key, checked_points
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import MAX_PLAYERS
 from yacht_solver.game.sheets.cells import is_number, score_in, ticks_in, truth_of
@@ -166,25 +166,25 @@ class CardReader:
     def _bonus_within(self, box: int, score: int) -> int:
         """The Yahtzee box may hold them all, and any other that of the dice that filled it."""
         model, amounts = self._model, self._model.amounts[box]
-        if score in amounts or not (each := model.law.extra_bonus):
+        if score in amounts or not (each := model.params.extra_bonus):
             return 0
         if box == model.yahtzee_box:
             return max(score - amounts[-1], 0) if (score - amounts[-1]) % each == 0 else 0
         alike_pay = model.scoring.points[0, model.scoring.alike_hands, box].tolist()
-        as_a_joker = amounts[1:] if len(amounts) == 2 and model.law.joker else []
+        as_a_joker = amounts[1:] if len(amounts) == 2 and model.params.joker else []
         return each if score > each and score - each in (*alike_pay, *as_a_joker) else 0
 
     def _is_yahtzee_bonus(self, row: int, cell: str) -> bool:
         """A row called just "Bonus" is the Yahtzee bonus if its points can be nothing else."""
-        law, points = self._model.law, score_in(cell)
-        if fold(self._frame.labels[row]) == "bonus" and points and law.extra_bonus:
+        params, points = self._model.params, score_in(cell)
+        if fold(self._frame.labels[row]) == "bonus" and points and params.extra_bonus:
             is_upper = any(points == tier.points for tier in self._model.bonus.tiers)
-            return points % law.extra_bonus == 0 and not is_upper
+            return points % params.extra_bonus == 0 and not is_upper
         return self._frame.meanings[row] is Kind.YAHTZEE_BONUS
 
     def _bonus_points(self, cell: str) -> int:
         if ticks := ticks_in(cell):
-            return ticks * max(self._model.law.extra_bonus, 1)
+            return ticks * max(self._model.params.extra_bonus, 1)
         if truth_of(cell) is False:
             return 0
         if set(cell) <= set(f"xX/ {CROSSES}"):

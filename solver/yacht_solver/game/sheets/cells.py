@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from yacht_solver.game.entries import MINUS_SIGNS, SCRATCHED
+from yacht_solver.game.given_cards import MINUS_SIGNS, SCRATCHED
 from yacht_solver.rules import words
 from yacht_solver.rules.names import fold, spellings_in
 

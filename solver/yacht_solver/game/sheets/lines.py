@@ -5,7 +5,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from yacht_solver.errors import InputError, quoted
-from yacht_solver.game.seating import plain_name, same_name
+from yacht_solver.game.seating import name_key, same_name
 from yacht_solver.game.sheets.cells import is_number, says_open, score_in
 from yacht_solver.game.sheets.grids import Grid, TooBigError
 from yacht_solver.game.sheets.headings import column_row
@@ -99,13 +99,13 @@ class Frame:
 
     def check_repeated_headers(self, names: dict[int, str]) -> None:
         """A later header must have each player, given by column, where the first has them."""
-        everyone = set(map(plain_name, names.values()))
+        everyone = set(map(name_key, names.values()))
         for row in range((self.header or 0) + 1, max(self.boxes)):
             if self.header is None or row in self.boxes or self.meanings[row] is Kind.ABOUT:
                 continue
             cells = {column: self.grid.rows[row].cells[column] for column in names}
             for column, cell in cells.items():
-                is_name = plain_name(cell) in everyone or self.meanings[row] is Kind.PLAYER
+                is_name = name_key(cell) in everyone or self.meanings[row] is Kind.PLAYER
                 is_another = cell and not is_number(cell) and not same_name(cell, names[column])
                 if is_name and is_another:
                     raise InputError(
@@ -180,7 +180,7 @@ class Frame:
         rows = {*range(max(first_box - _SEARCHED, 0), first_box), *below[:_SEARCHED]}
         ranks = {row: rank(row) for row in sorted(rows) if row != self.column_row}
         best = [row for row, each in ranks.items() if each and each == max(ranks.values())]
-        if len({tuple(map(plain_name, self.cells_of(row))) for row in best}) > 1:
+        if len({tuple(map(name_key, self.cells_of(row))) for row in best}) > 1:
             first, second = (self.grid.rows[row].place for row in (best[0], best[-1]))
             raise InputError(
                 "Both {first} and {second} could be the header. "

@@ -8,7 +8,7 @@ import re
 from collections.abc import Set
 
 from yacht_solver.errors import InputError, listed, quoted
-from yacht_solver.game.entries import MINUS_SIGNS
+from yacht_solver.game.given_cards import MINUS_SIGNS
 from yacht_solver.game.sheets.cells import is_minus_zero, score_in
 from yacht_solver.game.sheets.labels import Kind, Labels, kind_of
 from yacht_solver.game.sheets.lines import Frame

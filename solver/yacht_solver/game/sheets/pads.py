@@ -4,7 +4,7 @@ import re
 
 from yacht_solver.errors import InputError, listed, quoted
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.game.seating import plain_name
+from yacht_solver.game.seating import name_key
 from yacht_solver.game.sheets.cells import is_number
 from yacht_solver.game.sheets.labels import Kind, is_game_name, is_numbered_game, kind_of
 from yacht_solver.game.sheets.lines import Frame
@@ -20,11 +20,11 @@ def owner_of(frame: Frame, columns: list[int]) -> str | None:
     headings = [frame.heading(column) for column in columns]
     if frame.header is None:
         return None
-    if headings[1:] and headings[0] and len(set(map(plain_name, headings))) == 1:
+    if headings[1:] and headings[0] and len(set(map(name_key, headings))) == 1:
         return headings[0] if _are_played_in_turn(frame, columns) else None
     name = name_on(frame, frame.header)
     if all(map(is_numbered_game, headings)):
-        if len(set(map(plain_name, headings))) < len(headings):
+        if len(set(map(name_key, headings))) < len(headings):
             raise InputError(
                 "The games are numbered more than once, so these are several players' pads. "
                 "Keep one player's; or keep one game's columns, with the names on top."

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from yacht_solver.errors import InputError, listed, quoted
-from yacht_solver.game.seating import plain_name
+from yacht_solver.game.seating import name_key
 from yacht_solver.game.sheets.cells import is_number, score_in
 from yacht_solver.game.sheets.grids import Grid, Line
 from yacht_solver.game.sheets.labels import Kind, Labels, is_game_name, kind_of
@@ -27,7 +27,7 @@ def pivoted(grid: Grid, labels: Labels) -> Grid:
     spellings, cells = dict[str, str](), defaultdict[str, dict[str, str]](dict)
     for row in rows:
         own, label = row.cells[player], row.cells[table.label]
-        who = spellings.setdefault(plain_name(own), own)
+        who = spellings.setdefault(name_key(own), own)
         if who in cells[label]:
             raise InputError(
                 "{place} gives {label} for {who} a second time. "
@@ -112,8 +112,8 @@ class _LongTable:
             entries = [
                 (row.cells[column], row.cells[player], row.cells[self.label]) for row in self.boxes
             ]
-            has_whole_cards = len({entry[:2] for entry in entries}) < len(entries)
-            if len(set(entries)) == len(entries) and has_whole_cards:
+            has_all_columns = len({entry[:2] for entry in entries}) < len(entries)
+            if len(set(entries)) == len(entries) and has_all_columns:
                 ways.append((self._kind(column) is not Kind.GAME, len(games), column, games))
         is_one_game = len({(row.cells[player], row.cells[self.label]) for row in rows}) == len(rows)
         ways = [way for way in ways if not (is_one_game and way[0])]  # A game can pass midnight.
@@ -161,7 +161,7 @@ def _latest(games: dict[str, list[Line]], player: int, score: int) -> tuple[str,
     """The only game that is less filled in than the others; or else the last."""
 
     def most_scores(rows: list[Line]) -> int:
-        scorers = Counter(plain_name(row.cells[player]) for row in rows if row.cells[score])
+        scorers = Counter(name_key(row.cells[player]) for row in rows if row.cells[score])
         return max(scorers.values(), default=0)
 
     filled = {name: most_scores(rows) for name, rows in games.items()}

@@ -9,7 +9,6 @@ from yacht_solver.game.seating import check_count
 from yacht_solver.game.sheets import splitting
 from yacht_solver.game.sheets.cards import CardReader
 from yacht_solver.game.sheets.cells import is_number
-from yacht_solver.game.sheets.columns import find_players, scoring_columns, unplayed_games
 from yacht_solver.game.sheets.grids import Grid, TooBigError
 from yacht_solver.game.sheets.labels import Labels, how_to_name
 from yacht_solver.game.sheets.lines import Frame, Labelled, labelled
@@ -17,6 +16,7 @@ from yacht_solver.game.sheets.marks import check_marks
 from yacht_solver.game.sheets.other_files import refuse_other_files
 from yacht_solver.game.sheets.pads import MAX_GAMES, game_in_hand, owner_of
 from yacht_solver.game.sheets.pivot import pivoted
+from yacht_solver.game.sheets.players import find_players, scoring_columns, unplayed_games
 from yacht_solver.game.sheets.remarks import Remarks
 from yacht_solver.game.sheets.spread import Spread, spreads_in
 from yacht_solver.language import ENGLISH, Language, plural, said, to_say

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 from yacht_solver.errors import InputError
-from yacht_solver.game.entries import MINUS_SIGNS
+from yacht_solver.game.given_cards import MINUS_SIGNS
 from yacht_solver.game.sheets.grids import DOTS, Grid, TooBigError, grid_of
 from yacht_solver.language import said
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from yacht_solver.errors import InputError, listed, quoted
 from yacht_solver.game.seating import same_name
 from yacht_solver.game.sheets.cells import is_number
-from yacht_solver.game.sheets.columns import is_margin
 from yacht_solver.game.sheets.headings import Heading, heading_in
 from yacht_solver.game.sheets.labels import Kind, is_game_name, kind_of
 from yacht_solver.game.sheets.lines import Frame
 from yacht_solver.game.sheets.pads import NAMELESS, name_on
+from yacht_solver.game.sheets.players import is_margin
 from yacht_solver.game.sheets.remarks import Remarks
 from yacht_solver.language import capitalised, local_title
 from yacht_solver.rules.model import Model
@@ -48,8 +48,8 @@ def spreads_in(frame: Frame, model: Model, remarks: Remarks) -> list[Spread]:
         )
     for player, columns in spreads:
         # A few columns with no name of their own may be more than the rules have, and no player's.
-        must_be_whole = frame.column_row is None or (spreads[1:] and not are_named)
-        if not player or (must_be_whole and len(columns) < len(model.columns)):
+        must_be_complete = frame.column_row is None or (spreads[1:] and not are_named)
+        if not player or (must_be_complete and len(columns) < len(model.columns)):
             raise _unclear(model)
         if absent := [
             c.column.local_label for n, c in enumerate(model.columns) if n not in columns.values()

@@ -34,17 +34,17 @@ class LearnedEvaluator(Evaluator):
         return self._learning.value().about.error
 
     def after(self, ends: Ends) -> Floats:
-        law, each = self._model.law, np.arange(len(ends.moves))
+        params, each = self._model.params, np.arange(len(ends.entries))
         cards = np.tile(row_of(ends.card), (len(each), 1))
         column, box = np.divmod(ends.boxes, len(self._model.boxes))
         first, bit = FIELDS * column, 1 << box
         filled, carry = cards[each, first + FILLED], cards[each, first + CARRY]
         *_, cards[each, first + CARRY] = difference.banked(
-            self._model.terms, filled, carry, bit, ends.points
+            self._model.difference, filled, carry, bit, ends.points
         )
         cards[each, first + FILLED] |= bit
-        cards[each, first + UPPER] += ends.points * (bit & law.upper_boxes > 0)
-        cards[each, first + ARMED] |= (bit == law.arming_bit) & (ends.points > 0)
+        cards[each, first + UPPER] += ends.points * (bit & params.upper_boxes > 0)
+        cards[each, first + ARMED] |= (bit == params.arming_bit) & (ends.points > 0)
         cards[:, SPARE] = ends.spares
         return ends.to_come(self._values(cards))
 

@@ -23,10 +23,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yacht_solver.rules.difference import Terms
+from yacht_solver.rules.difference import DifferenceBoxes
 from yacht_solver.rules.model import Model
 from yacht_solver.types import Floats, Ints
-from yacht_solver.values.noise import WHIMS
+from yacht_solver.values.noise import NOISE_ROWS
 
 VERSION = 1
 IN_A_COLUMN = 8
@@ -64,7 +64,7 @@ class Features(NamedTuple):
     upper_rows: Ints  # [upper index, feature]
     upper_sizes: Floats
     settled: Ints  # [upper index]: its total, or the cap if nothing more is at stake
-    terms: Terms
+    difference: DifferenceBoxes
     usual: tuple[float, float, float]  # What the terms of the difference hold.
     unit: float  # Of what is still to bank.
 
@@ -86,7 +86,7 @@ def column_features(
 ) -> None:
     """Write them from `at` on. The state: open count, upper index, filled, armed and carry."""
     open_count, upper, filled, armed, carry = state
-    first, terms = features.first_column + column * features.in_a_column, features.terms
+    first, terms = features.first_column + column * features.in_a_column, features.difference
     for n in range(_OF_THE_UPPER):
         rows[at + n] = first + features.upper_rows[upper, n]
         sizes[at + n] = features.upper_sizes[upper, n]
@@ -105,13 +105,13 @@ def column_features(
     sizes[at + 2] = to_bank / features.unit
 
 
-def whim_of(card: Any, columns: int) -> Any:
+def noise_row_of(card: Any, columns: int) -> Any:
     """A number that follows from a card as if by chance."""
-    whim = 0
+    noise_row = 0
     for column in range(columns):
         own = card[FILLED + FIELDS * column] + 7 * card[UPPER + FIELDS * column]
-        whim = (31 * whim + own) % WHIMS
-    return whim
+        noise_row = (31 * noise_row + own) % NOISE_ROWS
+    return noise_row
 
 
 def features_of(model: Model) -> Features:
@@ -120,7 +120,7 @@ def features_of(model: Model) -> Features:
     patterns = int(steps.sum()) + 1
     first_turns = (columns + patterns) * boxes
     first_spare = first_turns + columns * boxes + 1
-    first_column = first_spare + model.law.most_spare + 2
+    first_column = first_spare + model.params.most_spare + 2
     upper_rows, upper_sizes, settled = _upper_features(model)
     first_open = int(upper_rows.max()) + 1
     first_multiplier = first_open + 2 * boxes + 2
@@ -145,14 +145,14 @@ def features_of(model: Model) -> Features:
         upper_rows=upper_rows,
         upper_sizes=upper_sizes,
         settled=settled,
-        terms=model.terms,
+        difference=model.difference,
         usual=usual,
         unit=max(usual[0] * usual[2] / 3, 1.0),
     )
 
 
 def _thresholds(model: Model) -> list[int]:
-    return sorted({0, *model.bonus.thresholds, *(own.law.opens_at for own in model.columns)})
+    return sorted({0, *model.bonus.thresholds, *(own.params.opens_at for own in model.columns)})
 
 
 def _upper_features(model: Model) -> tuple[Ints, Floats, Ints]:
@@ -201,5 +201,5 @@ def _usual_terms(model: Model) -> tuple[float, float, float]:
         amounts = model.amounts[bit.bit_length() - 1]
         return amounts[0] + share * (amounts[-1] - amounts[0]) if bit else otherwise
 
-    plus, minus, times = model.terms
+    plus, minus, times = model.difference
     return part_way(plus, 0.75, 0.0), part_way(minus, 0.2, 0.0), part_way(times, 0.7, 1.0)

@@ -11,14 +11,14 @@ from yacht_solver.values.learned.features import CARRY, FIELDS, SPARE, Features
 from yacht_solver.values.learned.kernels.card_arrays import card_arrays
 from yacht_solver.values.learned.kernels.play_games import (
     Paths,
-    Table,
+    Workspace,
     new_paths,
-    new_table,
+    new_workspace,
     play_games,
 )
-from yacht_solver.values.learned.kernels.value_moves import Style
+from yacht_solver.values.learned.kernels.value_entries import Rollout
 from yacht_solver.values.learned.network import HEAD, Network
-from yacht_solver.values.noise import Manner, whims_for
+from yacht_solver.values.noise import PlayStyle, noise_for
 
 
 class SelfPlay:
@@ -28,27 +28,29 @@ class SelfPlay:
         self._code = lattice_code(model.dice, 32)  # The arrays hold only its addresses.
         start = np.zeros(1 + FIELDS * len(model.columns), np.int32)
         start[SPARE] = model.start_spare
-        start[CARRY::FIELDS] = model.terms.plus > 0 and not model.terms.times
+        start[CARRY::FIELDS] = model.difference.plus > 0 and not model.difference.times
         self.arrays, self.turns = card_arrays(model, features, start, self._code), len(model.cells)
         self._own = threading.local()
 
-    def style(self, manner: Manner, seed: int, *stream: int) -> Style:
+    def rollout(self, style: PlayStyle, seed: int, *stream: int) -> Rollout:
         """Each `stream` of a seed has dice of its own."""
         [key] = np.random.SeedSequence(seed, spawn_key=stream).generate_state(1, np.uint64)
-        return Style(key, whims_for(self.arrays.features.boxes), *manner)
+        return Rollout(key, noise_for(self.arrays.features.boxes), *style)
 
-    def games(self, network: Network, style: Style, games: range) -> Paths:
+    def games(self, network: Network, rollout: Rollout, games: range) -> Paths:
         paths = new_paths(self.arrays, len(games))
-        self.fill(network, style, games, range(len(games)), paths)
+        self.fill(network, rollout, games, range(len(games)), paths)
         return paths
 
-    def fill(self, network: Network, style: Style, games: range, rows: range, paths: Paths) -> None:
+    def fill(
+        self, network: Network, rollout: Rollout, games: range, rows: range, paths: Paths
+    ) -> None:
         """Play just some `rows` of these games."""
-        tables: dict[int, Table] = vars(self._own).setdefault("tables", {})
-        if (width := network.first.shape[1]) not in tables:
-            tables[width] = new_table(self.arrays, width)
+        workspaces: dict[int, Workspace] = vars(self._own).setdefault("workspaces", {})
+        if (width := network.first.shape[1]) not in workspaces:
+            workspaces[width] = new_workspace(self.arrays, width)
         numbers = (games.start, games.step), (rows.start, rows.stop)
-        play_games(self.arrays, network, style, *numbers, paths, tables[width])
+        play_games(self.arrays, network, rollout, *numbers, paths, workspaces[width])
 
 
 def blank_network(features: Features, width: int = 2 * WIDE, scale: float = 1.0) -> Network:

@@ -26,7 +26,7 @@ from yacht_solver.values.learned.kernels.forward_pass import new_pass
 from yacht_solver.values.learned.kernels.play_games import Paths, new_paths, play_games
 from yacht_solver.values.learned.network import HEAD, Network
 from yacht_solver.values.learned.self_play import SelfPlay, blank_network, copied
-from yacht_solver.values.noise import Manner
+from yacht_solver.values.noise import PlayStyle
 
 _TURNS_IN_A_ROUND = 1200
 _ROUNDS_REMEMBERED = 3  # Older targets are out of date, and do much harm.
@@ -93,7 +93,7 @@ def measured(play: SelfPlay, network: Network, groups: int, seed: int, workers: 
         means = paths.guesses[:, 0] + surprises.sum(axis=1)
         return np.column_stack([means, np.square(surprises).mean(axis=1)])
 
-    means, squares = _of_games(facts, play, network, Manner(), groups, seed, workers).T
+    means, squares = _of_games(facts, play, network, PlayStyle(), groups, seed, workers).T
     standard_error = means.std(ddof=1) / sqrt(len(means))
     return Measure(float(means.mean()), float(standard_error), _ERROR * sqrt(squares.mean()))
 
@@ -104,9 +104,9 @@ def _careless_losses(
     """They are found now, since a phone can't play so many games."""
     losses = [(0.0, 0.0)]
     for carelessness in _CARELESSNESS:
-        manner = Manner.careless(carelessness, best, play.turns)
+        style = PlayStyle.careless(carelessness, best, play.turns)
         scores = _of_games(
-            lambda own: own.gains.sum(axis=1), play, network, manner, groups, seed, workers
+            lambda own: own.gains.sum(axis=1), play, network, style, groups, seed, workers
         )
         losses.append((carelessness, max(best - float(scores.mean()), losses[-1][1] + 1e-6)))
     return losses
@@ -116,15 +116,15 @@ def _of_games(
     facts: Callable[[Paths], np.ndarray],
     play: SelfPlay,
     network: Network,
-    manner: Manner,
+    style: PlayStyle,
     groups: int,
     seed: int,
     workers: Workers,
 ) -> np.ndarray:
-    style = play.style(manner, seed, _MEASURING)
+    rollout = play.rollout(style, seed, _MEASURING)
 
     def of_some(chunk: slice) -> np.ndarray:
-        return facts(play.games(network, style, range(_GROUP * chunk.start, _GROUP * chunk.stop)))
+        return facts(play.games(network, rollout, range(_GROUP * chunk.start, _GROUP * chunk.stop)))
 
     return np.concatenate(workers.over(of_some, groups, most=4))
 
@@ -150,12 +150,12 @@ def _rounds(play: SelfPlay, network: Network, games: int, seed: int) -> Iterator
     """Each changes the `network`."""
     features, in_a_round = play.arrays.features, _games_in_a_round(play)
     teacher = _Teacher(play, network, games, seed)
-    style = play.style(Manner(), seed, _TRAINING)._replace(slips=_SLIPS)
+    rollout = play.rollout(PlayStyle(), seed, _TRAINING)._replace(slips=_SLIPS)
     snapshot, studying = copied(network, features), list[Callable[[], None]]()
     for first in range(0, games + in_a_round, in_a_round):
         numbers = range(first, min(first + in_a_round, games))
         paths, rows = new_paths(play.arrays, len(numbers)), range(len(numbers))
-        playing = partial(play.fill, copied(network, features, snapshot), style, numbers)
+        playing = partial(play.fill, copied(network, features, snapshot), rollout, numbers)
         tasks = [partial(playing, rows[n : n + CURVE_LANES], paths) for n in rows[::CURVE_LANES]]
         yield Stage(partial(_do, [*studying, *tasks]), len(studying) + len(tasks), most=1)
         studying = [partial(teacher.teach, paths, first)]
@@ -199,7 +199,7 @@ def _untrained(model: Model, features: Features, width: int, seed: int) -> Netwo
     network.head[:width] = random.uniform(-1, 1, (width, HEAD)) * sqrt(2 / width)
     network.head[-1] = random.uniform(-0.1, 0.1, HEAD)
 
-    counts_alone = [1 << box not in model.terms[:2] for box in range(len(most))]
+    counts_alone = [1 << box not in model.difference[:2] for box in range(len(most))]
     network.straight[:cells] = np.outer(weights, 0.55 * most * counts_alone).ravel() / scale
     fair_chances = np.unique(features.upper_rows[:, -2])
     for column, weight in enumerate(weights):

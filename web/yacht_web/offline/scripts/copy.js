@@ -24,30 +24,30 @@ export async function keepCopy() {
   }
   holdWhileOpen(IN_USE, "shared");
 
-  const keeper = workers.controller;
+  const serviceWorker = workers.controller;
   const taken = new Promise((done) => workers.addEventListener("controllerchange", done));
   const registering = workers.register(`${ROOT}keeper.js`, { updateViaCache: "none" });
-  if (keeper) registering.then((each) => each.update()).catch(() => {}); // It may be offline.
-  if (keeper && (await caches.match(`${ROOT}index.html`))) return void mend(keeper);
+  if (serviceWorker) registering.then((each) => each.update()).catch(() => {}); // It may be offline.
+  if (serviceWorker && (await caches.match(`${ROOT}index.html`))) return void mend(serviceWorker);
 
   const progress = new BroadcastChannel(`${ROOT} download`);
-  const downloading = keeper ? said("The browser has cleared the app. Downloading it again") : said("Downloading, just this once");
+  const downloading = serviceWorker ? said("The browser has cleared the app. Downloading it again") : said("Downloading, just this once");
   progress.onmessage = ({ data }) => showProgress(downloading, data);
   status(`${downloading}…`);
   const registration = await registering.catch(() => null);
   const { installing, active } = registration ?? {};
   const failed = new Promise((done) =>
     installing?.addEventListener("statechange", () => installing.state === "redundant" && done(null)));
-  const inCharge = keeper ?? active;
+  const inCharge = serviceWorker ?? active;
   const isKept = inCharge ? await mend(inCharge) : installing && (await Promise.race([taken, failed]));
   if (!isKept) failure(said("The app could not be kept for use offline. Open it again while you are online."), { mayGoOn: true });
   progress.close();
 }
 
-/** Have whatever the copy lacks fetched again. Any app of the same site can clear it. @param {ServiceWorker} keeper */
-function mend(keeper) {
+/** Have whatever the copy lacks fetched again. Any app of the same site can clear it. @param {ServiceWorker} serviceWorker */
+function mend(serviceWorker) {
   const { port1, port2 } = new MessageChannel();
-  keeper.postMessage("mend", [port2]);
+  serviceWorker.postMessage("mend", [port2]);
   return new Promise((done) => (port1.onmessage = ({ data: isWhole }) => done(isWhole)));
 }
 

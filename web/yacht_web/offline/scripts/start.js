@@ -1,6 +1,6 @@
 // The offline app's first script.
 //
-// `keeper.js`, the service worker, keeps one whole edition, and `copy.js` drops that for a newer one.
+// `service_worker.js` keeps one whole edition, and `copy.js` drops that for a newer one.
 // `language.js` and `prepare.js` show the last screen at once, so that taps can wait in the outbox while Python wakes.
 // `python.js` hands each request to `phone.py`, one at a time. There are no threads, so `workers.js` has a request that
 // needs a long solve rehearsed in a second worker. `store.js` mirrors the data and cache folders in IndexedDB before an

@@ -53,7 +53,7 @@ class Pupil(NamedTuple):
 def remember(paths: Paths, trace: float, lessons: Lessons, seen: int) -> None:
     """A card's target is the value of its turn, plus a fading share of the later surprises.
 
-    No die's luck is in that. What follows a careless move says nothing of the card before it.
+    No die's luck is in that. What follows a careless entry says nothing of the card before it.
     """
     games, turns = paths.turn_values.shape
     for game in range(games):

@@ -14,7 +14,7 @@ from yacht_solver.rules.model import Model
 from yacht_solver.rules.names import names_yahtzee_bonus
 from yacht_solver.rules.parts import MAX_SCORE, ORDERS
 
-Entries = str | Mapping[str, int | None] | Iterable[tuple[str, int | None]]
+CardLike = str | Mapping[str, int | None] | Iterable[tuple[str, int | None]]
 
 MINUS_SIGNS = "-‐‑‒–—―−﹣－"  # noqa: RUF001
 CROSSES = "×✗✘✕✖❌❎"
@@ -49,10 +49,10 @@ def checked_points(model: Model, box: int, points: object) -> int:
 
 def checked_spare(model: Model, filled: int, spare: object) -> int | None:
     """None if it isn't given, and can't be known."""
-    most = legal.most_spare_after(model.law, model.start_spare, filled.bit_count())
+    most = legal.most_spare_after(model.params, model.start_spare, filled.bit_count())
     if spare is None:
-        return most if not filled or not most else 0 if filled == model.law.all_boxes else None
-    if not model.law.most_spare and spare != 0:
+        return most if not filled or not most else 0 if filled == model.params.all_boxes else None
+    if not model.params.most_spare and spare != 0:
         raise InputError(
             "{title} has no spare rolls. Leave them out, or choose other rules.",
             title=local_title(model.title),
@@ -60,7 +60,7 @@ def checked_spare(model: Model, filled: int, spare: object) -> int | None:
     return whole_number(spare, "The spare rolls at this point of the game", 0, most)
 
 
-def box_by_box(model: Model, entries: Entries, spare: int | None = None) -> list[Standing]:
+def box_by_box(model: Model, entries: CardLike, spare: int | None = None) -> list[Standing]:
     """By column."""
     by_column: list[list[tuple[str, int | None]]] = [[] for _ in model.columns]
     for name, given in _pairs(entries):
@@ -96,9 +96,9 @@ def _column(model: Model, pairs: list[tuple[str, int | None]], spare: int | None
             )
         points[box] = held = checked_points(model, box, given)
         filled |= 1 << box
-        upper += held if model.law.upper_boxes >> box & 1 else 0
-        total += 0 if 1 << box in (model.terms.plus, model.terms.minus) else held
-        armed = armed or legal.arms(model.law, box, held)
+        upper += held if model.params.upper_boxes >> box & 1 else 0
+        total += 0 if 1 << box in (model.difference.plus, model.difference.minus) else held
+        armed = armed or legal.arms(model.params, box, held)
     if len(bonuses) > 1:
         raise InputError("yahtzee_bonus is given twice. Give the sum, once.")
     bonus = sum(bonuses)
@@ -106,7 +106,7 @@ def _column(model: Model, pairs: list[tuple[str, int | None]], spare: int | None
     _check_yahtzee_bonus(model, bonus, filled, armed)
     for box, held_there in enumerate(points):
         check_needs(model, box, held_there or 0, armed)
-    total += model.bonus.at(upper) + bonus + Account.of(model.terms, points).paid
+    total += model.bonus.at(upper) + bonus + Account.of(model.difference, points).paid
     spare = checked_spare(model, filled, spare)
     return Standing(filled, upper, armed, total, tuple(points), bonus, spare=spare)
 
@@ -120,7 +120,7 @@ def bonus_key(model: Model) -> str:
 
 
 def check_needs(model: Model, box: int, points: int, armed: bool) -> None:
-    if points and not legal.pays(model.law, box, armed):
+    if points and not legal.pays(model.params, box, armed):
         name, needed = model.boxes[box].name, model.boxes[box].needs
         raise InputError(
             "{box} can't hold {points} unless {needed} holds points. Check both.",
@@ -130,7 +130,7 @@ def check_needs(model: Model, box: int, points: int, armed: bool) -> None:
         )
 
 
-def _pairs(entries: Entries) -> Iterable[tuple[str, int | None]]:
+def _pairs(entries: CardLike) -> Iterable[tuple[str, int | None]]:
     if isinstance(entries, str):
         return parse_entries(entries)
     try:
@@ -159,13 +159,13 @@ def parse_entries(text: str) -> list[tuple[str, int]]:
 
 def _check_order(model: Model, filled: int, upper: int) -> None:
     early = filled & model.waiting_boxes(filled)
-    if early or not legal.in_order(model.law, filled, upper):
+    if early or not legal.in_order(model.params, filled, upper):
         allowed = model.allowed_boxes(filled, upper)
         if early:
             allowed = sum(model.earlier[box] for box in model.boxes_in(early))
         skipped = [box.name for n, box in enumerate(model.boxes) if allowed >> n & 1]
         order = Message(ORDERS[model.order])
-        if total := model.law.opens_at:
+        if total := model.params.opens_at:
             order = Message(
                 "{order} until the upper total reaches {total}", order=order, total=total
             )
@@ -180,7 +180,7 @@ def _check_order(model: Model, filled: int, upper: int) -> None:
 def _check_yahtzee_bonus(model: Model, bonus: int, filled: int, armed: bool) -> None:
     if not bonus:
         return
-    each = model.law.extra_bonus
+    each = model.params.extra_bonus
     if not each:
         fault = to_say("{title} pays no Yahtzee bonus. Leave it out, or use rules that pay one")
     elif not armed:
@@ -209,14 +209,14 @@ def in_short(
     yahtzee: int | None,
     spare: int | None,
 ) -> Standing:
-    if model.why_no_table or model.terms.plus:
+    if model.why_no_table or model.difference.plus:
         raise InputError(
             "{title} has {what}, so its open boxes and totals don't say enough. "
             "Give the card box by box.",
             title=local_title(model.title),
             what=said(model.why_no_table) if model.why_no_table else said("a difference"),
         )
-    filled = model.law.all_boxes
+    filled = model.params.all_boxes
     of_type(open_boxes, Iterable, "a list of boxes", "Name the open ones")
     for name in _split_names(model, open_boxes) if isinstance(open_boxes, str) else open_boxes:
         box = model.names.find(name)
@@ -227,23 +227,25 @@ def in_short(
                 box=Name(model.boxes[box].name),
             )
         filled ^= 1 << box
-    is_full = filled == model.law.all_boxes
+    is_full = filled == model.params.all_boxes
     if is_full and score is None:
         raise InputError("No box is open, so the game is over. Name at least one open box.")
 
     _check_order(model, filled, model.upper.cap)
     uppers = _possible_uppers(model, filled, upper)
     held = _yahtzee_box(model, filled, yahtzee)
-    armed = any(legal.arms(model.law, box, points) for box, points in held.items())
+    armed = any(legal.arms(model.params, box, points) for box, points in held.items())
     if score is not None:
         score = whole_number(score, "The score", 0, MAX_SCORE)
         uppers = _uppers_that_fit(model, filled, uppers, held, armed, score)
 
     if len({int(model.upper.state_of(filled, total)) for total in uppers}) > 1:
         raise InputError("The advice depends on the upper total so far.", missing="upper")
-    law = model.law
-    arming_matters = law.extra_bonus or law.joker == legal.BEST_JOKER or law.needy_boxes & ~filled
-    if arming_matters and filled & law.arming_bit and not (held or is_full):
+    params = model.params
+    arming_matters = (
+        params.extra_bonus or params.joker == legal.BEST_JOKER or params.needy_boxes & ~filled
+    )
+    if arming_matters and filled & params.arming_bit and not (held or is_full):
         label = model.boxes[model.yahtzee_box or 0].local_label
         raise InputError(
             "The advice depends on whether the {label} box holds its points or a 0.",
@@ -300,7 +302,7 @@ def _possible_uppers(model: Model, filled: int, upper: int | None) -> list[int]:
             )
         totals = [upper]
     _check_order(model, filled, totals[-1])
-    return [total for total in totals if legal.in_order(model.law, filled, total)]
+    return [total for total in totals if legal.in_order(model.params, filled, total)]
 
 
 def _yahtzee_box(model: Model, filled: int, points: int | None) -> dict[int, int]:
@@ -322,8 +324,8 @@ def _uppers_that_fit(
 ) -> list[int]:
     unknown = [box for box in model.lower_boxes if filled >> box & 1 and box not in held]
     slack = sum(model.amounts[box][-1] for box in unknown)
-    if armed or (filled & model.law.yahtzee_bit and not held):
-        slack += model.law.extra_bonus * (filled.bit_count() - 1)
+    if armed or (filled & model.params.yahtzee_bit and not held):
+        slack += model.params.extra_bonus * (filled.bit_count() - 1)
     least = {upper: upper + model.bonus.at(upper) + sum(held.values()) for upper in uppers}
     if fitting := [upper for upper in uppers if least[upper] <= score <= least[upper] + slack]:
         return fitting

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from yacht_solver import Goal, InputError, Position, Rules, Scorecard
+from yacht_solver import InputError, Position, Rules, Scorecard, Strategy
 from yacht_web.pages.rendering import address, labelled
 from yacht_web.pages.rival import Rival
 from yacht_web.pages.solo import Solo
@@ -15,7 +15,7 @@ MAX_RIVALS = 7
 _MAX_STEPS = 1000
 
 
-class Spot(Struct):
+class AdviserState(Struct):
     """A card and dice to start from, the `steps` taken since, and what is played for."""
 
     card: Scorecard
@@ -32,7 +32,7 @@ class Spot(Struct):
     played_there: str = ""  # The box that they filled, or the dice that they kept.
 
     @staticmethod
-    def read(site: Site, fields: Fields) -> "Spot":
+    def read(site: Site, fields: Fields) -> "AdviserState":
         rules, dice = site.rules_in(fields), fields.get("dice", "")
         steps = [step for step in fields.get("steps", "").split(",") if step]
         if len(fields.getlist("rival")) > MAX_RIVALS or len(steps) > _MAX_STEPS:
@@ -42,7 +42,7 @@ class Spot(Struct):
         if (goal := fields.get("goal") or "expected") not in ("expected", "target", "win"):
             raise InputError("This address has no such goal. Use expected, target or win.")
         card = _card_in(rules, fields.get("card", ""))
-        return Spot(
+        return AdviserState(
             card=card,
             dice=dice,
             roll=rules.parse_roll(fields.number("roll"), None, spare=card.spare or 0),
@@ -59,11 +59,11 @@ class Spot(Struct):
 
     @staticmethod
     def of(
-        name: str, cards: Sequence[Scorecard], seat: int, at: Position | None, goal: Goal
-    ) -> "Spot":
+        name: str, cards: Sequence[Scorecard], seat: int, at: Position | None, goal: Strategy
+    ) -> "AdviserState":
         """`cards` are everyone's, in seat order."""
         rivals = (*cards[seat + 1 :], *cards[:seat]) if cards[0].rules.has_odds else ()
-        return Spot(
+        return AdviserState(
             card=at.card if at else cards[seat],
             dice="".join(map(str, at.dice)) if at else "",
             roll=at.roll if at else 1,

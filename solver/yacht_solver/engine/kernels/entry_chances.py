@@ -1,4 +1,4 @@
-"""The chance that a turn ends in each move. It is `decide` for a state in each lane.
+"""The chance that a turn ends in each entry. It is `decide` for a state in each lane.
 
 `mass` has a row for each keep and hand: the chance of holding it at the present roll.
 """
@@ -21,9 +21,9 @@ from yacht_solver.engine.kernels.lanes import (
 from yacht_solver.engine.kernels.policy import (
     Choices,
     Scratch,
-    first_move,
+    first_entry,
     is_served,
-    lay_moves,
+    lay_entries,
     value_turns,
 )
 from yacht_solver.engine.kernels.turn import TurnCode
@@ -32,32 +32,32 @@ from yacht_solver.types import Floats, Ints
 
 
 @kernel
-def move_chances(
+def entry_chances(
     turn: TurnCode,
     choices: Choices,
-    move_values: Floats,
+    entry_values: Floats,
     spares: Ints,
     chances: Floats,
     mass: Floats,
     ends: Floats,
     buffers: Scratch,
 ) -> None:
-    """Set `chances[state, move]`. All `spares` are the same. `mass` and `ends` start as zeros."""
+    """Set `chances[state, entry]`. All `spares` are the same. `mass` and `ends` start as zeros."""
     work, spare = buffers[0], spares[0]
-    for start in range(0, len(move_values), LANES):
-        lanes = value_turns(turn, move_values, spares, start, buffers)
+    for start in range(0, len(entry_values), LANES):
+        lanes = value_turns(turn, entry_values, spares, start, buffers)
         for lane in range(lanes):
             mass[lane] = 1
-        for rerolls in range(turn.law.rolls + spare - 1, -1, -1):
+        for rerolls in range(turn.params.rolls + spare - 1, -1, -1):
             _roll(choices, mass)
-            if turn.law.most_spare:
-                lay_moves(turn, move_values, spares, start, rerolls, work)
-            own_ends = ends[first_move(turn, spare, rerolls) * LANES :]
+            if turn.params.most_spare:
+                lay_entries(turn, entry_values, spares, start, rerolls, work)
+            own_ends = ends[first_entry(turn, spare, rerolls) * LANES :]
             _choose(turn, choices, spare, rerolls, mass, own_ends, buffers)
-        for move in range(chances.shape[1]):
+        for entry in range(chances.shape[1]):
             for lane in range(lanes):
-                chances[np.uint64(start + lane), move] = ends[np.uint64(move * LANES + lane)]
-            store(ends, move * LANES, splat(ends, 0))
+                chances[np.uint64(start + lane), entry] = ends[np.uint64(entry * LANES + lane)]
+            store(ends, entry * LANES, splat(ends, 0))
 
 
 @helper
@@ -82,20 +82,20 @@ def _choose(
 ) -> None:
     """From each hand to the first option in tie order that is good enough."""
     (work, kept), served, nothing = buffers, is_served(turn, spare, rerolls), splat(mass, 0)
-    values, moves = kept[rerolls], work[turn.first_move * LANES :]
-    has_spare = turn.law.most_spare > 0
+    values, entries = kept[rerolls], work[turn.first_entry * LANES :]
+    has_spare = turn.params.most_spare > 0
     scoring_now = (
-        values[turn.first_move * LANES :] if has_spare else kept[0, turn.first_hand * LANES :]
+        values[turn.first_entry * LANES :] if has_spare else kept[0, turn.first_hand * LANES :]
     )
-    hand_move, last_box = choices.hand_move[np.uint8(served)], choices.hand_move.shape[2] - 1
-    for hand in range(len(hand_move)):
+    hand_entry, last_box = choices.hand_entry[np.uint8(served)], choices.hand_entry.shape[2] - 1
+    for hand in range(len(hand_entry)):
         row = (turn.first_hand + hand) * LANES
         undecided, now = load(mass, row), load(scoring_now, hand * LANES)
         if not is_any(undecided):
             continue
         store(mass, row, nothing)
         for box in range(last_box + 1 if served else 0):
-            now = maximum(now, load(moves, hand_move[hand, box] * LANES))
+            now = maximum(now, load(entries, hand_entry[hand, box] * LANES))
         enough = add(maximum(now, load(values, row)), splat(mass, -TIE))
 
         stopping = if_at_least(now, enough, undecided, nothing)
@@ -110,10 +110,10 @@ def _choose(
         stopping = add(stopping, undecided)
         if is_any(stopping):
             for box in range(last_box):
-                value = load(moves, hand_move[hand, box] * LANES)
-                _add_to(ends, hand_move[hand, box], if_at_least(value, enough, stopping, nothing))
+                value = load(entries, hand_entry[hand, box] * LANES)
+                _add_to(ends, hand_entry[hand, box], if_at_least(value, enough, stopping, nothing))
                 stopping = if_at_least(value, enough, nothing, stopping)
-            _add_to(ends, hand_move[hand, last_box], stopping)
+            _add_to(ends, hand_entry[hand, last_box], stopping)
 
 
 @helper

@@ -39,7 +39,7 @@ export const UNKNOWN = "…";
  * @property {boolean} takesLastDice
  * @property {boolean} isVirtual
  *
- * @typedef {object} Foresight
+ * @typedef {object} Prediction
  * @property {View} view
  * @property {Step[]} steps What Undo would take back, the next last.
  * @property {boolean} isKnown If not, gestures wait for an answer.
@@ -63,13 +63,13 @@ export function drawn() {
   return /** @type {Drawn} */ (parsed.get(board));
 }
 
-export const isTable = () => Boolean(root()?.dataset.api);
+export const isSavedGame = () => Boolean(root()?.dataset.api);
 
 /** @param {string | null | undefined} digits */
 export const facesIn = (digits) => [...(digits ?? "")].map(Number);
 
-/** @returns {Foresight} */
-export function foresee() {
+/** @returns {Prediction} */
+export function predict() {
   const { now, back, isVirtual } = drawn();
   const { game = "", address } = root()?.dataset ?? {};
   const all = showsSnapshot() ? [] : waiting(game);
@@ -116,7 +116,7 @@ const STEPS = {
   take: (view, fields) => newTurn(withSpare(view, seatIn(fields), spareAfter(view, seatIn(fields)))),
   write(view, fields, before) {
     const written = withSpare(view, seatIn(fields), Number(fields.get("spare")));
-    return isTable() && seatIn(fields) === view.seat ? newTurn(written) : goingOn(written, fields, before);
+    return isSavedGame() && seatIn(fields) === view.seat ? newTurn(written) : goingOn(written, fields, before);
   },
   turn: (view, fields) => newTurn(view, drawn().robots.includes(seatIn(fields)) ? undefined : seatIn(fields)),
   at(view, fields) {
@@ -147,7 +147,7 @@ function newTurn(view, seat = nextSeat(view)) {
 
 /** The first person with the fewest boxes filled. Robots take their turns within a tap. @param {View} view */
 function nextSeat(view) {
-  if (!isTable()) return 0;
+  if (!isSavedGame()) return 0;
   const people = seats().filter((seat) => !drawn().robots.includes(seat));
   return people.reduce((next, seat) => (filledBy(view, seat) < filledBy(view, next) ? seat : next), people[0] ?? 0);
 }
@@ -155,7 +155,7 @@ function nextSeat(view) {
 export const seats = () => [...(root()?.querySelectorAll("[data-player]") ?? [])].map((_, seat) => seat);
 
 /** @param {URLSearchParams} fields */
-const seatIn = (fields) => (isTable() ? Number(fields.get("seat")) : 0);
+const seatIn = (fields) => (isSavedGame() ? Number(fields.get("seat")) : 0);
 
 /** By box. @param {View} view @param {number} seat */
 export const entriesOf = (view, seat) => Array.from({ length: drawn().boxes }, (_, box) => view.entries[`${seat}-${box}`] ?? "");

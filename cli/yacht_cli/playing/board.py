@@ -2,7 +2,7 @@
 
 from itertools import chain, zip_longest
 
-from yacht_cli.terminal import clipped, columns, table, width_of, wrapped
+from yacht_cli.terminal import clipped, line_width, text_table, width_of, wrapped
 from yacht_solver import AnnounceAction, Box, Cell, ColumnCard, Evening, Game, Position, Scorecard
 from yacht_solver.figures import counted, percent, shown
 
@@ -11,7 +11,7 @@ _OPEN = "."
 
 def scorecards(game: Game, chances: list[float] | None = None) -> str:
     """The two sections stand side by side when they fit."""
-    rules, cards, width = game.rules, game.cards, columns()
+    rules, cards, width = game.rules, game.cards, line_width()
     if rules.columns[1:]:
         return _cards_in_columns(game)
     labels = max(15, *(min(len(box.label), 20) for box in rules.boxes))
@@ -41,17 +41,17 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
     if chances:
         lower.append(["Wins (estimate)", *(percent(chance, 0) for chance in chances)])
 
-    left, right = (table([head, *rows], gap=2).split("\n") for rows in (upper, lower))
+    left, right = (text_table([head, *rows], gap=2).split("\n") for rows in (upper, lower))
     edge = max(map(width_of, left)) + 3
     if not upper or edge + max(map(width_of, right)) >= width:
-        return table([head, *upper, *lower], gap=2)
+        return text_table([head, *upper, *lower], gap=2)
     pairs = zip_longest(left, right, fillvalue="")
     return "\n".join(f"{a}{' ' * (edge - width_of(a))}{b}".rstrip() for a, b in pairs)
 
 
 def _cards_in_columns(game: Game) -> str:
     """As many players as fit, from the one who is next; and everyone's total."""
-    rules, width = game.rules, columns()
+    rules, width = game.rules, line_width()
     labels = [clipped(box.label, 15) for box in rules.boxes]
     room = max(4, min(6, (width - 18) // len(rules.columns) - 1))
     fitting = max((width - 18) // ((room + 1) * len(rules.columns) + 1), 1)
@@ -74,7 +74,7 @@ def _cards_in_columns(game: Game) -> str:
             rows.append(["Difference", *map(_difference, parts)])
         if any(part.yahtzee_bonus for part in parts):
             rows.append(["Yahtzee bonus", *(str(part.yahtzee_bonus) for part in parts)])
-        return table([*rows, ["Column total", *(str(part.total) for part in parts)]], gap=1)
+        return text_table([*rows, ["Column total", *(str(part.total) for part in parts)]], gap=1)
 
     totals = ", ".join(f"{shown(name)} {game.card(name).total}" for name in game.players)
     blocks = [block(seats[n : n + fitting]) for n in range(0, len(seats), fitting)]

@@ -2,7 +2,7 @@
 
 import re
 
-from yacht_cli.table_play.prompts import without_verb
+from yacht_cli.playing.prompts import without_verb
 from yacht_solver import AnnounceAction, Cell, Game, InputError, Rules
 from yacht_solver.figures import counted, shown
 from yacht_solver.rules.dice import spaced

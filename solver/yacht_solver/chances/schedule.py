@@ -1,4 +1,4 @@
-"""The course of a duel: who moves at each step, where each can then stand, and what that costs.
+"""The schedule of a duel: who moves at each step, where each can then stand, and what that costs.
 
 At a step, every pair of states has a curve: the mover's share of the win, by how far behind they
 are. The curves are cut into *strips*, each for a block of the waiting player's states. A strip is
@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver.chances.targets import moves_among
+from yacht_solver.chances.targets import entries_among
 from yacht_solver.engine.cost import most_points, open_boxes_of, seconds_for
 from yacht_solver.engine.engine import Form
 from yacht_solver.rules.links import ILLEGAL
@@ -31,7 +31,7 @@ _FEWEST_STRIPS = 8
 _NARROWEST_OF_MANY = 32  # Narrower strips of a huge layer would make tiles too small to read.
 
 
-class Course(NamedTuple):
+class Schedule(NamedTuple):
     movers: Sequence[int]  # [step]: a seat. One more step follows, with both cards full.
     layers: Sequence[Sequence[Ints]]  # [seat, open boxes]: states in order, and their totals' range
     tie: float  # Seat 0's share of one.
@@ -67,11 +67,11 @@ def layers_ahead(form: Form, start: int, total: int) -> list[Ints]:
         layers.append(np.column_stack([states, never, -never]).astype(np.int32))
     layers[-1][layers[-1][:, STATE] == start, LEAST:] = total
     for before, after in zip(layers[:0:-1], layers[-2::-1], strict=True):
-        children, gains, _ = moves_among(form, before[:, STATE], after[:, STATE].searchsorted)
-        rows, moves = np.nonzero(children != ILLEGAL)
+        children, gains, _ = entries_among(form, before[:, STATE], after[:, STATE].searchsorted)
+        rows, entries = np.nonzero(children != ILLEGAL)
         for column, extreme in ((LEAST, np.minimum), (MOST, np.maximum)):
-            totals = before[rows, column] + gains[rows, moves]
-            extreme.at(after[:, column], children[rows, moves], totals)
+            totals = before[rows, column] + gains[rows, entries]
+            extreme.at(after[:, column], children[rows, entries], totals)
     return layers
 
 
@@ -115,6 +115,6 @@ def duel_size(model: Model, starts: Sequence[int], movers: Sequence[int]) -> Due
 def _points_in_play(model: Model, state: int) -> float:
     filled, _, armed, _ = decode(model.space.arrays, state)
     boxes = open_boxes_of(model, state)
-    is_scratched = not armed and filled & model.law.arming_bit
+    is_scratched = not armed and filled & model.params.arming_bit
     share = 0 if is_scratched else _SHARE_OF_EXTRAS[0 if armed else 1]
-    return most_points(model, boxes) - (1 - share) * model.law.extra_bonus * len(boxes)
+    return most_points(model, boxes) - (1 - share) * model.params.extra_bonus * len(boxes)

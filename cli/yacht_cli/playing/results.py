@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from yacht_cli.playing.board import evening_line, scorecards
 from yacht_cli.show_review import mistakes_text
-from yacht_cli.table_play.board import evening_line, scorecards
-from yacht_cli.terminal import clipped, say, shell_word, table, wrapped
+from yacht_cli.terminal import clipped, say, shell_word, text_table, wrapped
 from yacht_solver import Decision, Evening, Review, ReviewAnswer, Rules, SavedGame
 from yacht_solver.analysis.advice_in_words import move_text
 from yacht_solver.figures import counted
@@ -27,7 +27,7 @@ def show_results(found: list[Review], saved: SavedGame, best: int | None) -> Non
         rows.append(
             [f"{place}.", clipped(name, 16), str(score), *_luck_and_skill(reviews.get(name))]
         )
-    head, *lines = table(rows, left=2, gap=2, last_left=True).split("\n")
+    head, *lines = text_table(rows, left=2, gap=2, last_left=True).split("\n")
 
     say(f"\n{head}")
     evening = Evening.up_to(saved)

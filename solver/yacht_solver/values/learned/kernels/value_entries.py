@@ -31,7 +31,7 @@ from yacht_solver.values.learned.features import (
     SPARE,
     UPPER,
 )
-from yacht_solver.values.learned.kernels.card_arrays import CardArrays, law_in
+from yacht_solver.values.learned.kernels.card_arrays import CardArrays, params_in
 from yacht_solver.values.learned.kernels.forward_pass import (
     Pass,
     add_head,
@@ -48,35 +48,35 @@ from yacht_solver.values.learned.kernels.forward_pass import (
 )
 from yacht_solver.values.learned.network import Network
 
-whim_of = helper(layout.whim_of)
+noise_row_of = helper(layout.noise_row_of)
 
 # The cards of the pass: one that stays 0, the card, the card without a column, and the children.
 _NOTHING, _CARD, _REST, FIRST_CHILD = range(4)
 
 
-class Style(NamedTuple):
+class Rollout(NamedTuple):
     """How games are played. With the defaults, it is for the best average by the network."""
 
     key: np.uint64  # Of the dice.
-    whims: Floats  # [whim, box]. The next four are a `Manner`.
+    noise: Floats  # [noise_row, box]. The next four are a `PlayStyle`.
     bias: float = 0.0
     jackpot: float = 0.0
-    foresight: float = 1.0  # With 0, the network is not asked.
+    discount: float = 1.0  # With 0, the network is not asked.
     is_random: bool = False
     slips: float = 0.0  # For learning: the share of turns that choose their box carelessly.
 
 
-class Moves(NamedTuple):
+class Entries(NamedTuple):
     """For each lane's card."""
 
-    worth: Floats  # [spare rolls left, column or throw, move, lane], or -inf
+    worth: Floats  # [spare rolls left, column or throw, entry, lane], or -inf
     allowed: Ints  # [lane, column]: the boxes
-    child: Ints  # [plain move]: its card in the pass
+    child: Ints  # [usual entry]: its card in the pass
 
 
 @helper
 def guess(game: CardArrays, network: Network, card: Ints, work: Pass) -> float:
-    """The network's own value of a card. This must come before `value_moves`."""
+    """The network's own value of a card. This must come before `value_entries`."""
     count = without_zeros(work, list_card(game.features, card, work))
     add_listed(network, work, count, as_int(_NOTHING), as_int(_CARD), -np.inf)
     add_listed(network, work, as_int(0), as_int(_CARD), as_int(FIRST_CHILD), 0.0)
@@ -90,14 +90,14 @@ def entered(
 ) -> tuple[int, int, int, int]:
     """What points in a box bank, and the upper total, whether it is armed, and the carry after."""
     filled, upper, armed, carry = state
-    features, law = game.features, game.law
-    own, through, carry = banked(features.terms, filled, carry, 1 << box, points)
-    after = upper + points * (law.upper_boxes >> box & 1)
+    features, params = game.features, game.params
+    own, through, carry = banked(features.difference, filled, carry, 1 << box, points)
+    after = upper + points * (params.upper_boxes >> box & 1)
     bonus = (
         game.bonus[np.uint64(min(after, features.cap))]
         - game.bonus[np.uint64(min(upper, features.cap))]
     )
-    return own + through + bonus, after, armed | arms(law, box, points), carry
+    return own + through + bonus, after, armed | arms(params, box, points), carry
 
 
 @helper
@@ -117,70 +117,75 @@ def state_in(card: Ints, column: int) -> tuple[int, int, int, int]:
 
 @helper
 def written(
-    game: CardArrays, card: Ints, column: int, move: int, allowed: int
+    game: CardArrays, card: Ints, column: int, entry: int, allowed: int
 ) -> tuple[bool, int, int, int]:
-    """Whether a move is legal, its points, its Yahtzee bonus, and a plain move like it."""
+    """Whether an entry is legal, its points, its Yahtzee bonus, and a usual entry like it."""
     filled, _, armed, _ = state_in(card, column)
-    box, is_joker, bonus = game.box[np.uint64(move)], False, 0
-    if move >= game.plain_moves:
-        face = (move - game.plain_moves) // game.features.boxes % 6 + 1
-        allowed, is_joker = boxes_for_alike(law_in(game, column), filled, armed > 0, allowed, face)
-        bonus = yahtzee_bonus(game.law, armed)
-    if not pays(game.law, box, armed):
-        return allowed >> box & 1 > 0, 0, bonus, game.box_moves[np.uint64(box)]
-    place = np.uint8(is_joker), np.uint64(move)
-    return allowed >> box & 1 > 0, game.points[place], bonus, game.plain_like[place]
+    box, is_joker, bonus = game.box[np.uint64(entry)], False, 0
+    if entry >= game.usual_entries:
+        face = (entry - game.usual_entries) // game.features.boxes % 6 + 1
+        allowed, is_joker = boxes_for_alike(
+            params_in(game, column), filled, armed > 0, allowed, face
+        )
+        bonus = yahtzee_bonus(game.params, armed)
+    if not pays(game.params, box, armed):
+        return allowed >> box & 1 > 0, 0, bonus, game.box_entries[np.uint64(box)]
+    place = np.uint8(is_joker), np.uint64(entry)
+    return allowed >> box & 1 > 0, game.points[place], bonus, game.usual_like[place]
 
 
 @helper
-def value_moves(
+def value_entries(
     game: CardArrays,
     network: Network,
-    style: Style,
+    rollout: Rollout,
     card: Ints,
     turns: int,
     lane: int,
-    moves: Moves,
+    entries: Entries,
     work: Pass,
 ) -> None:
     """`turns` are left after this one."""
-    features, law, spare = game.features, game.law, as_int(card[SPARE])
-    foresight = style.foresight * network.scale if turns else 0.0
-    whim = whim_of(card, features.columns) if style.bias else 0
+    features, params, spare = game.features, game.params, as_int(card[SPARE])
+    discount = rollout.discount * network.scale if turns else 0.0
+    noise_row = noise_row_of(card, features.columns) if rollout.bias else 0
     for column in range(features.columns):
         state = filled, upper, _, _ = state_in(card, column)
-        allowed = allowed_boxes(law_in(game, column), filled, upper)
+        allowed = allowed_boxes(params_in(game, column), filled, upper)
         allowed &= ~waiting_boxes(game.earlier[column], filled)
-        moves.allowed[lane, column] = allowed
-        for left in range(min(len(moves.worth), law.rolls + spare) if allowed else 0):
-            if left > spare_after(law, spare, law.rolls + spare - 1):
-                for move in range(len(game.box)):  # Stopping sooner leaves it no more.
-                    moves.worth[left, column, move, lane] = moves.worth[
-                        left - 1, column, move, lane
+        entries.allowed[lane, column] = allowed
+        for left in range(min(len(entries.worth), params.rolls + spare) if allowed else 0):
+            if left > spare_after(params, spare, params.rolls + spare - 1):
+                for entry in range(len(game.box)):  # Stopping sooner leaves it no more.
+                    entries.worth[left, column, entry, lane] = entries.worth[
+                        left - 1, column, entry, lane
                     ]
                 continue
-            if foresight:
-                _value_children(game, network, card, column, allowed, turns, left, moves, work)
+            if discount:
+                _value_children(game, network, card, column, allowed, turns, left, entries, work)
             boxes = allowed
             while boxes:
                 box = trailing_zeros(boxes)
                 boxes &= boxes - 1
-                first, plain = game.box_moves[box], game.box_moves[box + 1] - game.box_moves[box]
+                first, plain = (
+                    game.box_entries[box],
+                    game.box_entries[box + 1] - game.box_entries[box],
+                )
                 for n in range(plain + game.alike_runs):
-                    alike = game.plain_moves + (n - plain) * features.boxes + box
-                    move = first + n if n < plain else alike
-                    is_legal, points, bonus, like = written(game, card, column, move, allowed)
+                    alike = game.usual_entries + (n - plain) * features.boxes + box
+                    entry = first + n if n < plain else alike
+                    is_legal, points, bonus, like = written(game, card, column, entry, allowed)
                     if not is_legal:
                         continue
                     gain, _, _, _ = entered(game, state, box, points)
                     worth = float((gain + bonus) * game.times[column])
-                    if style.bias:
-                        lure = 1 if worth >= style.jackpot else style.whims[whim, box]
-                        worth *= np.exp(style.bias * lure)
-                    if foresight:
-                        worth += foresight * work.results[moves.child[np.uint64(like)]]
-                    place = np.uint64(left), np.uint64(column), np.uint64(move), np.uint64(lane)
-                    moves.worth[place] = worth
+                    if rollout.bias:
+                        appeal = 1 if worth >= rollout.jackpot else rollout.noise[noise_row, box]
+                        worth *= np.exp(rollout.bias * appeal)
+                    if discount:
+                        worth += discount * work.results[entries.child[np.uint64(like)]]
+                    place = np.uint64(left), np.uint64(column), np.uint64(entry), np.uint64(lane)
+                    entries.worth[place] = worth
 
 
 @helper
@@ -192,7 +197,7 @@ def _value_children(
     boxes: int,
     turns: int,
     spare: int,
-    moves: Moves,
+    entries: Entries,
     work: Pass,
 ) -> None:
     features = game.features
@@ -215,8 +220,8 @@ def _value_children(
             count = list_one(work, count, pattern - features.pattern_steps[column], 1.0)
         after, last = filled | 1 << box, (as_int(-1), as_int(0), as_int(0))
         first_index = upper_index(features, after, as_int(0))
-        for move in range(game.box_moves[box], game.box_moves[box + 1]):
-            _, upper, armed, carry = entered(game, state, box, game.points[0, np.uint64(move)])
+        for entry in range(game.box_entries[box], game.box_entries[box + 1]):
+            _, upper, armed, carry = entered(game, state, box, game.points[0, np.uint64(entry)])
             index = (
                 first_index + features.settled[np.uint64(first_index + min(upper, features.cap))]
             )
@@ -226,5 +231,5 @@ def _value_children(
                 column_features(features, column, own, work.rows, work.sizes, count)
                 listed = without_zeros(work, count + IN_A_COLUMN)
                 add_listed(network, work, listed, as_int(_REST), child, 0.0)
-            moves.child[np.uint64(move)] = child
+            entries.child[np.uint64(entry)] = child
     add_head(network, work, as_int(FIRST_CHILD), child + 1)

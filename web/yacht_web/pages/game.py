@@ -6,18 +6,18 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from yacht_solver import Advice, Evening, Game, GameEntry, Goal, InputError, SavedGame, phrases
+from yacht_solver import Advice, Evening, Game, GameEntry, InputError, SavedGame, Strategy, phrases
 from yacht_solver.language import said
 from yacht_web import moves
 from yacht_web.api_types import undo_text
 from yacht_web.conditions import Condition, authors_of
 from yacht_web.errors import StatusError
 from yacht_web.late_taps import dice_in_words
+from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.new_game import goal_in
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
-from yacht_web.pages.spot import Spot
 from yacht_web.pages.taps import move_in
 from yacht_web.pages.views import UNDO_DEPTH, views_of
 from yacht_web.routes import Fields, Routes
@@ -29,8 +29,8 @@ routes = Routes()
 
 
 @routes.add("GET", "/games/{game_id}")
-def table(site: Site, game_id: str) -> Response:
-    return _table(site, site.games.open(game_id))
+def game_page(site: Site, game_id: str) -> Response:
+    return _page(site, site.games.open(game_id))
 
 
 @routes.add("POST", "/games/{game_id}", saves=True)
@@ -57,7 +57,7 @@ def move(site: Site, game_id: str, fields: Fields) -> Response:
     authors = authors_of(saved)
     if any(authors.get(cell, (tap,)) != (tap,) for cell in condition.then):
         taken_back, side_effects = None, said("Another phone wrote that score too, and it stays.")
-    return site.solves.run(lambda: _table(site, saved, taken_back, side_effects))
+    return site.solves.run(lambda: _page(site, saved, taken_back, side_effects))
 
 
 @routes.add("GET", "/games/{game_id}/record")
@@ -80,7 +80,7 @@ def _move_in(fields: Fields, game: Game) -> moves.Move:
     return made
 
 
-def _table(
+def _page(
     site: Site, saved: SavedGame, taken_back: str | None = None, side_effects: str = ""
 ) -> Response:
     game, steps = saved.game, list(islice(_steps(saved), UNDO_DEPTH))
@@ -95,7 +95,7 @@ def _table(
         with site.solves.not_waiting_for_the_bonus():
             board.ask(hints)
     return page(
-        "table",
+        "game",
         game_id=saved.id,
         version=saved.version,
         views=views_of(game, steps, authors_of(saved)),
@@ -110,7 +110,7 @@ def _table(
         mistake=mistake,
         evening=Evening.up_to(saved),
         outcome=_outcome(saved) if game.is_over else None,
-        in_adviser=_spot(game).address if board.advice else None,
+        in_adviser=_adviser_state(game).address if board.advice else None,
     )
 
 
@@ -132,6 +132,6 @@ def _outcome(saved: SavedGame) -> str:
     return phrases.outcome(game, SavedGame.personal_best(game.rules, game.player, besides=saved.id))
 
 
-def _spot(game: Game) -> Spot:
-    goal, seat = Goal.parse(game.goal or "expected"), game.seat
-    return Spot.of(game.player, game.cards, seat, game.position, goal)
+def _adviser_state(game: Game) -> AdviserState:
+    goal, seat = Strategy.parse(game.goal or "expected"), game.seat
+    return AdviserState.of(game.player, game.cards, seat, game.position, goal)

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from yacht_cli.playing.board import evening_line, payouts, scorecards
+from yacht_cli.playing.prompts import QuitError, ask, help_for
+from yacht_cli.playing.typed_moves import cleared, dated, fixed, moved, renamed, steps_of
 from yacht_cli.show_advice import options_table
-from yacht_cli.table_play.board import evening_line, payouts, scorecards
-from yacht_cli.table_play.prompts import QuitError, ask, help_for
-from yacht_cli.table_play.typed_moves import cleared, dated, fixed, moved, renamed, steps_of
 from yacht_cli.terminal import say, tell, wrapped
 from yacht_solver import (
     Advice,

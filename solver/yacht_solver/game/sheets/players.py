@@ -3,7 +3,7 @@
 import re
 
 from yacht_solver.errors import InputError, quoted
-from yacht_solver.game.seating import MAX_PLAYERS, plain_name
+from yacht_solver.game.seating import MAX_PLAYERS, name_key
 from yacht_solver.game.sheets.cells import is_number, score_in
 from yacht_solver.game.sheets.labels import Kind, is_numbered_game, kind_of
 from yacht_solver.game.sheets.lines import Frame
@@ -136,7 +136,7 @@ def _check_names(frame: Frame, columns: list[int]) -> None:
 
 def _latest_games(frame: Frame, names: dict[int, str], remarks: Remarks) -> dict[int, str]:
     """In a log of many games, a name comes again and again."""
-    latest = {plain_name(name): column for column, name in names.items()}
+    latest = {name_key(name): column for column, name in names.items()}
     earlier = names.keys() - latest.values()
     has_a_line_a_game = frame.grid.is_turned
     are_finished = all(len(frame.entries(column)) == len(frame.boxes) for column in earlier)
