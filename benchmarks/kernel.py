@@ -17,7 +17,6 @@ from yacht_solver.engine import plan
 from yacht_solver.engine.kernels.lanes import LANES, run
 from yacht_solver.engine.kernels.machine import MachineCode, Passes
 from yacht_solver.engine.kernels.turn import work_buffer
-from yacht_solver.rules.rules import model_of
 from yacht_solver.types import Floats, Ints
 
 REPEATS = 200
@@ -42,7 +41,7 @@ def operations(each: plan.Pass) -> int:
 
 
 def main() -> None:
-    model = model_of(Rules.load("yahtzee"))
+    model = Rules.load("yahtzee").model
     passes: Passes = {
         "best_boxes": partial(plan.best_boxes, model, from_exits=True),
         "average_keeps": partial(plan.average_keeps, model.lattice),

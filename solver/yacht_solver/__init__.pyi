@@ -22,6 +22,7 @@ from .chances.schedule import DuelSize as DuelSize
 from .chances.stored import StoredTable as StoredTable
 from .chances.stored_duel import DuelTable as DuelTable
 from .errors import InputError as InputError
+from .errors import Message as Message
 from .errors import RefusedError as RefusedError
 from .files import atomic_write as atomic_write
 from .game.column_card import ColumnCard as ColumnCard
@@ -40,7 +41,6 @@ from .game.seating import same_name as same_name
 from .game.strategy import Strategy as Strategy
 from .game.turn import Turn as Turn
 from .language import Language as Language
-from .messages import Message as Message
 from .questions import Question as Question
 from .questions import QuestionCard as QuestionCard
 from .questions import Solvers as Solvers

@@ -28,8 +28,9 @@ from yacht_solver.analysis.batch import Batch, Observations, Randomness
 from yacht_solver.errors import InputError, quoted, whole_number
 from yacht_solver.files import FilePath
 from yacht_solver.reporter import Reporter
+from yacht_solver.rules import abilities
 from yacht_solver.rules.dice import spaced
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_solver.values.solution import Solution, open_store
 
 __all__ = ["YachtEnv", "YachtVectorEnv"]
@@ -54,10 +55,10 @@ class _Table:
         if render_mode not in (None, "ansi", "human"):
             raise InputError(f"render_mode can't be {quoted(render_mode)}. Give ansi or human.")
         self.rules = rules = Rules.load(rules)
-        model_of(rules).check_only_gains()
+        abilities.require(rules.model, "odds")
         self.batch, self._has_regret, self._has_bits = Batch(rules, count), regret, filled_bits
         self.legal = np.zeros((count, self.batch.actions), np.int8)
-        params = model_of(rules).params
+        params = rules.model.params
         most_upper = sum(rules.amounts(box.name)[-1] for box in rules.boxes if box.is_upper)
         self.action_space: spaces.Space[Any] = spaces.Discrete(self.batch.actions)
         self.observation_space: spaces.Space[Any] = spaces.Dict(

@@ -28,9 +28,10 @@ from yacht_solver.game.scorecard import Scorecard, checked_card
 from yacht_solver.game.seating import Seating, Standings
 from yacht_solver.game.strategy import GUIDE_LINES, Strategy
 from yacht_solver.reporter import Reporter
+from yacht_solver.rules import abilities
 from yacht_solver.rules.dice import DiceLike
 from yacht_solver.rules.parts import MAX_SCORE
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_solver.values.evaluator import Evaluator
 from yacht_solver.values.solution import Solution, open_store
 from yacht_solver.values.table_evaluator import states_of
@@ -109,7 +110,7 @@ class Solver:
         solution = Solution(Rules.load(rules), open_store(cache_dir, reporter), threads, reporter)
         if evaluator is not None:
             of_type(evaluator, Evaluator, "an evaluator", "Subclass Evaluator")
-        is_put_off = lazy or evaluator or not solution.goes_by_table or solution.is_huge
+        is_put_off = lazy or evaluator or not solution.goes_by_table or solution.model.is_huge
         if (verify or force or not is_put_off) and solution.goes_by_table:
             solution.full_values(verify, force)
         return cls(solution, evaluator)
@@ -119,7 +120,7 @@ class Solver:
         """Refuse, without solving anything, cards with too much ahead for odds or `stats`."""
         rules = checked_card(card).rules
         states = states_of(asking.card_under(rules, each) for each in (card, *others))
-        check_reach(model_of(rules), states)
+        check_reach(rules.model, states)
 
     @staticmethod
     def check_game(game: Game) -> bool:
@@ -315,7 +316,7 @@ class Solver:
         """What `precompute_duel` would take, without solving anything."""
         from yacht_solver.chances.stored_duel import full_duel_size
 
-        return full_duel_size(model_of(Rules.load(rules)))
+        return full_duel_size(Rules.load(rules).model)
 
     @staticmethod
     def check_duel(rules: Rules | FilePath) -> None:
@@ -448,9 +449,9 @@ class Solver:
     def __reduce__(self) -> tuple[Any, ...]:
         solution, evaluator = self._solution, self._cache.given_evaluator
         threads, folder = solution.engine.threads, solution.store and solution.store.folder
-        if evaluator or not solution.model.has_table:
+        if evaluator or not abilities.can(solution.model, "table"):
             return _restore, (self.rules, threads, folder, None, evaluator)
-        if folder and (self.path or solution.is_huge):
+        if folder and (self.path or solution.model.is_huge):
             return _restore, (self.rules, threads, folder, None)
         return _restore, (self.rules, threads, None, solution.full_values().all())
 

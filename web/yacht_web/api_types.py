@@ -47,8 +47,8 @@ class Payouts(Struct):
     bonus: dict[str, int]
 
 
-class Preset(Struct, omit_defaults=True):
-    """A built-in rule set. The last three keys are given only where they are used."""
+class Preset(Struct):
+    """A built-in rule set."""
 
     name: str
     title: str
@@ -60,14 +60,13 @@ class Preset(Struct, omit_defaults=True):
     spare_rolls: SpareRolls | None
     boxes: tuple[Box, ...]
     colors: tuple[tuple[int, ...], ...]
-    counted: int | None = None
-    difference: Difference | None = None
-    columns: tuple[Column, ...] | None = None
+    counted: int
+    difference: Difference | None
+    columns: tuple[Column, ...]
 
     @staticmethod
     def of(rules: Rules) -> "Preset":
-        always = Preset.__struct_fields__[: -len(Preset.__struct_defaults__)]
-        return Preset(*(getattr(rules, key) for key in always), **rules.column_keys)
+        return Preset(*(getattr(rules, key) for key in Preset.__struct_fields__))
 
 
 class Presets(Struct):

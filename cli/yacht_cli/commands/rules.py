@@ -31,10 +31,18 @@ def rules(source: str | None, as_toml: bool, rules_source: str | None, as_json: 
     if as_toml:
         say_data(chosen.to_toml())
     elif as_json:
-        keys = ("title", "description", "dice", "rolls", "order", "lower_opens_at", "wild")
-        keys_of_parts = ("colors", "upper_bonus", "extra_yahtzee", "spare_rolls", "boxes")
-        facts = {"rules": chosen.name} | {k: getattr(chosen, k) for k in keys + keys_of_parts}
-        say_json(facts | chosen.column_keys)
+        keys = (
+            "title",
+            "description",
+            "dice",
+            "counted",
+            "rolls",
+            "order",
+            "lower_opens_at",
+            "wild",
+        )
+        parts = ("colors", "upper_bonus", "extra_yahtzee", "spare_rolls", "difference", "columns")
+        say_json({"rules": chosen.name} | {k: getattr(chosen, k) for k in (*keys, *parts, "boxes")})
     else:
         _show(chosen)
 

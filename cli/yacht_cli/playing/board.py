@@ -30,7 +30,7 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
                 *(str(card.upper_total) for card in cards),
             ]
         )
-        upper.append(["Bonus (to go)", *map(_bonus, cards)])
+        upper.append(["Bonus (to go)", *(_bonus(card.columns[0]) for card in cards)])
     if rules.difference:
         lower.append(["Difference", *(_difference(card.columns[0]) for card in cards)])
     if any(card.yahtzee_bonus for card in cards):
@@ -115,13 +115,14 @@ def card_in_brief(card: Scorecard) -> str:
     """All that a decision depends on."""
     rules = card.rules
     facts = [f"Score {card.total}."]
-    if card.upper_bonus and (tier := card.next_tier):
-        facts.append(f"The upper bonus rises to {tier.points} with {card.upper_needed} more.")
-    elif card.upper_needed:
-        facts.append(f"The upper bonus needs {card.upper_needed} more.")
-    elif rules.upper_bonus and card.columns[1:]:
+    first = card.columns[0]
+    if rules.upper_bonus and card.columns[1:]:
         needs = ", ".join(f"{each.column.label} {_bonus(each)}" for each in card.columns)
         facts.append(f"Bonus (to go): {needs}.")
+    elif first.upper_bonus and (tier := first.next_tier):
+        facts.append(f"The upper bonus rises to {tier.points} with {first.upper_needed} more.")
+    elif first.upper_needed:
+        facts.append(f"The upper bonus needs {first.upper_needed} more.")
     elif rules.upper_bonus:
         facts.append(f"The upper bonus is {'won' if card.upper_bonus else 'out of reach'}.")
     arming = {box.needs for box in rules.boxes} | {rules.extra_yahtzee and rules.extra_yahtzee.box}
@@ -139,7 +140,7 @@ def _difference(part: ColumnCard) -> str:
     return _OPEN if part.difference is None else str(part.difference)
 
 
-def _bonus(card: Scorecard | ColumnCard) -> str:
+def _bonus(card: ColumnCard) -> str:
     """What is won, and in brackets the points still needed for more."""
     if not card.upper_needed:
         return str(card.upper_bonus)

@@ -38,7 +38,7 @@ _FOR_COLUMNS = """
 
 
 def help_for(rules: Rules) -> str:
-    return HELP + _FOR_COLUMNS if rules.column_keys.get("columns") else HELP
+    return HELP if rules.model.is_plain else HELP + _FOR_COLUMNS
 
 
 _COMMANDS = {

@@ -180,7 +180,7 @@ def likely_endings(rules: Rules, outlook: Outlook) -> list[tuple[str, float]]:
 
 def bonus_prospects(card: Scorecard, outlook: Outlook, advice: Advice | None = None) -> str:
     """What a move does to the upper bonus. Give its `advice`, if that may be for another goal."""
-    if not card.upper_needed:
+    if card.columns[1:] or not card.columns[0].upper_needed:
         return ""
     now, final = outlook.bonus_chance, outlook.final_bonus_chance
     if now >= _SURE:

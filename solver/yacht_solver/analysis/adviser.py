@@ -6,13 +6,11 @@ import numpy as np
 
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.objective import Objective
-from yacht_solver.analysis.turns import PlainTurn, PricedTurn, priced_turn
+from yacht_solver.engine.turn_values import TurnValues
 from yacht_solver.game.move import Action
 from yacht_solver.game.position import Position
-from yacht_solver.game.scorecard import open_count
 from yacht_solver.game.seating import Seating
 from yacht_solver.rules import legal
-from yacht_solver.rules.rules import model_of
 from yacht_solver.rules.ties import TIE, ranked
 from yacht_solver.types import Floats
 from yacht_solver.values.ends import Ends
@@ -24,7 +22,7 @@ class Adviser:
 
     def __init__(self, evaluator: Evaluator, seating: Seating, objective: Objective) -> None:
         self.seating, self.card, self.objective = seating, seating.card, objective
-        self.model, self.ends = model_of(self.card.rules), Ends(self.card)
+        self.model, self.ends = self.card.rules.model, Ends(self.card)
         self.evaluator, self.later = evaluator, evaluator.after(self.ends)
         scores = self.later + self.ends.gains + (self.card.total or 0)
         self.by_score = self._turn(scores)
@@ -33,7 +31,7 @@ class Adviser:
         self.values = valuation.values if valuation else scores  # By end.
         self.by_goal = self._turn(valuation.values) if valuation else self.by_score
         self.needs_correcting = bool(valuation and not valuation.exact)
-        knows_later = evaluator.is_exact(self.card) or open_count(self.card) == 1
+        knows_later = evaluator.is_exact(self.card) or self.card.open_count == 1
         self.exact = valuation.exact if valuation else knows_later
         is_a_guess = not (valuation or knows_later)
         self._tolerance = max(objective.tolerance, evaluator.error(self.card) if is_a_guess else 0)
@@ -78,11 +76,10 @@ class Adviser:
         by_entry[self.ends.entries] = by_end
         if by_average or not self.objective.is_chance:
             return (self.by_score if by_average else self.by_goal).averager(position, by_entry)
-        assert isinstance(self.by_goal, PlainTurn), "Only plain rules have chances."
-        assert isinstance(self.by_score, PlainTurn)
         return self.by_goal.averager(position, by_entry, self.objective.tolerance, self.by_score)
 
-    def _turn(self, legal_values: Floats) -> PricedTurn:
+    def _turn(self, legal_values: Floats) -> TurnValues:
         values = np.full(self.ends.count, -np.inf)
         values[self.ends.entries] = legal_values
-        return priced_turn(self.model, self.ends, values)
+        cells = slice(None) if self.model.is_plain else np.unique(self.ends.cells)
+        return TurnValues(self.model, values, self.ends.spare, cells)

@@ -9,7 +9,7 @@ from yacht_solver.game.scorecard import Scorecard, checked_card
 from yacht_solver.game.seating import check_count
 from yacht_solver.game.strategy import AVERAGE, WIN, Strategy
 from yacht_solver.rules.dice import DiceLike
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 
 
 def card_under(rules: Rules, card: Scorecard) -> Scorecard:
@@ -48,7 +48,7 @@ def position_of(
     if card.is_full:
         raise InputError("No box is open, so the game is over. Leave a box open to get advice.")
     roll = whole_number(roll, "The roll", 1, card.rolls)
-    if model_of(rules).is_plain and announced is None:
+    if rules.model.is_plain and announced is None:
         return Position(card, hand, roll)
     if announced is not None:
         at_first = Position(card, hand, 1)

@@ -11,7 +11,7 @@ from yacht_solver.engine.kernels.play_actions import Games, mark_legal, mark_poi
 from yacht_solver.engine.kernels.policy import list_choices
 from yacht_solver.engine.kernels.price_options import judge_options
 from yacht_solver.errors import InputError
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_solver.rules.ties import TIE, places_in_order
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.solution import Solution
@@ -30,7 +30,7 @@ Randomness = RandomSource | list[np.random.Generator]  # For all the games, or f
 
 class Batch:
     def __init__(self, rules: Rules, count: int) -> None:
-        self.rules, self._model = rules, model_of(rules)
+        self.rules, self._model = rules, rules.model
         self._choices = list_choices(self._model)
         self.keeps = 2**rules.dice  # The actions before the boxes.
         self.actions = self.keeps + len(rules.boxes)

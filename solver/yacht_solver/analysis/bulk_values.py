@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yacht_solver.errors import InputError
-from yacht_solver.rules import legal
+from yacht_solver.rules import abilities, legal
 from yacht_solver.rules.model import Model
 from yacht_solver.rules.states import NO_STATE, decode
 from yacht_solver.types import Floats, Ints
@@ -25,7 +25,7 @@ def option_values(
     spare: ArrayLike | None,
 ) -> Floats:
     model = solution.model
-    model.check_only_gains()
+    abilities.require(model, "odds")
     hands = _whole_numbers(dice, "dice")
     if hands.ndim != 2 or hands.shape[1] != model.dice:
         raise InputError(f"dice has the shape {hands.shape}. Give it the shape (n, {model.dice}).")
@@ -81,7 +81,7 @@ def _one_for_each_row(given: ArrayLike, name: str, rows: int) -> Ints:
 def _checked_states(
     model: Model, dice: Ints, filled: Ints, upper: Ints, armed: Ints, roll: Ints, spare: Ints
 ) -> Ints:
-    params = model.params
+    params, order = model.params, model.columns[0].order_name
     can_arm, its_box = params.arming_bit > 0, params.arming_bit or params.yahtzee_bit
     states: Ints = model.space.encode(filled, np.maximum(upper, 0), (armed == 1) * can_arm, spare)
     last_roll = f"{model.rolls}, plus spare" if params.most_spare else model.rolls
@@ -98,7 +98,7 @@ def _checked_states(
         "armed is set, but the Yahtzee box is open. Clear it": (
             (armed == 1) & (filled & its_box == 0) & (its_box > 0)
         ),
-        f"The order is {model.order}, which these boxes break. Check filled": np.logical_not(
+        f"The order is {order}, which these boxes break. Check filled": np.logical_not(
             legal.in_order(params, filled, upper)
         ),
         "The filled upper boxes can't make that total. Check upper": (upper < 0)
@@ -127,11 +127,7 @@ def _most_spare(model: Model, filled: Ints) -> Ints:
 
 
 def value_table(solution: Solution) -> dict[str, np.ndarray]:
-    solution.model.check_only_gains()
-    if solution.is_huge:
-        raise InputError(
-            f"{solution.model.title} has too many states to list. Ask option_values for some."
-        )
+    abilities.require(solution.model, "listing")
     names = ["filled", "upper", "armed", "points_to_come"]
     if solution.rules.spare_rolls:
         names.append("spare")

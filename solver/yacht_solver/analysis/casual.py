@@ -83,9 +83,9 @@ class Careless(Average, frozen=True):
         model, unbanked = self.solution.model, later - ends.to_come(np.zeros(len(later)))
         if self.solution.goes_by_table:
             state = np.array(state_of(ends.card))
-            return Valuation(self._seen(state, ends.boxes, ends.banked, unbanked))
+            return Valuation(self._seen(state, ends.cells, ends.banked, unbanked))
         noise = noise_for(len(model.boxes))[noise_row_of(row_of(ends.card), len(model.columns))]
-        return Valuation(self.style.seen(noise[ends.boxes % len(noise)], ends.banked, unbanked))
+        return Valuation(self.style.seen(noise[ends.cells % len(noise)], ends.banked, unbanked))
 
     def in_bulk(self, players: int) -> InBulk:
         return InBulk(

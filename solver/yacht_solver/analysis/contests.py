@@ -8,16 +8,15 @@ from yacht_solver.analysis.objectives import points_range
 from yacht_solver.chances.duels import Contest
 from yacht_solver.chances.multiplayer import Crowd
 from yacht_solver.engine.curves import StoredCurves
-from yacht_solver.game.scorecard import Scorecard, open_count
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import Seating, turns_to_come
-from yacht_solver.rules.rules import model_of
 from yacht_solver.values.table_evaluator import state_of, states_of
 
 
 def contenders(cards: Sequence[Scorecard]) -> list[int]:
     """The seats of those who can still win or tie. The others change nobody's chances."""
     totals = np.array([card.total for card in cards])
-    least, most = points_range(model_of(cards[0].rules), np.array(states_of(cards)))
+    least, most = points_range(cards[0].rules.model, np.array(states_of(cards)))
     seats: list[int] = np.flatnonzero(totals + most >= (totals + least).max()).tolist()
     return seats
 
@@ -31,7 +30,10 @@ def in_contention(seating: Seating) -> Seating | None:
 
 def crowd_of(seating: Seating) -> Crowd:
     """The asker is about to take a turn, and the rivals are numbered from their left."""
-    cards, turns_left = [seating.card, *seating.rivals], list(map(open_count, seating.cards))
+    cards, turns_left = (
+        [seating.card, *seating.rivals],
+        [card.open_count for card in seating.cards],
+    )
     turns_left[seating.seat] -= 1
     later = [(seat - seating.seat) % len(cards) for seat in turns_to_come(turns_left)]
     return Crowd(tuple(states_of(cards)), tuple(card.total or 0 for card in cards), (0, *later))

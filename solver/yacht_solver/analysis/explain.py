@@ -51,10 +51,10 @@ def _facts(adviser: Adviser) -> Floats:
     """[end, fact]: whether it pays in each box, or is a 0 there; then an outlook's means."""
     ends, rules = adviser.ends, adviser.card.rules
     in_box, has_points = (
-        ends.boxes[:, None] == np.arange(len(rules.cells)),
+        ends.cells[:, None] == np.arange(len(rules.cells)),
         ends.points[:, None] > 0,
     )
     pars = np.array([rules.par(each.name) for each in rules.boxes] * len(rules.columns))
-    leads = np.where(pars[ends.boxes] > 0, ends.points - pars[ends.boxes], 0)
+    leads = np.where(pars[ends.cells] > 0, ends.points - pars[ends.cells], 0)
     endings = [in_box & has_points, in_box & ~has_points]
     return np.column_stack([*endings, ends.gains, adviser.later, leads, ends.upper_bonus > 0])

@@ -83,7 +83,7 @@ def _wrong_keep(adviser: Adviser, at: Position, played: Keep, better: Keep) -> M
     def more_often_in(is_wanted: Callable[[Box], object]) -> float:
         """How much more often the played keep scores in such boxes."""
         ends, boxes = adviser.ends, at.card.rules.cells
-        scores_there = np.array([bool(is_wanted(box)) for box in boxes])[ends.boxes] & (
+        scores_there = np.array([bool(is_wanted(box)) for box in boxes])[ends.cells] & (
             ends.points > 0
         )
         if not scores_there.any():

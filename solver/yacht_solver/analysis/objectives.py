@@ -10,6 +10,7 @@ from yacht_solver.analysis.objective import Objective, Valuation
 from yacht_solver.engine.curves import CERTAIN
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import Seating
+from yacht_solver.rules import abilities
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.model import Model
 from yacht_solver.rules.states import decode
@@ -58,7 +59,7 @@ class Chance(Average, frozen=True):
     is_chance = True
 
     def __post_init__(self) -> None:
-        self.solution.model.check_only_gains()
+        abilities.require(self.solution.model, "odds")
 
     def prepare_tables(self, seating: Seating) -> None:
         self.solution.targets_for(states_of(seating.cards))
@@ -117,7 +118,7 @@ def points_range(model: Model, states: Ints) -> tuple[Ints, Ints]:
     in_boxes = is_open * np.array([amounts[-1] for amounts in model.amounts])
 
     highest_upper = upper_total + in_boxes[:, model.upper_boxes].sum(axis=1)
-    upper_bonus = model.bonus.at(highest_upper) - model.bonus.at(upper_total)
+    upper_bonus = model.bonus.by_total[highest_upper] - model.bonus.by_total[upper_total]
     turns, may_arm = is_open.sum(axis=1), filled & params.yahtzee_bit == 0
     extra_yahtzees = np.where(armed, turns, may_arm * np.maximum(turns - 1, 0))
     return least, in_boxes.sum(axis=1) + upper_bonus + extra_yahtzees * params.extra_bonus

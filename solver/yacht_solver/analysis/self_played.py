@@ -3,6 +3,7 @@
 import numpy as np
 
 from yacht_solver.analysis.objectives import STATE, TOTAL
+from yacht_solver.rules import abilities
 from yacht_solver.types import Ints
 from yacht_solver.values.learned.features import ARMED, FILLED, SPARE, UPPER
 from yacht_solver.values.learned.self_play import SelfPlay, blank_network, copied
@@ -28,7 +29,7 @@ class SelfPlayed:
         paths = self._play.games(self._network, rollout, games)
         cards = np.zeros((paths.gains.shape[1], len(games), 2), np.int32)
         cards[:, :, TOTAL] = paths.gains.cumsum(axis=1).T
-        if self._model.has_table:
+        if abilities.can(self._model, "table"):
             fields = paths.cards[:, 1:].T
             cards[:, :, STATE] = self._model.space.encode(*fields[[FILLED, UPPER, ARMED, SPARE]])
         return cards

@@ -12,7 +12,7 @@ from yacht_solver.engine.cost import check_reach
 from yacht_solver.errors import InputError, of_type, whole_number
 from yacht_solver.game.seating import MAX_PLAYERS, check_count, checked_seed
 from yacht_solver.game.strategy import Strategy
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_solver.types import Ints
 
 MAX_GAMES = 10**10
@@ -66,7 +66,7 @@ class Simulation(Struct, frozen=True):
         if len(players) == 1 and players[0].needs_rivals:
             raise InputError("The strategy win needs opponents.", missing="against")
         if any(goal.is_chance for goal in players):
-            check_reach(model_of(rules), [model_of(rules).space.start])
+            check_reach(rules.model, [rules.model.space.start])
         return players
 
 

@@ -32,7 +32,7 @@ from yacht_solver.engine.cost import check_reach
 from yacht_solver.engine.curves import POINTS_FOR_CERTAINTY
 from yacht_solver.errors import InputError, RefusedError, of_type, whole_number
 from yacht_solver.game.position import Position
-from yacht_solver.game.scorecard import Scorecard, open_count
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import Seating, Standings, next_seat
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.states import decode
@@ -129,7 +129,9 @@ class Win(Chance, frozen=True):
             shares, exact = [1 / len(own)] * len(own), True
         else:
             is_next = seat in seats and not cards[seat].is_full
-            mover = seats.index(seat or 0) if is_next else next_seat(list(map(open_count, own)))
+            mover = (
+                seats.index(seat or 0) if is_next else next_seat([card.open_count for card in own])
+            )
             from_mover, exact = self._from_mover(advisers, Seating(own, mover), at_a_glance)
             shares = np.roll(from_mover, mover).tolist()
         by_seat = dict(zip(seats, shares, strict=True))

@@ -12,7 +12,7 @@ from yacht_solver.chances.stored_duel import Runner, StoredDuel
 from yacht_solver.engine.engine import Engine
 from yacht_solver.errors import InputError, quoted
 from yacht_solver.reporter import Reporter
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_tables import Store
 
 _CONNECT_SECONDS = 10
@@ -107,4 +107,4 @@ def _task(number: int, rules: Rules, folder: Path, step: int, force: bool) -> in
 def _stored_duel(rules: Rules, folder: Path) -> StoredDuel:
     reporter = Reporter()
     store = Store(folder, reporter.warn, reporter.announce)
-    return StoredDuel(Engine(model_of(rules), 1, reporter), store, rules.name)
+    return StoredDuel(Engine(rules.model, 1, reporter), store, rules.name)

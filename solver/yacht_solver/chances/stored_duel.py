@@ -17,6 +17,7 @@ from yacht_solver.engine.cost import check_room
 from yacht_solver.engine.engine import Engine, Form
 from yacht_solver.errors import InputError
 from yacht_solver.reporter import Job
+from yacht_solver.rules import abilities
 from yacht_solver.rules.model import Model
 from yacht_solver.types import Ints
 from yacht_tables import Arrays, Store, Table
@@ -46,7 +47,7 @@ def strips_folder(index: Path) -> Path:
 
 
 def full_duel_size(model: Model) -> DuelSize:
-    model.check_only_gains()
+    abilities.require(model, "odds")
     return duel_size(model, [model.space.start] * 2, [0, 1] * len(model.boxes))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from yacht_solver.errors import InputError
 from yacht_solver.language import local_title, said
 from yacht_solver.reporter import Job
+from yacht_solver.rules import abilities
 from yacht_solver.rules.model import Model
 from yacht_solver.rules.states import decode
 
@@ -60,11 +61,11 @@ def usual_games(model: Model) -> int:
 
 def _seconds_a_game(model: Model) -> float:
     """The network's work grows with the cells that are open, and the turn's with its courses."""
-    cells, announced = len(model.cells), sum(own.column.announce for own in model.columns)
+    cells, announced = len(model.cells), sum(own.announce for own in model.columns)
     spares = 1 + model.start_spare + model.params.saves * min(model.params.most_spare, cells / 3)
     courses = 1 + announced * len(model.boxes)
     steps = courses * len(model.lattice.keeps) * (model.rolls + 2 * spares - 2)
-    children = cells * spares * (2 if model.difference.times else 1)
+    children = cells * spares * (2 if model.params.difference.times else 1)
     return cells * (_A_TURN_LEARNED + children * _A_CELL_VALUED + steps / _COURSE_STEPS_A_SECOND)
 
 
@@ -105,7 +106,7 @@ def chances_ahead(model: Model, states: Iterable[int]) -> int:
 
 def check_reach(model: Model, states: list[int]) -> None:
     """The limit is on the whole question, which never needs more than the whole game."""
-    model.check_only_gains()
+    abilities.require(model, "odds")
     chances = min(chances_ahead(model, states), chances_ahead(model, [model.space.start]))
     if chances > MAX_CHANCES:
         open_boxes, cards = (

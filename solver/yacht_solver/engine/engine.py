@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, ClassVar, Protocol
 from yacht_solver.engine import cost
 from yacht_solver.engine.curves import Curves, Packed, Questions, StoredCurves
 from yacht_solver.errors import InputError, NoNumbaError, quoted
-from yacht_solver.language import local_title
 from yacht_solver.reporter import Job, Reporter
+from yacht_solver.rules import abilities
 from yacht_solver.rules.layers import Places
 from yacht_solver.rules.links import Listed
 from yacht_solver.rules.model import Model
@@ -78,12 +78,7 @@ class Engine:
     @property
     def compiled(self) -> "NumbaForm":
         """For the work in bulk that only Numba can do."""
-        if self.model.scoring.served_rolls > 1:
-            raise NoNumbaError(
-                "{title} pays for being served after the first roll too, which this can't go with. "
-                "Advice, playing, reviews and the strategy learned all work.",
-                title=local_title(self.model.title),
-            )
+        abilities.require(self.model, "kernels")
         from yacht_solver.engine.kernels.numba_form import NumbaForm
 
         return self._compiled.setdefault(None, NumbaForm(self.model))  # Threads must share one.
@@ -153,7 +148,7 @@ class Engine:
 
     def _is_for_wasm(self, job: Job) -> bool:
         is_worth_it = job.kind == "values" and cost.NUMPY_TIMES * job.seconds > cost.WASM_START
-        return sys.platform == "emscripten" and is_worth_it and self.model.scoring.served_rolls < 2
+        return sys.platform == "emscripten" and is_worth_it and abilities.can(self.model, "kernels")
 
     def _is_for_numba(self, job: Job) -> bool:
         try:

@@ -1,80 +1,227 @@
 """The recurrence of a turn, in NumPy. `plan.py` is its compiled twin.
 
-With `box(h, r)` the value of hand h in its best box, and r rerolls left:
+With `stop(h, r)` the value of hand h in its best cell, and r rerolls left:
 
-    hand[0](h) = box(h, 0)
+    hand[0](h) = stop(h, 0)
     keep[r](k) = the mean of keep[r](k + one die) over the six faces, down from hand[r - 1]
-    hand[r](h) = the maximum of box(h, r), and of keep[r](k) over all k within h
+    hand[r](h) = the maximum of stop(h, r), and of keep[r](k) over all k within h
 
 The turn is worth the mean of the last `hand` over the first roll.
+
+Columns may add two things. A cell may have to be announced, which starts a turn of its own that
+can end only there. And a cell may ask how the hand was thrown, which makes keeping no dice special.
 """
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, reduce
 
 import numpy as np
 
+from yacht_solver.game.move import Action, AnnounceAction, KeepAction
+from yacht_solver.game.position import Position
 from yacht_solver.rules import legal
 from yacht_solver.rules.lattice import best_of
 from yacht_solver.rules.model import Model
+from yacht_solver.rules.parts import Column
 from yacht_solver.rules.ties import TIE, keeps_in_order, preferred
 from yacht_solver.types import Floats, Ints
 
 
 class TurnValues:
-    """The value of every keep and hand, given the value of every entry (-inf if illegal).
+    """The value of every keep and hand, given `entry_values[entry]`, which is -inf if illegal.
 
-    The values may have a second axis, of lanes. It saves time to name the `boxes` that are open in
-    any of them. An *option* is a number: an entry's, or that of a keep after all the entries.
+    The values may have a second axis, of lanes. `cells` are those that some lane may fill. An
+    *option* is a number: that of an entry, or that of a keep after all the entries.
     """
 
     def __init__(
-        self, model: Model, entry_values: Floats, spare: int, boxes: Ints | slice = slice(None)
+        self,
+        model: Model,
+        entry_values: Floats,
+        spare: int,
+        cells: Ints | slice = slice(None),
+        is_announced: bool = False,
     ) -> None:
-        self._model, self._spare, self._boxes = model, spare, boxes
+        self._model, self._entry_values, self._spare = model, entry_values, spare
+        self._cells, self._is_announced = cells, is_announced
         self.first_keep, self.most_rerolls = len(entry_values), model.rolls + spare - 1
-        self._entries, self._keeps = entry_values, [entry_values[:0]]
-        for rerolls in range(self.most_rerolls):
-            self._keeps.append(model.lattice.average(self._hands(rerolls, self._served(rerolls))))
+        self._stops: dict[object, Floats] = {}
+        self._announced: dict[int, TurnValues] = {}
 
     def before_rolling(self, rerolls: int | None = None) -> Floats:
-        """What the turn is worth; or what one is that starts with fewer `rerolls`."""
+        """Value the turn, or one that starts with fewer `rerolls`. The result is by lane."""
         rerolls = self.most_rerolls if rerolls is None else rerolls
-        return self._model.lattice.first_roll(self._hands(rerolls, self._model.scoring.served(1)))
-
-    def entries(self, rerolls: int, hands: int | slice = slice(None)) -> Ints:
-        """[hand, box]: the option of filling that box, with so many rerolls left."""
-        own = self._model.entries.hand_entry[self._served(rerolls), hands]
-        by_box: Ints = own + self._first_entry(rerolls)
-        return by_box
+        hands = self._hands(self._keeps, rerolls, roll=1)
+        for cell in () if self._model.is_plain else self._cells_to_announce:
+            turn = self._announcing(cell)
+            hands = np.maximum(hands, turn._hands(turn._keeps, rerolls, roll=1))
+        return self._model.lattice.first_roll(hands)
 
     def options(self, rerolls: int) -> Floats:
-        """The value of each entry, and then, if any rerolls are left, of each keep."""
-        return np.concatenate([self._entries, self._keeps[rerolls]])
+        """Return [option]: the value of each entry, and then of each keep if rerolls are left."""
+        return np.concatenate([self._entry_values, self._keeps[rerolls]])
+
+    def entries(self, rerolls: int, hands: int | slice = slice(None)) -> Ints:
+        """Return [cell, hand]: the option of filling that cell, with so many rerolls left."""
+        served = self._model.scoring.served(self._roll(rerolls))
+        by_cell: Ints = self._model.entries.cell_entry[served, :, hands]
+        return by_cell + self._first_entry(rerolls)
 
     def choices(
-        self, rerolls: int, tolerance: float = TIE, averages: "TurnValues | None" = None
+        self,
+        rerolls: int,
+        tolerance: float = TIE,
+        averages: "TurnValues | None" = None,
+        *,
+        is_whole: bool = False,
+        hands: slice = slice(None),
     ) -> Ints:
-        """The `preferred` option of each hand."""
-        options = self.entries(rerolls).T
+        """Return [hand]: the `preferred` option. A hand that has none gets any."""
+        options = self.entries(rerolls, hands)
+        if not self._model.is_plain:
+            cells = sum(self._cells_taking(self._roll(rerolls), is_whole), ())
+            options = options[sorted(cells) or ([] if rerolls else [0])]
         if rerolls:
-            options = np.vstack([options, self.first_keep + keeps_in_order(self._model.lattice)])
+            keeps = self.first_keep + keeps_in_order(self._model.lattice)[:, hands]
+            options = np.vstack([options, keeps])
         by_average = averages.options(rerolls)[options] if averages else None
         best = preferred(self.options(rerolls)[options], tolerance, by_average)
         chosen: Ints = options[best.T, np.arange(options.shape[1])].T
         return chosen
 
-    def _first_entry(self, rerolls: int) -> int:
-        """Of those that end the turn with so many rerolls left."""
-        return legal.spare_after(self._model.params, self._spare, rerolls) * len(
-            self._model.entries
-        )
+    def prices(self, position: Position, moves: Sequence[Action]) -> Floats:
+        """Return [move]: the value of each of a position's legal moves."""
+        if self._model.is_plain:
+            return self.options(position.rerolls).take(self._options_of(position, moves))
+        values = cache(lambda turn: turn.options(position.rerolls))
+        return np.array([values(turn)[option] for turn, option in self._places(position, moves)])
 
-    def _served(self, rerolls: int) -> int:
-        return self._model.scoring.served(self.most_rerolls + 1 - rerolls)
+    def averager(
+        self,
+        position: Position,
+        facts: Floats,
+        tolerance: float = TIE,
+        averages: "TurnValues | None" = None,
+    ) -> Callable[[Action], Floats]:
+        """Return a function that gives the mean of `facts[entry]` after a move and best play."""
+        means = cache(lambda turn: turn._means(facts, position.rerolls, tolerance, averages))
 
-    def _hands(self, rerolls: int, served: int) -> Floats:
+        def means_after(move: Action) -> Floats:
+            [(turn, option)] = self._places(position, [move])
+            return np.asarray((facts if option < self.first_keep else means(turn))[option])
+
+        return means_after
+
+    @cached_property
+    def _keeps(self) -> list[Floats]:
+        """[rerolls][keep]: this is the recurrence."""
+        lattice, keeps = self._model.lattice, [self._entry_values[:0]]
+        for rerolls in range(self.most_rerolls):
+            roll = self._roll(rerolls)
+            hands = self._hands(keeps, rerolls, roll)
+            keeps.append(lattice.average(hands))
+            if not self._model.is_plain:
+                keeps[-1][lattice.first_hand :] = -np.inf  # Some die must be rolled.
+                if cells := self._cells_by_throw.get("whole"):
+                    thrown = np.maximum(hands, self._stop(rerolls, roll, cells))
+                    keeps[-1][0] = lattice.first_roll(thrown)
+        return keeps
+
+    def _hands(self, keeps: list[Floats], rerolls: int, roll: int) -> Floats:
+        """Return [hand]: the better of stopping and of keeping some dice."""
         model = self._model
-        # Keeping a whole hand stands in for scoring now, unless scoring sooner is worth more.
-        if rerolls and not (model.params.most_spare or served):
-            return model.lattice.best_parts(self._keeps[rerolls])
-        first = self._first_entry(rerolls)
-        now = best_of(self._entries[first:], model.entries.box_entry[served, self._boxes])
-        return np.maximum(now, model.lattice.best_parts(self._keeps[rerolls])) if rerolls else now
+        ways = [model.lattice.best_parts(keeps[rerolls])] if rerolls else []
+        if not model.is_plain:
+            ways += [self._stop(rerolls, roll, each) for each in self._cells_taking(roll, False)]
+        # Keeping a whole hand stands in for stopping, unless stopping sooner is worth more.
+        elif not rerolls or model.params.most_spare or model.scoring.served(roll):
+            ways.append(self._stop(rerolls, roll))
+        if not ways:
+            return np.full((len(model.lattice.hands), *self._entry_values.shape[1:]), -np.inf)
+        return reduce(np.maximum, ways)
+
+    def _stop(self, rerolls: int, roll: int, cells: tuple[int, ...] = ()) -> Floats:
+        """Return [hand]: its value in the best of these cells, or else of all that are open."""
+        served, first = self._model.scoring.served(roll), self._first_entry(rerolls)
+        if (served, first, cells) not in self._stops:
+            entries = self._model.entries.cell_entry[served, list(cells) or self._cells]
+            self._stops[served, first, cells] = best_of(self._entry_values[first:], entries)
+        return self._stops[served, first, cells]
+
+    def _means(
+        self, facts: Floats, rerolls: int, tolerance: float, averages: "TurnValues | None"
+    ) -> Floats:
+        """Return [option, fact], for a hand with so many rerolls left."""
+        lattice, by_option = self._model.lattice, facts
+        for left in range(rerolls):
+            by_keep = lattice.average(by_option[self.choices(left, tolerance, averages)])
+            if not self._model.is_plain and "whole" in self._cells_by_throw:
+                by_keep[0] = lattice.first_roll(by_option[self.choices(left, is_whole=True)])
+            by_option = np.concatenate([facts, by_keep])
+        return by_option
+
+    def _options_of(self, position: Position, moves: Sequence[Action]) -> list[int]:
+        lattice, cells = self._model.lattice, position.card.rules.model.cell_numbers
+        entries = self.entries(position.rerolls, lattice.hand_number(position.dice)).tolist()
+        first_keep, keeps = self.first_keep, lattice.number
+        return [
+            first_keep + keeps[move.dice]
+            if isinstance(move, KeepAction)
+            else entries[cells[move.box]]
+            for move in moves
+        ]
+
+    def _roll(self, rerolls: int) -> int:
+        return self.most_rerolls + 1 - rerolls
+
+    def _first_entry(self, rerolls: int) -> int:
+        """Entries come once for each number of spare rolls that the turn can leave."""
+        spare = legal.spare_after(self._model.params, self._spare, rerolls)
+        return spare * len(self._model.entries)
+
+    # The rest is for columns that ask how the turn went.
+
+    def _places(
+        self, position: Position, moves: Sequence[Action]
+    ) -> list[tuple["TurnValues", int]]:
+        """Find the turn that each move belongs to, and its option there."""
+        cells = position.card.rules.model.cell_numbers
+        hand = self._model.lattice.hand_number(position.dice)
+        own = self._announcing(cells[position.announced]) if position.announced else self
+        places = [(own, option) for option in own._options_of(position, moves)]
+        for number, move in enumerate(moves):
+            if isinstance(move, AnnounceAction):
+                turn = self._announcing(cells[move.box])
+                [best] = turn.choices(position.rerolls, hands=slice(hand, hand + 1))
+                places[number] = turn, best
+        return places
+
+    def _announcing(self, cell: int) -> "TurnValues":
+        if cell not in self._announced:
+            turn = TurnValues(self._model, self._entry_values, self._spare, np.array([cell]), True)
+            self._announced[cell] = turn
+        return self._announced[cell]
+
+    @cached_property
+    def _columns(self) -> dict[int, Column]:
+        """By cell, its column."""
+        model = self._model
+        cells = np.arange(len(model.cells))[self._cells].tolist()
+        return {cell: model.columns[cell // len(model.boxes)] for cell in cells}
+
+    @property
+    def _cells_to_announce(self) -> list[int]:
+        return [cell for cell, column in self._columns.items() if column.announce]
+
+    @cached_property
+    def _cells_by_throw(self) -> dict[str | None, tuple[int, ...]]:
+        """The cells that the turn can end in with no further announcement, by what they ask."""
+        found: dict[str | None, tuple[int, ...]] = {}
+        for cell, column in self._columns.items():
+            if column.announce == self._is_announced:
+                found[column.thrown] = (*found.get(column.thrown, ()), cell)
+        return found
+
+    def _cells_taking(self, roll: int, is_whole: bool) -> list[tuple[int, ...]]:
+        alike = self._cells_by_throw.values()
+        return [cells for cells in alike if self._columns[cells[0]].takes_throw(roll, is_whole)]

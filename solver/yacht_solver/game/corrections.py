@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from yacht_solver.errors import InputError, quoted, whole_number
+from yacht_solver.errors import InputError, Name, quoted, whole_number
 from yacht_solver.game.given_cards import bonus_key
-from yacht_solver.game.scorecard import Scorecard, is_armed, most_spare_left
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.turn import Turn
 from yacht_solver.language import to_say
-from yacht_solver.messages import Name
 from yacht_solver.rules import legal
-from yacht_solver.rules.rules import model_of
 
 
 class Place(NamedTuple):
@@ -119,10 +117,10 @@ class Pad(NamedTuple):
     def possible_spares(self, player: str) -> range:
         start, last = self.starts[player], self._last_turn(player)
         if last is None:
-            model = model_of(start.rules)
+            model = start.rules.model
             most = legal.most_spare_after(model.params, model.start_spare, len(start.filled))
             return range(most + 1 if start.filled and most else 0)
-        most = most_spare_left(self.card_before(place_of(last)))
+        most = self.card_before(place_of(last)).most_spare_left()
         is_counted = bool(last.rolls) and not last.final_only
         return range(0 if is_counted or not most else most + 1)
 
@@ -186,13 +184,13 @@ def _with_entries(
     start: Scorecard, changes: dict[str, int | None], extra_yahtzee_in: str | None = None
 ) -> Scorecard:
     """A starting card with some boxes changed, or opened with None."""
-    model, entries = model_of(start.rules), {**start.filled, **changes}
+    model, entries = start.rules.model, {**start.filled, **changes}
     plain = Scorecard(start.rules, entries)
     for number, column in enumerate(model.columns):
-        bonus = start.columns[number].yahtzee_bonus if is_armed(plain, number) else 0
-        if any(box.name == extra_yahtzee_in for box in column.boxes):
+        bonus = start.columns[number].yahtzee_bonus if plain.columns[number].state.armed else 0
+        if any(cell.name == extra_yahtzee_in for cell in column.cells):
             bonus += model.params.extra_bonus
-        entries[bonus_key(column)] = bonus
+        entries[bonus_key(model, number)] = bonus
     card = Scorecard(start.rules, entries)
     if start.spare is None or not card.filled:
         return card

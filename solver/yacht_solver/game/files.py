@@ -6,12 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from yacht_solver.errors import InputError, located, of_type, quoted
+from yacht_solver.errors import InputError, all_of, located, of_type, one_of, quoted
 from yacht_solver.files import FilePath, decode, is_utf_8, read_bytes, within_limit
 from yacht_solver.game.game import AnyGame, Game
 from yacht_solver.game.seating import same_name
 from yacht_solver.language import said
-from yacht_solver.messages import all_of, one_of
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.rules import Rules
 

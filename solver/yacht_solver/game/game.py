@@ -10,21 +10,20 @@ from typing import Self, TypeVar
 
 from msgspec import structs
 
-from yacht_solver.errors import InputError, located, of_type, quoted, whole_number
+from yacht_solver.errors import InputError, Message, Name, located, of_type, quoted, whole_number
 from yacht_solver.files import FilePath, read_bytes
 from yacht_solver.game.corrections import Amendment, Pad, Place, place_of
 from yacht_solver.game.move import Action, AnnounceAction, KeepAction, ScoreAction
 from yacht_solver.game.position import Position, counts_as_whole
-from yacht_solver.game.scorecard import Scorecard, checked_card, most_spare_left, open_count
+from yacht_solver.game.scorecard import Scorecard, checked_card
 from yacht_solver.game.seating import Seating, checked_names, next_seat, seat_of
 from yacht_solver.game.settings import Settings, checked_date, is_to_come
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.game.turn import Turn, TurnSoFar, with_hints_at
 from yacht_solver.language import to_say
-from yacht_solver.messages import Message, Name
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.dice import Dice, DiceLike, parse_keep, parse_reroll, spaced
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_solver.types import Frozen
 
 _BETWEEN_TURNS = {"_so_far": TurnSoFar(), "_out_of_turn": None}
@@ -198,7 +197,7 @@ class Game(Frozen):
         """The decision that awaits. The dice must have been rolled."""
         card = self.card()
         roll = card.rolls - self.final_spare if self.final_only else len(self.rolls)
-        if model_of(self.rules).is_plain:
+        if self.rules.model.is_plain:
             return Position(card, self._rolled(), roll, self.final_spare > 0)
         is_whole = bool(self.keeps) and counts_as_whole(self.rules, self.kept)
         return Position(
@@ -249,7 +248,7 @@ class Game(Frozen):
     def most_spare_left(self, player: str | None = None) -> int:
         """The most spare rolls that a player can hold once their turn is written."""
         is_rolling = player is None or self.find_player(player) == self.player
-        return most_spare_left(self.card(player), len(self.keeps) + 1 if is_rolling else 1)
+        return self.card(player).most_spare_left(len(self.keeps) + 1 if is_rolling else 1)
 
     def opponents(self, player: str | None = None) -> list[Scorecard]:
         """The other cards, in the order that they play next."""
@@ -351,7 +350,7 @@ class Game(Frozen):
             raise InputError(
                 "These can't be the rolls of {player}. Undo them instead.", player=quoted(player)
             )
-        so_far = self._so_far.with_spare_at_most(most_spare_left(game.card()))
+        so_far = self._so_far.with_spare_at_most(game.card().most_spare_left())
         return game._with(_so_far=so_far)._able_to_end()
 
     def legal_actions(self) -> list[Action]:
@@ -368,7 +367,7 @@ class Game(Frozen):
         """
         self._check_playing()
         if final:
-            if (most := most_spare_left(self.card())) and spare is None:
+            if (most := self.card().most_spare_left()) and spare is None:
                 raise InputError(
                     "Spare rolls have to be counted. Say how many are left, like 'spare {held}'.",
                     held=min(self.card().spare or 0, most),
@@ -409,7 +408,7 @@ class Game(Frozen):
     def fill(self, box: str, points: int | None = None) -> Self:
         """Where a box pays by the roll, `points` says which roll some final dice were."""
         at, roll = self.position, None
-        if not model_of(self.rules).is_plain:
+        if not self.rules.model.is_plain:
             at.check_fill(box := at.cell_named(box))
         if points is not None and self.final_only:
             roll = self._roll_that_pays(box, points)
@@ -621,7 +620,7 @@ class Game(Frozen):
 
     @property
     def _next_seat(self) -> int:
-        return next_seat([open_count(card) for card in self.cards])
+        return next_seat([card.open_count for card in self.cards])
 
     @property
     def _pad(self) -> Pad:
@@ -682,7 +681,7 @@ class Game(Frozen):
 
     def _able_to_end(self) -> Self:
         """After a change to the card of a turn that is under way."""
-        if model_of(self.rules).is_plain or not self.rolls or self.final_only:
+        if self.rules.model.is_plain or not self.rolls or self.final_only:
             return self
         with located(Message("That would leave the turn under way no cell to end in")):
             game = self._with(_so_far=TurnSoFar(self.rolls[:1]))
@@ -748,7 +747,7 @@ class Game(Frozen):
         """With a turn moved away before it, a turn may leave fewer spare rolls than was noted."""
         if turn.spare and self.card(turn.player).spare is not None:
             turn = structs.replace(
-                turn, spare=min(turn.spare, most_spare_left(self.card(turn.player)))
+                turn, spare=min(turn.spare, self.card(turn.player).most_spare_left())
             )
         return self.with_turn(turn)
 
@@ -763,7 +762,7 @@ class Game(Frozen):
                 player=quoted(before.player),
             )
         so_far = before._so_far
-        so_far = so_far.with_spare_at_most(most_spare_left(card)) if so_far.final_spare else so_far
+        so_far = so_far.with_spare_at_most(card.most_spare_left()) if so_far.final_spare else so_far
         return self._taking_up(before.player, so_far)._able_to_end()
 
 

@@ -3,48 +3,30 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from msgspec import Struct
+from msgspec import structs
 
-from yacht_solver.errors import InputError, of_type, quoted, whole_number
-from yacht_solver.language import local_title, said, to_say
-from yacht_solver.messages import Message, Name, all_of, one_of
-from yacht_solver.rules import legal
-from yacht_solver.rules.difference import Account
-from yacht_solver.rules.model import Model
+from yacht_solver.errors import (
+    InputError,
+    Message,
+    Name,
+    all_of,
+    of_type,
+    quoted,
+    whole_number,
+)
+from yacht_solver.game.column_card import ColumnCard, ranges
+from yacht_solver.language import local_title, to_say
+from yacht_solver.rules import abilities, legal
+from yacht_solver.rules.model import ColumnModel, Model
 from yacht_solver.rules.names import names_yahtzee_bonus
 from yacht_solver.rules.parts import MAX_SCORE, ORDERS
+from yacht_solver.rules.transition import ColumnState
 
 CardLike = str | Mapping[str, int | None] | Iterable[tuple[str, int | None]]
 
 MINUS_SIGNS = "-‐‑‒–—―−﹣－"  # noqa: RUF001
 CROSSES = "×✗✘✕✖❌❎"
 SCRATCHED = (*MINUS_SIGNS, "--", "x", "X", "/", *CROSSES)
-
-
-class Standing(Struct, frozen=True):
-    """One column. Its total is before the column's `times`."""
-
-    filled: int  # A bit for each filled box.
-    upper: int
-    armed: bool  # An extra Yahtzee would earn the bonus.
-    total: int | None
-    points: tuple[int | None, ...]  # None where a box is open, or its points aren't known.
-    yahtzee_bonus: int = 0
-    bonus_known: bool = True  # False if `upper` stands for totals on both sides of a threshold.
-    spare: int | None = 0  # The spare rolls held, if that is known.
-
-
-def checked_points(model: Model, box: int, points: object) -> int:
-    amounts = model.amounts[box]
-    if isinstance(points, bool) or points not in amounts:
-        name = model.boxes[box].name
-        raise InputError(
-            "{box} can't hold {points}. It takes {amounts}.",
-            box=Name(name),
-            points=quoted(points),
-            amounts=_ranges(amounts),
-        )
-    return amounts[amounts.index(points)]
 
 
 def checked_spare(model: Model, filled: int, spare: object) -> int | None:
@@ -60,74 +42,57 @@ def checked_spare(model: Model, filled: int, spare: object) -> int | None:
     return whole_number(spare, "The spare rolls at this point of the game", 0, most)
 
 
-def box_by_box(model: Model, entries: CardLike, spare: int | None = None) -> list[Standing]:
-    """By column."""
+def box_by_box(model: Model, given: CardLike) -> tuple[tuple[ColumnCard, ...], int | None]:
+    """Read a card's columns, and its spare rolls if they are given."""
     by_column: list[list[tuple[str, int | None]]] = [[] for _ in model.columns]
-    for name, given in _pairs(entries):
-        is_a_count = name == "spare" or (not given and names_yahtzee_bonus(name))
-        box, column = (
-            (name, 0) if is_a_count and not model.names_a_cell(name) else model.split_cell(name)
-        )
-        by_column[column].append((box, given))
-    return [_column(*each, spare) for each in zip(model.columns, by_column, strict=True)]
-
-
-def _column(model: Model, pairs: list[tuple[str, int | None]], spare: int | None) -> Standing:
-    points: list[int | None] = [None] * len(model.boxes)
-    bonuses = []
-    filled, upper, total, armed = 0, 0, 0, False
-    for name, given in pairs:
+    spare = None
+    for name, points in _pairs(given):
         if name == "spare" and name not in model.names:
-            spare = given if spare is None else spare
+            spare = points if spare is None else spare
+        elif not points and names_yahtzee_bonus(name) and not model.names_a_cell(name):
+            by_column[0].append((name, points))
+        else:
+            box, column = model.split_cell(name)
+            by_column[column].append((box, points))
+    empty = [ColumnCard.empty(model, column) for column in model.columns]
+    return tuple(map(_filled_in, empty, by_column)), spare
+
+
+def _filled_in(card: ColumnCard, pairs: list[tuple[str, int | None]]) -> ColumnCard:
+    names, bonuses = card.model.names, []
+    for name, given in pairs:
+        if name not in names and names_yahtzee_bonus(str(name)):
+            bonus = 0 if given is None else given
+            bonuses.append(whole_number(bonus, "yahtzee_bonus", 0, MAX_SCORE))
             continue
-        if name not in model.names and names_yahtzee_bonus(str(name)):
-            bonuses.append(
-                whole_number(0 if given is None else given, "yahtzee_bonus", 0, MAX_SCORE)
-            )
-            continue
-        box = model.names.find(name)
+        box = names.find(name)
         if given is None:
             continue
-        if filled >> box & 1:
+        if card.points[box] is not None:
             raise InputError(
                 "{name} gives {box} a second time. Give each box once.",
                 name=quoted(name),
-                box=Name(model.boxes[box].name),
+                box=card.name_of(box),
             )
-        points[box] = held = checked_points(model, box, given)
-        filled |= 1 << box
-        upper += held if model.params.upper_boxes >> box & 1 else 0
-        total += 0 if 1 << box in (model.difference.plus, model.difference.minus) else held
-        armed = armed or legal.arms(model.params, box, held)
+        card = card.after(box, card.checked_points(box, given))
     if len(bonuses) > 1:
         raise InputError("yahtzee_bonus is given twice. Give the sum, once.")
-    bonus = sum(bonuses)
-    _check_order(model, filled, upper)
-    _check_yahtzee_bonus(model, bonus, filled, armed)
-    for box, held_there in enumerate(points):
-        check_needs(model, box, held_there or 0, armed)
-    total += model.bonus.at(upper) + bonus + Account.of(model.difference, points).paid
-    spare = checked_spare(model, filled, spare)
-    return Standing(filled, upper, armed, total, tuple(points), bonus, spare=spare)
+    _check_order(card.column, card.state.filled, card.state.upper)
+    if bonus := sum(bonuses):
+        _check_yahtzee_bonus(card.model, bonus, card.state.filled, card.state.armed)
+        total = (card.unweighted_total or 0) + bonus
+        card = structs.replace(card, unweighted_total=total, yahtzee_bonus=bonus)
+    for box in card.model.boxes_in(needy) if (needy := card.model.params.needy_boxes) else ():
+        card.check_needs(box, card.points[box] or 0)
+    return card
 
 
-def bonus_key(model: Model) -> str:
-    """What the Yahtzee bonus goes under among a card's entries. House rules may take its name."""
+def bonus_key(model: Model, column: int = 0) -> str:
+    """Name the Yahtzee bonus among a card's entries. House rules may have taken its usual name."""
     key = "yahtzee_bonus"
     while key in model.names:
         key += "_"
-    return key + model.suffix
-
-
-def check_needs(model: Model, box: int, points: int, armed: bool) -> None:
-    if points and not legal.pays(model.params, box, armed):
-        name, needed = model.boxes[box].name, model.boxes[box].needs
-        raise InputError(
-            "{box} can't hold {points} unless {needed} holds points. Check both.",
-            box=Name(name),
-            points=points,
-            needed=Name(needed),
-        )
+    return key + model.columns[column].suffix
 
 
 def _pairs(entries: CardLike) -> Iterable[tuple[str, int | None]]:
@@ -157,15 +122,15 @@ def parse_entries(text: str) -> list[tuple[str, int]]:
     return entries
 
 
-def _check_order(model: Model, filled: int, upper: int) -> None:
-    early = filled & model.waiting_boxes(filled)
-    if early or not legal.in_order(model.params, filled, upper):
-        allowed = model.allowed_boxes(filled, upper)
+def _check_order(column: ColumnModel, filled: int, upper: int) -> None:
+    early = filled & column.waiting_boxes(filled)
+    if early or not legal.in_order(column.params, filled, upper):
+        allowed = column.allowed_boxes(filled, upper)
         if early:
-            allowed = sum(model.earlier[box] for box in model.boxes_in(early))
-        skipped = [box.name for n, box in enumerate(model.boxes) if allowed >> n & 1]
-        order = Message(ORDERS[model.order])
-        if total := model.params.opens_at:
+            allowed = sum(bit for box, bit in enumerate(column.earlier) if early >> box & 1)
+        skipped = [cell.name for box, cell in enumerate(column.cells) if allowed >> box & 1]
+        order = Message(ORDERS[column.order_name])
+        if total := column.params.opens_at:
             order = Message(
                 "{order} until the upper total reaches {total}", order=order, total=total
             )
@@ -178,8 +143,6 @@ def _check_order(model: Model, filled: int, upper: int) -> None:
 
 
 def _check_yahtzee_bonus(model: Model, bonus: int, filled: int, armed: bool) -> None:
-    if not bonus:
-        return
     each = model.params.extra_bonus
     if not each:
         fault = to_say("{title} pays no Yahtzee bonus. Leave it out, or use rules that pay one")
@@ -207,15 +170,10 @@ def in_short(
     upper: int | None,
     score: int | None,
     yahtzee: int | None,
-    spare: int | None,
-) -> Standing:
-    if model.why_no_table or model.difference.plus:
-        raise InputError(
-            "{title} has {what}, so its open boxes and totals don't say enough. "
-            "Give the card box by box.",
-            title=local_title(model.title),
-            what=said(model.why_no_table) if model.why_no_table else said("a difference"),
-        )
+) -> ColumnCard:
+    abilities.require(model, "short cards")
+    [column], [section] = model.columns, model.upper_sections
+    empty = ColumnCard.empty(model, column)
     filled = model.params.all_boxes
     of_type(open_boxes, Iterable, "a list of boxes", "Name the open ones")
     for name in _split_names(model, open_boxes) if isinstance(open_boxes, str) else open_boxes:
@@ -231,15 +189,15 @@ def in_short(
     if is_full and score is None:
         raise InputError("No box is open, so the game is over. Name at least one open box.")
 
-    _check_order(model, filled, model.upper.cap)
+    _check_order(column, filled, section.cap)
     uppers = _possible_uppers(model, filled, upper)
-    held = _yahtzee_box(model, filled, yahtzee)
+    held = _yahtzee_box(empty, filled, yahtzee)
     armed = any(legal.arms(model.params, box, points) for box, points in held.items())
     if score is not None:
         score = whole_number(score, "The score", 0, MAX_SCORE)
         uppers = _uppers_that_fit(model, filled, uppers, held, armed, score)
 
-    if len({int(model.upper.state_of(filled, total)) for total in uppers}) > 1:
+    if len({int(section.state_of(filled, total)) for total in uppers}) > 1:
         raise InputError("The advice depends on the upper total so far.", missing="upper")
     params = model.params
     arming_matters = (
@@ -253,10 +211,9 @@ def in_short(
             missing="yahtzee",
         )
     points = tuple(held.get(box) for box in range(len(model.boxes)))
-    bonus_known = model.bonus.at(uppers[0]) == model.bonus.at(uppers[-1])
-    return Standing(
-        filled, uppers[0], armed, score, points, 0, bonus_known, checked_spare(model, filled, spare)
-    )
+    knows_bonus = bool(model.bonus.by_total[uppers[0]] == model.bonus.by_total[uppers[-1]])
+    state = ColumnState(filled, uppers[0], armed)
+    return ColumnCard(model, column, state, points, score, knows_upper_bonus=knows_bonus)
 
 
 def parse_short(text: str) -> tuple[str, dict[str, int]] | None:
@@ -290,7 +247,7 @@ def _split_names(model: Model, text: str) -> list[str]:
 
 
 def _possible_uppers(model: Model, filled: int, upper: int | None) -> list[int]:
-    totals = model.upper.totals(filled)
+    totals = model.upper_sections[0].totals(filled)
     if upper is not None:
         upper = whole_number(upper, "The upper total", 0, MAX_SCORE)
         if upper not in totals:
@@ -298,25 +255,25 @@ def _possible_uppers(model: Model, filled: int, upper: int | None) -> list[int]:
                 "The filled upper boxes can't make a total of {upper}, only {totals}. "
                 "Check the open boxes, and leave the bonus out of the total.",
                 upper=upper,
-                totals=_ranges(totals),
+                totals=ranges(totals),
             )
         totals = [upper]
-    _check_order(model, filled, totals[-1])
+    _check_order(model.columns[0], filled, totals[-1])
     return [total for total in totals if legal.in_order(model.params, filled, total)]
 
 
-def _yahtzee_box(model: Model, filled: int, points: int | None) -> dict[int, int]:
+def _yahtzee_box(card: ColumnCard, filled: int, points: int | None) -> dict[int, int]:
     """The Yahtzee box and its points, if they are given and the rules have such a box."""
-    box = model.yahtzee_box
+    box = card.model.yahtzee_box
     if points is None or box is None:
         return {}
     if not filled >> box & 1:
         raise InputError(
             "{box} is listed as open, so it can't hold {points}. Give one or the other.",
-            box=Name(model.boxes[box].name),
+            box=card.name_of(box),
             points=quoted(points),
         )
-    return {box: checked_points(model, box, points)}
+    return {box: card.checked_points(box, points)}
 
 
 def _uppers_that_fit(
@@ -326,7 +283,9 @@ def _uppers_that_fit(
     slack = sum(model.amounts[box][-1] for box in unknown)
     if armed or (filled & model.params.yahtzee_bit and not held):
         slack += model.params.extra_bonus * (filled.bit_count() - 1)
-    least = {upper: upper + model.bonus.at(upper) + sum(held.values()) for upper in uppers}
+    least = {
+        upper: upper + model.bonus.by_total.item(upper) + sum(held.values()) for upper in uppers
+    }
     if fitting := [upper for upper in uppers if least[upper] <= score <= least[upper] + slack]:
         return fitting
     low, high = min(least.values()), max(least.values()) + slack
@@ -339,17 +298,3 @@ def _uppers_that_fit(
         "{fault}. Give the total so far, with every bonus earned.",
         fault=Message(fault, score=score, low=low, high=high),
     )
-
-
-def _ranges(numbers: list[int]) -> object:
-    """[0, 5, 6, 7] as '0 or 5 to 7'."""
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    parts: list[object] = []
-    for run in runs:
-        parts += [Message("{low} to {high}", low=run[0], high=run[-1])] if len(run) > 2 else run
-    return one_of(parts)

@@ -2,16 +2,15 @@
 
 from msgspec import Struct, structs
 
-from yacht_solver.errors import InputError
-from yacht_solver.game.column_card import ColumnCard, allowed_in, scores_in
+from yacht_solver.errors import InputError, Name, one_of
+from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.move import Action, AnnounceAction, KeepAction, ScoreAction
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.language import to_say
-from yacht_solver.messages import Name, one_of
 from yacht_solver.rules.dice import Dice, DiceLike, names_no_dice, parse_keep, parse_reroll
 from yacht_solver.rules.lattice import Lattice
 from yacht_solver.rules.parts import Column
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_solver.rules.ties import places_in_order
 
 _KEEPS: dict[Dice, tuple[KeepAction, ...]] = {}  # By hand. They are the same under any rules.
@@ -49,7 +48,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
     def can_reroll(self) -> bool:
         if self.is_final or not self.rerolls:
             return False
-        return model_of(self.card.rules).is_plain or bool(self._keeps())
+        return self.card.rules.model.is_plain or bool(self._keeps())
 
     @property
     def points(self) -> dict[str, int]:
@@ -58,11 +57,11 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
 
     def legal_actions(self) -> list[Action]:
         """Every box to fill, cell to announce and keep, in the order that breaks ties."""
-        model, hand = model_of(self.card.rules), tuple(sorted(self.dice))
+        model, hand = self.card.rules.model, tuple(sorted(self.dice))
         if not model.is_plain:
             return [*self._scores(), *self._announcements(), *self._keeps()]
         keeps = _keeps_of(model.lattice, hand) if self.can_reroll else ()
-        return [*scores_in(self.card.columns[0], hand, self.roll), *keeps]
+        return [*self.card.columns[0].scores(hand, self.roll), *keeps]
 
     def action(self, choice: Action | DiceLike) -> Action:
         """The legal action that a box's name, some dice or another action stands for."""
@@ -103,7 +102,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
     def cell_named(self, text: str) -> str:
         """Its column may be left out where just one of that box's cells can be chosen now."""
         rules = self.card.rules
-        if rules.columns[1:] and not model_of(rules).names_a_cell(text):
+        if rules.columns[1:] and not rules.model.names_a_cell(text):
             row = rules.boxes.index(rules.box(text))
             own = {cell.name for cell in rules.cells[row :: len(rules.boxes)]}
             if len(found := own & {*self.points, *(a.box for a in self._announcements())}) == 1:
@@ -137,7 +136,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
 
     def check_keep(self, kept: Dice) -> None:
         """Refuse a keep after which the turn could not end."""
-        if model_of(self.card.rules).is_plain or KeepAction(kept) in self._keeps():
+        if self.card.rules.model.is_plain or KeepAction(kept) in self._keeps():
             return
         fault = to_say("No cell could take the dice after that. Fill one now.")
         if self._keeps():
@@ -171,15 +170,14 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
         """Those that the turn can end in with no further announcement."""
         if self.announced:
             own = self.card.rules.column_of(self.announced)
-            return [each for each in self.card.columns if each.column is own]
-        unfilled = [each for each in self.card.columns if allowed_in(each)]
+            return [each for each in self.card.columns if each.column.name == own.name]
+        unfilled = [each for each in self.card.columns if each.allowed]
         if self.is_unseen:  # Advice must not count on what may not have happened.
             return [each for each in unfilled if each.column.takes_any_hand] or unfilled
         return [each for each in unfilled if not each.column.announce]
 
     def _was_thrown_for(self, column: Column) -> bool:
-        is_whole_enough = column.thrown == "whole" and self.is_whole
-        return not column.thrown or self.roll == 1 or is_whole_enough or self.is_unseen
+        return self.is_unseen or column.takes_throw(self.roll, self.is_whole)
 
     def _scores(self) -> list[ScoreAction]:
         hand = self.card.rules.parse_dice(self.dice)
@@ -187,7 +185,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
             action
             for each in self._columns()
             if self._was_thrown_for(each.column)
-            for action in scores_in(each, hand, self.roll)
+            for action in each.scores(hand, self.roll)
             if self.announced in (None, action.box)
         ]
 
@@ -196,14 +194,14 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
             return []
         columns = [each for each in self.card.columns if each.column.announce]
         hand = self.card.rules.parse_dice(self.dice)
-        return [AnnounceAction(score.box) for each in columns for score in scores_in(each, hand, 1)]
+        return [AnnounceAction(score.box) for each in columns for score in each.scores(hand, 1)]
 
     def _keeps(self) -> tuple[KeepAction, ...]:
         """A hand can be rolled whole at once, or by way of any keep if another roll follows."""
         throws = {each.column.thrown for each in self._columns()} - {"first"}
         if self.is_final or not (self.rerolls and throws):
             return ()
-        keeps = _keeps_of(model_of(self.card.rules).lattice, tuple(sorted(self.dice)))
+        keeps = _keeps_of(self.card.rules.model.lattice, tuple(sorted(self.dice)))
         return keeps if None in throws or self.rerolls > 1 else keeps[:1]
 
 

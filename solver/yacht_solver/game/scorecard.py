@@ -5,17 +5,15 @@ from typing import Any, Self
 
 from msgspec import structs
 
-from yacht_solver.errors import InputError, of_type, whole_number
+from yacht_solver.errors import InputError, Message, Name, all_of, of_type, one_of, whole_number
 from yacht_solver.files import FilePath
-from yacht_solver.game import column_card, given_cards
-from yacht_solver.game.column_card import ColumnCard, allowed_in, column_after, parts_of, payout_in
-from yacht_solver.game.given_cards import CardLike, Standing
-from yacht_solver.messages import Message, Name, all_of, one_of
+from yacht_solver.game import given_cards
+from yacht_solver.game.column_card import ColumnCard
+from yacht_solver.game.given_cards import CardLike
 from yacht_solver.rules import legal
 from yacht_solver.rules.dice import DiceLike, spaced
-from yacht_solver.rules.model import Model
-from yacht_solver.rules.parts import ORDERS, BonusTier
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.parts import ORDERS
+from yacht_solver.rules.rules import Rules
 from yacht_solver.types import Frozen
 
 
@@ -39,14 +37,16 @@ class Scorecard(Frozen):
 
     rules: Rules
     columns: tuple[ColumnCard, ...]
+    spare: int | None  # The spare rolls that are held between turns, if the card says.
 
     def __init__(
         self, rules: Rules | FilePath, filled: CardLike | None = None, *, spare: int | None = None
     ) -> None:
         rules = Rules.load(rules)
-        model = model_of(rules)
-        standings = given_cards.box_by_box(model, filled or {}, spare)
-        self._set(rules=rules, columns=tuple(map(ColumnCard, model.columns, standings)))
+        columns, given_spare = given_cards.box_by_box(rules.model, filled or {})
+        spare = given_spare if spare is None else spare
+        spare = given_cards.checked_spare(rules.model, columns[0].state.filled, spare)
+        self._set(rules=rules, columns=columns, spare=spare)
 
     @classmethod
     def in_short(
@@ -66,8 +66,9 @@ class Scorecard(Frozen):
         `score`, `total` is None and values are the points still to come.
         """
         rules = Rules.load(rules)
-        standing = given_cards.in_short(model_of(rules), open_boxes, upper, score, yahtzee, spare)
-        return cls._of(rules, (ColumnCard(model_of(rules), standing),))
+        column = given_cards.in_short(rules.model, open_boxes, upper, score, yahtzee)
+        spare = given_cards.checked_spare(rules.model, column.state.filled, spare)
+        return cls._of(rules, (column,), spare)
 
     @classmethod
     def parse(cls, rules: Rules | FilePath, text: str) -> Self:
@@ -80,24 +81,31 @@ class Scorecard(Frozen):
     def filled(self) -> Mapping[str, int]:
         """The points in each filled box, as far as they are known."""
         return {
-            box.name: held
-            for model, standing in map(parts_of, self.columns)
-            for box, held in zip(model.boxes, standing.points, strict=True)
+            cell.name: held
+            for part in self.columns
+            for cell, held in zip(part.column.cells, part.points, strict=True)
             if held is not None
         }
 
     @property
     def open_boxes(self) -> tuple[str, ...]:
-        return _names(self.columns, lambda column: ~column._standing.filled)
+        return _names(self.columns, lambda part: ~part.state.filled)
 
     @property
     def allowed_boxes(self) -> tuple[str, ...]:
         """The open boxes that the order of play allows now."""
-        return _names(self.columns, allowed_in)
+        return _names(self.columns, lambda part: part.allowed)
+
+    @property
+    def open_count(self) -> int:
+        count = len(self.rules.cells)
+        for part in self.columns:
+            count -= part.state.filled.bit_count()
+        return count
 
     @property
     def is_full(self) -> bool:
-        return not open_count(self)
+        return not self.open_count
 
     @property
     def upper_total(self) -> int:
@@ -109,19 +117,9 @@ class Scorecard(Frozen):
         return sum([column.upper_bonus for column in self.columns])
 
     @property
-    def next_tier(self) -> BonusTier | None:
-        """The next upper bonus to win, if one is within reach. With several columns, ask each."""
-        return None if self.columns[1:] else self.columns[0].next_tier
-
-    @property
-    def upper_needed(self) -> int:
-        """The upper points still needed for `next_tier`, or 0."""
-        return tier.threshold - self.upper_total if (tier := self.next_tier) else 0
-
-    @property
     def knows_upper_bonus(self) -> bool:
         """False for a card in short that doesn't say whether the bonus is won."""
-        return self._standing.bonus_known
+        return self.columns[0].knows_upper_bonus
 
     @property
     def yahtzee_bonus(self) -> int:
@@ -135,19 +133,24 @@ class Scorecard(Frozen):
         return sum([column.total or 0 for column in self.columns])
 
     @property
-    def spare(self) -> int | None:
-        """The spare rolls held between turns; None if the card doesn't say."""
-        return self._standing.spare
+    def known_spare(self) -> int:
+        """The spare rolls that are held. A card that doesn't say is refused."""
+        if self.spare is None:
+            raise InputError("The advice depends on how many spare rolls are held.", "spare")
+        return self.spare
 
     @property
     def rolls(self) -> int:
         """The most rolls that the next turn can take, spare ones included."""
-        return self.rules.rolls + _known_spare(self)
+        return self.rules.rolls + self.known_spare
+
+    def most_spare_left(self, roll: int = 1) -> int:
+        """Count the most spare rolls that a turn can leave, once it has come to this roll."""
+        return legal.spare_after(self.rules.model.params, self.known_spare, self.rolls - roll)
 
     def with_spare(self, spare: int) -> Self:
-        held = given_cards.checked_spare(self._model, self._standing.filled, spare)
-        standing = structs.replace(self._standing, spare=held)
-        return self._with(self.columns[0], ColumnCard(self._model, standing))
+        held = given_cards.checked_spare(self.rules.model, self.columns[0].state.filled, spare)
+        return self._of(self.rules, self.columns, held)
 
     def points(self, dice: DiceLike, roll: int | None = None) -> dict[str, int]:
         """What the dice pay in each box where they may go, jokers applied.
@@ -156,9 +159,9 @@ class Scorecard(Frozen):
         """
         hand = self.rules.parse_dice(dice)
         return {
-            column._model.boxes[box].name: paid
-            for column in self.columns
-            for box, paid in payout_in(column, hand, roll).points.items()
+            part.column.cells[box].name: paid
+            for part in self.columns
+            for box, paid in part.payout(hand, roll).points.items()
         }
 
     def bonus(self, box: str, dice: DiceLike) -> int:
@@ -169,28 +172,27 @@ class Scorecard(Frozen):
     def joker_note(self, dice: DiceLike) -> str | None:
         """For an extra Yahtzee, a sentence or two on what it earns and where it may go."""
         hand = self.rules.parse_dice(dice)
-        notes = [column_card.joker_note_in(column, hand) for column in self.columns]
+        notes = [part.joker_note(hand) for part in self.columns]
         return " ".join(filter(None, notes)) or None
 
     def fill(self, box: str, dice: DiceLike, roll: int | None = None) -> Self:
         """The card after scoring these dice in this box."""
         hand = self.rules.parse_dice(dice)
-        column, number = self._allowed_box(box)
-        payout, spare = payout_in(column, hand, roll), self.spare
+        part, number = self._allowed_box(box)
+        payout, spare = part.payout(hand, roll), self.spare
         if spare is not None:
-            roll = whole_number(
-                self.rules.rolls if roll is None else roll, "The roll", 1, self.rolls
-            )
-            spare = legal.spare_after(self._model.params, spare, self.rolls - roll)
+            roll = self.rules.rolls if roll is None else roll
+            spare = self.most_spare_left(whole_number(roll, "The roll", 1, self.rolls))
         if number not in payout.points:
             raise InputError(
                 "{hand} can't go in {box}. {joker_note}",
                 hand=spaced(hand),
-                box=Name(column._model.boxes[number].name),
-                joker_note=column_card.joker_note_in(column, hand),
+                box=part.name_of(number),
+                joker_note=part.joker_note(hand),
             )
-        after = column_after(column, number, payout.points[number], payout.yahtzee_bonus, spare)
-        return self._with(column, after)
+        return self.with_column(
+            part.after(number, payout.points[number], payout.yahtzee_bonus), spare
+        )
 
     def write(
         self, box: str, points: int, extra_yahtzee: bool = False, *, spare: int | None = None
@@ -199,9 +201,10 @@ class Scorecard(Frozen):
 
         Say if they were an extra Yahtzee, and how many `spare` rolls are held afterwards.
         """
-        column, number = self._allowed_box(box)
-        after = self._with(column, column_card.written_in(column, number, points, extra_yahtzee))
-        most = None if self.spare is None else most_spare_left(self)
+        part, number = self._allowed_box(box)
+        unknown = None if self.rules.model.params.most_spare else 0
+        after = self.with_column(part.written(number, points, extra_yahtzee), unknown)
+        most = None if self.spare is None else self.most_spare_left()
         if spare is not None and most is not None and self.rules.spare_rolls:
             whole_number(spare, "The spare rolls left", 0, most)
         if spare is None and (most == 0 or after.is_full):
@@ -210,122 +213,79 @@ class Scorecard(Frozen):
 
     def possible_scores(self, box: str) -> list[tuple[int, int]]:
         """All that `write` takes for an open box, as (points, extra-Yahtzee bonus)."""
-        return column_card.possible_scores_in(*self._allowed_box(box))
+        part, number = self._allowed_box(box)
+        return part.possible_scores(number)
+
+    def with_column(self, part: ColumnCard, spare: int | None) -> Self:
+        """Replace one column, after a turn that leaves so many spare rolls."""
+        number = part.column.number
+        return self._of(
+            self.rules, (*self.columns[:number], part, *self.columns[number + 1 :]), spare
+        )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Scorecard):
             return NotImplemented
-        return self._standings == other._standings and self.rules == other.rules
+        return self._contents == other._contents and self.rules == other.rules
 
     def __hash__(self) -> int:
-        return hash(self._standings)
+        return hash(self._contents)
 
     def __repr__(self) -> str:
-        if len(self.filled) + open_count(self) < len(self.rules.cells):
+        if len(self.filled) + self.open_count < len(self.rules.cells):
             return f"<Scorecard {self.rules.name}: open {', '.join(self.open_boxes)}>"
         parts = [f"{name}={points}" for name, points in self.filled.items()]
-        for column in self.columns:
-            if column.yahtzee_bonus:
-                parts.append(f"yahtzee_bonus{column._model.suffix}={column.yahtzee_bonus}")
+        for part in self.columns:
+            if part.yahtzee_bonus:
+                parts.append(f"yahtzee_bonus{part.column.suffix}={part.yahtzee_bonus}")
         parts += [f"spare={self.spare}"] if parts and self.spare else []
         return f"<Scorecard {self.rules.name}: {', '.join(parts) or 'empty'}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (type(self), self.rules, self._standings)
+        return _restore, (self.rules, *self._contents)
 
     @classmethod
-    def _of(cls, rules: Rules, columns: tuple[ColumnCard, ...]) -> Self:
+    def _of(cls, rules: Rules, columns: tuple[ColumnCard, ...], spare: int | None) -> Self:
         card = cls.__new__(cls)
-        card._set(rules=rules, columns=columns)
+        card._set(rules=rules, columns=columns, spare=spare)
         return card
 
     @property
-    def _model(self) -> Model:
-        return self.columns[0]._model
-
-    @property
-    def _standing(self) -> Standing:
-        """The first column's, which alone can have spare rolls or be given in short."""
-        return self.columns[0]._standing
-
-    @property
-    def _standings(self) -> tuple[Standing, ...]:
-        return tuple([column._standing for column in self.columns])
-
-    def _with(self, old: ColumnCard, new: ColumnCard) -> Self:
-        return self._of(self.rules, tuple([new if each is old else each for each in self.columns]))
+    def _contents(self) -> tuple[Any, ...]:
+        """This leaves out each column's models, which equal rules don't share."""
+        return self.spare, *[structs.astuple(part)[2:] for part in self.columns]
 
     def _allowed_box(self, name: str) -> tuple[ColumnCard, int]:
-        place, number = divmod(self._model.find_cell(name), len(self.rules.boxes))
-        column = self.columns[place]
-        name = column._model.boxes[number].name
-        if column._standing.filled >> number & 1:
+        column, box = divmod(self.rules.model.find_cell(name), len(self.rules.boxes))
+        part = self.columns[column]
+        if part.state.filled >> box & 1:
             remedy = Message("The card is full")
-            if open_boxes := _names([column], lambda own: ~own._standing.filled) or self.open_boxes:
+            if open_boxes := _names([part], lambda own: ~own.state.filled) or self.open_boxes:
                 remedy = Message("Open: {boxes}", boxes=all_of(map(Name, open_boxes)))
-            raise InputError("'{box}' is already filled. {remedy}.", box=Name(name), remedy=remedy)
-        if not allowed_in(column) >> number & 1:
+            raise InputError(
+                "'{box}' is already filled. {remedy}.", box=part.name_of(box), remedy=remedy
+            )
+        if not part.allowed >> box & 1:
             raise InputError(
                 "'{box}' can't be filled yet: the order is {order}. Fill {allowed}.",
-                box=Name(name),
-                order=Message(ORDERS[column._model.order]),
-                allowed=one_of(map(Name, _names([column], allowed_in))),
+                box=part.name_of(box),
+                order=Message(ORDERS[part.column.order_name]),
+                allowed=one_of(map(Name, _names([part], lambda own: own.allowed))),
             )
-        return column, number
+        return part, box
 
 
-def _names(columns: Iterable[ColumnCard], mask_of: Callable[[ColumnCard], int]) -> tuple[str, ...]:
-    masks = [(column._model.boxes, mask_of(column)) for column in columns]
+def _names(parts: Iterable[ColumnCard], mask_of: Callable[[ColumnCard], int]) -> tuple[str, ...]:
+    masks = [(part.column.cells, mask_of(part)) for part in parts]
     return tuple(
-        [box.name for boxes, mask in masks for n, box in enumerate(boxes) if mask >> n & 1]
+        [cell.name for cells, mask in masks for n, cell in enumerate(cells) if mask >> n & 1]
     )
 
 
-def _restore(kind: type[Scorecard], rules: Rules, standings: tuple[Standing, ...]) -> Scorecard:
-    return kind._of(rules, tuple(map(ColumnCard, model_of(rules).columns, standings)))
-
-
-# These are for the library's own use.
-
-
-def standing_of(card: Scorecard) -> Standing:
-    """Of a card with one column."""
-    _known_spare(card)
-    return card.columns[0]._standing
-
-
-def card_after(card: Scorecard, cell: int, points: int, extra_bonus: int, spare: int) -> Scorecard:
-    place, box = divmod(cell, len(card.rules.boxes))
-    column = card.columns[place]
-    return card._with(column, column_after(column, box, points, extra_bonus, spare))
-
-
-def _known_spare(card: Scorecard) -> int:
-    if (spare := card.columns[0]._standing.spare) is None:
-        raise InputError("The advice depends on how many spare rolls are held.", missing="spare")
-    return spare
-
-
-def most_spare_left(card: Scorecard, roll: int = 1) -> int:
-    """The most spare rolls that can be held after a turn that has come to this roll."""
-    return legal.spare_after(card._model.params, _known_spare(card), card.rolls - roll)
-
-
-def is_armed(card: Scorecard, column: int = 0) -> bool:
-    return card.columns[column]._standing.armed
-
-
-def open_count(card: Scorecard) -> int:
-    filled = 0
-    for column in card.columns:
-        filled += column._standing.filled.bit_count()
-    return len(card.rules.cells) - filled
-
-
-def yahtzee_bonuses(card: Scorecard) -> dict[str, int]:
-    """As entries, for each column that has any."""
-    earned = [column for column in card.columns if column.yahtzee_bonus]
-    return {given_cards.bonus_key(column._model): column.yahtzee_bonus for column in earned}
+def _restore(rules: Rules, spare: int | None, *contents: tuple[Any, ...]) -> Scorecard:
+    pairs = zip(rules.model.columns, contents, strict=True)
+    columns = tuple(ColumnCard(rules.model, column, *fields) for column, fields in pairs)
+    return Scorecard._of(rules, columns, spare)
 
 
 def checked_card(card: Scorecard) -> Scorecard:

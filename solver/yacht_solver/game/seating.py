@@ -6,9 +6,8 @@ from unicodedata import normalize
 
 from msgspec import Struct
 
-from yacht_solver.errors import InputError, of_type, quoted, whole_number
+from yacht_solver.errors import InputError, of_type, one_of, quoted, whole_number
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.messages import one_of
 
 MAX_PLAYERS = 8
 MAX_NAME = 200

@@ -5,11 +5,10 @@ from typing import TypeVar
 
 from msgspec import Struct, structs
 
-from yacht_solver.errors import InputError
-from yacht_solver.game.scorecard import Scorecard, is_armed
-from yacht_solver.messages import Name
+from yacht_solver.errors import InputError, Name
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.rules.dice import Dice
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 
 
 class Turn(Struct, frozen=True):
@@ -42,10 +41,10 @@ class Turn(Struct, frozen=True):
         return (self.final_roll or card.rolls - self.spare) if self.final_only else len(self.rolls)
 
     def applied_to(self, card: Scorecard) -> Scorecard:
-        column = model_of(card.rules).find_cell(self.box) // len(card.rules.boxes)
+        column = card.rules.model.find_cell(self.box) // len(card.rules.boxes)
         if self.rolls:
-            thrown = card.rules.columns[column].thrown
-            if thrown and self.keeps and (thrown == "first" or self.keeps[-1]):
+            is_whole = not (self.keeps and self.keeps[-1])
+            if not card.rules.columns[column].takes_throw(len(self.rolls), is_whole):
                 raise InputError(
                     "That turn's dice were not thrown as {box} asks. "
                     "If they were noted wrongly, clear the entry, and write its points there.",
@@ -53,7 +52,7 @@ class Turn(Struct, frozen=True):
                 )
             return card.fill(self.box, self.rolls[-1], self.last_roll(card))
         # A correction may since have put a 0 in the Yahtzee box.
-        is_extra = self.extra_yahtzee and is_armed(card, column)
+        is_extra = self.extra_yahtzee and card.columns[column].state.armed
         after = card.write(self.box, self.points, is_extra, spare=0)
         return after.with_spare(self.spare) if self.spare else after
 
@@ -104,7 +103,7 @@ class TurnSoFar(Struct, frozen=True):
 
 def announcement_in(turn: Turn, rules: Rules) -> str | None:
     """The cell that was announced, if the turn's rolls were noted."""
-    is_noted = turn.rolls and not turn.final_only and not model_of(rules).is_plain
+    is_noted = turn.rolls and not turn.final_only and not rules.model.is_plain
     return turn.box if is_noted and rules.column_of(turn.box).announce else None
 
 

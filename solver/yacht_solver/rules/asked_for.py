@@ -39,7 +39,7 @@ _ASKED_FOR = {
 
 def refuse_other_wording(path: str, key: str, value: object, is_known: bool) -> None:
     if why := _by_value(path, key, value) if is_known else _by_name(path, str(key).lower()):
-        raise InputError(f"{path}{key} can't be {quoted(value)}: {why}")
+        raise InputError(f"{path}{key} can't be {quoted(value)}: {why}") from None
 
 
 def _by_name(path: str, key: str) -> str | None:

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import pairwise, product
+from typing import TYPE_CHECKING
 
-from yacht_solver.errors import InputError, listed, quoted, suggestion
-from yacht_solver.messages import Name
+from yacht_solver.errors import InputError, Message, Name, listed, quoted, suggestion
 from yacht_solver.rules.columns import check_columns
 from yacht_solver.rules.names import fold
 from yacht_solver.rules.parts import MAX_BOXES, MAX_POINTS, MAX_SPARE, MAX_UPPER_BOXES
 from yacht_solver.rules.schema import LOWER_ONLY, PATTERNS, Settings
+from yacht_solver.rules.scoring import Scoring
+
+if TYPE_CHECKING:
+    from yacht_solver.rules.rules import Rules
 
 
 def check_settings(settings: Settings) -> None:
@@ -194,3 +198,62 @@ def _check_box(name: str, box: Settings, dice: int) -> None:
     else:
         return
     raise InputError("{box} {fault}.", box=Name(f"boxes.{name}"), fault=fault)
+
+
+def check_yahtzee_box(rules: "Rules", scoring: Scoring) -> None:
+    if rules.extra_yahtzee is None:
+        return
+    names = [box.name for box in rules.boxes]
+    name = rules.extra_yahtzee.box
+    if name not in names:
+        raise InputError(
+            f"extra_yahtzee.box is {quoted(name)}, but there is no such box."
+            f"{suggestion(name, names)} Name a box, or set extra_yahtzee = false."
+        )
+    number = names.index(name)
+    if rules.boxes[number].is_upper or not scoring.fits[scoring.alike_hands, number].any():
+        raise InputError(
+            f"extra_yahtzee.box is {quoted(name)}, which is not a lower box that a Yahtzee fits. "
+            "Name the box for all dice alike."
+        )
+
+
+def check_reachable(rules: "Rules", scoring: Scoring) -> None:
+    for box, fits in zip(rules.boxes, scoring.fits.T, strict=True):
+        if box.total and not fits.any():
+            raise InputError(
+                "{box} can't be made: no roll of {dice} dice fits it with that total. "
+                "Change the total, with the least first in a range.",
+                box=Name(f"boxes.{box.name}"),
+                dice=rules.dice,
+            )
+        if box.same_color and not fits.any():
+            raise InputError(
+                "{box} can't be made: no dice of one colour fit its pattern. "
+                "Change the pattern or the colors, or remove same_color.",
+                box=Name(f"boxes.{box.name}"),
+            )
+    tiers = rules.upper_bonus.tiers if rules.upper_bonus else ()
+    most = sum(scoring.amounts[n][-1] for n, box in enumerate(rules.boxes) if box.is_upper)
+    tiers_key = Name("upper_bonus.tiers")
+    for key, total, removal in (
+        (
+            Name("upper_bonus.threshold"),
+            rules.upper_bonus and rules.upper_bonus.threshold,
+            "upper_bonus",
+        ),
+        (
+            Message("The last threshold of {key}", key=tiers_key),
+            tiers and tiers[-1].threshold,
+            tiers_key,
+        ),
+        (Name("lower_opens_at"), rules.lower_opens_at, "lower_opens_at"),
+    ):
+        if total and total > most:
+            raise InputError(
+                "{key} is {total}, but the upper boxes make at most {most}. Lower it, or {remove}.",
+                key=key,
+                total=total,
+                most=most,
+                remove=Name(f"set {removal} = false"),
+            )

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from yacht_solver.errors import InputError, quoted, suggestion
+from yacht_solver.errors import InputError, Name, one_of, quoted, suggestion
 from yacht_solver.language import local_names, to_say
-from yacht_solver.messages import Name, one_of
 from yacht_solver.rules.names import fold
 from yacht_solver.rules.parts import MAX_COLUMNS, ONLY_COLUMN, Box, Cell, Column
 from yacht_solver.rules.schema import Settings

@@ -17,6 +17,14 @@ ORDERS = {
 JOKERS = {"none": NO_JOKER, "free": FREE_JOKER, "forced": FORCED_JOKER, "best": BEST_JOKER}
 
 
+class DifferenceBoxes(NamedTuple):
+    """The bit of each box of the difference, or 0."""
+
+    plus: int = 0
+    minus: int = 0
+    times: int = 0
+
+
 class RuleParams(NamedTuple):
     """The rules of play as numbers, with 0 for "no such rule". Sets of boxes are bit masks."""
 
@@ -33,6 +41,7 @@ class RuleParams(NamedTuple):
     rolls: int
     most_spare: int
     saves: int
+    difference: DifferenceBoxes
 
 
 def allowed_boxes(params: RuleParams, filled: int, upper_total: int) -> int:

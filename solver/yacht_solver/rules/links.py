@@ -39,18 +39,20 @@ class Links:
     def __init__(self, params: RuleParams, entries: Entries, space: StateSpace) -> None:
         self._params, self._entries, self._space = params, entries, space
 
-    def children(self, state: int, exits: Ints, spares: Ints) -> Ints:
-        """Where some exits of one state lead, each with the spare rolls that it leaves."""
-        cards = self._space.cards_after(state % self._space.cards, exits)
-        return cards + spares * self._space.cards if self._params.most_spare else cards
-
     def kinds_of(self, cards: Ints) -> tuple[Ints, Ints]:
-        """Each card's kind, and what `Entries.on_card` gives for those: [fact, kind, entry]."""
+        """Each card's kind, and what `Entries.in_column` gives for those: [fact, kind, entry]."""
         filled, upper_total, armed, _ = decode(self._space.arrays, cards)
         kinds = 4 * filled + 2 * armed + (upper_total >= self._params.opens_at)
         _, samples, kind = np.unique(kinds, return_index=True, return_inverse=True)
         facts = np.column_stack([filled, upper_total, armed])[samples].tolist()
-        by_kind = np.array([self._entries.on_card(*each) for each in facts], np.int32)
+        params, in_column = self._params, self._entries.in_column
+        by_kind = np.array(
+            [
+                in_column(params, legal.allowed_boxes(params, boxes, total), boxes, is_armed)
+                for boxes, total, is_armed in facts
+            ],
+            np.int32,
+        )
         return kind, by_kind.transpose(1, 0, 2)
 
     def from_cards(self, cards: Ints) -> tuple[Ints, Ints, Ints, Ints]:

@@ -1,106 +1,108 @@
-"""`Model`: all that follows from a rule set, worked out once."""
+"""`Model`: all that follows from a rule set, worked out once.
+
+Boxes are known by their numbers here, and a set of boxes is a bit mask. A cell's number is its
+column's number times the number of boxes, plus its box's number.
+"""
 
 import hashlib
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import structs
 
 from yacht_solver.errors import InputError, quoted
-from yacht_solver.language import to_say
-from yacht_solver.rules import legal, playable
-from yacht_solver.rules.bonus import Bonus
+from yacht_solver.rules import abilities, checks, legal
 from yacht_solver.rules.columns import AT, ColumnNames
-from yacht_solver.rules.dice import FACES, Dice
-from yacht_solver.rules.difference import DifferenceBoxes
+from yacht_solver.rules.dice import FACES
 from yacht_solver.rules.entries import Entries
-from yacht_solver.rules.exits import Exit, numbered_exits
 from yacht_solver.rules.lattice import lattice_of
-from yacht_solver.rules.legal import RuleParams
+from yacht_solver.rules.legal import DifferenceBoxes, RuleParams
 from yacht_solver.rules.links import Links
 from yacht_solver.rules.names import BoxNames
-from yacht_solver.rules.parts import Column, ExtraYahtzee, SpareRolls
-from yacht_solver.rules.rules import Rules
+from yacht_solver.rules.parts import MAX_STATES, Box, Column, ExtraYahtzee, SpareRolls
 from yacht_solver.rules.scoring import Scoring, by_box
 from yacht_solver.rules.sections import UpperSection
 from yacht_solver.rules.states import StateSpace
+from yacht_solver.rules.transition import Bonus, ColumnState, after_entry
+from yacht_solver.types import Ints
+
+if TYPE_CHECKING:
+    from yacht_solver.rules.rules import Rules
 
 
-class Payout(NamedTuple):
-    """What a hand can do on a card."""
+class ColumnModel(Column, frozen=True, kw_only=True):
+    """One column of the card, with what follows from its keys."""
 
-    points: dict[int, int]  # For each box where it may go.
-    is_joker: bool
-    yahtzee_bonus: int
+    number: int
+    cells: tuple[Box, ...]
+    suffix: str  # What its cells' names have after their boxes'.
+    order_name: str
+    params: RuleParams
+    earlier: tuple[int, ...]  # If the order is in lists, this has the bit of the box before each.
+
+    def waiting_boxes(self, filled: int) -> int:
+        return legal.waiting_boxes(self.earlier, filled) if self.earlier else 0
+
+    def allowed_boxes(self, filled: int, upper_total: int) -> int:
+        return legal.allowed_boxes(self.params, filled, upper_total) & ~self.waiting_boxes(filled)
 
 
 class Model:
-    """Boxes are known by their numbers here, and a set of boxes is a bit mask.
+    """A game, compiled. Its columns' `params` differ only in the order of play and the joker."""
 
-    A model is that of one column. The rules' own is their first column's, and has all of them as
-    `columns`. They differ only in their `column`, its order of play, and their boxes' names.
-    A cell's number is its column's, times the number of boxes, plus its box's.
-    """
-
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: "Rules") -> None:
         self.title, self.dice, self.rolls = rules.title, rules.dice, rules.rolls
-        self.colors, self.cells = rules.colors, rules.cells
+        self.colors, self.boxes, self.cells = rules.colors, rules.boxes, rules.cells
         self.upper_boxes = [n for n, box in enumerate(rules.boxes) if box.is_upper]
         self.lower_boxes = [n for n, box in enumerate(rules.boxes) if not box.is_upper]
         self.names, self.column_names = BoxNames(rules.boxes), ColumnNames(rules.columns)
         self.cell_numbers = {cell.name: number for number, cell in enumerate(rules.cells)}
         self.lattice = lattice_of(self.dice)
         self.scoring = Scoring(self.lattice, rules)
-        playable.check_yahtzee_box(rules, self.scoring)
-        playable.check_reachable(rules, self.scoring)
+        checks.check_yahtzee_box(rules, self.scoring)
+        checks.check_reachable(rules, self.scoring)
         self._extra_yahtzee = rules.extra_yahtzee
         self.start_spare = rules.spare_rolls.start if rules.spare_rolls else 0
-        self.bonus = Bonus(rules.upper_bonus)
-        self.difference = self._difference_of(rules)
+        highest_total = sum(self.scoring.amounts[box][-1] for box in self.upper_boxes)
+        self.bonus = Bonus(rules.upper_bonus, highest_total)
+        self._upper_bonuses: dict[int, Ints] = {}
 
-        self._others = tuple(self._twin() for _ in rules.columns[1:])
-        for number, model in enumerate((self, *self._others)):
-            model._take_column(rules, number)
-        # With one plain column, a turn may end in any box that the order allows, however it went.
-        self.is_plain = not self._others and self.column.takes_any_hand
-
-    @property
-    def columns(self) -> tuple["Model", ...]:
-        return self, *self._others
-
-    @cached_property
-    def why_no_table(self) -> str | None:
-        """Besides their size, which shows only in the `space`."""
-        if self._others:
-            return to_say("several columns")
-        if self.difference.times:
-            return to_say("a difference that is multiplied")
-        is_special = not self.is_plain or self.earlier or self.column.times > 1
-        return to_say("a column with rules of its own") if is_special else None
-
-    @cached_property
-    def has_table(self) -> bool:
-        try:
-            return bool(self.space)
-        except InputError:
-            return False
+        self.columns = tuple(self._column(rules, n) for n in range(len(rules.columns)))
+        first = self.columns[0]
+        self.params = first.params
+        # Under plain rules, a turn may end in any box that the order allows, however it went.
+        self.is_plain = not self.columns[1:] and first.takes_any_hand
+        self.has_one_usual_column = self.is_plain and not first.earlier and first.times == 1
+        plus, _, times = self.params.difference
+        self.empty_column = ColumnState(0, 0, False, carry=int(plus > 0 and not times))
 
     @cached_property
     def entries(self) -> Entries:
-        return Entries(self.params, self.scoring, self.bonus, self._exits)
+        return Entries(self.params, self.scoring, len(self.columns))
 
     @cached_property
-    def upper(self) -> UpperSection:
-        return UpperSection(self.params, self.scoring.amounts, self.bonus.thresholds)
+    def upper_sections(self) -> list[UpperSection]:
+        """Each column has its own, since its order of play decides which totals can occur."""
+        amounts, thresholds = self.scoring.amounts, self.bonus.thresholds
+        return [UpperSection(column.params, amounts, thresholds) for column in self.columns]
 
     @cached_property
     def space(self) -> StateSpace:
-        """Only solving needs it, so only solving is refused for its size."""
-        playable.check_has_table(self.title, self.why_no_table)
-        space = StateSpace(self.params, self.bonus, self._exits, self.upper, self.start_spare)
-        playable.check_size(self.title, len(self.boxes), space)
-        return space
+        """Only solving needs the states, so only solving is refused for their number."""
+        abilities.require(self, "table")
+        return self.unchecked_space
+
+    @cached_property
+    def unchecked_space(self) -> StateSpace:
+        [upper] = self.upper_sections
+        return StateSpace(self.params, self.bonus, self.entries.exits, upper, self.start_spare)
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether the table is so big that it is solved only as far as it is asked about."""
+        return self.space.size > MAX_STATES and self.space.ahead().size > MAX_STATES
 
     @cached_property
     def links(self) -> Links:
@@ -108,7 +110,7 @@ class Model:
 
     @cached_property
     def yahtzee_box(self) -> int | None:
-        """The box that arms a card; or else that for all dice alike, if there is one."""
+        """The box that arms a card, or else the box for all dice alike, if there is one."""
         if self.params.arming_bit:
             return self.params.arming_bit.bit_length() - 1
         extra = self._extra_yahtzee
@@ -119,19 +121,14 @@ class Model:
         """All that each box can hold, jokers included."""
         if not self.params.joker:
             return self.scoring.amounts
-        columns = zip(self.scoring.amounts, by_box(self.scoring.joker_points), strict=True)
-        return [sorted({*plain, *as_joker}) for plain, as_joker in columns]
+        pairs = zip(self.scoring.amounts, by_box(self.scoring.joker_points), strict=True)
+        return [sorted({*usual, *as_joker}) for usual, as_joker in pairs]
 
     @cached_property
     def fingerprint(self) -> str:
         # Tables and personal bests are stored under this, so it must never change.
-        params, faces = self.params, [box.face or 0 for box in self.boxes]
-        bonuses = (
-            self.bonus.first.threshold,
-            self.bonus.first.points,
-            params.extra_bonus,
-            params.joker,
-        )
+        params, faces, tier = self.params, [box.face or 0 for box in self.boxes], self.bonus.first
+        bonuses = (tier.threshold, tier.points, params.extra_bonus, params.joker)
         order = (params.order, params.opens_at, params.yahtzee_bit)
         numbers = [np.array([self.dice, self.rolls, *bonuses, *order, len(faces), *faces])]
         for served in range(1 + self.scoring.served_rolls):
@@ -139,42 +136,25 @@ class Model:
             if params.joker:
                 numbers.append(self.scoring.joker_points[served].ravel())
         if params.needy_boxes or params.most_spare:
-            needs = (params.arming_bit, params.needy_boxes)
-            numbers.append(
-                np.array([-1, *needs, self.start_spare, params.saves, params.most_spare])
-            )
+            spare = (self.start_spare, params.saves, params.most_spare)
+            numbers.append(np.array([-1, params.arming_bit, params.needy_boxes, *spare]))
         numbers += [np.array([-2, tier.threshold, tier.points]) for tier in self.bonus.tiers[1:]]
-        if self.difference.plus:
-            numbers.append(np.array([-3, *self.difference]))
-        if self._others or not self.is_plain or self.earlier or self.column.times > 1:
-            numbers += [np.array([-4, *each._column_numbers]) for each in self.columns]
+        if params.difference.plus:
+            numbers.append(np.array([-3, *params.difference]))
+        for column in () if self.has_one_usual_column else self.columns:
+            keys = column.times, column.announce, (None, "first", "whole").index(column.thrown)
+            order = column.params.order, column.params.opens_at, len(column.earlier)
+            numbers.append(np.array([-4, *keys, *order, *column.earlier]))
         return hashlib.sha256(np.concatenate(numbers).astype("<i4").tobytes()).hexdigest()[:24]
 
-    def check_only_gains(self) -> None:
-        """Refuse rules that have no table, or a difference."""
-        playable.check_has_table(self.title, self.why_no_table)
-        playable.check_no_difference(self.title, bool(self.difference.plus))
-
-    def waiting_boxes(self, filled: int) -> int:
-        return legal.waiting_boxes(self.earlier, filled) if self.earlier else 0
-
-    def allowed_boxes(self, filled: int, upper_total: int) -> int:
-        return legal.allowed_boxes(self.params, filled, upper_total) & ~self.waiting_boxes(filled)
-
-    def payout(self, filled: int, upper_total: int, armed: bool, hand: Dice, roll: int) -> Payout:
-        params, served = self.params, self.scoring.served(roll)
-        boxes, is_joker, bonus = self.allowed_boxes(filled, upper_total), False, 0
-        if hand[0] == hand[-1]:
-            boxes, is_joker = legal.boxes_for_alike(params, filled, armed, boxes, hand[0])
-            bonus = legal.yahtzee_bonus(params, armed)
-        if is_joker:
-            row = self.scoring.joker_points[served, hand[0] - 1]
-        else:
-            row = self.scoring.points[served, self.lattice.hand_number(hand)]
-        points = {box: paid for box, paid in enumerate(row.tolist()) if boxes >> box & 1}
-        if params.needy_boxes:
-            points = {box: paid * legal.pays(params, box, armed) for box, paid in points.items()}
-        return Payout(points, is_joker, bonus)
+    def upper_bonuses(self, upper_total: int) -> Ints:
+        """Return [exit]: the upper bonus that it earns. Every question asks, so this is kept."""
+        if upper_total not in self._upper_bonuses:
+            boxes, points, *_ = map(np.array, zip(*self.entries.exits, strict=True))
+            before = ColumnState(0, upper_total, False)
+            _, earned, _ = after_entry(self.params, self.bonus.by_total, before, boxes, points)
+            self._upper_bonuses[upper_total] = earned
+        return self._upper_bonuses[upper_total]
 
     def boxes_in(self, mask: int) -> list[int]:
         return [box for box in range(len(self.boxes)) if mask >> box & 1]
@@ -182,25 +162,25 @@ class Model:
     def names_a_cell(self, text: str) -> bool:
         """Whether it has a column in it. With one column, a box may have an @ in its own name."""
         has_column = isinstance(text, str) and AT in text
-        return has_column and (bool(self._others) or self.names.exactly(text) is None)
+        return has_column and (len(self.columns) > 1 or self.names.exactly(text) is None)
 
     def split_cell(self, text: str) -> tuple[str, int]:
         """What stands for the box, and the number of the column."""
         if self.names_a_cell(text):
             box, _, column = text.rpartition(AT)
             return box.strip(), self.column_names.find(column)
-        if self._others:
+        if self.columns[1:]:
             raise InputError(
                 "{text} doesn't say which column. Write it like {example}.",
                 text=quoted(text),
-                example=f"{str(text).strip()[:40]}{AT}{self._others[0].column.name}",
+                example=f"{str(text).strip()[:40]}{AT}{self.columns[1].name}",
             )
         return text, 0
 
     def find_cell(self, text: str) -> int:
         if isinstance(text, str) and text in self.cell_numbers:
             return self.cell_numbers[text]
-        if self._others and not self.names_a_cell(text):
+        if self.columns[1:] and not self.names_a_cell(text):
             self.names.find(text)  # A box that doesn't exist is the first fault to mend.
         box, column = self.split_cell(text)
         return column * len(self.boxes) + self.names.find(box)
@@ -211,44 +191,25 @@ class Model:
         box, _, column = text.rpartition(AT)
         return None not in (self.names.exactly(box), self.column_names.exactly(column))
 
-    @cached_property
-    def _exits(self) -> dict[Exit, int]:
-        return numbered_exits(self.params, self.scoring.amounts)
-
-    @property
-    def _column_numbers(self) -> list[int]:
-        column, thrown = self.column, (None, "first", "whole").index(self.column.thrown)
-        order = self.params.order, self.params.opens_at, len(self.earlier), *self.earlier
-        return [column.times, column.announce, thrown, *order]
-
-    def _twin(self) -> "Model":
-        from copy import copy  # The plain game never needs it.
-
-        return copy(self)
-
-    def _difference_of(self, rules: Rules) -> DifferenceBoxes:
-        if (rule := rules.difference) is None:
-            return DifferenceBoxes()
-        names = filter(None, (rule.plus, rule.minus, rule.times))
-        return DifferenceBoxes(*(1 << self.names.find(name) for name in names))
-
-    def _take_column(self, rules: Rules, number: int) -> None:
-        self.column, self.first_cell = rules.columns[number], number * len(rules.boxes)
-        self.boxes = rules.cells[self.first_cell : self.first_cell + len(rules.boxes)]
-        self.suffix = AT + self.column.name if len(rules.columns) > 1 else ""
-        order = self.column.order or rules.order
-        self.order = order if isinstance(order, str) else "as listed"
-        self.params = self._params_of(rules, self.column)
-
-        # By box, where the order is in lists: the bit of the box before it.
-        lists = () if isinstance(order, str) else order
+    def _column(self, rules: "Rules", number: int) -> ColumnModel:
+        column, first_cell = rules.columns[number], number * len(rules.boxes)
+        order = column.order or rules.order
+        order_name, lists = (order, ()) if isinstance(order, str) else ("as listed", order)
         before = {then: first for each in lists for first, then in pairwise(each)}
-        self.earlier = tuple(
-            1 << self.names.find(before[box.name]) if box.name in before else 0
-            for box in (rules.boxes if before else ())
+        return ColumnModel(
+            **structs.asdict(column),
+            number=number,
+            cells=rules.cells[first_cell : first_cell + len(rules.boxes)],
+            suffix=AT + column.name if rules.columns[1:] else "",
+            order_name=order_name,
+            params=self._params(rules, column, order_name),
+            earlier=tuple(self._bit(before.get(box.name)) for box in rules.boxes) if before else (),
         )
 
-    def _params_of(self, rules: Rules, column: Column) -> RuleParams:
+    def _bit(self, box: str | None) -> int:
+        return 1 << self.names.find(box) if box else 0
+
+    def _params(self, rules: "Rules", column: Column, order: str) -> RuleParams:
         def mask_of(face: int) -> int:
             return sum(1 << n for n in self.upper_boxes if self.boxes[n].face == face)
 
@@ -256,20 +217,21 @@ class Model:
         joker = legal.JOKERS[extra.joker]
         if column.announce and joker == legal.FORCED_JOKER:  # The turn must end where it was said.
             joker = legal.FREE_JOKER
-        opens_at = rules.lower_opens_at if self.order == "upper-first" else None
+        opens_at = rules.lower_opens_at if order == "upper-first" else None
         own_boxes = tuple(map(mask_of, FACES))
-        yahtzee_bit = 1 << self.names.find(extra.box) if extra.bonus or joker else 0
+        yahtzee_bit = self._bit(extra.box) if extra.bonus or joker else 0
         needed = {n: box.needs for n, box in enumerate(self.boxes) if box.needs}
         arming_bit = yahtzee_bit if extra.bonus or joker == legal.BEST_JOKER else 0
         for name in needed.values():
-            arming_bit = 1 << self.names.find(name)
+            arming_bit = self._bit(name)
         spare = rules.spare_rolls or SpareRolls()
         most_spare = spare.start + spare.save * len(self.boxes) * (self.rolls - 1)
+        difference = structs.astuple(rules.difference) if rules.difference else ()
         return RuleParams(
             all_boxes=2 ** len(self.boxes) - 1,
             upper_boxes=sum(own_boxes),
             own_boxes=own_boxes,
-            order=legal.ORDERS.get("free" if opens_at == 0 else self.order, legal.FREE_ORDER),
+            order=legal.ORDERS.get("free" if opens_at == 0 else order, legal.FREE_ORDER),
             opens_at=opens_at or 0,
             yahtzee_bit=yahtzee_bit,
             extra_bonus=extra.bonus,
@@ -279,4 +241,5 @@ class Model:
             rolls=self.rolls,
             most_spare=most_spare if spare.most is None else min(most_spare, spare.most),
             saves=int(spare.save),
+            difference=DifferenceBoxes(*map(self._bit, difference)),
         )

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
 
-from yacht_solver.errors import InputError, quoted
+from yacht_solver.errors import InputError, Message, Name, all_of, one_of, quoted
 from yacht_solver.language import local_names
-from yacht_solver.messages import Message, Name, all_of, one_of
 from yacht_solver.rules import words
 from yacht_solver.rules.parts import Box
 

@@ -113,6 +113,10 @@ class Column(Struct, frozen=True, repr_omit_defaults=True):
         """Whether a turn may end here however it was played."""
         return not (self.announce or self.thrown)
 
+    def takes_throw(self, roll: int, is_whole: bool) -> bool:
+        """Whether a hand was thrown as this column asks. It `is_whole` if no die was kept."""
+        return not self.thrown or roll == 1 or (self.thrown == "whole" and is_whole)
+
 
 ONLY_COLUMN = Column("1", "1")
 

@@ -51,9 +51,10 @@ def find(source: FilePath, folder: Path | None = Path()) -> Path:
 
 def read(path: Path, extended_by: tuple[str, ...] = ()) -> Settings:
     """A file's settings, with all that it extends merged in."""
-    data = read_bytes(path)
+    is_preset = path.parent == _PRESETS and path.is_file()
+    data = path.read_bytes() if is_preset else read_bytes(path)
     with located(str(path)):
-        text = data.decode() if path.parent == _PRESETS else decode(data)
+        text = data.decode() if is_preset else decode(data)
         return resolve(parse(text), path.parent, (*extended_by, os.path.realpath(path)))
 
 

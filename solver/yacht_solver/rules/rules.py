@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from yacht_solver.errors import InputError, located, of_type, quoted
 from yacht_solver.files import FilePath
 from yacht_solver.language import local_title
-from yacht_solver.rules import rule_files
+from yacht_solver.rules import abilities, rule_files
 from yacht_solver.rules.checks import check_most_points, check_settings
 from yacht_solver.rules.columns import cells_of, columns_in
 from yacht_solver.rules.dice import Dice, DiceLike, parse_dice, split_dice
+from yacht_solver.rules.model import Model
 from yacht_solver.rules.names import BoxNames, card_words, misspelt_boxes
 from yacht_solver.rules.parts import (
     BonusTier,
@@ -25,9 +26,6 @@ from yacht_solver.rules.parts import (
 )
 from yacht_solver.rules.schema import Settings, merged
 from yacht_solver.types import Frozen
-
-if TYPE_CHECKING:
-    from yacht_solver.rules.model import Model
 
 _UNNAMED = "House rules"
 
@@ -61,8 +59,8 @@ class Rules(Frozen):
     boxes: tuple[Box, ...]
     columns: tuple[Column, ...]
     cells: tuple[Box, ...]
+    model: Model
     _settings: Settings
-    _model: "Model"
     _slips: list[tuple[Box, Box]] | None  # Looking for them takes a while.
 
     def __init__(self, settings: Mapping[str, Any], *, files: bool = True) -> None:
@@ -128,7 +126,7 @@ class Rules(Frozen):
     @property
     def fingerprint(self) -> str:
         """A digest of how the game plays. Names and labels don't change it."""
-        return self._model.fingerprint
+        return self.model.fingerprint
 
     @property
     def local_title(self) -> str:
@@ -152,47 +150,41 @@ class Rules(Frozen):
         ]
 
     @property
-    def column_keys(self) -> dict[str, Any]:
-        """`counted`, `difference` and `columns`, as far as these rules use them."""
-        keys = [key for key in ("counted", "difference", "columns") if self._settings.get(key)]
-        return {key: getattr(self, key) for key in keys}
-
-    @property
     def has_table(self) -> bool:
         """Whether every card can be valued exactly. If not, only those near a game's end can."""
-        return self._model.has_table
+        return abilities.can(self.model, "table")
 
     @property
     def has_odds(self) -> bool:
         """Whether the card is of a kind that targets, wins, statistics and guides can go with."""
-        return not (self._model.why_no_table or self.difference)
+        return abilities.can(self.model, "odds")
 
     def box(self, name: str) -> Box:
         """A box by any of its names, or a unique prefix of one; or a cell, given as BOX@COLUMN."""
-        if self._model.names_a_cell(name):
+        if self.model.names_a_cell(name):
             return self.cell(name)
-        return self.boxes[self._model.names.find(name)]
+        return self.boxes[self.model.names.find(name)]
 
     def cell(self, name: str) -> Box:
         """As `box`, but with several columns the name must say which."""
-        return self.cells[self._model.find_cell(name)]
+        return self.cells[self.model.find_cell(name)]
 
     def column(self, name: str) -> Column:
         """A column by its name, a start of that, its number from 1, or its weight, like "x2"."""
-        return self.columns[self._model.column_names.find(str(name))]
+        return self.columns[self.model.column_names.find(str(name))]
 
     def column_of(self, cell: str) -> Column:
-        return self.columns[self._model.find_cell(cell) // len(self.boxes)]
+        return self.columns[self.model.find_cell(cell) // len(self.boxes)]
 
     def has_box(self, name: str) -> bool:
         """Whether this is the whole of one of the names of a box, or of a cell."""
-        return self._model.is_exact_name(name)
+        return self.model.is_exact_name(name)
 
     def amounts(self, box: str) -> tuple[int, ...]:
         """All the points that a box or a cell can hold, from the least."""
-        if self._model.names_a_cell(box):
-            return tuple(self._model.amounts[self._model.find_cell(box) % len(self.boxes)])
-        return tuple(self._model.amounts[self._model.names.find(box)])
+        if self.model.names_a_cell(box):
+            return tuple(self.model.amounts[self.model.find_cell(box) % len(self.boxes)])
+        return tuple(self.model.amounts[self.model.names.find(box)])
 
     def par(self, box: str) -> float:
         """An upper box's share of the first bonus threshold, such as 9 in Threes; otherwise 0."""
@@ -248,7 +240,7 @@ class Rules(Frozen):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules) or self.fingerprint != other.fingerprint:
             return False
-        return self is other or self._model.cell_numbers == other._model.cell_numbers
+        return self is other or self.model.cell_numbers == other.model.cell_numbers
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -263,8 +255,6 @@ class Rules(Frozen):
         return Rules, (self._settings,), {"name": self.name}
 
     def _compile(self, given: Settings, default_name: str, is_stored: bool = False) -> None:
-        from yacht_solver.rules.model import Model  # It is made from these attributes.
-
         defaults: Settings = {"name": default_name, "dice": 5, "rolls": 3, "order": "free"}
         settings = _with_boxes_by_name(defaults | given)
         check_settings(settings)
@@ -294,7 +284,7 @@ class Rules(Frozen):
             columns=columns_in(settings),
         )
         self._set(cells=cells_of(self.boxes, self.columns))
-        self._set(_model=Model(self))
+        self._set(model=Model(self))
 
 
 def _with_boxes_by_name(settings: Settings) -> Settings:
@@ -340,11 +330,6 @@ def _keys_in(settings: Settings) -> list[tuple[str, ...]]:
 @lru_cache(32)
 def _preset_toml(name: str) -> str | None:
     return Rules.load(name).to_toml() if rule_files.preset_name(name) == name else None
-
-
-def model_of(rules: Rules) -> "Model":
-    """For the library's own use: a model is no part of the public interface."""
-    return rules._model
 
 
 def boxes_of(settings: Settings) -> tuple[Box, ...]:

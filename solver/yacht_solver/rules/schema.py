@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Meta
 
-from yacht_solver.errors import InputError, listed, quoted, suggestion
-from yacht_solver.messages import Message, Name
+from yacht_solver.errors import InputError, Message, Name, listed, quoted, suggestion
 from yacht_solver.rules.asked_for import TIERS_EXAMPLE, refuse_other_wording
 from yacht_solver.rules.parts import (
     MAX_BOXES,
@@ -173,25 +172,31 @@ def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> 
     settings: Settings = {}
     kind, own_keys = _NAMED.get(path[:-1], ("", {}))
     for key, value in table.items():
-        if not kind:
-            refuse_other_wording(path, key, value, is_known=key in keys)
         if kind:
             _convert(key, _TEXT, f"A {kind}'s name")
             settings[key] = value if value is False else checked(value, own_keys, f"{path}{key}.")
-        elif key not in keys:
-            raise InputError(f"{quoted(f'{path}{key}')} is not a setting.{_remedy(key, keys)}")
-        elif value is False and key in (_REMOVABLE_WITHIN if path else _REMOVABLE):
-            settings[key] = False
-        elif key == "columns" and not isinstance(value, Mapping):
-            settings[key] = _convert(value, _COLUMN_COUNT, key)
-        elif keys[key] is _TIERS:
-            tiers = _convert(value, _TIERS, path + key)
-            settings[key] = tuple(checked(tier, _TIER, f"{path}{key}.") for tier in tiers)
-        elif isinstance(keys[key], _Key):
-            settings[key] = _convert(value, keys[key], path + key)
-        else:
-            settings[key] = checked(value, keys[key], f"{path}{key}.")
+            continue
+        try:
+            settings[key] = _checked_value(key, value, keys, path)
+        except InputError:
+            refuse_other_wording(path, key, value, is_known=key in keys)
+            raise
     return settings
+
+
+def _checked_value(key: str, value: object, keys: Mapping[str, Any], path: str) -> Any:
+    if key not in keys:
+        raise InputError(f"{quoted(f'{path}{key}')} is not a setting.{_remedy(key, keys)}")
+    if value is False and key in (_REMOVABLE_WITHIN if path else _REMOVABLE):
+        return False
+    if key == "columns" and not isinstance(value, Mapping):
+        return _convert(value, _COLUMN_COUNT, key)
+    if keys[key] is _TIERS:
+        tiers = _convert(value, _TIERS, path + key)
+        return tuple(checked(tier, _TIER, f"{path}{key}.") for tier in tiers)
+    if isinstance(keys[key], _Key):
+        return _convert(value, keys[key], path + key)
+    return checked(value, keys[key], f"{path}{key}.")
 
 
 def _convert(value: object, key: _Key, path: str) -> Any:

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import permutations, product
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from yacht_solver.rules.dice import FACES, Dice
 from yacht_solver.rules.lattice import Lattice, lattice_of
 from yacht_solver.rules.parts import Box
-from yacht_solver.rules.rules import Rules
 from yacht_solver.types import Ints
+
+if TYPE_CHECKING:
+    from yacht_solver.rules.rules import Rules
 
 _MISS = -1
 
@@ -21,7 +24,7 @@ class Scoring:
     `served` is the number of the roll, for the first `served_rolls`, and otherwise 0.
     """
 
-    def __init__(self, lattice: Lattice, rules: Rules) -> None:
+    def __init__(self, lattice: Lattice, rules: "Rules") -> None:
         boxes, wild, counted = rules.boxes, rules.wild, lattice_of(rules.counted)
         minus = rules.difference and rules.difference.minus
         self.signs = np.array([-1 if box.name == minus else 1 for box in boxes])
@@ -78,7 +81,7 @@ def by_box(points: Ints) -> list[list[int]]:
     return columns
 
 
-def _served(rules: Rules) -> Ints:
+def _served(rules: "Rules") -> Ints:
     """[served, box]. A turn's last roll pays what is left then: with one roll, all is served."""
     by_roll = np.zeros((rules.rolls + 2, len(rules.boxes)), int)
     for number, box in enumerate(rules.boxes):

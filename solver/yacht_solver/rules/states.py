@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yacht_solver.rules import legal
-from yacht_solver.rules.bonus import Bonus
-from yacht_solver.rules.exits import Exit
+from yacht_solver.rules.entries import Exit
 from yacht_solver.rules.layers import Ahead
 from yacht_solver.rules.legal import RuleParams
 from yacht_solver.rules.sections import LowerSection, UpperSection, is_strict, legal_order
+from yacht_solver.rules.transition import Bonus
 from yacht_solver.types import Ints
 
 NO_STATE = -1
@@ -81,13 +81,16 @@ class StateSpace:
             return NO_STATE if upper < 0 else state + int(upper)
         return np.where(upper < 0, NO_STATE, state + upper)
 
-    def cards_after(self, card: int, exits: Ints) -> Ints:
-        """What `follow` gives, for a single question that needn't wait for all the `arrays`."""
-        upper = card % len(self._upper)
+    def children(self, state: int, exits: Ints, spares: Ints) -> Ints:
+        """Follow some exits of one state, each with the spare rolls that it leaves.
+
+        This is `follow` for a single question, which needn't wait for all the `arrays`.
+        """
+        card, upper = state % self.cards, state % len(self._upper)
         if upper not in self._steps_of:
             self._steps_of[upper] = self._steps_from(np.array([upper]))[0] + self._lower_steps
         cards: Ints = card + self._steps_of[upper][exits]
-        return cards
+        return cards + spares * self.cards if self._params.most_spare else cards
 
     def upper_section_of(self, states: Ints) -> tuple[Ints, Ints]:
         """Its filled boxes and its total. This needn't wait for the `arrays` either."""
@@ -102,7 +105,7 @@ class StateSpace:
         lower, upper, spares = self._lower, self._upper, self._params.most_spare + 1
         before = upper.total[:, None].astype(np.int16)
         after = before + np.array([way_out.upper_points for way_out in self.exits], np.int16)
-        earned = self._bonus.at(after) - self._bonus.at(before)
+        earned = self._bonus.by_total[after] - self._bonus.by_total[before]
         return StateArrays(
             cards=self.cards,
             lower_filled=np.tile(lower.filled.astype(np.int32), spares),

@@ -14,7 +14,6 @@ from msgspec import Struct, structs
 
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
-from yacht_solver.game.scorecard import open_count
 from yacht_solver.game.seating import next_seat
 from yacht_solver.scorekeeping.data_folder import data_folder, game_id_of
 from yacht_tables import atomic_write
@@ -107,7 +106,7 @@ class Journal:
                     game = Game.from_record(steps[place].before).with_settings_of(game)
                     steps = steps[:place]
                 elif game.is_out_of_turn and not game.rolls:
-                    in_turn = next_seat([open_count(card) for card in game.cards])
+                    in_turn = next_seat([card.open_count for card in game.cards])
                     game = game.out_of_turn(game.players[in_turn])
                 else:
                     game = game.undo_move()

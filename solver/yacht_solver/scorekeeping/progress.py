@@ -16,7 +16,7 @@ from yacht_solver.game.seating import name_key
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.dice import Dice
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_solver.scorekeeping.data_file import DataFile
 from yacht_solver.scorekeeping.data_folder import data_folder
 from yacht_solver.scorekeeping.practice import Exercise, entries_of
@@ -159,7 +159,8 @@ def _puzzle(exercise: Exercise) -> _Puzzle:
 def _exercise(puzzle: _Puzzle, rules: Rules) -> Exercise:
     def card_of(entries: list[int | None]) -> Scorecard:
         *numbers, spare = entries
-        keys = [*(cell.name for cell in rules.cells), *map(bonus_key, model_of(rules).columns)]
+        bonuses = (bonus_key(rules.model, column) for column in range(len(rules.columns)))
+        keys = [*(cell.name for cell in rules.cells), *bonuses]
         known = [(key, held) for key, held in zip(keys, numbers, strict=True) if held is not None]
         return Scorecard(rules, known, spare=spare if rules.spare_rolls else None)
 

@@ -2,19 +2,19 @@
 
 Each column has its own few states ahead, and a card is one state of each. So the values are an
 array with an axis for each column, and one for the spare rolls. They are the points still to be
-banked, as `difference.py` has it.
+banked, as `rules/transition.py` has it.
 """
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from yacht_solver.engine.column_turn import ColumnTurn
-from yacht_solver.rules import difference, legal
-from yacht_solver.rules.model import Model
+from yacht_solver.engine.turn_values import TurnValues
+from yacht_solver.rules import legal
+from yacht_solver.rules.model import ColumnModel, Model
 from yacht_solver.rules.sections import is_strict
+from yacht_solver.rules.transition import ColumnState, after_entry
 from yacht_solver.types import Floats, Ints
 
 MOST_STEPS = 100_000_000  # About a second.
@@ -24,24 +24,15 @@ _MOST_IN_A_COLUMN = 12_000
 _LANES = 192
 
 
-class ColumnState(NamedTuple):
-    """All that a column's future depends on. Each field is a number, or an array of them."""
-
-    filled: Any
-    upper: Any
-    armed: Any
-    carry: Any
-
-
 class ColumnAhead:
     """The states that one column can come to, from 0, which is where it stands now.
 
     `children[state, n]` is where `entries[n]` leads, or -1, and `gains` what it banks.
     """
 
-    def __init__(self, model: Model, start: ColumnState, most: int) -> None:
+    def __init__(self, model: Model, column: ColumnModel, start: ColumnState, most: int) -> None:
         """It stops, and is not `is_complete`, once it has more than `most` states."""
-        self._model = model
+        self._model, self._column = model, column
         self.entries = np.flatnonzero(~start.filled >> model.entries.box & 1)
         layer = ColumnState(*(np.array([each]) for each in start))
         keys, children, gains = [self._keys(layer)], [], []
@@ -63,7 +54,7 @@ class ColumnAhead:
         self.is_complete = self.size <= most
         children.append(np.full((len(keys[-1]), len(self.entries)), -1))
         self.children = np.concatenate(children)
-        self.gains = np.concatenate([*gains, np.zeros_like(children[-1])]) * model.column.times
+        self.gains = np.concatenate([*gains, np.zeros_like(children[-1])]) * column.times
         self.turns = np.repeat(range(len(keys)), [len(each) for each in keys])  # Taken so far.
         self._numbers = dict(zip(np.concatenate(keys).tolist(), range(self.size), strict=True))
 
@@ -72,34 +63,29 @@ class ColumnAhead:
 
     def _keys(self, states: ColumnState) -> Ints:
         """Equal just where the future is the same."""
-        model = self._model
-        upper = model.upper.state_of(states.filled, states.upper).astype(np.int64)
-        boxes = 2 * states.filled + states.armed
-        keys: Ints = (
-            states.carry * np.int64(len(model.upper)) + upper << len(model.boxes) + 1
-        ) + boxes
+        section = self._model.upper_sections[self._column.number]
+        upper = section.state_of(states.filled, states.upper).astype(np.int64)
+        totals = states.carry * np.int64(len(section)) + upper
+        keys: Ints = (totals << len(self._model.boxes) + 1) + 2 * states.filled + states.armed
         return keys
 
     def _after(self, layer: ColumnState) -> tuple[np.ndarray, ColumnState, Ints]:
-        """[state, n]: whether an entry is legal, the state after it, and what it banks."""
-        model, params = self._model, self._model.params
-        filled, upper, armed, carry = (each[:, None] for each in layer)
-        kinds = (4 * filled + 2 * armed + (upper >= params.opens_at)).ravel()
+        """Return [state, n]: whether an entry is legal, the state after it, and what it banks."""
+        model, column = self._model, self._column
+        kinds = 4 * layer.filled + 2 * layer.armed + (layer.upper >= column.params.opens_at)
         _, samples, kind = np.unique(kinds, return_index=True, return_inverse=True)
         by_kind = [
-            model.entries.on_card(boxes, total, is_armed, model.waiting_boxes(boxes))
-            for boxes, total, is_armed in np.hstack([filled, upper, armed])[samples].tolist()
+            model.entries.in_column(
+                column.params, column.allowed_boxes(filled, upper), filled, armed
+            )
+            for filled, upper, armed in np.column_stack(layer[:3])[samples].tolist()
         ]
-        is_legal, _, points, yahtzee_bonus = np.array(by_kind)[:, :, self.entries][kind].swapaxes(
-            0, 1
-        )
-        points, bits = np.abs(points), 1 << model.entries.box[self.entries].astype(int)
-        own, through, carry_after = difference.banked(model.difference, filled, carry, bits, points)
-        upper_after = upper + points * (bits & params.upper_boxes > 0)
-        upper_bonus = model.bonus.at(upper_after) - model.bonus.at(upper)
-        armed_after = armed | (bits == params.arming_bit) & (points > 0)
-        after = ColumnState(filled | bits, upper_after, armed_after, carry_after)
-        return is_legal > 0, after, own + through + upper_bonus + yahtzee_bonus
+        facts = np.array(by_kind)[:, :, self.entries][kind]
+        is_legal, _, points, yahtzee_bonus = facts.swapaxes(0, 1)
+        before = ColumnState(*(each[:, None] for each in layer))
+        boxes, bonuses = model.entries.box[self.entries].astype(int), model.bonus.by_total
+        after, _, banked = after_entry(model.params, bonuses, before, boxes, np.abs(points))
+        return is_legal > 0, after, banked + yahtzee_bonus
 
 
 class Late:
@@ -114,13 +100,9 @@ class Late:
     @staticmethod
     def within_reach(model: Model, start: Sequence[ColumnState], spare: int) -> "Late | None":
         """None if it would take over about a second. Whatever follows one that wouldn't, won't."""
-        open_boxes = [
-            len(own.boxes_in(~int(s.filled))) for own, s in zip(model.columns, start, strict=True)
-        ]
+        open_boxes = [len(model.boxes) - state.filled.bit_count() for state in start]
         most_spare = legal.most_spare_after(model.params, spare, max(sum(open_boxes) - 1, 0))
-        announced = sum(
-            n for own, n in zip(model.columns, open_boxes, strict=True) if own.column.announce
-        )
+        announced = sum(n for own, n in zip(model.columns, open_boxes, strict=True) if own.announce)
         rolls = (model.rolls + most_spare / 2) * (most_spare + 1)
         steps_a_card = len(model.lattice.keeps) * rolls * (1 + announced)
         sizes = list(map(_fewest_states, model.columns, open_boxes))
@@ -128,7 +110,10 @@ class Late:
         for number, (own, state) in enumerate(zip(model.columns, start, strict=True)):
             others = prod(sizes) // sizes[number]
             most = min(int(MOST_STEPS / steps_a_card) // others, _MOST_IN_A_COLUMN)
-            if sizes[number] > most or not (column := ColumnAhead(own, state, most)).is_complete:
+            if (
+                sizes[number] > most
+                or not (column := ColumnAhead(model, own, state, most)).is_complete
+            ):
                 return None
             columns.append(column)
             sizes[number] = column.size
@@ -144,7 +129,7 @@ class Late:
             for spare in range(legal.most_spare_after(params, self._spare, taken) + 1):
                 for cards in np.array_split(layer, -(-len(layer) // _LANES)):
                     entry_values = self._entry_values(values, cards, spare)
-                    turn = ColumnTurn(
+                    turn = TurnValues(
                         self._model, entry_values, spare, self._cells_in(entry_values)
                     )
                     values[spare, cards] = turn.before_rolling()
@@ -182,17 +167,16 @@ class Late:
             by_entry[:, number, column.entries] = np.where(children < 0, -np.inf, worth)
         return by_entry.reshape(-1, len(cards))
 
-    def _cells_in(self, entry_values: Floats) -> list[int]:
+    def _cells_in(self, entry_values: Floats) -> Ints:
         """Those that some lane may fill."""
         entries, boxes = self._model.entries, len(self._model.boxes)
         first = entry_values[: len(self._columns) * len(entries)]
         column, entry = np.divmod(np.flatnonzero(first.max(axis=1) > -np.inf), len(entries))
-        cells: list[int] = np.unique(column * boxes + entries.box[entry]).tolist()
-        return cells
+        return np.unique(column * boxes + entries.box[entry])
 
 
-def _fewest_states(model: Model, open_boxes: int) -> int:
-    """Quick to find, so that an early card costs nothing."""
-    if is_strict(model.params) or model.earlier:
+def _fewest_states(column: ColumnModel, open_boxes: int) -> int:
+    """This bound is quick to find, so that an early card costs nothing."""
+    if is_strict(column.params) or column.earlier:
         return open_boxes + 1
-    return 1 << (open_boxes if model.params.order == legal.FREE_ORDER else open_boxes // 2)
+    return 1 << (open_boxes if column.params.order == legal.FREE_ORDER else open_boxes // 2)

@@ -5,12 +5,12 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from yacht_solver.game.column_card import state_in
-from yacht_solver.game.scorecard import Scorecard, standing_of
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.language import said
 from yacht_solver.reporter import Job
+from yacht_solver.rules.transition import ColumnState
 from yacht_solver.types import Floats
-from yacht_solver.values.ending import STEPS_A_SECOND, ColumnState, Late
+from yacht_solver.values.ending import STEPS_A_SECOND, Late
 from yacht_solver.values.ends import Ends, pending_on
 from yacht_solver.values.learned.evaluator import LearnedEvaluator
 from yacht_solver.values.solution import Solution
@@ -66,5 +66,4 @@ class LateEvaluator(LearnedEvaluator):
 
 
 def _question_of(card: Scorecard) -> _Question:
-    states = tuple(ColumnState(*state_in(column)) for column in card.columns)
-    return states, standing_of(card).spare or 0
+    return tuple(part.state for part in card.columns), card.known_spare

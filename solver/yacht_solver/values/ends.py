@@ -4,24 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver.game.column_card import ColumnCard, account_of, parts_of
-from yacht_solver.game.scorecard import Scorecard, card_after, standing_of
-from yacht_solver.rules import difference, legal
-from yacht_solver.rules.rules import model_of
+from yacht_solver.game.column_card import ColumnCard
+from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.rules import legal
+from yacht_solver.rules.transition import after_entry
 from yacht_solver.types import Floats, Ints
 
 
 class Ends:
-    """The legal ones among `count` entries. Each array has a place for each of these `entries`.
+    """An *end* is an entry that is legal on this card. Every array here is by end.
 
-    `gains` is what each adds to the total, and `banked` that with what a difference will yet add
-    for it. All else is before a column's `times`.
+    `entries` has their numbers among all `count` entries. `gains` is what each adds to the total,
+    and `banked` includes what a difference will yet add for it. All other points are before a
+    column's weight.
     """
 
     def __init__(self, card: Scorecard) -> None:
-        model = model_of(card.rules)
-        self.card, self.spare, self.count = card, standing_of(card).spare or 0, len(model.entries)
-        by_column = [_ends_in(column) for column in card.columns]
+        model, by_column = card.rules.model, [_ends_in(part) for part in card.columns]
+        self.card, self.spare, self.count = card, card.known_spare, len(model.entries)
         own = by_column[0]
         if by_column[1:]:
             own = _ColumnEnds(*map(np.concatenate, zip(*by_column, strict=True)))
@@ -31,24 +31,29 @@ class Ends:
             own = _ColumnEnds(*(np.tile(each, most_left + 1) for each in own))
             self.entries = own.entries + self.spares * self.count
         self.count *= (most_left + 1) * len(by_column)
-        _, self.boxes, self.exits, self.points, self.yahtzee_bonus, self.upper_bonus = own[:6]
+        self.cells, self.exits, self.points = own.cells, own.exits, own.points
+        self.yahtzee_bonus, self.upper_bonus = own.yahtzee_bonus, own.upper_bonus
         self.gains, self.banked = own.gains, own.banked
 
     def cards(self) -> list[Scorecard]:
-        """The card after each."""
-        rows = np.column_stack([self.boxes, self.points, self.yahtzee_bonus, self.spares])
-        return [card_after(self.card, *row) for row in rows.tolist()]
+        """List the card after each end."""
+        card, (columns, boxes) = self.card, np.divmod(self.cells, len(self.card.rules.boxes))
+        rows = np.column_stack([columns, boxes, self.points, self.yahtzee_bonus, self.spares])
+        return [
+            card.with_column(card.columns[column].after(box, points, bonus), spare)
+            for column, box, points, bonus, spare in rows.tolist()
+        ]
 
     def to_come(self, unbanked: Floats) -> Floats:
-        """The points to come after each, from those that are still to be banked."""
+        """Find the points to come after each end, from those that are still to be banked."""
         if self.banked is self.gains:
             return unbanked
         return np.asarray(unbanked + (pending_on(self.card) + self.banked - self.gains))
 
 
 def pending_on(card: Scorecard) -> int:
-    """What is banked, and not yet in the total."""
-    return sum(account_of(each).pending * each.column.times for each in card.columns)
+    """Count the points that are banked, but not yet in the total."""
+    return sum(part.state.pending * part.column.times for part in card.columns)
 
 
 class _ColumnEnds(NamedTuple):
@@ -62,23 +67,24 @@ class _ColumnEnds(NamedTuple):
     banked: Ints
 
 
-def _ends_in(column: ColumnCard) -> _ColumnEnds:
-    model, standing = parts_of(column)
-    filled, upper, armed = standing.filled, standing.upper, standing.armed
-    waiting = model.waiting_boxes(filled)
-    is_legal, exits, points, yahtzee_bonus = model.entries.on_card(filled, upper, armed, waiting)
-    [own] = is_legal.nonzero()
-    boxes, exits, points = model.entries.box[own], exits[own], points[own]
-    yahtzee_bonus, upper_bonus = yahtzee_bonus[own], model.entries.upper_bonuses(upper)[exits]
-    gains = banked = points + upper_bonus + yahtzee_bonus
-    if model.difference.plus:
-        points, account, bits = np.abs(points).astype(int), account_of(column), 1 << boxes
-        plain, through, _ = difference.banked(model.difference, filled, account.carry, bits, points)
-        is_paid_now = ~difference.is_open(model.difference, filled | bits)
-        plain = plain + upper_bonus + yahtzee_bonus
-        gains, banked = plain + is_paid_now * (account.pending + through), plain + through
-    if model.first_cell or model.column.times > 1:
-        own = own + model.first_cell // len(model.boxes) * len(model.entries)
-        boxes, times = boxes + model.first_cell, model.column.times
-        gains, banked = gains * times, banked * times
-    return _ColumnEnds(own, boxes, exits, points, yahtzee_bonus, upper_bonus, gains, banked)
+def _ends_in(part: ColumnCard) -> _ColumnEnds:
+    model, column, state = part.model, part.column, part.state
+    facts = model.entries.in_column(column.params, part.allowed, state.filled, state.armed)
+    is_legal, exits, points, yahtzee_bonus = facts
+    [entries] = is_legal.nonzero()
+    cells, exits, points = model.entries.box[entries], exits[entries], points[entries]
+    yahtzee_bonus = yahtzee_bonus[entries]
+    if model.params.difference.plus:
+        points = np.abs(points).astype(int)
+        bonuses = model.bonus.by_total
+        after, upper_bonus, banked = after_entry(model.params, bonuses, state, cells, points)
+        banked = banked + yahtzee_bonus
+        gains = banked + state.pending - after.pending
+    else:
+        upper_bonus = model.upper_bonuses(state.upper)[exits]
+        gains = banked = points + upper_bonus + yahtzee_bonus
+    if column.number or column.times > 1:
+        entries = entries + column.number * len(model.entries)
+        cells = cells + column.number * len(model.boxes)
+        gains, banked = gains * column.times, banked * column.times
+    return _ColumnEnds(entries, cells, exits, points, yahtzee_bonus, upper_bonus, gains, banked)

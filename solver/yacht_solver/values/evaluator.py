@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from yacht_solver.errors import InputError
-from yacht_solver.game.scorecard import Scorecard, open_count
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.types import Floats
 from yacht_solver.values.ends import Ends
 
@@ -45,7 +45,7 @@ class Evaluator:
 
     def after(self, ends: Ends) -> Floats:
         """The points to come after each way that a turn can end. Override it only for speed."""
-        if open_count(ends.card) == 1:
+        if ends.card.open_count == 1:
             return np.zeros(len(ends.entries))
         return _asked(self, ends.cards())
 

@@ -31,8 +31,8 @@ from yacht_solver.engine.engine import Engine
 from yacht_solver.errors import InputError
 from yacht_solver.files import FilePath, file_path
 from yacht_solver.reporter import Job, Reporter
-from yacht_solver.rules.parts import MAX_STATES
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules import abilities
+from yacht_solver.rules.rules import Rules
 from yacht_solver.values.table import Values, places_from, solve_values
 from yacht_tables import Arrays, Store, Table, cache_folder
 
@@ -61,7 +61,7 @@ class Solution:
     def __init__(
         self, rules: Rules, store: Store | None, threads: int | None, reporter: Reporter
     ) -> None:
-        self.rules, self.model, self.store = rules, model_of(rules), store
+        self.rules, self.model, self.store = rules, rules.model, store
         self.engine = Engine(self.model, threads, reporter)
         for warning in rules.warnings:
             reporter.warn(warning)
@@ -76,11 +76,6 @@ class Solution:
         self._findings: dict[str, Any] = {}
 
     @property
-    def is_huge(self) -> bool:
-        """Whether its values are solved only as far as they are asked for."""
-        return self.model.space.size > MAX_STATES and self.model.space.ahead().size > MAX_STATES
-
-    @property
     def has_full_values(self) -> bool:
         return self._values is not None or self._is_stored("values")
 
@@ -88,7 +83,7 @@ class Solution:
     def path(self) -> Path | None:
         if not self.goes_by_table:
             return self.learning.value().about.path
-        return self.full_values().table.path if self._values or not self.is_huge else None
+        return self.full_values().table.path if self._values or not self.model.is_huge else None
 
     @property
     def optimal(self) -> float:
@@ -118,14 +113,14 @@ class Solution:
     @cached_property
     def goes_by_table(self) -> bool:
         """If not, by the learned value. Where a table is too big for this device, one may do."""
-        if not self.model.has_table:
+        if not abilities.can(self.model, "table"):
             return False
         fits = 8 * self.model.space.size <= self.engine.reporter.largest_table
         return fits or not self.learning.is_at_hand
 
     def stored_duel(self) -> "StoredDuel":
         """Refused if there is no room for it."""
-        self.model.check_only_gains()
+        abilities.require(self.model, "odds")
         if (whole := self.duels.whole) is None:
             raise InputError("A solver from solve() stores nothing. Get one from Solver.load.")
         whole.check_room()
@@ -136,7 +131,7 @@ class Solution:
             start = self.model.space.start
             if force or not self._is_stored("values"):
                 self.engine.expect(job := cost.values_job(self.model, start))
-                if self.store and self.is_huge:
+                if self.store and self.model.is_huge:
                     cost.check_room(self.store.folder, job.size, f"The table of {self.model.title}")
             self.adopt(
                 self._obtain("values", partial(solve_values, self.engine, start), verify, force)
@@ -156,7 +151,9 @@ class Solution:
         job, whole = (cost.values_job(self.model, n) for n in (state, self.model.space.start))
         spent = self._spent_on_parts + cost.wait_for(job)
         # The whole table is solved only once, so parts may take no more than a share of its time.
-        if 10 * job.size > whole.size or (3 * spent > cost.wait_for(whole) and not self.is_huge):
+        if 10 * job.size > whole.size or (
+            3 * spent > cost.wait_for(whole) and not self.model.is_huge
+        ):
             return self.full_values()
         self.engine.expect(job)
         part = Values(Table(solve_values(self.engine, state)), places_from(self.model, state))

@@ -6,8 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from yacht_solver.errors import RefusedError
-from yacht_solver.game.scorecard import Scorecard, standing_of
-from yacht_solver.rules.rules import model_of
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.ends import Ends, pending_on
 from yacht_solver.values.evaluator import Evaluator
@@ -23,7 +22,7 @@ class TableEvaluator(Evaluator):
     def points_to_come(self, cards: Sequence[Scorecard]) -> list[float]:
         values_for = self._solution.values_for
         unbanked = [float(values_for(state).at(np.array([state]))[0]) for state in states_of(cards)]
-        if not self._solution.model.difference.plus:
+        if not self._solution.model.params.difference.plus:
             return unbanked
         return [points + pending_on(card) for points, card in zip(unbanked, cards, strict=True)]
 
@@ -38,7 +37,7 @@ class TableEvaluator(Evaluator):
 
     def after(self, ends: Ends) -> Floats:
         state = state_of(ends.card)
-        children = self._solution.model.links.children(state, ends.exits, ends.spares)
+        children = self._solution.model.space.children(state, ends.exits, ends.spares)
         return ends.to_come(self._solution.values_for(state).at(children))
 
     def bonus_after(self, ends: Ends) -> Floats | None:
@@ -54,8 +53,8 @@ class TableEvaluator(Evaluator):
 
 
 def state_of(card: Scorecard) -> int:
-    standing, space = standing_of(card), model_of(card.rules).space
-    return int(space.encode(standing.filled, standing.upper, standing.armed, standing.spare))
+    filled, upper, armed, _, _ = card.columns[0].state
+    return int(card.rules.model.space.encode(filled, upper, armed, card.known_spare))
 
 
 def states_of(cards: Iterable[Scorecard]) -> list[int]:
@@ -63,4 +62,4 @@ def states_of(cards: Iterable[Scorecard]) -> list[int]:
 
 
 def children_of(ends: Ends) -> Ints:
-    return model_of(ends.card.rules).links.children(state_of(ends.card), ends.exits, ends.spares)
+    return ends.card.rules.model.space.children(state_of(ends.card), ends.exits, ends.spares)

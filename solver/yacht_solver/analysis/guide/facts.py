@@ -91,7 +91,7 @@ def _open_or_not(model: Model, boxes: int) -> tuple[str, str]:
     if boxes == model.params.upper_boxes and labels[1:]:
         return said("an upper box is open"), said("no upper box is open")
     count, each = len(labels), listed(labels)
-    if model.order == "free":
+    if model.columns[0].order_name == "free":
         shut = plural("{boxes} is filled", "{boxes} are filled", count, boxes=each)
     else:
         shut = plural("{boxes} is not open", "{boxes} are not open", count, boxes=each)

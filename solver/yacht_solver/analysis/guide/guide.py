@@ -22,8 +22,9 @@ from yacht_solver.game.position import Position
 from yacht_solver.game.strategy import GUIDE_LINES
 from yacht_solver.language import said
 from yacht_solver.reporter import Job
+from yacht_solver.rules import abilities
 from yacht_solver.rules.dice import Dice, colors_text
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 from yacht_solver.types import Frozen
 from yacht_solver.values.solution import Solution
 
@@ -92,7 +93,7 @@ class Guide(Frozen):
         """What the guide does, and the line that says so."""
         if position.card.rules != self.rules:
             raise InputError(f"This guide is for {self.rules.name}. Give it a card of those rules.")
-        [action], [number] = self._lists.follow(model_of(self.rules), View.of_position(position))
+        [action], [number] = self._lists.follow(self.rules.model, View.of_position(position))
         keep, box = _deed(self.rules, tuple(sorted(position.dice)), int(action))
         return position.action(box or keep or ()), self.lines[number - _is_one_roll(self.rules)]
 
@@ -106,13 +107,7 @@ def lists_of(guide: Guide) -> Lists:
 
 def guide_of(solution: Solution, lines: int = GUIDE_LINES) -> Guide:
     rules, lines = solution.rules, whole_number(lines, "The number of lines", 2, MAX_LINES)
-    solution.model.check_only_gains()
-    if solution.is_huge:
-        raise InputError(
-            "{title} has too many states for a guide. Use fewer boxes or spare rolls.",
-            title=rules.local_title,
-        )
-
+    abilities.require(solution.model, "guide")
     seconds = _SECONDS_A_DECISION * len(rules.boxes) * rules.rolls * (1 + lines / GUIDE_LINES) / 2
     job = Job(
         said("Finding a guide to {title}", title=rules.local_title),
@@ -144,7 +139,7 @@ def _is_forced(rules: Rules) -> bool:
 
 
 def _lines(rules: Rules, found: Found) -> tuple[GuideLine, ...]:
-    model, lists = model_of(rules), found.lists
+    model, lists = rules.model, found.lists
     by_usual = said("write where you beat the usual score by most, or miss it by least")
     words = [
         *(line.words(model) for line in lists.keeping),
@@ -174,7 +169,7 @@ def _deed(rules: Rules, hand: Dice, action: int) -> tuple[Dice | None, str | Non
 
 
 def _notes(rules: Rules, lists: Lists) -> tuple[str, ...]:
-    lines, model = (*lists.keeping, *lists.writing), model_of(rules)
+    lines, model = (*lists.keeping, *lists.writing), rules.model
     kinds = {type(line.pattern) for line in lines}
     facts = {condition.fact for line in lines for condition in line.conditions}
     is_joker_forced = rules.extra_yahtzee and rules.extra_yahtzee.joker == "forced"

@@ -259,9 +259,9 @@ class WinsBonus(Pattern, frozen=True):
         return (-6.5,)
 
     def actions(self, model: Model, view: View) -> Ints:
-        before = model.bonus.at(view.upper)
+        before = model.bonus.by_total[view.upper]
         winning = {
-            box: model.bonus.at(view.upper + view.points[box]) > before
+            box: model.bonus.by_total[view.upper + view.points[box]] > before
             for box, _ in _upper_faces(model)
         }
         return _last_of(model, view, winning)

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from yacht_solver.game.position import Position
-from yacht_solver.game.scorecard import is_armed
 from yacht_solver.rules.model import Model
-from yacht_solver.rules.rules import model_of
 from yacht_solver.types import Ints
 
 if TYPE_CHECKING:
@@ -30,7 +28,7 @@ class View(NamedTuple):
 
     @staticmethod
     def of_position(position: Position) -> View:
-        card, model = position.card, model_of(position.card.rules)
+        card, model = position.card, position.card.rules.model
         open_boxes, allowed = (_mask(model, each) for each in (card.open_boxes, card.allowed_boxes))
         facts = (
             model.lattice.hand_number(card.rules.parse_dice(position.dice)),
@@ -39,7 +37,7 @@ class View(NamedTuple):
             model.params.all_boxes - open_boxes,
             allowed,
             card.upper_total,
-            is_armed(card),
+            card.columns[0].state.armed,
         )
         paid = position.points
         points = [paid.get(box.name, -1) for box in model.boxes]

@@ -11,7 +11,7 @@ from numba.core.compiler import Compiler
 
 from yacht_solver.engine.kernels.code_cache import KernelCache, code_cache
 from yacht_solver.errors import InputError
-from yacht_solver.rules import difference, layers, legal, states
+from yacht_solver.rules import layers, legal, states, transition
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -90,6 +90,5 @@ follow = helper(states.follow)
 pays = helper(legal.pays)
 spare_after = helper(legal.spare_after)
 place_of = helper(layers.place_of)
-arms = helper(legal.arms)
 waiting_boxes = helper(legal.waiting_boxes)
-banked = helper(difference.banked)
+after_entry = helper(transition.after_entry)

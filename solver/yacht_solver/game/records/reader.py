@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from yacht_solver.errors import InputError, located, quoted
+from yacht_solver.errors import InputError, Message, located, quoted
 from yacht_solver.files import FilePath
 from yacht_solver.game.game import AnyGame
 from yacht_solver.game.given_cards import bonus_key, parse_entries
@@ -14,9 +14,8 @@ from yacht_solver.game.records.turns import QUOTED, read_turn, unquoted, without
 from yacht_solver.game.records.writer import DATE, FORMAT, HEADINGS, KEEPING, OUT_OF_TURN
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import checked_names
-from yacht_solver.messages import Message
 from yacht_solver.rules import rule_files
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 
 Line = tuple[int, str]
 
@@ -194,7 +193,7 @@ def _start(rules: Rules, text: str) -> Scorecard:
     spare = pairs.pop()[1] if rules.spare_rolls and pairs and pairs[-1][0] == "spare" else None
     names = [name for name, _ in pairs]
     if names[-1:] == ["yahtzee_bonus"] and "yahtzee_bonus" in names[:-1]:
-        pairs[-1] = bonus_key(model_of(rules)), pairs[-1][1]
+        pairs[-1] = bonus_key(rules.model), pairs[-1][1]
     in_quotes = {without_quotes(rules, json.dumps(cell.name)): cell.name for cell in rules.cells}
     return Scorecard(
         rules, [(in_quotes.get(name, name), held) for name, held in pairs], spare=spare

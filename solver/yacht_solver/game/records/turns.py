@@ -5,15 +5,14 @@ import re
 
 from msgspec import structs
 
-from yacht_solver.errors import InputError, quoted
+from yacht_solver.errors import InputError, Name, quoted
 from yacht_solver.game.game import AnyGame
 from yacht_solver.game.move import AnnounceAction
 from yacht_solver.game.records.writer import ANNOUNCE, HINT, KEYWORDS, UNSEEN
-from yacht_solver.messages import Name
 from yacht_solver.rules.columns import AT
 from yacht_solver.rules.dice import spaced
 from yacht_solver.rules.names import fold
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
 
@@ -91,7 +90,7 @@ def _is_spelled_out(game: AnyGame, text: str) -> bool:
     if not entry or entry["points"] is None or entry["box"] in KEYWORDS:
         return False
     was_quoted = re.fullmatch("_.*_", entry["box"]) is not None
-    return was_quoted or entry["box"] in model_of(game.rules).cell_numbers
+    return was_quoted or entry["box"] in game.rules.model.cell_numbers
 
 
 def _roll(
@@ -114,7 +113,7 @@ def _roll(
 
 def _filled(game: AnyGame, box: str, points: int | None = None) -> AnyGame:
     """With a first roll in an announced column, the announcement goes without saying."""
-    if not model_of(game.rules).is_plain and AnnounceAction(box) in game.legal_actions():
+    if not game.rules.model.is_plain and AnnounceAction(box) in game.legal_actions():
         game = game.announce(box)
     return game.fill(box, points)
 
@@ -169,7 +168,7 @@ def _written(game: AnyGame, box: str, points: int, bonus: int, spare: int | None
         turn = _written(game, box, points, bonus, 0).turns[-1]
         return game.with_turn(structs.replace(turn, spare=spare))
     after = game.write(box, points, spare=spare)
-    extra_bonus = model_of(game.rules).params.extra_bonus
+    extra_bonus = game.rules.model.params.extra_bonus
     if extra_bonus and bonus == after.turns[-1].bonus + extra_bonus:
         return game.write(box, points, extra_yahtzee=True, spare=spare)
     return after

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from yacht_solver.game.game import Game
-from yacht_solver.game.scorecard import Scorecard, open_count, yahtzee_bonuses
+from yacht_solver.game.given_cards import bonus_key
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import next_seat
 from yacht_solver.game.turn import Turn, announcement_in
 from yacht_solver.rules.dice import packed
@@ -47,14 +48,15 @@ def write_record(game: Game) -> str:
 def _entries(card: Scorecard) -> Iterator[str]:
     for box, points in card.filled.items():
         yield f"{_in_quotes(box) if box == 'spare' else _box(box)}={points}"
-    for key, bonus in yahtzee_bonuses(card).items():
-        yield f"{_box(key)}={bonus}"
+    for number, part in enumerate(card.columns):
+        if part.yahtzee_bonus:
+            yield f"{_box(bonus_key(card.rules.model, number))}={part.yahtzee_bonus}"
     if card.rules.spare_rolls and card.spare is not None:
         yield f"spare={card.spare}"
 
 
 def _are_in_turn(game: Game, turns: Sequence[Turn | Game]) -> Iterator[bool]:
-    open_boxes = [open_count(card) for card in game.starts]
+    open_boxes = [card.open_count for card in game.starts]
     for turn in turns:
         seat = game.players.index(turn.player)
         yield seat == next_seat(open_boxes)

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from yacht_solver.errors import InputError, listed, located, quoted
+from yacht_solver.errors import InputError, Name, listed, located, quoted
 from yacht_solver.game.column_card import ColumnCard
-from yacht_solver.game.given_cards import CROSSES, bonus_key, checked_points
+from yacht_solver.game.given_cards import CROSSES, bonus_key
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import MAX_PLAYERS
 from yacht_solver.game.sheets.cells import is_number, score_in, ticks_in, truth_of
@@ -14,10 +14,9 @@ from yacht_solver.game.sheets.lines import Frame
 from yacht_solver.game.sheets.marks import check_zeros, name_the_rest
 from yacht_solver.game.sheets.remarks import Remarks
 from yacht_solver.game.sheets.spread import Spread
-from yacht_solver.messages import Name
-from yacht_solver.rules.model import Model
+from yacht_solver.rules.model import ColumnModel
 from yacht_solver.rules.names import fold, names_some_box
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 
 _MOST_NAMED = 30  # Labels.
 _DELETE_IT = "Delete that line, or choose other rules."
@@ -35,7 +34,7 @@ class _Read(NamedTuple):
 class CardReader:
     def __init__(self, frame: Frame, spreads: list[Spread], rules: Rules, remarks: Remarks) -> None:
         self._frame, self._spreads, self._remarks = frame, spreads, remarks
-        self._rules, self._model = rules, model_of(rules)
+        self._rules, self._model = rules, rules.model
         self._columns = {column for spread in spreads for column in spread.columns}
         self._unused_rows: set[int] = set()
 
@@ -48,11 +47,12 @@ class CardReader:
     def _card(self, spread: Spread) -> Scorecard:
         frame, entries, found = self._frame, dict[str, int](), []
         for column, number in spread.columns.items():
-            check_zeros(frame, column, model := self._model.columns[number], self._remarks)
-            name = f"{spread.player} @ {model.column.label}" if model.suffix else spread.player
-            found.append((number, name, read := self._read(column, name, model)))
-            entries |= {box + model.suffix: points for box, points in read.entries.items()}
-            entries[bonus_key(model)] = read.yahtzee_bonus
+            check_zeros(frame, column, self._model, self._remarks)
+            own = self._model.columns[number]
+            name = f"{spread.player} @ {own.label}" if own.suffix else spread.player
+            found.append((number, name, read := self._read(column, name, own)))
+            entries |= {box + own.suffix: points for box, points in read.entries.items()}
+            entries[bonus_key(self._model, number)] = read.yahtzee_bonus
         with located(quoted(spread.player)):
             card = Scorecard(self._rules, entries)
         for number, name, read in found:
@@ -70,7 +70,7 @@ class CardReader:
                     )
         return card
 
-    def _read(self, column: int, name: str, model: Model) -> _Read:
+    def _read(self, column: int, name: str, own: ColumnModel) -> _Read:
         frame = self._frame
         entries: dict[str, int] = {}
         bonuses: list[str] = []
@@ -82,7 +82,7 @@ class CardReader:
                 continue
             with located(self._place(row, name)):
                 if row in frame.boxes:
-                    within_boxes += self._enter(entries, row, cell, model)
+                    within_boxes += self._enter(entries, row, cell, own)
                 elif self._is_title(row):
                     self._unused_rows.update([row] if is_number(cell) else [])
                 elif self._is_yahtzee_bonus(row, cell):
@@ -135,7 +135,7 @@ class CardReader:
         is_above = frame.header is not None and row < min(frame.header, *frame.boxes)
         return is_above and frame.meanings[row] not in (Kind.YAHTZEE_BONUS, *SUMS)
 
-    def _enter(self, entries: dict[str, int], row: int, cell: str, model: Model) -> int:
+    def _enter(self, entries: dict[str, int], row: int, cell: str, own: ColumnModel) -> int:
         """Returns any Yahtzee bonus that was added into the box."""
         number = self._frame.boxes[row]
         box = self._rules.boxes[number].name
@@ -160,7 +160,7 @@ class CardReader:
                 points=score - bonus,
                 bonus=bonus,
             )
-        entries[box] = checked_points(model, number, score - bonus)
+        entries[box] = ColumnCard.empty(self._model, own).checked_points(number, score - bonus)
         return bonus
 
     def _bonus_within(self, box: int, score: int) -> int:

@@ -11,7 +11,7 @@ from yacht_solver.rules import words
 from yacht_solver.rules.columns import weight_written
 from yacht_solver.rules.names import fold, game_names, names_yahtzee_bonus, spellings_in
 from yacht_solver.rules.parts import Box
-from yacht_solver.rules.rules import Rules, model_of
+from yacht_solver.rules.rules import Rules
 
 
 class Kind(Enum):
@@ -47,7 +47,7 @@ class Labels:
     """Reads labels for one rule set, each just once. `given` has the user's own word on some."""
 
     def __init__(self, rules: Rules, given: Mapping[str, str | None]) -> None:
-        self._boxes, self._names = rules.boxes, (names := model_of(rules).names)
+        self._boxes, self._names = rules.boxes, (names := rules.model.names)
         self._terms: set[int | None] = set()
         if rule := rules.difference:
             self._terms = {names.find(rule.plus), names.find(rule.minus)}

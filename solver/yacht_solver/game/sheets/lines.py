@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import filterfalse
 from typing import NamedTuple
 
-from yacht_solver.errors import InputError, quoted
+from yacht_solver.errors import InputError, Name, all_of, one_of, quoted
 from yacht_solver.game.seating import name_key, same_name
 from yacht_solver.game.sheets.cells import is_number, says_open, score_in
 from yacht_solver.game.sheets.grids import Grid, TooBigError
@@ -19,7 +19,6 @@ from yacht_solver.game.sheets.labels import (
     weight_in,
 )
 from yacht_solver.language import capitalised
-from yacht_solver.messages import Name, all_of, one_of
 from yacht_solver.rules.model import Model
 
 _MAX_LABELS = 500

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from yacht_solver.errors import InputError, listed, quoted
+from yacht_solver.errors import InputError, Message, listed, quoted
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import check_count
 from yacht_solver.game.sheets import splitting
@@ -20,11 +20,10 @@ from yacht_solver.game.sheets.players import find_players, scoring_columns, unpl
 from yacht_solver.game.sheets.remarks import Remarks
 from yacht_solver.game.sheets.spread import Spread, spreads_in
 from yacht_solver.language import ENGLISH, Language, plural, said, to_say
-from yacht_solver.messages import Message
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules import rule_files
 from yacht_solver.rules.names import BoxNames, fold, names_some_box
-from yacht_solver.rules.rules import Rules, boxes_of, model_of
+from yacht_solver.rules.rules import Rules, boxes_of
 
 Cards = list[tuple[str, Scorecard]]
 
@@ -186,12 +185,12 @@ def _workbook_layouts(grids: Iterable[Grid], labels: Labels, reporter: Reporter)
 
 
 def _read(layout: Labelled, labels: Labels, rules: Rules) -> Reading:
-    frame, remarks = Frame(layout, labels, model_of(rules)), Remarks()
-    check_marks(frame, labels, model_of(rules))
+    frame, remarks = Frame(layout, labels, rules.model), Remarks()
+    check_marks(frame, labels, rules.model)
     if layout.grid.caution:
         remarks.warning(layout.grid.caution)
     if rules.columns[1:]:
-        spreads = spreads_in(frame, model_of(rules), remarks)
+        spreads = spreads_in(frame, rules.model, remarks)
         check_count(len(spreads))
         games, in_hand = {"": CardReader(frame, spreads, rules, remarks).cards()}, ""
     else:
@@ -221,7 +220,7 @@ def _games_in(frame: Frame, rules: Rules, remarks: Remarks) -> tuple[dict[str, C
         spreads = [Spread(name, {column: 0}) for column, name in names.items()]
         return CardReader(frame, spreads, rules, remarks).cards()
 
-    columns = scoring_columns(frame, model_of(rules), remarks)
+    columns = scoring_columns(frame, rules.model, remarks)
     if (owner := owner_of(frame, columns)) is None:
         names = find_players(frame, columns, remarks)
         check_count(len(names))

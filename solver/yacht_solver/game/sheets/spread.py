@@ -52,7 +52,7 @@ def spreads_in(frame: Frame, model: Model, remarks: Remarks) -> list[Spread]:
         if not player or (must_be_complete and len(columns) < len(model.columns)):
             raise _unclear(model)
         if absent := [
-            c.column.local_label for n, c in enumerate(model.columns) if n not in columns.values()
+            c.local_label for n, c in enumerate(model.columns) if n not in columns.values()
         ]:
             remarks.warning(
                 "{player} has no column for {columns}; it counts as open.",
@@ -89,7 +89,7 @@ def _headings(frame: Frame, model: Model, remarks: Remarks) -> dict[int, Heading
                 place=capitalised(frame.grid.columns[place].place),
                 text=quoted(text),
                 title=local_title(model.title),
-                names=listed((each.column.local_label for each in model.columns), "or"),
+                names=listed((each.local_label for each in model.columns), "or"),
             )
     return headings
 
@@ -100,5 +100,5 @@ def _unclear(model: Model) -> InputError:
         "whose. Head them {names}, with each player's name in a row above.",
         title=local_title(model.title),
         count=len(model.columns),
-        names=listed(each.column.local_label for each in model.columns),
+        names=listed(each.local_label for each in model.columns),
     )

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yacht_solver.game.column_card import state_in
-from yacht_solver.game.scorecard import Scorecard, standing_of
-from yacht_solver.rules import difference
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.rules.model import Model
+from yacht_solver.rules.transition import ColumnState, after_entry
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.ends import Ends, pending_on
 from yacht_solver.values.evaluator import Evaluator
-from yacht_solver.values.learned.features import ARMED, CARRY, FIELDS, FILLED, SPARE, UPPER
+from yacht_solver.values.learned.features import FIELDS, FILLED, SPARE
 from yacht_solver.values.learned.learning import Learning
 from yacht_solver.values.learned.network import network_values
 
@@ -34,17 +33,13 @@ class LearnedEvaluator(Evaluator):
         return self._learning.value().about.error
 
     def after(self, ends: Ends) -> Floats:
-        params, each = self._model.params, np.arange(len(ends.entries))
-        cards = np.tile(row_of(ends.card), (len(each), 1))
-        column, box = np.divmod(ends.boxes, len(self._model.boxes))
-        first, bit = FIELDS * column, 1 << box
-        filled, carry = cards[each, first + FILLED], cards[each, first + CARRY]
-        *_, cards[each, first + CARRY] = difference.banked(
-            self._model.difference, filled, carry, bit, ends.points
-        )
-        cards[each, first + FILLED] |= bit
-        cards[each, first + UPPER] += ends.points * (bit & params.upper_boxes > 0)
-        cards[each, first + ARMED] |= (bit == params.arming_bit) & (ends.points > 0)
+        model, parts = self._model, ends.card.columns
+        columns, boxes = np.divmod(ends.cells, len(model.boxes))
+        before = ColumnState(*np.array([part.state for part in parts])[columns].T)
+        after, _, _ = after_entry(model.params, model.bonus.by_total, before, boxes, ends.points)
+        cards = np.tile(row_of(ends.card), (len(boxes), 1))
+        fields = FILLED + FIELDS * columns + np.arange(FIELDS)[:, None]
+        cards[np.arange(len(boxes)), fields] = after[:FIELDS]
         cards[:, SPARE] = ends.spares
         return ends.to_come(self._values(cards))
 
@@ -54,5 +49,4 @@ class LearnedEvaluator(Evaluator):
 
 def row_of(card: Scorecard) -> list[int]:
     """As `features.py` has a card."""
-    states = map(state_in, card.columns)
-    return [standing_of(card).spare or 0, *(int(field) for state in states for field in state)]
+    return [card.known_spare, *(int(n) for part in card.columns for n in part.state[:FIELDS])]

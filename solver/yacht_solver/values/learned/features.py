@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yacht_solver.rules.difference import DifferenceBoxes
+from yacht_solver.rules.legal import DifferenceBoxes
 from yacht_solver.rules.model import Model
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.noise import NOISE_ROWS
@@ -145,7 +145,7 @@ def features_of(model: Model) -> Features:
         upper_rows=upper_rows,
         upper_sizes=upper_sizes,
         settled=settled,
-        difference=model.difference,
+        difference=model.params.difference,
         usual=usual,
         unit=max(usual[0] * usual[2] / 3, 1.0),
     )
@@ -183,7 +183,7 @@ def _upper_features(model: Model) -> tuple[Ints, Floats, Ints]:
 
 def _rough_chances(model: Model, totals: Ints) -> Floats:
     """[luck, open upper boxes, total]: the share of the whole bonus that is still to be won."""
-    bonus = model.bonus.at(totals) / max(model.bonus.most, 1)
+    bonus = model.bonus.by_total[totals] / max(model.bonus.most, 1)
     hits = 1 - (5 / 6) ** (np.array(_LUCK) * (model.rolls + model.start_spare / len(model.boxes)))
     final = np.tile(bonus, (len(_LUCK), 1, 1))
     for box in model.upper_boxes:
@@ -201,5 +201,5 @@ def _usual_terms(model: Model) -> tuple[float, float, float]:
         amounts = model.amounts[bit.bit_length() - 1]
         return amounts[0] + share * (amounts[-1] - amounts[0]) if bit else otherwise
 
-    plus, minus, times = model.difference
+    plus, minus, times = model.params.difference
     return part_way(plus, 0.75, 0.0), part_way(minus, 0.2, 0.0), part_way(times, 0.7, 1.0)

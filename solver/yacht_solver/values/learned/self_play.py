@@ -28,7 +28,7 @@ class SelfPlay:
         self._code = lattice_code(model.dice, 32)  # The arrays hold only its addresses.
         start = np.zeros(1 + FIELDS * len(model.columns), np.int32)
         start[SPARE] = model.start_spare
-        start[CARRY::FIELDS] = model.difference.plus > 0 and not model.difference.times
+        start[CARRY::FIELDS] = model.empty_column.carry
         self.arrays, self.turns = card_arrays(model, features, start, self._code), len(model.cells)
         self._own = threading.local()
 

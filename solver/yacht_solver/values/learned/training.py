@@ -190,7 +190,7 @@ class _Teacher:
 
 def _untrained(model: Model, features: Features, width: int, seed: int) -> Network:
     """Its straight path starts as a rough count of what the open boxes and bonuses will bring."""
-    weights = np.array([own.column.times for own in model.columns])
+    weights = np.array([own.times for own in model.columns])
     most = np.array([amounts[-1] for amounts in model.amounts])
     scale = float(1.2 * max(most.mean(), 1) * (weights @ weights) ** 0.25)
     network, random = blank_network(features, width, scale), np.random.default_rng(seed)
@@ -199,7 +199,7 @@ def _untrained(model: Model, features: Features, width: int, seed: int) -> Netwo
     network.head[:width] = random.uniform(-1, 1, (width, HEAD)) * sqrt(2 / width)
     network.head[-1] = random.uniform(-0.1, 0.1, HEAD)
 
-    counts_alone = [1 << box not in model.difference[:2] for box in range(len(most))]
+    counts_alone = [1 << box not in model.params.difference[:2] for box in range(len(most))]
     network.straight[:cells] = np.outer(weights, 0.55 * most * counts_alone).ravel() / scale
     fair_chances = np.unique(features.upper_rows[:, -2])
     for column, weight in enumerate(weights):

@@ -27,7 +27,7 @@ class CardArrays(NamedTuple):
     announces: Ints
     throws: Ints
     has_throw: Ints  # [throw]: whether a column that isn't announced asks for that.
-    bonus: Ints  # [upper total, up to the cap]
+    bonus: Ints  # [upper total]
     # The entries, as in `Entries`, but with the points that are written.
     usual_entries: int
     alike_runs: int
@@ -48,7 +48,7 @@ class CardArrays(NamedTuple):
 
 
 def card_arrays(model: Model, features: Features, start: Ints, code: MachineCode) -> CardArrays:
-    entries, lattice, columns = model.entries, model.lattice, [own.column for own in model.columns]
+    entries, lattice, columns = model.entries, model.lattice, model.columns
     throws = [(None, "whole", "first").index(column.thrown) for column in columns]
     unannounced = {throw for throw, own in zip(throws, columns, strict=True) if not own.announce}
     points = model.scoring.points
@@ -64,7 +64,7 @@ def card_arrays(model: Model, features: Features, start: Ints, code: MachineCode
         announces=np.array([int(column.announce) for column in columns]),
         throws=np.array(throws),
         has_throw=np.array([int(throw in unannounced) for throw in (ANY_HAND, WHOLE, FIRST)]),
-        bonus=model.bonus.at(np.arange(features.cap + 1)),
+        bonus=model.bonus.by_total,
         usual_entries=entries.usual_entries,
         alike_runs=entries.alike_runs,
         box_entries=np.array([*entries.worst_entries, entries.usual_entries]),
@@ -101,6 +101,7 @@ def params_in(game: CardArrays, column: int) -> RuleParams:
         params.rolls,
         params.most_spare,
         params.saves,
+        params.difference,
     )
 
 

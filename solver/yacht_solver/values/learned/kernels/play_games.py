@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver.engine.kernels.jit import as_int, helper, kernel, spare_after
+from yacht_solver.engine.kernels.jit import after_entry, as_int, helper, kernel, spare_after
 from yacht_solver.engine.kernels.lanes import (
     CURVE_LANES,
     Lanes,
@@ -31,7 +31,6 @@ from yacht_solver.values.learned.kernels.value_entries import (
     FIRST_CHILD,
     Entries,
     Rollout,
-    entered,
     guess,
     state_in,
     value_entries,
@@ -429,7 +428,8 @@ def _end_turn(
     moment = ends[0], ends[1], rerolls, game.params.rolls + spare - rerolls, ends[3] > 0
     _, column, entry, _ = _best_cell(game, rollout, turn, lane, moment, noise, work)
     _, points, bonus, _ = written(game, card, column, entry, work.entries.allowed[lane, column])
-    gain, upper, armed, carry = entered(game, state_in(card, column), game.box[entry], points)
+    before, box = state_in(card, column), game.box[entry]
+    (_, upper, armed, carry, _), _, gain = after_entry(game.params, game.bonus, before, box, points)
 
     for field in range(len(card)):
         after[field] = card[field]

@@ -9,10 +9,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from yacht_solver.engine.kernels.jit import (
+    after_entry,
     allowed_boxes,
-    arms,
     as_int,
-    banked,
     boxes_for_alike,
     helper,
     pays,
@@ -20,6 +19,7 @@ from yacht_solver.engine.kernels.jit import (
     waiting_boxes,
     yahtzee_bonus,
 )
+from yacht_solver.rules.transition import ColumnState
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.learned import features as layout
 from yacht_solver.values.learned.features import (
@@ -85,34 +85,11 @@ def guess(game: CardArrays, network: Network, card: Ints, work: Pass) -> float:
 
 
 @helper
-def entered(
-    game: CardArrays, state: tuple[int, int, int, int], box: int, points: int
-) -> tuple[int, int, int, int]:
-    """What points in a box bank, and the upper total, whether it is armed, and the carry after."""
-    filled, upper, armed, carry = state
-    features, params = game.features, game.params
-    own, through, carry = banked(features.difference, filled, carry, 1 << box, points)
-    after = upper + points * (params.upper_boxes >> box & 1)
-    bonus = (
-        game.bonus[np.uint64(min(after, features.cap))]
-        - game.bonus[np.uint64(min(upper, features.cap))]
-    )
-    return own + through + bonus, after, armed | arms(params, box, points), carry
-
-
-@helper
-def state_in(card: Ints, column: int) -> tuple[int, int, int, int]:
+def state_in(card: Ints, column: int) -> ColumnState:
     first = np.uint64(FIELDS * column)
-    filled, upper = (
-        as_int(card[first + np.uint64(FILLED)]),
-        as_int(card[first + np.uint64(UPPER)]),
-    )
-    return (
-        filled,
-        upper,
-        as_int(card[first + np.uint64(ARMED)]),
-        as_int(card[first + np.uint64(CARRY)]),
-    )
+    filled, upper = card[first + np.uint64(FILLED)], card[first + np.uint64(UPPER)]
+    armed, carry = card[first + np.uint64(ARMED)], card[first + np.uint64(CARRY)]
+    return ColumnState(as_int(filled), as_int(upper), as_int(armed), as_int(carry), as_int(0))
 
 
 @helper
@@ -120,7 +97,7 @@ def written(
     game: CardArrays, card: Ints, column: int, entry: int, allowed: int
 ) -> tuple[bool, int, int, int]:
     """Whether an entry is legal, its points, its Yahtzee bonus, and a usual entry like it."""
-    filled, _, armed, _ = state_in(card, column)
+    filled, _, armed, _, _ = state_in(card, column)
     box, is_joker, bonus = game.box[np.uint64(entry)], False, 0
     if entry >= game.usual_entries:
         face = (entry - game.usual_entries) // game.features.boxes % 6 + 1
@@ -150,7 +127,7 @@ def value_entries(
     discount = rollout.discount * network.scale if turns else 0.0
     noise_row = noise_row_of(card, features.columns) if rollout.bias else 0
     for column in range(features.columns):
-        state = filled, upper, _, _ = state_in(card, column)
+        state = filled, upper, _, _, _ = state_in(card, column)
         allowed = allowed_boxes(params_in(game, column), filled, upper)
         allowed &= ~waiting_boxes(game.earlier[column], filled)
         entries.allowed[lane, column] = allowed
@@ -177,7 +154,7 @@ def value_entries(
                     is_legal, points, bonus, like = written(game, card, column, entry, allowed)
                     if not is_legal:
                         continue
-                    gain, _, _, _ = entered(game, state, box, points)
+                    _, _, gain = after_entry(params, game.bonus, state, box, points)
                     worth = float((gain + bonus) * game.times[column])
                     if rollout.bias:
                         appeal = 1 if worth >= rollout.jackpot else rollout.noise[noise_row, box]
@@ -208,7 +185,7 @@ def _value_children(
     count = without_zeros(work, list_turns(features, turns, spare, 1.0, work, count))
     add_listed(network, work, count, as_int(_CARD), as_int(_REST), -np.inf)
 
-    state = filled, _, _, _ = state_in(card, column)
+    state = filled, _, _, _, _ = state_in(card, column)
     still_open, child = open_count(features, filled) - 1, as_int(FIRST_CHILD - 1)
     while boxes:
         box = trailing_zeros(boxes)
@@ -221,7 +198,10 @@ def _value_children(
         after, last = filled | 1 << box, (as_int(-1), as_int(0), as_int(0))
         first_index = upper_index(features, after, as_int(0))
         for entry in range(game.box_entries[box], game.box_entries[box + 1]):
-            _, upper, armed, carry = entered(game, state, box, game.points[0, np.uint64(entry)])
+            points = game.points[0, np.uint64(entry)]
+            (_, upper, armed, carry, _), _, _ = after_entry(
+                game.params, game.bonus, state, box, points
+            )
             index = (
                 first_index + features.settled[np.uint64(first_index + min(upper, features.cap))]
             )
