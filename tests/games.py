@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from hypothesis import strategies as st
 
-from yacht_solver import Game, Rules, Scorecard, Solver
+from yacht_solver import Game, Rules, Scorecard, Sitting, Solver, Solvers
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -34,6 +34,9 @@ TINY = Rules(
         },
     }
 )
+
+
+_SOLVERS = Solvers()
 
 
 @cache
@@ -159,3 +162,8 @@ def first_quick(cases, count=1):
     """The rest are left to the slow tests."""
     cases = list(cases)
     return [*cases[:count], *(pytest.param(each, marks=pytest.mark.slow) for each in cases[count:])]
+
+
+def played_on(game):
+    """Let robots play and virtual dice roll, until a person must act."""
+    return Sitting(_SOLVERS).played_on(game)

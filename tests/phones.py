@@ -11,7 +11,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from games import ROOT
-from yacht_solver import Game, SavedGame
+from yacht_solver import Game
+from yacht_solver.scorekeeping.store import saved_files
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
@@ -92,7 +93,7 @@ def write(page, seat, box, score):
 def settled(page):
     """Wait until the server has answered every tap, and return the only saved game, if any."""
     expect(page.locator("#busy")).to_be_hidden()
-    return next(map(Game.read, SavedGame.files()), None)
+    return next(map(Game.read, list(saved_files())), None)
 
 
 def faults_on(page):

@@ -10,7 +10,8 @@ from urllib.parse import urlencode
 import pytest
 
 from games import DOCS, solver_for
-from yacht_solver import Game, GameEntry, GameFile, Intake, SavedGame
+from yacht_solver import Game, GameEntry, GameFile, Intake, Move, SavedGame
+from yacht_solver.scorekeeping.store import saved_files
 
 RECORD = (DOCS / "sample-record.txt").read_text(encoding="utf-8")
 GAME = Game.from_record(RECORD)
@@ -44,7 +45,7 @@ def perfect_cards(count, seed=0):
 
 
 def long_ago():
-    for path in SavedGame.files():
+    for path in list(saved_files()):
         os.utime(path, (1_600_000_000, 1_600_000_000))
 
 
@@ -90,7 +91,7 @@ def test_a_correction_replaces_the_game_says_so_and_can_be_undone(add, first, se
     assert add(first)["unchanged"] == [game_id]
     saved = SavedGame.open(game_id)
     assert saved.game.cards == Game.from_bytes(second.encode()).cards
-    assert saved.undone.cards == before.cards
+    assert saved.last_step.before.cards == before.cards
 
 
 def test_a_name_can_be_corrected_and_players_reseated(add):
@@ -140,7 +141,7 @@ def test_a_game_that_was_just_begun_is_continued(add):
 def test_an_old_sheet_never_takes_back_a_correction(add):
     [game_id] = add(sheet_after(14))["added"]
     saved = SavedGame.open(game_id)
-    saved.step(saved.game.correct("Ann", "chance", 20))
+    saved.save(saved.game.play(Move("fix", player="Ann", box="chance", points=20)))
     assert "may be the same" in add(sheet_after(26))["notices"][0]
     assert SavedGame.open(game_id).game.card("Ann").filled["chance"] == 20
 

@@ -14,7 +14,8 @@ from random import Random
 import pytest
 
 from games import DOCS, FIXTURES, TINY
-from yacht_solver import Backup, Game, GameEntry, InputError, Intake, SavedGame
+from yacht_solver import Backup, Game, GameEntry, InputError, Intake, Move, SavedGame
+from yacht_solver.scorekeeping.store import games_folder, saved_files
 
 GAME_ID = "2026-01-02-193000"
 
@@ -23,7 +24,7 @@ GAME_ID = "2026-01-02-193000"
 def on_device(tmp_path, monkeypatch):
     def use(name):
         monkeypatch.setenv("YACHT_DATA_DIR", str(tmp_path / name))
-        SavedGame.folder().mkdir(parents=True, exist_ok=True)
+        games_folder().mkdir(parents=True, exist_ok=True)
 
     return use
 
@@ -41,7 +42,7 @@ def zip_of(files, method=zipfile.ZIP_DEFLATED):
 
 def stored():
     dates = {entry.id: entry.date for entry in GameEntry.all()}
-    return {path.stem: (dates[path.stem], path.read_bytes()) for path in SavedGame.files()}
+    return {path.stem: (dates[path.stem], path.read_bytes()) for path in list(saved_files())}
 
 
 def go_on(saved, random):
@@ -50,13 +51,24 @@ def go_on(saved, random):
         with saved.path.open("a", encoding="utf-8", newline="") as file:
             file.write(f"# Note {random.randrange(10**6)}, by Åsa\n")
     elif choice < 0.25:
-        saved.step(game.rename(game.players[0], f"Ann {random.randrange(10**6)}"))
+        saved.save(
+            game.play(Move("rename", player=game.players[0], name=f"Ann {random.randrange(10**6)}"))
+        )
     elif choice < 0.45 and game.turns:
         turn = random.choice(game.turns)
-        saved.step(game.correct(turn.player, turn.box, random.choice(TINY.amounts(turn.box))))
+        saved.save(
+            game.play(
+                Move(
+                    "fix",
+                    player=turn.player,
+                    box=turn.box,
+                    points=random.choice(TINY.amounts(turn.box)),
+                )
+            )
+        )
     elif not game.is_over:
         box = random.choice(game.card().open_boxes)
-        saved.step(game.write(box, 0) if game.dice or choice < 0.8 else game.roll("123"))
+        saved.save(game.write(box, 0) if game.dice or choice < 0.8 else game.roll("123"))
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -64,10 +76,10 @@ def test_any_backups_in_any_order_give_the_games(on_device, seed):
     random, backups = Random(seed), []
     on_device("first")
     for name in (GAME_ID, f"{GAME_ID}_2", "2025-12-31-235959", "At the lake", "Ünï"):
-        saved = SavedGame(Game(TINY, ["Ann", "Bo"]), SavedGame.folder() / f"{name}.txt")
+        saved = SavedGame(Game(TINY, ["Ann", "Bo"]), games_folder() / f"{name}.txt")
         os.utime(saved.path, (1_600_000_000, 1_600_000_000))
     for _ in range(5):
-        for path in random.choices(sorted(SavedGame.files()), k=8):
+        for path in random.choices(sorted(saved_files()), k=8):
             go_on(SavedGame.open(path.stem), random)
         backups.append(Backup.pack())
     games = stored()
@@ -86,10 +98,10 @@ def test_two_games_with_one_id_are_both_kept_once(on_device, seed):
     random, backups, games = Random(seed), [], set()
     for device, points in (("a", 2), ("b", 4), ("c", 6)):
         on_device(device)
-        saved = SavedGame(Game(TINY, ["Ann"]), SavedGame.folder() / f"{GAME_ID}.txt")
+        saved = SavedGame(Game(TINY, ["Ann"]), games_folder() / f"{GAME_ID}.txt")
         for box, held in (("twos", points), ("run", 8)):
             backups.append(Backup.pack())
-            saved.step(saved.game.write(box, held))
+            saved.save(saved.game.write(box, held))
         backups.append(Backup.pack())
         games.add(saved.game)
     for device in "abd":  # Each also hands on what it has made of them.
@@ -97,7 +109,7 @@ def test_two_games_with_one_id_are_both_kept_once(on_device, seed):
         for zipped in random.sample(backups * 2, 2 * len(backups)):
             restore(zipped)
         backups.append(Backup.pack())
-        found = [Game.read(path) for path in SavedGame.files()]
+        found = [Game.read(path) for path in list(saved_files())]
         assert (set(found), len(found)) == (games, 3)
         assert {entry.date for entry in GameEntry.all()} == {"2026-01-02"}
 
@@ -116,11 +128,11 @@ def test_comments_of_both_stay_and_a_deleted_game_comes_back_as_it_was():
 
 def test_a_record_that_names_a_rule_file_is_packed_whole(on_device):
     on_device("first")
-    (SavedGame.folder() / "tiny.toml").write_text(TINY.to_toml())
+    (games_folder() / "tiny.toml").write_text(TINY.to_toml())
     record = "yacht record 1\nrules: tiny.toml\nplayers: Ann\n\nAnn: twos 4 # Good\n"
-    (SavedGame.folder() / "A.txt").write_text(record)
-    (SavedGame.folder() / "notes.txt").write_text("Buy dice")
-    (SavedGame.folder() / "spoilt.txt").write_text("yacht record 1\nplayers: Ann\nAnn: twos 5\n")
+    (games_folder() / "A.txt").write_text(record)
+    (games_folder() / "notes.txt").write_text("Buy dice")
+    (games_folder() / "spoilt.txt").write_text("yacht record 1\nplayers: Ann\nAnn: twos 5\n")
     zipped = Backup.pack()
     on_device("second")
     added = restore(zipped)
@@ -143,7 +155,7 @@ def test_the_zip_of_a_release_restores(yacht, zipped, folder):
 
 def test_a_zip_of_format_2_brings_its_corrections():
     restore((FIXTURES / "games-2.zip").read_bytes())
-    assert SavedGame.open("2026-12-01-190000").undone.card("Ann").filled == {"sixes": 24}
+    assert SavedGame.open("2026-12-01-190000").last_step.before.card("Ann").filled == {"sixes": 24}
 
 
 def test_records_and_sheets_are_added_once_with_their_ids_and_comments(yacht):
@@ -173,7 +185,7 @@ def damaged_zips():
 def test_a_damaged_zip_is_called_that(client, yacht, zipped):
     Path("games.zip").write_bytes(zipped)
     reply, ran = client.send("/upload", zipped), yacht("add games.zip")
-    assert (reply.status, ran.code, SavedGame.files()) == (400, 2, [])
+    assert (reply.status, ran.code, list(saved_files())) == (400, 2, [])
     assert "This zip is damaged" in reply.text
     assert "This zip is damaged" in ran.err
 
@@ -206,7 +218,7 @@ def test_many_games_are_restored_with_progress_and_each_is_read_once(
 def test_a_zip_with_any_bit_wrong_gives_all_of_its_games_or_none():
     for points in (2, 4):
         saved = SavedGame(Game(TINY, ["Ann"]).write("twos", points))
-    saved.step(saved.game.correct("Ann", "twos", 6))
+    saved.save(saved.game.play(Move("fix", player="Ann", box="twos", points=6)))
     whole = Backup.pack()
     games = [(each.id, each.record, each.steps) for each in Backup.unpack(whole)]
     for bit in range(8 * len(whole)):
@@ -226,7 +238,7 @@ def test_a_restore_that_is_cut_short_loses_no_steps(on_device, monkeypatch, fail
     on_device("first")
     saved = SavedGame(Game(TINY, ["Ann"]).write("twos", 2))
     old = Backup.pack()
-    saved.step(saved.game.correct("Ann", "twos", 4))
+    saved.save(saved.game.play(Move("fix", player="Ann", box="twos", points=4)))
     new = Backup.pack()
     on_device("second")
     if has_the_game:
@@ -237,14 +249,14 @@ def test_a_restore_that_is_cut_short_loses_no_steps(on_device, monkeypatch, fail
             restore(new)
     for zipped in (old, new, old):
         restore(zipped)
-    assert [path.stem for path in SavedGame.files()] == [saved.path.stem]
-    assert SavedGame.open(saved.path.stem).undone.card().filled == {"twos": 2}
+    assert [path.stem for path in list(saved_files())] == [saved.path.stem]
+    assert SavedGame.open(saved.path.stem).last_step.before.card().filled == {"twos": 2}
 
 
 def test_steps_that_an_earlier_restore_lost_come_back():
     saved = SavedGame(Game(TINY, ["Ann"]).write("twos", 2))
-    saved.step(saved.game.correct("Ann", "twos", 4))
+    saved.save(saved.game.play(Move("fix", player="Ann", box="twos", points=4)))
     zipped = Backup.pack()
-    shutil.rmtree(SavedGame.folder().parent / "undo")
+    shutil.rmtree(games_folder().parent / "undo")
     assert restore(zipped).unchanged == [saved.id]
-    assert SavedGame.open(saved.id).undone.card().filled == {"twos": 2}
+    assert SavedGame.open(saved.id).last_step.before.card().filled == {"twos": 2}

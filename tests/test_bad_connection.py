@@ -16,7 +16,7 @@ BOXES = {"sixes": {"face": 6}, "chance": {"points": "sum"}}
 def tap_a_turn(page, game, random):
     """Tap in a random turn without waiting for any answer, and return the game that it makes."""
     seat, box = game.players.index(game.player), random.choice(game.card().allowed_boxes)
-    if game.keeping == "scores" or random.random() < 0.15:
+    if game.settings.keeping == "scores" or random.random() < 0.15:
         first, points = (random.choice(game.rules.amounts(box)) for _ in range(2))
         for score in (first, points):  # The first is a slip.
             tap(cell(page, seat, box))
@@ -31,7 +31,7 @@ def tap_a_turn(page, game, random):
             roll(page, [random.randint(1, 6)])
             page.locator("#erase").click()
         roll(page, dice[-1:])
-        game = game.roll(dice, final=game.keeping == "last-dice")
+        game = game.roll(dice, final=game.settings.keeping == "last-dice")
         if not game.position.can_reroll or random.random() < 0.4:
             tap(cell(page, seat, box))
             return game.fill(box)

@@ -194,7 +194,7 @@ def test_ways_names_turns_and_hints_change_in_the_middle_of_a_game(table):
     expect(button(page, "Keep 6 6 6")).to_be_visible()
     write(page, 1, "chance", 22)
     game = settled(page)
-    assert (game.player, game.hinted, game.turns[0].final_only) == (MARKUP, (1,), True)
+    assert (game.player, game.so_far.hinted, game.turns[0].final_only) == (MARKUP, (1,), True)
     assert game.card("Bo").filled == {"ones": 0, "chance": 22}
     page.get_by_label("Name of player 2").fill(MARKUP)
     page.keyboard.press("Enter")
@@ -324,7 +324,7 @@ def test_practice_keeps_score(client, phone):
 
 @pytest.mark.slow
 def test_an_own_mistake_is_the_same_puzzle_when_it_is_answered(client, phone):
-    SavedGame(played("yatzy", ["Ann"], 1, slips=0.3).with_advice("ask", None))
+    SavedGame(played("yatzy", ["Ann"], 1, slips=0.3).with_settings(hints="ask"))
     page = phone(f"{client.url}/practice?rules=yatzy")
     page.get_by_role("link", name="Practise our own mistakes").click()
     page.wait_for_url(re.compile("mine="))
@@ -375,7 +375,7 @@ def test_a_sheet_goes_up_and_a_record_comes_down(client, phone):
 )
 def test_every_screen_is_accessible_and_fits(client, phone, device, theme):
     names = [MARKUP, "W" * 200, *"CDEFGH"]
-    over = SavedGame(played("yahtzee", names[:2], 1, slips=0.2).with_advice("ask", None)).id
+    over = SavedGame(played("yahtzee", names[:2], 1, slips=0.2).with_settings(hints="ask")).id
     crowded = SavedGame(Game("yahtzee", names).write("chance", 9).roll("11666")).id
     pad = SavedGame(Game("yahtzee", names[:3], keeping="scores").write("chance", 9)).id
     page = phone(client.url, {**device, "color_scheme": theme})

@@ -16,7 +16,7 @@ GAMES = Path("data/games")
 
 
 def saved(rules, players, seed, slips=0.3, hints="ask"):
-    return SavedGame(played(rules, players, seed, slips=slips).with_advice(hints, None))
+    return SavedGame(played(rules, players, seed, slips=slips).with_settings(hints=hints))
 
 
 def test_a_rival_on_the_command_line_is_the_rival_on_a_sheet(yacht):
@@ -46,7 +46,7 @@ def test_rivals_in_short(yacht):
 )
 def test_following_the_hints_is_no_mistake(goal, players):
     game, solver = (
-        played("yahtzee", list(players), 4, goal).with_advice("always", goal),
+        played("yahtzee", list(players), 4, goal).with_settings(hints="always", goal=goal),
         solver_for("yahtzee"),
     )
     reviews = solver.review(game)
@@ -198,7 +198,7 @@ def test_turning_points_are_a_players_own_greatest_swings():
 
 def test_undo_does_not_forget_that_a_hint_was_seen(yacht, client):
     yacht("play Ann --hints mistakes", stdin="11666\nones\nundo\n")
-    assert SavedGame.resume().game.hinted == (1,)
+    assert SavedGame.resume().game.so_far.hinted == (1,)
     for hints, first in (("mistakes", []), ("ask", [{"action": "hint"}])):
         saved = SavedGame(Game("yahtzee", ["Ann"], hints=hints).roll("11666"))
         for move in (*first, {"action": "score", "box": "ones"}, {"action": "undo"}):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from games import YAMS, column_rules, random_card, roll
 from naive import NaiveColumns
-from yacht_solver import Game, InputError, Position, Rules, Scorecard, Sheet, Solver
+from yacht_solver import Game, InputError, Move, Position, Rules, Scorecard, Sheet, Solver
 
 YAMB, TRIPLE = Rules.load("yamb"), Rules.load("triple-yahtzee")
 
@@ -194,7 +194,9 @@ def test_a_mend_cant_leave_a_turn_with_nowhere_to_end():
     start = all_but(YAMB, "ones@announced", "ones@free", "twos@announced")
     game = Game(YAMB, ["Ann"], starts={"Ann": start}).write("ones@announced", 2)
     with pytest.raises(InputError, match="no cell to end in"):
-        game.roll("112345").keep("11").swap("Ann", "ones@announced", "Ann", "ones@free")
+        game.roll("112345").keep("11").play(
+            Move("swap", player="Ann", box="ones@announced", to="Ann", to_box="ones@free")
+        )
 
 
 @pytest.mark.parametrize("points", [66, 56, 46])

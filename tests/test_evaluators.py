@@ -18,6 +18,7 @@ from yacht_solver import (
     Strategy,
     solve,
 )
+from yacht_solver.scorekeeping import store
 
 TOO_BIG = 'extends = "maxi-yatzy"\nname = "Big"\nspare_rolls.save = true\n' + "".join(
     f"boxes.extra{number}.points = 'sum'\n" for number in range(4)
@@ -79,7 +80,7 @@ def test_the_terminal_keeps_the_score_of_a_game_too_big_to_solve(yacht, tmp_path
     ran = yacht("play --rules", path, stdin="123456 full straight\n111112\nextra1\nquit\n")
     assert ran.code == 0
     assert re.search("no hints.*too big to solve", " ".join((ran.out + ran.err).split()))
-    [card] = SavedGame.open(SavedGame.latest().stem).game.cards
+    [card] = SavedGame.open(store.latest().stem).game.cards
     assert (dict(card.filled), card.spare) == ({"full_straight": 21, "extra1": 7}, 4)
 
 

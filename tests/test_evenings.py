@@ -12,7 +12,9 @@ from playwright.sync_api import expect
 
 from games import DOCS, FIXTURES
 from phones import MARKUP, button, faults_on, settled, tap, write
-from yacht_solver import Backup, Evening, Game, History, InputError, Intake, Rules, SavedGame
+from yacht_solver import Backup, Evening, Game, History, InputError, Intake, Move, Rules, SavedGame
+from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.store import games_folder, saved_files
 
 ONE = Rules({"name": "One", "dice": 1, "boxes": {"chance": {"points": "sum"}}})
 
@@ -22,8 +24,8 @@ def keep(game_id, rules=ONE, **scores):
     game = Game(rules, scores)
     for name, points in scores.items():
         game = game.write("chance", points, player=name) if points else game
-    SavedGame.folder().mkdir(parents=True, exist_ok=True)
-    (SavedGame.folder() / f"{game_id}.txt").write_text(game.to_record())
+    games_folder().mkdir(parents=True, exist_ok=True)
+    (games_folder() / f"{game_id}.txt").write_text(game.to_record())
     return game_id
 
 
@@ -102,7 +104,7 @@ def test_a_paper_game_gets_its_date_and_a_date_can_be_mended(yacht, tmp_path):
     old = Backup.pack()
     assert yacht("add --json --date 2026-2-4", sheet).json["updated"] == [game]
     assert yacht(f"add --json --date 2026-02-05 {game}").json["updated"] == [game]
-    time_of = (path := SavedGame.path_of(game)).stat().st_mtime
+    time_of = (path := store.path_of(game)).stat().st_mtime
     os.utime(path, (time_of + 10,) * 2)  # A zip has times to two seconds.
     new = Backup.pack()
     for backups in ([old], [old, new], [new, old]):
@@ -134,7 +136,7 @@ def test_a_stored_date_that_is_still_to_come_is_not_this_evening(yacht):
 @pytest.mark.parametrize("date", [None, "2026-02-02"])
 def test_playing_again_after_a_game_of_another_day_gives_every_phone_one_game(client, date):
     saved = SavedGame.open(keep("2026-03-01-190000", Ann=5, Bo=2))
-    saved.save(saved.game.with_date(date))
+    saved.save(saved.game.play(Move("date", date=date)))
     first, second = (client.ask(f"/api/games/{saved.id}/again", b"")["id"] for _ in range(2))
     assert first == second != saved.id
 
@@ -143,13 +145,13 @@ def test_games_of_which_only_the_day_is_known_join_that_days_evening():
     live = keep("2026-03-01-190000", Ann=5, Bo=2)
     paper = [keep(f"2026-04-0{day}-120000", Ann=1, Bo=3) for day in (1, 5)]
     for saved in map(SavedGame.open, paper):
-        saved.save(saved.game.with_date("2026-03-01"))
+        saved.save(saved.game.play(Move("date", date="2026-03-01")))
     assert tables() == [([live, *paper], {"Bo": 8, "Ann": 7}, {"Bo": 2, "Ann": 1})]
 
 
 def test_a_format_4_record_opens_whole():
     game = Game.read(FIXTURES / "record-4.txt")
-    assert (game.date, game.players, game.announced) == (
+    assert (game.settings.date, game.players, game.announced) == (
         "2026-12-24",
         ("Ann", "date"),
         "ones@announced",
@@ -183,7 +185,7 @@ def test_three_games_in_a_row_on_two_phones(client, phone):
             tap(button(each, "Play again"))
             expect(each.locator("#ending")).to_have_count(0)
         assert page.url == other.url
-    assert (settled(page).players[0], len(SavedGame.files())) == ("Ann", 3)
+    assert (settled(page).players[0], len(list(saved_files()))) == ("Ann", 3)
     expect(page.locator("#evening tbody tr").first).to_have_text(f"{MARKUP}112")
     tap(button(page, "Share this table"))
     assert f"{MARKUP}: 11 points, 2 wins\nAnn: 9" in page.locator("#evening textarea").input_value()

@@ -17,7 +17,6 @@ from yacht_solver import (
     Position,
     Reporter,
     Rules,
-    SavedGame,
     Solver,
     StoredTable,
     solve,
@@ -27,6 +26,7 @@ from yacht_solver.analysis.guide.drafts import Draft, Sample
 from yacht_solver.analysis.guide.facts import facts_of
 from yacht_solver.analysis.guide.lists import Found, Line, Lists, Showing
 from yacht_solver.analysis.guide.patterns import Alike, keeping_patterns, writing_patterns
+from yacht_solver.scorekeeping import store
 
 
 def positions(rules, count, random):
@@ -158,10 +158,10 @@ def test_the_app_finds_it_in_the_background_and_seats_its_robot(client, phone):
     page.get_by_label("Player 2 is a").select_option("Keen robot")
     page.get_by_role("button", name="Start the game").click()
     page.wait_for_selector("#card")
-    game = Game.read(SavedGame.latest())
+    game = Game.read(store.latest())
     keen = f"casual:{round(0.05 * solver_for(rules).expected_score)}"
     assert (game.is_over, list(game.computers.values())) == (True, ["guide", keen])
-    page.goto(f"{client.url}/play?like={SavedGame.latest().stem}")
+    page.goto(f"{client.url}/play?like={store.latest().stem}")
     assert page.get_by_label("Player 2 is a").input_value() == "Keen"
 
 

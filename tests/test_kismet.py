@@ -41,10 +41,14 @@ def test_wild_dice_and_jokers_fit_a_colour():
 
 def test_a_card_climbs_the_tiers():
     card = Scorecard(KISMET, AT_66)
-    assert (card.upper_bonus, card.upper_needed, card.next_tier) == (35, 5, BonusTier(71, 55))
+    assert (card.upper_bonus, card.columns[0].upper_needed, card.columns[0].next_tier) == (
+        35,
+        5,
+        BonusTier(71, 55),
+    )
     assert (card.bonus("threes", "33125"), card.bonus("threes", "33335")) == (20, 40)
     card = card.write("threes", 6).write("twos", 0)
-    assert (card.total, card.next_tier) == (72 + 55, None)
+    assert (card.total, card.columns[0].next_tier) == (72 + 55, None)
     with pytest.raises(InputError, match="upper total"):
         Scorecard.in_short(KISMET, "ones")
 

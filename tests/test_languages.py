@@ -202,15 +202,18 @@ def every_screen():
         played("yahtzee", PLAYERS, 1, slips=0.3),
         played("yahtzee", PLAYERS, 2, slips=0.3),
         played("yahtzee", PLAYERS[:1], 3, slips=0.3),
-        Game("yahtzee", PLAYERS).write("ones", 3).with_keeping("scores"),
+        Game("yahtzee", PLAYERS).write("ones", 3).with_settings(keeping="scores"),
         Game("yahtzee", PLAYERS)
-        .with_hints("always")
+        .with_settings(hints="always")
         .write("yahtzee", 50)
         .write("ones", 1)
         .roll("44444"),
-        Game("yahtzee-bonus-roll", PLAYERS).with_hints("mistakes").roll("11666").keep("11"),
-        Game("yamb", PLAYERS).with_hints("always").roll("113666"),
-        Game("triple-yahtzee", PLAYERS).with_keeping("last-dice").write("ones@2", 3),
+        Game("yahtzee-bonus-roll", PLAYERS)
+        .with_settings(hints="mistakes")
+        .roll("11666")
+        .keep("11"),
+        Game("yamb", PLAYERS).with_settings(hints="always").roll("113666"),
+        Game("triple-yahtzee", PLAYERS).with_settings(keeping="last-dice").write("ones@2", 3),
     ]
     ids = [SavedGame(game).id for game in games]
     for game_id in ids:
@@ -290,7 +293,7 @@ def test_no_text_of_a_guide_skips_translation(client, pseudo):
 
 
 def test_no_text_of_the_scripts_skips_translation(client, phone, pseudo):
-    game = Game("generala", PLAYERS).with_keeping("last-dice").write("ones", 3)
+    game = Game("generala", PLAYERS).with_settings(keeping="last-dice").write("ones", 3)
     page = phone(f"{client.url}/games/{SavedGame(game).id}?lang=xx")
     page.context.set_offline(True)
     steps = [
@@ -321,7 +324,7 @@ def test_the_scripts_hold_no_sentence_that_is_not_said():
 
 
 def test_each_phone_has_its_language_and_the_record_is_the_same(client, phone):
-    saved = SavedGame(start := Game("yatzy", ["Ann", "Bo"]).with_keeping("scores"))
+    saved = SavedGame(start := Game("yatzy", ["Ann", "Bo"]).with_settings(keeping="scores"))
     address = f"{client.url}/games/{saved.id}"
     swede, german = phone(address, SMALL_PHONE | {"locale": "sv-SE"}), phone(address, SMALL_PHONE)
     tap(german.get_by_role("link", name="Deutsch"))

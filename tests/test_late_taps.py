@@ -187,7 +187,7 @@ def test_a_refused_turn_is_listed_with_its_dice_and_holds_up_no_other(table, pho
     ids=["columns", "spare rolls", "virtual dice", "a robot"],
 )
 def test_a_late_undo_puts_the_dice_back_under_any_rules(table, phone, game, box):
-    first = table(game.with_hints("never"))
+    first = table(game.with_settings(hints="never"))
     second = phone(first.url)
     tap(cell(first, 0, box))
     settled(first)

@@ -10,7 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import FIXTURES, TINY, column_rules, first_quick, random_card, small_rules, solver_for
+from games import (
+    FIXTURES,
+    TINY,
+    column_rules,
+    first_quick,
+    played_on,
+    random_card,
+    small_rules,
+    solver_for,
+)
 from yacht_solver import Game, InputError, Reporter, Rules, Scorecard, Solver, StoredTable
 from yacht_solver.values.learned.evaluator import row_of
 from yacht_solver.values.learned.self_play import SelfPlay, copied
@@ -64,7 +73,7 @@ def test_simulated_games_are_like_the_robots(strategy):
     solver = Solver.load(rules)
     solver.learn(games=4000)
     scores = [
-        solver.play_on(Game(rules, ["Hal"], computers={"Hal": strategy}, seed=seed)).card().total
+        played_on(Game(rules, ["Hal"], computers={"Hal": strategy}, seed=seed)).card().total
         for seed in range(120)
     ]
     result = solver.simulate(20_000, 1, strategy)

@@ -10,6 +10,7 @@ from phones import cell
 from serving import bad_connection
 from two_phones import AtTheTable, Referee
 from yacht_solver import Game, SavedGame
+from yacht_solver.scorekeeping.store import saved_files
 
 SEEDS = [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))]
 
@@ -38,7 +39,7 @@ def test_at_a_table_with_two_phones(client, phone, monkeypatch, seed):
             for line in (one, other)
         ]
         lists = carry_on(players, [one, other], random, 60, wandering=0.2)
-    assert SavedGame.files() == [saved.path]
+    assert list(saved_files()) == [saved.path]
     referee.assert_nothing_is_lost(lists)
 
 

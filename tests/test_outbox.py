@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from games import FIXTURES, TINY
 from phones import button, cell, pick, roll, settled, tap, write
 from yacht_solver import Game, Rules, SavedGame
+from yacht_solver.scorekeeping.store import saved_files
 
 
 def cut_off(page):
@@ -146,7 +147,7 @@ def test_an_open_picker_marks_what_waiting_dice_turn_out_to_pay(table):
 
 def test_a_game_that_is_deleted_elsewhere_says_so_and_comes_back(table):
     page = table(pad(("Ivy", "ones", 1)))
-    saved = SavedGame.open(SavedGame.files()[0].stem)
+    saved = SavedGame.open(next(iter(saved_files())).stem)
     saved.delete()
     expect(button(page, "Bring it back")).to_be_visible()
     SavedGame.restore(saved.id)

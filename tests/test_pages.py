@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from games import TINY, played, solver_for
+from games import TINY, played, played_on, solver_for
 from yacht_solver import (
     Exercise,
     Game,
@@ -19,6 +19,7 @@ from yacht_solver import (
     TurningPoint,
     phrases,
 )
+from yacht_solver.scorekeeping.store import saved_files
 
 ODD_BOXES = Rules(
     {"name": "Odd", "dice": 3, "boxes": {"Big: 6s, all": {"face": 6}, "a%41": {"points": "sum"}}}
@@ -89,7 +90,7 @@ def test_any_taps_in_the_adviser_are_made_or_explained_and_can_be_undone(client,
 
 def test_a_turn_that_the_adviser_saw_only_the_end_of_is_saved_as_its_final_dice(client):
     client.send("/adviser/save", "steps=at:3,roll:11666,score:full_house,at:2&player=Ann")
-    [path] = SavedGame.files()
+    [path] = list(saved_files())
     assert path.read_text().endswith("\n\nAnn: ... > 11666 full_house 25\n")
 
 
@@ -108,7 +109,7 @@ def test_no_rolls_is_refused(client):
 
 def test_the_headline_counts_a_robots_wins():
     game = Game(TINY, ["Ann", "Hal"], computers={"Hal": "optimal"}, seed=1)
-    while not (game := solver_for(TINY).play_on(game)).is_over:
+    while not (game := played_on(game)).is_over:
         game = game.write(game.card().open_boxes[0], 0)
     SavedGame(game)
     assert phrases.headline(History.load().players).startswith("Hal has won most")
@@ -121,7 +122,7 @@ def test_a_turning_point_names_its_bonus_and_a_spare_roll_is_not_4_of_3():
 
 
 def test_history_and_play_wait_for_no_solve_and_no_long_read(client, monkeypatch, empty_cache):
-    won = played(TINY, ["Ann", "Bo"], 1, slips=0.5).with_advice("ask", "win")
+    won = played(TINY, ["Ann", "Bo"], 1, slips=0.5).with_settings(hints="ask", goal="win")
     SavedGame(won)
     maxi = Game("maxi-yatzy-saved", ["Cy"], keeping="scores")
     while not maxi.is_over:

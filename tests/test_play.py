@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 
 from games import DOCS, FIXTURES, TINY, YACHT, played
-from yacht_solver import Game, InputError, SavedGame
+from yacht_solver import Game, InputError, Move, Rules, SavedGame
+from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.store import saved_files
 
 ENTER = "\n" * 400
 
@@ -30,7 +33,7 @@ def tiny():
 def test_enter_plays_a_seeded_game_perfectly(yacht, count):
     names = [f"Player_number_{n}" for n in range(count)]
     ran = yacht("play --seed 5 --save g.txt", *names, stdin=ENTER)
-    assert Game.read("g.txt") == played("yahtzee", names, 5).with_hints("always")
+    assert Game.read("g.txt") == played("yahtzee", names, 5).with_settings(hints="always")
     assert ran.out.count("No mistakes") == count
     assert max(len(line) for line in ran.out.splitlines() if "g.txt" not in line) < 80
 
@@ -65,7 +68,7 @@ def test_a_killed_game_resumes_where_it_was(yacht, count):
         game.kill()
     assert sum(len(t.rolls) for t in last_game().turns) + len(last_game().keeps) == 20
     yacht("play --resume", stdin=ENTER)
-    assert last_game() == played("yahtzee", names, 9).with_hints("always")
+    assert last_game() == played("yahtzee", names, 9).with_settings(hints="always")
     assert len(list(Path("data/games").iterdir())) == 1
     assert "no unfinished game" in yacht("play --resume").err
 
@@ -125,19 +128,19 @@ def test_personal_bests(yacht, tiny):
     assert "13 is a new personal best, beating 5" in solo(8)
     assert "8 short of your personal best, 13" in solo(0)
     assert "Chance of at least 14" in yacht(f"play ann {tiny} --beat-best", stdin="123\n").out
-    assert SavedGame.personal_best("yahtzee", "Ann") is None
+    assert personal_best(Rules.load("yahtzee"), "Ann") is None
 
 
 def test_format_1_bests_open_and_damaged_ones_are_kept():
     Path("data").mkdir()
     shutil.copy(FIXTURES / "bests-1.json", "data/bests.json")
-    assert SavedGame.personal_best("yahtzee", "Ann") == 287
+    assert personal_best(Rules.load("yahtzee"), "Ann") == 287
     Path("data/bests.json").write_text("{cut")
     game = played("yahtzee", ["Ann"], 1)
     with pytest.warns(UserWarning, match="It is kept as"):
         SavedGame(game.undo()).save(game)
     assert [path.read_text() for path in Path("data").glob("bests-*.json")] == ["{cut"]
-    assert SavedGame.personal_best("yahtzee", "Ann") == game.card().total
+    assert personal_best(Rules.load("yahtzee"), "Ann") == game.card().total
 
 
 def test_saving_never_overwrites_another_file(yacht):
@@ -150,8 +153,9 @@ def test_saving_never_overwrites_another_file(yacht):
 
     first, second = SavedGame.resume(), SavedGame.resume()
     first.save(first.game.write("threes", 3))
-    second.save(second.game.write("threes", 9))
-    assert [Game.read(each.path).card().total for each in (first, second)] == [10, 16]
+    with pytest.raises(InputError, match="Something else has changed"):
+        second.save(second.game.write("threes", 9))
+    assert Game.read(second.path).card().total == 10
 
 
 @pytest.mark.parametrize(
@@ -221,8 +225,8 @@ def typed_around(monkeypatch, *lines):
 
     def next_line(_):
         while callable(line := next(lines, "quit")):
-            saved = SavedGame.open(SavedGame.latest().stem)
-            saved.step(line(saved.game))
+            saved = SavedGame.open(store.latest().stem)
+            saved.save(line(saved.game))
         return line
 
     monkeypatch.setattr("builtins.input", next_line)
@@ -235,12 +239,12 @@ def test_an_open_terminal_follows_a_phone(yacht, monkeypatch):
         lambda game: game.write("fours", 12),
         "fours 12",
         "twos 4",
-        lambda game: game.correct("Ann", "ones", 2),
+        lambda game: game.play(Move("fix", player="Ann", box="ones", points=2)),
         "ones 1",
         lambda game: game.write("chance", 30),
     )
     out = yacht("play Ann Bo").out
-    [path] = SavedGame.files()
+    [path] = list(saved_files())
     assert [card.filled for card in Game.read(path).cards] == [
         {"ones": 2, "twos": 4, "chance": 30},
         {"ones": 1, "fours": 12},

@@ -14,11 +14,10 @@ from naive import Naive, keeps_of, state_of
 from yacht_solver import (
     Game,
     InputError,
-    KeepAction,
+    Move,
     Position,
     Question,
     Rules,
-    ScoreAction,
     Scorecard,
     Solvers,
     Strategy,
@@ -33,8 +32,11 @@ def test_legal_actions_are_the_naive_solvers_in_tie_order(rules, seed):
     card = random_card(rules, random, random.randint(1, len(rules.boxes)))
     at = Position(card, roll(rules, random), random.randint(1, rules.rolls))
     moves = Naive(rules).entries(state_of(card), at.dice, at.rerolls)
-    scores = [ScoreAction(box, points, gain - points) for box, (points, gain, _) in moves.items()]
-    keeps = [KeepAction(keep) for keep in sorted(keeps_of(at.dice), key=len) if at.rerolls]
+    scores = [
+        Move("score", box=box, points=points, bonus=gain - points)
+        for box, (points, gain, _) in moves.items()
+    ]
+    keeps = [Move("keep", keep) for keep in sorted(keeps_of(at.dice), key=len) if at.rerolls]
     assert at.legal_actions() == scores + keeps
     for action in scores:
         assert at.play(action).total == card.total + action.points + action.bonus
@@ -72,7 +74,7 @@ def test_an_exact_endgame_follows_the_games_own_order_of_turns():
 def test_a_goal_or_its_text_serves_everywhere(text):
     solver, goal = solve(TINY), Strategy.parse(text)
     game = Game(TINY, ["Ann", "Bo"], computers={"Bo": goal}, goal=goal).roll("223")
-    assert (game.goal, game.computers) == (text, {"Bo": text})
+    assert (game.settings.goal, game.computers) == (text, {"Bo": text})
     advice = solver.advise("223", goal=goal, opponents=game.opponents())
     assert solver.hint(game, goal) == solver.hint(game, text) == advice
     assert solver.simulate(9, 1, goal, [goal]) == solver.simulate(9, 1, text, [text])

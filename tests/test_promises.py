@@ -17,6 +17,8 @@ from yacht_solver import (
     StoredTable,
     solve,
 )
+from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.bests import personal_best
 from yacht_web.token import lasting_token
 
 FINGERPRINTS = json.loads((FIXTURES / "fingerprints.json").read_text(encoding="utf-8"))
@@ -70,28 +72,31 @@ def test_what_a_release_saved_opens_whole(folder, name, tmp_path):
 def test_the_rest_of_the_data_folder_of_0_3_0_opens(tmp_path):
     shutil.copytree(FIXTURES / "data-0.3.0", tmp_path / "data")
     mended = SavedGame.open("2026-12-01-190000")
-    assert (mended.undone.card("Ann").filled, mended.has_taken("tap-2")) == ({"sixes": 24}, True)
+    assert (mended.last_step.before.card("Ann").filled, ("tap-2" in mended.taps)) == (
+        {"sixes": 24},
+        True,
+    )
     assert SavedGame.restore("2026-11-30-180000").game.card().filled == {"ones": 3}
     assert Practice("Ann", 2).next(Rules.load(), iter([])).position.card.rules.name == "yahtzee"
     assert lasting_token(False, Reporter()) == "a-token-only-for-this-fixture"
     best = SavedGame.open("2026-12-02-200000").game.card().total
-    SavedGame.path_of("2026-12-02-200000").unlink()
-    assert SavedGame.personal_best(TINY, "Åsa") == best
+    store.path_of("2026-12-02-200000").unlink()
+    assert personal_best(TINY, "Åsa") == best
 
 
 def test_the_rest_of_the_data_folder_of_0_4_0_opens(tmp_path):
     shutil.copytree(FIXTURES / "data-0.4.0", tmp_path / "data")
     yamb = SavedGame.open("2026-12-20-190000")
     assert yamb.game.announced == "fives@announced"
-    assert yamb.has_taken("tap-8")
-    before_the_correction = list(yamb.undone_again())[2]
+    assert "tap-8" in yamb.taps
+    before_the_correction = list(yamb.steps())[2].before
     assert before_the_correction.card("Bo").filled == {"ones@down": 3}
     assert SavedGame.restore("2026-12-19-190000").date == "2026-12-01"
     assert SavedGame.open("2026-12-22-190000").date == "2072-12-22"
     assert lasting_token(False, Reporter()) == "a-token-only-for-this-fixture"
-    SavedGame.path_of("2026-12-22-190000").unlink()
+    store.path_of("2026-12-22-190000").unlink()
     assert (
-        SavedGame.personal_best(TINY, "Åsa")
+        personal_best(TINY, "Åsa")
         == STORED_CARDS["data-0.4.0", "2026-12-22-190000"]["Åsa"]["total"]
     )
 

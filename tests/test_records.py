@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from games import DOCS, FIVE_DICE, FIXTURES, TINY, first_quick, played, small_rules, solver_for
 from naive import Naive, state_of
-from yacht_solver import Game, InputError, Rules, Scorecard, solve
+from yacht_solver import Game, InputError, Move, Rules, Scorecard, solve
 
 HEAD = "yacht record 1\nrules: yahtzee\nplayers: Ann, Bo\n\n"
 
@@ -52,7 +52,7 @@ def test_luck_and_loss_are_those_of_the_naive_solver(rules, seed):
 def test_a_format_1_record_opens_whole():
     game = Game.read(FIXTURES / "record-1.txt")
     assert (game.rules, game.players) == (TINY, ("Ann", "Bo, Jr.", "Bot"))
-    assert (game.seed, game.hints, game.goal, game.computers) == (
+    assert (game.seed, game.settings.hints, game.settings.goal, game.computers) == (
         7,
         "ask",
         "win",
@@ -193,19 +193,32 @@ def test_correcting_an_entry():
     game = (
         Game("yahtzee", ["Ann"]).roll("55555").fill("y").roll("44444").fill("fours").roll("11666")
     )
-    assert game.correct("ann", "y", 0).card().total == 20
-    assert game.correct("Ann", "y", 25, new_box="chance").turns[0].rolls == ((5,) * 5,)
-    assert game.correct("Ann", "4s", 16).turns[1].rolls == ()
-    assert game.correct("Ann", "4s", 16).dice == game.dice
+    assert game.play(Move("fix", player="ann", box="y", points=0)).card().total == 20
+    assert game.play(Move("fix", player="Ann", box="y", points=25, new_box="chance")).turns[
+        0
+    ].rolls == ((5,) * 5,)
+    assert game.play(Move("fix", player="Ann", box="4s", points=16)).turns[1].rolls == ()
+    assert game.play(Move("fix", player="Ann", box="4s", points=16)).dice == game.dice
     with pytest.raises(InputError, match="can't hold 7"):
-        game.correct("Ann", "4s", 7)
+        game.play(Move("fix", player="Ann", box="4s", points=7))
 
 
 def test_a_zero_in_the_yahtzee_box_takes_back_the_bonuses_that_followed():
-    game = Game("yahtzee", ["A"]).write("y", 50).write("sixes", 30).correct("A", "y", 0)
+    game = (
+        Game("yahtzee", ["A"])
+        .write("y", 50)
+        .write("sixes", 30)
+        .play(Move("fix", player="A", box="y", points=0))
+    )
     assert (game.card().total, Game.from_record(game.to_record())) == (30, game)
     start = Scorecard("yahtzee", "y=50,sixes=30,yahtzee_bonus=100")
-    assert Game("yahtzee", ["A"], starts={"A": start}).correct("A", "y", 0).card().total == 30
+    assert (
+        Game("yahtzee", ["A"], starts={"A": start})
+        .play(Move("fix", player="A", box="y", points=0))
+        .card()
+        .total
+        == 30
+    )
 
 
 def test_means_are_those_of_what_each_review_shows(yacht):
@@ -251,5 +264,5 @@ def test_a_record_of_format_2_opens_whole():
     game = Game.read(FIXTURES / "record-2.txt")
     noted = [(turn.player, turn.points, turn.final_only, turn.hinted) for turn in game.turns]
     assert noted == [("Bo", 18, False, (1,)), ("Ann", 9, True, ()), ("Ann", 22, False, ())]
-    assert (game.player, game.dice, game.hinted) == ("Bo", (1, 2, 3, 4, 5), (2,))
+    assert (game.player, game.dice, game.so_far.hinted) == ("Bo", (1, 2, 3, 4, 5), (2,))
     assert game.to_record() == (FIXTURES / "record-2.txt").read_text()

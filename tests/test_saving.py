@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from games import TINY, played
 from systems import needs_posix
-from yacht_solver import Game, Rules, SavedGame, atomic_write, same_name
+from yacht_solver import Game, Move, Rules, SavedGame, atomic_write, same_name
+from yacht_solver.scorekeeping.bests import personal_best
 
 GAMES = Path("data/games")
 HEADER_WORDS = ["Seed", "goal", "Hints", "rules", "players", "start", "Computer", "yacht record"]
@@ -56,7 +57,12 @@ def test_a_game_that_an_earlier_release_could_not_read_back_resumes():
     )
     Path("g.txt").write_text(record)
     game = SavedGame.resume("g.txt").game
-    assert (game.seed, game.hints, game.goal, game.to_record()) == (7, "ask", "win", record)
+    assert (game.seed, game.settings.hints, game.settings.goal, game.to_record()) == (
+        7,
+        "ask",
+        "win",
+        record,
+    )
     typed = Game.from_record("yacht record 1\nplayers: Seed\nSeed: 11666")
     assert (typed.seed, typed.dice) == (None, (1, 1, 6, 6, 6))
 
@@ -122,7 +128,7 @@ def test_a_best_that_cannot_be_noted_is_found_in_the_saved_game(yacht):
     ran = yacht("play Ann --seed 5", stdin="\n" * 100)
     assert (ran.code, "Can't note the personal best" in ran.err) == (0, True)
     assert "first personal best" in ran.out
-    assert SavedGame.personal_best("yahtzee", "ann") == played("yahtzee", ["Ann"], 5).card().total
+    assert personal_best(Rules.load("yahtzee"), "ann") == played("yahtzee", ["Ann"], 5).card().total
 
 
 @pytest.mark.parametrize("dice", ["", "--virtual"])
@@ -203,8 +209,8 @@ def test_correcting_a_finished_game_corrects_the_personal_best():
     first = SavedGame(game.undo())
     first.save(game)
     first.path.write_text(first.path.read_text().replace("straight 40", "straight 0"))
-    assert SavedGame.personal_best("yahtzee", "Ann") == 0
+    assert personal_best(Rules.load("yahtzee"), "Ann") == 0
     later = SavedGame.open(first.id)
-    later.save(later.game.correct("Ann", "ones", 1))
+    later.save(later.game.play(Move("fix", player="Ann", box="ones", points=1)))
     later.path.unlink()
-    assert SavedGame.personal_best("yahtzee", "Ann") == 1
+    assert personal_best(Rules.load("yahtzee"), "Ann") == 1

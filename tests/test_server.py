@@ -18,6 +18,9 @@ import pytest
 import serving
 from games import DOCS, TINY, played
 from yacht_solver import Game, Job, Reporter, SavedGame
+from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.store import games_folder, saved_files
 from yacht_web import assets
 from yacht_web.errors import PendingError
 from yacht_web.solves import Solves
@@ -68,7 +71,7 @@ def test_of_many_moves_at_once_one_is_made(client):
     assert sorted(reply.status for reply in replies) == [200, *[409] * 5]
     late = {**moves[0], "box": "chance"}
     assert client.send(f"/api/games/{state['id']}/moves", late).status == 409
-    assert [len(Game.read(path).turns) for path in SavedGame.files()] == [1]
+    assert [len(Game.read(path).turns) for path in list(saved_files())] == [1]
 
 
 def test_the_terminal_and_the_server_resume_each_others_games(client, yacht):
@@ -80,11 +83,11 @@ def test_the_terminal_and_the_server_resume_each_others_games(client, yacht):
 
 def test_a_record_with_notes_of_its_own_stays_one_game(client):
     typed = "yacht record 1\nplayers: Ann\n# my notes\nAnn: ones 3\n"
-    SavedGame.folder().mkdir(parents=True)
-    (SavedGame.folder() / "mine.txt").write_text(typed)
+    games_folder().mkdir(parents=True)
+    (games_folder() / "mine.txt").write_text(typed)
     state = client.ask("/api/games/mine/moves", {"action": "write", "box": "twos", "points": 4})
-    assert (state["id"], state["players"][0]["score"], len(SavedGame.files())) == ("mine", 7, 1)
-    assert "# my notes" in SavedGame.path_of("mine").read_text()
+    assert (state["id"], state["players"][0]["score"], len(list(saved_files()))) == ("mine", 7, 1)
+    assert "# my notes" in store.path_of("mine").read_text()
 
 
 def mover(client, **game):
@@ -131,9 +134,9 @@ def test_a_game_is_deleted_and_brought_back(client):
     before = client.ask(game)
     assert client.send(game, method="DELETE").status == 200
     assert (client.send(game).status, client.send(game, method="DELETE").status) == (404, 404)
-    assert (client.ask("/api/games")["games"], SavedGame.personal_best(TINY, "Ann")) == ([], None)
+    assert (client.ask("/api/games")["games"], personal_best(TINY, "Ann")) == ([], None)
     assert client.ask(f"{game}/restore", {}) == before
-    assert SavedGame.personal_best(TINY, "Ann") == before["players"][0]["score"]
+    assert personal_best(TINY, "Ann") == before["players"][0]["score"]
 
 
 def test_the_token_lasts_until_a_new_one_is_asked_for():
@@ -141,7 +144,7 @@ def test_the_token_lasts_until_a_new_one_is_asked_for():
         with serving.served(lan=True, **asked) as client:
             return client.token
 
-    first, stored = token(), SavedGame.folder().parent / "token.json"
+    first, stored = token(), games_folder().parent / "token.json"
     assert token() == first != token(new_token=True) == token()
     assert os.name == "nt" or stored.stat().st_mode & 0o777 == 0o600  # Windows has no such bits.
     stored.write_text(json.dumps({"format": 1, "token": "a" * 22}))
@@ -154,9 +157,9 @@ def test_undo_takes_back_a_fix_and_a_personal_best(client):
     client.ask(moves, {"action": "score", "box": game.turns[-1].box})
     client.ask(moves, {"action": "rename", "player": "Ann", "name": "Anna"})
     assert client.ask(moves, {"action": "undo"})["players"][0]["name"] == "Ann"
-    assert SavedGame.personal_best(TINY, "Ann") == game.card().total
+    assert personal_best(TINY, "Ann") == game.card().total
     assert not client.ask(moves, {"action": "undo"})["finished"]
-    assert SavedGame.personal_best(TINY, "Ann") is None
+    assert personal_best(TINY, "Ann") is None
 
 
 def test_a_full_disk_is_an_error_and_no_move(client, monkeypatch):
@@ -232,7 +235,7 @@ def test_nothing_that_a_client_sends_opens_a_file(client):
 )
 def test_bad_input(client, path, body, status):
     reply = client.send(path, body)
-    assert (reply.status, list(reply.json), SavedGame.files()) == (status, ["error"], [])
+    assert (reply.status, list(reply.json), list(saved_files())) == (status, ["error"], [])
 
 
 @pytest.mark.parametrize(
@@ -282,9 +285,9 @@ def test_a_long_solve_is_a_202_and_then_a_200(client, monkeypatch):
     monkeypatch.setattr("yacht_web.solves.QUICK_SECONDS", 0)
     asked = {"players": ["Ann"], "rules": {**TINY_KEYS, "rolls": 7}}
     first = client.send("/api/games", asked)
-    assert (first.status, list(first.json), SavedGame.files()) == (202, ["progress"], [])
+    assert (first.status, list(first.json), list(saved_files())) == (202, ["progress"], [])
     client.ask("/api/games", asked)
-    assert len(SavedGame.files()) == 1
+    assert len(list(saved_files())) == 1
 
 
 def test_long_solves_take_turns_and_quick_ones_do_not_wait():
@@ -343,7 +346,7 @@ def test_games_keep_their_dates_however_they_were_zipped(client, folder, extras)
     record = (DOCS / "sample-record.txt").read_bytes()
     files = dict.fromkeys(extras, b"\0\5") | {f"{folder}{GAME_ID}.txt": record}
     assert client.send("/upload", zipped(files)).status == 303
-    assert [path.stem for path in SavedGame.files()] == [GAME_ID]
+    assert [path.stem for path in list(saved_files())] == [GAME_ID]
     assert SavedGame.open(GAME_ID).game == Game.from_bytes(record)
 
 
@@ -354,4 +357,4 @@ def test_games_keep_their_dates_however_they_were_zipped(client, folder, extras)
 def test_a_zip_with_something_else_in_it_adds_no_game(client, name, cause):
     files = {f"{GAME_ID}.txt": (DOCS / "sample-record.txt").read_bytes(), name: b"Buy dice"}
     reply = client.send("/upload", zipped(files))
-    assert (reply.status, cause in reply.text, list(SavedGame.files())) == (400, True, [])
+    assert (reply.status, cause in reply.text, list(saved_files())) == (400, True, [])

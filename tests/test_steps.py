@@ -9,8 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games import FIVE_DICE, FIXTURES, TINY, column_rules, first_quick, roll, small_rules
-from yacht_solver import Game, GameEntry, InputError, Rules, SavedGame, Scorecard
-from yacht_solver.scorekeeping.steps import step_text
+from yacht_solver import Game, GameEntry, InputError, Move, Rules, SavedGame, Scorecard
+from yacht_solver.game.corrections import Pad, Place
+from yacht_solver.game.move_words import step_text
+from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.store import games_folder, saved_files
 
 NAMES = ["Ann", "keeping", "Bo, Jr.", "seed", "Åsa #1"]
 AWKWARD = Rules(
@@ -24,55 +27,60 @@ AWKWARD = Rules(
 )
 
 
-def random_step(game, random):
-    """Any step, which may well be refused."""
+def random_move(game, random):
+    """Any move, which may well be refused."""
     who, other = random.choice(game.players), random.choice(game.players)
     box, other_box = (random.choice(game.rules.cells).name for _ in range(2))
     filled = random.choice([*game.card(who).filled] or [box])
+    entry = {"player": who, "box": filled}
 
     def written():
         cell = random.choice(game.card(who).allowed_boxes or [box])
         points, bonus = random.choice(game.card(who).possible_scores(cell))
         spare = random.randint(0, game.most_spare_left(who))
-        return game.write(cell, points, bonus > 0, spare=spare, player=who)
+        return Move(
+            "write", box=cell, points=points, extra_yahtzee=bonus > 0, spare=spare, player=who
+        )
 
     def played():
         if game.dice:
-            return game.play(random.choice(game.legal_actions()))
-        kept = len(game.keeps[-1]) if game.keeps else 0
-        return game.roll(roll(game.rules, random)[kept:] or game.keeps[-1])
+            return random.choice(game.legal_actions())
+        return Move("roll", roll(game.rules, random)[len(game.kept) :] or game.kept)
 
     def filled_with_dice():
         at = game.position
         pay = at.card.points(at.dice, random.randint(1, at.roll)) if at.is_unseen else at.points
-        return game.fill(*random.choice(list(pay.items()) or [(box, None)]))
+        cell, points = random.choice(list(pay.items()) or [(box, None)])
+        return Move("score", box=cell, points=points)
 
     def corrected():
-        points, bonus = random.choice(game.card_before(who, filled).possible_scores(filled))
-        return game.correct(who, filled, points, extra_yahtzee=random.choice([None, bonus > 0]))
+        card = Pad(game).card_before(Place(who, filled))
+        points, bonus = random.choice(card.possible_scores(filled))
+        return Move("fix", **entry, points=points, extra_yahtzee=random.choice([None, bonus > 0]))
 
-    steps = {
+    moves = {
         written: 6,
         played: 8,
         corrected: 2,
         filled_with_dice: 6,
-        lambda: game.roll(roll(game.rules, random), final=True, spare=random.randint(0, 1)): 3,
-        lambda: game.correct(who, filled, new_box=box): 1,
-        lambda: game.swap(who, filled, other, random.choice([filled, other_box])): 3,
-        lambda: game.move_entry(who, filled, other): 1,
-        lambda: game.erase(who, filled): 1,
-        lambda: game.out_of_turn(who): 2,
-        lambda: game.rename(who, random.choice(NAMES)): 1,
-        game.with_hint_seen: 1,
-        lambda: game.with_hints(random.choice(["always", "ask", "mistakes", "never"])): 1,
-        lambda: game.with_keeping(random.choice(["scores", "last-dice", "every-roll"])): 1,
+        lambda: Move("roll", roll(game.rules, random), final=True, spare=random.randint(0, 1)): 3,
+        lambda: Move("fix", **entry, new_box=box): 1,
+        lambda: Move("swap", **entry, to=other, to_box=random.choice([filled, other_box])): 4,
+        lambda: Move("take", player=who, box=box): 1,
+        lambda: Move("spare", player=who, spare=random.randint(0, 1)): 1,
+        lambda: Move("clear", **entry): 1,
+        lambda: Move("turn", player=who): 2,
+        lambda: Move("rename", player=who, name=random.choice(NAMES)): 1,
+        lambda: Move("hint"): 1,
+        lambda: Move("advise", hints=random.choice(["always", "ask", "mistakes", "never"])): 1,
+        lambda: Move("keeping", keeping=random.choice(["scores", "last-dice", "every-roll"])): 1,
     }
-    return random.choices(list(steps), list(steps.values()))[0]()
+    return random.choices(list(moves), list(moves.values()))[0]()
 
 
 def play_of(game):
     turns = [(t.player, t.rolls, t.keeps, t.box, t.points, t.bonus) for t in game.turns]
-    under_way = game.player, game.rolls, game.keeps, game.final_only, game.final_spare
+    under_way = game.player, game.rolls, game.keeps, game.so_far.final_only, game.so_far.final_spare
     under_way += (game.announced,)
     return game.players, game.cards, turns, under_way
 
@@ -84,20 +92,19 @@ def check_random_steps(rules, seed, count):
     for _ in range(count):
         saved = SavedGame.open(game_id)
         assert saved.game == game
-        assert (saved.undone and play_of(saved.undone)) == (play_of(trail[-1]) if trail else None)
+        last = saved.last_step
+        assert (last and play_of(last.before)) == (play_of(trail[-1].before) if trail else None)
         if trail and random.random() < 0.2:
-            assert step_text(trail.pop(), game)
-            settings_before = game.hints, game.keeping
-            game = saved.undone
-            assert (game.hints, game.keeping) == settings_before
-            assert saved.step(game, is_undo=True)
+            assert step_text(last) == step_text(trail.pop()) != "a correction"
+            assert last.before.settings == game.settings
+            saved.save(game := last.before, Move("undo"))
             continue
-        after = game
+        step = game.step(Move("go"))
         with suppress(InputError):
-            after = random_step(game, random)
-        assert saved.step(after)
-        trail += [game] * (play_of(after) != play_of(game))
-        game = after
+            step = game.step(random_move(game, random))
+        saved.save(step.after, step.move)
+        trail += [step] * (play_of(step.after) != play_of(game))
+        game = step.after
     assert SavedGame.open(game_id).game == game
 
 
@@ -135,7 +142,11 @@ JOKER = [("Ann", "yahtzee", 50), ("Ann", "fours", 12), ("Ann", "ls", 40, True)]
 def test_a_correction_keeps_the_bonus_that_it_could_earn():
     game = pad(*JOKER)
     totals = [
-        game.correct("Ann", "ls", points, new_box="ss", extra_yahtzee=extra).card("Ann").total
+        game.play(
+            Move("fix", player="Ann", box="ls", points=points, new_box="ss", extra_yahtzee=extra)
+        )
+        .card("Ann")
+        .total
         for points, extra in [(30, None), (30, False), (0, None)]
     ]
     assert totals == [192, 92, 62]
@@ -143,21 +154,25 @@ def test_a_correction_keeps_the_bonus_that_it_could_earn():
 
 @pytest.mark.parametrize(
     "change",
-    [lambda game: game.erase("Ann", "yahtzee"), lambda game: game.swap("Ann", "y", "Bo", "y")],
+    [
+        lambda game: game.play(Move("clear", player="Ann", box="yahtzee")),
+        lambda game: game.play(Move("swap", player="Ann", box="y", to="Bo", to_box="y")),
+    ],
 )
 def test_a_change_names_the_later_turn_that_it_would_spoil(change):
     with pytest.raises(InputError, match="Yahtzee bonus: 40 in large_straight for 'Ann'"):
         change(pad(*JOKER))
     in_order = Rules({"extends": "yatzy", "order": "top-down"})
     with pytest.raises(InputError, match=r"later turn illegal, 4 in twos for 'Ann'"):
-        pad(("Ann", "ones", 2), ("Ann", "twos", 4), rules=in_order).erase("Ann", "ones")
+        pad(("Ann", "ones", 2), ("Ann", "twos", 4), rules=in_order).play(
+            Move("clear", player="Ann", box="ones")
+        )
 
 
 def test_swapped_entries_keep_their_dice():
     game = Game("yahtzee", ["Ann"]).roll("33444").fill("threes").roll("33344").fill("fours")
-    after = game.swap("Ann", "threes", "Ann", "fours")
-    assert after.card().filled == {"threes": 9, "fours": 12}
-    assert step_text(game, after) == "swapping Ann's Threes and Ann's Fours"
+    step = game.step(Move("swap", player="Ann", box="threes", to="Ann", to_box="fours"))
+    assert step.after.card().filled == {"threes": 9, "fours": 12}
 
 
 def test_writing_for_another_leaves_the_dice_on_the_table():
@@ -199,40 +214,60 @@ def test_the_scores_that_a_box_can_hold():
     assert card.possible_scores("twos") == [(0, 0), (2, 0), (4, 0), (6, 0), (8, 0), (10, 100)]
 
 
+BO_FOURS = {"player": "bo", "box": "4s"}
+
+
 @pytest.mark.parametrize(
-    ("step", "words"),
+    ("move", "words"),
     [
-        (lambda game: game.write("ls", 40), "Ann's 40 in Large Straight"),
-        (lambda game: game.roll("11666"), "Ann's roll of 1 1 6 6 6"),
-        (lambda game: game.out_of_turn("Bo"), "letting Bo go now"),
-        (lambda game: game.rename("Bo", "Bob"), "renaming Bo to Bob"),
-        (lambda game: game.correct("Bo", "fours", 4), "changing Bo's Fours from 8 to 4"),
-        (lambda game: game.erase("Bo", "fours"), "clearing Bo's 8 in Fours"),
-        (
-            lambda game: game.swap("Bo", "fours", "Bo", "twos"),
-            "moving Bo's 8 in Fours to Bo's Twos",
-        ),
-        (lambda game: game.swap("Ann", "4s", "Bo", "4s"), "swapping Ann's Fours and Bo's Fours"),
+        (Move("write", box="ls", points=40), "Ann's 40 in Large Straight"),
+        (Move("roll", (1, 1, 6, 6, 6)), "Ann's roll of 1 1 6 6 6"),
+        (Move("turn", player="Bo"), "letting Bo go now"),
+        (Move("rename", player="Bo", name="Bob"), "renaming Bo to Bob"),
+        (Move("fix", **BO_FOURS, points=4), "changing Bo's Fours from 8 to 4"),
+        (Move("fix", **BO_FOURS, new_box="2s", points=8), "moving Bo's 8 in Fours to Bo's Twos"),
+        (Move("clear", **BO_FOURS), "clearing Bo's 8 in Fours"),
+        (Move("swap", **BO_FOURS, to="Bo", to_box="twos"), "moving Bo's 8 in Fours to Bo's Twos"),
+        (Move("swap", **BO_FOURS, to="Ann", to_box="4s"), "swapping Bo's Fours and Ann's Fours"),
     ],
+    ids=str,
 )
-def test_a_step_in_words(step, words):
-    game = pad(("Ann", "fours", 12), ("Bo", "fours", 8))
-    assert step_text(game, step(game)) == words
+def test_undo_names_a_step_after_a_restart(move, words):
+    saved = SavedGame(pad(("Ann", "fours", 12), ("Bo", "fours", 8)))
+    saved.save(saved.game.play(move), move)
+    assert step_text(SavedGame.open(saved.id).last_step) == words
+
+
+@pytest.mark.parametrize(
+    ("move", "fault"),
+    [
+        (Move("jump"), "not an action"),
+        (Move("write", box="ones"), "needs points"),
+        (Move("clear", box="ones"), "No player is called"),
+        ("keep 6 6", "not a move"),
+    ],
+    ids=str,
+)
+def test_a_faulty_move_is_refused(move, fault):
+    with pytest.raises(InputError, match=fault):
+        pad().play(move)
 
 
 def test_format_3_opens():
     game = Game.read(FIXTURES / "record-3.txt")
-    assert (game.keeping, game.hints, game.player) == ("last-dice", "never", "Cy")
+    assert (game.settings.keeping, game.settings.hints, game.player) == ("last-dice", "never", "Cy")
     assert [(card.total, card.spare) for card in game.cards] == [(9, 1), (0, 1), (0, 1)]
 
 
 def test_format_1_of_undo_opens(tmp_path):
     game = pad(("Ann", "fours", 8))
-    SavedGame.folder().mkdir(parents=True)
-    SavedGame(game, SavedGame.folder() / "mended.txt")
+    games_folder().mkdir(parents=True)
+    SavedGame(game, games_folder() / "mended.txt")
     (tmp_path / "data/undo").mkdir()
     (tmp_path / "data/undo/mended.json").write_bytes((FIXTURES / "undo-1.json").read_bytes())
-    assert SavedGame.open("mended").undone == pad(("Ann", "fours", 12))
+    step = SavedGame.open("mended").last_step
+    assert step.before == pad(("Ann", "fours", 12))
+    assert step_text(step) == "a correction"
 
 
 def test_a_record_that_would_not_read_back_replaces_nothing(monkeypatch):
@@ -240,17 +275,17 @@ def test_a_record_that_would_not_read_back_replaces_nothing(monkeypatch):
     record = saved.stored
     monkeypatch.setattr(Game, "to_record", lambda game: record.decode())
     with pytest.raises(InputError, match="could not be read again"):
-        saved.step(saved.game.write("ones", 3))
+        saved.save(saved.game.write("ones", 3))
     assert (saved.path.read_bytes(), len(saved.game.turns)) == (record, 1)
 
 
 def test_a_step_that_was_cut_short_is_not_counted(tmp_path):
     saved = SavedGame(pad(("Ann", "fours", 12)))
     record = saved.stored
-    saved.step(saved.game.correct("Ann", "fours", 8), tap="first")
-    assert SavedGame.open(saved.id).has_taken("first")
+    saved.save(saved.game.play(Move("fix", player="Ann", box="fours", points=8)), tap="first")
+    assert "first" in SavedGame.open(saved.id).taps
     saved.path.write_bytes(record)
-    assert not SavedGame.open(saved.id).has_taken("first")
+    assert "first" not in SavedGame.open(saved.id).taps
     assert json.loads(next((tmp_path / "data/undo").iterdir()).read_bytes())["format"] == 1
 
 
@@ -260,8 +295,8 @@ def test_comments_stay_with_their_turns():
     saved.path.write_text(f"# Christmas\n{text}".replace("\n", "\r\n"), encoding="utf-8-sig")
     for box in ("ls", "ss"):
         saved = SavedGame.open(saved.id)
-        assert saved.step(saved.game.write(box, 0))
-    assert len(SavedGame.files()) == 1
+        saved.save(saved.game.write(box, 0))
+    assert len(list(saved_files())) == 1
     assert saved.path.read_text(encoding="utf-8").split("\n\n")[1].splitlines() == [
         "# Christmas",
         "Ann: fours 12",
@@ -275,16 +310,16 @@ def test_comments_stay_with_their_turns():
 def test_a_personal_best_follows_corrections_and_deletion():
     entries = [("Ann", "twos", 4), ("Ann", "threes", 3), ("Ann", "run", 8), ("Ann", "yahtzee", 0)]
     saved = SavedGame(Game(TINY, ["Ann"]))
-    saved.step(pad(*entries, rules=TINY, players=["Ann"]))
-    bests = [SavedGame.personal_best(TINY, "Ann")]
-    saved.step(saved.game.correct("Ann", "run", 0))
-    bests.append(SavedGame.personal_best(TINY, "Ann"))
+    saved.save(pad(*entries, rules=TINY, players=["Ann"]))
+    bests = [personal_best(TINY, "Ann")]
+    saved.save(saved.game.play(Move("fix", player="Ann", box="run", points=0)))
+    bests.append(personal_best(TINY, "Ann"))
     saved.delete()
-    bests.append(SavedGame.personal_best(TINY, "Ann"))
+    bests.append(personal_best(TINY, "Ann"))
     assert GameEntry.all() == []
     assert SavedGame(Game(TINY, ["Bo"])).id != saved.id
-    assert SavedGame.restore(saved.id).undone.card().total == 15
-    assert [*bests, SavedGame.personal_best(TINY, "Ann")] == [15, 7, None, 7]
+    assert SavedGame.restore(saved.id).last_step.before.card().total == 15
+    assert [*bests, personal_best(TINY, "Ann")] == [15, 7, None, 7]
 
 
 def test_no_mend_takes_a_later_turns_points_and_a_lost_bonus_is_said(yacht):
@@ -292,8 +327,8 @@ def test_no_mend_takes_a_later_turns_points_and_a_lost_bonus_is_said(yacht):
     for dice, box in [("12346", "yahtzee"), ("12344", "fours"), ("44444", "ls")]:
         game = game.out_of_turn("Ann").roll(dice).fill(box)
     for mend in (
-        lambda: game.correct("Ann", "yahtzee", new_box="twos"),
-        lambda: game.move_entry("Ann", "yahtzee", "Bo"),
+        lambda: game.play(Move("fix", player="Ann", box="yahtzee", new_box="twos")),
+        lambda: game.play(Move("swap", player="Ann", box="yahtzee", to="Bo", to_box="yahtzee")),
     ):
         with pytest.raises(InputError, match="cost a later turn its points: 40"):
             mend()
@@ -304,16 +339,17 @@ def test_no_mend_takes_a_later_turns_points_and_a_lost_bonus_is_said(yacht):
 def test_undo_knows_a_correction_whose_journal_the_disk_refused(tmp_path):
     saved = SavedGame(pad(("Ann", "fours", 12), ("Bo", "ones", 3)))
     (tmp_path / "data/undo").write_text("")
-    saved.step(saved.game.correct("Ann", "fours", 8))
-    assert [card.total for card in SavedGame.open(saved.id).undone.cards] == [12, 3]
+    saved.save(saved.game.play(Move("fix", player="Ann", box="fours", points=8)))
+    assert [card.total for card in SavedGame.open(saved.id).last_step.before.cards] == [12, 3]
 
 
 def test_undo_names_a_robot_that_was_sent_early():
-    before = Game("yahtzee", ["Ann", "Hal"], computers={"Hal": "greedy"})
-    after = before.out_of_turn("Hal").roll("11666").fill("sixes")
-    assert step_text(before, after) == "letting Hal go now"
+    saved = SavedGame(Game("yahtzee", ["Ann", "Hal"], computers={"Hal": "greedy"}))
+    saved.save(saved.game.out_of_turn("Hal"), Move("turn", player="Hal"))
+    saved.save(saved.game.roll("11666").fill("sixes"), Move("go"))
+    assert step_text(saved.last_step) == "letting Hal go now"
 
 
 def test_spare_rolls_are_mended_in_the_terminal(yacht):
     yacht("play Ann --rules yahtzee-bonus-roll", stdin="ones 3 spare 0\nfix spare 1\n")
-    assert Game.read(SavedGame.files()[0]).card().spare == 1
+    assert Game.read(next(iter(saved_files()))).card().spare == 1

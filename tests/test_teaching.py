@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from games import FIXTURES, TINY, first_quick, played, solver_for
+from games import FIXTURES, TINY, first_quick, played, played_on, solver_for
 from phones import cell, tap
 from yacht_solver import (
     Exercise,
@@ -25,6 +25,7 @@ from yacht_solver import (
     solve,
 )
 from yacht_solver.analysis.mistakes_in_words import TIPS
+from yacht_solver.scorekeeping.store import saved_files
 
 YAHTZEE = Rules.load("yahtzee")
 
@@ -116,7 +117,7 @@ def test_a_drill_tempts_its_kind(kind):
 
 
 def test_history_leads_to_own_examples_of_a_weakness(yacht):
-    SavedGame(played("yahtzee", ["Ann"], 1, slips=0.4).with_advice("ask", None))
+    SavedGame(played("yahtzee", ["Ann"], 1, slips=0.4).with_settings(hints="ask"))
     [worst, *_] = yacht("history --json").json["players"][0]["weaknesses"]
     own = list(Exercise.from_mistakes(Solvers(), "Ann", kind=worst["kind"]))
     assert (len(own), {each.kind for each in own}) == (worst["mistakes"], {worst["kind"]})
@@ -181,14 +182,14 @@ def test_a_damaged_puzzle_is_blamed_on_its_file(sound, damaged):
 
 
 def test_the_app_leads_from_a_weakness_and_brings_a_miss_back(client, phone):
-    SavedGame(played("yahtzee", ["Ann"], 1, slips=0.4).with_advice("ask", None))
+    SavedGame(played("yahtzee", ["Ann"], 1, slips=0.4).with_settings(hints="ask"))
     page = phone(f"{client.url}/history")
     page.get_by_role("link", name="My own examples").first.click()
     expect(page.locator(".brief")).to_contain_text("Ann, turn")
     page.go_back()
     page.get_by_role("link", name="A drill").first.click()
     expect(page.locator(".brief")).to_contain_text("A drill")
-    card, dice = page.locator("#card").inner_text(), page.locator(".tray").inner_html()
+    card, dice = page.locator("#card").inner_text(), page.locator(".dice-row").inner_html()
     worst = min(
         page.locator("button.offer").all(), key=lambda each: int(each.inner_text().split()[0])
     )
@@ -197,7 +198,10 @@ def test_the_app_leads_from_a_weakness_and_brings_a_miss_back(client, phone):
     page.reload()
     expect(page.locator(".note")).to_contain_text("That loses")
     page.goto(f"{client.url}/practice?player=Ann")
-    assert (page.locator("#card").inner_text(), page.locator(".tray").inner_html()) == (card, dice)
+    assert (page.locator("#card").inner_text(), page.locator(".dice-row").inner_html()) == (
+        card,
+        dice,
+    )
 
 
 @pytest.mark.parametrize("loss", [5, 25, 60])
@@ -210,15 +214,13 @@ def test_casual_gives_away_what_it_is_asked_to(loss):
 @pytest.mark.parametrize("strategy", ["casual", "casual:4", "guide", "random"])
 def test_an_opponent_plays_alike_at_the_table_and_in_simulation(strategy):
     solver = solver_for(TINY)
-    games = [
-        solver.play_on(Game(TINY, ["A"], computers={"A": strategy}, seed=n)) for n in range(250)
-    ]
+    games = [played_on(Game(TINY, ["A"], computers={"A": strategy}, seed=n)) for n in range(250)]
     simulated = solver.simulate(20_000, 1, strategy, ["win"])
     mean = sum(game.card().total for game in games) / len(games)
     assert mean == pytest.approx(simulated.mean, abs=3.5 * simulated.sd / len(games) ** 0.5)
     assert Solver.load(TINY, threads=1).simulate(20_000, 1, strategy, ["win"]) == simulated
     assert Game.from_record(games[0].to_record()) == games[0]
-    assert solver.play_on(games[0].restarted()) == games[0]
+    assert played_on(games[0].restarted()) == games[0]
 
 
 def test_the_studious_robot_follows_the_guide_even_where_that_is_wrong(monkeypatch):
@@ -254,7 +256,7 @@ def test_casual_is_tuned_alike_without_numba(monkeypatch):
 
 def test_a_loss_that_is_out_of_reach_is_refused_before_the_game(yacht):
     assert "give away at most" in yacht("play Ann --rules crag --computer casual:140").err
-    assert not SavedGame.files()
+    assert not list(saved_files())
     with pytest.raises(InputError, match="1 to"):
         Game("crag", ["A"], computers={"A": "casual:0"})
 

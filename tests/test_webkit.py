@@ -23,10 +23,10 @@ def test_a_whole_game_for_six(client, webkit):
 
     for number, turn in enumerate(model.turns):
         way = ["every-roll", "last-dice", "scores"][min(number // 6, 2)]
-        if way != game.keeping:
+        if way != game.settings.keeping:
             until(is_settled)
             webkit.tap(f"#keeping-{way}")
-            game = game.with_keeping(way)
+            game = game.with_settings(keeping=way)
             until(is_settled)
         cell = f".cell[data-seat='{number % 6}'][data-box={turn.box}]"
         if way == "scores":

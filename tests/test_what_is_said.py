@@ -10,6 +10,7 @@ import pytest
 
 from games import DOCS, TINY, played, solver_for
 from yacht_solver import Game, Rules, SavedGame, Solver, StoredTable
+from yacht_solver.scorekeeping import store
 
 SAMPLE = DOCS / "sample-record.txt"
 TWO_COLUMNS = "--rules crag --set columns=2"
@@ -30,12 +31,12 @@ def test_a_game_with_no_word_on_hints_is_judged_in_full(yacht):
 def test_a_programs_moves_are_judged(client):
     path = f"/api/games/{client.ask('/api/games', {'players': ['Bot'], 'seed': 1})['id']}"
     client.ask(f"{path}/moves", {"action": "score", "box": "chance"})
-    assert hinted(Game.read(SavedGame.latest())) == [False]
+    assert hinted(Game.read(store.latest())) == [False]
 
 
 def test_hints_that_the_terminal_showed_are_noted(yacht):
     yacht("play Ann", stdin="11666\nfh\n")
-    assert hinted(Game.read(SavedGame.latest())) == [True]
+    assert hinted(Game.read(store.latest())) == [True]
 
 
 def test_only_the_hints_that_were_shown_for_a_game_from_elsewhere_are_noted(yacht, client):
@@ -45,12 +46,12 @@ def test_only_the_hints_that_were_shown_for_a_game_from_elsewhere_are_noted(yach
         client.send(f"/games/{saved.id}", urlencode(tap))
     game = Game.read(saved.path)
     assert hinted(game) == [False, True, True]
-    assert hinted(game.with_hints("ask")) == [False, True, True]
+    assert hinted(game.with_settings(hints="ask")) == [False, True, True]
 
 
 def test_a_card_from_the_adviser_had_hints(client):
     client.send("/adviser/save", "rules=yahtzee&card=3")
-    assert Game.read(SavedGame.latest()).hints == "always"
+    assert Game.read(store.latest()).hints == "always"
 
 
 def test_a_game_that_awaits_its_review_is_not_said_to_lack_dice(yacht, empty_cache):
@@ -134,7 +135,7 @@ def test_compare_gives_a_column_for_each_value_of_a_key(yacht):
 @pytest.mark.parametrize("turn", ["ls 40", "final 12345 ls"])
 def test_spare_rolls_that_are_not_mentioned_stay_as_they_were(yacht, turn):
     yacht("play Ann --rules yahtzee-bonus-roll --hints never", stdin=f"{turn}\n")
-    card = Game.read(SavedGame.latest()).card()
+    card = Game.read(store.latest()).card()
     assert card.filled == {"large_straight": 40}
     assert card.spare == 1
 

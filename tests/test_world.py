@@ -47,8 +47,7 @@ def test_a_game_counts_spare_rolls_through_play_its_record_and_its_review(yacht)
     ran = yacht("play Ann --rules saved.toml --save g.txt", stdin="\n".join(typed))
     game = Game.read("g.txt")
     assert ([turn.spare for turn in game.turns], "how many spare" in ran.out) == ([2, 1, 3], True)
-    as_released = game.with_advice(None, None)  # The terminal did not yet note its hints.
-    assert as_released == Game.read(FIXTURES / "record-2-spare.txt")
+    assert game.turns == Game.read(FIXTURES / "record-2-spare.txt").turns
     assert solver_for(SAVED).review(game)[0].left_out == 1
     whole = played(SAVED, ["Ann", "Bo"], 1, "win", slips=0.3)
     for review in solver_for(SAVED).review(Game.from_record(whole.to_record()), "win"):

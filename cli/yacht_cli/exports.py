@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from yacht_cli.terminal import TerminalReporter
-from yacht_solver import Keep, Solver
-from yacht_solver.analysis.advice_in_words import move_text
+from yacht_solver import Solver
 from yacht_solver.figures import shown
+from yacht_solver.game.move_words import move_text
 from yacht_solver.rules.dice import spaced
 from yacht_solver.scorekeeping.spreadsheet import as_csv
 
@@ -61,11 +61,7 @@ def book_csv(solver: Solver, out: BinaryIO) -> int:
     ]
     for advice in book:
         best = advice.best
-        move = (
-            [spaced(best.dice), "", ""]
-            if isinstance(best, Keep)
-            else ["", best.box, getattr(best, "points", "")]
-        )
+        move = [spaced(best.dice), best.box, "" if best.points is None else best.points]
         rows.append([advice.roll, spaced(advice.dice), best.action, *move, best.value, *mark])
     out.write(as_csv(rows))
     return len(rows) - 1

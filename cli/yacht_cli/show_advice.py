@@ -1,9 +1,10 @@
 """Advice as text."""
 
 from yacht_cli.terminal import text_table, wrapped
-from yacht_solver import Advice, Rules, Score, Scorecard
-from yacht_solver.analysis.advice_in_words import bonus_prospects, loss_text, move_text
+from yacht_solver import Advice, Rules, Scorecard
+from yacht_solver.analysis.advice_in_words import bonus_prospects, loss_text
 from yacht_solver.figures import percent
+from yacht_solver.game.move_words import move_text
 
 
 def options_table(rules: Rules, advice: Advice, top: int | None) -> str:
@@ -27,7 +28,7 @@ def outlooks_text(card: Scorecard, advice: Advice) -> str:
         parts.append(f"\n{move_text(rules, outlook.option)}: {points}")
         if bonus := bonus_prospects(card, outlook, advice):
             parts.append(wrapped(bonus))
-        if not isinstance(outlook.option, Score):
+        if outlook.option.action != "score":
             rows = [["ends in", "with points", "with a 0"]]
             for ending in outlook.endings:
                 chances = (percent(p) if p else "" for p in (ending.with_points, ending.with_zero))

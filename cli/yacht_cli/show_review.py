@@ -2,8 +2,9 @@
 
 from yacht_cli.terminal import clipped, say, text_table, wrapped
 from yacht_solver import Game, Review, Rules, Trend
-from yacht_solver.analysis.advice_in_words import goal_text, move_text
+from yacht_solver.analysis.advice_in_words import goal_text
 from yacht_solver.figures import counted, percent, shown
+from yacht_solver.game.move_words import move_text
 from yacht_solver.rules.dice import spaced
 from yacht_solver.scorekeeping.results_in_words import (
     estimate_note,

@@ -16,7 +16,6 @@ from yacht_solver.analysis.advice_in_words import (
     goal_text,
     likely_endings,
     loss_text,
-    move_text,
     price,
     prospects,
     roll_text,
@@ -33,6 +32,7 @@ from yacht_solver.figures import (
     shown,
     wins_text,
 )
+from yacht_solver.game.move_words import move_text, step_text
 from yacht_solver.language import capitalised, figure, local_title, plural, said, to_say
 from yacht_solver.rules.dice import spaced
 from yacht_solver.rules.in_words import box_needs, box_pays, rules_notes, turn_text
@@ -52,7 +52,6 @@ from yacht_solver.scorekeeping.results_in_words import (
     turning_point_text,
 )
 from yacht_solver.scorekeeping.spreadsheet import as_csv
-from yacht_solver.scorekeeping.steps import side_effects, step_text
 
 __all__ = [
     "GUIDE_PARTS",
@@ -96,7 +95,6 @@ __all__ = [
     "said",
     "sentence",
     "shown",
-    "side_effects",
     "spaced",
     "spare_note",
     "step_text",

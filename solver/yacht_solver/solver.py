@@ -6,7 +6,7 @@ used, so that a plain query stays instant.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,8 +49,8 @@ if TYPE_CHECKING:
     from yacht_solver.analysis.stats import Stats
     from yacht_solver.chances.schedule import DuelSize
     from yacht_solver.chances.stored_duel import DuelTable
-    from yacht_solver.game.game import AnyGame, Game
-    from yacht_solver.game.move import Action, Option
+    from yacht_solver.game.game import Game
+    from yacht_solver.game.move import Move, Option
     from yacht_solver.values.learned.learning import Learned
 
 
@@ -132,7 +132,9 @@ class Solver:
             raise InputError(
                 "A sheet doesn't show the spare rolls that each player holds.", "spare"
             )
-        goals = {Strategy.parse(each) for each in (game.goal, *game.computers.values()) if each}
+        goals = {
+            Strategy.parse(each) for each in (game.settings.goal, *game.computers.values()) if each
+        }
         if len(game.players) == 1 and any(goal.needs_rivals for goal in goals):
             raise InputError("Playing to win needs opponents. Add a player, or choose a target.")
         if needs_chances := any(goal.is_chance for goal in goals):
@@ -254,20 +256,6 @@ class Solver:
         asking.card_under(self.rules, game.card())
         return player_for(Strategy.parse(game.computers[game.player]), self._cache).move_in(game)
 
-    def play_on(
-        self, game: AnyGame, roll: Callable[[AnyGame], DiceLike | None] | None = None
-    ) -> AnyGame:
-        """Take computer players' turns and roll virtual dice, until a person must act.
-
-        `roll` may give the dice, as `SavedGame.computer_dice` does.
-        """
-        while game.needs_nobody:
-            if game.dice:
-                game = game.play(self.computer_move(game))
-            else:
-                game = game.roll(roll(game) if roll else None)
-        return game
-
     def guide(self, lines: int = GUIDE_LINES) -> Guide:
         """A strategy of at most so many lines that a person can learn. It is found only once."""
         from yacht_solver.analysis.guide.guide import guide_of
@@ -350,13 +338,13 @@ class Solver:
         asking.card_under(self.rules, checked_game(game).card())
         return review_game(self._cache, game, goal, coach(self._cache, tips))
 
-    def tip(self, position: Position, advice: Advice, played: Action) -> str:
+    def tip(self, position: Position, advice: Advice, played: Move) -> str:
         """Why the best move beats one that was `played`. The advice must have explained both."""
         from yacht_solver.analysis.tips import tip
 
         return tip(self._cache, position, advice, played)
 
-    def mistake_kind(self, position: Position, played: Action) -> str | None:
+    def mistake_kind(self, position: Position, played: Move) -> str | None:
         """The kind of mistake that a move is by the average, as in `Habit`; None if it is none."""
         from yacht_solver.analysis.tips import coach
 

@@ -8,13 +8,14 @@ from yacht_solver import (
     Game,
     GameEntry,
     History,
+    Move,
     Question,
     ReviewAnswer,
     Sheet,
     Solver,
 )
 from yacht_web import api_types as types
-from yacht_web.moves import Move
+from yacht_web.moves import MoveRequest, move_asked
 from yacht_web.routes import MAX_UPLOAD, Routes
 from yacht_web.site import Notes, Site
 
@@ -56,7 +57,9 @@ def games(site: Site) -> types.GameList:
 def start_game(site: Site, body: types.NewGame) -> types.GameState:
     """Start a game."""
     game = body.game(site.solvers.rules(body.rules))
-    if game.keeping != "scores" and game.hints != "never":  # A program will ask for advice next.
+    if (
+        game.settings.keeping != "scores" and game.settings.hints != "never"
+    ):  # A program will ask for advice next.
         Solver.check_game(game)
         site.solves.run(lambda: site.solver(game.rules).value(game.card()))
     return types.GameState.of(site.games.start(game))
@@ -67,7 +70,9 @@ def import_game(site: Site, body: types.RecordToSave) -> types.GameState:
     """Save a record or a score sheet as a game. Of a pad's games, the last is returned."""
     sheet, notices = _read(site, body)
     games = sheet.played.values()
-    *earlier, game = (each.with_date(body.date) if body.date else each for each in games)
+    *earlier, game = (
+        each.play(Move("date", date=body.date)) if body.date else each for each in games
+    )
     game = game.with_spares(body.spare) if body.spare else game
     saved, added = site.games.take_in([*earlier, game], body.record.encode())
     state = types.GameState.of(saved)
@@ -101,9 +106,9 @@ def play_again(site: Site, game_id: str) -> types.GameState:
 
 
 @routes.add("POST", "/api/games/{game_id}/moves", saves=True)
-def make_move(site: Site, game_id: str, body: Move) -> types.GameState:
-    """Make a move; then computer players move and virtual dice roll. A stale one is a 409."""
-    return types.GameState.of(site.games.move(game_id, body))
+def make_move(site: Site, game_id: str, body: MoveRequest) -> types.GameState:
+    """Make a move, and let robots play on. If its `version` is out of date, that is a 409."""
+    return types.GameState.of(site.games.move(game_id, move_asked(body), body.version))
 
 
 @routes.add("GET", "/api/games/{game_id}/version")

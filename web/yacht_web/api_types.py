@@ -19,7 +19,7 @@ from yacht_solver import (
     SpareRolls,
     UpperBonus,
 )
-from yacht_solver.scorekeeping.steps import step_text
+from yacht_solver.game.move_words import step_text
 
 RulesGiven = str | dict[str, Any] | None
 
@@ -90,8 +90,8 @@ class NewGame(Struct, forbid_unknown_fields=True):
         seed = self.seed
         if seed is None and (self.virtual or len(self.computers) == len(self.players)):
             seed = secrets.randbelow(10**9)
-        game = Game(rules, self.players, computers=self.computers, seed=seed, keeping=self.keeping)
-        game = game.with_advice(self.hints, self.goal)
+        settings: dict[str, Any] = {"hints": self.hints, "goal": self.goal, "keeping": self.keeping}
+        game = Game(rules, self.players, computers=self.computers, seed=seed, **settings)
         return game.roll_off() if self.roll_off else game
 
 
@@ -163,8 +163,8 @@ class GameState(Struct):
                 for each in game.legal_actions()
             ],
             players=[_seat(game, name) for name in game.players],
-            keeping=game.keeping,
-            undo=undo_text(saved),
+            keeping=game.settings.keeping,
+            undo=step_text(step) if (step := saved.last_step) else None,
             notices=game.rules.warnings,
             announced=game.announced if any(c.announce for c in game.rules.columns) else UNSET,
         )
@@ -199,11 +199,6 @@ class Reviews(Struct):
     rules: str
     players: list[ReviewAnswer]
     notices: list[str] = []
-
-
-def undo_text(saved: SavedGame) -> str | None:
-    before = saved.undone
-    return None if before is None else step_text(before, saved.game)
 
 
 def _seat(game: Game, name: str) -> Seat:

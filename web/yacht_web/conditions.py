@@ -17,6 +17,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from yacht_solver import Game, InputError, Position, SavedGame
+from yacht_solver.game.game import Step
 from yacht_solver.language import said, to_say
 from yacht_web.errors import StatusError
 from yacht_web.routes import Fields
@@ -158,9 +159,10 @@ class Condition(NamedTuple):
             raise StatusError(409, "The dice or the turn had changed meanwhile.")
         return game
 
-    def names_step(self, before: Game, game: Game) -> bool:
-        """Whether an undo with this condition means the step between two games."""
-        earlier, now = entries_of(before), entries_of(game)
+    def names_step(self, step: Step) -> bool:
+        """Whether an undo with this condition means that step."""
+        before = step.before
+        earlier, now = entries_of(before), entries_of(step.after)
         if self.then:
             is_changed = any(earlier.get(cell) != now.get(cell) for cell in self.then)
             return is_changed and holds(before, self.then)

@@ -14,15 +14,20 @@ from yacht_solver import (
     GameFile,
     InputError,
     Intake,
+    Move,
     SavedGame,
     Sitting,
     Solver,
     Solvers,
 )
+from yacht_solver.files import read_bytes
+from yacht_solver.game.move import CHOICES, CORRECTION
+from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.saved import ChangedError
+from yacht_solver.scorekeeping.store import version_of
 from yacht_web.conditions import MOVED_ON, Condition
 from yacht_web.errors import DeletedError, StatusError
 from yacht_web.late_taps import undone_out_of_order, with_entries
-from yacht_web.moves import Announce, Keep, Move, Score, Undo
 from yacht_web.solves import Solves
 
 Found = TypeVar("Found")
@@ -37,10 +42,10 @@ class Games:
         self._moving = [Lock() for _ in range(_LOCKS)]
 
     def version(self, game_id: str) -> str:
-        return _found(SavedGame.version_of, game_id)
+        return version_of(read_bytes(_found(store.path_of, game_id)))
 
     def open(self, game_id: str) -> SavedGame:
-        _found(SavedGame.path_of, game_id)
+        _found(store.path_of, game_id)
         return SavedGame.open(game_id, reporter=self._solves)
 
     def delete(self, game_id: str) -> None:
@@ -80,21 +85,27 @@ class Games:
         return self.open(intake.latest_id), added
 
     def move(
-        self, game_id: str, move: Move, tap: str = "", condition: Condition | None = None
+        self,
+        game_id: str,
+        move: Move,
+        version: str | None,
+        tap: str = "",
+        condition: Condition | None = None,
     ) -> SavedGame:
         """A `tap` is made once, however often it is sent. Only a page's move has a `condition`."""
         # A tap may change only the journal, which the record's own check would not notice.
         with self._moving[hash(game_id) % len(self._moving)]:
             while True:
                 saved = self.open(game_id)
-                if tap and saved.has_taken(tap):
+                if tap and tap in saved.taps:
                     return saved
-                if move.version not in (None, saved.version):
+                if version not in (None, saved.version):
                     raise StatusError(409, MOVED_ON)
                 changes, authors = condition.merged(saved, tap) if condition else ({}, {})
                 made = partial(self._after, saved, move, condition, changes)
-                after, is_undo = self._solves.run(made)
-                if saved.step(after, is_undo=is_undo, tap=tap, authors=authors):
+                after, move_made = self._solves.run(made)
+                with suppress(ChangedError):
+                    saved.save(after, move_made, tap=tap, authors=authors)
                     return saved
                 if not tap:  # Nothing says that it would mean the same after the earlier move.
                     raise StatusError(409, MOVED_ON)
@@ -112,33 +123,36 @@ class Games:
 
     def _after(
         self, saved: SavedGame, move: Move, condition: Condition | None, changes: dict[str, str]
-    ) -> tuple[Game, bool]:
-        """With whether it is the last step taken back. `changes` are those still to be made."""
+    ) -> tuple[Game, Move]:
+        """Make the `changes` that are left of a move, and say which move that turned out to be."""
         game, sitting = saved.game, self.sitting
-        if condition and isinstance(move, Keep | Score | Announce):
+        if condition and move.action in CHOICES:
             game = sitting.as_shown(game)
         condition = condition or Condition()
         is_all_to_do = len(changes) == len(condition.then)
         if not (is_all_to_do or changes):
-            return saved.game, False
+            return saved.game, move
         ready = condition.at_its_turn(game)
-        if not isinstance(move, Undo):
-            after = move.made_in(ready) if is_all_to_do else with_entries(game, changes)
-            return sitting.played_on(after, saved.computer_dice), False
-        if (before := saved.undone) is None:
+        if move.action != "undo":
+            after = ready.play(move) if is_all_to_do else with_entries(game, changes)
+            return sitting.played_on(
+                after, saved.computer_dice
+            ), move if is_all_to_do else CORRECTION
+        if (last := saved.last_step) is None:
             raise InputError("There is nothing to undo.")
-        if not (is_all_to_do and condition.names_step(before, game)):
+        before = last.before
+        if not (is_all_to_do and condition.names_step(last)):
             after = undone_out_of_order(saved, condition, changes)
-            return sitting.played_on(after, saved.computer_dice), False
+            return sitting.played_on(after, saved.computer_dice), CORRECTION
         with self._solves.only_if_quick():  # A mistake that needs a solve has not been shown.
             before = sitting.taken_back(game, before)
-        return before, True
+        return before, move
 
 
 def _found(find: Callable[[str], Found], game_id: str) -> Found:
     try:
         return find(game_id)
     except InputError as error:
-        if SavedGame.is_deleted(game_id):
+        if store.is_deleted(game_id):
             raise DeletedError(game_id) from None
         raise StatusError(404, str(error)) from None

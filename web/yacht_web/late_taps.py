@@ -1,14 +1,17 @@
 """Making a tap that comes late, when another phone has changed the game since it was tapped."""
 
 from collections.abc import Mapping
-from itertools import chain, islice, pairwise
+from itertools import islice
 
-from yacht_solver import Game, SavedGame, Scorecard
+from yacht_solver import Game, InputError, Move, SavedGame, Scorecard
+from yacht_solver.errors import quoted
+from yacht_solver.game.corrections import Pad, Place
+from yacht_solver.game.game import Step
 from yacht_solver.language import said
 from yacht_web.conditions import SPARE, UNKNOWN, Condition, holds, place_of
 from yacht_web.errors import StatusError
 
-_STEPS_SEARCHED = 200
+STEPS_SEARCHED = 200
 
 
 def undone_out_of_order(saved: SavedGame, condition: Condition, changes: Mapping[str, str]) -> Game:
@@ -20,11 +23,11 @@ def undone_out_of_order(saved: SavedGame, condition: Condition, changes: Mapping
         return game
     if changes and all(cell.endswith(SPARE) for cell in changes):
         return with_entries(game, changes)
-    games = chain([game], islice(saved.undone_again(), _STEPS_SEARCHED if changes else 0))
-    for after, before in pairwise(games):
-        if holds(before, changes):
-            game = game.with_entries_of(before, [place_of(cell, game) for cell in changes])
-            return game.with_turn_under_way_in(before) if _took_the_dice(before, after) else game
+    for step in islice(saved.steps(), STEPS_SEARCHED if changes else 0):
+        if holds(step.before, changes):
+            places = [Place(*place_of(cell, game)) for cell in changes]
+            game = Pad(game).restored(step.before, places)
+            return _with_dice_back(game, step.before) if _took_the_dice(step) else game
     raise _too_late()
 
 
@@ -33,15 +36,17 @@ def with_entries(game: Game, changes: Mapping[str, str]) -> Game:
     for cell, entry in changes.items():
         (player, box), (points, _, bonus) = place_of(cell, game), entry.partition("+")
         if not entry:
-            game = game.erase(player, box)
+            move = Move("clear", player=player, box=box)
         elif not points.isdecimal():  # Its dice belong to the entry that stays.
             raise _too_late()
         elif cell.endswith(SPARE):
-            game = game.correct_spare(player, int(points))
-        elif box in game.card(player).filled:
-            game = game.correct(player, box, int(points), extra_yahtzee=bool(bonus))
+            move = Move("spare", player=player, spare=int(points))
         else:
-            game = game.write(box, int(points), bool(bonus), player=player)
+            action = "fix" if box in game.card(player).filled else "write"
+            move = Move(
+                action, player=player, box=box, points=int(points), extra_yahtzee=bool(bonus)
+            )
+        game = game.play(move)
     return game
 
 
@@ -61,8 +66,18 @@ def dice_in_words(condition: Condition, game: Game) -> str:
     return said("The dice were {dice}, which score {points}.", dice=" ".join(dice), points=points)
 
 
-def _took_the_dice(before: Game, after: Game) -> bool:
-    """Whether the step between two games ended the turn that was under way."""
+def _with_dice_back(game: Game, earlier: Game) -> Game:
+    """Put an earlier game's dice back on the table, unless others have been entered."""
+    if game.keeps or game.announced or (game.rolls and game.seed is None):
+        raise InputError(
+            "{player} has rolled. Finish that turn, or undo it.", player=quoted(game.player)
+        )
+    return game.going_on_with(earlier.with_names(game.players))
+
+
+def _took_the_dice(step: Step) -> bool:
+    """Whether a step ended the turn that was under way."""
+    before, _, after = step
     ended = after.turns[len(before.turns) :]
     return bool(before.rolls and ended and (ended[0].rolls or ended[0].player == before.player))
 

@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from yacht_solver import Reporter, SavedGame
+from yacht_solver import Reporter
+from yacht_solver.scorekeeping.store import data_folder
 
 
 class _Stored(msgspec.Struct):
@@ -16,7 +17,7 @@ class _Stored(msgspec.Struct):
 
 
 def lasting_token(renew: bool, reporter: Reporter) -> str:
-    path = SavedGame.folder().parent / "token.json"
+    path = data_folder() / "token.json"
     if not renew:
         with suppress(OSError, UnicodeError, msgspec.DecodeError):
             token = msgspec.json.decode(path.read_bytes(), type=_Stored).token

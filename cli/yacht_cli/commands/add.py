@@ -6,7 +6,8 @@ import click
 
 from yacht_cli.flags import json_flag, read_sheet, rules_flag, spare_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, wrapped
-from yacht_solver import Backup, GameFile, InputError, Intake, SavedGame, Solver
+from yacht_solver import Backup, GameFile, InputError, Intake, Move, Solver
+from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.results_in_words import added_text
 
 
@@ -59,7 +60,7 @@ def add(
 def _games_in(
     name: str, date: str | None, spare: tuple[int, ...], rules_source: str | None
 ) -> list[GameFile]:
-    file = str(SavedGame.find(name))
+    file = str(store.find(name))
     if not Path(file).is_file():
         raise InputError(f"{name!r} is neither a file nor a saved game. Check the name.")
     with Path(file).open("rb") as opened:
@@ -73,7 +74,7 @@ def _games_in(
             raise InputError(f"{file}: {error}") from None
     games = list(read_sheet(file, rules_source).played.values())
     if date is not None:
-        games = [game.with_date(date) for game in games]
+        games = [game.play(Move("date", date=date)) for game in games]
     if spare:  # Only a pad's last game can be unfinished.
         games[-1] = games[-1].with_spares(spare)
     for game in games:

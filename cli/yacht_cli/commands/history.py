@@ -26,11 +26,11 @@ from yacht_solver import (
     RefusedError,
     Reporter,
     Rules,
-    SavedGame,
     Solvers,
 )
 from yacht_solver.figures import counted, shown
 from yacht_solver.scorekeeping.results_in_words import headline, judged_text, trend_text
+from yacht_solver.scorekeeping.store import games_folder
 
 _GAMES_LISTED = 10
 _PLAYERS_DESCRIBED = 8
@@ -111,7 +111,7 @@ def history(
         say("No saved game is from those days.")
         return
     if not found.games:
-        say(f"There are no saved games yet in {SavedGame.folder()}.\nStart one with: yacht play")
+        say(f"There are no saved games yet in {games_folder()}.\nStart one with: yacht play")
         return
     for players in found.by_rules():
         _show_summary(players, alone=player is not None)

@@ -35,6 +35,8 @@ from yacht_solver import (
     same_name,
 )
 from yacht_solver.figures import shown
+from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.bests import personal_best
 
 
 @click.command()
@@ -104,7 +106,7 @@ def _play_through(
 ) -> dict[str, Any]:
     game, talk = saved.game, Conversation(solvers, saved, no_hints)
     solo = len(game.players) == 1 and not game.computers
-    best = SavedGame.personal_best(game.rules, game.player) if solo else None
+    best = personal_best(game.rules, game.player) if solo else None
     try:
         talk.run()
     finally:
@@ -154,7 +156,7 @@ def _start(
     if again:
         if resume is not None or rules_source or any(map(is_given, seating.values())):
             raise InputError("--again keeps the latest game's players and rules. Drop the others.")
-        game = Game.read(SavedGame.latest()).again(secrets.randbelow(10**9))
+        game = Game.read(store.latest()).again(secrets.randbelow(10**9))
     elif resume is None:
         game = _new_game(rules_source, **seating)
         is_plainly_new = save or seating["card"] or seating["seed"] is not None
@@ -175,10 +177,12 @@ def _start(
     if save and os.path.lexists(save):
         raise InputError(f"{save!r} already exists. Choose another name, or --resume it.")
 
-    goal = _goal(game, win, beat_best, target) or game.goal
-    if not (hints or game.hints or game.turns):  # Turns that came from elsewhere had no hints.
+    goal = _goal(game, win, beat_best, target) or game.settings.goal
+    if not (
+        hints or game.settings.hints or game.turns
+    ):  # Turns that came from elsewhere had no hints.
         hints = "always"
-    game = (game.with_hints(hints) if hints else game).with_advice(hints or game.hints, goal)
+    game = game.with_settings(hints=hints or game.settings.hints, goal=goal)
     sitting.prepare(game)  # Any wait comes before the first turn.
     try:
         sitting.prepare_hints(game)
@@ -232,7 +236,7 @@ def _new_game(
         return Game(load_rules(rules_source), players, computers=bots, seed=seed)
     if len(players) > len(under_way.players):
         raise InputError("--card names the players. To seat a computer, use one of those names.")
-    return under_way.with_seating(computers=bots, seed=under_way.seed if seed is None else seed)
+    return under_way.with_settings(computers=bots, seed=under_way.seed if seed is None else seed)
 
 
 def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> Strategy | None:
@@ -241,7 +245,7 @@ def _goal(game: Game, win: bool, beat_best: bool, target: int | None) -> Strateg
     if beat_best and len(game.players) > 1:
         raise InputError("--beat-best is for a solo game. With opponents, use --win.")
     if beat_best:
-        best = SavedGame.personal_best(game.rules, game.player)
+        best = personal_best(game.rules, game.player)
         if best is None:
             say("There is no personal best yet, so the hints play for the best average.")
         target = None if best is None else best + 1

@@ -4,12 +4,14 @@ import os
 
 import click
 
-import yacht_solver  # Through it, saved games are imported only if one is asked for.
 from yacht_cli.flags import json_flag, read_game, read_sheet, rules_flag
 from yacht_cli.show_review import show_review, show_trends, show_win_chances
 from yacht_cli.terminal import TerminalReporter, file_name, say, say_json
 from yacht_solver import Game, InputError, ReviewAnswer, Solvers, Strategy, Trend, same_name
 from yacht_solver.figures import shown
+from yacht_solver.files import file_path
+from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.store import saved_files
 
 
 @click.command()
@@ -44,7 +46,7 @@ def review(
         raise InputError(
             f"--goal can't be {chosen}. Choose expected, win or a target like target:300."
         )
-    names = files or (str(yacht_solver.SavedGame.latest()),)
+    names = files or (str(store.latest()),)
     games = [found for name in names for found in _games_in(name, rules_source)]
     if headed := [each for each in games if each[1] and player and same_name(each[1], player)]:
         games, player = headed, None
@@ -80,10 +82,10 @@ def review(
 def _games_in(name: str, rules_source: str | None) -> list[tuple[str, str, Game]]:
     """Each with its file and its heading on a pad. In a folder, a bad file is named and skipped."""
     if not os.path.isdir(name):  # noqa: PTH112 (never raises)
-        file = name if os.path.lexists(name) else str(yacht_solver.SavedGame.find(name))
+        file = name if os.path.lexists(name) else str(store.find(name))
         return [(file, *each) for each in read_sheet(file, rules_source).played.items()]
     games = []
-    for path in sorted(yacht_solver.SavedGame.files(name)):
+    for path in sorted(saved_files(file_path(name))):
         try:
             games.append((str(path), "", read_game(str(path), rules_source)))
         except InputError as error:

@@ -3,7 +3,7 @@
 from itertools import chain, zip_longest
 
 from yacht_cli.terminal import clipped, line_width, text_table, width_of, wrapped
-from yacht_solver import AnnounceAction, Box, Cell, ColumnCard, Evening, Game, Position, Scorecard
+from yacht_solver import Box, Cell, ColumnCard, Evening, Game, Position, Scorecard
 from yacht_solver.figures import counted, percent, shown
 
 _OPEN = "."
@@ -107,7 +107,7 @@ def _announcements(position: Position) -> list[str]:
     rules = position.card.rules
     if position.announced:
         return [f"Announced: {rules.box(position.announced).label}."]
-    cells = [each.box for each in position.legal_actions() if isinstance(each, AnnounceAction)]
+    cells = [each.box for each in position.legal_actions() if each.action == "announce"]
     return [f'You may announce a cell now, like "announce {cells[-1]}".'] if cells else []
 
 

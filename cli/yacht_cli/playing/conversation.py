@@ -4,38 +4,27 @@ from contextlib import suppress
 
 from yacht_cli.playing.board import evening_line, payouts, scorecards
 from yacht_cli.playing.prompts import QuitError, ask, help_for
-from yacht_cli.playing.typed_moves import cleared, dated, fixed, moved, renamed, steps_of
+from yacht_cli.playing.typed_moves import correction_in, steps_of
 from yacht_cli.show_advice import options_table
 from yacht_cli.terminal import say, tell, wrapped
 from yacht_solver import (
     Advice,
-    AnnounceAction,
     Evening,
     Game,
     InputError,
-    KeepAction,
+    Move,
     SavedGame,
-    ScoreAction,
     Sitting,
     Solvers,
 )
-from yacht_solver.analysis.advice_in_words import (
-    goal_note,
-    loss_text,
-    move_text,
-    price,
-    roll_text,
-    sentence,
-)
+from yacht_solver.analysis.advice_in_words import goal_note, loss_text, price, roll_text, sentence
 from yacht_solver.figures import shown
+from yacht_solver.game.game import Step
+from yacht_solver.game.move import CHOICES
+from yacht_solver.game.move_words import move_text, side_effects_of, step_text
+from yacht_solver.language import capitalised
 from yacht_solver.rules.dice import spaced
-from yacht_solver.scorekeeping.steps import side_effects, step_text
-
-_AMENDMENTS = {"fix": fixed, "move": moved, "clear": cleared, "rename": renamed, "date": dated}
-
-
-class _OvertakenError(Exception):
-    """Something else has changed the game since it was shown."""
+from yacht_solver.scorekeeping.saved import ChangedError
 
 
 class Conversation:
@@ -60,7 +49,7 @@ class Conversation:
             say(
                 wrapped(f"There are no hints, but the score is kept. {self._no_hints}", 0), "yellow"
             )
-        elif self._game.hints != "never" and not self._can_advise(self._game):
+        elif self._game.settings.hints != "never" and not self._can_advise(self._game):
             later = "There are no hints yet: these rules are too big to solve, and must be learned"
             say(wrapped(f"{later} first. To start that, type hint after a roll.", 0), "yellow")
         try:
@@ -75,7 +64,7 @@ class Conversation:
                 with suppress(InputError):
                     self._saved.refresh()
             else:
-                with suppress(OSError):
+                with suppress(OSError, ChangedError):
                     self._saved.save(self._game)
                     self.is_saved = True
             if not self.is_saved:
@@ -85,12 +74,11 @@ class Conversation:
         """With no long wait."""
         return not (self._no_hints or self._solver.must_learn(game.card()))
 
-    def _save(self, game: Game, is_undo: bool = False) -> None:
+    def _save(self, game: Game, move: Move) -> None:
         """A full disk doesn't stop the game: each save writes all of it."""
         self.was_played = self.was_played or game.has_begun
         try:
-            if not self._saved.step(game, is_undo=is_undo):
-                raise _OvertakenError
+            self._saved.save(game, move)
         except OSError as error:
             if self.is_saved:
                 cause = error.strerror or error
@@ -104,7 +92,7 @@ class Conversation:
         if game.needs_nobody:
             try:
                 self._play_alone(game)
-            except _OvertakenError:
+            except ChangedError:
                 self._saved.refresh()
             return True
         if game.is_over and len(game.computers) == len(game.players):
@@ -117,7 +105,7 @@ class Conversation:
             if game.is_over and not line:
                 return False
             self._obey(game, line)
-        except _OvertakenError:
+        except ChangedError:
             unused = " That line was not used; type it again if it still holds." if line else ""
             say(wrapped(f"The game has moved on, on a phone or elsewhere.{unused}"), "yellow")
         except InputError as error:
@@ -134,21 +122,21 @@ class Conversation:
             for each in (seen, game)
         ]
         if line != "card" and (turns[0] != turns[1] or (line == "undo" and game != seen)):
-            raise _OvertakenError
+            raise ChangedError(self._saved.path)
         return game
 
     def _play_alone(self, game: Game) -> None:
-        self._save(after := self._sitting.step_alone(game, self._saved.computer_dice))
+        self._save(after := self._sitting.step_alone(game, self._saved.computer_dice), Move("go"))
         if game.player in game.computers:
             turn = after.turns[-1]
-            actions: list[KeepAction | ScoreAction] = [*map(KeepAction, turn.keeps)]
-            actions.append(ScoreAction(turn.box, turn.points, turn.bonus))
+            actions = [Move("keep", kept) for kept in turn.keeps]
+            actions.append(Move("score", box=turn.box, points=turn.points, bonus=turn.bonus))
             story = [
                 f"{spaced(dice)}, {move_text(self._rules, action)}"
                 for dice, action in zip(turn.rolls, actions, strict=True)
             ]
             if self._rules.column_of(turn.box).announce:
-                announcement = move_text(self._rules, AnnounceAction(turn.box))
+                announcement = move_text(self._rules, Move("announce", box=turn.box))
                 story[0] = story[0].replace(", ", f", {announcement}, ", 1)
             say(wrapped(f"{turn.player}: {' > '.join(story)}"))
 
@@ -158,16 +146,16 @@ class Conversation:
             self._show_cards(game)
         if game.dice is None:
             return
-        roll = "final dice" if game.final_only else roll_text(game.card(), len(game.rolls))
+        roll = "final dice" if game.so_far.final_only else roll_text(game.card(), len(game.rolls))
         say(f"{shown(game.player)}, {roll}: {spaced(game.dice)}", bold=True)
         if note := game.card().joker_note(game.dice):
             say(wrapped(note))
         say(payouts(game.position))
-        if game.shows_every_hint and self._can_advise(game):
+        if game.settings.shows_every_hint and self._can_advise(game):
             self._advise(game, in_full=False)
 
     def _show_cards(self, game: Game) -> None:
-        to_win = "win" in (game.goal, *game.computers.values()) and not game.is_over
+        to_win = "win" in (game.settings.goal, *game.computers.values()) and not game.is_over
         say(f"\n{scorecards(game, self._solver.win_chances(game.cards) if to_win else None)}\n")
         if self.is_saved and (evening := Evening.up_to(self._saved)):
             say(f"{evening_line(evening, 'This evening: ')}\n")
@@ -200,8 +188,10 @@ class Conversation:
             what = "Dice to keep, or box to fill" if game.position.can_reroll else "Box to fill"
             default = f" [{move_text(self._rules, self._advice.best)}]" if self._advice else ""
             return f"{what}{default}> "
-        if not game.keeps and game.keeping != "every-roll":
-            wanted = "a box and its points" if game.keeping == "scores" else "your last dice"
+        if not game.keeps and game.settings.keeping != "every-roll":
+            wanted = (
+                "a box and its points" if game.settings.keeping == "scores" else "your last dice"
+            )
             return f"{game.player}, {wanted}> "
         if not game.keeps:
             return f"{game.player}, your roll (or a box and its points)> "
@@ -209,7 +199,6 @@ class Conversation:
         return f"{game.player}, roll {len(game.rolls) + 1}{kept}> "
 
     def _obey(self, game: Game, line: str) -> None:
-        word, _, rest = line.partition(" ")
         seen = self._sitting.as_shown(game) if self._advice else game
         if line == "undo":
             self._undo(game)
@@ -218,29 +207,32 @@ class Conversation:
         elif line == "hint":
             if self._no_hints:
                 raise InputError(self._no_hints)
-            if game.hints == "never":
+            if game.settings.hints == "never":
                 raise InputError(
                     "Hints are off in this game. To have some, resume with --hints ask."
                 )
             self._advise(game, in_full=True)
-            if not game.shows_every_hint:
-                self._save(game.with_hint_seen())
+            if not game.settings.shows_every_hint:
+                self._save(game.with_hint_seen(), Move("hint"))
                 self._shown = self._game
-        elif word.lower() in _AMENDMENTS:
-            after, done = _AMENDMENTS[word.lower()](game, rest)
-            self._save(after)
-            say(wrapped(f"{done} {side_effects(game, after)}"))
+        elif correction := correction_in(game, line):
+            step = game.step(correction)
+            self._save(step.after, step.move)
+            say(wrapped(f"{capitalised(step_text(step))}. {side_effects_of(step)}"))
         elif line:
-            *_, before, after = seen, *steps_of(seen, line)
-            self._move(before, after, on_one_line=before is not seen)
+            self._move([*steps_of(seen, line)])
         elif self._advice:
-            self._move(seen, seen.play(self._advice.best))
+            self._move([seen.step(self._advice.best)])
         else:
             wanted = "the dice to keep, a box, or hint" if game.dice else "the dice, like 44126"
             raise InputError(f"Type {wanted}.")
 
-    def _move(self, game: Game, after: Game, on_one_line: bool = False) -> None:
-        self._save(after)
+    def _move(self, steps: list[Step]) -> None:
+        """Make the steps of one line as one, and judge the first choice among them."""
+        _, move, after = steps[-1]
+        game = next((each for each in steps if each.move.action in CHOICES), steps[-1]).before
+        on_one_line = any(each.move.action == "roll" for each in steps)
+        self._save(after, move)
         turn = after.turns[-1] if len(after.turns) > len(game.turns) else None
         if turn:
             bonus = f", and {turn.bonus} bonus points" if turn.bonus else ""
@@ -249,20 +241,20 @@ class Conversation:
         is_a_choice = game.dice is not None and (
             after.dice is None or after.announced != game.announced
         )
-        has_hints = is_a_choice and game.hints != "never" and self._can_advise(game)
+        has_hints = is_a_choice and game.settings.hints != "never" and self._can_advise(game)
         if not (has_hints and (slip := self._sitting.slip(game, after))):
             return
-        if game.hints != "ask":
+        if game.settings.hints != "ask":
             loss, better = price(slip.advice, slip.played), move_text(self._rules, slip.advice.best)
             say(wrapped(f"That loses {loss}; better: {better}."), "yellow")
         if turn and on_one_line and len(turn.rolls) == 1 and game.position.rerolls:
             say(wrapped('That counts as a first roll. If it was the last, undo and type "final".'))
 
     def _undo(self, game: Game) -> None:
-        if (before := self._saved.undone) is None:
+        if (last := self._saved.last_step) is None:
             raise InputError("There is nothing to undo.")
-        self._save(self._sitting.taken_back(game, before), is_undo=True)
-        say(wrapped(f"Taken back: {step_text(before, game)}."))
+        self._save(self._sitting.taken_back(game, last.before), Move("undo"))
+        say(wrapped(f"Taken back: {step_text(last)}."))
 
 
 def _way_out(game: Game, line: str) -> str:

@@ -1,11 +1,13 @@
-"""What a typed line does to a game."""
+"""The moves that a typed line stands for."""
 
 import re
+from collections.abc import Iterator
 
 from yacht_cli.playing.prompts import without_verb
-from yacht_solver import AnnounceAction, Cell, Game, InputError, Rules
-from yacht_solver.figures import counted, shown
-from yacht_solver.rules.dice import spaced
+from yacht_solver import Cell, Game, InputError, Move, Rules
+from yacht_solver.errors import quoted
+from yacht_solver.game.game import Step
+from yacht_solver.rules.dice import faces_in, spaced
 
 _FINAL = re.compile(r"(?:final|last|\.{3}|…)(?![a-z]) ?>? ?(.*)", re.IGNORECASE)
 _KEEP = re.compile(r"(?:keep|hold|k)(?![a-zà-ÿ]) ?.+|none|nothing|reroll all", re.IGNORECASE)
@@ -14,23 +16,30 @@ _ANNOUNCE = re.compile(
 )
 
 
-def steps_of(game: Game, line: str) -> list[Game]:
-    """The game after each step on a line, which may hold a name, a roll and a choice."""
+def steps_of(game: Game, line: str) -> Iterator[Step]:
+    """A line may hold a name, a roll and a choice."""
+    while line:
+        move, line = _next_move(game, line)
+        yield (step := game.step(move))
+        game = step.after
+
+
+def _next_move(game: Game, line: str) -> tuple[Move, str]:
+    """Return the first move, and the rest of the line."""
     name, colon, rest = line.partition(": ")
     if colon and any(name.casefold() == player.casefold() for player in game.players):
-        game, line = game.out_of_turn(name), rest
+        return Move("turn", player=name), rest
     is_a_roll = not game.dice and (not any(map(str.isalpha, line)) or _starts_with_dice(game, line))
     final = _FINAL.fullmatch(line)
-    if final or (is_a_roll and not game.keeps and game.keeping == "last-dice"):
+    if final or (is_a_roll and not game.keeps and game.settings.keeping == "last-dice"):
         line, spare = _without_spare(final[1] if final else line)
-        dice, line = game.rules.split_dice(line)
-        game = game.roll(dice or game.dice or "", final=True, spare=_spare_left(game, spare))
-    elif is_a_roll:
-        dice, line = _split_roll(game, line)
-        game = game.roll(dice)
-    else:
-        return [_choice(game, line)]
-    return [game, _choice(game, line)] if line else [game]
+        dice, rest = game.rules.split_dice(line)
+        hand = faces_in(dice or game.dice or "")
+        return Move("roll", hand, final=True, spare=_spare_left(game, spare)), rest
+    if is_a_roll:
+        dice, rest = _split_roll(game, line)
+        return Move("roll", faces_in(dice)), rest
+    return _choice(game, line)
 
 
 def _starts_with_dice(game: Game, line: str) -> bool:
@@ -48,27 +57,24 @@ def _split_roll(game: Game, line: str) -> tuple[str, str]:
     return game.rules.split_dice(line, len(game.keeps[-1]) if game.keeps else 0)
 
 
-def _choice(game: Game, line: str) -> Game:
+def _choice(game: Game, line: str) -> tuple[Move, str]:
     if _KEEP.fullmatch(line) or not any(map(str.isalpha, line)):
-        return game.keep(without_verb(line))
+        return Move("keep", faces_in(without_verb(line))), ""
     if _may_announce(game) and (found := _ANNOUNCE.fullmatch(line)):
-        game = game.announce(_in_announced_column(game, found["cell"]))
-        return game.keep(without_verb(found["keep"])) if found["keep"] else game
-    line, spare = _without_spare(line)
-    box, points, extra = parse_entry(game.rules, without_verb(line))
+        return Move("announce", box=_in_announced_column(game, found["cell"])), found["keep"] or ""
+    entry, spare = _without_spare(line)
+    box, points, extra = parse_entry(game.rules, without_verb(entry))
     box = game.position.cell_named(box) if game.dice else _cell_allowed(game, box)
     if game.dice is None:
         if points is None:
             raise InputError(f'Type the roll first, or add the points, like "{box} 0".')
-        return game.write(box, points, extra, spare=_spare_left(game, spare))
-    if AnnounceAction(box) in game.legal_actions():
-        game = game.announce(box)
-        if points is None:
-            return game
-    after = game.fill(box, points)
-    if points not in (None, paid := after.turns[-1].points):
-        raise InputError(f"{spaced(game.position.dice)} pays {paid} in {box}.")
-    return after
+        spare = _spare_left(game, spare)
+        return Move("write", box=box, points=points, extra_yahtzee=extra, spare=spare), ""
+    if (announcement := Move("announce", box=box)) in game.legal_actions():
+        return announcement, "" if points is None else line
+    if points not in (None, paid := game.fill(box, points).turns[-1].points):
+        raise InputError(f"{spaced(game.dice)} pays {paid} in {box}.")
+    return Move("score", box=box, points=points), ""
 
 
 def _may_announce(game: Game) -> bool:
@@ -110,44 +116,39 @@ def parse_entry(rules: Rules, text: str) -> tuple[str, int | None, bool]:
     return rules.box(box).name, number, bool(bonus)
 
 
-def fixed(game: Game, text: str) -> tuple[Game, str]:
-    """Apply what follows "fix", and say what was done."""
-    name, entry = _split_player(game, text)
+def correction_in(game: Game, line: str) -> Move | None:
+    """Return None unless the line starts with a correction's verb."""
+    verb, _, rest = line.partition(" ")
+    verbs = {"fix": _fix, "move": _move, "clear": _clear, "rename": _rename}
+    if verb.lower() == "date":
+        return Move("date", date=rest)
+    return verbs[verb.lower()](game, *_split_player(game, rest)) if verb.lower() in verbs else None
+
+
+def _fix(game: Game, name: str, entry: str) -> Move:
     if game.rules.spare_rolls and (spare := re.fullmatch(r"(?i)spare *([0-9]{1,3})", entry)):
         people = [turn.player for turn in game.turns if turn.player not in game.computers]
         name = name or (people[-1] if people else game.player)
-        held = counted(int(spare[1]), "spare roll")
-        return game.correct_spare(name, int(spare[1])), f"{shown(name)} now holds {held}."
-    entry, is_plain = re.subn(r"(?i) no bonus$", "", entry)
+        return Move("spare", player=name, spare=int(spare[1]))
+    entry, has_no_bonus = re.subn(r"(?i) no bonus$", "", entry)
     old, _, new = entry.rpartition(" to ")
-    box, points, extra = parse_entry(game.rules, new) if new else ("", None, False)
+    box, points, bonus = parse_entry(game.rules, new) if new else ("", None, False)
     if points is None and not old:
         raise InputError('Say what is right, like "fix fours 8" or "fix threes to 3k".')
-    old = game.rules.cell(old or box).name
+    old, extra = game.rules.cell(old or box).name, False if has_no_bonus else bonus or None
     name = name or _holder(game, old, f"fix {{}}: {entry}")
-    box = game.rules.cell(box).name
-    game = game.correct(
-        name, old, points, new_box=box, extra_yahtzee=False if is_plain else extra or None
-    )
-    has_bonus = any((t.player, t.box, t.extra_yahtzee) == (name, box, True) for t in game.turns)
-    entry = f"{game.card(name).filled[box]} in {game.rules.box(box).label}"
-    if has_bonus:
-        entry += ", with its bonus"
-    return game, f"{shown(name)} now has {entry}."
+    return Move("fix", player=name, box=old, new_box=box, points=points, extra_yahtzee=extra)
 
 
-def cleared(game: Game, text: str) -> tuple[Game, str]:
-    name, box = _split_player(game, text)
+def _clear(game: Game, name: str, box: str) -> Move:
     if not box:
         raise InputError('Say which box, like "clear fours" or "clear Ann: fours".')
     box = game.rules.cell(box).name
-    name = name or _holder(game, box, f"clear {{}}: {box}")
-    return game.erase(name, box), f"{game.rules.box(box).label} is open again for {shown(name)}."
+    return Move("clear", player=name or _holder(game, box, f"clear {{}}: {box}"), box=box)
 
 
-def moved(game: Game, text: str) -> tuple[Game, str]:
-    """Apply what follows "move". With no box, it is the last entry that a person made."""
-    giver, entry = _split_player(game, text)
+def _move(game: Game, giver: str, entry: str) -> Move:
+    """With no box, it moves the last entry that a person made."""
     box, to, taker = f" {entry}".partition(" to ")
     entries = [turn for turn in game.turns if turn.player not in game.computers]
     entries = [turn for turn in entries if giver in ("", turn.player)]
@@ -157,22 +158,15 @@ def moved(game: Game, text: str) -> tuple[Game, str]:
     box = game.rules.cell(box).name if box.strip() else entries[-1].box
     holders = [turn.player for turn in entries if turn.box == box and turn.player != taker]
     giver = giver or (holders[-1] if holders else _holder(game, box, f"move {{}}: {entry}"))
-    game = game.move_entry(giver, box, taker)
-    entry = f"{game.card(taker).filled[box]} in {game.rules.box(box).label}"
-    return game, f"{entry} is moved from {shown(giver)} to {shown(taker)}."
+    if box in game.card(giver).filled and box in game.card(taker).filled:
+        raise InputError(f"{quoted(taker)} has filled {box} too. Correct each entry instead.")
+    return Move("swap", player=giver, box=box, to=taker, to_box=box)
 
 
-def renamed(game: Game, text: str) -> tuple[Game, str]:
-    old, new = _split_player(game, text)
-    new = new.removeprefix("to ")
-    if not old or not new:
+def _rename(game: Game, old: str, new: str) -> Move:
+    if not old or not (new := new.removeprefix("to ")):
         raise InputError('Say the old name and the new, like "rename Bo to Bob".')
-    return game.rename(old, new), f"{shown(old)} is now {shown(new)}."
-
-
-def dated(game: Game, text: str) -> tuple[Game, str]:
-    game = game.with_date(text)
-    return game, f"The game is now dated {game.date}."
+    return Move("rename", player=old, name=new)
 
 
 def _split_player(game: Game, text: str) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from yacht_solver.analysis.objective import ObjectiveName
-from yacht_solver.game.move import Action, Option, Score
+from yacht_solver.game.move import Move, Option
 from yacht_solver.rules.dice import Dice, spaced
 from yacht_solver.rules.ties import TIE
 
@@ -88,7 +88,7 @@ class Advice(Struct, frozen=True):
         """The points on average that the best option gives up for its goal."""
         return max(option.expected_score for option in self.options) - self.best.expected_score
 
-    def shortfall(self, action: Action) -> float:
+    def shortfall(self, action: Move) -> float:
         """A legal action's loss, or 0 if it is tied for best."""
         option = self.find(action.choice)
         assert option, "Advice prices every legal action."
@@ -96,7 +96,7 @@ class Advice(Struct, frozen=True):
 
     def among_boxes(self) -> "Advice":
         """For a player who is known to have stopped."""
-        boxes = [option for option in self.options if isinstance(option, Score)]
+        boxes = [option for option in self.options if option.action == "score"]
         options = [structs.replace(each, loss=max(each.loss - boxes[0].loss, 0)) for each in boxes]
         return structs.replace(self, options=tuple(options))
 

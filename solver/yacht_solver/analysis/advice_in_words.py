@@ -5,7 +5,8 @@ from collections import Counter
 from yacht_solver.analysis.advice import Advice, Outlook
 from yacht_solver.errors import listed
 from yacht_solver.figures import percent, percentage
-from yacht_solver.game.move import Action, AnnounceAction, KeepAction, Option, ScoreAction
+from yacht_solver.game.move import Option
+from yacht_solver.game.move_words import move_text
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.language import capitalised, figure, plural, said, to_say
@@ -21,36 +22,16 @@ _GOALS = {
 }
 
 
-def move_text(rules: Rules, action: Action) -> str:
-    if isinstance(action, KeepAction):
-        return said("keep {dice}", dice=spaced(action.dice)) if action.dice else said("reroll all")
-    box = rules.box(action.box).local_label
-    if isinstance(action, AnnounceAction):
-        return said("announce {box}", box=box)
-    bonus = f" (+{action.bonus})" if action.bonus else ""
-    return said("{points} in {box}", points=action.points, box=box) + bonus
-
-
-def doing_text(rules: Rules, action: Action) -> str:
-    """A move as the subject of a sentence."""
-    if isinstance(action, KeepAction):
-        dice = spaced(action.dice)
-        return said("keeping {dice}", dice=dice) if dice else said("rerolling all")
-    if isinstance(action, AnnounceAction):
-        return said("announcing {box}", box=rules.box(action.box).local_label)
-    return move_text(rules, action)
-
-
 def sentence(rules: Rules, advice: Advice) -> str:
     best = advice.best
-    if isinstance(best, ScoreAction):
+    if best.action == "score":
         words = to_say("Score {points} in {box}.")
         if best.bonus:
             words = to_say("Score {points} in {box}, and take {bonus} bonus points.")
         words = said(
             words, points=best.points, box=rules.box(best.box).local_label, bonus=best.bonus
         )
-    elif isinstance(best, AnnounceAction):
+    elif best.action == "announce":
         words = said("Announce {box}.", box=rules.box(best.box).local_label)
     elif best.dice:
         rerolled = (Counter(advice.dice) - Counter(best.dice)).elements()
@@ -66,7 +47,7 @@ def spare_note(rules: Rules, advice: Advice) -> str:
     """What the best move does to the spare rolls, if anything."""
     if (spare := advice.spare) is None:
         return ""
-    if isinstance(advice.best, KeepAction):
+    if advice.best.action == "keep":
         if advice.roll < rules.rolls:
             return ""
         if spare == 1:
@@ -151,7 +132,7 @@ def goal_text(goal: Strategy) -> str:
 def prospects(card: Scorecard, outlook: Outlook, advice: Advice | None = None) -> str:
     """Where a move leads, and what it does to the upper bonus."""
     move = capitalised(move_text(card.rules, outlook.option))
-    if isinstance(outlook.option, ScoreAction):
+    if outlook.option.action == "score":
         words = said(
             "{move}: leaves boxes worth about {later:.1f} more points.",
             move=move,

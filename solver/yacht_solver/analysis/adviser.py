@@ -7,7 +7,7 @@ import numpy as np
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.objective import Objective
 from yacht_solver.engine.turn_values import TurnValues
-from yacht_solver.game.move import Action
+from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
 from yacht_solver.game.seating import Seating
 from yacht_solver.rules import legal
@@ -67,7 +67,7 @@ class Adviser:
 
     def averager(
         self, position: Position, by_end: Floats, by_average: bool = False
-    ) -> Callable[[Action], Floats]:
+    ) -> Callable[[Move], Floats]:
         """For any action, the mean of some facts about the way that the turn ends.
 
         The later rolls are played just as this would advise, or else `by_average`.

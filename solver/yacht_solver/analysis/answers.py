@@ -13,7 +13,7 @@ from yacht_solver.rules.dice import Dice
 
 
 class OptionAnswer(Struct, kw_only=True, omit_defaults=True):
-    """A `Keep`, a `Score` or an `Announce`, with its `Outlook` if it has one.
+    """An `Option`, with its `Outlook` if it has one.
 
     >>> option = OptionAnswer.of(Solver.load("yahtzee").advise("23456").best)
     >>> option.action, option.box, option.dice
@@ -39,7 +39,11 @@ class OptionAnswer(Struct, kw_only=True, omit_defaults=True):
     def of(option: Option, outlook: Outlook | None = None) -> "OptionAnswer":
         explained = structs.asdict(outlook) if outlook else {}
         explained.pop("option", None)
-        return OptionAnswer(action=option.action, **structs.asdict(option), **explained)
+        own = {"keep": ("dice",), "announce": ("box",)}.get(
+            option.action, ("box", "points", "bonus")
+        )
+        keys = "action", *own, "value", "loss", "expected_score"
+        return OptionAnswer(**{key: getattr(option, key) for key in keys}, **explained)
 
 
 class Answer(Struct, kw_only=True, omit_defaults=True):

@@ -17,7 +17,7 @@ from yacht_solver.analysis.objectives import STATE, TOTAL, drawn
 from yacht_solver.chances.multiplayer import Crowd
 from yacht_solver.engine.curves import POINTS_FOR_CERTAINTY, StoredCurves
 from yacht_solver.engine.engine import Engine
-from yacht_solver.game.move import Option, Score
+from yacht_solver.game.move import Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.seating import Seating
 from yacht_solver.language import said
@@ -47,7 +47,7 @@ def corrected(solution: Solution, adviser: Adviser, position: Position, in_order
     close = [
         each
         for each in advice.options[1:]
-        if isinstance(best, Score) and isinstance(each, Score) and each.loss < _CLOSE
+        if best.action == "score" and each.action == "score" and each.loss < _CLOSE
     ]
     is_open_duel = seating and len(seating.cards) == 2 and _CLOSE < best.value < 1 - _CLOSE
     close = close[:_MOST_RIVALS] if is_open_duel else []

@@ -11,7 +11,7 @@ from msgspec import Struct
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.errors import InputError, located, quoted, whole_number
 from yacht_solver.game.game import Game
-from yacht_solver.game.move import Action, Announce, Keep, Option
+from yacht_solver.game.move import Move, Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.seating import checked_seed
 from yacht_solver.rules.dice import DiceLike, spaced
@@ -53,7 +53,7 @@ class Grade(Struct, frozen=True):
     weaknesses: tuple[Weakness, ...]
 
 
-Chooser = Callable[[Position], Action | DiceLike]
+Chooser = Callable[[Position], Move | DiceLike]
 
 
 def grade(
@@ -112,7 +112,7 @@ def graded(
     )
 
 
-def _option(position: Position, advice: Advice, answer: Action | DiceLike) -> Option:
+def _option(position: Position, advice: Advice, answer: Move | DiceLike) -> Option:
     try:
         option = advice.find(position.action(answer).choice)
     except InputError:
@@ -124,9 +124,9 @@ def _option(position: Position, advice: Advice, answer: Action | DiceLike) -> Op
 
 
 def _deed(option: Option) -> int | str:
-    if isinstance(option, Announce):
+    if option.action == "announce":
         return str(option)
-    return len(option.dice) if isinstance(option, Keep) else option.box
+    return len(option.dice) if option.action == "keep" else option.box
 
 
 def mistake_kind(played: int | str, best: int | str, roll: int) -> str:

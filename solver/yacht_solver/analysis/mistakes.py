@@ -10,7 +10,7 @@ from yacht_solver.analysis.advice import Outlook
 from yacht_solver.analysis.adviser import Adviser
 from yacht_solver.analysis.explain import outlooks
 from yacht_solver.errors import InputError, listed, quoted
-from yacht_solver.game.move import Announce, Keep, Option, Score
+from yacht_solver.game.move import Option
 from yacht_solver.game.position import Position
 from yacht_solver.language import to_say
 from yacht_solver.rules.dice import Dice
@@ -60,18 +60,18 @@ def kind_named(text: str) -> Mistake:
 
 def kind_of(adviser: Adviser, at: Position, played: Option, best: Option) -> Mistake:
     """A kind that speaks of where a move leads is given only if the figures bear it out."""
-    if isinstance(played, Announce):
+    if played.action == "announce":
         return Mistake.WRONG_ANNOUNCEMENT
-    if isinstance(best, Announce):
+    if best.action == "announce":
         return Mistake.NOT_ANNOUNCING
-    if isinstance(played, Score):
-        if isinstance(best, Keep):
+    if played.action == "score":
+        if best.action == "keep":
             return Mistake.STOPPING_EARLY
         ours, better = map(at.card.rules.box, (played.box, best.box))
         if isinstance(ours, Cell) and isinstance(better, Cell) and ours.box == better.box:
             return Mistake.WRONG_COLUMN
         return _wrong_box(at, played, best, *outlooks(adviser, at, (played, best)))
-    if isinstance(best, Score):
+    if best.action == "score":
         box = at.card.rules.box(best.box)
         is_made = best.points and box.has_pattern and not box.is_upper
         saves_rolls = at.card.rules.spare_rolls and not is_made
@@ -79,7 +79,7 @@ def kind_of(adviser: Adviser, at: Position, played: Option, best: Option) -> Mis
     return _wrong_keep(adviser, at, played, best)
 
 
-def _wrong_keep(adviser: Adviser, at: Position, played: Keep, better: Keep) -> Mistake:
+def _wrong_keep(adviser: Adviser, at: Position, played: Option, better: Option) -> Mistake:
     def more_often_in(is_wanted: Callable[[Box], object]) -> float:
         """How much more often the played keep scores in such boxes."""
         ends, boxes = adviser.ends, at.card.rules.cells
@@ -112,7 +112,9 @@ def _is_towards_a_run(dice: Dice) -> bool:
     return len(set(dice)) == len(dice) > 1 and max(dice) - min(dice) < 5
 
 
-def _wrong_box(at: Position, played: Score, best: Score, ours: Outlook, better: Outlook) -> Mistake:
+def _wrong_box(
+    at: Position, played: Option, best: Option, ours: Outlook, better: Outlook
+) -> Mistake:
     rules = at.card.rules
     box, best_box = rules.box(played.box), rules.box(best.box)
     sooner, later = better.this_turn - ours.this_turn, better.later - ours.later
@@ -121,13 +123,14 @@ def _wrong_box(at: Position, played: Score, best: Score, ours: Outlook, better: 
             return Mistake.BEHIND_THE_BONUS
         if best_box.face and (at.dice.count(best_box.face) > 2 or better.bonus_chance):
             return Mistake.FORGETTING_THE_UPPER_BOXES
-    if best.points > played.points and sooner >= later:
+    points_more = (best.points or 0) - (played.points or 0)
+    if points_more > 0 and sooner >= later:
         return Mistake.LEAVING_POINTS
     if not (box.has_pattern or rules.difference):
         return Mistake.SPENDING_THE_FREE_BOX
     if not played.points:
         return Mistake.WRONG_ZERO
-    return Mistake.GRABBING_POINTS if played.points > best.points else Mistake.WASTING_A_BOX
+    return Mistake.GRABBING_POINTS if points_more < 0 else Mistake.WASTING_A_BOX
 
 
 def _costs_the_bonus(rules: Rules, ours: Outlook, better: Outlook) -> bool:

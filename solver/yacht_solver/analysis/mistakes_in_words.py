@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from yacht_solver.analysis.advice import Advice, Outlook
-from yacht_solver.analysis.advice_in_words import chance_text, doing_text
+from yacht_solver.analysis.advice_in_words import chance_text
 from yacht_solver.analysis.mistakes import Mistake
 from yacht_solver.errors import listed
 from yacht_solver.figures import percent
-from yacht_solver.game.move import ScoreAction
+from yacht_solver.game.move_words import doing_text
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.language import said, to_say
 
@@ -81,7 +81,7 @@ def _main_reason(advice: Advice, played: Outlook, better: Outlook) -> str:
     sooner, later = better.this_turn - played.this_turn, better.later - played.later
     gain = max(sooner, later)
     points = said("{points:.1f} points", points=gain) if gain >= _WORTH_SAYING else said("a little")
-    is_sure = all(isinstance(each.option, ScoreAction) for each in (played, better))
+    is_sure = all(each.option.action == "score" for each in (played, better))
     if sooner > later and is_sure:
         return said("scores {points} more this turn", points=points)
     if sooner > later:
@@ -94,13 +94,13 @@ def _main_reason(advice: Advice, played: Outlook, better: Outlook) -> str:
 def _ends_better(card: Scorecard, played: Outlook, better: Outlook) -> Iterator[str]:
     """The box that the better move makes, or the one that it saves."""
     ours, theirs = ({each.box: each for each in it.endings} for it in (better, played))
-    if isinstance(played.option, ScoreAction) and better.later > played.later:
+    if played.option.action == "score" and better.later > played.later:
         used = ours.get(played.option.box)
         if used is None or used.with_points + used.with_zero < 0.5:
             label = card.rules.box(played.option.box).local_label
             yield said("mostly saves {box}", box=label) if used else said("saves {box}", box=label)
             return
-    if not isinstance(better.option, ScoreAction):
+    if better.option.action != "score":
         before = {box: theirs[box].with_points if box in theirs else 0.0 for box in ours}
         box = max(ours, key=lambda box: ours[box].with_points - before[box])
         if ours[box].with_points - before[box] >= _WORTH_SAYING:

@@ -11,7 +11,7 @@ from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import Adviser
 from yacht_solver.analysis.counsel import AdviceCache
 from yacht_solver.analysis.objectives import Average, InBulk, MostNow, Target
-from yacht_solver.game.move import Action, Option
+from yacht_solver.game.move import Move, Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.seating import Seating
 from yacht_solver.game.strategy import Kind, Strategy
@@ -77,7 +77,7 @@ class _LikeAPerson(Player):
     def __init__(self, cache: AdviceCache) -> None:
         super().__init__(cache, cache.average)
 
-    def choose(self, position: Position, seed: str) -> Action:
+    def choose(self, position: Position, seed: str) -> Move:
         raise NotImplementedError
 
     def advise(self, adviser: Adviser, position: Position, seed: str = "") -> Advice:
@@ -96,7 +96,7 @@ class _Casual(_LikeAPerson):
         super().__init__(cache)
         self._belief = Careless.giving_away(cache.solution, loss)
 
-    def choose(self, position: Position, seed: str) -> Action:
+    def choose(self, position: Position, seed: str) -> Move:
         return self.cache.adviser(Seating((position.card,)), self._belief).advise(position).best
 
     def _by_table(self, players: int) -> InBulk:
@@ -114,7 +114,7 @@ class _ByTheGuide(_LikeAPerson):
         super().__init__(cache)
         self._guide = guide_of(cache.solution)
 
-    def choose(self, position: Position, seed: str) -> Action:
+    def choose(self, position: Position, seed: str) -> Move:
         return self._guide.follow(position)[0]
 
     def _by_table(self, players: int) -> ActionByAction:
@@ -126,7 +126,7 @@ class _ByTheGuide(_LikeAPerson):
 class _AtRandom(_LikeAPerson):
     _style = AT_RANDOM
 
-    def choose(self, position: Position, seed: str) -> Action:
+    def choose(self, position: Position, seed: str) -> Move:
         from random import Random  # It would add to the start of every query.
 
         return Random(f"{seed} {position.dice} {position.roll}").choice(position.legal_actions())

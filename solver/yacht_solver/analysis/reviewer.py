@@ -14,23 +14,25 @@ from yacht_solver.analysis.players import player_for
 from yacht_solver.analysis.review import Decision, Review, TurningPoint
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
-from yacht_solver.game.move import Action, Option, Score
+from yacht_solver.game.move import Move, Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import Seating
 from yacht_solver.game.strategy import AVERAGE, Strategy
-from yacht_solver.game.turn import Turn, announcement_in
+from yacht_solver.game.turn import Turn, TurnSoFar
 from yacht_solver.rules.dice import Dice
 
 # From a position, its advice and a mistake in it, to the mistake's kind and tip.
-Coach = Callable[[Adviser, Position, Advice, Action], tuple[str, str | None]]
+Coach = Callable[[Adviser, Position, Advice, Move], tuple[str, str | None]]
 
 _LEAST_SWING = 0.1
 
 
 def review_goals(game: Game, goal: Strategy | str | None) -> list[Strategy]:
     """By seat. Greedy play is no aim to hold anyone to, so it is judged by the average."""
-    played_for = [game.computers.get(name) or game.goal or "expected" for name in game.players]
+    played_for = [
+        game.computers.get(name) or game.settings.goal or "expected" for name in game.players
+    ]
     goals = [Strategy.parse(own if goal is None else goal) for own in played_for]
     if len(goals) == 1 and goals[0].needs_rivals:
         if goal is not None:
@@ -59,7 +61,7 @@ def review_game(
         replay = accounts[turn.player].go_through(replay.out_of_turn(turn.player), turn)
         moments.append(replay)
     if game.rolls:
-        accounts[game.player].go_through(replay.out_of_turn(game.player), game)
+        accounts[game.player].go_through(replay.out_of_turn(game.player), game.so_far)
 
     is_for_the_win = any(each.needs_rivals for each in goals)
     chances = [
@@ -90,8 +92,8 @@ class _Account:
         self._left_out, self._final_only = len(start.filled), 0
         self._decisions: list[Decision] = []
 
-    def go_through(self, game: Game, turn: Turn | Game) -> Game:
-        """Play a recorded turn again, or the unfinished one of a game."""
+    def go_through(self, game: Game, turn: Turn | TurnSoFar) -> Game:
+        """Play a recorded turn again, or one that is under way."""
         if isinstance(turn, Turn) and not turn.rolls:
             game = game.with_turn(turn)
             before, self._expected = self._expected, self._value(game, turn.player)
@@ -99,18 +101,16 @@ class _Account:
             self._left_out += 1
             return game
 
-        rolls = iter(turn.rolls)
-        box = [turn.box] if isinstance(turn, Turn) else []
-        announced = announcement_in(turn, game.rules) if isinstance(turn, Turn) else turn.announced
-        choices: Iterator[Dice | str] = iter([*filter(None, [announced]), *turn.keeps, *box])
+        so_far = TurnSoFar.of(turn, game.rules) if isinstance(turn, Turn) else turn
+        rolls, box = iter(turn.rolls), [turn.box] if isinstance(turn, Turn) else []
+        choices: Iterator[Dice | str] = iter([*filter(None, [so_far.announced]), *turn.keeps, *box])
         if turn.final_only:
-            spare = turn.spare if isinstance(turn, Turn) else turn.final_spare
-            game = game.roll(next(rolls), final=True, spare=spare)
+            game = game.roll(next(rolls), final=True, spare=so_far.final_spare)
         was_served = isinstance(turn, Turn) and game.was_marked_served(turn)
         if is_final_only := turn.final_only or was_served:
             self._final_only += 1
 
-        def choose(game: Game) -> Action:
+        def choose(game: Game) -> Move:
             position = _as_it_ended(game, turn, was_served)
             adviser = self._cache.by_average(position.card)
             advice = adviser.advise(position)
@@ -135,7 +135,7 @@ class _Account:
                 self._lost += played.loss
             else:
                 self._error -= played.loss
-            is_shown = game.hints == "always" or len(game.rolls) in turn.hinted
+            is_shown = game.settings.hints == "always" or len(game.rolls) in turn.hinted
             loss = by_goal.shortfall(played)
             kind, tip = self._coach(adviser, position, by_goal, played) if loss else (None, None)
             decision = Decision(
@@ -201,7 +201,7 @@ class _Account:
         return self._cache.worth(game.card(name))
 
 
-def _as_it_ended(game: Game, turn: Turn | Game, was_served: bool) -> Position:
+def _as_it_ended(game: Game, turn: Turn | TurnSoFar, was_served: bool) -> Position:
     """Where only the last dice are known, the box that they went in may tell more."""
     position = game.position
     if isinstance(turn, Turn) and (was_served or turn.final_only):
@@ -213,9 +213,9 @@ def _as_it_ended(game: Game, turn: Turn | Game, was_served: bool) -> Position:
 
 
 def _box_loss(advice: Advice, played: Option) -> float:
-    if not isinstance(played, Score):
+    if played.action != "score":
         return 0.0
-    return played.loss - min(each.loss for each in advice.options if isinstance(each, Score))
+    return played.loss - min(each.loss for each in advice.options if each.action == "score")
 
 
 def _turning_points(

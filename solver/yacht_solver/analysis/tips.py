@@ -11,12 +11,12 @@ from yacht_solver.analysis.mistakes_in_words import tip_for
 from yacht_solver.analysis.opponents import stored_guide
 from yacht_solver.analysis.reviewer import Coach
 from yacht_solver.errors import InputError
-from yacht_solver.game.move import Action
+from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
 from yacht_solver.language import said
 
 
-def tip(cache: AdviceCache, position: Position, advice: Advice, played: Action) -> str:
+def tip(cache: AdviceCache, position: Position, advice: Advice, played: Move) -> str:
     explained = {outlook.option.choice: outlook for outlook in advice.outlooks}
     if not {played.choice, advice.best.choice} <= explained.keys():
         raise InputError("That move has no outlook in this advice. Raise its explain.")
@@ -30,7 +30,7 @@ def tip(cache: AdviceCache, position: Position, advice: Advice, played: Action) 
 
 def coach(cache: AdviceCache, gives_tips: bool) -> Coach:
     def judge(
-        adviser: Adviser, at: Position, advice: Advice, played: Action
+        adviser: Adviser, at: Position, advice: Advice, played: Move
     ) -> tuple[str, str | None]:
         priced = advice.find(played.choice)
         assert priced, "Advice prices every legal action."

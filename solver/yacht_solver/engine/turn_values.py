@@ -17,7 +17,7 @@ from functools import cache, cached_property, reduce
 
 import numpy as np
 
-from yacht_solver.game.move import Action, AnnounceAction, KeepAction
+from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
 from yacht_solver.rules import legal
 from yacht_solver.rules.lattice import best_of
@@ -89,7 +89,7 @@ class TurnValues:
         chosen: Ints = options[best.T, np.arange(options.shape[1])].T
         return chosen
 
-    def prices(self, position: Position, moves: Sequence[Action]) -> Floats:
+    def prices(self, position: Position, moves: Sequence[Move]) -> Floats:
         """Return [move]: the value of each of a position's legal moves."""
         if self._model.is_plain:
             return self.options(position.rerolls).take(self._options_of(position, moves))
@@ -102,11 +102,11 @@ class TurnValues:
         facts: Floats,
         tolerance: float = TIE,
         averages: "TurnValues | None" = None,
-    ) -> Callable[[Action], Floats]:
+    ) -> Callable[[Move], Floats]:
         """Return a function that gives the mean of `facts[entry]` after a move and best play."""
         means = cache(lambda turn: turn._means(facts, position.rerolls, tolerance, averages))
 
-        def means_after(move: Action) -> Floats:
+        def means_after(move: Move) -> Floats:
             [(turn, option)] = self._places(position, [move])
             return np.asarray((facts if option < self.first_keep else means(turn))[option])
 
@@ -160,14 +160,12 @@ class TurnValues:
             by_option = np.concatenate([facts, by_keep])
         return by_option
 
-    def _options_of(self, position: Position, moves: Sequence[Action]) -> list[int]:
+    def _options_of(self, position: Position, moves: Sequence[Move]) -> list[int]:
         lattice, cells = self._model.lattice, position.card.rules.model.cell_numbers
         entries = self.entries(position.rerolls, lattice.hand_number(position.dice)).tolist()
         first_keep, keeps = self.first_keep, lattice.number
         return [
-            first_keep + keeps[move.dice]
-            if isinstance(move, KeepAction)
-            else entries[cells[move.box]]
+            first_keep + keeps[move.dice] if move.action == "keep" else entries[cells[move.box]]
             for move in moves
         ]
 
@@ -181,16 +179,14 @@ class TurnValues:
 
     # The rest is for columns that ask how the turn went.
 
-    def _places(
-        self, position: Position, moves: Sequence[Action]
-    ) -> list[tuple["TurnValues", int]]:
+    def _places(self, position: Position, moves: Sequence[Move]) -> list[tuple["TurnValues", int]]:
         """Find the turn that each move belongs to, and its option there."""
         cells = position.card.rules.model.cell_numbers
         hand = self._model.lattice.hand_number(position.dice)
         own = self._announcing(cells[position.announced]) if position.announced else self
         places = [(own, option) for option in own._options_of(position, moves)]
         for number, move in enumerate(moves):
-            if isinstance(move, AnnounceAction):
+            if move.action == "announce":
                 turn = self._announcing(cells[move.box])
                 [best] = turn.choices(position.rerolls, hands=slice(hand, hand + 1))
                 places[number] = turn, best

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from yacht_solver.errors import InputError, Message, Name, listed, one_of, quoted
-from yacht_solver.game.move import ScoreAction
+from yacht_solver.game.move import Move
 from yacht_solver.language import local_title, said, to_say
 from yacht_solver.rules import legal
 from yacht_solver.rules.dice import FACES, Dice
@@ -103,15 +103,15 @@ class ColumnCard(Struct, frozen=True):
             points = {box: paid * legal.pays(params, box, armed) for box, paid in points.items()}
         return Payout(points, is_joker, bonus)
 
-    def scores(self, hand: Dice, roll: int) -> list[ScoreAction]:
+    def scores(self, hand: Dice, roll: int) -> list[Move]:
         """List the moves that put this hand in a box."""
         (points, _, extra), cells = self.payout(hand, roll), self.column.cells
         upper_boxes, upper = self.model.params.upper_boxes, self.state.upper
         bonus_at, held = self.model.bonus.by_total.item, self.upper_bonus
         return [
-            ScoreAction(cells[box].name, paid, extra + bonus_at(upper + paid) - held)
+            Move("score", (), cells[box].name, paid, extra + bonus_at(upper + paid) - held)
             if upper_boxes >> box & 1
-            else ScoreAction(cells[box].name, paid, extra)
+            else Move("score", (), cells[box].name, paid, extra)
             for box, paid in points.items()
         ]
 

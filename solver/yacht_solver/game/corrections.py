@@ -1,16 +1,21 @@
 """Changing the earlier entries of a game."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
-from yacht_solver.errors import InputError, Name, quoted, whole_number
+from yacht_solver.errors import InputError, Message, Name, located, quoted, whole_number
 from yacht_solver.game.given_cards import bonus_key
+from yacht_solver.game.move import Move
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.turn import Turn
 from yacht_solver.language import to_say
 from yacht_solver.rules import legal
+
+if TYPE_CHECKING:
+    from yacht_solver.game.game import Game
 
 
 class Place(NamedTuple):
@@ -20,102 +25,98 @@ class Place(NamedTuple):
     box: str
 
 
-class Amendment(NamedTuple):
-    """New starting cards by player, and what becomes of some turns. None drops a turn.
+class Pad:
+    """All that a game has written down. Each correction returns the game as it then is."""
 
-    Where turns come back, `order` is the whole new order of play.
-    """
+    def __init__(self, game: "Game") -> None:
+        self._game, self._turns = game, game.turns
+        self._starts = dict(zip(game.players, game.starts, strict=True))
 
-    starts: dict[str, Scorecard]
-    turns: dict[Place, Turn | None]
-    order: tuple[Turn, ...] = ()
-
-
-class Pad(NamedTuple):
-    """All that is written down: each player's starting card, and the turns since."""
-
-    starts: dict[str, Scorecard]
-    turns: tuple[Turn, ...]
-
-    def turn_in(self, place: Place) -> Turn | None:
-        return next((turn for turn in self.turns if place_of(turn) == place), None)
-
-    def is_filled(self, place: Place) -> bool:
-        return place.box in self.starts[place.player].filled or self.turn_in(place) is not None
+    def place(self, player: str, box: str) -> Place:
+        return Place(self._game.find_player(player), self._game.rules.cell(box).name)
 
     def card_before(self, place: Place) -> Scorecard:
-        card = self.starts[place.player]
+        """Find a player's card as it was just before they filled a box."""
+        card = self._starts[place.player]
         if place.box in card.filled:
             return _with_entries(card, {place.box: None})
-        for turn in self.turns:
+        for turn in self._turns:
             if place_of(turn) == place:
                 break
             if turn.player == place.player:
                 card = turn.applied_to(card)
         return card
 
-    def corrected(
-        self, place: Place, box: str, points: int | None, extra_yahtzee: bool | None
-    ) -> Amendment:
-        if not self.is_filled(place):
+    def fixed(self, move: Move) -> "Game":
+        """Change an entry, and perhaps its box. Its dice stay if they pay those points.
+
+        Later Yahtzee bonuses go with the entry that earned them.
+        """
+        if not move.new_box and move.points is None:
+            raise InputError("Nothing would change. Give the right box or the right points.")
+        place = self.place(move.player, move.box)
+        target = self.place(move.player, move.new_box or move.box)
+        if not self._is_filled(place):
             raise InputError(
                 "There is nothing in {box} to correct. Check the box and the player.",
                 box=Name(place.box),
             )
-        if box != place.box and self.is_filled(Place(place.player, box)):
-            raise InputError("{box} is already filled. Correct that entry first.", box=Name(box))
-        turn = self.turn_in(place)
+        if target != place and self._is_filled(target):
+            raise InputError(
+                "{box} is already filled. Correct that entry first.", box=Name(target.box)
+            )
+        turn, points, extra = self._turn_in(place), move.points, move.extra_yahtzee
         if points is None and not (turn and turn.rolls):
             raise InputError(
                 "The dice for {box} weren't noted, so give the points too.", box=Name(place.box)
             )
-        if turn is None:
-            changes = {place.box: None, box: points}
-            start = _with_entries(
-                self.starts[place.player], changes, box if extra_yahtzee else None
-            )
-            return Amendment({place.player: start}, {})
-        return Amendment(
-            {}, {place: _corrected(self.card_before(place), turn, box, points, extra_yahtzee)}
-        )
+        if turn:
+            fixed = _corrected(self.card_before(place), turn, target.box, points, extra)
+            return self._replayed({}, {place: fixed}, may_cost_bonuses=True)
+        changes = {place.box: None, target.box: points}
+        start = _with_entries(self._starts[place.player], changes, target.box if extra else None)
+        return self._replayed({place.player: start}, {}, may_cost_bonuses=True)
 
-    def erased(self, place: Place) -> Amendment:
+    def cleared(self, move: Move) -> "Game":
+        place = self.place(move.player, move.box)
         self._check_filled(place, to_say("{player} has nothing in {box} to clear. Check the box."))
-        if self.turn_in(place):
-            return Amendment({}, {place: None})
-        start = _with_entries(self.starts[place.player], {place.box: None})
-        return Amendment({place.player: start}, {})
+        if self._turn_in(place):
+            return self._replayed({}, {place: None})
+        return self._replayed(self._starts_with({place: None}), {})
 
-    def swapped(self, first: Place, second: Place) -> Amendment:
+    def swapped(self, move: Move) -> "Game":
         """Each entry keeps its dice, and its place in the order of play."""
+        first, second = self.place(move.player, move.box), self.place(move.to, move.to_box)
         self._check_filled(first, to_say("{player} has nothing in {box} to move. Check the box."))
         turns: dict[Place, Turn | None] = {}
         emptied: dict[Place, int | None] = {}
         filled: dict[Place, int | None] = {}
         for source, target in ((first, second), (second, first)):
-            if turn := self.turn_in(source):
+            if turn := self._turn_in(source):
                 turns[source] = structs.replace(turn, player=target.player, box=target.box)
-            elif self.is_filled(source):
+            elif self._is_filled(source):
                 emptied[source] = None
                 filled[target] = self._start_of(source)
-        return Amendment(self._starts_with(emptied | filled), turns)
+        return self._replayed(self._starts_with(emptied | filled), turns)
 
-    def restored(self, earlier: "Pad", places: list[Place]) -> Amendment:
-        """Each of these entries is as it was, with its dice and its place in the order of play."""
-        order = [turn for turn in self.turns if place_of(turn) not in places]
-        for number, turn in enumerate(earlier.turns):
+    def restored(self, earlier: "Game", places: list[Place]) -> "Game":
+        """Take back what was done to some entries since an earlier game. All else stays."""
+        then = Pad(earlier.with_names(self._game.players))
+        order = [turn for turn in self._turns if place_of(turn) not in places]
+        for number, turn in enumerate(then._turns):
             if place_of(turn) in places:
                 order.insert(number, turn)
         changes = {
             place: held
             for place in places
-            if (held := earlier._start_of(place)) != self._start_of(place)
+            if (held := then._start_of(place)) != self._start_of(place)
         }
-        turns = {place: earlier.turn_in(place) for place in places}
-        return Amendment(self._starts_with(changes), turns, tuple(order))
+        turns = {place: then._turn_in(place) for place in places}
+        return self._replayed(self._starts_with(changes), turns, order, may_cost_bonuses=True)
 
     def possible_spares(self, player: str) -> range:
-        start, last = self.starts[player], self._last_turn(player)
+        """List what a player's spare rolls can be corrected to. Noted rolls may leave no doubt."""
+        start, last = self._starts[player], self._last_turn(player)
         if last is None:
             model = start.rules.model
             most = legal.most_spare_after(model.params, model.start_spare, len(start.filled))
@@ -124,37 +125,88 @@ class Pad(NamedTuple):
         is_counted = bool(last.rolls) and not last.final_only
         return range(0 if is_counted or not most else most + 1)
 
-    def with_spare(self, player: str, spare: int) -> Amendment:
-        if not (possible := self.possible_spares(player)):
+    def with_spare(self, move: Move) -> "Game":
+        if not (possible := self.possible_spares(player := self._game.find_player(move.player))):
             raise InputError(
                 "The spare rolls of {player} follow from the rules and the rolls that were noted. "
                 "If a roll is wrong, undo it.",
                 player=quoted(player),
             )
-        spare = whole_number(spare, "The spare rolls left", 0, possible[-1])
+        spare = whole_number(move.spare, "The spare rolls left", 0, possible[-1])
         if last := self._last_turn(player):
-            return Amendment({}, {place_of(last): structs.replace(last, spare=spare)})
-        return Amendment({player: self.starts[player].with_spare(spare)}, {})
+            return self._replayed({}, {place_of(last): structs.replace(last, spare=spare)})
+        return self._replayed({player: self._starts[player].with_spare(spare)}, {})
+
+    def _replayed(
+        self,
+        starts: dict[str, Scorecard],
+        turns: dict[Place, Turn | None],
+        order: Sequence[Turn] = (),
+        may_cost_bonuses: bool = False,
+    ) -> "Game":
+        """Play the game again with some starting cards and turns changed. None drops a turn.
+
+        It is refused if a later turn would lose by that.
+        """
+        game = self._game.restarted(tuple((self._starts | starts).values()))
+        for old in order or self._turns:
+            if place_of(old) in turns:
+                new = turns[place_of(old)]
+                game = _with_turn(game, new) if new else game
+                continue
+            entry = Message(
+                "{points} in {box} for {player}",
+                points=old.points,
+                box=Name(old.box),
+                player=quoted(old.player),
+            )
+            with located(Message("That would make a later turn illegal, {entry}", entry=entry)):
+                game = _with_turn(game, old)
+            now = game.turns[-1]
+            loses_points, loses_bonus = (
+                now.points < old.points,
+                now.extra_yahtzee < old.extra_yahtzee,
+            )
+            if loses_points or (loses_bonus and not may_cost_bonuses):
+                raise InputError(
+                    "That would cost a later turn {loss}: {entry}. Change or clear that one first.",
+                    loss=Message("its points") if loses_points else Message("its Yahtzee bonus"),
+                    entry=entry,
+                )
+        return game.going_on_with(self._game)
+
+    def _turn_in(self, place: Place) -> Turn | None:
+        return next((turn for turn in self._turns if place_of(turn) == place), None)
+
+    def _is_filled(self, place: Place) -> bool:
+        return place.box in self._game.card(place.player).filled
 
     def _start_of(self, place: Place) -> int | None:
-        return self.starts[place.player].filled.get(place.box)
+        return self._starts[place.player].filled.get(place.box)
 
     def _starts_with(self, changes: dict[Place, int | None]) -> dict[str, Scorecard]:
         by_player = defaultdict[str, dict[str, int | None]](dict)
         for (player, box), held in changes.items():
             by_player[player][box] = held
-        return {name: _with_entries(self.starts[name], own) for name, own in by_player.items()}
+        return {name: _with_entries(self._starts[name], own) for name, own in by_player.items()}
 
     def _last_turn(self, player: str) -> Turn | None:
-        return next((turn for turn in reversed(self.turns) if turn.player == player), None)
+        return next((turn for turn in reversed(self._turns) if turn.player == player), None)
 
     def _check_filled(self, place: Place, refusal: str) -> None:
-        if not self.is_filled(place):
+        if not self._is_filled(place):
             raise InputError(refusal, player=quoted(place.player), box=Name(place.box))
 
 
 def place_of(turn: Turn) -> Place:
     return Place(turn.player, turn.box)
+
+
+def _with_turn(game: "Game", turn: Turn) -> "Game":
+    """With a turn moved away before it, a turn may leave fewer spare rolls than was noted."""
+    if turn.spare and (card := game.card(turn.player)).spare is not None:
+        turn = structs.replace(turn, spare=min(turn.spare, card.most_spare_left()))
+    return game.with_turn(turn)
 
 
 def _corrected(

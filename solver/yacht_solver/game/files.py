@@ -1,18 +1,23 @@
-"""The games in a file, be it a record or a score sheet."""
+"""The games in a file, be it a record or a score sheet.
+
+`Game` calls this, and hands itself over as `kind`, so that the imports make no circle.
+"""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
-from yacht_solver.errors import InputError, all_of, located, of_type, one_of, quoted
-from yacht_solver.files import FilePath, decode, is_utf_8, read_bytes, within_limit
-from yacht_solver.game.game import AnyGame, Game
-from yacht_solver.game.seating import same_name
+from yacht_solver.errors import all_of, located, of_type, quoted
+from yacht_solver.files import FilePath, decode, is_utf_8, within_limit
 from yacht_solver.language import said
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.rules import Rules
+
+if TYPE_CHECKING:
+    from yacht_solver.game.game import Game
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Western, Central European, Cyrillic and Japanese. With more to choose from, more names go wrong.
@@ -20,65 +25,6 @@ _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932")
 _TOO_SHORT_TO_TELL = 64  # Bytes.
 
 _Labels = Mapping[str, str | None]
-
-
-class Sheet(Struct, frozen=True):
-    """All the `games` in a file. One player's pad has several, by their columns' headings.
-
-    `game` is the one that `Game.read` gives: that under way, else the next, else the last.
-    `presets` are other rules that it seems to be printed for.
-
-    >>> pad = Sheet.from_bytes(b"Name: Oma,Game 1,Game 2\\nOnes,3,\\nTwos,6,\\n")
-    >>> list(pad.games), pad.game.players, pad.choose("game 2")[0].card().total
-    (['Game 1', 'Game 2'], ('Oma',), 0)
-    """
-
-    games: dict[str, Game]
-    game: Game
-    presets: tuple[str, ...] = ()
-
-    @staticmethod
-    def read(
-        path: FilePath,
-        rules: Rules | FilePath | None = None,
-        *,
-        default_rules: Rules | FilePath = "yahtzee",
-        reporter: Reporter | None = None,
-    ) -> "Sheet":
-        """As `Game.read`."""
-        data, reporter = read_bytes(path), reporter or Reporter()
-        return Sheet(*_read_games(Game, data, Path(path), rules, default_rules, reporter, {}))
-
-    @staticmethod
-    def from_bytes(
-        data: bytes,
-        *,
-        default_rules: Rules | FilePath = "yahtzee",
-        reporter: Reporter | None = None,
-        labels: _Labels | None = None,
-    ) -> "Sheet":
-        """As `Game.from_bytes`."""
-        data, reporter = checked_upload(data), reporter or Reporter()
-        return Sheet(*_read_games(Game, data, None, None, default_rules, reporter, labels or {}))
-
-    @property
-    def played(self) -> dict[str, Game]:
-        """The games that were begun; or if none was, the one in hand."""
-        begun = {heading: game for heading, game in self.games.items() if game.card().filled}
-        return begun if len(self.games) > 1 and begun else {"": self.game}
-
-    def choose(self, name: str) -> tuple[Game, str]:
-        """A game and one of its players, by the player's name or the game's heading."""
-        for heading, game in self.games.items():
-            if heading and same_name(heading, name):
-                return game, game.player
-        if len(self.games) > 1 and not same_name(name, self.game.player):
-            raise InputError(
-                "No player or column is called {name}. Choose {names}.",
-                name=quoted(name),
-                names=one_of(map(quoted, [self.game.player, *self.games])),
-            )
-        return self.game, self.game.find_player(name)
 
 
 def is_record(text: str) -> bool:
@@ -94,26 +40,26 @@ def checked_upload(data: bytes) -> bytes:
 
 
 def read_game(
-    kind: type[AnyGame],
+    kind: type[Game],
     data: bytes,
     path: Path | None,
     rules: Rules | FilePath | None,
     default_rules: Rules | FilePath,
     reporter: Reporter,
     labels: _Labels | None = None,
-) -> AnyGame:
-    return _read_games(kind, data, path, rules, default_rules, reporter, labels or {})[1]
+) -> Game:
+    return read_games(kind, data, path, rules, default_rules, reporter, labels or {})[1]
 
 
-def _read_games(
-    kind: type[AnyGame],
+def read_games(
+    kind: type[Game],
     data: bytes,
     path: Path | None,
     rules: Rules | FilePath | None,
     default_rules: Rules | FilePath,
     reporter: Reporter,
     labels: _Labels,
-) -> tuple[dict[str, AnyGame], AnyGame, tuple[str, ...]]:
+) -> tuple[dict[str, Game], Game, tuple[str, ...]]:
     """`path` is where the data came from. With none, no other file is opened for it."""
     asked = None if rules is None else Rules.load(rules)
     place = said("The file") if path is None else str(path)

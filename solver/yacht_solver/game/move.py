@@ -1,87 +1,151 @@
-"""What a player can do with the dice on the table, without a price and with one."""
+"""`Move`: anything that can be done to a game. `Game.play` makes one."""
 
-from typing import ClassVar, Literal
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from yacht_solver.errors import InputError, listed, quoted
 from yacht_solver.rules.dice import Dice, spaced
 
 
-class KeepAction(Struct, frozen=True, gc=False):
-    """Keep these dice and reroll the rest.
+class Action(NamedTuple):
+    """A kind of move, with the fields that it `needs` and those that it `takes` besides."""
 
-    >>> Game("yahtzee", ["Ann"]).roll("11666").play(KeepAction((6, 6, 6))).keeps
-    ((6, 6, 6),)
+    needs: tuple[str, ...]
+    takes: tuple[str, ...]
+    meaning: str
+
+
+_ENTRY = ("player", "box")
+
+# The adviser's addresses hold these fields in this order, so it must not change.
+ACTIONS = {
+    "roll": Action(
+        ("dice",),
+        ("final", "spare"),
+        "Give real dice: all, or just the rerolled. `final` dice are all that is known of a turn. "
+        "Where rolls can be spare, `spare` are then left.",
+    ),
+    "keep": Action(("dice",), (), "Keep these dice, and reroll the rest."),
+    "announce": Action(("box",), (), "After the first roll, say that the turn will end here."),
+    "score": Action(
+        ("box",),
+        ("served", "points"),
+        "Fill a box with the dice on the table. `served` says that final dice were the first roll. "
+        "Where later rolls pay more than the last too, their `points` say which roll they were.",
+    ),
+    "take": Action(_ENTRY, (), "Fill a box with the dice, which were this player's after all."),
+    "write": Action(
+        ("box", "points"),
+        ("extra_yahtzee", "spare", "player"),
+        "Fill a box with points and no dice, for any `player`, in or out of turn.",
+    ),
+    "turn": Action(("player",), (), "Let a player go next, out of turn."),
+    "fix": Action(
+        _ENTRY,
+        ("new_box", "points", "extra_yahtzee"),
+        "Correct an entry. With no `points`, they are what its dice pay in `new_box`. "
+        "With no `extra_yahtzee`, it keeps any such bonus that it could still earn.",
+    ),
+    "swap": Action(
+        (*_ENTRY, "to", "to_box"),
+        (),
+        "Move an entry to any other cell. An entry that is there takes its place.",
+    ),
+    "clear": Action(_ENTRY, (), "Open a box again."),
+    "spare": Action(("player", "spare"), (), "Correct the spare rolls that the last turn left."),
+    "rename": Action(("player", "name"), (), "Change a player's name."),
+    "date": Action(("date",), (), "Change the day that the game was played, as YYYY-MM-DD."),
+    "hint": Action((), (), "Note that advice was seen, so that this choice won't count as skill."),
+    "advise": Action(("hints",), ("goal",), "Change when hints are shown, and what they play for."),
+    "keeping": Action(
+        ("keeping",), (), 'Keep the game from now on by "scores", "last-dice" or "every-roll".'
+    ),
+    "undo": Action((), (), "Take back the last step that a person took."),
+    "go": Action((), (), "Change nothing. At a table, robots then move and virtual dice roll."),
+}
+
+CHOICES = ("keep", "announce", "score")  # These are the actions that advice prices.
+
+
+class Move(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
+    """A move of play, a correction or a change of setting. Its `action` says which fields count.
+
+    The actions and their fields are those of the JSON API. Among a position's legal moves, one
+    that scores also says its `points`, and any `bonus` that it earns besides.
+
+    >>> game = Game("yahtzee", ["Ann"]).roll("11666")
+    >>> game.legal_actions()[0]
+    Move(action='score', box='ones', points=2)
+    >>> game = game.play(Move("score", box="sixes"))
+    >>> game.play(Move("fix", player="Ann", box="sixes", new_box="fh")).card()
+    <Scorecard yahtzee: full_house=25>
     """
 
-    action: ClassVar[Literal["keep"]] = "keep"
-    dice: Dice
+    action: str
+    dice: Dice = ()
+    box: str = ""
+    points: int | None = None
+    bonus: int = 0
+    player: str = ""
+    final: bool = False
+    served: bool = False
+    spare: int | None = None
+    extra_yahtzee: bool | None = None
+    new_box: str = ""
+    to: str = ""
+    to_box: str = ""
+    name: str = ""
+    date: str = ""
+    hints: str = ""
+    goal: str = ""
+    keeping: str = ""
 
     @property
-    def choice(self) -> Dice:
-        return self.dice
+    def choice(self) -> Dice | str:
+        """The dice that it keeps, or its box. No cell can be both announced and filled."""
+        return self.box or self.dice
 
-    def priced(self, value: float, loss: float, expected_score: float) -> "Keep":
-        return Keep(self.dice, value, loss, expected_score)
+    def priced(self, value: float, loss: float, expected_score: float) -> "Option":
+        return Option(
+            self.action,
+            self.dice,
+            self.box,
+            self.points,
+            self.bonus,
+            value=value,
+            loss=loss,
+            expected_score=expected_score,
+        )
 
-    def __str__(self) -> str:
-        return f"keep {spaced(self.dice) or 'none'}"
-
-
-class ScoreAction(Struct, frozen=True, gc=False):
-    """Write `points` in this box, and earn `bonus` besides.
-
-    >>> Game("yahtzee", ["Ann"]).roll("11666").legal_actions()[0]
-    ScoreAction(box='ones', points=2, bonus=0)
-    """
-
-    action: ClassVar[Literal["score"]] = "score"
-    box: str
-    points: int
-    bonus: int
-
-    @property
-    def choice(self) -> str:
-        return self.box
-
-    def priced(self, value: float, loss: float, expected_score: float) -> "Score":
-        return Score(self.box, self.points, self.bonus, value, loss, expected_score)
+    def check(self) -> None:
+        """Refuse an unknown action, or a move that lacks a field."""
+        if self.action not in ACTIONS:
+            actions = listed(ACTIONS, "or")
+            raise InputError(f"{quoted(self.action)} is not an action. Choose {actions}.")
+        needs = ACTIONS[self.action].needs
+        if lacking := [name for name in needs if getattr(self, name) is None]:
+            raise InputError(f"The move {self.action} needs {listed(lacking)}. Add that.")
 
     def __str__(self) -> str:
-        return f"score {self.points} in {self.box}"
+        if self.action == "keep":
+            return f"keep {spaced(self.dice) or 'none'}"
+        if self.action == "score" and self.points is not None:
+            return f"score {self.points} in {self.box}"
+        needs = ACTIONS[self.action].needs if self.action in ACTIONS else ()
+        fields = [spaced(self.dice) if name == "dice" else getattr(self, name) for name in needs]
+        return " ".join(map(str, [self.action, *fields]))
 
 
-class AnnounceAction(Struct, frozen=True, gc=False):
-    """After a turn's first roll, say that it will end in this cell.
+class Option(Move, frozen=True, gc=False, kw_only=True):
+    """A legal move with its price.
 
-    >>> Game("yamb", ["Ann"]).roll("666612").play(AnnounceAction("yamb@announced")).announced
-    'yamb@announced'
-    """
-
-    action: ClassVar[Literal["announce"]] = "announce"
-    box: str
-
-    @property
-    def choice(self) -> str:
-        """A cell is never both to be announced and to be filled, so its name will do."""
-        return self.box
-
-    def priced(self, value: float, loss: float, expected_score: float) -> "Announce":
-        return Announce(self.box, value, loss, expected_score)
-
-    def __str__(self) -> str:
-        return f"announce {self.box}"
-
-
-class Keep(KeepAction, frozen=True, gc=False):
-    """A `KeepAction` with its price.
-
-    `value` is in the advice's objective and `loss` is how far it falls short of the best.
+    `value` is in the advice's objective, and `loss` is how far that falls short of the best.
     `expected_score` is the mean score when play goes on for the best average.
 
     >>> best = Solver.load("yahtzee").advise("11666").best
-    >>> best.dice, round(best.value, 2), best.loss
-    ((6, 6, 6), 265.11, 0.0)
+    >>> best.action, best.dice, round(best.value, 2), best.loss
+    ('keep', (6, 6, 6), 265.11, 0.0)
     """
 
     value: float
@@ -89,33 +153,4 @@ class Keep(KeepAction, frozen=True, gc=False):
     expected_score: float
 
 
-class Score(ScoreAction, frozen=True, gc=False):
-    """A `ScoreAction` with its price, as in `Keep`.
-
-    >>> best = Solver.load("yahtzee").advise("23456").best
-    >>> best.box, best.points, best.bonus
-    ('large_straight', 40, 0)
-    """
-
-    value: float
-    loss: float
-    expected_score: float
-
-
-class Announce(AnnounceAction, frozen=True, gc=False):
-    """An `AnnounceAction` with its price, which is that of the best play after it.
-
-    >>> said = {"said": {"announce": True}}
-    >>> rules = Rules({"dice": 2, "boxes": {"sixes": {"face": 6}}, "columns": said})
-    >>> best = Solver.load(rules).advise("66").best
-    >>> str(best), best.value
-    ('announce sixes', 12.0)
-    """
-
-    value: float
-    loss: float
-    expected_score: float
-
-
-Action = KeepAction | ScoreAction | AnnounceAction
-Option = Keep | Score | Announce
+CORRECTION = Move("fix")  # This stands for a change that was no single move, such as a file's.

@@ -4,7 +4,7 @@ from msgspec import Struct, structs
 
 from yacht_solver.errors import InputError, Name, one_of
 from yacht_solver.game.column_card import ColumnCard
-from yacht_solver.game.move import Action, AnnounceAction, KeepAction, ScoreAction
+from yacht_solver.game.move import Move
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.language import to_say
 from yacht_solver.rules.dice import Dice, DiceLike, names_no_dice, parse_keep, parse_reroll
@@ -13,7 +13,7 @@ from yacht_solver.rules.parts import Column
 from yacht_solver.rules.rules import Rules
 from yacht_solver.rules.ties import places_in_order
 
-_KEEPS: dict[Dice, tuple[KeepAction, ...]] = {}  # By hand. They are the same under any rules.
+_KEEPS: dict[Dice, tuple[Move, ...]] = {}  # By hand. They are the same under any rules.
 
 
 class Position(Struct, frozen=True, repr_omit_defaults=True):
@@ -53,9 +53,9 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
     @property
     def points(self) -> dict[str, int]:
         """What the dice pay in each box where they may go."""
-        return {action.box: action.points for action in self._scores()}
+        return {action.box: action.points or 0 for action in self._scores()}
 
-    def legal_actions(self) -> list[Action]:
+    def legal_actions(self) -> list[Move]:
         """Every box to fill, cell to announce and keep, in the order that breaks ties."""
         model, hand = self.card.rules.model, tuple(sorted(self.dice))
         if not model.is_plain:
@@ -63,21 +63,21 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
         keeps = _keeps_of(model.lattice, hand) if self.can_reroll else ()
         return [*self.card.columns[0].scores(hand, self.roll), *keeps]
 
-    def action(self, choice: Action | DiceLike) -> Action:
+    def action(self, choice: Move | DiceLike) -> Move:
         """The legal action that a box's name, some dice or another action stands for."""
-        is_box = isinstance(choice, ScoreAction | AnnounceAction) or (
-            isinstance(choice, str) and any(map(str.isalpha, choice)) and not names_no_dice(choice)
-        )
-        if isinstance(choice, Action):
-            choice = choice.choice
-        on_cells: list[ScoreAction | AnnounceAction] = [*self._scores(), *self._announcements()]
+        if isinstance(choice, Move):
+            is_box, choice = bool(choice.box), choice.choice
+        else:
+            has_letters = isinstance(choice, str) and any(map(str.isalpha, choice))
+            is_box = has_letters and not names_no_dice(choice)
+        on_cells = [*self._scores(), *self._announcements()]
         if is_box:
             box = self.cell_named(str(choice))
             if action := next((each for each in on_cells if each.box == box), None):
                 return action
             self.check_fill(box)
         elif (
-            (keep := KeepAction(parse_keep(choice, self.dice)))
+            (keep := Move("keep", parse_keep(choice, self.dice)))
             and self.rerolls
             and not self.is_final
         ):
@@ -88,12 +88,12 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
             boxes=one_of(Name(each.box) for each in on_cells),
         )
 
-    def play(self, action: Action, rolled: DiceLike = ()) -> "Position | Scorecard":
+    def play(self, action: Move, rolled: DiceLike = ()) -> "Position | Scorecard":
         """After a box, the card. After a keep, the position once the other dice are `rolled`."""
         action = self.action(action)
-        if isinstance(action, ScoreAction):
+        if action.action == "score":
             return self.card.fill(action.box, self.dice, self.roll)
-        if isinstance(action, AnnounceAction):
+        if action.action == "announce":
             return structs.replace(self, announced=action.box)
         hand = parse_reroll(rolled, action.dice, len(self.dice))
         is_whole = counts_as_whole(self.card.rules, action.dice)
@@ -136,7 +136,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
 
     def check_keep(self, kept: Dice) -> None:
         """Refuse a keep after which the turn could not end."""
-        if self.card.rules.model.is_plain or KeepAction(kept) in self._keeps():
+        if self.card.rules.model.is_plain or Move("keep", kept) in self._keeps():
             return
         fault = to_say("No cell could take the dice after that. Fill one now.")
         if self._keeps():
@@ -179,7 +179,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
     def _was_thrown_for(self, column: Column) -> bool:
         return self.is_unseen or column.takes_throw(self.roll, self.is_whole)
 
-    def _scores(self) -> list[ScoreAction]:
+    def _scores(self) -> list[Move]:
         hand = self.card.rules.parse_dice(self.dice)
         return [
             action
@@ -189,14 +189,16 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
             if self.announced in (None, action.box)
         ]
 
-    def _announcements(self) -> list[AnnounceAction]:
+    def _announcements(self) -> list[Move]:
         if self.roll > 1 or self.announced or self.is_unseen:
             return []
         columns = [each for each in self.card.columns if each.column.announce]
         hand = self.card.rules.parse_dice(self.dice)
-        return [AnnounceAction(score.box) for each in columns for score in each.scores(hand, 1)]
+        return [
+            Move("announce", box=score.box) for each in columns for score in each.scores(hand, 1)
+        ]
 
-    def _keeps(self) -> tuple[KeepAction, ...]:
+    def _keeps(self) -> tuple[Move, ...]:
         """A hand can be rolled whole at once, or by way of any keep if another roll follows."""
         throws = {each.column.thrown for each in self._columns()} - {"first"}
         if self.is_final or not (self.rerolls and throws):
@@ -210,8 +212,8 @@ def counts_as_whole(rules: Rules, kept: Dice) -> bool:
     return not kept and any(column.thrown == "whole" for column in rules.columns)
 
 
-def _keeps_of(lattice: Lattice, hand: Dice) -> tuple[KeepAction, ...]:
+def _keeps_of(lattice: Lattice, hand: Dice) -> tuple[Move, ...]:
     if hand not in _KEEPS:
         parts = lattice.parts[places_in_order(len(hand)), lattice.hand_number(hand)].tolist()
-        _KEEPS[hand] = tuple(KeepAction(lattice.keeps[keep]) for keep in dict.fromkeys(parts))
+        _KEEPS[hand] = tuple(Move("keep", lattice.keeps[keep]) for keep in dict.fromkeys(parts))
     return _KEEPS[hand]

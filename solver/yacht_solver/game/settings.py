@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from msgspec import Struct, structs
 
@@ -21,34 +22,44 @@ class Settings(Struct, frozen=True):
     hints: str | None = None
     goal: str | None = None
     keeping: str = "every-roll"
-    date: str | None = None
+    date: str | None = None  # Without one, a saved game goes by its id.
 
-    def with_seating(
-        self, players: Sequence[str], computers: Mapping[str, Strategy | str], seed: int | None
-    ) -> "Settings":
-        of_type(computers, Mapping, "a dict", "Give one with players' names as its keys")
-        by_seat = {seat_of(name, players): _text_of(goal) for name, goal in computers.items()}
-        in_order = {players[seat]: by_seat[seat] for seat in sorted(by_seat)}
-        checked = None if seed is None else checked_seed(seed)
-        return structs.replace(self, seed=checked, computers=in_order)
-
-    def with_advice(self, hints: str | None, goal: Strategy | str | None) -> "Settings":
-        if hints not in (None, *HINTS):
-            raise InputError(
-                "hints can't be {hints}. Choose {choices}.",
-                hints=quoted(hints),
-                choices=listed(HINTS, "or"),
-            )
-        return structs.replace(self, hints=hints, goal=None if goal is None else _text_of(goal))
-
-    def with_keeping(self, keeping: str) -> "Settings":
-        if keeping not in KEEPING:
+    def changed(self, players: Sequence[str], changes: Mapping[str, Any]) -> "Settings":
+        """Change some settings, each after checking it."""
+        new = structs.replace(self, **changes)
+        if new.keeping not in KEEPING:
             raise InputError(
                 "A game can't be kept by {keeping}. Choose {choices}.",
-                keeping=quoted(keeping),
+                keeping=quoted(new.keeping),
                 choices=listed(KEEPING, "or"),
             )
-        return structs.replace(self, keeping=keeping)
+        if new.hints not in (None, *HINTS):
+            raise InputError(
+                "hints can't be {hints}. Choose {choices}.",
+                hints=quoted(new.hints),
+                choices=listed(HINTS, "or"),
+            )
+        of_type(new.computers, Mapping, "a dict", "Give one with players' names as its keys")
+        by_seat = {seat_of(name, players): _text_of(each) for name, each in new.computers.items()}
+        return structs.replace(
+            new,
+            seed=None if new.seed is None else checked_seed(new.seed),
+            computers={players[seat]: by_seat[seat] for seat in sorted(by_seat)},
+            goal=None if new.goal is None else _text_of(new.goal),
+            date=None if new.date is None else checked_date(new.date),
+        )
+
+    @property
+    def shows_every_hint(self) -> bool:
+        """A screen shows them by default, but such a game may have been played without any."""
+        return self.hints in (None, "always")
+
+
+def possible_date(given: object) -> str:
+    """Refuse a day that can only be a slip. A stored date is not held to this."""
+    if is_to_come(day := checked_date(given)) or day < "1900":
+        raise InputError("No game can have been played on {date}. Check the year.", date=day)
+    return day
 
 
 def checked_date(given: object) -> str:

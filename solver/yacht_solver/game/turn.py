@@ -71,7 +71,8 @@ class TurnSoFar(Struct, frozen=True):
     def of(turn: Turn, rules: Rules) -> "TurnSoFar":
         """Just before its box was chosen."""
         spare = turn.spare if turn.final_only else 0
-        announced = announcement_in(turn, rules)
+        is_noted = turn.rolls and not turn.final_only and not rules.model.is_plain
+        announced = turn.box if is_noted and rules.column_of(turn.box).announce else None
         return TurnSoFar(turn.rolls, turn.keeps, turn.final_only, turn.hinted, spare, announced)
 
     @property
@@ -99,12 +100,6 @@ class TurnSoFar(Struct, frozen=True):
             return structs.replace(self, announced=None)
         hinted = tuple(roll for roll in self.hinted if roll < len(self.rolls))
         return TurnSoFar(self.rolls[:-1], self.keeps, hinted=hinted, announced=self.announced)
-
-
-def announcement_in(turn: Turn, rules: Rules) -> str | None:
-    """The cell that was announced, if the turn's rolls were noted."""
-    is_noted = turn.rolls and not turn.final_only and not rules.model.is_plain
-    return turn.box if is_noted and rules.column_of(turn.box).announce else None
 
 
 Hinted = TypeVar("Hinted", Turn, TurnSoFar)

@@ -33,7 +33,7 @@ def parse_dice(given: DiceLike, count: int) -> Dice:
     if len(dice) != count:
         raise InputError(
             "{given} is {found}, but these rules use {count}. Give every die, like {example}.",
-            given=quoted(given),
+            given=_as_given(given),
             found=plural("{count} die", "{count} dice", len(dice)),
             count=count,
             example="441263"[:count],
@@ -51,7 +51,7 @@ def parse_reroll(given: DiceLike, kept: Dice, count: int) -> Dice:
     if len(dice) != count or not _holds(dice, kept):
         raise InputError(
             "{given} can't follow keeping {kept}. Give the kept dice and the {count} rerolled.",
-            given=quoted(given if isinstance(given, str) else packed(dice)),
+            given=_as_given(given),
             kept=spaced(kept),
             count=count - len(kept),
         )
@@ -60,18 +60,28 @@ def parse_reroll(given: DiceLike, kept: Dice, count: int) -> Dice:
 
 def parse_keep(given: DiceLike, dice: Dice) -> Dice:
     """Some of `dice`, but not all."""
-    keep = () if names_no_dice(given) else _faces(given)
+    keep = faces_in(given)
     if not _holds(dice, keep):
         raise InputError(
             "Can't keep {given} from {dice}. Keep only dice that were rolled.",
-            given=quoted(given),
+            given=_as_given(given),
             dice=spaced(dice),
         )
     if len(keep) == len(dice):
         raise InputError(
-            "Keeping all of {given} leaves nothing to roll. Fill a box.", given=quoted(given)
+            "Keeping all of {given} leaves nothing to roll. Fill a box.", given=_as_given(given)
         )
     return keep
+
+
+def faces_in(given: DiceLike) -> Dice:
+    """Read any number of dice, or a word for none."""
+    return () if names_no_dice(given) else _faces(given)
+
+
+def _as_given(given: DiceLike) -> str:
+    """A move holds typed dice as a tuple, which is shown as it would be typed."""
+    return quoted(packed(given) if isinstance(given, tuple) else given)
 
 
 def names_no_dice(given: DiceLike) -> bool:

@@ -21,9 +21,8 @@ from yacht_solver.game.game import Game
 from yacht_solver.game.records.notes import notes_in, with_notes
 from yacht_solver.game.records.reader import needs_rule_file
 from yacht_solver.language import said
-from yacht_solver.scorekeeping.data_folder import saved_files
-from yacht_solver.scorekeeping.journal import Journal, version_of
-from yacht_solver.scorekeeping.listing import read_saved
+from yacht_solver.scorekeeping.journal import Journal
+from yacht_solver.scorekeeping.store import read_saved, saved_files, version_of
 
 FORMAT = 2
 MAX_BYTES = 500_000_000  # Packed or not. That is over 100,000 games.

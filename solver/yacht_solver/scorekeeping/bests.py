@@ -16,6 +16,8 @@ from yacht_solver.game.seating import same_name
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.rules import Rules
 from yacht_solver.scorekeeping.data_file import DataFile
+from yacht_solver.scorekeeping.listing import GameEntry
+from yacht_solver.scorekeeping.store import data_folder
 
 
 class _Result(Struct):
@@ -65,3 +67,17 @@ def _random_token_of(results: _Results, game: Game) -> str:
         if is_alike and same_name(result.player, name) and re.fullmatch("[0-9a-f]{16}", token):
             return token
     return ""
+
+
+def personal_best(rules: Rules, player: str, *, besides: str = "") -> int | None:
+    """Find a player's highest score in a saved solo game under these rules, `besides` one id."""
+    entries = GameEntry.all()
+    scores = [
+        score
+        for entry in entries
+        if entry.finished and entry.is_solo and entry.fingerprint == rules.fingerprint
+        for name, score in entry.scores.items()
+        if same_name(name, player) and entry.id != besides
+    ]
+    listed = {besides, *(entry.id for entry in entries)}  # Their records may have been edited.
+    return max([*scores, *Bests(data_folder()).scores(rules, player, listed)], default=None)

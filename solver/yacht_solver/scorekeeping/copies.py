@@ -12,15 +12,13 @@ from msgspec import structs
 
 from yacht_solver.errors import InputError
 from yacht_solver.files import decode, read_bytes
-from yacht_solver.game.game import Game
+from yacht_solver.game.game import Game, Step
+from yacht_solver.game.move import CORRECTION
 from yacht_solver.game.records.notes import notes_in, with_notes
 from yacht_solver.scorekeeping.backup import GameFile
-from yacht_solver.scorekeeping.data_folder import path_for
-from yacht_solver.scorekeeping.journal import Journal, records_in, version_of
+from yacht_solver.scorekeeping.journal import Journal, records_in
 from yacht_solver.scorekeeping.likeness import combined, likeness_of
-from yacht_solver.scorekeeping.listing import (
-    read_saved,
-)
+from yacht_solver.scorekeeping.store import path_for, read_saved, version_of
 
 _RECENT_SECONDS = 24 * 3600
 _FEW = 8  # Even the game at hand must match better than the best of so many others would.
@@ -65,9 +63,9 @@ class Copy:
         return len(records_in(self.file.steps))
 
     def dated(self, date: str | None) -> "Copy":
-        if date == self.game.date:
+        if date == self.game.settings.date:
             return self
-        record = GameFile.of(self.game.with_date(date, is_stored=True), self.file.record).record
+        record = GameFile.of(self.game.with_settings(date=date), self.file.record).record
         return Copy(structs.replace(self.file, record=record, changed=None))
 
     def has_been(self, game: Game) -> bool:
@@ -109,16 +107,16 @@ def later_if_alike(here: Copy, given: Copy, match: Lookalike) -> Copy | None:
     if _leads_to(whole, saved):
         return here
     journal = Journal(path_for(str(here.file.id)).resolve(), version_of(here.file.record))
-    journal.note(saved, whole, is_undo=False)
+    journal.note(Step(saved, CORRECTION, whole))
     source = given.file.record if whole is game else b""
     return Copy(GameFile(GameFile.of(whole, source).record, steps=journal.steps))
 
 
 def date_of(here: Copy, given: Copy) -> str | None:
     """The one that was given last. A file with no time of its own is from now."""
-    dated = [each for each in (here, given) if each.game.date]
+    dated = [each for each in (here, given) if each.game.settings.date]
     latest = max(dated, key=lambda each: each.file.changed or inf, default=here)
-    return latest.game.date
+    return latest.game.settings.date
 
 
 def _leads_to(earlier: Game, later: Game) -> bool:

@@ -14,9 +14,9 @@ from msgspec import Struct, structs
 from yacht_solver.errors import InputError
 from yacht_solver.game.seating import name_key
 from yacht_solver.game.settings import is_to_come
-from yacht_solver.scorekeeping.data_folder import game_id_of, games_folder
-from yacht_solver.scorekeeping.listing import GameEntry, entry_of, read_saved
+from yacht_solver.scorekeeping.listing import GameEntry, entry_of
 from yacht_solver.scorekeeping.saved import SavedGame
+from yacht_solver.scorekeeping.store import game_id_of, games_folder, read_saved
 
 _LONGEST_BREAK = timedelta(hours=6)
 _FEW = 100  # So many files are sooner read than looked up among all the games.

@@ -22,10 +22,10 @@ from yacht_solver.language import said
 from yacht_solver.questions import Solvers
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.rules import Rules
-from yacht_solver.scorekeeping.data_folder import GameIndex
 from yacht_solver.scorekeeping.evenings import Evening, evenings_in, latest_evening, place_in_time
-from yacht_solver.scorekeeping.listing import GameEntry, Listing, listings, read_saved
+from yacht_solver.scorekeeping.listing import GameEntry, GameIndex, Listing, listings
 from yacht_solver.scorekeeping.spreadsheet import as_csv
+from yacht_solver.scorekeeping.store import read_saved
 
 JudgedOn = Literal["every-roll", "last-dice", "some"]
 
@@ -61,7 +61,7 @@ def _reviewed(
         assert solvers
         game = read_saved(path)
         # A goal matters only to what is judged, and may take a table of its own.
-        is_judged = game.hints != "always" or game.computers
+        is_judged = game.settings.hints != "always" or game.computers
         reviews = solvers.solver(game.rules).review(
             game, None if is_judged else AVERAGE, tips=False
         )

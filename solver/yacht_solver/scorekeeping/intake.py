@@ -29,22 +29,18 @@ from yacht_solver.scorekeeping.copies import (
     later_of,
     with_all_notes,
 )
-from yacht_solver.scorekeeping.data_folder import (
+from yacht_solver.scorekeeping.journal import Journal
+from yacht_solver.scorekeeping.likeness import cards_in, likeness_of, likeness_of_cards
+from yacht_solver.scorekeeping.listing import Listing, entry_of, listing_index, listings
+from yacht_solver.scorekeeping.store import (
+    Silent,
     deleted_folder,
     games_folder,
     is_free,
     new_ids,
     path_for,
-)
-from yacht_solver.scorekeeping.journal import Journal, version_of
-from yacht_solver.scorekeeping.likeness import cards_in, likeness_of, likeness_of_cards
-from yacht_solver.scorekeeping.listing import (
-    Listing,
-    Silent,
-    entry_of,
-    listing_index,
-    listings,
     read_saved,
+    version_of,
 )
 from yacht_tables import atomic_write, locked
 
@@ -175,7 +171,7 @@ class Intake:
             if later is None:
                 return False
             if not is_same:
-                later = later.dated(here.game.date if match else date_of(here, given))
+                later = later.dated(here.game.settings.date if match else date_of(here, given))
             if is_deleted:
                 (deleted_folder() / path.name).rename(path)
             record = here.file.record if is_same else with_all_notes(later, here, given)
@@ -185,8 +181,8 @@ class Intake:
         self._note(
             added.added if is_deleted else added.updated if is_changed else added.unchanged, game_id
         )
-        if match and given.game.date not in (None, entry_of(path, here.game).date):
-            self._other_dates[game_id] = str(given.game.date)
+        if match and given.game.settings.date not in (None, entry_of(path, here.game).date):
+            self._other_dates[game_id] = str(given.game.settings.date)
         if match and likeness_of(here.game, later.game).differing:
             corrected = to_say("The file corrects {game}. Undo in that game takes this back.")
             added.notices.append(said(corrected, game=_in_words(game_id, here.game)))
@@ -239,7 +235,7 @@ class Intake:
 
 def _doubts_about(game: Game, game_id: str, lookalikes: list[Lookalike]) -> Iterator[str]:
     """What to say of a game that is added as a new one."""
-    if game.date and is_to_come(game.date):
+    if game.settings.date and is_to_come(game.settings.date):
         words = to_say("The date of {game} is still to come. Its review can change that.")
         yield said(words, game=_in_words(game_id, game))
     for other_id, among, _ in lookalikes:

@@ -6,16 +6,16 @@ Each game's is in `undo/` of the data folder, as JSON with a `format`.
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, structs
 
 from yacht_solver.errors import InputError
-from yacht_solver.game.game import Game
+from yacht_solver.game.game import Game, Step
+from yacht_solver.game.move import CORRECTION, Move
 from yacht_solver.game.seating import next_seat
-from yacht_solver.scorekeeping.data_folder import data_folder, game_id_of
+from yacht_solver.scorekeeping.store import data_folder, game_id_of, version_of
 from yacht_tables import atomic_write
 
 FORMAT = 1
@@ -27,7 +27,8 @@ class _Step(Struct, frozen=True):
     """One that the record can't take back by itself, such as a correction."""
 
     before: str  # A record.
-    after: str  # From `_play_of`.
+    after: str  # A digest, from `_play_of`.
+    move: Move = CORRECTION
 
 
 class _Page(Struct, frozen=True):
@@ -48,10 +49,6 @@ class _Stored(Struct):
 
 # Journals that the disk refused. While this process lasts, Undo still knows their steps.
 _unwritten: dict[Path, bytes] = {}
-
-
-def version_of(record: bytes) -> str:
-    return sha256(record).hexdigest()[:16]
 
 
 def records_in(steps: bytes) -> list[str]:
@@ -94,40 +91,42 @@ class Journal:
         name = game_id_of(record) or version_of(os.fsencode(record))
         return data_folder() / "undo" / f"{name}.json"
 
-    def before(self, game: Game) -> Game | None:
-        """The game before a person's last step. Hints and settings are not steps."""
-        return next(self.earlier(game), None)
-
-    def earlier(self, game: Game) -> Iterator[Game]:
+    def steps_back(self, game: Game) -> Iterator[Step]:
+        """Go back through people's steps. Hints and settings are not steps."""
         steps = self.page.steps
         with suppress(InputError):  # There is nothing more to undo.
             while True:
                 if (place := _place_of(game, steps)) is not None:
-                    game = Game.from_record(steps[place].before).with_settings_of(game)
-                    steps = steps[:place]
+                    before = Game.from_record(steps[place].before).with_settings_of(game)
+                    step, steps = Step(before, steps[place].move, game), steps[:place]
                 elif game.is_out_of_turn and not game.rolls:
-                    in_turn = next_seat([card.open_count for card in game.cards])
-                    game = game.out_of_turn(game.players[in_turn])
+                    in_turn = game.players[next_seat([card.open_count for card in game.cards])]
+                    step = Step(game.out_of_turn(in_turn), Move("turn", player=game.player), game)
                 else:
-                    game = game.undo_move()
-                yield game
+                    step = game.last_step()
+                yield step
+                game = step.before
 
     def note_tap(self, tap: str, authors: Mapping[str, tuple[str, ...]]) -> None:
         taps = (*self.page.taps, tap)[-_TAPS_KEPT:]
         self.page = _Page(self.page.steps, taps, {**self.page.authors, **authors})
 
-    def note(self, before: Game, after: Game, is_undo: bool) -> None:
-        steps, origin = self.page.steps, None if is_undo else before
-        if origin and origin.needs_nobody:
-            origin = self.before(origin)  # What computers do belongs to the step before it.
-        if origin is not before:
-            steps = steps[: _place_of(before, steps)]
+    def note(self, step: Step) -> None:
+        """Keep a step, unless the record can take it back by itself."""
+        own: Step | None = step
+        if step.move.action == "undo":
+            own = None
+        elif step.before.needs_nobody:  # What computers do belongs to the step before it.
+            own = next(self.steps_back(step.before), None)
+        steps, after = self.page.steps, _play_of(step.after)
+        if own is not step:
+            steps = steps[: _place_of(step.before, steps)]
         self.page = structs.replace(self.page, steps=steps)
-        if origin and (_play_of(origin) != _play_of(after) or origin.cards != after.cards):
-            undone = self.before(after)
-            if undone is None or _play_of(undone) != _play_of(origin):
-                step = _Step(origin.to_record(), _play_of(after))
-                self.page = structs.replace(self.page, steps=(*steps, step)[-_STEPS_KEPT:])
+        if own and (_play_of(own.before) != after or own.before.cards != step.after.cards):
+            undone = next(self.steps_back(step.after), None)
+            if undone is None or _play_of(undone.before) != _play_of(own.before):
+                kept = _Step(own.before.to_record(), after, own.move)
+                self.page = structs.replace(self.page, steps=(*steps, kept)[-_STEPS_KEPT:])
 
     def write(self, earlier_version: str) -> None:
         _unwritten[self._path] = text = self._encoded(earlier_version)
@@ -162,6 +161,7 @@ def _play_of(game: Game) -> str:
         for t in game.turns
     ]
     starts = [(card.filled, *(each.yahtzee_bonus for each in card.columns)) for card in game.starts]
-    under_way = game.player, game.rolls, game.keeps, game.final_only, game.final_spare
+    so_far = game.so_far
+    under_way = game.player, so_far.rolls, so_far.keeps, so_far.final_only, so_far.final_spare
     play = [game.players, starts, turns, under_way]
     return version_of(msgspec.json.encode([*play, game.announced] if game.announced else play))

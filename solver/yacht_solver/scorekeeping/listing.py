@@ -1,19 +1,28 @@
-"""The saved games, in brief."""
+"""The saved games in brief, without reading them all again."""
 
 import re
 import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import Generic, TypeVar
 
+import msgspec
 from msgspec import Struct, msgpack
 
+from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
 from yacht_solver.game.seating import name_key
-from yacht_solver.language import said
-from yacht_solver.reporter import Reporter
-from yacht_solver.scorekeeping.data_folder import GameIndex
+from yacht_solver.language import said, to_say
+from yacht_solver.reporter import Job, Reporter
 from yacht_solver.scorekeeping.likeness import Cards, cards_in
+from yacht_solver.scorekeeping.store import Silent, read_saved, saved_files
+from yacht_tables import cache_folder, read_sealed, write_sealed
+
+Fact = TypeVar("Fact")
 
 _READ_AT_ONCE = 40
+_TASK, _SECONDS_A_GAME = to_say("Reading saved games"), 0.02
 
 
 class GameEntry(Struct, frozen=True):
@@ -81,7 +90,7 @@ class Listing(Struct, frozen=True, array_like=True):
         return msgpack.decode(self.packed_cards, type=Cards)
 
 
-def listing_index() -> GameIndex[Listing]:
+def listing_index() -> "GameIndex[Listing]":
     return GameIndex("saved-games-3", Listing)
 
 
@@ -99,22 +108,13 @@ def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, List
     return index.facts, len(unread)
 
 
-class Silent(Reporter):
-    def warn(self, message: str) -> None:
-        pass
-
-
-def read_saved(path: Path) -> Game:
-    return Game.read(path, reporter=Silent())
-
-
 def entry_of(path: Path, game: Game) -> GameEntry:
     """Unless it has a date, it goes by its name, which has the day that it began, or its file."""
     named = re.match(r"\d{4}-\d\d-\d\d", path.name)
     date = named[0] if named else time.strftime("%Y-%m-%d", time.localtime(path.stat().st_mtime))
     return GameEntry(
         id=path.stem.encode(errors="replace").decode(),
-        date=game.date or date,
+        date=game.settings.date or date,
         rules=game.rules.name,
         fingerprint=game.rules.fingerprint,
         begun=game.has_begun,
@@ -122,3 +122,56 @@ def entry_of(path: Path, game: Game) -> GameEntry:
         scores={name: card.total or 0 for name, card in zip(game.players, game.cards, strict=True)},
         computers=tuple(game.computers),
     )
+
+
+class GameIndex(Generic[Fact]):
+    """One fact about each saved game, kept in the cache folder until that game's file changes.
+
+    `name` must change whenever the way that the facts are worked out does.
+    """
+
+    def __init__(self, name: str, kind: type[Fact]) -> None:
+        self._path = cache_folder() / f"{name}.msgpack"
+        self._keys = {
+            path: f"{path!r} {each.st_size} {each.st_mtime_ns}"
+            for path, each in saved_files().items()
+        }
+        self._known: dict[str, Fact] = {}
+        with suppress(msgspec.DecodeError):
+            by_key = dict[str, kind]  # type: ignore[valid-type]
+            self._known = msgspec.msgpack.decode(read_sealed(self._path) or b"", type=by_key)
+
+    @property
+    def facts(self) -> dict[Path, Fact]:
+        """Those that are known, last changed first."""
+        return {path: self._known[key] for path, key in self._keys.items() if key in self._known}
+
+    @property
+    def unknown(self) -> list[Path]:
+        return [path for path, key in self._keys.items() if key not in self._known]
+
+    def work_out(
+        self, fact_of: Callable[[Path], Fact], paths: list[Path], reporter: Reporter
+    ) -> list[InputError]:
+        """Returns why some could not be. What was found is kept, even if the work is cut short."""
+        seconds, found, faults = len(paths) * _SECONDS_A_GAME, {}, []
+        reporter.plan(Job(said(_TASK), "games", self._path, seconds))
+        try:
+            for number, path in enumerate(paths, 1):
+                try:
+                    found[path] = fact_of(path)
+                except InputError as error:
+                    faults.append(error)
+                if seconds > 1:
+                    reporter.progress(said(_TASK), number / len(paths))
+        finally:
+            self.note(found)
+        return faults
+
+    def note(self, facts: Mapping[Path, Fact]) -> None:
+        self._known |= {self._keys[path]: facts[path] for path in facts.keys() & self._keys.keys()}
+        if facts:
+            current = {self._keys[path]: fact for path, fact in self.facts.items()}
+            with suppress(OSError):
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                write_sealed(self._path, msgspec.msgpack.encode(current))

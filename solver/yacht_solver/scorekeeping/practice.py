@@ -8,12 +8,13 @@ from random import Random
 from msgspec import Struct
 
 from yacht_solver.analysis.advice import Advice
-from yacht_solver.analysis.advice_in_words import move_text, price, prospects
+from yacht_solver.analysis.advice_in_words import price, prospects
 from yacht_solver.analysis.mistakes import kind_named
 from yacht_solver.errors import InputError, quoted
 from yacht_solver.figures import day_text
 from yacht_solver.game.game import Game
-from yacht_solver.game.move import Action, KeepAction, Option
+from yacht_solver.game.move import Move, Option
+from yacht_solver.game.move_words import move_text
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import Seating, checked_seed, same_name
@@ -23,8 +24,8 @@ from yacht_solver.questions import Solvers
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.dice import DiceLike
 from yacht_solver.rules.rules import Rules
-from yacht_solver.scorekeeping.data_folder import GameIndex, saved_files
-from yacht_solver.scorekeeping.listing import entry_of, read_saved
+from yacht_solver.scorekeeping.listing import GameIndex, entry_of
+from yacht_solver.scorekeeping.store import read_saved, saved_files
 from yacht_solver.solver import Solver
 
 _WORTH_ASKING = 0.004  # Of the expected score: about a point in Yahtzee.
@@ -64,7 +65,7 @@ class Exercise(Struct, frozen=True):
     """
 
     position: Position
-    tempting: Action | None = None
+    tempting: Move | None = None
     goal: Strategy = AVERAGE
     opponents: tuple[Scorecard, ...] = ()
     seat: int | None = None
@@ -126,7 +127,7 @@ class Exercise(Struct, frozen=True):
                 reporter.warn(said("Skipping {fault}", fault=error))
         yield from lesser
 
-    def judge(self, solver: Solver, choice: Action | DiceLike) -> Verdict:
+    def judge(self, solver: Solver, choice: Move | DiceLike) -> Verdict:
         at, rules = self.position, self.position.card.rules
         action = at.action(choice)
         advice = solver.advise(
@@ -177,7 +178,7 @@ def _next_from_play(solver: Solver, random: Random, kind: str | None) -> Exercis
     found: list[tuple[float, Exercise]] = []
     enough = _WORTH_ASKING * solver.expected_score
 
-    def choose(game: Game) -> Action:
+    def choose(game: Game) -> Move:
         advice, at = solver.hint(game), game.position
         if len(game.turns) >= first_turn:
             moves = _natural_moves(solver, game)
@@ -210,19 +211,19 @@ def _next_from_play(solver: Solver, random: Random, kind: str | None) -> Exercis
     return max(found, key=lambda each: each[0])[1]
 
 
-def _richest_box(at: Position) -> list[Action]:
+def _richest_box(at: Position) -> list[Move]:
     """None, if the dice can't go anywhere yet."""
     points = at.points
     return [at.action(max(points, key=points.__getitem__))] if points else []
 
 
-def _natural_moves(solver: Solver, game: Game) -> list[Action]:
+def _natural_moves(solver: Solver, game: Game) -> list[Move]:
     """Going for the most points this turn; and keeping the commonest face, if its box is open."""
     at = game.position
-    moves: list[Action] = [solver.hint(game, "greedy").best]
+    moves: list[Move] = [solver.hint(game, "greedy").best]
     face = max(at.dice, key=lambda face: (at.dice.count(face), face))
     is_wanted = any(at.card.rules.box(name).face == face for name in at.card.open_boxes)
-    keep = KeepAction((face,) * at.dice.count(face))
+    keep = Move("keep", (face,) * at.dice.count(face))
     if is_wanted and len(keep.dice) > 1 and keep in at.legal_actions():
         moves.append(keep)
     return moves

@@ -18,8 +18,8 @@ from yacht_solver.reporter import Reporter
 from yacht_solver.rules.dice import Dice
 from yacht_solver.rules.rules import Rules
 from yacht_solver.scorekeeping.data_file import DataFile
-from yacht_solver.scorekeeping.data_folder import data_folder
 from yacht_solver.scorekeeping.practice import Exercise, entries_of
+from yacht_solver.scorekeeping.store import data_folder
 
 _FILE = "practice.json"
 _RIGHT_FOR_MASTERY = 2  # Times running.

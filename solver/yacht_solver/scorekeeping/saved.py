@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,29 +12,37 @@ from typing import Self
 from yacht_solver.errors import InputError, located, quoted
 from yacht_solver.files import FilePath, decode, file_path, read_bytes
 from yacht_solver.game.files import is_record, read_game
-from yacht_solver.game.game import Game, checked_game
+from yacht_solver.game.game import Game, Step, checked_game
+from yacht_solver.game.move import CORRECTION, Move
 from yacht_solver.game.records.notes import with_notes
-from yacht_solver.game.seating import same_name
-from yacht_solver.language import said, to_say
+from yacht_solver.language import said
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.dice import Dice
 from yacht_solver.rules.rules import Rules
+from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.bests import Bests
-from yacht_solver.scorekeeping.data_folder import (
+from yacht_solver.scorekeeping.journal import Journal
+from yacht_solver.scorekeeping.listing import entry_of
+from yacht_solver.scorekeeping.store import (
     data_folder,
-    deleted_folder,
     game_id_of,
     games_folder,
+    latest_unfinished,
     new_ids,
     path_for,
-    saved_files,
+    version_of,
 )
-from yacht_solver.scorekeeping.journal import Journal, version_of
-from yacht_solver.scorekeeping.listing import GameEntry, entry_of, read_saved
 from yacht_tables import atomic_write, locked
 
 # A server opens a game for every request. A record as we write it depends on no other file.
 _lately_read = deque[tuple[bytes, Game]](maxlen=16)
+
+
+class ChangedError(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"Something else has changed {path}, so it is left as it is. Open it again."
+        )
 
 
 class SavedGame:
@@ -47,9 +55,9 @@ class SavedGame:
     >>> saved.save(saved.game.roll("11666"))
     >>> SavedGame.resume().game.dice
     (1, 1, 6, 6, 6)
-    >>> saved.step(saved.game.rename("Ann", "Anna"))
-    True
-    >>> SavedGame.open(saved.id).undone.players
+    >>> move = Move("rename", player="Ann", name="Anna")
+    >>> saved.save(saved.game.play(move), move)
+    >>> SavedGame.open(saved.id).last_step.before.players
     ('Ann',)
     """
 
@@ -84,7 +92,7 @@ class SavedGame:
     ) -> Self:
         """Go on with a record or a game's id; by default, the latest unfinished game."""
         reporter = reporter or Reporter()
-        path = _latest_unfinished(default_rules, reporter) if path is None else cls.find(path)
+        path = latest_unfinished(default_rules, reporter) if path is None else store.find(path)
         stored = read_bytes(path)
         game = read_game(Game, stored, Path(path), rules, default_rules, reporter)
         if game.is_over:
@@ -99,7 +107,7 @@ class SavedGame:
     @classmethod
     def open(cls, game_id: str, *, reporter: Reporter | None = None) -> Self:
         """A game in the games folder, finished or not. No id leads out of that folder."""
-        path = cls.path_of(game_id)
+        path = store.path_of(game_id)
         saved, stored = cls.__new__(cls), read_bytes(path)
         known = next((game for record, game in _lately_read.copy() if record == stored), None)
         saved._attach(known or read_game(Game, stored, path, None, "yahtzee", Reporter()), reporter)
@@ -108,63 +116,17 @@ class SavedGame:
             _lately_read.appendleft((stored, saved.game))
         return saved
 
-    @staticmethod
-    def path_of(game_id: str) -> Path:
-        """The file of the saved game with this id."""
-        return _record_in(games_folder(), game_id, to_say("saved"))
-
     @classmethod
     def restore(cls, game_id: str, *, reporter: Reporter | None = None) -> Self:
         """Bring back a game that was deleted."""
-        deleted = _record_in(deleted_folder(), game_id, to_say("deleted"))
-        _move(deleted, games_folder() / deleted.name)
+        store.restore(game_id)
         saved = cls.open(game_id, reporter=reporter)
         saved._note_best(None, saved.game)
         return saved
 
-    @staticmethod
-    def is_deleted(game_id: str) -> bool:
-        """Whether `restore` has a game of this id to bring back."""
-        with suppress(InputError):
-            return bool(_record_in(deleted_folder(), game_id, to_say("deleted")))
-        return False
-
-    @staticmethod
-    def folder() -> Path:
-        """`games` in $YACHT_DATA_DIR, or else in the platform's data folder."""
-        return games_folder()
-
-    @staticmethod
-    def files(folder: FilePath | None = None) -> list[Path]:
-        """The records in a folder, by default the games folder, last changed first."""
-        return list(saved_files(None if folder is None else file_path(folder)))
-
-    @staticmethod
-    def find(name: FilePath) -> Path:
-        """The file of that name, or else the saved game with that id."""
-        path = file_path(name)
-        by_id = path_for(path.name)
-        return (
-            by_id
-            if not os.path.lexists(path) and os.path.lexists(by_id) and len(path.parts) == 1
-            else path
-        )
-
-    @staticmethod
-    def latest() -> Path:
-        """The saved game that was last played."""
-        for path in saved_files():
-            with suppress(InputError):
-                if read_saved(path).has_begun:
-                    return path
-        raise InputError(
-            "There is no saved game in {games_folder}. Name a record, or play one.",
-            games_folder=games_folder(),
-        )
-
     @property
     def id(self) -> str:
-        """What `find` knows it by: its id in the games folder, and elsewhere its path."""
+        """Its id in the games folder, or elsewhere its path."""
         return game_id_of(self.path) or str(self.path)
 
     @property
@@ -182,73 +144,44 @@ class SavedGame:
         """A short digest of `stored`."""
         return version_of(self._stored)
 
-    @staticmethod
-    def version_of(game_id: str) -> str:
-        """The `version` of a saved game, without reading it as one."""
-        return version_of(read_bytes(SavedGame.path_of(game_id)))
-
     @property
-    def undone(self) -> Game | None:
-        """The game before the last step that a person took, corrections included, if any."""
-        return self._journal.before(self.game)
+    def last_step(self) -> Step | None:
+        """What Undo would take back, be it a move of play or a correction."""
+        return next(self.steps(), None)
 
-    def undone_again(self) -> Iterator[Game]:
-        """`undone`, and then the game as each further undo would leave it."""
-        return self._journal.earlier(self.game)
+    def steps(self) -> Iterator[Step]:
+        """Go back through the steps that people took, from the last."""
+        return self._journal.steps_back(self.game)
 
-    @staticmethod
-    def personal_best(rules: Rules | FilePath, player: str, *, besides: str = "") -> int | None:
-        """The player's highest score in a saved solo game under these rules, `besides` one id."""
-        rules = Rules.load(rules)
-        entries = GameEntry.all()
-        scores = [
-            score
-            for entry in entries
-            if entry.finished and entry.is_solo and entry.fingerprint == rules.fingerprint
-            for name, score in entry.scores.items()
-            if same_name(name, player) and entry.id != besides
-        ]
-        listed = {besides, *(entry.id for entry in entries)}  # Their records may have been edited.
-        return max([*scores, *Bests(data_folder()).scores(rules, player, listed)], default=None)
-
-    def save(self, game: Game) -> None:
-        """If this raises OSError, the file is as it was, and the next save makes up for it."""
-        before, record = self.game, _record_of(game)
-        self.game = game
-        if not self._replace(record):
-            self._go_on_elsewhere()
-        self._note_best(before, game)
-
-    def save_unless_changed(self, game: Game) -> bool:
-        """As `save`; but if something else has changed the file meanwhile, only return False."""
-        return self._save_unless_changed(game, None)
-
-    def step(
+    def save(
         self,
         game: Game,
+        move: Move = CORRECTION,
         *,
-        is_undo: bool = False,
         tap: str = "",
         authors: Mapping[str, tuple[str, ...]] | None = None,
-    ) -> bool:
-        """As `save_unless_changed`, for one step of a person's, or for what computers then do.
+    ) -> None:
+        """Save the game as it is after one step, which the `move` names for Undo.
 
-        `undone` is then the game as it is now, unless this step `is_undo`. A `tap` is any name for
-        the step, by which `has_taken` can tell a second request for it. It may bring new `authors`.
+        A `tap` is any name for the step, so that a second request for it can be told by `taps`. It
+        may bring new `authors`. This raises `ChangedError` if something else has changed the file.
+        If it raises OSError, the file is as it was, and the next save makes up for it.
         """
-        before = self.game
-
-        def note() -> None:
-            if game is not before:
-                self._journal.note(before, game, is_undo)
-            if tap:
-                self._journal.note_tap(tap, authors or {})
-
-        return self._save_unless_changed(game, note)
-
-    def has_taken(self, tap: str) -> bool:
-        """Whether one of the last thousand steps had this name."""
-        return tap in self.taps
+        before, record = self.game, _record_of(game)
+        if self._has_changed():
+            raise ChangedError(self.path)
+        if game is not before:
+            self._journal.note(Step(before, move, game))
+        if tap:
+            self._journal.note_tap(tap, authors or {})
+        self.game = game
+        if not self._replace(record):
+            if self._has_changed():
+                self.game = before
+                vars(self).pop("_journal", None)
+                raise ChangedError(self.path)
+            self._go_on_elsewhere()
+        self._note_best(before, game)
 
     @property
     def taps(self) -> tuple[str, ...]:
@@ -281,8 +214,7 @@ class SavedGame:
 
     def delete(self) -> None:
         """Take a game out of the games folder, and out of the personal bests. See `restore`."""
-        path = self.path_of(self.id)
-        _move(path, deleted_folder() / path.name)
+        store.delete(self.id)
         self._note_best(self.game, None)
 
     def discard(self) -> None:
@@ -301,22 +233,6 @@ class SavedGame:
         self._written = self._stored = game.to_record().encode()
         self._token = os.urandom(8).hex()
 
-    def _save_unless_changed(self, game: Game, note_step: Callable[[], None] | None) -> bool:
-        before, record = self.game, _record_of(game)
-        if self._has_changed():
-            return False
-        if note_step:
-            note_step()
-        self.game = game
-        if not self._replace(record, with_journal=note_step is not None):
-            if self._has_changed():
-                self.game = before
-                vars(self).pop("_journal", None)
-                return False
-            self._go_on_elsewhere()
-        self._note_best(before, game)
-        return True
-
     def _go_on_elsewhere(self) -> None:
         old, journal = self.path, self._journal
         self._save_as_new()
@@ -333,7 +249,7 @@ class SavedGame:
             except OSError as error:
                 self._reporter.warn(f"Can't note the personal best ({error}). The game is saved.")
 
-    def _replace(self, record: str, with_journal: bool = False) -> bool:
+    def _replace(self, record: str) -> bool:
         """The check and the write are under one lock, so of two writers only one can pass."""
         text = record
         # The first line has the format, which is an older one if an earlier release saved the game.
@@ -346,9 +262,8 @@ class SavedGame:
         with locked(self.path):
             if not self._holds(self._stored):
                 return False
-            if with_journal:
-                # A record that stays the same must not look like a save that was cut short.
-                self._journal.write("" if text.encode() == self._stored else self.version)
+            # A record that stays the same must not look like a save that was cut short.
+            self._journal.write("" if text.encode() == self._stored else self.version)
             with atomic_write(self.path, durable=True) as file:
                 file.write(text.encode())
         self._written, self._stored = record.encode(), text.encode()
@@ -391,45 +306,3 @@ def _record_of(game: Game) -> str:
             raise InputError("It would open as another game. Please report this fault.")
     _lately_read.appendleft((record.encode(), read))
     return record
-
-
-def _record_in(folder: Path, game_id: str, kind: str) -> Path:
-    path = folder.resolve() / f"{game_id}.txt"
-    if path.stem != game_id or not os.path.isfile(path):  # noqa: PTH113 (never raises)
-        raise InputError(
-            "No {kind} game is called {game_id}. Look in the history.",
-            kind=said(kind),
-            game_id=quoted(game_id),
-        )
-    return path
-
-
-def _move(record: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with locked(record):
-        if target.exists():
-            raise InputError(
-                "{target} is in the way. Rename that file, and try again.", target=target
-            )
-        record.rename(target)
-
-
-def _latest_unfinished(default_rules: Rules | FilePath, reporter: Reporter) -> Path:
-    """A game in which nobody has moved counts only if there is no other."""
-    untouched = []
-    for path in saved_files():
-        try:
-            game = Game.read(path, default_rules=default_rules)
-        except InputError as error:
-            reporter.warn(f"Skipping {error}")
-            continue
-        if not game.has_begun:
-            untouched.append(path)
-        elif not game.is_over:
-            return path
-    if untouched:
-        return untouched[0]
-    raise InputError(
-        "There is no unfinished game in {games_folder}. Name a record, or start a new game.",
-        games_folder=games_folder(),
-    )

@@ -9,7 +9,7 @@ from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
 from yacht_solver.game.move import Option
 from yacht_solver.game.strategy import Strategy
-from yacht_solver.game.turn import announcement_in
+from yacht_solver.game.turn import TurnSoFar
 from yacht_solver.questions import Solvers
 from yacht_solver.rules.dice import DiceLike
 from yacht_solver.solver import Solver
@@ -57,7 +57,7 @@ class Sitting:
         for card in game.cards:
             if not self._solver(game).must_learn(card):  # That waits for the first question.
                 self._solver(game).value(card)
-        if Strategy.parse(game.goal or "expected").is_chance:
+        if Strategy.parse(game.settings.goal or "expected").is_chance:
             self._solver(game).prepare(game.cards)
 
     def step_alone(self, game: Game, roll: Roller | None = None) -> Game:
@@ -75,11 +75,11 @@ class Sitting:
 
     def advice(self, game: Game, explain: int = 0) -> Advice:
         """By the goal that the game's hints play for."""
-        return self._solver(game).hint(game, game.goal or "expected", explain=explain)
+        return self._solver(game).hint(game, game.settings.goal or "expected", explain=explain)
 
     def as_shown(self, game: Game) -> Game:
         """Before a choice on a screen. A game with no word on hints gets them, so that is noted."""
-        return game.with_hint_seen() if game.hints is None and game.dice else game
+        return game.with_hint_seen() if game.settings.hints is None and game.dice else game
 
     def slip(self, before: Game, after: Game) -> Slip | None:
         """If the choice that led from one game to the other was a mistake."""
@@ -88,7 +88,7 @@ class Sitting:
         made, number = len(before.keeps), len(before.turns)
         if number < len(after.turns):
             turn = after.turns[number]
-            announced = announcement_in(turn, after.rules)
+            announced = TurnSoFar.of(turn, after.rules).announced
             choice = turn.keeps[made] if made < len(turn.keeps) else turn.box
         else:
             announced, choice = after.announced, after.keeps[made] if after.keeps[made:] else ""
@@ -104,19 +104,19 @@ class Sitting:
 
     def revealed(self, game: Game) -> Slip | None:
         """The last thing that a person did, if it was a mistake and hints are to say so."""
-        if game.hints in ("ask", "never"):
+        if game.settings.hints in ("ask", "never"):
             return None
         try:
-            before = game.undo_move()
+            before = game.last_step().before
         except InputError:
             return None
         return self.slip(before, game)
 
     def taken_back(self, game: Game, before: Game) -> Game:
         """What Undo leaves. If the better move was given away, choosing again shows no skill."""
-        if game.hints == "mistakes" and before.dice:
+        if game.settings.hints == "mistakes" and before.dice:
             with suppress(InputError):  # With no advice, nothing was given away.
-                if game.undo_move() == before and self.revealed(game):
+                if game.last_step().before == before and self.revealed(game):
                     return before.with_hint_seen()
         return before
 

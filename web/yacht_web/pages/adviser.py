@@ -6,20 +6,10 @@ from itertools import islice
 
 from starlette.responses import Response
 
-from yacht_solver import (
-    Advice,
-    Announce,
-    Game,
-    InputError,
-    Keep,
-    Language,
-    Score,
-    Scorecard,
-    Solver,
-)
+from yacht_solver import Advice, Game, InputError, Language, Option, Scorecard, Solver
 from yacht_solver.language import said
-from yacht_web import moves
 from yacht_web.conditions import Condition
+from yacht_web.moves import move_in
 from yacht_web.pages.adviser_state import MAX_RIVALS, AdviserState
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
@@ -27,7 +17,6 @@ from yacht_web.pages.history import history_after
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
 from yacht_web.pages.rival import Rival
 from yacht_web.pages.solo import TAKEN_UP, YOU, Solo, step_of
-from yacht_web.pages.taps import move_in
 from yacht_web.pages.views import UNDO_DEPTH, views_of
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Site
@@ -70,8 +59,8 @@ def save(site: Site, fields: Fields) -> Response:
     game = AdviserState.read(site, fields).played()[-1].game
     while game.rolls and not game.is_over:  # The turn under way may have stand-in rolls.
         game = game.undo()
-    named = game.rename(YOU, fields.get("player", "").strip() or said("You"))
-    saved, added = site.games.take_in([named.with_hints("always")])
+    named = game.with_names([fields.get("player", "").strip() or said("You")])
+    saved, added = site.games.take_in([named.with_settings(hints="always")])
     if added.notices:
         return go_to(history_after(added))
     return go_to(game_address(saved.id, "/review" if game.is_over else ""))
@@ -82,7 +71,7 @@ def _changed(state: AdviserState, fields: Fields) -> AdviserState:
     if fields.get("action") == "undo":
         state.steps = state.steps[: -2 if state.steps[-2:-1] == [TAKEN_UP] else -1]
     elif move := move_in(Fields([*fields.multi_items(), ("player", YOU), ("to", YOU)])):
-        if isinstance(move, moves.Score) and state.goal == "win" and state.seat is None:
+        if move.action == "score" and state.goal == "win" and state.seat is None:
             own = len(state.played()[-1].game.card().open_boxes)  # It shows only during a turn.
             state.seat = sum(len(rival.open) < own for rival in state.rivals)
         state.steps = [*state.steps, step_of(move)]
@@ -177,7 +166,7 @@ def _adviser(site: Site, state: AdviserState, taken_back: str | None = None) -> 
     )
 
 
-def _played_there(state: AdviserState, board: Board) -> Keep | Score | Announce | None:
+def _played_there(state: AdviserState, board: Board) -> Option | None:
     if state.steps or not (state.played_there and board.advice and board.position):
         return None
     with suppress(InputError):

@@ -4,18 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from yacht_solver import (
-    Advice,
-    Announce,
-    AnnounceAction,
-    Game,
-    InputError,
-    KeepAction,
-    Position,
-    Rules,
-    Score,
-    ScoreAction,
-)
+from yacht_solver import Advice, Game, InputError, Move, Option, Position, Rules
 from yacht_web.errors import PendingError, StatusError
 
 EXPLAINED = 3  # How many of the best moves say why.
@@ -37,13 +26,13 @@ class Board(Struct):
     def of(game: Game) -> "Board":
         if game.is_over or game.needs_nobody or game.card().spare is None:
             return Board(game.rules)
-        begins_final = not game.rolls and game.keeping == "last-dice" and game.seed is None
+        begins_final = not game.rolls and game.settings.keeping == "last-dice" and game.seed is None
         return Board(
             game.rules,
             position=game.position if game.dice else None,
             kept=game.kept,
-            rolls_left=0 if game.final_only else game.card().rolls - len(game.rolls),
-            is_final=game.final_only or begins_final,
+            rolls_left=0 if game.so_far.final_only else game.card().rolls - len(game.rolls),
+            is_final=game.so_far.final_only or begins_final,
         )
 
     def ask(self, question: Callable[[], Advice | None]) -> None:
@@ -61,27 +50,28 @@ class Board(Struct):
 
     @property
     def best_keep(self) -> tuple[int, ...] | None:
-        best = self.advice and self.advice.best
-        return best.dice if isinstance(best, KeepAction) else None
+        return self.advice.best.dice if self.advice and not self.best_box else None
 
     @property
-    def best_box(self) -> Score | Announce | None:
-        best = self.advice and self.advice.best
-        return best if isinstance(best, Score | Announce) else None
+    def best_box(self) -> Option | None:
+        return self.advice.best if self.advice and self.advice.best.box else None
 
     @property
-    def offers(self) -> dict[str, ScoreAction]:
+    def offers(self) -> dict[str, Move]:
         if (at := self.position) and at.is_unseen:  # Only the player knows how the turn went.
             points = at.card.points(at.dice, at.roll).items()
-            return {box: ScoreAction(box, n, at.card.bonus(box, at.dice)) for box, n in points}
+            return {
+                box: Move("score", box=box, points=n, bonus=at.card.bonus(box, at.dice))
+                for box, n in points
+            }
         actions = at.legal_actions() if at else []
-        return {each.box: each for each in actions if isinstance(each, ScoreAction)}
+        return {each.box: each for each in actions if each.action == "score"}
 
     @property
     def announcements(self) -> dict[str, int]:
         """The cells that can be announced, with what the dice would pay there already."""
         actions = at.legal_actions() if (at := self.position) else []
-        cells = [each.box for each in actions if isinstance(each, AnnounceAction)]
+        cells = [each.box for each in actions if each.action == "announce"]
         points = at.card.points(at.dice, at.roll) if at and cells else {}
         return {cell: points[cell] for cell in cells}
 

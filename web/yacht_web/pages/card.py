@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from yacht_solver import ColumnCard, Game, Scorecard, Turn
+from yacht_solver.game.corrections import Pad
 from yacht_web.pages.rival import arming_box
 
 _LETTERS_IN_VIEW = 5
@@ -52,7 +53,9 @@ class CardView(Struct, kw_only=True):
             name=player,
             card=card,
             cells=cells,
-            spares=game.possible_spares(player) if is_person and not card.is_full else range(0),
+            spares=Pad(game).possible_spares(player)
+            if is_person and not card.is_full
+            else range(0),
             pays=card.points(game.dice) if game.dice and may_take_dice else {},
             is_written=is_person,
             is_next=is_next,

@@ -1,24 +1,35 @@
 """The table: one game, on every phone."""
 
-from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import quote
 
+from msgspec import structs
 from starlette.responses import Response
 
-from yacht_solver import Advice, Evening, Game, GameEntry, InputError, SavedGame, Strategy, phrases
+from yacht_solver import (
+    Advice,
+    Evening,
+    Game,
+    GameEntry,
+    InputError,
+    Move,
+    SavedGame,
+    Strategy,
+    phrases,
+)
+from yacht_solver.game.game import Step
+from yacht_solver.game.move_words import side_effects_of, step_text
 from yacht_solver.language import said
-from yacht_web import moves
-from yacht_web.api_types import undo_text
+from yacht_solver.scorekeeping.bests import personal_best
 from yacht_web.conditions import Condition, authors_of
 from yacht_web.errors import StatusError
-from yacht_web.late_taps import dice_in_words
+from yacht_web.late_taps import STEPS_SEARCHED, dice_in_words
+from yacht_web.moves import move_in
 from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.new_game import goal_in
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
-from yacht_web.pages.taps import move_in
 from yacht_web.pages.views import UNDO_DEPTH, views_of
 from yacht_web.routes import Fields, Routes
 from yacht_web.site import Site
@@ -41,19 +52,19 @@ def move(site: Site, game_id: str, fields: Fields) -> Response:
     try:
         with labelled(before.game.rules):
             made = _move_in(fields, before.game)
-            saved = site.games.move(game_id, made, tap, condition)
+            saved = site.games.move(game_id, made, fields.get("version") or None, tap, condition)
     except (InputError, StatusError) as error:
         if not (dice := dice_in_words(condition, before.game)):
             raise
         raise StatusError(getattr(error, "status", 400), f"{error} {dice}") from None
     if not tap:
         return go_to(game_address(saved.id))
-    is_undone = isinstance(made, moves.Undo) and saved.game != before.game
-    taken_back = None
-    if is_undone:
-        was_last = before.undone is not None and before.undone.turns == saved.game.turns
-        taken_back = undo_text(before) if was_last else phrases.step_text(saved.game, before.game)
-    side_effects = "" if is_undone else phrases.side_effects(before.game, saved.game)
+    taken_back, side_effects = None, ""
+    if made.action == "undo" and saved.game != before.game:
+        steps = filter(condition.names_step, islice(before.steps(), STEPS_SEARCHED))
+        taken_back = next(map(step_text, steps), said("a correction"))
+    elif saved.game.players == before.game.players:
+        side_effects = side_effects_of(Step(before.game, made, saved.game))
     authors = authors_of(saved)
     if any(authors.get(cell, (tap,)) != (tap,) for cell in condition.then):
         taken_back, side_effects = None, said("Another phone wrote that score too, and it stays.")
@@ -67,7 +78,7 @@ def download(site: Site, game_id: str) -> Response:
     return Response(site.games.open(game_id).stored, headers=headers, media_type="text/plain")
 
 
-def _move_in(fields: Fields, game: Game) -> moves.Move:
+def _move_in(fields: Fields, game: Game) -> Move:
     """A tap names a player by seat, so that it outlasts a change of name."""
     named = fields.multi_items()
     for seat_field, name_field in (("seat", "player"), ("to_seat", "to")):
@@ -75,15 +86,16 @@ def _move_in(fields: Fields, game: Game) -> moves.Move:
             named.append((name_field, game.players[seat]))
     if (made := move_in(Fields(named))) is None:
         raise InputError("That is no move. Tap the dice or a box.")
-    if isinstance(made, moves.Advise):
-        made.goal = goal_in(fields, game.rules, list(game.players))
+    if made.action == "advise":
+        return structs.replace(made, goal=goal_in(fields, game.rules, list(game.players)) or "")
     return made
 
 
 def _page(
     site: Site, saved: SavedGame, taken_back: str | None = None, side_effects: str = ""
 ) -> Response:
-    game, steps = saved.game, list(islice(_steps(saved), UNDO_DEPTH))
+    game = saved.game
+    steps = [(step_text(step), step.before) for step in islice(saved.steps(), UNDO_DEPTH)]
     board, mistake, sitting = Board.of(game), None, site.games.sitting
 
     def hints() -> Advice | None:
@@ -91,7 +103,7 @@ def _page(
         mistake = None if taken_back else sitting.revealed(game)
         return sitting.advice(game, EXPLAINED) if board.position and game.shows_hint else None
 
-    if game.hints != "never":
+    if game.settings.hints != "never":
         with site.solves.not_waiting_for_the_bonus():
             board.ask(hints)
     return page(
@@ -114,13 +126,6 @@ def _page(
     )
 
 
-def _steps(saved: SavedGame) -> Iterator[tuple[str, Game]]:
-    after = saved.game
-    for before in saved.undone_again():
-        yield phrases.step_text(before, after), before
-        after = before
-
-
 def _outcome(saved: SavedGame) -> str:
     game = saved.game
     if len(game.players) > 1:
@@ -129,9 +134,9 @@ def _outcome(saved: SavedGame) -> str:
         return said(
             "{player} scored {score}.", player=phrases.shown(game.player), score=game.card().total
         )
-    return phrases.outcome(game, SavedGame.personal_best(game.rules, game.player, besides=saved.id))
+    return phrases.outcome(game, personal_best(game.rules, game.player, besides=saved.id))
 
 
 def _adviser_state(game: Game) -> AdviserState:
-    goal, seat = Strategy.parse(game.goal or "expected"), game.seat
+    goal, seat = Strategy.parse(game.settings.goal or "expected"), game.seat
     return AdviserState.of(game.player, game.cards, seat, game.position, goal)

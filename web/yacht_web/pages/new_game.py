@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from starlette.responses import Response
 
-from yacht_solver import Backup, GameEntry, InputError, Rules, SavedGame
+from yacht_solver import Backup, GameEntry, InputError, Rules
+from yacht_solver.scorekeeping.bests import personal_best
 from yacht_web.api_types import NewGame
 from yacht_web.errors import StatusError
 from yacht_web.pages.rendering import address, game_address, go_to, page
@@ -32,8 +33,10 @@ def play(site: Site, fields: Fields) -> Response:
         robots={name: _kind_of(site, like.rules, each) for name, each in like.computers.items()}
         if like
         else {},
-        way=("scores" if last is None else last.keeping if last.seed is None else "virtual"),
-        hints=last and last.hints,
+        way=(
+            "scores" if last is None else last.settings.keeping if last.seed is None else "virtual"
+        ),
+        hints=last and last.settings.hints,
         upload_limit=Backup.max_bytes,
         reads_workbooks=not site.solves.is_on_a_phone,
         unread=unread,
@@ -87,7 +90,7 @@ def goal_in(fields: Fields, rules: Rules, players: list[str]) -> str | None:
         return goal
     if len(players) > 1:
         raise InputError("A personal best is for playing alone. Choose to play for the win.")
-    best = SavedGame.personal_best(rules, players[0])
+    best = personal_best(rules, players[0])
     return "expected" if best is None else f"target:{best + 1}"
 
 

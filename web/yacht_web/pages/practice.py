@@ -7,12 +7,13 @@ from typing import Any
 from starlette.responses import Response
 
 from yacht_solver import Exercise, GameEntry, InputError, Practice, Rules, same_name
+from yacht_solver.game.move import CHOICES
 from yacht_solver.language import said
-from yacht_web.moves import Announce, Keep, Score
+from yacht_solver.rules.dice import packed
+from yacht_web.moves import move_in
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.rendering import address, go_to, labelled, page
-from yacht_web.pages.taps import move_in
 from yacht_web.pages.views import puzzle_views
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Notes, Site, rules_text
@@ -67,11 +68,10 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
     board = Board(rules, position, rolls_left=position.rerolls)
     here = round_ | {"done": done, "right": right, "puzzle": exercise.name}
     unanswered = _address(here)
-    if isinstance(move := move_in(fields), Keep | Score | Announce):
-        here |= {"keep": move.dice} if isinstance(move, Keep) else {"box": move.box}
+    if (move := move_in(fields)) and move.action in CHOICES:
+        here |= {"box": move.box} if move.box else {"keep": packed(move.dice) or "none"}
         with labelled(rules):
-            choice = move.dice if isinstance(move, Keep) else move.box
-            verdict = exercise.judge(site.solver(rules), choice)
+            verdict = exercise.judge(site.solver(rules), move.choice)
         if progress and notes_progress:
             progress.note(exercise, verdict.right)
         board.advice, right = verdict.advice, right + verdict.right

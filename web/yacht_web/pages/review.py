@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from yacht_solver import Decision, InputError, Review, Solver
+from yacht_solver import Decision, InputError, Move, Review, Solver
 from yacht_web.conditions import digits
 from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import Board
@@ -45,9 +45,7 @@ def review(site: Site, game_id: str, fields: Fields) -> Response:
 
 @routes.add("POST", "/games/{game_id}/date", saves=True)
 def mend_date(site: Site, game_id: str, fields: Fields) -> Response:
-    saved = site.games.open(game_id)
-    while not saved.save_unless_changed(saved.game.with_date(fields.get("date", ""))):
-        saved = site.games.open(game_id)
+    site.games.move(game_id, Move("date", date=fields.get("date", "")), None)
     return go_to(address(game_address(game_id, "/review"), dated=1))
 
 

@@ -5,18 +5,23 @@ from functools import reduce
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from yacht_solver import Game, InputError, Scorecard, Turn, phrases
+from msgspec import structs
+
+from yacht_solver import Game, InputError, Move, Scorecard, Turn
+from yacht_solver.game.game import Step
+from yacht_solver.game.move import ACTIONS
+from yacht_solver.game.move_words import step_text
 from yacht_solver.language import said
-from yacht_web import moves
+from yacht_solver.rules.dice import packed
+from yacht_web.moves import move_of
 from yacht_web.pages.rival import arming_box
-from yacht_web.pages.taps import KINDS, move_of
 from yacht_web.routes import number_in
 
 YOU = "You"
 TAKEN_UP = "own"  # The step by which a position from a link took the place of the player's card.
 
 _STEPS = ("roll", "keep", "announce", "score", "write", "fix", "swap", "clear", "spare")
-_OF_THE_TABLE = ("version", "player", "to", "final", "served")
+_NOT_IN_A_STEP = ("player", "to", "final", "served")
 
 
 class Solo(NamedTuple):
@@ -49,13 +54,12 @@ class Solo(NamedTuple):
             return self._at(
                 self.game.rules.parse_roll(number_in("".join(values)), None, spare=self._spare)
             )
-        given = dict(zip(_fields_of(action), values, strict=False))
-        move = move_of(action, {**given, "player": YOU, "to": YOU})
-        if isinstance(move, moves.Roll | moves.Keep | moves.Announce):
-            return self._replace(game=move.made_in(self.game))
-        if isinstance(move, moves.Score):
+        move = _move_in(step)
+        if action in ("roll", "keep", "announce"):
+            return self._replace(game=self.game.play(move))
+        if action == "score":
             return Solo(self._scored(move.box))
-        return self._with_card(move.made_in(self._between_turns))
+        return self._with_card(self._between_turns.play(move))
 
     def step_text(self, step: str, after: "Solo") -> str:
         own = {
@@ -63,8 +67,9 @@ class Solo(NamedTuple):
             "at": said("going to roll {roll}", roll=after.roll),
             "extra": said("the extra bonus"),
         }
-        action = step.partition(":")[0]
-        return own.get(action) or phrases.step_text(self.game, after.game, is_own=True)
+        if words := own.get(step.partition(":")[0]):
+            return words
+        return step_text(Step(self.game, _move_in(step), after.game), is_own=True)
 
     @property
     def extras(self) -> range:
@@ -152,14 +157,21 @@ def _announcing(game: Game, cell: str | None) -> Game:
     return game.announce(cell) if cell and not game.announced else game
 
 
-def step_of(move: moves.Move) -> str:
-    action = str(move.__struct_config__.tag)
-    values = [getattr(move, name) for name in _fields_of(action)]
+def step_of(move: Move) -> str:
+    fields = structs.asdict(move) | {"dice": packed(move.dice) or "none"}
+    values = [fields[name] for name in _fields_of(move.action)]
     texts = ["" if value is None else quote(str(value), safe="") for value in values]
-    return ":".join([action, *texts]).rstrip(":")
+    return ":".join([move.action, *texts]).rstrip(":")
+
+
+def _move_in(step: str) -> Move:
+    action, *values = map(unquote, step.split(":"))
+    given = dict(zip(_fields_of(action), values, strict=False))
+    return move_of(action, {**given, "player": YOU, "to": YOU})
 
 
 def _fields_of(action: str) -> list[str]:
     if action not in _STEPS:
         raise InputError("The adviser has no such step. Check that the address is whole.")
-    return [name for name in KINDS[action].__struct_fields__ if name not in _OF_THE_TABLE]
+    needs, takes, _ = ACTIONS[action]
+    return [name for name in (*needs, *takes) if name not in _NOT_IN_A_STEP]

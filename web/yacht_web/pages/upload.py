@@ -5,7 +5,7 @@ import secrets
 
 from starlette.responses import Response
 
-from yacht_solver import Backup, Game, GameFile, InputError, Intake, Rules, Sheet, Strategy
+from yacht_solver import Backup, Game, GameFile, InputError, Intake, Move, Rules, Sheet, Strategy
 from yacht_solver.figures import shown
 from yacht_solver.language import said
 from yacht_web.pages.adviser_state import AdviserState
@@ -107,6 +107,6 @@ def save(site: Site, fields: Fields) -> Response:
         game = game.with_spares(number_in(each) or 0 for each in spares)
     games = [*(Game.from_bytes(each.encode()) for each in fields.getlist("earlier")), game]
     if date := fields.get("date"):
-        games = [each.with_date(date) for each in games]
+        games = [each.play(Move("date", date=date)) for each in games]
     saved, added = site.games.take_in(games, record, fields.get("name", ""))
     return go_to(history_after(added) if added.notices else game_address(saved.id))

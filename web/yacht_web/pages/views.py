@@ -29,7 +29,13 @@ class View(Struct, rename="camel"):
     def of(game: Game, entries: dict[str, str]) -> "View":
         board, seat = Board.of(game), game.seat
         step = len(game.rolls) + len(game.keeps)
-        hand = board.kept, board.dice, board.rolls_left, game.final_only, game.final_spare
+        hand = (
+            board.kept,
+            board.dice,
+            board.rolls_left,
+            game.so_far.final_only,
+            game.so_far.final_spare,
+        )
         return View(entries, seat, step, *hand, announced_in(game))
 
 
@@ -67,7 +73,10 @@ def views_of(
     views = _views(game.rules, View.of(game, later))
     views.authors = authors or {}
     views.robots = [game.players.index(name) for name in game.computers]
-    views.takes_last_dice, views.is_virtual = game.keeping == "last-dice", game.seed is not None
+    views.takes_last_dice, views.is_virtual = (
+        game.settings.keeping == "last-dice",
+        game.seed is not None,
+    )
     for words, before in islice(steps, UNDO_DEPTH):
         if before is None:
             views.back.append(Back(words, None))

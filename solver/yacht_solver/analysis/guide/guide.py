@@ -17,7 +17,7 @@ from yacht_solver.analysis.guide.patterns import (
 )
 from yacht_solver.analysis.guide.view import View
 from yacht_solver.errors import InputError, whole_number
-from yacht_solver.game.move import Action
+from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
 from yacht_solver.game.strategy import GUIDE_LINES
 from yacht_solver.language import said
@@ -89,7 +89,7 @@ class Guide(Frozen):
             _lists=found.lists,
         )
 
-    def follow(self, position: Position) -> tuple[Action, GuideLine]:
+    def follow(self, position: Position) -> tuple[Move, GuideLine]:
         """What the guide does, and the line that says so."""
         if position.card.rules != self.rules:
             raise InputError(f"This guide is for {self.rules.name}. Give it a card of those rules.")

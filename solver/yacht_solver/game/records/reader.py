@@ -1,14 +1,15 @@
 """Reading a game from its record."""
 
+from __future__ import annotations
+
 import json
 import re
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from yacht_solver.errors import InputError, Message, located, quoted
 from yacht_solver.files import FilePath
-from yacht_solver.game.game import AnyGame
 from yacht_solver.game.given_cards import bonus_key, parse_entries
 from yacht_solver.game.records.turns import QUOTED, read_turn, unquoted, without_quotes
 from yacht_solver.game.records.writer import DATE, FORMAT, HEADINGS, KEEPING, OUT_OF_TURN
@@ -16,6 +17,9 @@ from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import checked_names
 from yacht_solver.rules import rule_files
 from yacht_solver.rules.rules import Rules
+
+if TYPE_CHECKING:
+    from yacht_solver.game.game import Game
 
 Line = tuple[int, str]
 
@@ -31,12 +35,12 @@ def needs_rule_file(record: str) -> bool:
 
 
 def read_record(
-    kind: type[AnyGame],
+    kind: type[Game],
     text: str,
     rules: Rules | None = None,
     default_rules: Rules | FilePath = "yahtzee",
     folder: Path | None = Path(),
-) -> AnyGame:
+) -> Game:
     """With no folder, the record may name presets, but no rule file."""
     numbered = enumerate(map(str.strip, text.removeprefix("\ufeff").split("\n")), 1)
     lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
@@ -154,7 +158,7 @@ class _Header:
                 )
         return own
 
-    def game(self, kind: type[AnyGame], rules: Rules) -> AnyGame:
+    def game(self, kind: type[Game], rules: Rules) -> Game:
         """Settings are added one at a time, so that a bad one is reported with its line."""
         game = kind(rules, self._players)
         settings: dict[str, Any] = {"computers": {}, "starts": {}}
@@ -179,7 +183,7 @@ class _Header:
                 game = kind(rules, self._players, **settings)
         number, date = self._values.get(DATE, (0, None))
         with located(_line(number)):
-            return game.with_date(date, is_stored=True)
+            return game.with_settings(date=date)
 
 
 # A folder of games has the same rules again and again.

@@ -1,18 +1,23 @@
 """Reading one turn of a record: `11666 keep 666 > 36666 sixes 24`."""
 
+from __future__ import annotations
+
 import json
 import re
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from yacht_solver.errors import InputError, Name, quoted
-from yacht_solver.game.game import AnyGame
-from yacht_solver.game.move import AnnounceAction
+from yacht_solver.game.move import Move
 from yacht_solver.game.records.writer import ANNOUNCE, HINT, KEYWORDS, UNSEEN
 from yacht_solver.rules.columns import AT
 from yacht_solver.rules.dice import spaced
 from yacht_solver.rules.names import fold
 from yacht_solver.rules.rules import Rules
+
+if TYPE_CHECKING:
+    from yacht_solver.game.game import Game
 
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
 
@@ -48,7 +53,7 @@ def without_quotes(rules: Rules, text: str) -> str:
     return re.sub(QUOTED, lambda box: marked(unquoted(box[0])), text)
 
 
-def read_turn(game: AnyGame, text: str) -> AnyGame:
+def read_turn(game: Game, text: str) -> Game:
     limit = _MAX_TURN + _MORE_FOR_A_SPARE_ROLL * (game.card().spare or 0)
     if len(text) > limit:
         raise InputError(
@@ -78,13 +83,13 @@ def read_turn(game: AnyGame, text: str) -> AnyGame:
     return _entry(game, rest) if rest else game
 
 
-def _has_no_dice(game: AnyGame, text: str) -> bool:
+def _has_no_dice(game: Game, text: str) -> bool:
     entry = _ENTRY.fullmatch(text)
     named = entry is not None and game.rules.has_box(entry["box"])
     return named or re.match(r"[^\W\d]", text) is not None
 
 
-def _is_spelled_out(game: AnyGame, text: str) -> bool:
+def _is_spelled_out(game: Game, text: str) -> bool:
     """Whether this is a box's very name and its points, which is how they are saved."""
     entry = _ENTRY.fullmatch(text)
     if not entry or entry["points"] is None or entry["box"] in KEYWORDS:
@@ -93,9 +98,7 @@ def _is_spelled_out(game: AnyGame, text: str) -> bool:
     return was_quoted or entry["box"] in game.rules.model.cell_numbers
 
 
-def _roll(
-    game: AnyGame, text: str, final: bool = False, spare: int | None = None
-) -> tuple[AnyGame, str]:
+def _roll(game: Game, text: str, final: bool = False, spare: int | None = None) -> tuple[Game, str]:
     """Roll the dice at the start of `text`, and return the words after them."""
     dice, after = game.rules.split_dice(text)
     rest = after.split()
@@ -111,14 +114,14 @@ def _roll(
     return game, " ".join(rest)
 
 
-def _filled(game: AnyGame, box: str, points: int | None = None) -> AnyGame:
+def _filled(game: Game, box: str, points: int | None = None) -> Game:
     """With a first roll in an announced column, the announcement goes without saying."""
-    if not game.rules.model.is_plain and AnnounceAction(box) in game.legal_actions():
+    if not game.rules.model.is_plain and Move("announce", box=box) in game.legal_actions():
         game = game.announce(box)
     return game.fill(box, points)
 
 
-def _entry(game: AnyGame, text: str) -> AnyGame:
+def _entry(game: Game, text: str) -> Game:
     entry = _ENTRY.fullmatch(text)
     assert entry, "The pattern matches any line."
     if game.dice and not _is_spelled_out(game, text) and game.rules.has_box(text):
@@ -162,7 +165,7 @@ def _entry(game: AnyGame, text: str) -> AnyGame:
     return after
 
 
-def _written(game: AnyGame, box: str, points: int, bonus: int, spare: int | None) -> AnyGame:
+def _written(game: Game, box: str, points: int, bonus: int, spare: int | None) -> Game:
     if spare and game.rules.spare_rolls and game.card().spare == 0 and not game.most_spare_left():
         # Version 0.2.0 let a spent roll come back, and the rest of such a game may rest on it.
         turn = _written(game, box, points, bonus, 0).turns[-1]

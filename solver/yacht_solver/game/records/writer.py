@@ -1,17 +1,21 @@
 """Writing game records. `reader.py` reads them; docs/records.md has the format."""
 
+from __future__ import annotations
+
 import json
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from yacht_solver.game.game import Game
 from yacht_solver.game.given_cards import bonus_key
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import next_seat
-from yacht_solver.game.turn import Turn, announcement_in
+from yacht_solver.game.turn import TurnSoFar
 from yacht_solver.rules.dice import packed
 from yacht_solver.rules.rules import Rules
+
+if TYPE_CHECKING:
+    from yacht_solver.game.game import Game
 
 FORMAT = 4
 OUT_OF_TURN, UNSEEN, HINT = "(out of turn)", "...", "(hint)"  # What format 2 adds.
@@ -23,18 +27,15 @@ DATE = "date"  # Likewise from format 4 on.
 
 
 def write_record(game: Game) -> str:
-    is_under_way = game.rolls or game.is_out_of_turn
-    turns: list[Turn | Game] = [*game.turns, game] if is_under_way else [*game.turns]
-    in_turn = _are_in_turn(game, turns)
     lines = [f"yacht record {FORMAT}", *_rules(game.rules)]
     lines.append(f"players: {', '.join(map(_name, game.players))}")
-    keeping = None if game.keeping == "every-roll" else game.keeping
+    keeping = None if game.settings.keeping == "every-roll" else game.settings.keeping
     settings = {
-        DATE: game.date,
+        DATE: game.settings.date,
         "seed": game.seed,
         KEEPING: keeping,
-        "hints": game.hints,
-        "goal": game.goal,
+        "hints": game.settings.hints,
+        "goal": game.settings.goal,
     }
     lines += [f"{heading}: {value}" for heading, value in settings.items() if value is not None]
     lines += [f"computer: {_name(name)}: {kind}" for name, kind in game.computers.items()]
@@ -42,7 +43,7 @@ def write_record(game: Game) -> str:
         if card != Scorecard(game.rules):
             lines.append(f"start: {_name(name)}: {', '.join(_entries(card))}")
 
-    return "\n".join([*lines, "", *map(partial(_turn, game.rules), turns, in_turn)]) + "\n"
+    return "\n".join([*lines, "", *_turns(game)]) + "\n"
 
 
 def _entries(card: Scorecard) -> Iterator[str]:
@@ -55,14 +56,6 @@ def _entries(card: Scorecard) -> Iterator[str]:
         yield f"spare={card.spare}"
 
 
-def _are_in_turn(game: Game, turns: Sequence[Turn | Game]) -> Iterator[bool]:
-    open_boxes = [card.open_count for card in game.starts]
-    for turn in turns:
-        seat = game.players.index(turn.player)
-        yield seat == next_seat(open_boxes)
-        open_boxes[seat] -= 1
-
-
 def _rules(rules: Rules) -> list[str]:
     if rules.is_preset:
         return [f"rules: {rules.name}"]
@@ -70,23 +63,30 @@ def _rules(rules: Rules) -> list[str]:
     return [f"rules: {rules.title}", *(f"| {line}".rstrip() for line in toml)]
 
 
-def _turn(rules: Rules, turn: Turn | Game, in_turn: bool) -> str:
-    """A game stands for its unfinished turn."""
-    words = [f"{_name(turn.player)}:", "" if in_turn else OUT_OF_TURN, _rolls(rules, turn)]
-    if isinstance(turn, Turn):
-        words += [_box(turn.box), str(turn.points), f"bonus {turn.bonus}" if turn.bonus else ""]
-        words.append(f"spare {turn.spare}" if rules.spare_rolls else "")
-    elif turn.final_only and rules.spare_rolls:
-        words.append(f"spare {turn.final_spare}")
-    return " ".join(filter(None, words))
+def _turns(game: Game) -> Iterator[str]:
+    rules, open_boxes = game.rules, [card.open_count for card in game.starts]
+
+    def line(player: str, so_far: TurnSoFar, ending: list[str], spare: int | None) -> str:
+        seat = game.players.index(player)
+        mark = "" if seat == next_seat(open_boxes) else OUT_OF_TURN
+        open_boxes[seat] -= 1
+        left = f"spare {spare}" if rules.spare_rolls and spare is not None else ""
+        return " ".join(filter(None, [f"{_name(player)}:", mark, _rolls(so_far), *ending, left]))
+
+    for turn in game.turns:
+        ending = [_box(turn.box), str(turn.points), f"bonus {turn.bonus}" if turn.bonus else ""]
+        yield line(turn.player, TurnSoFar.of(turn, rules), ending, turn.spare)
+    if game.rolls or game.is_out_of_turn:
+        so_far = game.so_far
+        yield line(game.player, so_far, [], so_far.final_spare if so_far.final_only else None)
 
 
-def _rolls(rules: Rules, turn: Turn | Game) -> str:
+def _rolls(turn: TurnSoFar) -> str:
     steps = [packed(dice) for dice in turn.rolls]
     for roll in turn.hinted:
         steps[roll - 1] += f" {HINT}"
-    if announced := announcement_in(turn, rules) if isinstance(turn, Turn) else turn.announced:
-        steps[0] += f" {ANNOUNCE} {_box(announced)}"
+    if turn.announced:
+        steps[0] += f" {ANNOUNCE} {_box(turn.announced)}"
     for number, keep in enumerate(turn.keeps):
         steps[number] += f" keep {packed(keep) or 'none'}"
     return " > ".join([UNSEEN] * turn.final_only + steps)

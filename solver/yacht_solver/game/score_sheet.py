@@ -1,0 +1,73 @@
+"""`Sheet`: all the games in a file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from yacht_solver.errors import InputError, one_of, quoted
+from yacht_solver.files import FilePath, read_bytes
+from yacht_solver.game.files import checked_upload, read_games
+from yacht_solver.game.game import Game
+from yacht_solver.game.seating import same_name
+from yacht_solver.reporter import Reporter
+from yacht_solver.rules.rules import Rules
+
+
+class Sheet(Struct, frozen=True):
+    """All the `games` in a file. One player's pad has several, by their columns' headings.
+
+    `game` is the one that `Game.read` gives: that under way, else the next, else the last.
+    `presets` are other rules that it seems to be printed for.
+
+    >>> pad = Sheet.from_bytes(b"Name: Oma,Game 1,Game 2\\nOnes,3,\\nTwos,6,\\n")
+    >>> list(pad.games), pad.game.players, pad.choose("game 2")[0].card().total
+    (['Game 1', 'Game 2'], ('Oma',), 0)
+    """
+
+    games: dict[str, Game]
+    game: Game
+    presets: tuple[str, ...] = ()
+
+    @staticmethod
+    def read(
+        path: FilePath,
+        rules: Rules | FilePath | None = None,
+        *,
+        default_rules: Rules | FilePath = "yahtzee",
+        reporter: Reporter | None = None,
+    ) -> "Sheet":
+        """As `Game.read`."""
+        data, reporter = read_bytes(path), reporter or Reporter()
+        return Sheet(*read_games(Game, data, Path(path), rules, default_rules, reporter, {}))
+
+    @staticmethod
+    def from_bytes(
+        data: bytes,
+        *,
+        default_rules: Rules | FilePath = "yahtzee",
+        reporter: Reporter | None = None,
+        labels: Mapping[str, str | None] | None = None,
+    ) -> "Sheet":
+        """As `Game.from_bytes`."""
+        data, reporter = checked_upload(data), reporter or Reporter()
+        return Sheet(*read_games(Game, data, None, None, default_rules, reporter, labels or {}))
+
+    @property
+    def played(self) -> dict[str, Game]:
+        """The games that were begun; or if none was, the one in hand."""
+        begun = {heading: game for heading, game in self.games.items() if game.card().filled}
+        return begun if len(self.games) > 1 and begun else {"": self.game}
+
+    def choose(self, name: str) -> tuple[Game, str]:
+        """A game and one of its players, by the player's name or the game's heading."""
+        for heading, game in self.games.items():
+            if heading and same_name(heading, name):
+                return game, game.player
+        if len(self.games) > 1 and not same_name(name, self.game.player):
+            raise InputError(
+                "No player or column is called {name}. Choose {names}.",
+                name=quoted(name),
+                names=one_of(map(quoted, [self.game.player, *self.games])),
+            )
+        return self.game, self.game.find_player(name)
