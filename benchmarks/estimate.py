@@ -15,10 +15,10 @@ from random import Random
 from statistics import fmean, median
 
 from yacht_solver import Advice, Game, InputError, Position, Solver
-from yacht_solver.analysis.contests import contenders
-from yacht_solver.analysis.win import Win
-from yacht_solver.chances import duels as endgames
-from yacht_solver.chances import multiplayer as crowds
+from yacht_solver.analysis.players import player_for
+from yacht_solver.chances import duels, multiplayer
+from yacht_solver.chances.contest import contenders
+from yacht_solver.game.strategy import WIN
 
 OPEN_BOXES = {2: (5, 6, 7), 3: (2, 3, 4), 4: (2, 3)}  # By the number of players.
 
@@ -35,9 +35,8 @@ def late_positions(solver: Solver, players: int, seed: int) -> Iterator[Game]:
 
 def estimates(guesser: Solver, game: Game, roll: int) -> tuple[Advice, Advice]:
     """Without the correction, and with it."""
-    objective, at = Win(guesser._solution), game.position
-    seating = objective.seating(at.card, game.opponents(), game.seat)
-    plain = guesser._cache.adviser(seating, objective).advise(Position(at.card, at.dice, roll))
+    adviser = player_for(WIN, guesser.cache).adviser_in(game)
+    plain = adviser.advise(Position(adviser.card, game.position.dice, roll))
     return plain, advice(guesser, game, roll, exact=False)
 
 
@@ -47,8 +46,8 @@ def advice(solver: Solver, game: Game, roll: int, exact: bool) -> Advice:
 
 
 def main(rules: str = "yahtzee", players: str = "2", games: str = "20") -> None:
-    endgames.QUICK_SECONDS = 0  # So that a solver is exact only when it is asked to be.
-    crowds.MAX_MOMENTS = 500_000
+    duels.QUICK_SECONDS = 0  # So that a solver is exact only when it is asked to be.
+    multiplayer.MAX_MOMENTS = 500_000
     guesser, plain_errors, errors, waits = Solver.load(rules), [], [], []
     plain_costs, costs = [], []
     guesser.precompute_targets()

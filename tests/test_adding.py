@@ -10,7 +10,10 @@ from urllib.parse import urlencode
 import pytest
 
 from games import DOCS, solver_for
-from yacht_solver import Game, GameEntry, GameFile, Intake, Move, SavedGame
+from yacht_solver import Game, Move, SavedGame
+from yacht_solver.scorekeeping.backup import GameFile
+from yacht_solver.scorekeeping.intake import Intake
+from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_solver.scorekeeping.store import saved_files
 
 RECORD = (DOCS / "sample-record.txt").read_text(encoding="utf-8")

@@ -14,7 +14,10 @@ from random import Random
 import pytest
 
 from games import DOCS, FIXTURES, TINY
-from yacht_solver import Backup, Game, GameEntry, InputError, Intake, Move, SavedGame
+from yacht_solver import Game, InputError, Move, SavedGame
+from yacht_solver.scorekeeping.backup import Backup
+from yacht_solver.scorekeeping.intake import Intake
+from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_solver.scorekeeping.store import games_folder, saved_files
 
 GAME_ID = "2026-01-02-193000"

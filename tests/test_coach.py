@@ -176,7 +176,7 @@ def test_train_asks_about_a_players_own_mistakes(yacht):
 )
 def test_each_kind_of_mistake(dice, played, best, kind):
     position = Game("yahtzee", ["Ann"]).roll(dice).position
-    adviser = solver_for("yahtzee")._cache.by_average(position.card)
+    adviser = solver_for("yahtzee").cache.by_average(position.card)
     options = (
         adviser.advise(position).find(position.action(each).choice) for each in (played, best)
     )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from games import played, random_card, roll, small_rules, solver_for
 from naive import Naive, by_name, state_of
 from yacht_solver import Game, InputError, Scorecard, Solver, solve
-from yacht_solver.chances import duels as endgames
+from yacht_solver.chances import duels
 
 
 def late_cards(seed, players, open_boxes, rules="yahtzee"):
@@ -32,7 +32,7 @@ def test_shares_match_the_naive_solver(rules, seed):
     counts = [len(card.open_boxes) for card in cards]
     seat, solver = counts.index(max(counts)), solve(rules)
     tallies = tuple((state_of(card), card.total) for card in cards)
-    standings = solver.standings(cards)
+    standings = solver.cache.odds.standings(tuple(cards), None, at_a_glance=False)
     assert standings.exact
     assert standings.chances == pytest.approx(naive.shares(tallies), abs=3e-5)
 
@@ -61,25 +61,29 @@ def test_any_last_round_is_exact():
     cards = [
         Scorecard.in_short("yahtzee", "chance", score=200 + seat, yahtzee=0) for seat in range(8)
     ]
-    chances, exact = solver_for("yahtzee").standings(cards)
+    chances, exact = solver_for("yahtzee").cache.odds.standings(
+        tuple(cards), None, at_a_glance=False
+    )
     assert (exact, sum(chances)) == (True, pytest.approx(1))
     assert list(chances) == sorted(chances)
 
 
 def test_an_early_position_is_an_estimate_and_too_big_to_insist_on():
     solver, cards = solver_for("yacht-classic"), late_cards(1, 3, 6, "yacht-classic")
-    chances, exact = solver.standings(cards)
+    chances, exact = solver.cache.odds.standings(tuple(cards), None, at_a_glance=False)
     assert (exact, sum(chances)) == (False, pytest.approx(1))
     with pytest.raises(InputError, match=r"too big to solve exactly.*Take the estimate"):
         solver.advise("12345", card=cards[0], opponents=cards[1:], exact=True)
 
 
 def test_both_forms_correct_the_estimate_alike(monkeypatch):
-    monkeypatch.setattr(endgames, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(duels, "QUICK_SECONDS", 0)
     cards, found = late_cards(5, 4, 2), []
     for form in ("numba", "numpy"):
         monkeypatch.setenv("YACHT_ENGINE", form)
-        found.append(Solver.load("yahtzee").standings(cards))
+        found.append(
+            Solver.load("yahtzee").cache.odds.standings(tuple(cards), None, at_a_glance=False)
+        )
     assert not found[0].exact
     assert found[0].chances == pytest.approx(found[1].chances, abs=1e-9)
 
@@ -96,7 +100,7 @@ def test_the_corrected_estimate_is_near_the_exact_share(monkeypatch):
         ]
 
     truths = shown(exact=True)
-    monkeypatch.setattr(endgames, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(duels, "QUICK_SECONDS", 0)
     pairs = zip(shown(exact=False), truths, strict=True)
     errors = [abs(guess.best.value - truth.best.value) for guess, truth in pairs if not guess.exact]
     assert len(errors) > 3

@@ -1,4 +1,4 @@
-"""Exact two-player games: endgames, whole tables, clusters, and the estimate's correction."""
+"""Exact two-player games: duels, whole tables, clusters, and the estimate's correction."""
 
 import os
 import signal
@@ -11,9 +11,8 @@ from games import TINY, played, random_card, roll
 from naive import Naive, by_name, state_of
 from systems import needs_dask
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
-from yacht_solver.analysis.counsel import AdviceCache
-from yacht_solver.chances import duels as endgames
-from yacht_solver.chances import stored_duel as whole
+from yacht_solver.analysis.adviser import AdviceCache
+from yacht_solver.chances import duels, stored_duel
 
 PAIRS = TINY.changed(
     {
@@ -35,13 +34,13 @@ SMALL = Rules.load("crag").changed(
 
 @pytest.fixture
 def nothing_is_quick(monkeypatch):
-    monkeypatch.setattr(endgames, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(duels, "QUICK_SECONDS", 0)
 
 
 @pytest.fixture
 def solved_strips(monkeypatch):
-    solved, solve_strip = [], whole.solve_strip
-    for module in (whole, endgames):
+    solved, solve_strip = [], stored_duel.solve_strip
+    for module in (stored_duel, duels):
         monkeypatch.setattr(
             module, "solve_strip", lambda *given: solved.append(given[3:5]) or solve_strip(*given)
         )
@@ -163,7 +162,7 @@ def test_the_corrected_estimate_is_the_same_on_any_number_of_threads(nothing_is_
         return by_name(advice)
 
     in_pieces = estimate("numba", 2)
-    monkeypatch.setattr("yacht_solver.analysis.estimate._IN_A_PIECE", 1000)
+    monkeypatch.setattr("yacht_solver.chances.estimate._IN_A_PIECE", 1000)
     assert in_pieces == estimate("numba", 1) == pytest.approx(estimate("numpy", 2))
 
 

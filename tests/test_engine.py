@@ -27,9 +27,9 @@ from yacht_solver import (
     solve,
 )
 from yacht_solver.analysis.players import player_for
-from yacht_solver.chances import duels as endgames
+from yacht_solver.chances import duels
+from yacht_solver.chances.odds import Odds
 from yacht_solver.engine.workers import Stage, Workers
-from yacht_solver.game.seating import Seating
 from yacht_solver.game.strategy import Strategy
 
 pytestmark = pytest.mark.kernels
@@ -52,8 +52,8 @@ def in_each_form(work):
 @given(small_rules())
 def test_both_forms_make_the_same_tables(rules):
     def tables():
-        solution = solve(rules)._solution
-        arrays = solution.full_values().all(), *solution.full_targets().arrays()
+        solution = solve(rules).solution
+        arrays = solution.full_values().all(), *Odds(solution).targets.full_table().arrays()
         return [array.tobytes() for array in arrays]
 
     compiled, plain = in_each_form(tables)
@@ -78,7 +78,7 @@ def test_both_forms_give_the_same_advice_late_in_every_preset(name, tmp_path):
 
 @pytest.mark.parametrize("rules", [TINY, TINY.with_settings(["spare_rolls.save=true"])])
 def test_both_forms_correct_an_estimate_alike(rules, monkeypatch):
-    monkeypatch.setattr(endgames, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(duels, "QUICK_SECONDS", 0)
     rival = Scorecard(rules, "twos=4", spare=0)
     compiled, plain = in_each_form(lambda: solve(rules).advise("123", opponents=[rival]))
     assert not plain.exact
@@ -86,15 +86,15 @@ def test_both_forms_correct_an_estimate_alike(rules, monkeypatch):
 
 
 def test_both_forms_weigh_a_win_against_many_alike():
-    solution, random = solve(TINY)._solution, np.random.default_rng(1)
+    solution, random = solve(TINY).solution, np.random.default_rng(1)
     states = np.concatenate([solution.model.space.ahead().layer(n) for n in (1, 2, 3)])
     cards = np.stack([random.choice(states, (8, 40)), random.integers(0, 25, (8, 40))], axis=2)
 
     def shares(rivals):
-        form = solution.engine.form_for(Job("", (), 0, 0))
+        form = solution.engine.form_for(Job("", "", None, 0))
         listed = form.list_entries(cards[0, :, 0])
         values = np.zeros(listed.children.shape)
-        form.add_win_shares(solution.full_targets(), listed, cards[0], rivals, values)
+        form.add_win_shares(Odds(solution).targets.full_table(), listed, cards[0], rivals, values)
         return values
 
     for rivals in (cards[1:2], cards[1:4], cards[1:]):
@@ -191,10 +191,10 @@ def test_an_explanation_follows_the_advice_when_there_is_a_last_hope(yacht):
 @given(small_rules(most_dice=2), st.integers(0, 99))
 def test_every_hands_choice_is_what_advice_puts_first(rules, seed):
     random, solver = Random(seed), solve(rules)
-    solution, cache = solver._solution, solver._cache
+    solution, cache = solver.solution, solver.cache
     card, lattice = random_card(rules, random, min(len(rules.boxes), 2)), solution.model.lattice
     for goal in (Strategy("expected"), Strategy.reaching(card.total + random.randint(0, 40))):
-        adviser = cache.adviser(Seating((card,)), player_for(goal, cache).objective)
+        adviser = cache.adviser(card, player_for(goal, cache).objective.against(card, [], None))
         for rerolls in range(card.rolls):
             averages = adviser.by_score if goal.is_chance else None
             choices = adviser.by_goal.choices(rerolls, adviser.objective.tolerance, averages)

@@ -7,17 +7,8 @@ import tomllib
 import pytest
 
 from games import solver_for
-from yacht_solver import (
-    Evaluator,
-    Game,
-    InputError,
-    Rules,
-    SavedGame,
-    Scorecard,
-    Solver,
-    Strategy,
-    solve,
-)
+from yacht_solver import Evaluator, Game, InputError, Rules, SavedGame, Scorecard, Solver, solve
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.scorekeeping import store
 
 TOO_BIG = 'extends = "maxi-yatzy"\nname = "Big"\nspare_rolls.save = true\n' + "".join(

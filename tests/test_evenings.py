@@ -12,8 +12,10 @@ from playwright.sync_api import expect
 
 from games import DOCS, FIXTURES
 from phones import MARKUP, button, faults_on, settled, tap, write
-from yacht_solver import Backup, Evening, Game, History, InputError, Intake, Move, Rules, SavedGame
+from yacht_solver import Evening, Game, History, InputError, Move, Rules, SavedGame
 from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.backup import Backup
+from yacht_solver.scorekeeping.intake import Intake
 from yacht_solver.scorekeeping.store import games_folder, saved_files
 
 ONE = Rules({"name": "One", "dice": 1, "boxes": {"chance": {"points": "sum"}}})

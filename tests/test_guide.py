@@ -82,7 +82,7 @@ def test_any_rules_get_a_guide_with_its_true_score(rules):
 
 
 def test_an_offer_is_the_best_line_for_its_pattern():
-    searcher = search._Searcher(solver_for(TINY)._solution, 10, None)
+    searcher = search._Searcher(solver_for(TINY).solution, 10, None)
     searcher._games = 50
     view, regrets = searcher._positions(seed=1)
     rolling = np.flatnonzero(view.rerolls)

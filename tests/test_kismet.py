@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from games import played, solver_for
 from naive import Naive, state_of
 from phones import button, cell, faults_on, roll, write
-from yacht_solver import BonusTier, Game, InputError, Rules, Scorecard, solve
+from yacht_solver import Game, InputError, Rules, Scorecard, solve
+from yacht_solver.rules.parts import BonusTier
 
 KISMET = Rules.load("kismet")
 AT_66 = {"sixes": 30, "fives": 20, "fours": 16}

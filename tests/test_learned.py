@@ -48,7 +48,7 @@ def test_the_kernels_value_cards_and_turns_as_numpy_does(rules, seed):
     """NumPy's turn is itself checked against the naive solver."""
     solver = Solver.load(rules, lazy=True)
     solver.learn(games=200, seed=seed)
-    solution, cache = solver._solution, solver._cache.learned
+    solution, cache = solver.solution, solver.cache.learned
     features = solution.learning.features
     play = SelfPlay(solution.model, features)
     network = copied(solution.learning.value().network, features)
@@ -114,7 +114,7 @@ def test_the_first_question_trains_after_saying_so_and_only_once(empty_cache, mo
     rules = Rules({"extends": "kniffel", "columns": 2})
     for _ in range(2):
         solver = Solver.load(rules, reporter=Planner())
-        assert solver.must_learn(Scorecard(rules)) == (not jobs)
+        assert solver.cache.must_learn(Scorecard(rules)) == (not jobs)
         assert not solver.advise("11666").exact
     assert jobs == ["learned"]
     [stored] = StoredTable.all()
@@ -200,7 +200,7 @@ def test_a_review_keeps_the_error_apart_and_calls_no_close_move_a_mistake():
 
     luck = 0.0
     for decision in review.decisions:
-        adviser = solver._cache.by_average(decision.position.card)
+        adviser = solver.cache.by_average(decision.position.card)
         if decision.roll == 1 and not decision.announced:
             before = adviser.by_score.before_rolling()
         luck, before = luck + decision.best.value - before, decision.played.value
@@ -216,4 +216,4 @@ def test_robots_practice_and_history_under_a_shipped_preset(yacht):
     assert "estimates" in yacht("review").out
     assert "Best:" in yacht("train --rules yamb --seed 1", stdin="none\nstraight@up\nquit\n").out
     with pytest.raises(InputError, match="several columns"):
-        solver_for("yamb").prepare_strategy("guide")
+        solver_for("yamb").guide()

@@ -12,6 +12,7 @@ import pytest
 
 from games import TINY, YACHT, random_card, solver_for
 from yacht_solver import Game, InputError, Question, Rules, SavedGame, Scorecard, Solver, Solvers
+from yacht_solver.chances.contest import check_reach
 from yacht_solver.engine import workers
 
 ROLLED = Game("yahtzee", ["Ann"]).roll("11666")
@@ -27,7 +28,6 @@ ROLLED = Game("yahtzee", ["Ann"]).roll("11666")
         "ROLLED.correct(None, None, None)",
         "Solver.load(None)",
         "Solver.load(cache_dir=3)",
-        "Solver.check_reach(None)",
         "Rules.from_toml(None)",
         "Scorecard('yahtzee', 5)",
         "Scorecard('yahtzee', ['ones'])",
@@ -73,12 +73,12 @@ def test_the_limit_on_chances_is_on_the_whole_question():
     rules = Rules.load("maxi-yatzy")
     cards = [random_card(rules, Random(seed), 15) for seed in range(8)]
     for card in cards:
-        Solver.check_reach(card)
+        check_reach(card)
     with pytest.raises(InputError, match="too big") as refusal:
-        Solver.check_reach(*cards)
+        check_reach(*cards)
     boxes = int(str(refusal.value).split()[-3])
-    Solver.check_reach(*(random_card(rules, Random(seed), boxes) for seed in range(8)))
-    Solver.check_reach(*(random_card(Rules.load("yatzy"), Random(seed), 14) for seed in range(8)))
+    check_reach(*(random_card(rules, Random(seed), boxes) for seed in range(8)))
+    check_reach(*(random_card(Rules.load("yatzy"), Random(seed), 14) for seed in range(8)))
 
 
 def test_solvers_for_many_rule_files_are_let_go():
@@ -88,7 +88,7 @@ def test_solvers_for_many_rule_files_are_let_go():
         for points in range(1, 30):
             Path(f"{points}.toml").write_text(f"dice = 1\nboxes.any.points = {points}")
             solvers.answer(Question(dice=1, rules=f"{points}.toml"))
-            seen.append(weakref.ref(solvers.solver(Rules.load(f"{points}.toml"))._solution))
+            seen.append(weakref.ref(solvers.solver(Rules.load(f"{points}.toml")).solution))
         assert sum(each() is not None for each in seen) == 8
     finally:
         gc.enable()

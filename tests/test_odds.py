@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from games import DOCS, TINY, random_card, roll, small_rules, solver_for
 from naive import Naive, by_name, state_of
 from yacht_solver import InputError, Rules, Scorecard, Solver, StoredTable, solve
+from yacht_solver.chances.contest import check_reach
 
 pytestmark = pytest.mark.kernels
 
@@ -69,7 +70,10 @@ def test_a_player_who_cannot_win_leaves_a_duel_a_duel():
     duel = solver.advise("123", card=card, opponents=[rival])
     assert solver.advise("123", card=card, opponents=[rival, bystander]) == duel
     first, second = solver.win_chances([card, rival])
-    assert solver.standings([card, bystander, rival]) == ((first, 0, second), True)
+    assert solver.cache.odds.standings((card, bystander, rival), None, at_a_glance=False) == (
+        (first, 0, second),
+        True,
+    )
 
 
 @pytest.mark.parametrize("players", [1, 5, 8])
@@ -115,7 +119,7 @@ def test_too_big_a_game_is_refused_at_once_with_the_point_where_it_fits(yacht, e
     boxes, rules = int(ran.err.split()[-3]), Rules.load("maxi-yatzy")
     assert boxes >= 12
     for seed in range(10):
-        Solver.check_reach(random_card(rules, Random(seed), boxes))
+        check_reach(random_card(rules, Random(seed), boxes))
 
 
 def test_goals_on_the_command_line(yacht):

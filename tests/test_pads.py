@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from yacht_solver import Game, GameEntry, InputError, Reporter, Rules, Scorecard, Sheet
+from yacht_solver import Game, InputError, Reporter, Rules, Scorecard, Sheet
+from yacht_solver.scorekeeping.listing import GameEntry
 
 GAMES = {
     "Einser": "3;2;2;",

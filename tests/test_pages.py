@@ -8,17 +8,9 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from games import TINY, played, played_on, solver_for
-from yacht_solver import (
-    Exercise,
-    Game,
-    History,
-    Practice,
-    Rules,
-    SavedGame,
-    Scorecard,
-    TurningPoint,
-    phrases,
-)
+from yacht_solver import Exercise, Game, History, Rules, SavedGame, Scorecard, phrases
+from yacht_solver.analysis.review import TurningPoint
+from yacht_solver.scorekeeping.progress import Practice
 from yacht_solver.scorekeeping.store import saved_files
 
 ODD_BOXES = Rules(

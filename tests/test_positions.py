@@ -20,9 +20,9 @@ from yacht_solver import (
     Rules,
     Scorecard,
     Solvers,
-    Strategy,
     solve,
 )
+from yacht_solver.game.strategy import Strategy
 
 
 @settings(max_examples=60)
@@ -104,10 +104,10 @@ def test_askers_who_take_turns_share_a_bounded_cache():
     for _ in range(3):
         for target in range(5):
             solver.advise("123", target=target)
-    assert solver._cache.adviser.cache_info().misses == 5
+    assert solver.cache.adviser.cache_info().misses == 5
     for target in range(500):
         solver.advise("123", target=target)
-    assert solver._cache.adviser.cache_info().currsize < 200
+    assert solver.cache.adviser.cache_info().currsize < 200
 
 
 def test_a_typed_question_gets_the_commands_answer(yacht):

@@ -6,19 +6,10 @@ import shutil
 import pytest
 
 from games import FIXTURES, TINY, solver_for
-from yacht_solver import (
-    Game,
-    Practice,
-    Reporter,
-    Rules,
-    SavedGame,
-    Scorecard,
-    Solver,
-    StoredTable,
-    solve,
-)
+from yacht_solver import Game, Reporter, Rules, SavedGame, Scorecard, Solver, StoredTable, solve
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.progress import Practice
 from yacht_web.token import lasting_token
 
 FINGERPRINTS = json.loads((FIXTURES / "fingerprints.json").read_text(encoding="utf-8"))

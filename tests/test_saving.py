@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 
 from games import TINY, played
 from systems import needs_posix
-from yacht_solver import Game, Move, Rules, SavedGame, atomic_write, same_name
+from yacht_solver import Game, Move, Rules, SavedGame
+from yacht_solver.files import atomic_write
+from yacht_solver.game.seating import same_name
 from yacht_solver.scorekeeping.bests import personal_best
 
 GAMES = Path("data/games")

@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games import FIVE_DICE, FIXTURES, TINY, column_rules, first_quick, roll, small_rules
-from yacht_solver import Game, GameEntry, InputError, Move, Rules, SavedGame, Scorecard
+from yacht_solver import Game, InputError, Move, Rules, SavedGame, Scorecard
 from yacht_solver.game.corrections import Pad, Place
 from yacht_solver.game.move_words import step_text
 from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_solver.scorekeeping.store import games_folder, saved_files
 
 NAMES = ["Ann", "keeping", "Bo, Jr.", "seed", "Åsa #1"]

@@ -16,7 +16,6 @@ from yacht_solver import (
     Game,
     Guide,
     InputError,
-    Practice,
     Rules,
     SavedGame,
     Solver,
@@ -25,6 +24,8 @@ from yacht_solver import (
     solve,
 )
 from yacht_solver.analysis.mistakes_in_words import TIPS
+from yacht_solver.analysis.tips import mistake_kind
+from yacht_solver.scorekeeping.progress import Practice
 from yacht_solver.scorekeeping.store import saved_files
 
 YAHTZEE = Rules.load("yahtzee")
@@ -112,7 +113,7 @@ def test_a_drill_tempts_its_kind(kind):
     solver = solver_for("yamb" if in_columns else rules)
     exercise = next(Exercise.from_play(solver, 1, kind.lower().replace(" ", "-")))
     verdict = exercise.judge(solver, exercise.tempting)
-    assert solver.mistake_kind(exercise.position, exercise.tempting) == kind
+    assert mistake_kind(solver.cache, exercise.position, exercise.tempting) == kind
     assert (verdict.right, verdict.tip[:5]) == (False, "Here,")
 
 
@@ -250,7 +251,7 @@ def test_casual_is_tuned_alike_without_numba(monkeypatch):
     for engine in ("numba", "numpy"):
         monkeypatch.setenv("YACHT_ENGINE", engine)
         (solver := solve(TINY)).prepare_strategy("casual:3")
-        found.append(solver._solution._findings["casual3"])
+        found.append(solver.solution._findings["casual3"])
     assert found[0] == pytest.approx(found[1], rel=0.02)
 
 

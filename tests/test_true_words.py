@@ -25,6 +25,7 @@ from yacht_solver import (
     phrases,
     solve,
 )
+from yacht_solver.analysis.tips import mistake_kind, tip
 
 SMALL = {
     "dice": 3,
@@ -186,8 +187,8 @@ def test_every_explanation_tip_and_puzzle_is_true(keys):
         for outlook in advice.outlooks:
             check_prospects(phrases.prospects(card, outlook), truth, option := outlook.option)
             if advice.shortfall(option):
-                check_tip(solver.tip(at, advice, option), truth, option, advice.best)
-                check_kind(solver.mistake_kind(at, option), truth, option, advice.best)
+                check_tip(tip(solver.cache, at, advice, option), truth, option, advice.best)
+                check_kind(mistake_kind(solver.cache, at, option), truth, option, advice.best)
                 said += 3
     assert said > 1000
 
@@ -256,7 +257,7 @@ def test_the_chance_is_left_out_where_it_would_take_a_long_solve(monkeypatch, em
 def test_the_same_points_in_the_wrong_box_leave_none_behind():
     card = Scorecard.in_short("yahtzee", "3k,4k,ls", yahtzee=0)
     at = Position(card, (3, 3, 3, 3, 6), 3)
-    assert solver_for("yahtzee").mistake_kind(at, at.action("3k")) == "Wasting a better box"
+    assert mistake_kind(solver_for("yahtzee").cache, at, at.action("3k")) == "Wasting a better box"
 
 
 def test_last_dice_that_were_served_are_judged_by_their_box():

@@ -131,8 +131,8 @@ def test_every_hand_scores_as_the_naive_solver_says(name):
 
 @pytest.mark.parametrize("name", FIVE_DICE)
 def test_a_stored_table_has_the_bits_of_a_fresh_one_on_any_threads(name):
-    fresh = solve(name, threads=1 if name == "yahtzee" else 3)._solution.full_values().all()
-    assert fresh.tobytes() == solver_for(name)._solution.full_values().all().tobytes()
+    fresh = solve(name, threads=1 if name == "yahtzee" else 3).solution.full_values().all()
+    assert fresh.tobytes() == solver_for(name).solution.full_values().all().tobytes()
 
 
 def test_more_upper_points_never_lower_the_points_to_come():

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from yacht_cli.terminal import TerminalReporter
-from yacht_solver import InputError, Rules, Solver, Strategy
+from yacht_solver import InputError, Rules, Solver
+from yacht_solver.game.strategy import Strategy
 
 if TYPE_CHECKING:
     from yacht_solver import Game, Sheet

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from yacht_solver import InputError, Stats, atomic_write
+from yacht_solver import InputError, Stats
 from yacht_solver.figures import percent
+from yacht_solver.files import atomic_write
 
 _BAR = 48
 

@@ -1,8 +1,9 @@
 """Reviews as text."""
 
 from yacht_cli.terminal import clipped, say, text_table, wrapped
-from yacht_solver import Game, Review, Rules, Trend
+from yacht_solver import Game, Review, Rules
 from yacht_solver.analysis.advice_in_words import goal_text
+from yacht_solver.analysis.review import Trend
 from yacht_solver.figures import counted, percent, shown
 from yacht_solver.game.move_words import move_text
 from yacht_solver.rules.dice import spaced

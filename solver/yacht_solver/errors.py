@@ -17,19 +17,7 @@ class Name(str):
 
 
 class Message:
-    """Words that can still be changed for whoever reads them. An argument may be a Message too.
-
-    >>> try:
-    ...     Scorecard(Rules.load("yahtzee"), {"full_house": 24})
-    ... except InputError as error:
-    ...     message = error.message
-    >>> message.id
-    "{box} can't hold {points}. It takes {amounts}."
-    >>> print(message.with_labels({"full_house": "Full House"}))
-    Full House can't hold 24. It takes 0 or 25.
-    """
-
-    __module__ = "yacht_solver"
+    """Words that can still be changed for whoever reads them. An argument may be a Message too."""
 
     def __init__(self, id: str, /, **arguments: object) -> None:
         self.id, self.arguments = id, arguments

@@ -9,98 +9,49 @@ They are in the `Language` that is spoken.
 ('50.00%', '2 games')
 """
 
-from yacht_solver.analysis.advice_in_words import (
-    bonus_prospects,
-    chance_text,
-    goal_note,
-    goal_text,
-    likely_endings,
-    loss_text,
-    price,
-    prospects,
-    roll_text,
-    sentence,
-    spare_note,
-)
-from yacht_solver.analysis.guide.in_words import GUIDE_PARTS, guide_deed, guide_score, guide_title
-from yacht_solver.figures import (
-    counted,
-    day_text,
-    games_text,
-    percent,
-    points_text,
-    shown,
-    wins_text,
-)
-from yacht_solver.game.move_words import move_text, step_text
-from yacht_solver.language import capitalised, figure, local_title, plural, said, to_say
-from yacht_solver.rules.dice import spaced
-from yacht_solver.rules.in_words import box_needs, box_pays, rules_notes, turn_text
-from yacht_solver.scorekeeping.results_in_words import (
-    added_text,
-    estimate_note,
-    evening_text,
-    goal_cost_text,
-    goal_loss_text,
-    headline,
-    judged_text,
-    league_text,
-    likeness,
-    outcome,
-    result_text,
-    trend_text,
-    turning_point_text,
-)
-from yacht_solver.scorekeeping.spreadsheet import as_csv
-
-__all__ = [
-    "GUIDE_PARTS",
-    "added_text",
-    "as_csv",
-    "bonus_prospects",
-    "box_needs",
-    "box_pays",
-    "capitalised",
-    "chance_text",
-    "counted",
-    "day_text",
-    "estimate_note",
-    "evening_text",
-    "figure",
-    "games_text",
-    "goal_cost_text",
-    "goal_loss_text",
-    "goal_note",
-    "goal_text",
-    "guide_deed",
-    "guide_score",
-    "guide_title",
-    "headline",
-    "judged_text",
-    "league_text",
-    "likely_endings",
-    "likeness",
-    "local_title",
-    "loss_text",
-    "move_text",
-    "outcome",
-    "percent",
-    "plural",
-    "points_text",
-    "price",
-    "prospects",
-    "result_text",
-    "roll_text",
-    "rules_notes",
-    "said",
-    "sentence",
-    "shown",
-    "spaced",
-    "spare_note",
-    "step_text",
-    "to_say",
-    "trend_text",
-    "turn_text",
-    "turning_point_text",
-    "wins_text",
-]
+from yacht_solver.analysis.advice_in_words import bonus_prospects as bonus_prospects
+from yacht_solver.analysis.advice_in_words import chance_text as chance_text
+from yacht_solver.analysis.advice_in_words import goal_note as goal_note
+from yacht_solver.analysis.advice_in_words import goal_text as goal_text
+from yacht_solver.analysis.advice_in_words import likely_endings as likely_endings
+from yacht_solver.analysis.advice_in_words import loss_text as loss_text
+from yacht_solver.analysis.advice_in_words import price as price
+from yacht_solver.analysis.advice_in_words import prospects as prospects
+from yacht_solver.analysis.advice_in_words import roll_text as roll_text
+from yacht_solver.analysis.advice_in_words import sentence as sentence
+from yacht_solver.analysis.advice_in_words import spare_note as spare_note
+from yacht_solver.analysis.guide.in_words import GUIDE_PARTS as GUIDE_PARTS
+from yacht_solver.analysis.guide.in_words import guide_deed as guide_deed
+from yacht_solver.analysis.guide.in_words import guide_score as guide_score
+from yacht_solver.analysis.guide.in_words import guide_title as guide_title
+from yacht_solver.figures import counted as counted
+from yacht_solver.figures import day_text as day_text
+from yacht_solver.figures import games_text as games_text
+from yacht_solver.figures import percent as percent
+from yacht_solver.figures import points_text as points_text
+from yacht_solver.figures import shown as shown
+from yacht_solver.figures import wins_text as wins_text
+from yacht_solver.game.move_words import move_text as move_text
+from yacht_solver.language import capitalised as capitalised
+from yacht_solver.language import figure as figure
+from yacht_solver.language import local_title as local_title
+from yacht_solver.language import plural as plural
+from yacht_solver.language import said as said
+from yacht_solver.rules.dice import spaced as spaced
+from yacht_solver.rules.in_words import box_needs as box_needs
+from yacht_solver.rules.in_words import box_pays as box_pays
+from yacht_solver.rules.in_words import rules_notes as rules_notes
+from yacht_solver.rules.in_words import turn_text as turn_text
+from yacht_solver.scorekeeping.results_in_words import added_text as added_text
+from yacht_solver.scorekeeping.results_in_words import estimate_note as estimate_note
+from yacht_solver.scorekeeping.results_in_words import evening_text as evening_text
+from yacht_solver.scorekeeping.results_in_words import goal_cost_text as goal_cost_text
+from yacht_solver.scorekeeping.results_in_words import goal_loss_text as goal_loss_text
+from yacht_solver.scorekeeping.results_in_words import headline as headline
+from yacht_solver.scorekeeping.results_in_words import judged_text as judged_text
+from yacht_solver.scorekeeping.results_in_words import league_text as league_text
+from yacht_solver.scorekeeping.results_in_words import likeness as likeness
+from yacht_solver.scorekeeping.results_in_words import outcome as outcome
+from yacht_solver.scorekeeping.results_in_words import result_text as result_text
+from yacht_solver.scorekeeping.results_in_words import trend_text as trend_text
+from yacht_solver.scorekeeping.results_in_words import turning_point_text as turning_point_text

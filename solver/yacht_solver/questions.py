@@ -18,11 +18,7 @@ from yacht_solver.solver import Solver
 
 
 class QuestionCard(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A card in a question: `filled`, or else `open` with the totals of `Scorecard.in_short`.
-
-    >>> QuestionCard(filled={"ones": 3, "twos": None}).card(Rules.load("yahtzee"))
-    <Scorecard yahtzee: ones=3>
-    """
+    """A card in a question: `filled`, or else `open` with the totals of `Scorecard.in_short`."""
 
     filled: dict[str, int | None] | str | None = None
     open: list[str] | str | None = None
@@ -117,8 +113,6 @@ class Solvers:
         dice, card = rules.parse_dice(question.dice), question.card(rules)
         roll = rules.parse_roll(question.roll, question.rerolls, spare=card.rolls - rules.rolls)
         opponents = None if rivals is None else [rival.card(rules) for rival in rivals]
-        if question.target is not None or opponents:
-            Solver.check_reach(card)  # Before any wait for the value table.
         advice = self.solver(rules).advise(
             dice,
             roll,

@@ -1,32 +1,27 @@
 """`Solver`: the one door to a solved game. It checks a question, and hands it on.
 
-A part that is named through its package, as in `_analysis.stats`, is imported when it is first
-used, so that a plain query stays instant.
+Most methods import what they need when they are called, so that a plain query stays instant.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from msgspec import structs
 
-from yacht_solver.analysis import asking
 from yacht_solver.analysis.advice import Advice
-from yacht_solver.analysis.adviser import Adviser
-from yacht_solver.analysis.counsel import AdviceCache
-from yacht_solver.analysis.objectives import Target
+from yacht_solver.analysis.adviser import AdviceCache, Adviser
 from yacht_solver.analysis.players import player_for, seed_of
-from yacht_solver.engine.cost import check_reach
 from yacht_solver.errors import InputError, of_type, whole_number
 from yacht_solver.files import FilePath
 from yacht_solver.game.given_cards import CardLike
-from yacht_solver.game.position import Position
-from yacht_solver.game.scorecard import Scorecard, checked_card
-from yacht_solver.game.seating import Seating, Standings
-from yacht_solver.game.strategy import GUIDE_LINES, Strategy
+from yacht_solver.game.position import Position, checked_position
+from yacht_solver.game.scorecard import Scorecard, card_under, cards_with_totals
+from yacht_solver.game.strategy import AVERAGE, GUIDE_LINES, WIN, Strategy
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules import abilities
 from yacht_solver.rules.dice import DiceLike
@@ -34,7 +29,6 @@ from yacht_solver.rules.parts import MAX_SCORE
 from yacht_solver.rules.rules import Rules
 from yacht_solver.values.evaluator import Evaluator
 from yacht_solver.values.solution import Solution, open_store
-from yacht_solver.values.table_evaluator import states_of
 from yacht_tables import Table
 
 if TYPE_CHECKING:
@@ -42,15 +36,12 @@ if TYPE_CHECKING:
 
     from yacht_solver.analysis.grade import Chooser, Grade
     from yacht_solver.analysis.guide.guide import Guide
-    from yacht_solver.analysis.opponents import Opponent
     from yacht_solver.analysis.policies import Policy
     from yacht_solver.analysis.review import Review
     from yacht_solver.analysis.simulate import Simulation
     from yacht_solver.analysis.stats import Stats
-    from yacht_solver.chances.schedule import DuelSize
     from yacht_solver.chances.stored_duel import DuelTable
     from yacht_solver.game.game import Game
-    from yacht_solver.game.move import Move, Option
     from yacht_solver.values.learned.learning import Learned
 
 
@@ -81,7 +72,7 @@ class Solver:
     def __init__(self, solution: Solution, evaluator: Evaluator | None = None) -> None:
         if not isinstance(solution, Solution):
             raise TypeError("Get a Solver from Solver.load(rules) or solve(rules).")
-        self._solution, self._cache = solution, AdviceCache(solution, evaluator)
+        self.solution, self.cache = solution, AdviceCache(solution, evaluator)
 
     @classmethod
     def load(
@@ -115,42 +106,9 @@ class Solver:
             solution.full_values(verify, force)
         return cls(solution, evaluator)
 
-    @staticmethod
-    def check_reach(card: Scorecard, *others: Scorecard) -> None:
-        """Refuse, without solving anything, cards with too much ahead for odds or `stats`."""
-        rules = checked_card(card).rules
-        states = states_of(asking.card_under(rules, each) for each in (card, *others))
-        check_reach(rules.model, states)
-
-    @staticmethod
-    def check_game(game: Game) -> bool:
-        """Refuse, without solving anything, a game that can't be played on as it is set up.
-
-        Returns whether anyone in it plays for a target or the win.
-        """
-        if any(card.spare is None for card in game.cards):
-            raise InputError(
-                "A sheet doesn't show the spare rolls that each player holds.", "spare"
-            )
-        goals = {
-            Strategy.parse(each) for each in (game.settings.goal, *game.computers.values()) if each
-        }
-        if len(game.players) == 1 and any(goal.needs_rivals for goal in goals):
-            raise InputError("Playing to win needs opponents. Add a player, or choose a target.")
-        if needs_chances := any(goal.is_chance for goal in goals):
-            Solver.check_reach(*game.cards)
-        return needs_chances
-
-    @staticmethod
-    def vectors() -> tuple[str, int]:
-        """The name and the bits of the vectors that this machine solves with."""
-        from yacht_solver.engine.kernels.machine import HOST
-
-        return HOST.vectors[:2]
-
     @property
     def rules(self) -> Rules:
-        return self._solution.rules
+        return self.solution.rules
 
     @property
     def expected_score(self) -> float:
@@ -160,23 +118,18 @@ class Solver:
     @property
     def states(self) -> int:
         """How many distinct states the table values."""
-        values = self._solution.full_values().all()
+        values = self.solution.full_values().all()
         return len(values) - int(np.count_nonzero(np.isnan(values)))
 
     @property
     def path(self) -> Path | None:
         """The table's file, or else the learned value's; None if it is only in memory."""
-        return self._solution.path
+        return self.solution.path
 
     @property
     def learned(self) -> Learned:
         """The value that these rules go by where no table does. If need be, it is trained now."""
-        return self._solution.learning.value().about
-
-    @property
-    def has_learned(self) -> bool:
-        """Whether `learned` is stored or shipped, and so needs no training."""
-        return self._solution.learning.is_at_hand
+        return self.solution.learning.value().about
 
     def learn(
         self, games: int | None = None, seed: int | None = None, force: bool = False
@@ -186,22 +139,13 @@ class Solver:
         By default it takes about a minute of one core, with the seed 0. A stronger one that is
         shipped goes on being used, and so does one that is stored, unless you `force` it out.
         """
-        trained = self._solution.learning.train(games, seed, force)
-        self._cache = AdviceCache(self._solution, self._cache.given_evaluator)
+        trained = self.solution.learning.train(games, seed, force)
+        self.cache = AdviceCache(self.solution, self.cache.given_evaluator)
         return trained
-
-    def is_exact(self, card: Scorecard) -> bool:
-        """Whether this card's value is the true one, and rests on no learned value."""
-        return self._cache.evaluator.is_exact(asking.card_under(self.rules, card))
-
-    def must_learn(self, card: Scorecard) -> bool:
-        """Whether a question about this card would first have to train a value."""
-        is_ready = self._solution.goes_by_table or self._cache.evaluator.is_at_hand()
-        return not (is_ready or self.is_exact(card))
 
     def value(self, card: Scorecard) -> float:
         """A card's expected final score before rolling; the points to come if it has no total."""
-        return self._cache.worth(asking.card_under(self.rules, card))
+        return self.cache.worth(card_under(self.rules, card))
 
     def advise(
         self,
@@ -227,104 +171,64 @@ class Solver:
         With `exact`, a position against opponents is solved exactly even if that takes a while.
         Where columns ask, say which cell was `announced`, and if the hand was just rolled `whole`.
         """
-        position = asking.position_of(self.rules, dice, roll, filled, card, announced, whole)
-        player = player_for(asking.goal_of(goal, target, opponents is not None), self._cache)
-        objective = player.objective
-        seating = objective.seating(position.card, opponents, seat)
-        if exact and objective.insist_on_exact(seating):
-            self._cache.forget()
-        adviser = player.cache.adviser(seating, objective)
+        hand = self.rules.parse_dice(dice)
+        if card is not None and filled is not None:
+            raise InputError("Both filled and card are given. Give the card one way.")
+        card = Scorecard(self.rules, filled) if card is None else card_under(self.rules, card)
+        position = checked_position(card, hand, roll, announced, whole)
+        player = player_for(_strategy_for(goal, target, opponents is not None), self.cache)
+        objective = player.objective.against(card, opponents or (), seat)
+        if exact and objective.insist_on_exact(card):
+            self.cache.forget()
+        adviser = player.cache.adviser(card, objective)
         return _explained(player.advise(adviser, position), adviser, position, explain)
 
     def hint(self, game: Game, strategy: Strategy | str = "expected", explain: int = 0) -> Advice:
-        """Advice on a game's dice, by any `Strategy`. Its `best` is what that strategy does."""
-        from yacht_solver.game.game import checked_game
-
-        position = checked_game(game).position
-        asking.card_under(self.rules, position.card)
-        player = player_for(asking.goal_of(strategy, None, True), self._cache)
+        """Advise on a game's dice by any strategy. The `best` option is what that strategy does."""
+        position = self._own(game).position
+        player = player_for(Strategy.parse(strategy), self.cache)
         adviser = player.adviser_in(game)
         advice = player.advise(adviser, position, seed_of(game))
         return _explained(advice, adviser, position, explain)
-
-    def computer_move(self, game: Game) -> Option:
-        """What the computer player whose turn it is does with its dice."""
-        from yacht_solver.game.game import checked_game
-
-        if game.player not in checked_game(game).computers:
-            raise InputError("It is a person's turn. For advice on it, ask for a hint.")
-        asking.card_under(self.rules, game.card())
-        return player_for(Strategy.parse(game.computers[game.player]), self._cache).move_in(game)
 
     def guide(self, lines: int = GUIDE_LINES) -> Guide:
         """A strategy of at most so many lines that a person can learn. It is found only once."""
         from yacht_solver.analysis.guide.guide import guide_of
 
-        return guide_of(self._solution, lines)
-
-    def opponents(self) -> list[Opponent]:
-        """A few strategies by plain names, from easy to perfect."""
-        from yacht_solver.analysis.opponents import opponents
-
-        return opponents(self._cache)
-
-    def prepare_strategy(self, strategy: Strategy | str) -> None:
-        """Find the guide or tune the robot that a strategy needs, or refuse it, before a game."""
-        player_for(Strategy.parse(strategy), self._cache)
+        return guide_of(self.solution, lines)
 
     def chance(self, card: Scorecard, target: int) -> float:
-        """The best chance, before rolling, of a final score of at least `target`."""
-        [card] = asking.cards_with_totals(self.rules, [card])
-        return Target(self._solution, whole_number(target, "The target", 0, MAX_SCORE)).chance(card)
+        """Find the best chance, before rolling, of a final score of at least `target`."""
+        [card] = cards_with_totals(self.rules, [card])
+        return self.cache.odds.of_target(card, whole_number(target, "The target", 0, MAX_SCORE))
 
     def win_chances(self, cards: Iterable[Scorecard]) -> list[float]:
-        """The chances of `standings`; among three or more, an estimate is left uncorrected."""
-        cards = asking.cards_with_totals(self.rules, cards)
-        return list(self._cache.standings(cards, None, at_a_glance=True).chances)
-
-    def standings(self, cards: Iterable[Scorecard], seat: int | None = None) -> Standings:
-        """Who is winning, before `seat` rolls. It is exact where `advise` would be."""
-        cards = asking.cards_with_totals(self.rules, cards)
-        seat = None if seat is None else whole_number(seat, "The seat", 0, len(cards) - 1)
-        return self._cache.standings(cards, seat, at_a_glance=False)
-
-    def prepare(self, cards: Iterable[Scorecard]) -> None:
-        """Do now all the slow work that targets and wins will need from these cards on."""
-        from yacht_solver.analysis.win import Win
-
-        seating = Seating(asking.cards_with_totals(self.rules, cards))
-        Win(self._solution).prepare(seating)
+        """Find each card's share of the win between turns. It is exact where `advise` would be."""
+        cards = cards_with_totals(self.rules, cards)
+        return list(self.cache.odds.standings(cards, None, at_a_glance=True).chances)
 
     def precompute_targets(self, force: bool = False) -> Path | None:
         """Build and store the table that answers every target, and return its file."""
-        return self._solution.full_targets(verify=True, force=force).table.path
-
-    @staticmethod
-    def duel_size(rules: Rules | FilePath) -> DuelSize:
-        """What `precompute_duel` would take, without solving anything."""
-        from yacht_solver.chances.stored_duel import full_duel_size
-
-        return full_duel_size(Rules.load(rules).model)
-
-    @staticmethod
-    def check_duel(rules: Rules | FilePath) -> None:
-        """Refuse, without solving anything, a two-player table that the cache folder can't hold."""
-        Solution(Rules.load(rules), open_store(None, Reporter()), None, Reporter()).stored_duel()
+        return self.cache.odds.targets.full_table(verify=True, force=force).table.path
 
     def precompute_duel(self, cluster: str | None = None, force: bool = False) -> DuelTable:
-        """Build and store the whole two-player table, or go on with one that was begun.
+        """Build and store the full two-player table, or go on with one that was begun.
 
         `cluster` is the address of a Dask scheduler whose workers share the cache folder.
         """
         from yacht_solver.chances.cluster import on_cluster
 
-        whole, reporter = self._solution.stored_duel(), self._solution.engine.reporter
-        if cluster:
-            with on_cluster(cluster, self.rules, whole, force, reporter) as run:
-                table = whole.build(run, force)
-        else:
-            table = whole.build(None, force)
-        self._cache.forget()
+        if (duel := self.cache.odds.duels.stored) is None:
+            raise InputError("A solver from solve() stores nothing. Get one from Solver.load.")
+        duel.check_room()
+        reporter = self.solution.engine.reporter
+        with (
+            on_cluster(cluster, self.rules, duel, force, reporter)
+            if cluster
+            else nullcontext() as run
+        ):
+            table = duel.build(run, force)
+        self.cache.forget()
         return table
 
     def review(
@@ -332,34 +236,15 @@ class Solver:
     ) -> list[Review]:
         """Each player's luck and mistakes, judged by `goal`, or else by what they played for."""
         from yacht_solver.analysis.reviewer import review_game
-        from yacht_solver.analysis.tips import coach
-        from yacht_solver.game.game import checked_game
 
-        asking.card_under(self.rules, checked_game(game).card())
-        return review_game(self._cache, game, goal, coach(self._cache, tips))
-
-    def tip(self, position: Position, advice: Advice, played: Move) -> str:
-        """Why the best move beats one that was `played`. The advice must have explained both."""
-        from yacht_solver.analysis.tips import tip
-
-        return tip(self._cache, position, advice, played)
-
-    def mistake_kind(self, position: Position, played: Move) -> str | None:
-        """The kind of mistake that a move is by the average, as in `Habit`; None if it is none."""
-        from yacht_solver.analysis.tips import coach
-
-        adviser = self._cache.by_average(asking.card_under(self.rules, position.card))
-        advice, action = adviser.advise(position), position.action(played)
-        if not advice.shortfall(action):
-            return None
-        return coach(self._cache, gives_tips=False)(adviser, position, advice, action)[0]
+        return review_game(self.cache, self._own(game), goal, tips)
 
     def stats(self, card: Scorecard | None = None) -> Stats:
         """The exact distribution of the final score when playing for the best average."""
         from yacht_solver.analysis.stats import exact_stats
 
-        card = Scorecard(self.rules) if card is None else asking.card_under(self.rules, card)
-        return exact_stats(self._solution, card)
+        card = Scorecard(self.rules) if card is None else card_under(self.rules, card)
+        return exact_stats(self.solution, card)
 
     def simulate(
         self,
@@ -371,7 +256,7 @@ class Solver:
         """Roll whole games with a strategy as in `hint`, alone or against others."""
         from yacht_solver.analysis.simulate import simulate
 
-        return simulate(self._cache, games, seed, strategy, against)
+        return simulate(self.cache, games, seed, strategy, against)
 
     def grade(self, strategy: Chooser, games: int = 1000, seed: int = 0) -> Grade:
         """Play games with a function of a `Position`, and price its every decision."""
@@ -379,7 +264,7 @@ class Solver:
         from yacht_solver.analysis.grade import grade
 
         def advise(position: Position) -> Advice:
-            return self._cache.by_average(position.card).advise(position)
+            return self.cache.by_average(position.card).advise(position)
 
         return grade(self.rules, advise, strategy, games, seed)
 
@@ -390,7 +275,7 @@ class Solver:
         """
         from yacht_solver.analysis.policies import grade_batch
 
-        return grade_batch(self._solution, policy, games, seed)
+        return grade_batch(self.solution, policy, games, seed)
 
     def sample_moves(
         self, games: int, seed: int = 0, random_share: float = 0.0
@@ -398,7 +283,7 @@ class Solver:
         """Positions from optimal play, or with a share of random moves, as pieces of a table."""
         from yacht_solver.analysis.policies import sample_moves
 
-        return sample_moves(self._solution, games, seed, random_share)
+        return sample_moves(self.solution, games, seed, random_share)
 
     def option_values(
         self,
@@ -418,30 +303,45 @@ class Solver:
         """
         from yacht_solver.analysis.bulk_values import option_values
 
-        return option_values(self._solution, filled, upper, armed, dice, roll, spare)
+        return option_values(self.solution, filled, upper, armed, dice, roll, spare)
 
     def value_table(self) -> dict[str, NDArray[Any]]:
         """Every state as columns: `filled`, `upper` and `armed` as above, and `points_to_come`."""
         from yacht_solver.analysis.bulk_values import value_table
 
-        return value_table(self._solution)
+        return value_table(self.solution)
 
     def opening_book(self) -> list[Advice]:
         """Advice for every hand on every roll of the first turn."""
-        rolls, hands = range(1, Scorecard(self.rules).rolls + 1), self._solution.model.lattice.hands
+        rolls, hands = range(1, Scorecard(self.rules).rolls + 1), self.solution.model.lattice.hands
         return [self.advise(hand, roll) for roll in rolls for hand in hands]
+
+    def _own(self, game: Game) -> Game:
+        from yacht_solver.game.game import checked_game
+
+        card_under(self.rules, checked_game(game).card())
+        return game
 
     def __repr__(self) -> str:
         return f"<Solver for {self.rules.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        solution, evaluator = self._solution, self._cache.given_evaluator
+        solution, evaluator = self.solution, self.cache.given_evaluator
         threads, folder = solution.engine.threads, solution.store and solution.store.folder
         if evaluator or not abilities.can(solution.model, "table"):
             return _restore, (self.rules, threads, folder, None, evaluator)
         if folder and (self.path or solution.model.is_huge):
             return _restore, (self.rules, threads, folder, None)
         return _restore, (self.rules, threads, None, solution.full_values().all())
+
+
+def _strategy_for(goal: Strategy | str | None, target: int | None, has_opponents: bool) -> Strategy:
+    if target is None:
+        return Strategy.parse(goal) if goal is not None else WIN if has_opponents else AVERAGE
+    if has_opponents or goal is not None:
+        other = "opponents" if has_opponents else "a goal"
+        raise InputError(f"Both a target and {other} are given. Play for one or the other.")
+    return Strategy.reaching(target)
 
 
 def _explained(advice: Advice, adviser: Adviser, position: Position, count: int) -> Advice:

@@ -9,8 +9,7 @@ Floats = np.ndarray[tuple[Any, ...], np.dtype[np.floating]]
 
 
 class Frozen:
-    def _set(self, **fields: object) -> None:
-        vars(self).update(fields)
+    """Its own methods set fields through `vars`, while they make a new one."""
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"A {type(self).__name__} can't be changed; make a new one.")

@@ -3,17 +3,10 @@
 import asyncio
 import time
 
-from yacht_solver import (
-    Answer,
-    Game,
-    GameEntry,
-    History,
-    Move,
-    Question,
-    ReviewAnswer,
-    Sheet,
-    Solver,
-)
+from yacht_solver import Answer, Game, History, Move, Question, Sheet
+from yacht_solver.analysis.answers import ReviewAnswer
+from yacht_solver.scorekeeping.listing import GameEntry
+from yacht_solver.scorekeeping.sitting import check_game
 from yacht_web import api_types as types
 from yacht_web.moves import MoveRequest, move_asked
 from yacht_web.routes import MAX_UPLOAD, Routes
@@ -60,7 +53,7 @@ def start_game(site: Site, body: types.NewGame) -> types.GameState:
     if (
         game.settings.keeping != "scores" and game.settings.hints != "never"
     ):  # A program will ask for advice next.
-        Solver.check_game(game)
+        check_game(game)
         site.solves.run(lambda: site.solver(game.rules).value(game.card()))
     return types.GameState.of(site.games.start(game))
 

@@ -5,21 +5,12 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from yacht_solver import (
-    Box,
-    Column,
-    Difference,
-    ExtraYahtzee,
-    Game,
-    GameEntry,
-    QuestionCard,
-    ReviewAnswer,
-    Rules,
-    SavedGame,
-    SpareRolls,
-    UpperBonus,
-)
+from yacht_solver import Box, Game, Rules, SavedGame
+from yacht_solver.analysis.answers import ReviewAnswer
 from yacht_solver.game.move_words import step_text
+from yacht_solver.questions import QuestionCard
+from yacht_solver.rules.parts import Column, Difference, ExtraYahtzee, SpareRolls, UpperBonus
+from yacht_solver.scorekeeping.listing import GameEntry
 
 RulesGiven = str | dict[str, Any] | None
 

@@ -17,7 +17,8 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
-from yacht_solver import InputError, Refusal
+from yacht_solver import InputError
+from yacht_solver.analysis.answers import Refusal
 from yacht_solver.language import said
 from yacht_web import api, assets, openapi
 from yacht_web.api_types import Progress

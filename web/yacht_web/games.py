@@ -7,23 +7,14 @@ from functools import partial
 from threading import Lock
 from typing import TypeVar
 
-from yacht_solver import (
-    Added,
-    Evening,
-    Game,
-    GameFile,
-    InputError,
-    Intake,
-    Move,
-    SavedGame,
-    Sitting,
-    Solver,
-    Solvers,
-)
+from yacht_solver import Evening, Game, InputError, Move, SavedGame, Sitting, Solvers
 from yacht_solver.files import read_bytes
 from yacht_solver.game.move import CHOICES, CORRECTION
 from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.backup import GameFile
+from yacht_solver.scorekeeping.intake import Added, Intake
 from yacht_solver.scorekeeping.saved import ChangedError
+from yacht_solver.scorekeeping.sitting import check_game
 from yacht_solver.scorekeeping.store import version_of
 from yacht_web.conditions import MOVED_ON, Condition
 from yacht_web.errors import DeletedError, StatusError
@@ -77,7 +68,7 @@ class Games:
     ) -> tuple[SavedGame, Added]:
         """Save a file's games, unless they are saved already. The last is returned."""
         for game in games:
-            Solver.check_game(game)
+            check_game(game)
         *earlier, last = games
         intake = Intake([*map(GameFile.of, earlier), GameFile.of(last, source, file_name)])
         if (added := intake.take()).skipped:
@@ -117,9 +108,8 @@ class Games:
             expected = [solver.value(card) for card in game.cards]
         if len(game.players) > 1:
             with suppress(InputError), self._solves.only_if_quick():
-                Solver.check_reach(*game.cards)
                 chances = solver.win_chances(game.cards)
-        return expected, chances, all(map(solver.is_exact, game.cards))
+        return expected, chances, all(map(solver.cache.evaluator.is_exact, game.cards))
 
     def _after(
         self, saved: SavedGame, move: Move, condition: Condition | None, changes: dict[str, str]

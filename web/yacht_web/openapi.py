@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from yacht_solver import Refusal, __version__
+from yacht_solver import __version__
+from yacht_solver.analysis.answers import Refusal
 from yacht_web.api_types import Progress
 from yacht_web.routes import Route
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
 
-from yacht_solver import InputError, Intake, Job, Language, Reporter, Rules, Solver, Solvers
+from yacht_solver import InputError, Job, Language, Reporter, Rules, Solver, Solvers
+from yacht_solver.scorekeeping.intake import Intake
 from yacht_web.games import Games
 from yacht_web.solves import QUICK_SECONDS, Solves
 

@@ -6,9 +6,12 @@ import click
 
 from yacht_cli.flags import json_flag, read_sheet, rules_flag, spare_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, wrapped
-from yacht_solver import Backup, GameFile, InputError, Intake, Move, Solver
+from yacht_solver import InputError, Move
 from yacht_solver.scorekeeping import store
+from yacht_solver.scorekeeping.backup import Backup, GameFile
+from yacht_solver.scorekeeping.intake import Intake
 from yacht_solver.scorekeeping.results_in_words import added_text
+from yacht_solver.scorekeeping.sitting import check_game
 
 
 @click.command()
@@ -78,5 +81,5 @@ def _games_in(
     if spare:  # Only a pad's last game can be unfinished.
         games[-1] = games[-1].with_spares(spare)
     for game in games:
-        Solver.check_game(game)
+        check_game(game)
     return [GameFile.of(game, data, Path(file).name if len(games) == 1 else "") for game in games]

@@ -8,8 +8,9 @@ from yacht_cli.card_flags import GivenCard, card_flags
 from yacht_cli.flags import chosen_goal, is_given, json_flag, load_solver, target_flag
 from yacht_cli.show_advice import options_table, outlooks_text
 from yacht_cli.terminal import say, say_json, wrapped
-from yacht_solver import InputError, Solver, Strategy
+from yacht_solver import InputError
 from yacht_solver.analysis.advice_in_words import goal_note, roll_text, sentence
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.rules.dice import spaced
 
 _EXPLAINED = 3
@@ -80,8 +81,6 @@ def advise(
         )
     goal = chosen_goal(win, target) or Strategy()
     opponents, seat = given.opponents(rivals) if win else ([], None)
-    if goal.is_chance:
-        Solver.check_reach(card, *opponents)
 
     explained = (top or _EXPLAINED) if explain else 0
     advice = load_solver(rules).advise(

@@ -47,7 +47,9 @@ def bench(rules_source: str | None, threads: int | None, as_json: bool) -> None:
     target_seconds, chance = _timed(lambda: solver.chance(late, round(solver.value(late))))
     simulate_seconds, games = _timed(lambda: solver.simulate(_GAMES, seed=1))
     results = [*map(solver.value, cards), chance, games.mean]
-    name, bits = Solver.vectors()
+    from yacht_solver.engine.kernels.machine import HOST
+
+    name, bits = HOST.vectors[:2]
     facts: dict[str, Any] = {
         "rules": solver.rules.name,
         "expected_score": solver.expected_score,

@@ -21,6 +21,7 @@ from yacht_cli.histogram import check_plot, save_plot
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, say, say_json, tell, text_table
 from yacht_solver import InputError, Rules, Scorecard, Solver, Stats
+from yacht_solver.chances.contest import check_reach
 from yacht_solver.figures import percent, shown
 
 _MOST = 12
@@ -64,7 +65,7 @@ def compare(
     columns, drawn = [], dict[str, Stats]()
     for number, rules in enumerate(compared, 1):
         solver = load_solver(rules, threads)
-        stats, is_exact = _stats(solver), solver.is_exact(Scorecard(rules))
+        stats, is_exact = _stats(solver), solver.cache.evaluator.is_exact(Scorecard(rules))
         mean = {"name": rules.name, "mean": solver.expected_score, "exact": is_exact}
         columns.append(mean | {key: getattr(stats, key, None) for key in _KEYS})
         drawn |= {f"{number}. {shown(rules.title)}": stats} if stats else {}
@@ -87,7 +88,7 @@ def _values_by_key(lines: tuple[str, ...]) -> list[list[str]]:
 
 def _stats(solver: Solver) -> Stats | None:
     try:
-        Solver.check_reach(Scorecard(solver.rules))
+        check_reach(Scorecard(solver.rules))
     except InputError:
         tell(f"{solver.rules.title} is too big for its distribution, so only its mean is given.")
         return None

@@ -12,7 +12,8 @@ from yacht_cli.export_moves import Piece, moves_jsonl, moves_npz, moves_parquet
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import TerminalReporter, say, say_json
-from yacht_solver import InputError, Rules, atomic_write
+from yacht_solver import InputError, Rules
+from yacht_solver.files import atomic_write
 
 _TABLES = {
     "values": {"csv": exports.values_csv, "npz": exports.values_npz},

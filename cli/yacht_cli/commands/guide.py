@@ -7,8 +7,9 @@ import click
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, file_name, say, say_json, tell, text_table, wrapped
-from yacht_solver import Guide, InputError, Language, atomic_write
+from yacht_solver import Guide, InputError, Language
 from yacht_solver.analysis.guide.in_words import GUIDE_PARTS, guide_score, guide_title
+from yacht_solver.files import atomic_write
 from yacht_solver.language import figure, said
 
 _FORMS = {".html": "html", ".htm": "html", ".md": "md"}

@@ -16,19 +16,10 @@ from yacht_cli.terminal import (
     text_table,
     wrapped,
 )
-from yacht_solver import (
-    Evening,
-    GameEntry,
-    History,
-    InputError,
-    Job,
-    PlayerHistory,
-    RefusedError,
-    Reporter,
-    Rules,
-    Solvers,
-)
+from yacht_solver import Evening, History, InputError, Job, RefusedError, Reporter, Rules, Solvers
 from yacht_solver.figures import counted, shown
+from yacht_solver.scorekeeping.history import PlayerHistory
+from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_solver.scorekeeping.results_in_words import headline, judged_text, trend_text
 from yacht_solver.scorekeeping.store import games_folder
 

@@ -24,19 +24,13 @@ from yacht_cli.playing.conversation import Conversation
 from yacht_cli.playing.prompts import QuitError, agrees, roll_off
 from yacht_cli.playing.results import results_json, show_results
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, tell, wrapped
-from yacht_solver import (
-    Game,
-    GameEntry,
-    InputError,
-    SavedGame,
-    Sitting,
-    Solvers,
-    Strategy,
-    same_name,
-)
+from yacht_solver import Game, InputError, SavedGame, Sitting, Solvers
 from yacht_solver.figures import shown
+from yacht_solver.game.seating import same_name
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.listing import GameEntry
 
 
 @click.command()
@@ -115,7 +109,7 @@ def _play_through(
             saved.discard()
     if not talk.is_saved:
         raise click.ClickException("The game is not saved. Check the folder and its free space.")
-    must_learn = any(map(solvers.solver(game.rules).must_learn, saved.game.starts))
+    must_learn = any(map(solvers.solver(game.rules).cache.must_learn, saved.game.starts))
     is_reviewed = (saved.game.is_over or as_json) and not (no_hints or must_learn)
     reviews = solvers.solver(game.rules).review(saved.game) if is_reviewed else []
     if is_empty:

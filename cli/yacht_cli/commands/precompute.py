@@ -8,7 +8,11 @@ import click
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, tell, text_table
 from yacht_solver import InputError, Rules, Scorecard, Solver
+from yacht_solver.chances.contest import check_reach
+from yacht_solver.chances.stored_duel import StoredDuel, full_duel_size
+from yacht_solver.engine.engine import Engine
 from yacht_solver.figures import counted
+from yacht_solver.values.solution import open_store
 
 
 @click.command()
@@ -60,11 +64,14 @@ def precompute(
         _show_duel_size(rules, threads, as_json)
         return
     if duel:
-        Solver.check_duel(rules)
+        reporter = TerminalReporter()
+        StoredDuel(
+            Engine(rules.model, threads, reporter), open_store(None, reporter), rules.name
+        ).check_room()
         if not as_json:
             _show_duel_size(rules, threads, as_json)
     if targets:
-        Solver.check_reach(Scorecard(rules))
+        check_reach(Scorecard(rules))
     start = time.perf_counter()
     reporter = TerminalReporter()
     solver = Solver.load(rules, threads=threads, reporter=reporter, verify=True, force=force)
@@ -108,7 +115,8 @@ def _learn(
     as_json: bool,
 ) -> None:
     """Unless training `is_asked_for`, a shipped value is left at that, as no usual run beats it."""
-    shipped = solver.learned if solver.has_learned and solver.learned.is_shipped else None
+    is_at_hand = solver.solution.learning.is_at_hand
+    shipped = solver.learned if is_at_hand and solver.learned.is_shipped else None
     if shipped:
         tell(
             f"A value for {solver.rules.title} is shipped, and is used unless training beats its "
@@ -136,7 +144,7 @@ def _learn(
 
 
 def _show_duel_size(rules: Rules, threads: int | None, as_json: bool) -> None:
-    size = Solver.duel_size(rules)
+    size = full_duel_size(rules.model)
     seconds, hours = size.core_seconds / (threads or os.cpu_count() or 1), size.core_seconds / 3600
     if as_json:
         estimates = {"pairs": size.pairs, "bytes": size.bytes, "seconds": seconds}

@@ -7,9 +7,13 @@ import click
 from yacht_cli.flags import json_flag, read_game, read_sheet, rules_flag
 from yacht_cli.show_review import show_review, show_trends, show_win_chances
 from yacht_cli.terminal import TerminalReporter, file_name, say, say_json
-from yacht_solver import Game, InputError, ReviewAnswer, Solvers, Strategy, Trend, same_name
+from yacht_solver import Game, InputError, Solvers
+from yacht_solver.analysis.answers import ReviewAnswer
+from yacht_solver.analysis.review import Trend
 from yacht_solver.figures import shown
 from yacht_solver.files import file_path
+from yacht_solver.game.seating import same_name
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.store import saved_files
 

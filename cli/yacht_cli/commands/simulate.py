@@ -6,8 +6,9 @@ import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import say, say_json, text_table
-from yacht_solver import Simulation, Strategy
+from yacht_solver import Simulation
 from yacht_solver.figures import counted, percent
+from yacht_solver.game.strategy import Strategy
 
 
 @click.command()

@@ -10,7 +10,8 @@ from yacht_cli.flags import json_flag, load_solver, threads_flag
 from yacht_cli.histogram import check_plot, save_plot, text_histogram
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, say, say_json, tell, text_table
-from yacht_solver import Game, InputError, Solver
+from yacht_solver import Game, InputError
+from yacht_solver.chances.contest import check_reach
 from yacht_solver.figures import percent, shown
 
 _PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
@@ -42,7 +43,7 @@ def stats(
         return
     given = GivenCard(**card_options)
     rules = given.rules
-    Solver.check_reach(given.card)
+    check_reach(given.card)
     if plot:
         check_output(plot, force=True)
         check_plot(plot)
@@ -83,8 +84,8 @@ def stats(
 
 
 def _who_is_winning(game: Game, threads: int | None, as_json: bool) -> None:
-    Solver.check_reach(*game.cards)
-    chances, exact = load_solver(game.rules, threads).standings(game.cards, game.seat)
+    odds = load_solver(game.rules, threads).cache.odds
+    chances, exact = odds.standings(game.cards, game.seat, at_a_glance=False)
     if game.rolls:
         tell(f"This is from before the turn that {shown(game.player)} has begun.")
     by_name = dict(zip(game.players, chances, strict=True))

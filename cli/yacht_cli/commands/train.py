@@ -10,10 +10,12 @@ from yacht_cli.flags import json_flag, load_rules, rules_flag
 from yacht_cli.playing.board import card_in_brief, payouts
 from yacht_cli.playing.prompts import QuitError, ask, without_verb
 from yacht_cli.terminal import TerminalReporter, say, say_json, wrapped
-from yacht_solver import Exercise, InputError, Practice, Solver, Solvers, Verdict
+from yacht_solver import Exercise, InputError, Solver, Solvers
 from yacht_solver.analysis.advice_in_words import goal_text, roll_text
 from yacht_solver.figures import counted, shown
 from yacht_solver.rules.dice import spaced
+from yacht_solver.scorekeeping.practice import Verdict
+from yacht_solver.scorekeeping.progress import Practice
 
 _HELP = """\
   44, none       the dice to keep

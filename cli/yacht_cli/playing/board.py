@@ -3,8 +3,10 @@
 from itertools import chain, zip_longest
 
 from yacht_cli.terminal import clipped, line_width, text_table, width_of, wrapped
-from yacht_solver import Box, Cell, ColumnCard, Evening, Game, Position, Scorecard
+from yacht_solver import Box, Evening, Game, Position, Scorecard
 from yacht_solver.figures import counted, percent, shown
+from yacht_solver.game.column_card import ColumnCard
+from yacht_solver.rules.parts import Cell
 
 _OPEN = "."
 

@@ -72,7 +72,7 @@ class Conversation:
 
     def _can_advise(self, game: Game) -> bool:
         """With no long wait."""
-        return not (self._no_hints or self._solver.must_learn(game.card()))
+        return not (self._no_hints or self._solver.cache.must_learn(game.card()))
 
     def _save(self, game: Game, move: Move) -> None:
         """A full disk doesn't stop the game: each save writes all of it."""

@@ -5,7 +5,8 @@ from typing import Any
 from yacht_cli.playing.board import evening_line, scorecards
 from yacht_cli.show_review import mistakes_text
 from yacht_cli.terminal import clipped, say, shell_word, text_table, wrapped
-from yacht_solver import Decision, Evening, Review, ReviewAnswer, Rules, SavedGame
+from yacht_solver import Decision, Evening, Review, Rules, SavedGame
+from yacht_solver.analysis.answers import ReviewAnswer
 from yacht_solver.figures import counted
 from yacht_solver.game.move_words import move_text
 from yacht_solver.scorekeeping.results_in_words import goal_loss_text, outcome

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from yacht_cli.playing.prompts import without_verb
-from yacht_solver import Cell, Game, InputError, Move, Rules
+from yacht_solver import Game, InputError, Move, Rules
 from yacht_solver.errors import quoted
 from yacht_solver.game.game import Step
 from yacht_solver.rules.dice import faces_in, spaced
+from yacht_solver.rules.parts import Cell
 
 _FINAL = re.compile(r"(?:final|last|\.{3}|…)(?![a-z]) ?>? ?(.*)", re.IGNORECASE)
 _KEEP = re.compile(r"(?:keep|hold|k)(?![a-zà-ÿ]) ?.+|none|nothing|reroll all", re.IGNORECASE)

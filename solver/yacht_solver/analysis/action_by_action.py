@@ -7,7 +7,7 @@ import numpy as np
 from yacht_solver.analysis.batch import Batch
 from yacht_solver.analysis.guide.guide import Guide, lists_of
 from yacht_solver.analysis.guide.view import View
-from yacht_solver.analysis.objectives import STATE, TOTAL
+from yacht_solver.chances.evaluator import STATE, TOTAL
 from yacht_solver.engine.kernels.roll_turns import random_bits
 from yacht_solver.types import Ints
 from yacht_solver.values.solution import Solution

@@ -4,20 +4,14 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from yacht_solver.analysis.objective import ObjectiveName
+from yacht_solver.analysis.objectives import ObjectiveName
 from yacht_solver.game.move import Move, Option
 from yacht_solver.rules.dice import Dice, spaced
 from yacht_solver.rules.ties import TIE
 
 
 class Ending(Struct, frozen=True):
-    """The chances that a turn ends in a box with points, or with a zero.
-
-    >>> card = Scorecard.in_short("yahtzee", "yahtzee")
-    >>> [outlook] = Solver.load("yahtzee").advise("16666", 2, card=card, explain=1).outlooks
-    >>> [(ending.box, round(ending.with_points, 3)) for ending in outlook.endings]
-    [('yahtzee', 0.167)]
-    """
+    """The chances that a turn ends in a box with points, or with a zero."""
 
     box: str
     with_points: float

@@ -1,40 +1,47 @@
 """Pricing and ranking the actions of one turn, in NumPy, so that a query never waits for Numba."""
 
 from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from yacht_solver.analysis.advice import Advice
-from yacht_solver.analysis.objective import Objective
-from yacht_solver.engine.turn_values import TurnValues
+from yacht_solver.analysis.objectives import Objective, Valuation
 from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
-from yacht_solver.game.seating import Seating
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.rules import legal
 from yacht_solver.rules.ties import TIE, ranked
 from yacht_solver.types import Floats
 from yacht_solver.values.ends import Ends
-from yacht_solver.values.evaluator import Evaluator
+from yacht_solver.values.evaluator import Evaluator, expected_score
+from yacht_solver.values.solution import Solution
+from yacht_solver.values.table import TableEvaluator
+
+if TYPE_CHECKING:
+    from yacht_solver.chances.odds import Odds
+
+_TURNS_KEPT = 128  # The rolls of a turn share their work. Each turn takes some 40 kB.
+_ESTIMATES_KEPT = 16  # Correcting one takes a moment, and every phone at a table asks for it.
 
 
 class Adviser:
     """Advice for any roll of one player's next turn. It never changes, so threads can share it."""
 
-    def __init__(self, evaluator: Evaluator, seating: Seating, objective: Objective) -> None:
-        self.seating, self.card, self.objective = seating, seating.card, objective
-        self.model, self.ends = self.card.rules.model, Ends(self.card)
-        self.evaluator, self.later = evaluator, evaluator.after(self.ends)
-        scores = self.later + self.ends.gains + (self.card.total or 0)
-        self.by_score = self._turn(scores)
+    def __init__(self, evaluator: Evaluator, card: Scorecard, objective: Objective) -> None:
+        self.evaluator, self.card, self.objective = evaluator, card, objective
+        self.ends = Ends(card)
+        self.later = evaluator.after(self.ends)
+        scores = self.later + self.ends.gains + (card.total or 0)
+        self.by_score = self.ends.turn(scores)
 
-        valuation = objective.value(seating, self.ends, self.later)
-        self.values = valuation.values if valuation else scores  # By end.
-        self.by_goal = self._turn(valuation.values) if valuation else self.by_score
-        self.needs_correcting = bool(valuation and not valuation.exact)
-        knows_later = evaluator.is_exact(self.card) or self.card.open_count == 1
-        self.exact = valuation.exact if valuation else knows_later
-        is_a_guess = not (valuation or knows_later)
-        self._tolerance = max(objective.tolerance, evaluator.error(self.card) if is_a_guess else 0)
+        own = objective.value(self.ends, self.later)
+        self.valuation = own or Valuation(scores)
+        self.by_goal = self.ends.turn(own.values) if own else self.by_score
+        self.exact = not own.estimator if own else evaluator.is_exact(card) or card.open_count == 1
+        is_a_guess = not (own or self.exact)
+        self._tolerance = max(objective.tolerance, evaluator.error(card) if is_a_guess else 0)
 
     def advise(self, position: Position) -> Advice:
         actions, rules, rerolls = position.legal_actions(), position.card.rules, position.rerolls
@@ -62,7 +69,7 @@ class Adviser:
             self._tolerance,
             self.objective.score_to_reach,
             spare=min(self.ends.spare, rerolls) if rules.spare_rolls else None,
-            spare_after=legal.spare_after(self.model.params, self.ends.spare, rerolls),
+            spare_after=legal.spare_after(rules.model.params, self.ends.spare, rerolls),
         )
 
     def averager(
@@ -78,8 +85,66 @@ class Adviser:
             return (self.by_score if by_average else self.by_goal).averager(position, by_entry)
         return self.by_goal.averager(position, by_entry, self.objective.tolerance, self.by_score)
 
-    def _turn(self, legal_values: Floats) -> TurnValues:
-        values = np.full(self.ends.count, -np.inf)
-        values[self.ends.entries] = legal_values
-        cells = slice(None) if self.model.is_plain else np.unique(self.ends.cells)
-        return TurnValues(self.model, values, self.ends.spare, cells)
+
+class AdviceCache:
+    """An evaluator, with the work that questions about it share. Threads can share it.
+
+    By default, the evaluator is the solution's table if it has one.
+    """
+
+    def __init__(self, solution: Solution, evaluator: Evaluator | None = None) -> None:
+        self.solution, self.evaluator = solution, evaluator or _own_evaluator(solution)
+        self.given_evaluator, self.average = evaluator, Objective(solution)
+        self.forget()
+
+    def forget(self) -> None:
+        """Call this when what was estimated has been solved. No cache refers back to `self`."""
+        self.adviser = lru_cache(_TURNS_KEPT)(partial(Adviser, self.evaluator))
+        self._corrected = lru_cache(_ESTIMATES_KEPT)(_corrected)
+        if "odds" in vars(self):
+            self.odds.forget()
+
+    @cached_property
+    def odds(self) -> "Odds":
+        from yacht_solver.chances.odds import Odds
+
+        return Odds(self.solution)
+
+    @cached_property
+    def learned(self) -> "AdviceCache":
+        """This one goes by the learned value alone, to the last turn."""
+        from yacht_solver.values.learned.evaluator import LearnedEvaluator
+
+        solution = self.solution
+        return AdviceCache(solution, LearnedEvaluator(solution.model, solution.learning))
+
+    def worth(self, card: Scorecard) -> float:
+        return expected_score(self.evaluator, card)
+
+    def must_learn(self, card: Scorecard) -> bool:
+        """Whether a question about this card would first have to train a value."""
+        is_ready = self.solution.goes_by_table or self.evaluator.is_at_hand()
+        return not (is_ready or self.evaluator.is_exact(card))
+
+    def by_average(self, card: Scorecard) -> Adviser:
+        return self.adviser(card, self.average)
+
+    def advice(self, adviser: Adviser, position: Position, only_the_best: bool = False) -> Advice:
+        """Advise, with any estimate corrected. It is quicker to get `only_the_best` move right."""
+        if adviser.valuation.estimator is None:
+            return adviser.advise(position)
+        return self._corrected(adviser, position, only_the_best)
+
+
+def _corrected(adviser: Adviser, position: Position, only_the_best: bool) -> Advice:
+    from yacht_solver.analysis.playing_for_odds import corrected
+
+    return corrected(adviser, position, only_the_best)
+
+
+def _own_evaluator(solution: Solution) -> Evaluator:
+    if solution.goes_by_table:
+        return TableEvaluator(solution)
+    from yacht_solver.values.ending_evaluator import EndingEvaluator
+
+    return EndingEvaluator(solution)

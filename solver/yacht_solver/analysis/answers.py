@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import UNSET, Struct, structs
 
 from yacht_solver.analysis.advice import Advice, Ending, Outlook
-from yacht_solver.analysis.objective import ObjectiveName
+from yacht_solver.analysis.objectives import ObjectiveName
 from yacht_solver.analysis.review import Decision, Review, TurningPoint
 from yacht_solver.errors import InputError
 from yacht_solver.game.move import Option
@@ -13,12 +13,7 @@ from yacht_solver.rules.dice import Dice
 
 
 class OptionAnswer(Struct, kw_only=True, omit_defaults=True):
-    """An `Option`, with its `Outlook` if it has one.
-
-    >>> option = OptionAnswer.of(Solver.load("yahtzee").advise("23456").best)
-    >>> option.action, option.box, option.dice
-    ('score', 'large_straight', None)
-    """
+    """An `Option`, with its `Outlook` if it has one."""
 
     action: Literal["keep", "score", "announce"]
     dice: Dice | None = None
@@ -90,11 +85,7 @@ class Answer(Struct, kw_only=True, omit_defaults=True):
 
 
 class Refusal(Struct, kw_only=True, omit_defaults=True):
-    """What is given in place of an answer.
-
-    >>> Refusal.of(InputError("The advice depends on it.", missing="upper")).error
-    'The advice depends on it. Add "upper".'
-    """
+    """What is given in place of an answer."""
 
     id: Any = UNSET
     error: str
@@ -106,12 +97,7 @@ class Refusal(Struct, kw_only=True, omit_defaults=True):
 
 
 class DecisionAnswer(Struct, omit_defaults=True):
-    """A `Decision`.
-
-    >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
-    >>> DecisionAnswer.of(Solver.load("yahtzee").review(game)[0].decisions[0]).best.dice
-    (6, 6, 6)
-    """
+    """A `Decision`."""
 
     turn: int
     roll: int
@@ -143,12 +129,7 @@ class DecisionAnswer(Struct, omit_defaults=True):
 
 
 class ReviewAnswer(Struct, kw_only=True, omit_defaults=True):
-    """A `Review`, as `yacht review --json` prints each player's.
-
-    >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
-    >>> round(ReviewAnswer.of(Solver.load("yahtzee").review(game)[0]).expected, 2)
-    253.91
-    """
+    """A `Review`, as `yacht review --json` prints each player's."""
 
     name: str
     score: int

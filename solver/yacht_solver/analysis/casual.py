@@ -10,11 +10,11 @@ from math import log
 import numpy as np
 from msgspec import structs
 
-from yacht_solver.analysis.objective import Valuation
-from yacht_solver.analysis.objectives import STATE, Average, InBulk, drawn
+from yacht_solver.analysis.objectives import InBulk, Objective, Valuation
+from yacht_solver.chances.estimate import drawn
+from yacht_solver.chances.evaluator import STATE
 from yacht_solver.engine.cost import seconds_for
 from yacht_solver.errors import InputError
-from yacht_solver.game.seating import Seating
 from yacht_solver.language import local_title, said
 from yacht_solver.reporter import Job
 from yacht_solver.rules.links import ILLEGAL, Listed
@@ -25,7 +25,7 @@ from yacht_solver.values.learned.evaluator import row_of
 from yacht_solver.values.learned.features import noise_row_of
 from yacht_solver.values.noise import NOISE_ROWS, PlayStyle, noise_for
 from yacht_solver.values.solution import Solution
-from yacht_solver.values.table_evaluator import state_of
+from yacht_solver.values.table import state_of
 
 USUAL_LOSS = 0.1  # Of the optimal score.
 
@@ -35,7 +35,7 @@ _GAMES_AT_ONCE = 128
 _CHANCES_A_TURN = 8  # The work of one, in the units of the cost model.
 
 
-class Careless(Average, frozen=True):
+class Careless(Objective, frozen=True):
     """What entries seem to be worth."""
 
     best_score: float
@@ -79,7 +79,7 @@ class Careless(Average, frozen=True):
             self.carelessness, self.best_score, len(self.solution.model.cells)
         )
 
-    def value(self, seating: Seating, ends: Ends, later: Floats) -> Valuation:
+    def value(self, ends: Ends, later: Floats) -> Valuation:
         model, unbanked = self.solution.model, later - ends.to_come(np.zeros(len(later)))
         if self.solution.goes_by_table:
             state = np.array(state_of(ends.card))

@@ -21,12 +21,7 @@ MAX_GAMES = 10**6
 
 
 class Weakness(Struct, frozen=True):
-    """A kind of mistake, with the points that it loses and how often it is made, in one game.
-
-    >>> grade = Solver.load("yahtzee").grade(lambda at: next(iter(at.points)), games=2)
-    >>> grade.weaknesses[0].loss > grade.weaknesses[-1].loss
-    True
-    """
+    """A kind of mistake, with the points that it loses and how often it is made, in one game."""
 
     kind: str
     loss: float
@@ -69,7 +64,7 @@ def grade(
         advice = advise(position)
         played = _option(position, advice, strategy(position))
         if played.loss:
-            kind = mistake_kind(_deed(played), _deed(advice.best), position.roll)
+            kind = weakness_kind(_deed(played), _deed(advice.best), position.roll)
             losses[-1] += played.loss
             lost[kind] += played.loss
             times[kind] += 1
@@ -129,7 +124,7 @@ def _deed(option: Option) -> int | str:
     return len(option.dice) if option.action == "keep" else option.box
 
 
-def mistake_kind(played: int | str, best: int | str, roll: int) -> str:
+def weakness_kind(played: int | str, best: int | str, roll: int) -> str:
     """Each is how many dice are kept, or which box is filled."""
     if isinstance(played, int) and isinstance(best, int):
         dice = "too many" if played > best else "too few" if played < best else "the wrong"

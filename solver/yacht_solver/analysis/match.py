@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from yacht_solver.analysis.objectives import STATE, TOTAL, InBulk
+from yacht_solver.analysis.objectives import InBulk
 from yacht_solver.analysis.players import Player
 from yacht_solver.analysis.self_played import SelfPlayed
+from yacht_solver.chances.evaluator import STATE, TOTAL
 from yacht_solver.engine.kernels.policy import scratch
 from yacht_solver.engine.kernels.roll_turns import Groups, Stream, group_games, roll_turns
 from yacht_solver.engine.workers import Workers

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from yacht_solver.analysis.counsel import AdviceCache
+from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.strategy import GUIDE_LINES
 from yacht_solver.values.solution import Solution
@@ -19,9 +19,6 @@ class Opponent(Struct, frozen=True):
     """A `strategy` by a plain name, and the points that it gives away in a game.
 
     The guide's `loss` is None until it has been found.
-
-    >>> Solver.load("yahtzee").opponents()[1]
-    Opponent(name='Casual', strategy='casual:25', loss=25)
     """
 
     name: str

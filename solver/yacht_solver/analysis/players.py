@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from yacht_solver.analysis.advice import Advice
-from yacht_solver.analysis.adviser import Adviser
-from yacht_solver.analysis.counsel import AdviceCache
-from yacht_solver.analysis.objectives import Average, InBulk, MostNow, Target
+from yacht_solver.analysis.adviser import AdviceCache, Adviser
+from yacht_solver.analysis.objectives import InBulk, MostNow, Objective
 from yacht_solver.game.move import Move, Option
 from yacht_solver.game.position import Position
-from yacht_solver.game.seating import Seating
-from yacht_solver.game.strategy import Kind, Strategy
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.values.noise import AT_RANDOM, GREEDY, PlayStyle
 
 if TYPE_CHECKING:
@@ -26,19 +23,19 @@ if TYPE_CHECKING:
 class Player:
     """This one makes the best move for its `objective`, by which its advice is priced."""
 
-    def __init__(self, cache: AdviceCache, objective: Average) -> None:
+    def __init__(self, cache: AdviceCache, objective: Objective) -> None:
         self.cache, self.objective = cache, objective
 
     def adviser_in(self, game: Game) -> Adviser:
-        seating = self.objective.seating(game.card(), game.opponents(), game.seat)
-        return self.cache.adviser(seating, self.objective)
+        card = game.card()
+        return self.cache.adviser(card, self.objective.against(card, game.opponents(), game.seat))
 
     def advise(self, adviser: Adviser, position: Position, seed: str = "") -> Advice:
         """With this player's move first. The same `seed` always falls the same way."""
         return self.cache.advice(adviser, position)
 
     def move_in(self, game: Game) -> Option:
-        return self.cache.decision(self.adviser_in(game), game.position).best
+        return self.cache.advice(self.adviser_in(game), game.position, only_the_best=True).best
 
     def in_bulk(self, players: int) -> InBulk | ActionByAction | SelfPlayed:
         if self.cache.solution.goes_by_table:
@@ -97,7 +94,7 @@ class _Casual(_LikeAPerson):
         self._belief = Careless.giving_away(cache.solution, loss)
 
     def choose(self, position: Position, seed: str) -> Move:
-        return self.cache.adviser(Seating((position.card,)), self._belief).advise(position).best
+        return self.cache.adviser(position.card, self._belief).advise(position).best
 
     def _by_table(self, players: int) -> InBulk:
         return self._belief.in_bulk(players)
@@ -141,20 +138,22 @@ def seed_of(game: Game) -> str:
     return f"{game.seed} {len(game.turns)}"
 
 
-def player_for(goal: Strategy, cache: AdviceCache) -> Player:
-    """Making one finds its guide, tunes it or trains it, if that has never been done."""
-    from yacht_solver.analysis.win import Win
+def player_for(strategy: Strategy, cache: AdviceCache) -> Player:
+    """Making a player finds its guide, tunes it or trains it, if that has never been done."""
+    if strategy.is_chance:
+        from yacht_solver.analysis.playing_for_odds import Chance
 
-    solution = cache.solution
-    players: dict[Kind, Callable[[], Player]] = {
-        "expected": lambda: Player(cache, cache.average),
-        "learned": lambda: _Learned(cache),
-        "greedy": lambda: _Greedy(cache, MostNow(solution)),
-        "target": lambda: Player(cache, Target(solution, goal.target or 0)),
-        "win": lambda: Player(cache, Win(solution)),
-        "estimate": lambda: Player(cache, Win(solution, uses_duel_in_bulk=False)),
-        "casual": lambda: _Casual(cache, goal.loss),
-        "guide": lambda: _ByTheGuide(cache),
-        "random": lambda: _AtRandom(cache),
-    }
-    return players[goal.kind]()
+        estimates = strategy.kind == "estimate"
+        return Player(cache, Chance(cache.solution, cache.odds, strategy.target, estimates))
+    match strategy.kind:
+        case "learned":
+            return _Learned(cache)
+        case "greedy":
+            return _Greedy(cache, MostNow(cache.solution))
+        case "casual":
+            return _Casual(cache, strategy.loss)
+        case "guide":
+            return _ByTheGuide(cache)
+        case "random":
+            return _AtRandom(cache)
+    return Player(cache, cache.average)

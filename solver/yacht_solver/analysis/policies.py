@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yacht_solver.analysis.batch import Batch, Observations, play_through
-from yacht_solver.analysis.grade import Grade, checked_games, graded, mistake_kind
+from yacht_solver.analysis.grade import Grade, checked_games, graded, weakness_kind
 from yacht_solver.errors import InputError, quoted, whole_number
 from yacht_solver.game.seating import checked_seed
 from yacht_solver.types import Floats, Ints
@@ -41,7 +41,7 @@ def grade_batch(solution: Solution, policy: Policy, games: int, seed: int) -> Gr
         counts, sums = np.bincount(kinds), np.bincount(kinds, loss[rows])
         for kind in np.flatnonzero(counts).tolist():
             did, better, roll = map(int, np.unravel_index(kind, shape))
-            words = mistake_kind(deeds[did], deeds[better], roll)
+            words = weakness_kind(deeds[did], deeds[better], roll)
             lost[words] += float(sums[kind])
             times[words] += int(counts[kind])
     return graded(scores.tolist(), losses.tolist(), lost, times)

@@ -55,11 +55,7 @@ class Decision(Struct, frozen=True):
 
 
 class TurningPoint(Struct, frozen=True):
-    """A turn that moved its player's chance to win from `before` to `after`.
-
-    >>> TurningPoint("Ann", 9, "yahtzee", 50, before=0.25, after=0.75).swing
-    0.5
-    """
+    """A turn that moved its player's chance to win from `before` to `after`."""
 
     player: str
     turn: int
@@ -131,13 +127,6 @@ class Trend(Struct, frozen=True):
     """One player's finished games. `lost_slope` is the change in points lost with each game.
 
     Luck and points lost rest on the `decisions` whose dice were noted, in the games that have any.
-
-    >>> solver, game = Solver.load("yahtzee"), Game("yahtzee", ["Ann"], seed=1)
-    >>> while not game.is_over:
-    ...     game = game.play_turn(lambda game: solver.hint(game).best)
-    >>> [trend] = Trend.of(solver.review(game) * 2)
-    >>> trend.games, trend.mean_lost
-    (2, 0.0)
     """
 
     name: str

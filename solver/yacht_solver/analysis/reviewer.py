@@ -1,29 +1,27 @@
 """Going through a game again, to separate luck from skill."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 
 from msgspec import structs
 
 from yacht_solver.analysis.advice import Advice
-from yacht_solver.analysis.adviser import Adviser
-from yacht_solver.analysis.counsel import AdviceCache
+from yacht_solver.analysis.adviser import AdviceCache
+from yacht_solver.analysis.explain import outlooks
+from yacht_solver.analysis.mistakes import kind_of
 from yacht_solver.analysis.opponents import opponents
 from yacht_solver.analysis.players import player_for
 from yacht_solver.analysis.review import Decision, Review, TurningPoint
+from yacht_solver.analysis.tips import tip
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
 from yacht_solver.game.move import Move, Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.game.seating import Seating
 from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.game.turn import Turn, TurnSoFar
 from yacht_solver.rules.dice import Dice
-
-# From a position, its advice and a mistake in it, to the mistake's kind and tip.
-Coach = Callable[[Adviser, Position, Advice, Move], tuple[str, str | None]]
 
 _LEAST_SWING = 0.1
 
@@ -44,15 +42,15 @@ def review_goals(game: Game, goal: Strategy | str | None) -> list[Strategy]:
 
 
 def review_game(
-    cache: AdviceCache, game: Game, goal: Strategy | str | None, coach: Coach
+    cache: AdviceCache, game: Game, goal: Strategy | str | None, tips: bool
 ) -> list[Review]:
     goals = review_goals(game, goal)
     for each in set(goals):
-        player_for(each, cache).objective.prepare_tables(Seating(game.starts))
+        player_for(each, cache).objective.prepare(game.starts)
     for start in game.starts:  # This may solve the whole game, and then it does so first.
         cache.worth(start)
     accounts = {
-        name: _Account(cache, start, own, coach)
+        name: _Account(cache, start, own, tips)
         for name, start, own in zip(game.players, game.starts, goals, strict=True)
     }
     replay = game.restarted()
@@ -65,7 +63,7 @@ def review_game(
 
     is_for_the_win = any(each.needs_rivals for each in goals)
     chances = [
-        cache.standings(each.cards, each.seat, at_a_glance=True).chances
+        cache.odds.standings(each.cards, each.seat, at_a_glance=True).chances
         for each in moments
         if is_for_the_win
     ]
@@ -78,8 +76,8 @@ def review_game(
 class _Account:
     """What has moved one player's expected score so far."""
 
-    def __init__(self, cache: AdviceCache, start: Scorecard, goal: Strategy, coach: Coach) -> None:
-        self._cache, self._goal, self._coach = cache, goal, coach
+    def __init__(self, cache: AdviceCache, start: Scorecard, goal: Strategy, tips: bool) -> None:
+        self._cache, self._goal, self._gives_tips = cache, goal, tips
         self._ideal = player_for(goal, cache)
         self._start = self._expected = cache.worth(start)
         self._is_exact = cache.evaluator.is_exact(start)
@@ -128,7 +126,7 @@ class _Account:
             played, by_goal = advice.find(next(choices)), advice
             if self._goal.is_chance:
                 adviser = self._ideal.adviser_in(game)
-                by_goal = self._cache.decision(adviser, position)
+                by_goal = self._cache.advice(adviser, position, only_the_best=True)
             assert played, "A game holds only legal moves."
             self._expected = played.value
             if advice.exact or advice.shortfall(played):
@@ -136,8 +134,13 @@ class _Account:
             else:
                 self._error -= played.loss
             is_shown = game.settings.hints == "always" or len(game.rolls) in turn.hinted
-            loss = by_goal.shortfall(played)
-            kind, tip = self._coach(adviser, position, by_goal, played) if loss else (None, None)
+            loss, kind, words = by_goal.shortfall(played), None, None
+            if loss and (priced := by_goal.find(played.choice)):
+                kind = kind_of(adviser, position, priced, by_goal.best).value
+                if self._gives_tips:
+                    both = outlooks(adviser, position, (by_goal.best, priced))
+                    explained = structs.replace(by_goal, outlooks=both)
+                    words = tip(self._cache, position, explained, played)
             decision = Decision(
                 turn=len(position.card.filled) + 1,
                 roll=position.roll,
@@ -154,7 +157,7 @@ class _Account:
                 is_whole=position.is_whole,
                 is_unseen=position.is_unseen,
                 kind=kind,
-                tip=tip,
+                tip=words,
                 box_loss=_box_loss(advice, played),
             )
             self._decisions.append(decision)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from yacht_solver.analysis.objectives import STATE, TOTAL
+from yacht_solver.chances.evaluator import STATE, TOTAL
 from yacht_solver.rules import abilities
 from yacht_solver.types import Ints
 from yacht_solver.values.learned.features import ARMED, FILLED, SPARE, UPPER

@@ -6,10 +6,11 @@ from math import sqrt
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver.analysis.counsel import AdviceCache
+from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.players import player_for
-from yacht_solver.engine.cost import check_reach
+from yacht_solver.chances.contest import check_reach
 from yacht_solver.errors import InputError, of_type, whole_number
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import MAX_PLAYERS, check_count, checked_seed
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.rules.rules import Rules
@@ -66,7 +67,7 @@ class Simulation(Struct, frozen=True):
         if len(players) == 1 and players[0].needs_rivals:
             raise InputError("The strategy win needs opponents.", missing="against")
         if any(goal.is_chance for goal in players):
-            check_reach(rules.model, [rules.model.space.start])
+            check_reach(Scorecard(rules))
         return players
 
 

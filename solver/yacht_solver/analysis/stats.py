@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver.engine.cost import check_reach
+from yacht_solver.chances.contest import check_reach
 from yacht_solver.errors import InputError, quoted
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.types import Floats
 from yacht_solver.values.solution import Solution
-from yacht_solver.values.table_evaluator import state_of
+from yacht_solver.values.table import state_of
 
 
 class Stats(Struct, frozen=True, eq=False):
@@ -62,8 +62,8 @@ class Stats(Struct, frozen=True, eq=False):
 
 
 def exact_stats(solution: Solution, card: Scorecard) -> Stats:
+    check_reach(card)
     rules, state = card.rules, state_of(card)
-    check_reach(solution.model, [state])
     from yacht_solver.analysis.forward import play_out
 
     distribution, means = play_out(

@@ -1,15 +1,10 @@
 """Saying what kind of mistake a move was, and why another is better."""
 
-from msgspec import structs
-
 from yacht_solver.analysis.advice import Advice
-from yacht_solver.analysis.adviser import Adviser
-from yacht_solver.analysis.counsel import AdviceCache
-from yacht_solver.analysis.explain import outlooks
+from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.mistakes import kind_of
 from yacht_solver.analysis.mistakes_in_words import tip_for
 from yacht_solver.analysis.opponents import stored_guide
-from yacht_solver.analysis.reviewer import Coach
 from yacht_solver.errors import InputError
 from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
@@ -28,16 +23,11 @@ def tip(cache: AdviceCache, position: Position, advice: Advice, played: Move) ->
     return reason
 
 
-def coach(cache: AdviceCache, gives_tips: bool) -> Coach:
-    def judge(
-        adviser: Adviser, at: Position, advice: Advice, played: Move
-    ) -> tuple[str, str | None]:
-        priced = advice.find(played.choice)
-        assert priced, "Advice prices every legal action."
-        kind = kind_of(adviser, at, priced, advice.best).value
-        if not gives_tips:
-            return kind, None
-        both = outlooks(adviser, at, (advice.best, priced))
-        return kind, tip(cache, at, structs.replace(advice, outlooks=both), played)
-
-    return judge
+def mistake_kind(cache: AdviceCache, position: Position, played: Move) -> str | None:
+    """Name the kind of mistake that a move is by the average. Returns None if it is none."""
+    adviser = cache.by_average(position.card)
+    advice = adviser.advise(position)
+    option = advice.find(position.action(played).choice)
+    if not (option and advice.shortfall(option)):
+        return None
+    return kind_of(adviser, position, option, advice.best).value

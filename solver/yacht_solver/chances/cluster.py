@@ -1,4 +1,4 @@
-"""Running a whole duel's tasks on a Dask cluster that shares the cache folder."""
+"""Running the tasks of a full two-player table on a Dask cluster that shares the cache folder."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -22,7 +22,7 @@ _KEPT = "The strips that were finished are kept, so run this again to go on."
 
 @contextmanager
 def on_cluster(
-    address: str, rules: Rules, whole: StoredDuel, force: bool, reporter: Reporter
+    address: str, rules: Rules, duel: StoredDuel, force: bool, reporter: Reporter
 ) -> Iterator[Runner]:
     """Dask runs a task again if its worker dies, and a task that is done twice does no harm."""
     try:
@@ -39,13 +39,13 @@ def on_cluster(
         ) from None
 
     def run(step: int, numbers: range) -> Iterator[int]:
-        shared = {"rules": rules, "folder": whole.path.parent, "step": step, "force": force}
+        shared = {"rules": rules, "folder": duel.path.parent, "step": step, "force": force}
         for number in _results(
             client, lambda: client.map(_task, numbers, pure=False, **shared), reporter
         ):
-            if not whole.has_strip(step, number):
+            if not duel.has_strip(step, number):
                 raise InputError(
-                    f"The workers' strips don't appear in {whole.path.parent}. Set YACHT_CACHE_DIR "
+                    f"The workers' strips don't appear in {duel.path.parent}. Set YACHT_CACHE_DIR "
                     "to a folder that every machine shares, under the same path."
                 )
             yield number
@@ -97,9 +97,9 @@ def _next_of(finished: SimpleQueue[Any], client: Any, reporter: Reporter) -> Any
 
 
 def _task(number: int, rules: Rules, folder: Path, step: int, force: bool) -> int:
-    whole = _stored_duel(rules, folder)
-    whole.store_strip(step, number, force)
-    whole.forget_open_strips()
+    duel = _stored_duel(rules, folder)
+    duel.store_strip(step, number, force)
+    duel.forget_open_strips()
     return number
 
 

@@ -1,19 +1,28 @@
-"""Exact shares of the win: from the whole table, a recent endgame, or a new one."""
+"""The exact win between two sides: from the stored table, a recent endgame, or a new one."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
+from yacht_solver.chances.contest import Contest, Race
+from yacht_solver.chances.evaluator import STATE, TOTAL, AddChances, ChanceEvaluator
 from yacht_solver.chances.schedule import DuelSize, Schedule, duel_size, layers_ahead
 from yacht_solver.chances.stored_duel import StoredDuel
 from yacht_solver.chances.strips import Duel, Tallies, solve_strip
-from yacht_solver.engine.engine import Engine
-from yacht_solver.errors import InputError
+from yacht_solver.engine.curves import POINTS_FOR_CERTAINTY
+from yacht_solver.errors import InputError, RefusedError
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.language import said
 from yacht_solver.reporter import Job
-from yacht_solver.types import Floats
+from yacht_solver.rules.links import ILLEGAL, Listed
+from yacht_solver.rules.states import decode
+from yacht_solver.types import Floats, Ints
+from yacht_solver.values.ends import Ends
+from yacht_solver.values.solution import Solution
+from yacht_solver.values.table import children_of
 from yacht_tables import Table
 
 QUICK_SECONDS = 2  # Of one core, as estimated from the size. So much is solved without asking.
@@ -23,68 +32,103 @@ _ENDGAMES_KEPT = 4
 _MOST_BYTES_KEPT = 400_000_000  # A bigger endgame keeps only the step that was asked about.
 
 
-class Contest(NamedTuple):
-    """The asker is player 0, and is about to take the first of the turns to come."""
+class _Pairing(NamedTuple):
+    """A race between the asker, who is player 0, and the one rival that matters."""
 
     states: tuple[int, int]
     totals: tuple[int, int]
     movers: tuple[int, ...]
-    tie: float  # The asker's share of one.
+    tie: float  # This is the asker's share of a tie.
+
+    @staticmethod
+    def of(race: Race) -> "_Pairing":
+        states, totals, movers = race
+        leader = max(range(1, len(states)), key=totals.__getitem__)
+        tie = 1 / (1 + totals[1:].count(totals[leader]))
+        return _Pairing((states[0], states[leader]), (totals[0], totals[leader]), movers, tie)
 
 
-class Duels:
-    def __init__(self, engine: Engine, whole: StoredDuel | None) -> None:
-        self._engine, self.whole = engine, whole
-        self._recent: tuple[Duel, ...] = ()  # Replaced whole, so threads are safe.
-        self._size = lru_cache(8)(partial(duel_size, engine.model))
+class DuelEvaluator(ChanceEvaluator):
+    def __init__(self, solution: Solution) -> None:
+        self._rules, self._engine, store = solution.rules, solution.engine, solution.store
+        self.stored = StoredDuel(self._engine, store, self._rules.name) if store else None
+        self._recent: tuple[Duel, ...] = ()  # It is replaced whole, so threads are safe.
+        self._size = lru_cache(8)(partial(duel_size, solution.model))
 
-    def size(self, contest: Contest) -> DuelSize:
-        return self._size(contest.states, contest.movers)
-
-    def is_quick(self, contest: Contest) -> bool:
-        return self.size(contest).core_seconds <= QUICK_SECONDS
-
-    def stored(self) -> Duel | None:
-        return self.whole.duel if self.whole and self.whole.is_stored else None
-
-    def known(self, contest: Contest, after: Tallies) -> Floats | None:
-        """The asker's share `after` each way that this turn can end, if nothing need be solved."""
-        return next(_answers([*self._recent, *filter(None, [self.stored()])], contest, after), None)
-
-    def job(self, contest: Contest) -> Job:
-        size, subject = self.size(contest), (self._engine.model.fingerprint, contest)
-        return Job(
-            said("Solving the endgame"), "endgame", subject, size.core_seconds, size.bytes // 2
-        )
-
-    def solve(self, contest: Contest, after: Tallies) -> Floats:
-        if (size := self.size(contest)).chances > MAX_CHANCES:
+    def after(self, contest: Contest, ends: Ends, at_any_cost: bool = False) -> Floats | None:
+        if contest.target is not None or not contest.has_two_sides:
+            return None
+        pairing = _Pairing.of(contest.race)
+        after = Tallies(children_of(ends), pairing.totals[0] + ends.gains)
+        for shares in _answers([*self._recent, *filter(None, [self._full])], pairing, after):
+            return shares
+        size, is_last_to_play = self._size(pairing.states, pairing.movers), not any(pairing.movers)
+        if not (at_any_cost or is_last_to_play or size.core_seconds <= QUICK_SECONDS):
+            return None
+        if size.chances > MAX_CHANCES:
             raise InputError(
                 f"This position is too big to solve exactly: it takes about {size.chances:,} "
                 f"chances, and the limit is {MAX_CHANCES:,}. Take the estimate, ask later in the "
                 "game, or store the whole game with yacht precompute --duel."
             )
-        self._engine.expect(self.job(contest))
-        duel = self._endgame(contest)
+        duel = self._endgame(pairing, size)
         older = [each for each in self._recent if each.size.core_seconds <= QUICK_SECONDS]
         self._recent = (duel, *older[: _ENDGAMES_KEPT - 1])
-        return next(_answers([duel], contest, after))
+        return next(_answers([duel], pairing, after))
 
-    def _endgame(self, contest: Contest) -> Duel:
+    def prepare(self, contest: Contest) -> bool:
+        return len(contest.cards) == 2 and bool(self._full)
+
+    def warm_up(self) -> None:
+        """Solve a small endgame, which loads the kernels that a real one will use."""
+        card = Scorecard(self._rules)
+        while card.open_count > 2:
+            card = card.write(card.allowed_boxes[0], 0, spare=0)
+        with suppress(RefusedError):
+            self.after(Contest((card, card)), Ends(card))
+
+    def in_bulk(self, players: int, target: int | None) -> AddChances | None:
+        if players != 2 or (duel := self._full) is None:
+            return None
+
+        def add_chances(listed: Listed, cards: Ints, player: int, values: Floats) -> None:
+            """The games of a batch are all at the same step."""
+            filled, *_ = decode(self._engine.model.space.arrays, cards[:, 0, STATE])
+            step = int(np.bitwise_count(filled).sum())
+            games, entries = legal = np.nonzero(listed.children != ILLEGAL)
+            after = Tallies(
+                listed.children[legal], cards[player, games, TOTAL] + listed.gains[legal]
+            )
+            shares = duel.shares(step + 1, step % 2, after, Tallies(*cards[1 - player, games].T))
+            assert shares is not None, "The full table has every game."
+            values[games, entries] += POINTS_FOR_CERTAINTY * shares
+
+        return add_chances
+
+    @property
+    def _full(self) -> Duel | None:
+        return self.stored.duel if self.stored and self.stored.is_stored else None
+
+    def _endgame(self, pairing: _Pairing, size: DuelSize) -> Duel:
         """The first turn is left to the adviser."""
-        size, movers, solved = self.size(contest), contest.movers, dict[int, list[Table]]()
+        movers, solved = pairing.movers, dict[int, list[Table]]()
+        subject = self._rules.fingerprint, pairing
+        job = Job(
+            said("Solving the endgame"), "endgame", subject, size.core_seconds, size.bytes // 2
+        )
+        self._engine.expect(job)
         keeps_all = size.bytes <= _MOST_BYTES_KEPT
 
         def strips(step: int, number: int) -> Table:
             return solved[step][number]
 
         if len(movers) == 1:
-            return Duel(Schedule(movers, [], contest.tie), strips, range(1, 2), size)
+            return Duel(Schedule(movers, [], pairing.tie), strips, range(1, 2), size)
         warning = f"Solving {size.pairs:,} pairs of cards takes {{}}."
-        with self._engine.working(self.job(contest), size.pairs, warning) as (form, workers):
-            starts = zip(contest.states, contest.totals, strict=True)
+        with self._engine.working(job, size.pairs, warning) as (form, workers):
+            starts = zip(pairing.states, pairing.totals, strict=True)
             schedule = Schedule(
-                movers, [layers_ahead(form, *start) for start in starts], contest.tie
+                movers, [layers_ahead(form, *start) for start in starts], pairing.tie
             )
             for step in reversed(range(1, len(movers))):
                 solve = partial(solve_strip, form, schedule, strips, step)
@@ -99,10 +143,10 @@ class Duels:
         return Duel(schedule, strips, range(1, len(movers) + 1 if keeps_all else 2), size)
 
 
-def _answers(duels: Sequence[Duel], contest: Contest, after: Tallies) -> Iterator[Floats]:
-    rival = Tallies(np.array(contest.states[1:]), np.array(contest.totals[1:]))
+def _answers(duels: Sequence[Duel], pairing: _Pairing, after: Tallies) -> Iterator[Floats]:
+    rival = Tallies(np.array(pairing.states[1:]), np.array(pairing.totals[1:]))
     for duel in duels:
-        for step, seat in duel.seats_for(contest.movers[1:]):
+        for step, seat in duel.seats_for(pairing.movers[1:]):
             tie = duel.schedule.tie if seat == 0 else 1 - duel.schedule.tie
-            if tie == contest.tie and (shares := duel.shares(step, seat, after, rival)) is not None:
+            if tie == pairing.tie and (shares := duel.shares(step, seat, after, rival)) is not None:
                 yield shares

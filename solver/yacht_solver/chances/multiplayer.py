@@ -1,5 +1,7 @@
 """Exact shares of the win among three or more, each of whom plays for their own.
 
+This is max^n (Luckhardt and Irani, 1986), with a turn of dice at each node.
+
 A *tally* is a state with a total. Before each turn, a *moment* is a tally for every player who has
 not finished, and a *lead*: the best finished score, with how many have it. Later choices depend on
 nothing else, so a last round is small however many play. A turn's shares are one array:
@@ -9,16 +11,18 @@ nothing else, so a last round is small however many play. A turn's shares are on
 Its last share is that of each player who holds the lead.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver.chances import duels as endgames
+from yacht_solver.chances import duels
+from yacht_solver.chances.contest import Contest, Race
+from yacht_solver.chances.evaluator import ChanceEvaluator
 from yacht_solver.engine.cost import seconds_to_decide
-from yacht_solver.engine.engine import Engine, Form
+from yacht_solver.engine.engine import Form
 from yacht_solver.engine.numpy_form import NumpyForm
 from yacht_solver.errors import InputError
 from yacht_solver.language import said
@@ -26,6 +30,8 @@ from yacht_solver.reporter import Job
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.model import Model
 from yacht_solver.types import Floats, Ints
+from yacht_solver.values.ends import Ends
+from yacht_solver.values.solution import Solution
 from yacht_solver.values.table import Values
 
 MAX_MOMENTS = 20_000_000
@@ -37,20 +43,12 @@ _LEADERS = -1
 _NOBODY = (-1, 0)
 
 
-class Crowd(NamedTuple):
-    """The asker is player 0. `movers` take the turns to come, and the others have finished."""
-
-    states: tuple[int, ...]
-    totals: tuple[int, ...]
-    movers: tuple[int, ...]
-
-
 class Shares(NamedTuple):
     before: list[float]  # By player, before the first turn.
     by_entry: Floats  # The first mover's, after each way that it can end.
 
 
-class _Turn(NamedTuple):
+class _PlannedTurn(NamedTuple):
     mover: int
     shape: tuple[int, ...]  # Of its moments.
     listed: Listed  # The entries of each of the mover's states.
@@ -61,22 +59,27 @@ class _Turn(NamedTuple):
     next_leads: Ints | None  # [final score, lead]
 
 
-class Crowds:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._solved: dict[Crowd, Shares] = {}  # Replaced whole, so threads are safe.
-        self._turns = lru_cache(8)(partial(_turns_of, engine.model))
+class MultiplayerEvaluator(ChanceEvaluator):
+    def __init__(self, solution: Solution) -> None:
+        self._engine, self._values_for = solution.engine, solution.values_for
+        self._solved: dict[Race, Shares] = {}  # It is replaced whole, so threads are safe.
+        self._turns = lru_cache(8)(partial(_turns_of, solution.model))
 
-    def shares(
-        self, crowd: Crowd, values_for: Callable[[int], Values], at_any_cost: bool = False
-    ) -> Shares | None:
-        """None if that isn't known, and would be slow to work out."""
-        if known := self._solved.get(crowd):
+    def after(self, contest: Contest, ends: Ends, at_any_cost: bool = False) -> Floats | None:
+        shares = None if contest.has_two_sides else self._shares(contest.race, at_any_cost)
+        return shares.by_entry[ends.entries] if shares else None
+
+    def before(self, contest: Contest, at_a_glance: bool = False) -> list[float] | None:
+        shares = None if contest.has_two_sides else self._shares(contest.race, at_any_cost=False)
+        return shares.before if shares else None
+
+    def _shares(self, race: Race, at_any_cost: bool) -> Shares | None:
+        if known := self._solved.get(race):
             return known
         model = self._engine.model
         seconds = seconds_to_decide(model, 1)
-        most = MAX_MOMENTS if at_any_cost else int(endgames.QUICK_SECONDS / seconds)
-        if (turns := self._turns(crowd, most)) is None:
+        most = MAX_MOMENTS if at_any_cost else int(duels.QUICK_SECONDS / seconds)
+        if (turns := self._turns(race, most)) is None:
             if at_any_cost:
                 raise InputError(
                     f"This position is too big to solve exactly: over {MAX_MOMENTS:,} ways for "
@@ -84,25 +87,25 @@ class Crowds:
                 )
             return None
         sizes = [prod(turn.shape) for turn in turns]
-        subject, size = (model.fingerprint, crowd), 24 * max(sizes) * len(crowd.states)
-        job = Job(said("Solving the endgame"), "endgame", subject, seconds * sum(sizes), size)
+        subject, size = (model.fingerprint, race), 24 * max(sizes) * len(race.states)
+        job = Job(said("Solving the endgame"), "multiplayer", subject, seconds * sum(sizes), size)
         self._engine.expect(job)
-        to_come = {mover: values_for(crowd.states[mover]) for mover in crowd.movers}
-        found = self._solve(crowd, turns, to_come, job)
-        self._solved = dict([*self._solved.items(), (crowd, found)][-_SOLVED_KEPT:])
+        to_come = {mover: self._values_for(race.states[mover]) for mover in race.movers}
+        found = self._solve(race, turns, to_come, job)
+        self._solved = dict([*self._solved.items(), (race, found)][-_SOLVED_KEPT:])
         return found
 
     def _solve(
-        self, crowd: Crowd, turns: list[_Turn], to_come: dict[int, Values], job: Job
+        self, race: Race, turns: list[_PlannedTurn], to_come: dict[int, Values], job: Job
     ) -> Shares:
-        players, last_leads = len(crowd.states), _leads_after(turns[-1])[0]
+        players, last_leads = len(race.states), _leads_after(turns[-1])[0]
         shares: Floats = np.zeros((*[1] * players, len(last_leads), players + 1))
         shares[..., _LEADERS] = 1 / last_leads[:, 1]
         moments = sum(prod(turn.shape) for turn in turns)
         warning = f"Solving {moments:,} ways for the cards to stand takes {{}}."
         with self._engine.working(job, moments, warning) as (form, workers):
             for turn in reversed(turns):
-                step = _Step(form, turn, to_come[turn.mover], shares)
+                step = _TurnShares(form, turn, to_come[turn.mover], shares)
                 for count in workers.map(step.solve, list(step.pieces())):
                     workers.advance(count)
                 shares = step.solved()
@@ -110,8 +113,8 @@ class Crowds:
         *own, leaders = shares.ravel().tolist()
         best, _ = turns[0].leads[0]
         before = [
-            own[player] if player in crowd.movers else leaders if total == best else 0.0
-            for player, total in enumerate(crowd.totals)
+            own[player] if player in race.movers else leaders if total == best else 0.0
+            for player, total in enumerate(race.totals)
         ]
         is_legal = turns[0].listed.children[0] != ILLEGAL
         by_entry = np.zeros(len(is_legal))
@@ -119,10 +122,10 @@ class Crowds:
         return Shares(before, by_entry)
 
 
-class _Step:
+class _TurnShares:
     """One turn's shares from the next's. In here, the mover's tally is the first axis."""
 
-    def __init__(self, form: Form, turn: _Turn, to_come: Values, later: Floats) -> None:
+    def __init__(self, form: Form, turn: _PlannedTurn, to_come: Values, later: Floats) -> None:
         self._form, self._turn = form, turn
         self._averages = NumpyForm(form.model).entry_values(turn.listed, *to_come)
         later = np.moveaxis(later, turn.mover, 0)
@@ -169,23 +172,23 @@ class _Step:
         return np.unravel_index(moments, (len(self._turn.tallies[row]), *self._shares.shape[1:3]))
 
 
-def _turns_of(model: Model, crowd: Crowd, most_moments: int) -> list[_Turn] | None:
+def _turns_of(model: Model, race: Race, most_moments: int) -> list[_PlannedTurn] | None:
     """All that can happen, unless that is too much."""
-    tallies = [np.array([each]) for each in zip(crowd.states, crowd.totals, strict=True)]
-    finished = [total for player, total in enumerate(crowd.totals) if player not in crowd.movers]
+    tallies = [np.array([each]) for each in zip(race.states, race.totals, strict=True)]
+    finished = [total for player, total in enumerate(race.totals) if player not in race.movers]
     leads = np.array([(max(finished), finished.count(max(finished))) if finished else _NOBODY])
-    turns, moments = list[_Turn](), 0
-    for number, mover in enumerate(crowd.movers):
+    turns, moments = list[_PlannedTurn](), 0
+    for number, mover in enumerate(race.movers):
         shape = (*map(len, tallies), len(leads))
         if (moments := moments + prod(shape)) > most_moments:
             return None
         states, rows = np.unique(tallies[mover][:, 0], return_inverse=True)
         listed = NumpyForm(model).list_entries(states)
         members: list[Ints] = [np.flatnonzero(rows == row) for row in range(len(states))]
-        is_last = mover not in crowd.movers[number + 1 :]
+        is_last = mover not in race.movers[number + 1 :]
         tallies[mover], outcomes = _tallies_after(listed, tallies[mover][:, 1], members, is_last)
         final_scores = tallies[mover][:, 1] if is_last else None
-        turn = _Turn(mover, shape, listed, members, outcomes, final_scores, leads, None)
+        turn = _PlannedTurn(mover, shape, listed, members, outcomes, final_scores, leads, None)
         if is_last:
             tallies[mover] = tallies[mover][:1]
             leads, next_leads = _leads_after(turn)
@@ -207,7 +210,7 @@ def _tallies_after(
     return _halves(distinct), [distinct.searchsorted(k) for k in keys]
 
 
-def _leads_after(turn: _Turn) -> tuple[Ints, Ints]:
+def _leads_after(turn: _PlannedTurn) -> tuple[Ints, Ints]:
     """Each once; and [final score, lead], which of them follows."""
     assert turn.final_scores is not None, "It is the mover's last turn."
     scores, (best, count) = turn.final_scores[:, None], turn.leads.T

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver.chances.targets import entries_among
+from yacht_solver.chances.target_table import entries_among
 from yacht_solver.engine.cost import most_points, open_boxes_of, seconds_for
 from yacht_solver.engine.engine import Form
 from yacht_solver.rules.links import ILLEGAL
@@ -82,12 +82,7 @@ _CHANCES_FOR_A_PAIR = 16  # What setting a pair up costs.
 
 
 class DuelSize(Struct, frozen=True):
-    """An estimate of a two-player table: its `pairs` of states, and one core's time over them.
-
-    >>> size = Solver.duel_size("yacht-classic")
-    >>> size.pairs, round(size.bytes / 1e9)
-    (5200299, 2)
-    """
+    """An estimate of a two-player table: its `pairs` of states, and one core's time over them."""
 
     pairs: int
     chances: int

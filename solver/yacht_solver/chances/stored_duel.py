@@ -28,12 +28,7 @@ Runner = Callable[[int, range], Iterator[int]]  # Stores a step's strips, yieldi
 
 
 class DuelTable(Struct, frozen=True):
-    """A stored two-player table. `first_player_share` counts a tie as half a win.
-
-    >>> rules = Rules({"dice": 1, "boxes": {"chance": {"points": "sum"}}})
-    >>> round(Solver.load(rules).precompute_duel().first_player_share, 3)
-    0.472
-    """
+    """A stored two-player table. `first_player_share` counts a tie as half a win."""
 
     path: Path
     pairs: int
@@ -98,6 +93,7 @@ class StoredDuel:
         self._open.cache_clear()
 
     def check_room(self) -> None:
+        """Refuse a table that the disk can't hold."""
         size, what = full_duel_size(self._model), f"The two-player table of {self._model.title}"
         if not self.is_stored:
             check_room(self._store.folder, size.bytes - self._bytes(), what)

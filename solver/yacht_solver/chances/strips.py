@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yacht_solver.chances.schedule import LEAST, MOST, STATE, DuelSize, Schedule
-from yacht_solver.chances.targets import CHUNK_CHANCES, entries_among, room_for_a_curve
+from yacht_solver.chances.target_table import CHUNK_CHANCES, entries_among, room_for_a_curve
 from yacht_solver.engine.curves import (
     CERTAIN,
     LENGTH,

@@ -1,124 +1,90 @@
-"""The target table: every state's best chance of every score, solved in layers as values are."""
+"""The exact chance of a target, from the target table or from the part of it that lies ahead."""
 
-from collections import deque
-from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
-from threading import Lock
-from typing import Self
 
 import numpy as np
 
-from yacht_solver.engine.cost import targets_job
-from yacht_solver.engine.curves import (
-    FIRST,
-    LENGTH,
-    NEGLIGIBLE,
-    PADDING,
-    START,
-    Curves,
-    Packed,
-    Questions,
-)
-from yacht_solver.engine.engine import Engine, Form
-from yacht_solver.rules.layers import joint_layer
-from yacht_solver.rules.links import ILLEGAL, Listed
-from yacht_solver.rules.model import Model
-from yacht_solver.types import Ints
-from yacht_tables import Arrays
-
-CHUNK_CHANCES = 1_000_000
-_MOST_BYTES_HELD = 40_000_000  # Past this, packed layers wait in a file while the rest are solved.
-
-Finder = Callable[[Ints], Ints]
+from yacht_solver.chances.contest import Contest
+from yacht_solver.chances.evaluator import TOTAL, AddChances, ChanceEvaluator
+from yacht_solver.engine import cost
+from yacht_solver.engine.curves import StoredCurves
+from yacht_solver.rules.links import Listed
+from yacht_solver.types import Floats, Ints
+from yacht_solver.values.ends import Ends
+from yacht_solver.values.solution import PART_BYTES_KEPT, PARTS_KEPT, Solution
+from yacht_solver.values.table import children_of, states_of
+from yacht_tables import Arrays, Table
 
 
-def solve_targets(engine: Engine, starts: list[int], whole: bool) -> Arrays:
-    """Each layer is solved from the last in float32, so rounding to uint16 never builds up."""
-    from tempfile import SpooledTemporaryFile
+class TargetEvaluator(ChanceEvaluator):
+    def __init__(self, solution: Solution) -> None:
+        self._solution, self._model = solution, solution.model
+        self._full: StoredCurves | None = None
+        self._parts: tuple[StoredCurves, ...] = ()  # It is replaced whole, so threads are safe.
 
-    model, job = engine.model, targets_job(engine.model, starts)
-    aheads = [model.space.ahead(start) for start in starts]
-    layers = [joint_layer(aheads, n) for n in range(max(a.open_boxes for a in aheads) + 1)]
-    after = Curves.at_the_end(len(layers[0]), tie=1)
-    at_the_end = np.tile(np.array([0, 1, 0], np.int32), (len(layers[0]), 1))
-    pieces: list[Ints] = [at_the_end]
+    def after(self, contest: Contest, ends: Ends, at_any_cost: bool = False) -> Floats | None:
+        if contest.target is None:
+            return None
+        need = contest.target - (contest.card.total or 0)
+        return self.table_for(states_of(contest.cards)).chances(
+            children_of(ends), need - ends.gains
+        )
 
-    warning = f"Solving every target of {model.title} takes {{}}."
-    with (
-        engine.working(job, sum(map(len, layers[1:])), warning) as (form, workers),
-        SpooledTemporaryFile(_MOST_BYTES_HELD) as packed,
-    ):
-        shelves = deque([_Shelf(), _Shelf()])  # One is read while the other is filled.
-        for following, layer in pairwise(layers):
-            room, find = room_for_a_curve(model, after), model.space.finder(following)
-            shelves.rotate()
-            shelf = shelves[0].cleared(len(layer), room)
-            work = partial(_solve_chunk, form, layer, find, after, room, shelf)
-            chunks = workers.chunks(len(layer), CHUNK_CHANCES // room + 1)
-            for windows, chances in workers.map(work, chunks):
-                windows[:, START] += packed.tell() // chances.itemsize
-                pieces.append(windows)
-                packed.write(chances.data)
-                workers.advance(len(windows))
-            after = shelf.curves
-        del after, shelf, shelves, work
-        chances = np.empty(packed.tell() // 2, np.uint16)
-        packed.seek(0)
-        packed.readinto(chances.data)
+    def before(self, contest: Contest, at_a_glance: bool = False) -> list[float] | None:
+        """The table has this too, even for a card that is full."""
+        if contest.target is None:
+            return None
+        states, need = (
+            np.array(states_of(contest.cards)),
+            contest.target - (contest.card.total or 0),
+        )
+        chances = self.table_for(states.tolist()).chances(states, np.array([need]))
+        return [float(contest.short_of_certain(states, 0, chances)[0])]
 
-    states, windows = np.concatenate(layers), np.concatenate(pieces)
-    if whole:
-        by_state = np.zeros((model.space.size, 3), np.int32)
-        by_state[states] = windows
-        return {"windows": by_state, "chances": chances}
-    order = np.argsort(states)
-    return {"states": states[order], "windows": windows[order], "chances": chances}
+    def prepare(self, contest: Contest) -> bool:
+        return contest.target is not None and bool(self.table_for(states_of(contest.cards)))
 
+    def in_bulk(self, players: int, target: int | None) -> AddChances | None:
+        if target is None:
+            return None
+        from yacht_solver.engine.kernels.weigh_chances import add_target_chances
 
-class _Shelf:
-    """A layer's curves in one array, whose pages take no memory until they are filled."""
+        table = self.full_table()
 
-    def __init__(self) -> None:
-        self.curves = Curves.at_the_end(0, tie=1)
-        self._used, self._lock = 0, Lock()
+        def add_chances(listed: Listed, cards: Ints, player: int, values: Floats) -> None:
+            needs = target - cards[player, :, TOTAL]
+            add_target_chances(table.arrays(), listed.children, listed.gains, needs, values)
 
-    def cleared(self, count: int, room: int) -> Self:
-        """The old array serves again if it can, since the system is slow to give new pages."""
-        chances = self.curves.chances
-        if len(chances) < count * room:
-            chances = np.empty(2 * count * room, np.float32)
-        self.curves, self._used = Curves(np.empty((count, 3), np.int32), chances), 0
-        return self
+        return add_chances
 
-    def put(self, chunk: slice, curves: Curves) -> None:
-        with self._lock:
-            start, self._used = self._used, self._used + len(curves.chances)
-        self.curves.chances[start : start + len(curves.chances)] = curves.chances
-        self.curves.windows[chunk] = curves.windows
-        self.curves.windows[chunk, START] += start
+    def full_table(self, verify: bool = False, force: bool = False) -> StoredCurves:
+        solution, start = self._solution, [self._model.space.start]
+        if not (self._full or solution.is_stored("targets")):
+            solution.engine.expect(cost.targets_job(self._model, start))
+        if verify or force:
+            self._full = None  # Windows can't replace a file while it is mapped.
+        build = partial(self._solved, start, is_full=True)
+        table = self._full or StoredCurves(solution.obtain("targets", build, verify, force), True)
+        self._full = table
+        return table
 
+    def table_for(self, states: list[int]) -> StoredCurves:
+        """Use the full table if it is stored or mostly needed, and else solve what lies ahead."""
+        if known := self._full or next((each for each in self._parts if each.covers(states)), None):
+            return known
+        if self._solution.is_stored("targets") or self._needs_most(states):
+            return self.full_table()
+        self._solution.engine.expect(cost.targets_job(self._model, states))
+        part = StoredCurves(Table(self._solved(states, is_full=False)), False)
+        older = [each for each in self._parts if each.arrays()[1].nbytes < PART_BYTES_KEPT]
+        self._parts = (part, *older[: PARTS_KEPT - 1])
+        return part
 
-def _solve_chunk(
-    form: Form, states: Ints, find: Finder, after: Curves, room: int, shelf: _Shelf, chunk: slice
-) -> Packed:
-    count = chunk.stop - chunk.start
-    every_need = np.tile([-(2**29), 2**29], (count, 1))
-    asked = Questions(np.arange(count), np.zeros(count, int), every_need, NEGLIGIBLE)
-    curves = form.solve_curves(entries_among(form, states[chunk], find), asked, after, room)
-    shelf.put(chunk, curves)
-    return form.packed(curves)
+    def _solved(self, states: list[int], is_full: bool) -> Arrays:
+        from yacht_solver.chances.target_table import solve_targets
 
+        return solve_targets(self._solution.engine, states, is_full)
 
-def entries_among(form: Form, states: Ints, find: Finder) -> Listed:
-    """With each child given as its place among the states that follow."""
-    listed = form.list_entries(states)
-    is_legal = listed.children != ILLEGAL
-    listed.children[is_legal] = find(listed.children[is_legal])
-    return listed
-
-
-def room_for_a_curve(model: Model, after: Curves) -> int:
-    first, length = after.windows[:, FIRST], after.windows[:, LENGTH]
-    most_gained = int(model.entries.points.max()) + model.bonus.most + model.params.extra_bonus
-    return int((first + length).max() - first.min()) + most_gained + 4 * PADDING
+    def _needs_most(self, states: list[int]) -> bool:
+        everything = cost.chances_ahead(self._model, [self._model.space.start])
+        return everything <= min(3 * cost.chances_ahead(self._model, states), cost.MAX_CHANCES)

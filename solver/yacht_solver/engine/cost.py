@@ -76,7 +76,7 @@ def seconds_to_decide(model: Model, turns: int) -> float:
 
 
 def targets_job(model: Model, starts: list[int]) -> Job:
-    check_reach(model, starts)
+    check_chances(model, starts)
     chances = chances_ahead(model, starts)
     kept = (
         chances // 2 if model.params.extra_bonus else chances
@@ -104,11 +104,12 @@ def chances_ahead(model: Model, states: Iterable[int]) -> int:
     )
 
 
-def check_reach(model: Model, states: list[int]) -> None:
+def check_chances(model: Model, states: list[int]) -> None:
     """The limit is on the whole question, which never needs more than the whole game."""
     abilities.require(model, "odds")
-    chances = min(chances_ahead(model, states), chances_ahead(model, [model.space.start]))
-    if chances > MAX_CHANCES:
+    if (everything := chances_ahead(model, [model.space.start])) <= MAX_CHANCES:
+        return
+    if (chances := min(chances_ahead(model, states), everything)) > MAX_CHANCES:
         open_boxes, cards = (
             max(len(open_boxes_of(model, each)) for each in states),
             len(set(states)),

@@ -75,9 +75,9 @@ class Questions(NamedTuple):
 class StoredCurves:
     """Packed curves in a table: for every state, or for some `states`, which are in order."""
 
-    def __init__(self, table: Table, whole: bool) -> None:
+    def __init__(self, table: Table, is_full: bool) -> None:
         self.table = table
-        self.states = None if whole else table.read("states")
+        self.states = None if is_full else table.read("states")
 
     def covers(self, states: list[int]) -> bool:
         return self.states is None or bool(np.isin(states, self.states).all())
@@ -90,16 +90,16 @@ class StoredCurves:
         return chances
 
     def win_shares(
-        self, states: Ints, totals: Ints, rivals: Sequence[Sequence[int]], whole: int = 2**46
+        self, states: Ints, totals: Ints, rivals: Sequence[Sequence[int]], parts: int = 2**46
     ) -> Floats:
         """An estimate for each of these cards, against `rivals` that are each a state and a total.
 
         Each curve is treated as the distribution of that card's final score. The idea is from
         Pawlewicz, "Nearly Optimal Computer Play in Multi-player Yahtzee". Shares are
-        rounded to parts of `whole`.
+        rounded to so many `parts` of a win.
         """
         rises, curves = (
-            self._share_rises(rivals, whole),
+            self._share_rises(rivals, parts),
             {n: self._curve(n) for n in set(states.tolist())},
         )
 
@@ -109,7 +109,7 @@ class StoredCurves:
             return int(certain.sum() * CERTAIN + uncertain @ chances[: len(uncertain)])
 
         shares = list(map(share, states.tolist(), totals.tolist()))
-        return np.asarray(np.divide(shares, CERTAIN * whole))
+        return np.asarray(np.divide(shares, CERTAIN * parts))
 
     def reaches(self, tallies: Sequence[Sequence[int]]) -> Floats:
         """[card, score]: the chance of so high a final score, for some states with totals.
@@ -138,7 +138,7 @@ class StoredCurves:
         windows = self.table.read("windows")
         return int((windows[:, FIRST] + windows[:, LENGTH]).max())
 
-    def _share_rises(self, rivals: Sequence[Sequence[int]], whole: int) -> Ints:
+    def _share_rises(self, rivals: Sequence[Sequence[int]], parts: int) -> Ints:
         """By final score: how much more of the win it takes than one point less."""
         curves = [(total, *self._curve(state)) for state, total in rivals]
         end = max((total + first + len(chances) for total, first, chances in curves), default=0) + 2
@@ -150,7 +150,7 @@ class StoredCurves:
             below, level = 1 - reaches[:-1], -np.diff(reaches)
             products *= below + np.outer(TIE_NODES, level)
         a, b, c, d = products
-        shares = ((a + d) * TIE_WEIGHTS[0] + (b + c) * TIE_WEIGHTS[1]) * whole
+        shares = ((a + d) * TIE_WEIGHTS[0] + (b + c) * TIE_WEIGHTS[1]) * parts
         return np.diff(np.maximum.accumulate(shares.astype(np.int64)), prepend=0)
 
     def _curve(self, state: int) -> tuple[int, Ints]:

@@ -17,7 +17,7 @@ from yacht_solver.game.corrections import Pad, place_of
 from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position, counts_as_whole
 from yacht_solver.game.scorecard import Scorecard, checked_card
-from yacht_solver.game.seating import Seating, checked_names, next_seat, seat_of
+from yacht_solver.game.seating import checked_names, next_seat, seat_of
 from yacht_solver.game.settings import Settings, possible_date
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.game.turn import Turn, TurnSoFar, with_hints_at
@@ -85,8 +85,10 @@ class Game(Frozen):
             cards[seat_of(name, names)] = card
         given = {"seed": seed, "hints": hints, "goal": goal, "keeping": keeping}
         settings = Settings().changed(names, given | {"computers": computers or {}})
-        self._set(rules=rules, players=names, starts=tuple(cards), cards=tuple(cards), turns=())
-        self._set(settings=settings, **_BETWEEN_TURNS)
+        vars(self).update(
+            rules=rules, players=names, starts=tuple(cards), cards=tuple(cards), turns=()
+        )
+        vars(self).update(settings=settings, **_BETWEEN_TURNS)
 
     @classmethod
     def read(
@@ -224,7 +226,7 @@ class Game(Frozen):
     def opponents(self, player: str | None = None) -> list[Scorecard]:
         """The other cards, in the order that they play next."""
         seat = self.seat if player is None else seat_of(player, self.players)
-        return Seating(self.cards, seat).rivals
+        return [*self.cards[seat + 1 :], *self.cards[:seat]]
 
     def ranking(self) -> list[tuple[int, str, int]]:
         """(place, name, score), best first. Tied players share a place."""
@@ -580,7 +582,7 @@ class Game(Frozen):
 
     def _with(self, **changes: object) -> Game:
         game = object.__new__(Game)
-        game._set(**vars(self) | changes)
+        vars(game).update(vars(self) | changes)
         return game
 
     def _virtual_dice(self, throw: str) -> Dice:

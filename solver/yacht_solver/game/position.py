@@ -2,7 +2,7 @@
 
 from msgspec import Struct, structs
 
-from yacht_solver.errors import InputError, Name, one_of
+from yacht_solver.errors import InputError, Name, one_of, whole_number
 from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.move import Move
 from yacht_solver.game.scorecard import Scorecard
@@ -205,6 +205,34 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
             return ()
         keeps = _keeps_of(self.card.rules.model.lattice, tuple(sorted(self.dice)))
         return keeps if None in throws or self.rerolls > 1 else keeps[:1]
+
+
+def checked_position(
+    card: Scorecard, hand: Dice, roll: int, announced: str | None, is_whole: bool
+) -> Position:
+    """Refuse a position that no turn can come to."""
+    if card.is_full:
+        raise InputError("No box is open, so the game is over. Leave a box open to get advice.")
+    roll = whole_number(roll, "The roll", 1, card.rolls)
+    if card.rules.model.is_plain and announced is None:
+        return Position(card, hand, roll)
+    if announced is not None:
+        at_first = Position(card, hand, 1)
+        at_first.check_announce(announced := at_first.cell_named(str(announced)))
+    is_whole = bool(is_whole) and roll > 1 and counts_as_whole(card.rules, ())
+    position = Position(card, hand, roll, False, announced, is_whole)
+    if not position.legal_actions():
+        columns = [card.rules.column_of(cell) for cell in card.allowed_boxes]
+        needs_whole = not is_whole and any(
+            each.thrown == "whole" and (announced or not each.announce) for each in columns
+        )
+        can_announce = not announced and any(each.announce for each in columns)
+        raise InputError(
+            "No open cell takes the dice of roll {roll} in a turn like this one. Check the roll.",
+            missing="whole" if needs_whole else "announced" if can_announce else None,
+            roll=roll,
+        )
+    return position
 
 
 def counts_as_whole(rules: Rules, kept: Dice) -> bool:

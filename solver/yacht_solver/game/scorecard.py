@@ -10,6 +10,7 @@ from yacht_solver.files import FilePath
 from yacht_solver.game import given_cards
 from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.given_cards import CardLike
+from yacht_solver.game.seating import check_count
 from yacht_solver.rules import legal
 from yacht_solver.rules.dice import DiceLike, spaced
 from yacht_solver.rules.parts import ORDERS
@@ -46,7 +47,7 @@ class Scorecard(Frozen):
         columns, given_spare = given_cards.box_by_box(rules.model, filled or {})
         spare = given_spare if spare is None else spare
         spare = given_cards.checked_spare(rules.model, columns[0].state.filled, spare)
-        self._set(rules=rules, columns=columns, spare=spare)
+        vars(self).update(rules=rules, columns=columns, spare=spare)
 
     @classmethod
     def in_short(
@@ -247,7 +248,7 @@ class Scorecard(Frozen):
     @classmethod
     def _of(cls, rules: Rules, columns: tuple[ColumnCard, ...], spare: int | None) -> Self:
         card = cls.__new__(cls)
-        card._set(rules=rules, columns=columns, spare=spare)
+        vars(card).update(rules=rules, columns=columns, spare=spare)
         return card
 
     @property
@@ -286,6 +287,24 @@ def _restore(rules: Rules, spare: int | None, *contents: tuple[Any, ...]) -> Sco
     pairs = zip(rules.model.columns, contents, strict=True)
     columns = tuple(ColumnCard(rules.model, column, *fields) for column, fields in pairs)
     return Scorecard._of(rules, columns, spare)
+
+
+def card_under(rules: Rules, card: Scorecard) -> Scorecard:
+    if checked_card(card).rules.fingerprint != rules.fingerprint:
+        raise InputError(
+            f"The card is for {card.rules.name}, but this solver plays {rules.name}. "
+            "Use Solver.load(card.rules)."
+        )
+    return card
+
+
+def cards_with_totals(rules: Rules, cards: Iterable[Scorecard]) -> tuple[Scorecard, ...]:
+    of_type(cards, Iterable, "a list of cards", "Put the cards in a list")
+    checked = tuple(card_under(rules, card) for card in cards)
+    check_count(len(checked))
+    if any(card.total is None for card in checked):
+        raise InputError("The chances depend on the score so far.", missing="score")
+    return checked
 
 
 def checked_card(card: Scorecard) -> Scorecard:

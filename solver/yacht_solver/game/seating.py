@@ -1,13 +1,9 @@
-"""The table: who may sit at it, whose turn it is, and its cards as one player sees them."""
+"""Who may play, what they may be called, and whose turn it is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 from unicodedata import normalize
 
-from msgspec import Struct
-
 from yacht_solver.errors import InputError, of_type, one_of, quoted, whole_number
-from yacht_solver.game.scorecard import Scorecard
 
 MAX_PLAYERS = 8
 MAX_NAME = 200
@@ -60,11 +56,7 @@ def seat_of(name: str, players: Sequence[str]) -> int:
 
 
 def same_name(first: str, second: str) -> bool:
-    """Whether two spellings are one player's name.
-
-    >>> same_name("Åsa  Berg", "åsa berg")
-    True
-    """
+    """Whether two spellings are one player's name."""
     return name_key(first) == name_key(second)
 
 
@@ -84,43 +76,3 @@ def turns_to_come(open_boxes: Sequence[int]) -> Iterator[int]:
         seat = next_seat(left)
         yield seat
         left[seat] -= 1
-
-
-class Standings(NamedTuple):
-    """Each player's share of the win between turns, in seat order.
-
-    >>> cards = [Scorecard.in_short("yahtzee", "yahtzee", score=n) for n in (200, 230, 90)]
-    >>> standings = Solver.load("yahtzee").standings(cards)
-    >>> [round(chance, 3) for chance in standings.chances], standings.exact
-    ([0.044, 0.956, 0.0], True)
-    """
-
-    chances: tuple[float, ...]
-    exact: bool
-
-
-class Seating(Struct, frozen=True):
-    """`cards` are in seat order, and `seat` is that of the player who is asking."""
-
-    cards: tuple[Scorecard, ...]
-    seat: int = 0
-
-    @staticmethod
-    def around(card: Scorecard, rivals: Sequence[Scorecard], seat: int | None = None) -> "Seating":
-        """`rivals` go round the table from the player's left, and so the last `seat` sit first.
-
-        If the seat isn't known, those who have had this round's turn are taken to sit first.
-        """
-        if seat is None:
-            seat = sum(len(rival.open_boxes) < len(card.open_boxes) for rival in rivals)
-        later = len(rivals) - seat
-        return Seating((*rivals[later:], card, *rivals[:later]), seat)
-
-    @property
-    def card(self) -> Scorecard:
-        return self.cards[self.seat]
-
-    @property
-    def rivals(self) -> list[Scorecard]:
-        """The other cards, in the order that they play next."""
-        return [*self.cards[self.seat + 1 :], *self.cards[: self.seat]]

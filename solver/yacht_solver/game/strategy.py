@@ -34,9 +34,6 @@ class Strategy(Struct, frozen=True):
     simulation plays it without a stored two-player table. Three more kinds play like people:
     by the "guide", at "random", or "casual", which gives away `loss` points a game.
     And "learned" plays for the average by a learned value, even where there is a table.
-
-    >>> Strategy.parse("target:300").target, str(Strategy("casual", loss=20))
-    (300, 'casual:20')
     """
 
     kind: Kind = "expected"

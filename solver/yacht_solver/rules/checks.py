@@ -1,13 +1,21 @@
 """Refusing settings that are each valid, but together make no playable game."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import TYPE_CHECKING
 
 from yacht_solver.errors import InputError, Message, Name, listed, quoted, suggestion
-from yacht_solver.rules.columns import check_columns
 from yacht_solver.rules.names import fold
-from yacht_solver.rules.parts import MAX_BOXES, MAX_POINTS, MAX_SPARE, MAX_UPPER_BOXES
+from yacht_solver.rules.parts import (
+    AT,
+    MAX_BOXES,
+    MAX_COLUMNS,
+    MAX_POINTS,
+    MAX_SPARE,
+    MAX_UPPER_BOXES,
+)
 from yacht_solver.rules.schema import LOWER_ONLY, PATTERNS, Settings
 from yacht_solver.rules.scoring import Scoring
 
@@ -55,7 +63,7 @@ def check_settings(settings: Settings) -> None:
     _check_needs(boxes, settings.get("extra_yahtzee"))
     if "difference" in settings:
         _check_difference(settings["difference"], boxes, settings.get("extra_yahtzee"))
-    check_columns(settings)
+    _check_columns(settings)
 
 
 def check_most_points(settings: Settings) -> None:
@@ -257,3 +265,45 @@ def check_reachable(rules: "Rules", scoring: Scoring) -> None:
                 most=most,
                 remove=Name(f"set {removal} = false"),
             )
+
+
+def _check_columns(settings: Settings) -> None:
+    columns, boxes = settings.get("columns", {}), settings["boxes"]
+    if len(columns) > MAX_COLUMNS:
+        raise InputError(
+            f"columns has {len(columns)} columns; the limit is {MAX_COLUMNS}. Remove some."
+        )
+    is_plain = len(columns) < 2 and not any(
+        each.get("announce") or each.get("thrown") for each in columns.values()
+    )
+    if settings.get("spare_rolls") and not is_plain:
+        raise InputError(
+            "{columns} can't go with {spare_rolls}. Keep one or the other.",
+            columns=Name("columns"),
+            spare_rolls=Name("spare_rolls"),
+        )
+    if len(columns) > 1 and (name := next((name for name in boxes if AT in name), None)):
+        raise InputError(f"boxes.{name} has an {AT} in its name, as only a cell may. Rename it.")
+    seen: dict[str, str] = {}
+    for name, column in columns.items():
+        if not fold(name) or re.search(f"[{AT},;:=]", name):
+            raise InputError(
+                f"columns.{name} can't be typed in a cell. Give it a name of letters or digits, "
+                f"with none of {AT} , ; : =."
+            )
+        if (twin := seen.setdefault(fold(name), name)) != name:
+            raise InputError(f"columns.{name} reads the same as columns.{twin}. Use one spelling.")
+        if isinstance(column.get("order"), tuple):
+            _check_lists(f"columns.{name}.order", column["order"], boxes)
+
+
+def _check_lists(key: str, lists: Sequence[Sequence[str]], boxes: Settings) -> None:
+    times = Counter(name for each in lists for name in each)
+    for name in [*times, *boxes]:
+        if name not in boxes:
+            fault = f"names {quoted(name)}, but there is no such box.{suggestion(name, boxes)}"
+        elif times[name] != 1:
+            fault = f"names {name} twice." if times[name] else f"leaves out {name}."
+        else:
+            continue
+        raise InputError(f"{key} {fault} Its lists must name every box once.")

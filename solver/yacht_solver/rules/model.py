@@ -14,14 +14,14 @@ from msgspec import structs
 
 from yacht_solver.errors import InputError, quoted
 from yacht_solver.rules import abilities, checks, legal
-from yacht_solver.rules.columns import AT, ColumnNames
+from yacht_solver.rules.column_names import ColumnNames
 from yacht_solver.rules.dice import FACES
 from yacht_solver.rules.entries import Entries
 from yacht_solver.rules.lattice import lattice_of
 from yacht_solver.rules.legal import DifferenceBoxes, RuleParams
 from yacht_solver.rules.links import Links
 from yacht_solver.rules.names import BoxNames
-from yacht_solver.rules.parts import MAX_STATES, Box, Column, ExtraYahtzee, SpareRolls
+from yacht_solver.rules.parts import AT, MAX_STATES, Box, Column, ExtraYahtzee, SpareRolls
 from yacht_solver.rules.scoring import Scoring, by_box
 from yacht_solver.rules.sections import UpperSection
 from yacht_solver.rules.states import StateSpace
@@ -57,7 +57,7 @@ class Model:
         self.colors, self.boxes, self.cells = rules.colors, rules.boxes, rules.cells
         self.upper_boxes = [n for n, box in enumerate(rules.boxes) if box.is_upper]
         self.lower_boxes = [n for n, box in enumerate(rules.boxes) if not box.is_upper]
-        self.names, self.column_names = BoxNames(rules.boxes), ColumnNames(rules.columns)
+        self.names = BoxNames(rules.boxes)
         self.cell_numbers = {cell.name: number for number, cell in enumerate(rules.cells)}
         self.lattice = lattice_of(self.dice)
         self.scoring = Scoring(self.lattice, rules)
@@ -77,6 +77,10 @@ class Model:
         self.has_one_usual_column = self.is_plain and not first.earlier and first.times == 1
         plus, _, times = self.params.difference
         self.empty_column = ColumnState(0, 0, False, carry=int(plus > 0 and not times))
+
+    @cached_property
+    def column_names(self) -> ColumnNames:
+        return ColumnNames(self.columns)
 
     @cached_property
     def entries(self) -> Entries:

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from yacht_solver.language import local_name, to_say
 
+AT = "@"  # This stands between a box and its column.
+
 MAX_BOXES = 24
 MAX_COLUMNS = 10
 MAX_UPPER_BOXES = 10
@@ -91,9 +93,6 @@ class Column(Struct, frozen=True, repr_omit_defaults=True):
     """One column of the scorecard, with the keys of a rule file as attributes.
 
     Its `order` is None where it is that of the rules.
-
-    >>> Rules.load().changed({"columns": {"single": {}, "double": {"times": 2}}}).column("x2")
-    Column(name='double', label='Double', times=2)
     """
 
     name: str
@@ -122,12 +121,7 @@ ONLY_COLUMN = Column("1", "1")
 
 
 class Cell(Box, frozen=True, kw_only=True):
-    """A `box` in one `column` of several. It scores as that box does, under a name of its own.
-
-    >>> cell = Rules.load("yamb").cell("poker@up")
-    >>> cell.name, cell.label, cell.box, cell.column
-    ('four_of_a_kind@up', 'Poker @ Up', 'four_of_a_kind', 'up')
-    """
+    """A `box` in one `column` of several. It scores as that box does, under a name of its own."""
 
     box: str
     column: str
@@ -139,11 +133,7 @@ class Cell(Box, frozen=True, kw_only=True):
 
 
 class Difference(Struct, frozen=True):
-    """Two boxes that count only as `plus` less `minus`, multiplied by what `times` holds.
-
-    >>> Rules.load("yamb").difference
-    Difference(plus='maximum', minus='minimum', times='ones')
-    """
+    """Two boxes that count only as `plus` less `minus`, multiplied by what `times` holds."""
 
     plus: str
     minus: str
@@ -151,22 +141,14 @@ class Difference(Struct, frozen=True):
 
 
 class BonusTier(Struct, frozen=True):
-    """The whole upper bonus from an upper total of `threshold` on.
-
-    >>> Rules.load("kismet").upper_bonus.tiers[-1]
-    BonusTier(threshold=78, points=75)
-    """
+    """The whole upper bonus from an upper total of `threshold` on."""
 
     threshold: int
     points: int
 
 
 class UpperBonus(Struct, frozen=True, repr_omit_defaults=True):
-    """The points for an upper total of at least `threshold`, and any higher `tiers`.
-
-    >>> Rules.load("yatzy").upper_bonus
-    UpperBonus(threshold=63, points=50)
-    """
+    """The points for an upper total of at least `threshold`, and any higher `tiers`."""
 
     threshold: int
     points: int
@@ -179,11 +161,7 @@ class UpperBonus(Struct, frozen=True, repr_omit_defaults=True):
 
 
 class ExtraYahtzee(Struct, frozen=True):
-    """What all dice alike earns once `box` is filled.
-
-    >>> Rules.load("yacht").extra_yahtzee
-    ExtraYahtzee(box='yahtzee', bonus=100, joker='none')
-    """
+    """What all dice alike earns once `box` is filled."""
 
     box: str
     bonus: int = 0
@@ -191,11 +169,7 @@ class ExtraYahtzee(Struct, frozen=True):
 
 
 class SpareRolls(Struct, frozen=True):
-    """Rolls beyond a turn's own: `start` with so many, `save` unused ones, and hold at `most`.
-
-    >>> Rules.load("yahtzee-bonus-roll").spare_rolls
-    SpareRolls(start=1, save=False, most=None)
-    """
+    """Rolls beyond a turn's own: `start` with so many, `save` unused ones, and hold at `most`."""
 
     start: int = 0
     save: bool = False

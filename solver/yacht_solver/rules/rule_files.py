@@ -32,6 +32,8 @@ def find(source: FilePath, folder: Path | None = Path()) -> Path:
     """With no folder, only a preset will do."""
     if name := preset_name(source):
         return _PRESETS / f"{name}.toml"
+    if folder == _PRESETS:  # A preset extends a part that presets share.
+        return _PRESETS / source
     if folder is None:
         raise InputError(
             f"{quoted(source)} is not a preset, and no rule file is opened here. "

@@ -5,18 +5,22 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec import structs
+
 from yacht_solver.errors import InputError, located, of_type, quoted
 from yacht_solver.files import FilePath
 from yacht_solver.language import local_title
 from yacht_solver.rules import abilities, rule_files
 from yacht_solver.rules.checks import check_most_points, check_settings
-from yacht_solver.rules.columns import cells_of, columns_in
 from yacht_solver.rules.dice import Dice, DiceLike, parse_dice, split_dice
 from yacht_solver.rules.model import Model
 from yacht_solver.rules.names import BoxNames, card_words, misspelt_boxes
 from yacht_solver.rules.parts import (
+    AT,
+    ONLY_COLUMN,
     BonusTier,
     Box,
+    Cell,
     Column,
     Difference,
     ExtraYahtzee,
@@ -86,7 +90,7 @@ class Rules(Frozen):
             stem = "".join(filter(str.isprintable, path.stem)).strip()[:200]
             rules._compile(settings, stem or _UNNAMED)
         if preset := rule_files.preset_name(source):
-            rules._set(name=preset, _slips=[])
+            vars(rules).update(name=preset, _slips=[])
         return rules
 
     @classmethod
@@ -142,7 +146,7 @@ class Rules(Frozen):
     def warnings(self) -> list[str]:
         """What is allowed in these rules, but was probably not meant."""
         if self._slips is None:
-            self._set(_slips=list(misspelt_boxes(self.boxes)))
+            vars(self).update(_slips=list(misspelt_boxes(self.boxes)))
         return [
             f"boxes.{box.name} adds a new box{'' if box.has_pattern else ' that any roll fits'}. "
             f"To change {meant.label}, write boxes.{meant.name}."
@@ -263,7 +267,7 @@ class Rules(Frozen):
         bonus, extra = settings.get("upper_bonus"), settings.get("extra_yahtzee")
         spare = SpareRolls(**settings.get("spare_rolls", {}))
         can_hold_one = spare.start or (spare.save and settings["rolls"] > 1 and spare.most != 0)
-        self._set(
+        vars(self).update(
             _settings=settings,
             _slips=None,
             name=settings["name"],
@@ -281,10 +285,10 @@ class Rules(Frozen):
             spare_rolls=spare if can_hold_one else None,
             difference=Difference(**settings["difference"]) if "difference" in settings else None,
             boxes=boxes_of(settings),
-            columns=columns_in(settings),
+            columns=_columns_in(settings),
         )
-        self._set(cells=cells_of(self.boxes, self.columns))
-        self._set(model=Model(self))
+        vars(self).update(cells=_cells_of(self.boxes, self.columns))
+        vars(self).update(model=Model(self))
 
 
 def _with_boxes_by_name(settings: Settings) -> Settings:
@@ -342,3 +346,26 @@ def _box(name: str, keys: Settings) -> Box:
     fields = defaults | keys
     fields["aliases"] = tuple(dict.fromkeys(aliases))
     return Box(name, **fields)
+
+
+def _columns_in(settings: Settings) -> tuple[Column, ...]:
+    columns = [
+        Column(name, **{"label": name.replace("_", " ").title()} | keys)
+        for name, keys in settings.get("columns", {}).items()
+    ]
+    return tuple(columns) or (ONLY_COLUMN,)
+
+
+def _cells_of(boxes: Sequence[Box], columns: Sequence[Column]) -> tuple[Box, ...]:
+    """Column by column. With one column, they are just its boxes."""
+
+    def cell(box: Box, column: Column) -> Cell:
+        names: Settings = {
+            "name": f"{box.name}{AT}{column.name}",
+            "label": f"{box.label} {AT} {column.label}",
+        }
+        return Cell(**structs.asdict(box) | names, box=box.name, column=column.name)
+
+    if len(columns) == 1:
+        return tuple(boxes)
+    return tuple(cell(box, column) for column in columns for box in boxes)

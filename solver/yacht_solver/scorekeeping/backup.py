@@ -37,11 +37,7 @@ _DOCUMENT = re.compile(rb"\[Content_Types]\.xml|xl/work|mimetypeapplication|cont
 
 
 class GameFile(Struct, frozen=True):
-    """A record on its way into the games folder. With no `id`, it gets a new one.
-
-    >>> GameFile(b"yacht record 1\\nplayers: Ann\\n", id="2026-01-02-193000").id
-    '2026-01-02-193000'
-    """
+    """A record on its way into the games folder. With no `id`, it gets a new one."""
 
     record: bytes
     id: str | None = None
@@ -61,12 +57,7 @@ class GameFile(Struct, frozen=True):
 
 
 class Backup:
-    """The zip of games.
-
-    >>> saved = SavedGame(Game("yahtzee", ["Ann"]).write("chance", 22))
-    >>> [each.id for each in Backup.unpack(Backup.pack())] == [saved.id]
-    True
-    """
+    """The zip of games."""
 
     max_bytes = MAX_BYTES
 

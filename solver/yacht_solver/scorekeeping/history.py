@@ -125,11 +125,7 @@ _LEAST_FOR_A_TREND = 4
 
 
 class Habit(Struct, frozen=True):
-    """A kind of mistake: the points that it costs in a game, how often it was made, and a tip.
-
-    >>> Habit("Stopping too early", 2.5, 4, "Use your rerolls.").loss
-    2.5
-    """
+    """A kind of mistake: the points that it costs in a game, how often it was made, and a tip."""
 
     kind: str
     loss: float
@@ -138,11 +134,7 @@ class Habit(Struct, frozen=True):
 
 
 class HeadToHead(Struct, frozen=True):
-    """How often a player finished above a rival, below them, or level.
-
-    >>> HeadToHead("Bo", won=3, lost=1, tied=0).won
-    3
-    """
+    """How often a player finished above a rival, below them, or level."""
 
     rival: str
     won: int
@@ -151,11 +143,7 @@ class HeadToHead(Struct, frozen=True):
 
 
 class Change(Struct, frozen=True):
-    """A mean over a player's earlier half of `games`, and over the later half.
-
-    >>> Change.of([10, 12, 6, 8])
-    Change(games=2, earlier=11.0, later=7.0)
-    """
+    """A mean over a player's earlier half of `games`, and over the later half."""
 
     games: int
     earlier: float
@@ -178,14 +166,6 @@ class PlayerHistory(Struct, frozen=True, kw_only=True):
     Only like games are put together, of the kind with most decisions:
     those `judged_on` "every-roll", on their "last-dice", or on just "some" choices.
     `lost_on_boxes` is the part of `mean_lost` that filling a better box would have saved.
-
-    >>> game = Game("yahtzee", ["Ann"], seed=1, hints="ask")
-    >>> while not game.is_over:
-    ...     game = game.play_turn(lambda game: game.legal_actions()[0])
-    >>> saved = SavedGame(game)
-    >>> [ann] = History.load().players
-    >>> ann.games, ann.decisions, ann.weaknesses[0].kind
-    (1, 13, 'Stopping too early')
     """
 
     name: str

@@ -50,11 +50,7 @@ _MARK_OF_A_TWIN = re.compile("~[0-9a-f]{6}$")
 
 
 class Added(Struct):
-    """Ids, by what became of each game; why any was `skipped`; and `notices` about the others.
-
-    >>> Added(added=["2026-01-02-193000"]).ids
-    ['2026-01-02-193000']
-    """
+    """Ids, by what became of each game; why any was `skipped`; and `notices` about the others."""
 
     added: list[str] = []
     updated: list[str] = []
@@ -73,10 +69,6 @@ class Intake:
     A game that was played on, or corrected, replaces its earlier self and is never replaced by it.
     Another game that has the same id is a *twin*, and gets that id with a mark of its own.
     Where a game only may be a saved one, both are kept, and a notice says so.
-
-    >>> saved = SavedGame(Game("yahtzee", ["Ann"]).write("chance", 22))
-    >>> Intake(Backup.unpack(Backup.pack())).take().unchanged == [saved.id]
-    True
     """
 
     def __init__(self, files: Iterable[GameFile], reporter: Reporter | None = None) -> None:

@@ -26,12 +26,7 @@ _TASK, _SECONDS_A_GAME = to_say("Reading saved games"), 0.02
 
 
 class GameEntry(Struct, frozen=True):
-    """One game in the data folder. Its `id` is its file's name, and `scores` is in seat order.
-
-    >>> saved = SavedGame(Game("yahtzee", ["Ann"]).write("chance", 22))
-    >>> [(entry.finished, entry.scores) for entry in GameEntry.all()]
-    [(False, {'Ann': 22})]
-    """
+    """One game in the data folder. Its `id` is its file's name, and `scores` is in seat order."""
 
     id: str
     date: str

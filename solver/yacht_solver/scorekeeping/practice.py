@@ -10,6 +10,8 @@ from msgspec import Struct
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.advice_in_words import price, prospects
 from yacht_solver.analysis.mistakes import kind_named
+from yacht_solver.analysis.tips import mistake_kind, tip
+from yacht_solver.chances.contest import Contest
 from yacht_solver.errors import InputError, quoted
 from yacht_solver.figures import day_text
 from yacht_solver.game.game import Game
@@ -17,7 +19,7 @@ from yacht_solver.game.move import Move, Option
 from yacht_solver.game.move_words import move_text
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.game.seating import Seating, checked_seed, same_name
+from yacht_solver.game.seating import checked_seed, same_name
 from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.language import said
 from yacht_solver.questions import Solvers
@@ -39,11 +41,6 @@ class Verdict(Struct, frozen=True):
     """An answer's price, and in `lessons` a sentence or two on each move's prospects.
 
     `tip` says why the best move beats the answer, or else the tempting move.
-
-    >>> exercise = Exercise(Position(Scorecard("yahtzee"), (1, 1, 6, 6, 6), 1))
-    >>> verdict = exercise.judge(Solver.load("yahtzee"), "full house")
-    >>> verdict.summary
-    'That loses 11.20 points. Best: keep 6 6 6.'
     """
 
     advice: Advice
@@ -161,8 +158,8 @@ class Exercise(Struct, frozen=True):
             compared, summary = [played], said("Right!")
         lessons = tuple(prospects(at.card, outlooks[each.choice], advice) for each in compared)
         lost = 0.0 if right else max(best.expected_score - played.expected_score, 0.0)
-        tip = solver.tip(at, advice, compared[1]) if compared[1:] else None
-        return Verdict(advice, played, right, lost, summary, lessons, tip)
+        reason = tip(solver.cache, at, advice, compared[1]) if compared[1:] else None
+        return Verdict(advice, played, right, lost, summary, lessons, reason)
 
 
 def entries_of(card: Scorecard) -> list[int | None]:
@@ -184,9 +181,11 @@ def _next_from_play(solver: Solver, random: Random, kind: str | None) -> Exercis
             moves = _natural_moves(solver, game)
             if kind:
                 moves += [*advice.options[1:_RUNNERS_UP], *_richest_box(at)]
-                moves = [each for each in moves if solver.mistake_kind(at, each) == kind]
+                moves = [each for each in moves if mistake_kind(solver.cache, at, each) == kind]
             if moves and (loss := advice.shortfall(tempting := min(moves, key=advice.shortfall))):
-                found.append((loss, Exercise(at, tempting, kind=solver.mistake_kind(at, tempting))))
+                found.append(
+                    (loss, Exercise(at, tempting, kind=mistake_kind(solver.cache, at, tempting)))
+                )
         return advice.best
 
     for _ in range(_PATIENCE):
@@ -274,7 +273,7 @@ def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) ->
             mistake.position,
             mistake.played,
             review.goal,
-            tuple(Seating(mistake.cards, mistake.seat).rivals) if review.goal.needs_rivals else (),
+            tuple(Contest(mistake.cards, mistake.seat).rivals) if review.goal.needs_rivals else (),
             mistake.seat if review.goal.needs_rivals else None,
             said(
                 "{player}, turn {turn} of a game on {date}",

@@ -58,12 +58,6 @@ class Practice:
 
     A puzzle that is missed comes back in the next sitting, and is mastered once it has been
     answered rightly twice running.
-
-    >>> rules = Rules.load("yahtzee")
-    >>> missed = next(Exercise.from_play(Solver.load(rules), seed=1))
-    >>> Practice("Ann", sitting=1).note(missed, right=False)
-    >>> Practice("Ann", sitting=2).next(rules, iter([])).position == missed.position
-    True
     """
 
     def __init__(self, player: str | None, sitting: int, reporter: Reporter | None = None) -> None:

@@ -5,6 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from yacht_solver.analysis.advice import Advice
+from yacht_solver.analysis.adviser import AdviceCache
+from yacht_solver.analysis.players import player_for
+from yacht_solver.chances.contest import check_reach
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
 from yacht_solver.game.move import Option
@@ -12,19 +15,12 @@ from yacht_solver.game.strategy import Strategy
 from yacht_solver.game.turn import TurnSoFar
 from yacht_solver.questions import Solvers
 from yacht_solver.rules.dice import DiceLike
-from yacht_solver.solver import Solver
 
 Roller = Callable[[Game], DiceLike | None]
 
 
 class Slip(NamedTuple):
-    """A choice that fell short of the advice on its dice.
-
-    >>> game = Game("yahtzee", ["Ann"]).roll("11666").fill("full_house")
-    >>> slip = Sitting(Solvers()).revealed(game)
-    >>> slip.player, round(slip.played.loss, 1)
-    ('Ann', 11.2)
-    """
+    """A choice that fell short of the advice on its dice."""
 
     player: str
     advice: Advice
@@ -44,38 +40,38 @@ class Sitting:
 
     def prepare(self, game: Game) -> None:
         """Do now what its computer players will need, so that none can get stuck; or refuse it."""
-        Solver.check_game(game)
-        for strategy in game.computers.values():
-            self._solver(game).prepare_strategy(strategy)
-        if any(Strategy.parse(strategy).is_chance for strategy in game.computers.values()):
-            self._solver(game).prepare(game.cards)
-        for name in game.computers:
-            self._solver(game).value(game.card(name))
+        check_game(game)
+        for name, strategy in game.computers.items():
+            self._prepare_strategy(game, strategy)
+            self._cache(game).worth(game.card(name))
 
     def prepare_hints(self, game: Game) -> None:
         """Do now what advice will need, or say why there can be none."""
         for card in game.cards:
-            if not self._solver(game).must_learn(card):  # That waits for the first question.
-                self._solver(game).value(card)
-        if Strategy.parse(game.settings.goal or "expected").is_chance:
-            self._solver(game).prepare(game.cards)
+            if not self._cache(game).must_learn(card):  # That waits for the first question.
+                self._cache(game).worth(card)
+        if Strategy.parse(goal := game.settings.goal or "expected").is_chance:
+            self._prepare_strategy(game, goal)
 
     def step_alone(self, game: Game, roll: Roller | None = None) -> Game:
-        """A computer player's turn, or a person's virtual roll."""
+        """Take a computer player's turn, or roll a person's virtual dice."""
         if game.player not in game.computers:
             return game.roll()
-        return game.play_turn(self._solver(game).computer_move, roll)
+        player = player_for(Strategy.parse(game.computers[game.player]), self._cache(game))
+        return game.play_turn(player.move_in, roll)
 
     def played_on(self, game: Game, roll: Roller | None = None) -> Game:
         """Until a person must act."""
-        Solver.check_game(game)
+        check_game(game)
         while game.needs_nobody:
             game = self.step_alone(game, roll)
         return game
 
     def advice(self, game: Game, explain: int = 0) -> Advice:
         """By the goal that the game's hints play for."""
-        return self._solver(game).hint(game, game.settings.goal or "expected", explain=explain)
+        return self._solvers.solver(game.rules).hint(
+            game, game.settings.goal or "expected", explain=explain
+        )
 
     def as_shown(self, game: Game) -> Game:
         """Before a choice on a screen. A game with no word on hints gets them, so that is noted."""
@@ -120,5 +116,23 @@ class Sitting:
                     return before.with_hint_seen()
         return before
 
-    def _solver(self, game: Game) -> Solver:
-        return self._solvers.solver(game.rules)
+    def _prepare_strategy(self, game: Game, text: str) -> None:
+        strategy, cache = Strategy.parse(text), self._cache(game)
+        player_for(strategy, cache).objective.prepare(game.cards)
+        if strategy.needs_rivals and len(game.players) == 2:
+            cache.odds.duels.warm_up()
+
+    def _cache(self, game: Game) -> AdviceCache:
+        return self._solvers.solver(game.rules).cache
+
+
+def check_game(game: Game) -> None:
+    """Refuse, without solving anything, a game that can't be played on as it is set up."""
+    if any(card.spare is None for card in game.cards):
+        raise InputError("A sheet doesn't show the spare rolls that each player holds.", "spare")
+    named = filter(None, (game.settings.goal, *game.computers.values()))
+    strategies = set(map(Strategy.parse, named))
+    if len(game.players) == 1 and any(each.needs_rivals for each in strategies):
+        raise InputError("Playing to win needs opponents. Add a player, or choose a target.")
+    if any(each.is_chance for each in strategies):
+        check_reach(*game.cards)

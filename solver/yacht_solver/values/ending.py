@@ -88,7 +88,7 @@ class ColumnAhead:
         return is_legal > 0, after, banked + yahtzee_bonus
 
 
-class Late:
+class ExactEnding:
     """Make one with `within_reach`, and then `solve` it."""
 
     def __init__(self, model: Model, columns: list[ColumnAhead], spare: int, steps: int) -> None:
@@ -98,7 +98,9 @@ class Late:
         self._values: Floats = np.zeros((0, 0))  # [spare rolls, card]
 
     @staticmethod
-    def within_reach(model: Model, start: Sequence[ColumnState], spare: int) -> "Late | None":
+    def within_reach(
+        model: Model, start: Sequence[ColumnState], spare: int
+    ) -> "ExactEnding | None":
         """None if it would take over about a second. Whatever follows one that wouldn't, won't."""
         open_boxes = [len(model.boxes) - state.filled.bit_count() for state in start]
         most_spare = legal.most_spare_after(model.params, spare, max(sum(open_boxes) - 1, 0))
@@ -117,7 +119,7 @@ class Late:
                 return None
             columns.append(column)
             sizes[number] = column.size
-        return Late(model, columns, spare, int(prod(sizes) * steps_a_card))
+        return ExactEnding(model, columns, spare, int(prod(sizes) * steps_a_card))
 
     def solve(self) -> None:
         params, turns = self._model.params, sum(np.ix_(*(column.turns for column in self._columns)))

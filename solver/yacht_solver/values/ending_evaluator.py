@@ -10,7 +10,7 @@ from yacht_solver.language import said
 from yacht_solver.reporter import Job
 from yacht_solver.rules.transition import ColumnState
 from yacht_solver.types import Floats
-from yacht_solver.values.ending import STEPS_A_SECOND, Late
+from yacht_solver.values.ending import STEPS_A_SECOND, ExactEnding
 from yacht_solver.values.ends import Ends, pending_on
 from yacht_solver.values.learned.evaluator import LearnedEvaluator
 from yacht_solver.values.solution import Solution
@@ -20,12 +20,14 @@ _SOLVED_KEPT = 16  # One serves a player to the end of a game, and takes under a
 _Question = tuple[tuple[ColumnState, ...], int]  # With the spare rolls.
 
 
-class LateEvaluator(LearnedEvaluator):
+class EndingEvaluator(LearnedEvaluator):
     def __init__(self, solution: Solution) -> None:
         super().__init__(solution.model, solution.learning)
         self._reporter = solution.engine.reporter
-        self._solved: tuple[Late, ...] = ()  # The newest first. It is replaced whole, for threads.
-        self._planned = lru_cache(_SOLVED_KEPT)(partial(Late.within_reach, self._model))
+        self._solved: tuple[
+            ExactEnding, ...
+        ] = ()  # The newest first. It is replaced whole, for threads.
+        self._planned = lru_cache(_SOLVED_KEPT)(partial(ExactEnding.within_reach, self._model))
 
     def points_to_come(self, cards: Sequence[Scorecard]) -> Floats:
         return np.array([self._to_come(card) for card in cards])
@@ -38,31 +40,31 @@ class LateEvaluator(LearnedEvaluator):
         return 0.0 if self.is_exact(card) else super().error(card)
 
     def after(self, ends: Ends) -> Floats:
-        if (found := self._late_for(ends.card)) is None:
+        if (found := self._ending_for(ends.card)) is None:
             return super().after(ends)
-        late, number = found
-        return ends.to_come(late.entry_values(number, ends.spare)[ends.entries] - ends.banked)
+        ending, number = found
+        return ends.to_come(ending.entry_values(number, ends.spare)[ends.entries] - ends.banked)
 
     def _to_come(self, card: Scorecard) -> float:
-        if (found := self._late_for(card)) is None:
+        if (found := self._ending_for(card)) is None:
             return float(super().points_to_come([card])[0])
-        late, number = found
-        return late.value(number, card.spare or 0) + pending_on(card)
+        ending, number = found
+        return ending.value(number, card.spare or 0) + pending_on(card)
 
-    def _holding(self, question: _Question) -> tuple[Late, int] | None:
-        found = ((late, late.card_of(*question)) for late in self._solved)
-        return next(((late, number) for late, number in found if number is not None), None)
+    def _holding(self, question: _Question) -> tuple[ExactEnding, int] | None:
+        found = ((ending, ending.card_of(*question)) for ending in self._solved)
+        return next(((ending, number) for ending, number in found if number is not None), None)
 
-    def _late_for(self, card: Scorecard) -> tuple[Late, int] | None:
+    def _ending_for(self, card: Scorecard) -> tuple[ExactEnding, int] | None:
         if found := self._holding(question := _question_of(card)):
             return found
-        if (late := self._planned(*question)) is None:
+        if (ending := self._planned(*question)) is None:
             return None
-        subject, seconds = (self._model.fingerprint, question), late.steps / STEPS_A_SECOND
-        self._reporter.plan(Job(said("Solving the last turns"), "late", subject, seconds))
-        late.solve()
-        self._solved = (late, *self._solved[: _SOLVED_KEPT - 1])
-        return late, 0
+        subject, seconds = (self._model.fingerprint, question), ending.steps / STEPS_A_SECOND
+        self._reporter.plan(Job(said("Solving the last turns"), "ending", subject, seconds))
+        ending.solve()
+        self._solved = (ending, *self._solved[: _SOLVED_KEPT - 1])
+        return ending, 0
 
 
 def _question_of(card: Scorecard) -> _Question:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yacht_solver.engine.turn_values import TurnValues
 from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.rules import legal
@@ -34,6 +35,13 @@ class Ends:
         self.cells, self.exits, self.points = own.cells, own.exits, own.points
         self.yahtzee_bonus, self.upper_bonus = own.yahtzee_bonus, own.upper_bonus
         self.gains, self.banked = own.gains, own.banked
+
+    def turn(self, values: Floats) -> TurnValues:
+        """Solve the turn in which each end is worth so much."""
+        model, by_entry = self.card.rules.model, np.full(self.count, -np.inf)
+        by_entry[self.entries] = values
+        cells = slice(None) if model.is_plain else np.unique(self.cells)
+        return TurnValues(model, by_entry, self.spare, cells)
 
     def cards(self) -> list[Scorecard]:
         """List the card after each end."""

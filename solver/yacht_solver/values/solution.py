@@ -18,6 +18,7 @@ A strip has `windows` and `chances`, for the mover's share by how far behind the
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -26,28 +27,25 @@ import msgspec
 import numpy as np
 
 from yacht_solver.engine import cost
-from yacht_solver.engine.curves import StoredCurves
 from yacht_solver.engine.engine import Engine
-from yacht_solver.errors import InputError
+from yacht_solver.errors import RefusedError
 from yacht_solver.files import FilePath, file_path
 from yacht_solver.reporter import Job, Reporter
 from yacht_solver.rules import abilities
 from yacht_solver.rules.rules import Rules
+from yacht_solver.types import Floats, Ints
 from yacht_solver.values.table import Values, places_from, solve_values
 from yacht_tables import Arrays, Store, Table, cache_folder
 
 if TYPE_CHECKING:
-    from yacht_solver.chances.duels import Duels
-    from yacht_solver.chances.multiplayer import Crowds
-    from yacht_solver.chances.stored_duel import StoredDuel
     from yacht_solver.values.learned.learning import Learning
 
 Finding = TypeVar("Finding")
 
 # Seconds of one core. Nobody asks for the chance of the bonus by name, so it is not worth more.
 _MOST_FOR_A_BONUS_TABLE, _MOST_FOR_A_BONUS_PART = 20, 2
-_PARTS_KEPT = 8
-_PART_BYTES_KEPT = 25_000_000  # A larger part is kept only until the next.
+PARTS_KEPT = 8
+PART_BYTES_KEPT = 25_000_000  # A larger part is kept only until the next.
 
 
 def open_store(folder: FilePath | None, reporter: Reporter) -> Store:
@@ -66,18 +64,16 @@ class Solution:
         for warning in rules.warnings:
             reporter.warn(warning)
         self._values: Values | None = None
-        self._targets: StoredCurves | None = None
         # Parts are the tables of what lies ahead of some cards. The newest is first, and these are
         # replaced whole, so threads are safe.
         self._value_parts: tuple[Values, ...] = ()
-        self._target_parts: tuple[StoredCurves, ...] = ()
         self._bonus_parts: tuple[Values, ...] = ()
         self._spent_on_parts = 0.0
         self._findings: dict[str, Any] = {}
 
     @property
     def has_full_values(self) -> bool:
-        return self._values is not None or self._is_stored("values")
+        return self._values is not None or self.is_stored("values")
 
     @property
     def path(self) -> Path | None:
@@ -89,20 +85,6 @@ class Solution:
     def optimal(self) -> float:
         """The expected score of an empty card."""
         return float(self.full_values().at(np.array([self.model.space.start]))[0])
-
-    @cached_property
-    def duels(self) -> "Duels":
-        from yacht_solver.chances.duels import Duels
-        from yacht_solver.chances.stored_duel import StoredDuel
-
-        whole = StoredDuel(self.engine, self.store, self.rules.name) if self.store else None
-        return Duels(self.engine, whole)
-
-    @cached_property
-    def crowds(self) -> "Crowds":
-        from yacht_solver.chances.multiplayer import Crowds
-
-        return Crowds(self.engine)
 
     @cached_property
     def learning(self) -> "Learning":
@@ -118,23 +100,15 @@ class Solution:
         fits = 8 * self.model.space.size <= self.engine.reporter.largest_table
         return fits or not self.learning.is_at_hand
 
-    def stored_duel(self) -> "StoredDuel":
-        """Refused if there is no room for it."""
-        abilities.require(self.model, "odds")
-        if (whole := self.duels.whole) is None:
-            raise InputError("A solver from solve() stores nothing. Get one from Solver.load.")
-        whole.check_room()
-        return whole
-
     def full_values(self, verify: bool = False, force: bool = False) -> Values:
         if self._values is None or verify or force:
             start = self.model.space.start
-            if force or not self._is_stored("values"):
+            if force or not self.is_stored("values"):
                 self.engine.expect(job := cost.values_job(self.model, start))
                 if self.store and self.model.is_huge:
                     cost.check_room(self.store.folder, job.size, f"The table of {self.model.title}")
             self.adopt(
-                self._obtain("values", partial(solve_values, self.engine, start), verify, force)
+                self.obtain("values", partial(solve_values, self.engine, start), verify, force)
             )
         assert self._values
         return self._values
@@ -157,18 +131,28 @@ class Solution:
             return self.full_values()
         self.engine.expect(job)
         part = Values(Table(solve_values(self.engine, state)), places_from(self.model, state))
-        older = [each for each in self._value_parts if each.all().nbytes < _PART_BYTES_KEPT]
-        self._value_parts, self._spent_on_parts = (part, *older[: _PARTS_KEPT - 1]), spent
+        older = [each for each in self._value_parts if each.all().nbytes < PART_BYTES_KEPT]
+        self._value_parts, self._spent_on_parts = (part, *older[: PARTS_KEPT - 1]), spent
         return part
 
-    def bonus_for(self, state: int) -> Values | None:
-        """The chances of still winning the upper bonus, unless they would take a long solve."""
+    def bonus_after(self, state: int, children: Ints) -> Floats | None:
+        """Return [child]: the chance of still winning the upper bonus, unless that takes long."""
+        from yacht_solver.values.bonus import unsettled
+
+        if not len(unsettled(self.model, children)):
+            return np.zeros(len(children))
+        with suppress(RefusedError):
+            if chances := self._bonus_for(state):
+                return chances.at(children)
+        return None
+
+    def _bonus_for(self, state: int) -> Values | None:
         from yacht_solver.values.bonus import solve_bonus
 
         if known := next((each for each in self._bonus_parts if each.places.holds(state)), None):
             return known
         start = self.model.space.start
-        if not self._is_stored("bonus"):
+        if not self.is_stored("bonus"):
             part, whole = (cost.bonus_job(self.model, each) for each in (state, start))
             is_small = cost.wait_for(part) < cost.NUMBA_START / 4
             if (
@@ -185,39 +169,13 @@ class Solution:
             return solve_bonus(self.engine, self.values_for(start), start)
 
         is_full = start == self.model.space.start
-        table = self._obtain("bonus", build, False, False) if is_full else Table(build())
+        table = self.obtain("bonus", build, False, False) if is_full else Table(build())
         found = Values(table, places_from(self.model, start))
-        self._bonus_parts = (found, *self._bonus_parts[: _PARTS_KEPT - 1])
+        self._bonus_parts = (found, *self._bonus_parts[: PARTS_KEPT - 1])
         return found
 
-    def full_targets(self, verify: bool = False, force: bool = False) -> StoredCurves:
-        if not (self._targets or self._is_stored("targets")):
-            self.engine.expect(cost.targets_job(self.model, [self.model.space.start]))
-        if verify or force:
-            self._targets = None  # Windows can't replace a file while it is mapped.
-        build = partial(self._solved_targets, [self.model.space.start], whole=True)
-        targets = self._targets or StoredCurves(
-            self._obtain("targets", build, verify, force), whole=True
-        )
-        self._targets = targets
-        return targets
-
-    def targets_for(self, states: list[int]) -> StoredCurves:
-        """The whole table if it is stored or mostly needed; else only what lies ahead."""
-        if known := self._targets or next(
-            (p for p in self._target_parts if p.covers(states)), None
-        ):
-            return known
-        if self._is_stored("targets") or self._needs_most_targets(states):
-            return self.full_targets()
-        self.engine.expect(cost.targets_job(self.model, states))
-        part = StoredCurves(Table(self._solved_targets(states, whole=False)), whole=False)
-        older = [each for each in self._target_parts if each.arrays()[1].nbytes < _PART_BYTES_KEPT]
-        self._target_parts = (part, *older[: _PARTS_KEPT - 1])
-        return part
-
     def has_finding(self, kind: str, number: int) -> bool:
-        return f"{kind}{number}" in self._findings or self._is_stored(f"{kind}{number}")
+        return f"{kind}{number}" in self._findings or self.is_stored(f"{kind}{number}")
 
     def finding(
         self,
@@ -233,9 +191,9 @@ class Solution:
             return {"json": np.frombuffer(msgspec.json.encode(find()), np.uint8)}
 
         if (name := f"{kind}{number}") not in self._findings:
-            if not self._is_stored(name):
+            if not self.is_stored(name):
                 plan()
-            text = self._obtain(name, build, verify=False, force=False).read("json").tobytes()
+            text = self.obtain(name, build, verify=False, force=False).read("json").tobytes()
             self._findings[name] = msgspec.json.decode(text, type=form)
         found: Finding = self._findings[name]
         return found
@@ -243,21 +201,10 @@ class Solution:
     def _is_over(self, job: Job, seconds: float) -> bool:
         return job.seconds > seconds or self.engine.seconds_for(job) > seconds
 
-    def _is_stored(self, kind: str) -> bool:
+    def is_stored(self, kind: str) -> bool:
         return self.store is not None and self.store.has(table_key(kind, self.rules))
 
-    def _solved_targets(self, states: list[int], whole: bool) -> Arrays:
-        from yacht_solver.chances.targets import solve_targets
-
-        return solve_targets(self.engine, states, whole)
-
-    def _needs_most_targets(self, states: list[int]) -> bool:
-        needed, whole = (
-            cost.chances_ahead(self.model, n) for n in (states, [self.model.space.start])
-        )
-        return whole <= min(3 * needed, cost.MAX_CHANCES)
-
-    def _obtain(self, kind: str, build: Callable[[], Arrays], verify: bool, force: bool) -> Table:
+    def obtain(self, kind: str, build: Callable[[], Arrays], verify: bool, force: bool) -> Table:
         if self.store is None:
             return Table(build())
         key, about = table_key(kind, self.rules), {"rules": self.rules.name}

@@ -1,20 +1,33 @@
-"""The value table: the expected points to come, solved in layers from the full card backwards."""
+"""The table: the points to come in every state, and the evaluator that reads them.
 
+This is the dynamic program. A full card has no points to come. Any other state is worth its turn,
+in which each entry is worth its gain plus the value of the state that it leads to. So the states
+are solved in layers, from those with one open box back to the empty card.
+"""
+
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from yacht_solver.engine.cost import values_job
 from yacht_solver.engine.engine import Engine
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.rules.layers import BY_NUMBER, Places, place_of
 from yacht_solver.rules.links import Listed
 from yacht_solver.rules.model import Model
 from yacht_solver.types import Floats, Ints
+from yacht_solver.values.ends import Ends, pending_on
+from yacht_solver.values.evaluator import Evaluator
 from yacht_tables import Arrays, Table
 
+if TYPE_CHECKING:
+    from yacht_solver.values.solution import Solution
+
 _CHUNK_STATES = 32_768
+_FEW_STATES = 5_000_000  # Every preset of five dice has fewer.
 
 
 class Values(NamedTuple):
@@ -76,3 +89,45 @@ def solve_values(engine: Engine, start: int) -> Arrays:
         layers = map(layer, range(1, ahead.open_boxes + 1))
         workers.through(chain([Stage(prepare, 2, 1, weight=0)], layers))
     return {"values": values}
+
+
+class TableEvaluator(Evaluator):
+    def __init__(self, solution: "Solution") -> None:
+        self._solution = solution
+
+    def points_to_come(self, cards: Sequence[Scorecard]) -> list[float]:
+        values_for = self._solution.values_for
+        unbanked = [float(values_for(state).at(np.array([state]))[0]) for state in states_of(cards)]
+        if not self._solution.model.params.difference.plus:
+            return unbanked
+        return [points + pending_on(card) for points, card in zip(unbanked, cards, strict=True)]
+
+    def is_exact(self, card: Scorecard) -> bool:
+        return True
+
+    def is_cheap(self) -> bool:
+        return self._solution.model.space.size <= _FEW_STATES
+
+    def is_at_hand(self) -> bool:
+        return self._solution.has_full_values
+
+    def after(self, ends: Ends) -> Floats:
+        state = state_of(ends.card)
+        children = self._solution.model.space.children(state, ends.exits, ends.spares)
+        return ends.to_come(self._solution.values_for(state).at(children))
+
+    def bonus_after(self, ends: Ends) -> Floats | None:
+        return self._solution.bonus_after(state_of(ends.card), children_of(ends))
+
+
+def state_of(card: Scorecard) -> int:
+    filled, upper, armed, _, _ = card.columns[0].state
+    return int(card.rules.model.space.encode(filled, upper, armed, card.known_spare))
+
+
+def states_of(cards: Iterable[Scorecard]) -> list[int]:
+    return [state_of(card) for card in cards]
+
+
+def children_of(ends: Ends) -> Ints:
+    return ends.card.rules.model.space.children(state_of(ends.card), ends.exits, ends.spares)

@@ -17,6 +17,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from yacht_solver import InputError, Job, Language, Reporter, Rules, Solver, StoredTable, solve
+from yacht_solver.analysis.opponents import opponents
+from yacht_solver.analysis.players import player_for
+from yacht_solver.game.strategy import Strategy
 from yacht_web import assets
 from yacht_web.offline.phone import MAX_SIZE, Phone
 from yacht_web.offline.runtime import PYODIDE, fetch_runtime, program, run
@@ -89,9 +92,9 @@ def _tables_of(rules: Rules, reporter: Reporter) -> list[Path]:
     if (solver := Solver.load(rules, reporter=reporter, verify=True)).path is None:
         raise unstored
     solver.advise([1] * rules.dice, explain=1)
-    for opponent in solver.opponents():
+    for opponent in opponents(solver.cache):
         with suppress(InputError):  # The app says so, if that robot is chosen.
-            solver.prepare_strategy(opponent.strategy)
+            player_for(Strategy.parse(opponent.strategy), solver.cache)
     own = [each for each in StoredTable.all() if each.fingerprint == rules.fingerprint]
     return [each.path for each in own if not each.kind.startswith(("targets", "duel", "learned"))]
 

@@ -7,6 +7,7 @@ from itertools import islice
 from starlette.responses import Response
 
 from yacht_solver import Advice, Game, InputError, Language, Option, Scorecard, Solver
+from yacht_solver.chances.contest import check_reach
 from yacht_solver.language import said
 from yacht_web.conditions import Condition
 from yacht_web.moves import move_in
@@ -130,7 +131,7 @@ def _adviser(site: Site, state: AdviserState, taken_back: str | None = None) -> 
         if state.goal == "target" and state.target is None:
             state.target = (int(worth) // 10 + 1) * 10
         if state.goal != "expected":
-            Solver.check_reach(game.card())
+            check_reach(game.card())
         if game.dice:
             return _advice(solver, state, game)
         chance = _chance(solver, state, game.card())

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from yacht_solver import InputError, Position, Rules, Scorecard, Strategy
+from yacht_solver import InputError, Position, Rules, Scorecard
+from yacht_solver.game.strategy import Strategy
 from yacht_web.pages.rendering import address, labelled
 from yacht_web.pages.rival import Rival
 from yacht_web.pages.solo import Solo

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from yacht_solver import ColumnCard, Game, Scorecard, Turn
+from yacht_solver import Game, Scorecard, Turn
+from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.corrections import Pad
 from yacht_web.pages.rival import arming_box
 

@@ -6,21 +6,13 @@ from urllib.parse import quote
 from msgspec import structs
 from starlette.responses import Response
 
-from yacht_solver import (
-    Advice,
-    Evening,
-    Game,
-    GameEntry,
-    InputError,
-    Move,
-    SavedGame,
-    Strategy,
-    phrases,
-)
+from yacht_solver import Advice, Evening, Game, InputError, Move, SavedGame, phrases
 from yacht_solver.game.game import Step
 from yacht_solver.game.move_words import side_effects_of, step_text
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.language import said
 from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_web.conditions import Condition, authors_of
 from yacht_web.errors import StatusError
 from yacht_web.late_taps import STEPS_SEARCHED, dice_in_words

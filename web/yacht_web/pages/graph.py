@@ -5,8 +5,9 @@ from collections import defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
-from yacht_solver import Decision, Game, History, PlayerHistory, Review
+from yacht_solver import Decision, Game, History, Review
 from yacht_solver.figures import percent
+from yacht_solver.scorekeeping.history import PlayerHistory
 
 _MARKED = 5  # Mistakes for each player.
 _PLAYERS_CHARTED, _PLACES_IN_A_CHART = 8, 40

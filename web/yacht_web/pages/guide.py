@@ -5,7 +5,8 @@ import re
 from markupsafe import Markup
 from starlette.responses import Response
 
-from yacht_solver import Guide, GuideLine
+from yacht_solver import Guide
+from yacht_solver.analysis.guide.guide import GuideLine
 from yacht_web import assets
 from yacht_web.pages.rendering import page, rendered
 from yacht_web.routes import Fields, Routes

@@ -5,7 +5,11 @@ from typing import Any
 
 from starlette.responses import Response
 
-from yacht_solver import Added, Backup, GameEntry, History, PlayerHistory, phrases
+from yacht_solver import History, phrases
+from yacht_solver.scorekeeping.backup import Backup
+from yacht_solver.scorekeeping.history import PlayerHistory
+from yacht_solver.scorekeeping.intake import Added
+from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_web.pages.graph import chart_of
 from yacht_web.pages.rendering import address, page
 from yacht_web.routes import Fields, Routes

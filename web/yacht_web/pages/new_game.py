@@ -4,8 +4,11 @@ from contextlib import suppress
 
 from starlette.responses import Response
 
-from yacht_solver import Backup, GameEntry, InputError, Rules
+from yacht_solver import InputError, Rules
+from yacht_solver.analysis.opponents import opponents
+from yacht_solver.scorekeeping.backup import Backup
 from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_web.api_types import NewGame
 from yacht_web.errors import StatusError
 from yacht_web.pages.rendering import address, game_address, go_to, page
@@ -98,13 +101,13 @@ def _strategy_of(site: Site, rules: Rules, kind: str) -> str:
     """What a robot with a plain name gives away depends on the rules."""
     if not kind[0].isupper():
         return kind
-    named = site.solves.run(site.solver(rules).opponents)
+    named = site.solves.run(lambda: opponents(site.solver(rules).cache))
     return next((each.strategy for each in named if each.name == kind), kind)
 
 
 def _kind_of(site: Site, rules: Rules, strategy: str) -> str:
     if strategy.startswith("casual:"):
-        named = site.solver(rules).opponents()
+        named = opponents(site.solver(rules).cache)
         return next((each.name for each in named if each.strategy == strategy), strategy)
     return strategy.partition(":")[0]
 

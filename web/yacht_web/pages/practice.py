@@ -6,10 +6,13 @@ from typing import Any
 
 from starlette.responses import Response
 
-from yacht_solver import Exercise, GameEntry, InputError, Practice, Rules, same_name
+from yacht_solver import Exercise, InputError, Rules
 from yacht_solver.game.move import CHOICES
+from yacht_solver.game.seating import same_name
 from yacht_solver.language import said
 from yacht_solver.rules.dice import packed
+from yacht_solver.scorekeeping.listing import GameEntry
+from yacht_solver.scorekeeping.progress import Practice
 from yacht_web.moves import move_in
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from yacht_solver import Decision, InputError, Move, Review, Solver
+from yacht_solver import Decision, InputError, Move, Review
 from yacht_web.conditions import digits
 from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import Board
@@ -18,9 +18,7 @@ routes = Routes()
 @routes.add("GET", "/games/{game_id}/review")
 def review(site: Site, game_id: str, fields: Fields) -> Response:
     game = (saved := site.games.open(game_id)).game
-    if (goal := fields.get("goal") or None) == "win":
-        Solver.check_reach(*game.starts)
-    reviews, problem = [], None
+    goal, reviews, problem = fields.get("goal") or None, [], None
     try:
         reviews = site.solver(game.rules).review(game, goal) if game.turns else []
     except InputError as error:

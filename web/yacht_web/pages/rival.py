@@ -3,7 +3,8 @@
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from yacht_solver import InputError, Message, Rules, Scorecard
+from yacht_solver import InputError, Rules, Scorecard
+from yacht_solver.errors import Message
 from yacht_solver.language import to_say
 from yacht_web.routes import number_in
 

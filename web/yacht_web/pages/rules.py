@@ -40,7 +40,9 @@ def worth(site: Site, fields: Fields) -> Response:
     """It is fetched apart, so that the rules can be read and changed while they are solved."""
     solver = site.solver(site.rules(fields.get("rules")))
     return page(
-        "worth", worth=solver.expected_score, is_exact=solver.is_exact(Scorecard(solver.rules))
+        "worth",
+        worth=solver.expected_score,
+        is_exact=solver.cache.evaluator.is_exact(Scorecard(solver.rules)),
     )
 
 

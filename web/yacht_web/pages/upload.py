@@ -5,9 +5,12 @@ import secrets
 
 from starlette.responses import Response
 
-from yacht_solver import Backup, Game, GameFile, InputError, Intake, Move, Rules, Sheet, Strategy
+from yacht_solver import Game, InputError, Move, Rules, Sheet
 from yacht_solver.figures import shown
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.language import said
+from yacht_solver.scorekeeping.backup import Backup, GameFile
+from yacht_solver.scorekeeping.intake import Intake
 from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView

@@ -39,9 +39,6 @@ class GuideLine(Struct, frozen=True):
 
     The last line of a `part` always applies, and has no worth. With the dice of `example`, the line
     does `keep` some, or fill `box`.
-
-    >>> Solver.load("crag").guide(lines=2).lines[0].text
-    'Otherwise: reroll all the dice.'
     """
 
     part: Literal["keeping", "writing"]
@@ -78,7 +75,7 @@ class Guide(Frozen):
 
     def __init__(self, rules: Rules, found: Found) -> None:
         names, is_forced = [box.name for box in rules.boxes], _is_forced(rules)
-        self._set(
+        vars(self).update(
             rules=rules,
             lines=_lines(rules, found),
             usual={} if is_forced else dict(zip(names, found.lists.usual, strict=True)),

@@ -47,7 +47,7 @@ class NumbaForm:
             "drift": entry_chances,
             "casual": entry_chances,
             "bonus": entry_chances,
-            "crowd": entry_chances,
+            "multiplayer": entry_chances,
         }
         return is_compiled(kernels[job.kind])
 

@@ -11,9 +11,9 @@ from msgspec import structs
 from yacht_solver.errors import InputError, Name, quoted
 from yacht_solver.game.move import Move
 from yacht_solver.game.records.writer import ANNOUNCE, HINT, KEYWORDS, UNSEEN
-from yacht_solver.rules.columns import AT
 from yacht_solver.rules.dice import spaced
 from yacht_solver.rules.names import fold
+from yacht_solver.rules.parts import AT
 from yacht_solver.rules.rules import Rules
 
 if TYPE_CHECKING:

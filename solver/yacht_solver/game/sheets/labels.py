@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cache
 
 from yacht_solver.rules import words
-from yacht_solver.rules.columns import weight_written
+from yacht_solver.rules.column_names import weight_written
 from yacht_solver.rules.names import fold, game_names, names_yahtzee_bonus, spellings_in
 from yacht_solver.rules.parts import Box
 from yacht_solver.rules.rules import Rules

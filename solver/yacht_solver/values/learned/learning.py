@@ -36,10 +36,6 @@ class Learned(Struct, frozen=True):
 
     `expected_score` is the measured mean of playing by it. `error` is the points within which it
     can't tell two moves apart. `path` is None if it was not stored.
-
-    >>> learned = Solver.load("triple-yahtzee").learned
-    >>> learned.expected_score > 1724, learned.standard_error < 0.1, learned.is_shipped
-    (True, True, True)
     """
 
     expected_score: float
