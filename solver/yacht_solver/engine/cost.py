@@ -26,7 +26,7 @@ _SETTING_UP = 0.005
 _VALUE_STEPS_A_SECOND = 3e9
 _CHANCE_STEPS_A_SECOND = 5.5e9
 _DECIDING_STEPS_A_SECOND = 3e8
-_COURSE_STEPS_A_SECOND = 3e9
+_LEARNING_STEPS_A_SECOND = 3e9
 _A_TURN_LEARNED, _A_CELL_VALUED = 5e-6, 3e-7  # Seconds.
 
 _LEARNING_SECONDS, _MOST_USUAL_GAMES = 60, 200_000
@@ -60,13 +60,13 @@ def usual_games(model: Model) -> int:
 
 
 def _seconds_a_game(model: Model) -> float:
-    """The network's work grows with the cells that are open, and the turn's with its courses."""
+    """The network's work grows with the open cells, and the turn's with its announcements."""
     cells, announced = len(model.cells), sum(own.announce for own in model.columns)
     spares = 1 + model.start_spare + model.params.saves * min(model.params.most_spare, cells / 3)
-    courses = 1 + announced * len(model.boxes)
-    steps = courses * len(model.lattice.keeps) * (model.rolls + 2 * spares - 2)
+    announcements = 1 + announced * len(model.boxes)
+    steps = announcements * len(model.lattice.keeps) * (model.rolls + 2 * spares - 2)
     children = cells * spares * (2 if model.params.difference.times else 1)
-    return cells * (_A_TURN_LEARNED + children * _A_CELL_VALUED + steps / _COURSE_STEPS_A_SECOND)
+    return cells * (_A_TURN_LEARNED + children * _A_CELL_VALUED + steps / _LEARNING_STEPS_A_SECOND)
 
 
 def seconds_to_decide(model: Model, turns: int) -> float:

@@ -96,8 +96,10 @@ def _choose(
         store(mass, row, nothing)
         for box in range(last_box + 1 if served else 0):
             now = maximum(now, load(entries, hand_entry[hand, box] * LANES))
+        # Step 1. An option is good enough if it is tied with the best.
         enough = add(maximum(now, load(values, row)), splat(mass, -TIE))
 
+        # Step 2. A lane stops if that is good enough. The rest take the first keep that is.
         stopping = if_at_least(now, enough, undecided, nothing)
         undecided = if_at_least(now, enough, nothing, undecided)
         for keep in choices.tie_orders[hand]:
@@ -107,6 +109,7 @@ def _choose(
             _add_to(mass, keep, if_at_least(value, enough, undecided, nothing))
             undecided = if_at_least(value, enough, nothing, undecided)
 
+        # Step 3. A lane that stops takes the first box that is good enough.
         stopping = add(stopping, undecided)
         if is_any(stopping):
             for box in range(last_box):

@@ -47,6 +47,7 @@ def solve_curves(
     end, chances, params = 0, out.chances, turn.params
     for n in range(len(asked.states)):
         state = asked.states[n]
+        # Step 1. Note where the curve after each legal entry lies.
         # While the Yahtzee box is open, the usual entries are right for all-alike hands too.
         is_plain = not turn.has_served and listed.children[state, turn.yahtzee_entry] != ILLEGAL
         entries = turn.usual_entries if is_plain else turn.entries
@@ -57,6 +58,7 @@ def solve_curves(
         start = end = _pad(chances, end, 1.0)
         limit = start + max(asked.needs[n, 1] + 1 - first, 0)
 
+        # Step 2. Solve the turn for a row of needs at a time, until the chance is negligible.
         while chances[end - 1] > asked.negligible and end < limit:
             for rerolls in range(params.rolls + spare):
                 if rerolls:
@@ -72,6 +74,7 @@ def solve_curves(
             store(chances, end, load(work, 0))
             end += CURVE_LANES
 
+        # Step 3. Cut the window down to the needs that are neither sure nor hopeless.
         end = min(end, limit)
         while chances[end - 1] <= asked.negligible:
             end -= 1

@@ -40,12 +40,15 @@ from yacht_solver.types import Floats, Ints
 _NO_KIND, _NO_EXITS = cast(list[int], list(np.array([-1, 0])))
 
 
+_SLOT, _PLACE, _UPPER_BONUS = range(3)  # These are the fields of a child's note.
+
+
 class Notes(NamedTuple):
     filled: Ints  # [lane]
     kinds: Ints  # [lane]: twice its allowed boxes, plus 1 if it is armed
-    exits: Ints  # The legal exits of the last card.
-    # For each legal exit of every lane: its slot among the exits' rows, where its child's values
-    # start, and its upper bonus.
+    exits: Ints  # These are the legal exits of the last card.
+    # [child, field], for each legal exit of every lane: its slot among the exits' rows, the place
+    # where its child's values start, and its upper bonus.
     children: Ints
 
 
@@ -62,6 +65,7 @@ def solve_states(
     first_exit, kind, count = np.uint64(turn.first_exit * LANES), _NO_KIND, _NO_EXITS
     for start in range(0, len(cards), LANES):
         lanes = LANES if start + LANES < len(cards) else len(cards) - start
+        # Step 1. A legal exit is worth its upper bonus, plus the value of the state after it.
         for way_out in range(len(notes.exits)):
             store(work, first_exit + np.uint64(way_out * LANES), splat(work, -np.inf))
         for lane in range(lanes):
@@ -73,10 +77,13 @@ def solve_states(
                 place = first_exit + np.uint64(way_out * LANES + lane)
                 work[place] = values[np.uint32(child)] + upper_bonus
 
+        # Step 2. On the last roll, a hand is worth its best box.
         best_boxes(entries, turn, work, notes, lanes)
+        # Step 3. Before that, a keep is worth the mean of its hands, and a hand its best keep.
         for _ in range(1, turn.params.rolls):
             run(turn.average_keeps, work)
             run(turn.best_keeps, work)
+        # Step 4. The state is worth the mean over the first roll.
         run(turn.first_roll, work)
         for lane in range(lanes):
             values[np.uint32(cards[np.uint64(start + lane)])] = work[lane]
@@ -127,7 +134,8 @@ def note_children(entries: EntryArrays, cards: Ints, places: Places, notes: Note
         for n in range(count):
             way_out, note = notes.exits[np.uint64(n)], notes.children[np.uint64(noted + n)]
             child, upper_bonus = follow(entries.space, cards[lane], key, way_out)
-            note[0], note[1], note[2] = way_out * LANES + lane, place_of(places, child), upper_bonus
+            note[_SLOT], note[_PLACE] = way_out * LANES + lane, place_of(places, child)
+            note[_UPPER_BONUS] = upper_bonus
         noted += count
     return noted
 
@@ -142,7 +150,7 @@ def gather(
         store(exits, way_out * LANES, splat(work, -np.inf))
     for n in range(children):
         note = notes.children[n]
-        exits[np.uint64(note[0])] = values[np.uint64(note[1] + spare)] + note[2]
+        exits[np.uint64(note[_SLOT])] = values[np.uint64(note[_PLACE] + spare)] + note[_UPPER_BONUS]
 
 
 @helper

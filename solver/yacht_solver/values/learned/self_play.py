@@ -49,7 +49,7 @@ class SelfPlay:
         workspaces: dict[int, Workspace] = vars(self._own).setdefault("workspaces", {})
         if (width := network.first.shape[1]) not in workspaces:
             workspaces[width] = new_workspace(self.arrays, width)
-        numbers = (games.start, games.step), (rows.start, rows.stop)
+        numbers = games.start, games.step, rows.start, rows.stop
         play_games(self.arrays, network, rollout, *numbers, paths, workspaces[width])
 
 

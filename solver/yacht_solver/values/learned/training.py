@@ -1,5 +1,7 @@
 """Learning a value from nothing by self-play, and measuring how well it plays.
 
+This is TD(λ) on afterstates (Sutton, 1988), with the exact mean over a turn in place of its dice.
+
 Training goes in rounds. While the other threads play a round's games by a copy of the network, one
 studies the round before. So they meet only once a round, and the result doesn't depend on how many
 there are.
@@ -33,12 +35,12 @@ _ROUNDS_REMEMBERED = 3  # Older targets are out of date, and do much harm.
 _TIMES_STUDIED = 3
 _BATCH = 256
 _RATE, _GAMES_TO_WARM_UP = 2e-3, 300  # Then the rate falls in a straight line to nothing.
-_TRACE = 0.65
+_TRACE = 0.65  # This is λ.
 _SLIPS = 0.1  # So that poor cards are valued well too.
 
 _GROUP = 16  # Games. The lanes of any processor divide it.
 _CARELESSNESS = (0.15, 0.3, 0.5, 0.75, 1.0, 1.1, 2.0)
-_ERROR = 2  # Times the root mean square of a turn's surprise.
+_ERROR = 2  # Times the root mean square of a turn's TD error.
 _TRAINING, _MEASURING = range(2)  # Streams of dice.
 
 
@@ -83,15 +85,15 @@ def train(engine: Engine, features: Features, games: int, seed: int) -> Trained:
 
 
 def measured(play: SelfPlay, network: Network, groups: int, seed: int, workers: Workers) -> Measure:
-    """A *surprise* is a turn's exact value less the network's guess at its card.
+    """A *TD error* is a turn's exact value less the network's guess at its card.
 
-    The first guess and all the surprises add up to the policy's mean, with no die's luck in it.
+    The first guess and all the TD errors add up to the policy's mean, with no die's luck in it.
     """
 
     def facts(paths: Paths) -> Floats:
-        surprises = paths.turn_values.astype(float) - paths.guesses
-        means = paths.guesses[:, 0] + surprises.sum(axis=1)
-        return np.column_stack([means, np.square(surprises).mean(axis=1)])
+        td_errors = paths.turn_values.astype(float) - paths.guesses
+        means = paths.guesses[:, 0] + td_errors.sum(axis=1)
+        return np.column_stack([means, np.square(td_errors).mean(axis=1)])
 
     means, squares = _of_games(facts, play, network, PlayStyle(), groups, seed, workers).T
     standard_error = means.std(ddof=1) / sqrt(len(means))
@@ -149,7 +151,7 @@ def _tasks_in(play: SelfPlay, games: int) -> int:
 def _rounds(play: SelfPlay, network: Network, games: int, seed: int) -> Iterator[Stage]:
     """Each changes the `network`."""
     features, in_a_round = play.arrays.features, _games_in_a_round(play)
-    teacher = _Teacher(play, network, games, seed)
+    trainer = _Trainer(play, network, games, seed)
     rollout = play.rollout(PlayStyle(), seed, _TRAINING)._replace(slips=_SLIPS)
     snapshot, studying = copied(network, features), list[Callable[[], None]]()
     for first in range(0, games + in_a_round, in_a_round):
@@ -158,34 +160,34 @@ def _rounds(play: SelfPlay, network: Network, games: int, seed: int) -> Iterator
         playing = partial(play.fill, copied(network, features, snapshot), rollout, numbers)
         tasks = [partial(playing, rows[n : n + CURVE_LANES], paths) for n in rows[::CURVE_LANES]]
         yield Stage(partial(_do, [*studying, *tasks]), len(studying) + len(tasks), most=1)
-        studying = [partial(teacher.teach, paths, first)]
+        studying = [partial(trainer.train_on, paths, first)]
 
 
 def _do(tasks: list[Callable[[], None]], one: slice) -> None:
     tasks[one.start]()
 
 
-class _Teacher:
+class _Trainer:
     def __init__(self, play: SelfPlay, network: Network, games: int, seed: int) -> None:
         self._features, self._games, width = play.arrays.features, games, network.first.shape[1]
         self._random = np.random.default_rng([seed, _TRAINING])
         gradient, mean, square = (blank_network(self._features, width) for _ in range(3))
         is_met = np.zeros(self._features.rows, np.uint8)
-        self._pupil = learn.Pupil(network, gradient, mean, square, is_met)
+        self._learner = learn.Learner(network, gradient, mean, square, is_met)
         room = _ROUNDS_REMEMBERED * _games_in_a_round(play) * play.turns
         cards = np.zeros((room, len(play.arrays.start)), np.int32)
-        self._lessons = learn.Lessons(cards, np.zeros(room, np.float32))
+        self._buffer = learn.ReplayBuffer(cards, np.zeros(room, np.float32))
         self._work = new_pass(self._features, width, cards=3)
 
-    def teach(self, paths: Paths, games_before: int) -> None:
+    def train_on(self, paths: Paths, games_before: int) -> None:
         games, turns = paths.gains.shape
-        learn.remember(paths, _TRACE, self._lessons, games_before * turns)
-        known = min((games_before + games) * turns, len(self._lessons.targets))
+        learn.remember(paths, _TRACE, self._buffer, games_before * turns)
+        known = min((games_before + games) * turns, len(self._buffer.targets))
         steps = max(round(_TIMES_STUDIED * games * turns / _BATCH), 1)
         batches = self._random.integers(known, size=(steps, _BATCH))
         warmth = min((games_before + games) / _GAMES_TO_WARM_UP, 1)
         rate = _RATE * warmth * (1 - games_before / self._games)
-        learn.study(self._features, self._pupil, self._lessons, batches, rate, self._work)
+        learn.study(self._features, self._learner, self._buffer, batches, rate, self._work)
 
 
 def _untrained(model: Model, features: Features, width: int, seed: int) -> Network:

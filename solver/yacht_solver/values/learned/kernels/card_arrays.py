@@ -13,7 +13,8 @@ from yacht_solver.rules.ties import keeps_in_order
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.learned.features import Features
 
-ANY_HAND, WHOLE, FIRST = range(3)  # What a column asks of a hand.
+THROWS = 3
+ANY_HAND, WHOLE, FIRST = range(THROWS)  # These are what a column may ask of a hand.
 
 
 class CardArrays(NamedTuple):

@@ -34,14 +34,14 @@ _MOMENTUM, _MEMORY, _LEAST_SQUARE = 0.1, 0.002, 1e-6  # Adam's, the first two as
 _NOTHING, _CARD, _SLOPES = range(3)  # The cards of the pass. The first stays 0.
 
 
-class Lessons(NamedTuple):
+class ReplayBuffer(NamedTuple):
     """The latest cards of play, each with the value that it should have had. It is a ring."""
 
     cards: Ints
     targets: Floats
 
 
-class Pupil(NamedTuple):
+class Learner(NamedTuple):
     network: Network
     gradient: Network
     mean: Network  # Adam's running mean of the gradient,
@@ -50,40 +50,48 @@ class Pupil(NamedTuple):
 
 
 @kernel
-def remember(paths: Paths, trace: float, lessons: Lessons, seen: int) -> None:
-    """A card's target is the value of its turn, plus a fading share of the later surprises.
+def remember(paths: Paths, trace: float, buffer: ReplayBuffer, seen: int) -> None:
+    """A card's target is the value of its turn, plus a fading share of the later TD errors.
 
     No die's luck is in that. What follows a careless entry says nothing of the card before it.
     """
     games, turns = paths.turn_values.shape
     for game in range(games):
-        surprise = 0.0
+        td_error = 0.0
         for turn in range(turns - 1, -1, -1):
             target = paths.turn_values[game, turn]
             if not paths.is_careless[game, turn]:
-                target += trace * surprise
-            surprise, place = target - paths.guesses[game, turn], seen % len(lessons.targets)
-            for field in range(lessons.cards.shape[1]):
-                lessons.cards[place, field] = paths.cards[game, turn, field]
-            lessons.targets[place] = target
+                target += trace * td_error
+            td_error, place = target - paths.guesses[game, turn], seen % len(buffer.targets)
+            for field in range(buffer.cards.shape[1]):
+                buffer.cards[place, field] = paths.cards[game, turn, field]
+            buffer.targets[place] = target
             seen += 1
 
 
 @kernel
 def study(
-    features: Features, pupil: Pupil, lessons: Lessons, batches: Ints, rate: float, work: Pass
+    features: Features,
+    learner: Learner,
+    buffer: ReplayBuffer,
+    batches: Ints,
+    rate: float,
+    work: Pass,
 ) -> None:
-    """One step for each row of `batches`, which has places in the lessons."""
+    """One step for each row of `batches`, which has places in the buffer."""
     for batch in range(len(batches)):
         for place in batches[batch]:
-            _add_gradient(features, pupil, lessons.cards[place], lessons.targets[place], work)
-        _step(pupil, rate)
+            _add_gradient(features, learner, buffer.cards[place], buffer.targets[place], work)
+        _step(learner, rate)
 
 
 @helper
-def _add_gradient(features: Features, pupil: Pupil, card: Ints, target: float, work: Pass) -> None:
-    network, gradient, hidden = pupil.network, pupil.gradient, work.hidden
+def _add_gradient(
+    features: Features, learner: Learner, card: Ints, target: float, work: Pass
+) -> None:
+    network, gradient, hidden = learner.network, learner.gradient, work.hidden
     head, width, zero = network.head, hidden.shape[1], splat_wide(hidden, 0)
+    # Step 1. Run the card forwards, and take the error of the result.
     count = without_zeros(work, list_card(features, card, work))
     add_listed(network, work, count, as_int(_NOTHING), as_int(_CARD), 0.0)
     active = np.uint64(list_active(work, as_int(_CARD), as_int(_CARD + 1)))
@@ -98,6 +106,7 @@ def _add_gradient(features: Features, pupil: Pupil, card: Ints, target: float, w
     result = work.results[_CARD] + total(multiply(second, load_wide(head, last)))
     error = np.float32(result - target / network.scale)
 
+    # Step 2. Pass the error back through the last layer and the second.
     errors = splat_wide(head, error)
     slopes = if_at_least(zero, second, zero, multiply(errors, load_wide(head, last)))
     store(gradient.head, last, multiply_add(errors, second, load_wide(gradient.head, last)))
@@ -110,6 +119,7 @@ def _add_gradient(features: Features, pupil: Pupil, card: Ints, target: float, w
         store(gradient.head, start, multiply_add(output, slopes, load_wide(gradient.head, start)))
         hidden[_SLOPES, unit] = total(multiply(slopes, load_wide(head, start)))
 
+    # Step 3. Pass it on to the rows of the first layer that this card has.
     for part in range(0, width, WIDE):
         slopes = load_wide(hidden, _SLOPES * width + part)
         for n in range(np.uint64(count)):
@@ -119,12 +129,12 @@ def _add_gradient(features: Features, pupil: Pupil, card: Ints, target: float, w
             )
     for n in range(np.uint64(count)):
         gradient.straight[work.rows[n]] += error * work.sizes[n]
-        pupil.is_met[work.rows[n]] = 1
+        learner.is_met[work.rows[n]] = 1
 
 
 @helper
-def _step(pupil: Pupil, rate: float) -> None:
-    network, gradient, mean, square, is_met = pupil
+def _step(learner: Learner, rate: float) -> None:
+    network, gradient, mean, square, is_met = learner
     width = network.first.shape[1]
     for row in range(len(is_met)):
         if is_met[row]:

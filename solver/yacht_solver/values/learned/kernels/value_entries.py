@@ -66,7 +66,7 @@ class Rollout(NamedTuple):
     slips: float = 0.0  # For learning: the share of turns that choose their box carelessly.
 
 
-class Entries(NamedTuple):
+class EntryWorth(NamedTuple):
     """For each lane's card."""
 
     worth: Floats  # [spare rolls left, column or throw, entry, lane], or -inf
@@ -119,7 +119,7 @@ def value_entries(
     card: Ints,
     turns: int,
     lane: int,
-    entries: Entries,
+    entries: EntryWorth,
     work: Pass,
 ) -> None:
     """`turns` are left after this one."""
@@ -127,6 +127,7 @@ def value_entries(
     discount = rollout.discount * network.scale if turns else 0.0
     noise_row = noise_row_of(card, features.columns) if rollout.bias else 0
     for column in range(features.columns):
+        # Step 1. Find the boxes that this column's order allows.
         state = filled, upper, _, _, _ = state_in(card, column)
         allowed = allowed_boxes(params_in(game, column), filled, upper)
         allowed &= ~waiting_boxes(game.earlier[column], filled)
@@ -138,8 +139,10 @@ def value_entries(
                         left - 1, column, entry, lane
                     ]
                 continue
+            # Step 2. Ask the network about each card that can follow, with so many spare rolls.
             if discount:
                 _value_children(game, network, card, column, allowed, turns, left, entries, work)
+            # Step 3. A legal entry is worth what it banks, plus the value of its card.
             boxes = allowed
             while boxes:
                 box = trailing_zeros(boxes)
@@ -174,10 +177,12 @@ def _value_children(
     boxes: int,
     turns: int,
     spare: int,
-    entries: Entries,
+    entries: EntryWorth,
     work: Pass,
 ) -> None:
+    """Value the card after each usual entry of one column, as `work.results[child[entry]]`."""
     features = game.features
+    # Step 2a. Take the column's own features out of the first layer, and count one turn less.
     count = list_column(features, card, column, work, as_int(0))
     for n in range(IN_A_COLUMN):
         work.sizes[n] *= -1
@@ -185,6 +190,7 @@ def _value_children(
     count = without_zeros(work, list_turns(features, turns, spare, 1.0, work, count))
     add_listed(network, work, count, as_int(_CARD), as_int(_REST), -np.inf)
 
+    # Step 2b. For each entry, put back the column as it then is. Equal columns share a child.
     state = filled, _, _, _, _ = state_in(card, column)
     still_open, child = open_count(features, filled) - 1, as_int(FIRST_CHILD - 1)
     while boxes:
@@ -212,4 +218,5 @@ def _value_children(
                 listed = without_zeros(work, count + IN_A_COLUMN)
                 add_listed(network, work, listed, as_int(_REST), child, 0.0)
             entries.child[np.uint64(entry)] = child
+    # Step 2c. Run all the children through the later layers.
     add_head(network, work, as_int(FIRST_CHILD), child + 1)
