@@ -75,7 +75,7 @@ class Reader:
         if deed == "stop":
             return dice
         if deed.startswith(("write it there", "write there")):
-            label, verb, least = re.match(r"(.*) (fits|pays|is open) ?(\d*)", seen).groups()
+            label, verb, least = re.match(r"(.*) (fits|pays|is still open) ?(\d*)", seen).groups()
             name = self.names[label]
             return name if points.get(name, -1) >= int(least or verb == "fits") else None
         if deed == "write in its box":

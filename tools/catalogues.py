@@ -77,7 +77,7 @@ def _in_python(path: Path) -> Found:
         match name, texts:
             case "plural", [str(one), str(several), *_]:
                 yield None, (one, several)
-            case "said_as" | "pgettext", [str(context), str(english), *_]:
+            case "pgettext", [str(context), str(english), *_]:
                 yield context, english
             case _ if name in _CALLS and isinstance(text := [*texts, None][_CALLS[name]], str):
                 yield None, text

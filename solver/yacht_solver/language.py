@@ -118,12 +118,6 @@ def said(english: str, /, **arguments: object) -> str:
     return language.filled(language.catalogue.gettext(english), arguments)
 
 
-def said_as(context: str, english: str, /, **arguments: object) -> str:
-    """For English that has several meanings."""
-    language = _spoken.get()
-    return language.filled(language.catalogue.pgettext(context, english), arguments)
-
-
 def plural(one: str, several: str, count: int, /, **arguments: object) -> str:
     language = _spoken.get()
     text = language.catalogue.ngettext(one, several, count)

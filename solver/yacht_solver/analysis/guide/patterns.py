@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from yacht_solver.analysis.guide.view import View
 from yacht_solver.errors import listed
-from yacht_solver.language import plural, said, said_as, to_say
+from yacht_solver.language import plural, said, to_say
 from yacht_solver.rules.dice import FACES, Dice
 from yacht_solver.rules.model import Model
 from yacht_solver.types import Ints
@@ -210,9 +210,7 @@ class Pays(Pattern, frozen=True):
         box, amounts = model.boxes[self.box], model.amounts[self.box]
         label, deed = box.local_label, said("write it there")
         if not self.least:
-            return said_as("guide's line", "{box} is open", box=label), said(
-                "write there, even a 0"
-            )
+            return said("{box} is still open", box=label), said("write there, even a 0")
         if self.least == amounts[1] and not box.face:
             return said("{box} fits", box=label), deed
         if self.least < amounts[-1]:
