@@ -39,7 +39,8 @@ export const headOf = (seat) => one(`#seat-${seat}`, page.main);
 export const playerAt = (seat) => headOf(seat).dataset.player ?? "";
 
 /** In the adviser, the dice's offers have a column of their own. @param {string} cell @param {View} view */
-export const takesDice = (cell, view) => (isSavedGame() ? seatOf(cell) === view.seat : "takesDice" in headOf(seatOf(cell)).dataset);
+export const takesDice = (cell, view) =>
+  isSavedGame() ? seatOf(cell) === view.seat : "takesDice" in headOf(seatOf(cell)).dataset;
 
 /** Such as "Sixes" or "Ann's Sixes". @param {string} cell */
 export function nameOf(cell) {
@@ -52,7 +53,8 @@ export function scoresOf(cell, view) {
   const { scores = "", scoresAhead = "", count } = buttonOf(cell)?.dataset ?? {};
   const [seat, { now, savesRolls, rolls, arming }] = [seatOf(cell), drawn()];
   const turnsAhead = filledBy(view, seat) - filledBy(now, seat);
-  if (count === "spare" && turnsAhead > 0) return upTo(spareOf(now, seat) + (savesRolls ? turnsAhead * (rolls - 1) : 0));
+  if (count === "spare" && turnsAhead > 0)
+    return upTo(spareOf(now, seat) + (savesRolls ? turnsAhead * (rolls - 1) : 0));
   const firstInColumn = numberOf(cell) - (numberOf(cell) % boxesInAColumn());
   const isArmed = arming !== null && !["", "0"].includes(scoreIn(view.entries[`${seat}-${firstInColumn + arming}`]));
   const isAhead = isArmed || (!scores && turnsAhead > 0);
@@ -63,7 +65,8 @@ export function scoresOf(cell, view) {
 export const upTo = (most) => Array.from({ length: most + 1 }, (_, count) => String(count));
 
 /** @param {import("./entered.js").Picker} picker @param {View} view */
-export const answersOf = (picker, view) => picker.answers ?? (picker.cell && picker.asks === "score" ? scoresOf(picker.cell, view) : []);
+export const answersOf = (picker, view) =>
+  picker.answers ?? (picker.cell && picker.asks === "score" ? scoresOf(picker.cell, view) : []);
 
 /** What a cell held when its picker opened. Dice that were on their way may have been priced since. @param {import("./entered.js").Picker} picker @param {View} view */
 export function scoreSeen({ cell = "", seen = {} }, view) {

@@ -36,7 +36,15 @@ function bringIn(address, { outbox, rolled = [], sight }) {
     // A score for an empty box needs no condition. The others rest on all that was seen, or on the tap before.
     const restsOn = query.includes("action=write") ? "" : place ? `&after=${outbox[place - 1].id}` : `&seen=${sight}`;
     const cells = cell ? { [cell.replace("cell-", "")]: entry } : {};
-    post({ id, game, query: query + restsOn, words: words || said("a tap"), cells, isOfDraft, from: place ? undefined : from });
+    post({
+      id,
+      game,
+      query: query + restsOn,
+      words: words || said("a tap"),
+      cells,
+      isOfDraft,
+      from: place ? undefined : from,
+    });
   });
   if (rolled.length) keep("entered", from && !outbox.length ? from : game, { rolled });
 }

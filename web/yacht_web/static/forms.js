@@ -67,7 +67,11 @@ async function share(text) {
     if (error instanceof DOMException && error.name === "AbortError") return;
     text.hidden = false;
     text.select();
-    toast(document.execCommand("copy") ? said("Copied. Paste it wherever you like.") : said("Copy the text that is selected."));
+    toast(
+      document.execCommand("copy")
+        ? said("Copied. Paste it wherever you like.")
+        : said("Copy the text that is selected."),
+    );
   }
 }
 

@@ -1,13 +1,40 @@
 // What each gesture means, given all that was entered before it.
 
 import {
-  answersOf, awaitsAdvice, buttonOf, cellOf, chosen, diceInAHand, heldIn, isInColumns, lastRoll, mayKeep, nameOf, numberOf, scoresOf,
-  scoreSeen, seatOf, SERVED_OR_NOT, takesDice, upTo,
+  answersOf,
+  awaitsAdvice,
+  buttonOf,
+  cellOf,
+  chosen,
+  diceInAHand,
+  heldIn,
+  isInColumns,
+  lastRoll,
+  mayKeep,
+  nameOf,
+  numberOf,
+  scoresOf,
+  scoreSeen,
+  seatOf,
+  SERVED_OR_NOT,
+  takesDice,
+  upTo,
 } from "./board.js";
 import { newId } from "./device.js";
 import { changeEntered, entered, THIS_TAB } from "./entered.js";
 import {
-  countsSpare, drawn, facesIn, filledBy, predict, isStillAt, isSavedGame, mostSpare, spareOf, turnOf, UNKNOWN, unpriced,
+  countsSpare,
+  drawn,
+  facesIn,
+  filledBy,
+  predict,
+  isStillAt,
+  isSavedGame,
+  mostSpare,
+  spareOf,
+  turnOf,
+  UNKNOWN,
+  unpriced,
 } from "./prediction.js";
 import { speak, toast } from "./notices.js";
 import { noteLoss } from "./outbox.js";
@@ -28,7 +55,8 @@ let ownRoll = [];
 export function gesture(kind, value = "") {
   toast("");
   if (!root()) return;
-  if (kind === "show") { // It enters nothing, so it need not wait its turn.
+  if (kind === "show") {
+    // It enters nothing, so it need not wait its turn.
     Object.assign(chosen, { seat: Number(value), turn: turnOf(predict().view) });
     return draw();
   }
@@ -65,7 +93,8 @@ function takeOver() {
   entered.tab = THIS_TAB;
   if (!isKnown || !isSavedGame() || !entered.turn || isStillAt(entered.turn, view)) return;
   const why = said("The dice or the turn had changed meanwhile.");
-  if (entered.rolled.length) noteLoss({ id: newId(), words: said("the dice {dice}", { dice: entered.rolled.join(" ") }), why });
+  if (entered.rolled.length)
+    noteLoss({ id: newId(), words: said("the dice {dice}", { dice: entered.rolled.join(" ") }), why });
   if (entered.later.length) noteLoss({ id: newId(), words: said("the taps that waited for advice"), why });
   Object.assign(entered, { rolled: [], later: [], held: null });
 }
@@ -133,7 +162,9 @@ const MEANINGS = {
     const { view } = predicted;
     if (!mayKeep(predicted)) return;
     if (awaitsAdvice(predicted)) return LATER;
-    const kept = heldIn(predicted).map((place) => view.dice[place]).sort();
+    const kept = heldIn(predicted)
+      .map((place) => view.dice[place])
+      .sort();
     if (kept.length < view.dice.length) MEANINGS.send(`keep=${kept.join("")}`, predicted);
   },
 
@@ -150,7 +181,9 @@ const MEANINGS = {
 
   /** A move from the advice: the dice go in this box. */
   box(name, predicted) {
-    const button = all("[data-box]").find((each) => each.dataset.box === name && takesDice(cellOf(each), predicted.view));
+    const button = all("[data-box]").find(
+      (each) => each.dataset.box === name && takesDice(cellOf(each), predicted.view),
+    );
     if (button && predicted.view.dice.length) score(cellOf(button), predicted);
   },
 
@@ -173,7 +206,10 @@ const MEANINGS = {
     closePicker();
     if (!picker.tap) return write(picker, answer, predicted);
     const field = picker.asks === "served" ? "served" : picker.asks === "roll" ? "points" : "spare";
-    send({ ...picker.tap, query: `${picker.tap.query}&${field}=${field === "served" ? answer === SERVED_OR_NOT[0] : answer}` });
+    send({
+      ...picker.tap,
+      query: `${picker.tap.query}&${field}=${field === "served" ? answer === SERVED_OR_NOT[0] : answer}`,
+    });
   },
 
   move() {
@@ -183,7 +219,13 @@ const MEANINGS = {
   clear() {
     const { cell, seen } = entered.picker ?? {};
     closePicker();
-    if (cell) send(tapOf({ action: "clear", ...placeOf(cell) }, said("clearing {entry}", { entry: nameOf(cell) }), { cells: { [cell]: "" }, seen }));
+    if (cell)
+      send(
+        tapOf({ action: "clear", ...placeOf(cell) }, said("clearing {entry}", { entry: nameOf(cell) }), {
+          cells: { [cell]: "" },
+          seen,
+        }),
+      );
   },
 
   close() {
@@ -203,7 +245,10 @@ function closePicker() {
 const isOwnRoll = (dice) => String(ownRoll.toSorted()) === String(dice);
 
 /** A player goes by seat, which outlasts a change of name. @param {string} cell */
-const placeOf = (cell) => ({ ...(isSavedGame() && { seat: String(seatOf(cell)) }), box: buttonOf(cell)?.dataset.box ?? "" });
+const placeOf = (cell) => ({
+  ...(isSavedGame() && { seat: String(seatOf(cell)) }),
+  box: buttonOf(cell)?.dataset.box ?? "",
+});
 
 /** @param {Picker} picker @param {Prediction} predicted */
 function pickTyped(picker, predicted) {
@@ -217,7 +262,8 @@ function pickTyped(picker, predicted) {
 /** Fill a box with the dice, or announce it. @param {string} offer @param {Prediction} predicted */
 function score(offer, { view, isAsDrawn }) {
   const button = /** @type {HTMLElement} */ (buttonOf(offer));
-  if (isInColumns() && isAsDrawn && !button.matches(".offer")) return toast(said("These dice can't go there. Pick a marked cell."));
+  if (isInColumns() && isAsDrawn && !button.matches(".offer"))
+    return toast(said("These dice can't go there. Pick a marked cell."));
   if ("announces" in button.dataset && !view.isFinal && view.announced === null) {
     const fields = { action: "announce", box: button.dataset.box ?? "", cell: String(numberOf(offer)) };
     return send(tapOf(fields, said("announcing {box}", { box: nameOf(offer) }), { turn: view }));
@@ -227,11 +273,15 @@ function score(offer, { view, isAsDrawn }) {
   const paid = (isAsDrawn && !mayBeServed && button.textContent) || UNKNOWN;
   const cell = offer.replace(/^\d+/, String(view.seat));
   const cells = { [cell]: `${paid}/${view.dice.join("")}` };
-  const tap = tapOf({ box: button.dataset.box ?? "" }, said("the dice in {box}", { box: nameOf(offer) }), { cells, turn: view });
+  const tap = tapOf({ box: button.dataset.box ?? "" }, said("the dice in {box}", { box: nameOf(offer) }), {
+    cells,
+    turn: view,
+  });
   entered.held = null;
   entered.picker = null;
   if (!mayBeServed) return send(tap);
-  if (servedRolls === 1) return (entered.picker = { asks: "served", cell: offer, tap, answers: SERVED_OR_NOT, digits: "" });
+  if (servedRolls === 1)
+    return (entered.picker = { asks: "served", cell: offer, tap, answers: SERVED_OR_NOT, digits: "" });
   const answers = isAsDrawn ? String(mayBeServed).split(" ") : scoresOf(cell, view).toReversed();
   entered.picker = { asks: "roll", cell: offer, tap, answers, digits: "" };
 }
@@ -265,7 +315,8 @@ function sendWithSpare(tap, view, seat) {
   const used = isSavedGame() && seat === view.seat ? Math.floor(view.step / 2) + 1 : 1;
   const hasANextTurn = filledBy(view, seat) < drawn().boxes - 1;
   const most = hasANextTurn ? mostSpare(view, seat, drawn().rolls + spareOf(view, seat) - used) : 0;
-  if (most > 0) entered.picker = { asks: "spare", cell: Object.keys(tap.cells)[0], tap, answers: upTo(most), digits: "" };
+  if (most > 0)
+    entered.picker = { asks: "spare", cell: Object.keys(tap.cells)[0], tap, answers: upTo(most), digits: "" };
   else send({ ...tap, query: `${tap.query}&spare=0` });
 }
 

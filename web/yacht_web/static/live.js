@@ -90,7 +90,9 @@ async function fetchOutlook() {
 /** Only a certainty is shown as one. @param {number} chance */
 function percent(chance) {
   const rounded = Math.round(100 * chance);
-  return said("{figure}%", { figure: rounded === 0 && chance > 0 ? "<1" : rounded === 100 && chance < 1 ? ">99" : rounded });
+  return said("{figure}%", {
+    figure: rounded === 0 && chance > 0 ? "<1" : rounded === 100 && chance < 1 ? ">99" : rounded,
+  });
 }
 
 /** A part of the page that was left for later, because it may need a solve. */

@@ -54,7 +54,10 @@ export function fieldsFollow(within, areAnswered) {
   for (const field of within.querySelectorAll("[data-taps] :is(input, select)")) {
     if (edits.has(field) || isInEditedGroup(field)) continue;
     if (field instanceof HTMLSelectElement) {
-      field.selectedIndex = Math.max([...field.options].findIndex((option) => option.defaultSelected), 0);
+      field.selectedIndex = Math.max(
+        [...field.options].findIndex((option) => option.defaultSelected),
+        0,
+      );
     } else if (field instanceof HTMLInputElement) {
       field.checked = field.defaultChecked;
       if (field.value !== field.defaultValue && field.hasAttribute("value")) field.value = field.defaultValue;

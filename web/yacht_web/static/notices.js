@@ -27,7 +27,8 @@ export function speak(text) {
 }
 
 /** @param {Element} parent @param {string} tag @param {object} properties */
-const add = (parent, tag, properties = {}) => parent.appendChild(Object.assign(document.createElement(tag), properties));
+const add = (parent, tag, properties = {}) =>
+  parent.appendChild(Object.assign(document.createElement(tag), properties));
 
 export function drawAlerts() {
   const shown = one("#alerts", document);

@@ -26,7 +26,8 @@ export function all(selector, within = page.main) {
 export const root = () => find("#board");
 
 /** How the browser came to this page. */
-export const arrival = () => /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"))[0]?.type;
+export const arrival = () =>
+  /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"))[0]?.type;
 
 export const pause = (ms = RETRY_MS) => new Promise((done) => setTimeout(done, ms));
 

@@ -1,13 +1,33 @@
 // Painting what has been entered onto a copy of the server's page.
 
 import {
-  answersOf, awaitsAdvice, buttonOf, cellOf, heldIn, isInColumns, lastRoll, mayKeep, nameOf, playerAt, scoreSeen,
-  seatInView, SERVED_OR_NOT,
+  answersOf,
+  awaitsAdvice,
+  buttonOf,
+  cellOf,
+  heldIn,
+  isInColumns,
+  lastRoll,
+  mayKeep,
+  nameOf,
+  playerAt,
+  scoreSeen,
+  seatInView,
+  SERVED_OR_NOT,
 } from "./board.js";
 import { draftOf, showsSnapshot } from "./draft.js";
 import { entered } from "./entered.js";
 import {
-  boxesInAColumn, cellsThatDiffer, drawn, entriesOf, filledBy, predict, isSavedGame, scoreIn, seats, UNKNOWN,
+  boxesInAColumn,
+  cellsThatDiffer,
+  drawn,
+  entriesOf,
+  filledBy,
+  predict,
+  isSavedGame,
+  scoreIn,
+  seats,
+  UNKNOWN,
 } from "./prediction.js";
 import { all, find, one, root } from "./page.js";
 import { said } from "./words.js";
@@ -43,7 +63,10 @@ function paintHand(main, predicted) {
     die.classList.toggle("blank", !face);
     die.classList.toggle("held", held.includes(place));
     die.toggleAttribute("disabled", !canKeep);
-    die.setAttribute("aria-label", canKeep ? said("Keep die {place}, a {face}", { place: place + 1, face }) : String(face || said("Not rolled yet")));
+    die.setAttribute(
+      "aria-label",
+      canKeep ? said("Keep die {place}, a {face}", { place: place + 1, face }) : String(face || said("Not rolled yet")),
+    );
     if (canKeep) die.setAttribute("aria-pressed", String(held.includes(place)));
     one("use", die).setAttribute("href", `#face-${face}`);
   });
@@ -62,8 +85,13 @@ function paintHand(main, predicted) {
   const isBest = isAsDrawn && find("[data-advised]", main) && !find("#score-best", main);
   if (entered.held || isBest) keep.className = "primary";
   keep.toggleAttribute("disabled", isAll || awaitsAdvice(predicted));
-  one("#keep-what", main).textContent =
-    awaitsAdvice(predicted) ? "…" : isAll ? said("All kept") : kept.length ? said("Keep {dice}", { dice: kept.join(" ") }) : said("Roll all again");
+  one("#keep-what", main).textContent = awaitsAdvice(predicted)
+    ? "…"
+    : isAll
+      ? said("All kept")
+      : kept.length
+        ? said("Keep {dice}", { dice: kept.join(" ") })
+        : said("Roll all again");
 
   const note = one("#note", main);
   const price = find(`[data-keep="${kept.join("")}"]`, main)?.dataset.price;
@@ -88,11 +116,14 @@ function paintOverAdvice(main) {
 /** @param {HTMLElement} main @param {View} view */
 function paintTurn(main, view) {
   const isOver = filledBy(view, view.seat) === drawn().boxes;
-  for (const seat of isInColumns() ? seats() : []) one(`#seat-${seat}`, main).classList.toggle("now", seat === view.seat && !isOver);
+  for (const seat of isInColumns() ? seats() : [])
+    one(`#seat-${seat}`, main).classList.toggle("now", seat === view.seat && !isOver);
   for (const row of isInColumns() ? [] : all("#card tr", main)) {
     [...row.children].slice(1).forEach((each, seat) => each.classList.toggle("now", seat === view.seat && !isOver));
   }
-  const name = Object.assign(document.createElement("b"), { textContent: isOver ? said("Game over") : playerAt(view.seat) });
+  const name = Object.assign(document.createElement("b"), {
+    textContent: isOver ? said("Game over") : playerAt(view.seat),
+  });
   one("#whose", main).replaceChildren(name);
 }
 
@@ -128,14 +159,18 @@ function paintColumns(main, view) {
 /** @param {HTMLElement} main @param {View} view @param {number} seat */
 function paintTotal(main, view, seat) {
   const head = one(`#seat-${seat}`, main);
-  const gains = drawn().weights.map((times, column) => times * (sumOf(view, seat, column) - sumOf(drawn().now, seat, column)));
+  const gains = drawn().weights.map(
+    (times, column) => times * (sumOf(view, seat, column) - sumOf(drawn().now, seat, column)),
+  );
   /** @param {number} points */
   const shown = (points) => (Number.isNaN(points) ? UNKNOWN : String(points));
   find(".total", head)?.classList.add("unsent");
   const gain = gains.reduce((sum, each) => sum + each);
   find(".total", head)?.lastChild?.replaceWith(shown(Number(head.dataset.total) + gain));
   for (const evening of all(`#evening-${seat}`, main)) evening.textContent = shown(Number(evening.textContent) + gain);
-  all(`#card-${seat} .subtotal`, main).forEach((each, column) => (each.textContent = shown(Number(each.textContent) + gains[column])));
+  all(`#card-${seat} .subtotal`, main).forEach(
+    (each, column) => (each.textContent = shown(Number(each.textContent) + gains[column])),
+  );
   const sums = all(isInColumns() ? `#card-${seat} tr.bonus td` : `tr.bonus td:nth-of-type(${seat + 1})`, main);
   for (const sum of sums) sum.replaceChildren();
 }
@@ -154,7 +189,11 @@ function sumOf(view, seat, column) {
 /** @param {HTMLElement} main @param {Prediction} predicted */
 function paintUndo(main, { steps }) {
   if (!find("#undo", main)) return;
-  const what = entered.later.length ? said("the last tap") : entered.rolled.length ? said("the dice tapped in") : steps.at(-1)?.words;
+  const what = entered.later.length
+    ? said("the last tap")
+    : entered.rolled.length
+      ? said("the dice tapped in")
+      : steps.at(-1)?.words;
   one("#undo", main).toggleAttribute("disabled", !what);
   one("#undo-what", main).textContent = what ?? "";
 }
@@ -164,8 +203,11 @@ function paintPicker(main, picker, view) {
   const name = picker.cell ? nameOf(picker.cell) : "";
   const entry = picker.asks === "score" ? scoreSeen(picker, view) : "";
   const titles = {
-    score: name, move: said("Move {box}", { box: name }), served: said("All on the first roll?"),
-    roll: said("By its roll, it pays"), spare: said("Spare rolls left?"),
+    score: name,
+    move: said("Move {box}", { box: name }),
+    served: said("All on the first roll?"),
+    roll: said("By its roll, it pays"),
+    spare: said("Spare rolls left?"),
   };
   one("#play", main).hidden = true;
   one("#picker", main).hidden = false;
@@ -175,8 +217,11 @@ function paintPicker(main, picker, view) {
 
   const choices = one("#choices", main);
   const answers = answersOf(picker, view);
-  choices.classList.add(answers.length > 32 ? "crowd" : answers.length > 18 ? "many" : answers.length > 6 ? "some" : "few");
-  if (picker.asks === "move") choices.append(said("Tap the box that it belongs in. A score that is there swaps with it."));
+  choices.classList.add(
+    answers.length > 32 ? "crowd" : answers.length > 18 ? "many" : answers.length > 6 ? "some" : "few",
+  );
+  if (picker.asks === "move")
+    choices.append(said("Tap the box that it belongs in. A score that is there swaps with it."));
   for (const answer of answers) {
     const button = choices.appendChild(document.createElement("button"));
     Object.assign(button.dataset, { gesture: "pick", value: answer });

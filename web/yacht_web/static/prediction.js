@@ -73,7 +73,12 @@ export function predict() {
   const { now, back, isVirtual } = drawn();
   const { game = "", address } = root()?.dataset ?? {};
   const all = showsSnapshot() ? [] : waiting(game);
-  const taps = all.slice(Math.max(all.findLastIndex((tap) => tap.from), 0));
+  const taps = all.slice(
+    Math.max(
+      all.findLastIndex((tap) => tap.from),
+      0,
+    ),
+  );
   const steps = back.toReversed();
   let [view, { takesLastDice }, isAdviceStale] = [now, drawn(), false];
   let isKnown = taps[0]?.from ? taps[0].from === address : !draftToFetch();
@@ -107,7 +112,8 @@ const STEPS = {
     const [dice, isFinal] = [[...view.kept, ...facesIn(fields.get("rolled"))].sort(), fields.get("final") === "true"];
     const finalSpare = Number(fields.get("spare"));
     // Another phone's correction may have changed who is next, but the dice stay their roller's.
-    const { seat, rollsLeft } = view.step || !fields.has("turn") ? view : newTurn(view, parseInt(fields.get("turn") ?? ""));
+    const { seat, rollsLeft } =
+      view.step || !fields.has("turn") ? view : newTurn(view, parseInt(fields.get("turn") ?? ""));
     return { ...view, seat, dice, isFinal, finalSpare, step: view.step + 1, rollsLeft: isFinal ? 0 : rollsLeft - 1 };
   },
   keep: (view, fields) => ({ ...view, kept: facesIn(fields.get("keep")), dice: [], step: view.step + 1 }),
@@ -142,7 +148,17 @@ function goingOn(view, _, before) {
 
 /** @param {View} view @returns {View} */
 function newTurn(view, seat = nextSeat(view)) {
-  return { ...view, seat, step: 0, kept: [], dice: [], rollsLeft: rollsOf(view, seat), isFinal: false, finalSpare: 0, announced: null };
+  return {
+    ...view,
+    seat,
+    step: 0,
+    kept: [],
+    dice: [],
+    rollsLeft: rollsOf(view, seat),
+    isFinal: false,
+    finalSpare: 0,
+    announced: null,
+  };
 }
 
 /** The first person with the fewest boxes filled. Robots take their turns within a tap. @param {View} view */
@@ -158,7 +174,8 @@ export const seats = () => [...(root()?.querySelectorAll("[data-player]") ?? [])
 const seatIn = (fields) => (isSavedGame() ? Number(fields.get("seat")) : 0);
 
 /** By box. @param {View} view @param {number} seat */
-export const entriesOf = (view, seat) => Array.from({ length: drawn().boxes }, (_, box) => view.entries[`${seat}-${box}`] ?? "");
+export const entriesOf = (view, seat) =>
+  Array.from({ length: drawn().boxes }, (_, box) => view.entries[`${seat}-${box}`] ?? "");
 
 /** @param {View} view @param {number} seat */
 export const filledBy = (view, seat) => entriesOf(view, seat).filter(Boolean).length;
@@ -177,7 +194,8 @@ const rollsOf = (view, seat) => drawn().rolls + spareOf(view, seat);
 const spareAfter = (view, seat) => (view.isFinal ? view.finalSpare : mostSpare(view, seat, view.rollsLeft));
 
 /** That a player can hold after a turn that left so many rerolls. @param {View} view @param {number} seat @param {number} rerolls */
-export const mostSpare = (view, seat, rerolls) => Math.min(rerolls, drawn().savesRolls ? Infinity : spareOf(view, seat));
+export const mostSpare = (view, seat, rerolls) =>
+  Math.min(rerolls, drawn().savesRolls ? Infinity : spareOf(view, seat));
 
 /** @param {View} view @param {number} seat @param {number} spare */
 const withSpare = (view, seat, spare) =>
@@ -186,12 +204,20 @@ const withSpare = (view, seat, spare) =>
 /** @param {View} view */
 export function turnOf(view) {
   const dice = view.dice.length ? view.dice : view.kept;
-  return [view.seat, filledBy(view, view.seat), view.step, dice.join(""), ...(typeof view.announced === "number" ? [view.announced] : [])].join(".");
+  return [
+    view.seat,
+    filledBy(view, view.seat),
+    view.step,
+    dice.join(""),
+    ...(typeof view.announced === "number" ? [view.announced] : []),
+  ].join(".");
 }
 
 /** Whether a turn is still under way. Boxes of its card may have been cleared since. @param {string} turn @param {View} view */
 export function isStillAt(turn, view) {
-  const [[seat, filled, ...dice], [seatNow, filledNow, ...diceNow]] = [turn, turnOf(view)].map((each) => each.split("."));
+  const [[seat, filled, ...dice], [seatNow, filledNow, ...diceNow]] = [turn, turnOf(view)].map((each) =>
+    each.split("."),
+  );
   return seat === seatNow && Number(filledNow) <= Number(filled) && String(dice) === String(diceNow);
 }
 

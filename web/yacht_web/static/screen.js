@@ -2,7 +2,13 @@
 
 import { newId, onChange } from "./device.js";
 import {
-  adviserLastUsed, chooseDraftOrSnapshot, draftToFetch, noteDrawn, noteRulesUsed, setAside, showsDraft,
+  adviserLastUsed,
+  chooseDraftOrSnapshot,
+  draftToFetch,
+  noteDrawn,
+  noteRulesUsed,
+  setAside,
+  showsDraft,
 } from "./draft.js";
 import { recall } from "./entered.js";
 import { host } from "./host.js";
@@ -38,10 +44,16 @@ export function show(drawn, { isOwn = false, isFirst = false } = {}) {
   const { address, game = "", taken = "" } = root()?.dataset ?? {};
   for (const { id } of waiting(game)) if (taken.split(" ").includes(id)) noteMade(id);
   isOpening = (isFirst || isOpening) && Boolean(draftToFetch());
-  if (address && address !== here() && (isOwn || showsDraft()) && !isOpening) history.replaceState(history.state, "", address);
+  if (address && address !== here() && (isOwn || showsDraft()) && !isOpening)
+    history.replaceState(history.state, "", address);
   noteRulesUsed(one(".top nav a", document).getAttribute("href") ?? "");
   draw({ forgetsEdits: isOwn && !waiting(game).length });
-  if (isNews) speak(all("[data-say]").map((each) => each.textContent).join(" "));
+  if (isNews)
+    speak(
+      all("[data-say]")
+        .map((each) => each.textContent)
+        .join(" "),
+    );
   for (const listener of listeners) listener(isFirst);
 }
 
@@ -49,7 +61,10 @@ export function draw({ forgetsEdits = false } = {}) {
   recall();
   const painted = /** @type {HTMLElement} */ (page.main.cloneNode(true));
   if (root()) paint(painted);
-  if (isOpening) one("#board", painted).replaceWith(Object.assign(document.createElement("p"), { textContent: said("Opening your card…") }));
+  if (isOpening)
+    one("#board", painted).replaceWith(
+      Object.assign(document.createElement("p"), { textContent: said("Opening your card…") }),
+    );
   const hadFocus = main.contains(document.activeElement);
   morph(main, painted);
   fieldsFollow(main, forgetsEdits);
@@ -104,7 +119,12 @@ export async function go(url, { replaces = false } = {}) {
 export async function refresh() {
   const [before, draft, game = ""] = [timesShown, draftToFetch(), root()?.dataset.game];
   try {
-    const { main: drawn, status, movedTo, problem } = await askForPage(draft ?? root()?.dataset.address ?? location.href);
+    const {
+      main: drawn,
+      status,
+      movedTo,
+      problem,
+    } = await askForPage(draft ?? root()?.dataset.address ?? location.href);
     if (before !== timesShown) return true;
     if (draft !== draftToFetch()) return refresh(); // Another tab has played on.
     if (movedTo) go(movedTo, { replaces: true });

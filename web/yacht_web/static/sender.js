@@ -30,7 +30,7 @@ export async function sendAll() {
   if (isSending || !nextTap()) return;
   isSending = true;
   busy(said("Sending…"));
-  for (let patience = FIRST_PATIENCE_MS, tap; (tap = nextTap()); ) {
+  for (let patience = FIRST_PATIENCE_MS, tap; (tap = nextTap());) {
     const delay = await attempt(tap, patience).catch(() => putOff());
     busy(delay || said("Sending…"));
     patience = delay ? Math.min(2 * patience, MOST_PATIENCE_MS) : FIRST_PATIENCE_MS;

@@ -29,7 +29,10 @@ export function tapOf(given, words, { cells = {}, seen = {}, turn } = {}) {
   }
   if (turn && isSavedGame()) fields.set("turn", turnOf(turn));
   if (fields.has("rolled") && !turn?.step) {
-    const ended = earlier.filter((tap) => Object.keys(tap.cells).length).map((tap) => new URLSearchParams(tap.query).get("turn")).find(Boolean);
+    const ended = earlier
+      .filter((tap) => Object.keys(tap.cells).length)
+      .map((tap) => new URLSearchParams(tap.query).get("turn"))
+      .find(Boolean);
     if (ended) fields.set("ended", ended);
   }
   return { id: newId(), game, query: String(fields), words, cells, isOfDraft: draft !== undefined };
@@ -50,12 +53,17 @@ function authorsOf(cell, earlier) {
 export function undoOf({ words, view: before, tap: undoes }, view) {
   const undoing = said("taking back {step}", { step: words });
   if (!before || !isSavedGame()) return { ...tapOf({ action: "undo" }, undoing), undoes };
-  const changed = Object.keys({ ...before.entries, ...view.entries }).filter((cell) => (before.entries[cell] ?? "") !== (view.entries[cell] ?? ""));
+  const changed = Object.keys({ ...before.entries, ...view.entries }).filter(
+    (cell) => (before.entries[cell] ?? "") !== (view.entries[cell] ?? ""),
+  );
   const boxes = changed.filter((cell) => !cell.endsWith("spare"));
   const cells = Object.fromEntries((boxes.length ? boxes : changed).map((cell) => [cell, before.entries[cell] ?? ""]));
   if (changed.length) return { ...tapOf({ action: "undo" }, undoing, { cells, seen: view.entries }), undoes };
   const areDiceKnown = !drawn().isVirtual || view.dice.length > 0;
-  return { ...tapOf({ action: "undo", then_turn: turnOf(before) }, undoing, { turn: areDiceKnown ? view : undefined }), undoes };
+  return {
+    ...tapOf({ action: "undo", then_turn: turnOf(before) }, undoing, { turn: areDiceKnown ? view : undefined }),
+    undoes,
+  };
 }
 
 /** For a form or a button that carries its own fields. @param {string} query @param {View} view */
@@ -67,10 +75,14 @@ export function tapOfFields(query, view) {
   if (keep === "") return tapOf(query, said("rolling all again"), { turn: view });
   if (action === "hint") return tapOf(query, said("asking for a hint"), { turn: view });
   if (action === "turn") return tapOf(query, said("letting {player} go now", { player }), { turn: view });
-  if (action === "rename") return tapOf(query, said("renaming {old} to {new}", { old: player, new: fields.get("name") }));
+  if (action === "rename")
+    return tapOf(query, said("renaming {old} to {new}", { old: player, new: fields.get("name") }));
   if (action === "clear-card") return tapOf(query, said("clearing the card"));
   if (action?.includes("rival")) return tapOf(query, said("a change to the rivals"));
-  return tapOf(query, fields.has("at") ? said("going to roll {roll}", { roll: fields.get("at") }) : said("a change of setting"));
+  return tapOf(
+    query,
+    fields.has("at") ? said("going to roll {roll}", { roll: fields.get("at") }) : said("a change of setting"),
+  );
 }
 
 /** @param {Tap} tap */

@@ -11,7 +11,11 @@ import { choose } from "./words.js";
 const BOUNCE_MS = 250;
 const BOUNCE_PIXELS = 20;
 const REPEATABLE = ["digit", "erase", "undo", "hold"];
-const KEYS = new Map([["Backspace", "erase"], ["Escape", "close"], ["Enter", "enter"]]);
+const KEYS = new Map([
+  ["Backspace", "erase"],
+  ["Escape", "close"],
+  ["Enter", "enter"],
+]);
 
 /** The last tap that may have put something else under the finger. @type {MouseEvent | null} */
 let last = null;
@@ -50,7 +54,8 @@ function follow(link, event) {
   const mustWait = waiting(root()?.dataset.game ?? "").length > 0;
   if (!(href.startsWith("#") || mustWait || host.isInPage) || href.startsWith("blob:")) return;
   event.preventDefault();
-  if (!href.startsWith("#")) return whenSent().then(() => (link.hasAttribute("download") ? host.download(href) : go(href)));
+  if (!href.startsWith("#"))
+    return whenSent().then(() => (link.hasAttribute("download") ? host.download(href) : go(href)));
   // It only scrolls, so that Back never has two addresses for one screen.
   document.querySelector(href)?.scrollIntoView();
   document.querySelector(href)?.setAttribute("tabindex", "-1");

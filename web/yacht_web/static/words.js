@@ -18,4 +18,5 @@ export function takeChoice() {
 }
 
 /** Load this screen again, in another language. @param {string} code */
-export const choose = (code) => location.replace(`${location.pathname}${location.search}${location.search ? "&" : "?"}lang=${code}`);
+export const choose = (code) =>
+  location.replace(`${location.pathname}${location.search}${location.search ? "&" : "?"}lang=${code}`);

@@ -15,7 +15,10 @@ export async function keepCopy() {
     failure(said("This app needs HTTPS. Open it at an address that starts with https."));
     return new Promise(() => {});
   }
-  if (!workers) return failure(said("This browser can't keep the app for use offline. It works while you are online."), { mayGoOn: true });
+  if (!workers)
+    return failure(said("This browser can't keep the app for use offline. It works while you are online."), {
+      mayGoOn: true,
+    });
 
   if (await takeUpNewer()) {
     for (const { address } of allKept("screen")) keep("screen", address, null); // They are of the older edition.
@@ -31,16 +34,20 @@ export async function keepCopy() {
   if (serviceWorker && (await caches.match(`${ROOT}index.html`))) return void mend(serviceWorker);
 
   const progress = new BroadcastChannel(`${ROOT} download`);
-  const downloading = serviceWorker ? said("The browser has cleared the app. Downloading it again") : said("Downloading, just this once");
+  const downloading = serviceWorker
+    ? said("The browser has cleared the app. Downloading it again")
+    : said("Downloading, just this once");
   progress.onmessage = ({ data }) => showProgress(downloading, data);
   status(`${downloading}…`);
   const registration = await registering.catch(() => null);
   const { installing, active } = registration ?? {};
   const failed = new Promise((done) =>
-    installing?.addEventListener("statechange", () => installing.state === "redundant" && done(null)));
+    installing?.addEventListener("statechange", () => installing.state === "redundant" && done(null)),
+  );
   const inCharge = serviceWorker ?? active;
   const isKept = inCharge ? await mend(inCharge) : installing && (await Promise.race([taken, failed]));
-  if (!isKept) failure(said("The app could not be kept for use offline. Open it again while you are online."), { mayGoOn: true });
+  if (!isKept)
+    failure(said("The app could not be kept for use offline. Open it again while you are online."), { mayGoOn: true });
   progress.close();
 }
 
@@ -58,6 +65,11 @@ function mend(serviceWorker) {
 async function takeUpNewer() {
   const [inUse, newer] = (await caches.keys()).filter((name) => name.startsWith(`${ROOT} `));
   if (!newer || !(await caches.match(`${ROOT}index.html`, { cacheName: newer }))) return false;
-  const alone = navigator.locks.request(IN_USE, { signal: AbortSignal.timeout(CLOSING_MS) }, () => caches.delete(inUse));
-  return alone.then(() => true, () => false);
+  const alone = navigator.locks.request(IN_USE, { signal: AbortSignal.timeout(CLOSING_MS) }, () =>
+    caches.delete(inUse),
+  );
+  return alone.then(
+    () => true,
+    () => false,
+  );
 }

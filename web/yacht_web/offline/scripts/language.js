@@ -8,7 +8,8 @@ import { takeChoice } from "./words.js";
 host.root = new URL("..", import.meta.url).pathname;
 
 /** @param {string | null} tag Such as "de-AT". */
-const known = (tag) => ["en", ...Object.keys(firstScreens)].find((code) => code === tag?.toLowerCase().split(/[-_]/)[0]);
+const known = (tag) =>
+  ["en", ...Object.keys(firstScreens)].find((code) => code === tag?.toLowerCase().split(/[-_]/)[0]);
 
 const chosen = known(takeChoice());
 if (chosen) keep("language", "chosen", chosen);

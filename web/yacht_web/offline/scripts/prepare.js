@@ -57,7 +57,9 @@ host.ask = async (url, request) => {
 
 /** The latest of each of a few games. They are of no use if there is no room for a tap. @param {string} text */
 function keepScreen(text) {
-  const [address, game] = ["address", "game"].map((name) => new RegExp(` data-${name}="([^"]*)"`).exec(text)?.[1].replaceAll("&amp;", "&"));
+  const [address, game] = ["address", "game"].map((name) =>
+    new RegExp(` data-${name}="([^"]*)"`).exec(text)?.[1].replaceAll("&amp;", "&"),
+  );
   if (!address || !game || text.length > LARGEST_SCREEN) return;
   const screens = allKept("screen");
   const others = screens.filter((each) => each.game !== game).slice(1 - SCREENS_KEPT);

@@ -14,12 +14,16 @@ Object.defineProperty(navigator, "maxTouchPoints", { value: Number(self.name) })
 /** Pyodide only logs it if WebAssembly fails to start, and then waits for ever. @type {Promise<never>} */
 const failureToStart = new Promise((_, fail) => {
   const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch((error) => (fail(error), new Promise(() => {})));
+  WebAssembly.instantiateStreaming = (...given) =>
+    instantiate(...given).catch((error) => (fail(error), new Promise(() => {})));
 });
 
 const saves = new BroadcastChannel(`${ROOT} saves`);
 let queue = wake().catch(wake); // WebKit's WebAssembly now and then crashes while Python starts.
-queue.then(() => postMessage({}), (error) => postMessage({ fault: String(error).slice(-300) }));
+queue.then(
+  () => postMessage({}),
+  (error) => postMessage({ fault: String(error).slice(-300) }),
+);
 
 onmessage = ({ data, ports: [asker] }) => {
   queue = queue.then(async (app) => {
@@ -34,7 +38,8 @@ onmessage = ({ data, ports: [asker] }) => {
 
 async function wake() {
   const unpacking = fetch(`${RUNTIME}app.bin`).then(({ body }) =>
-    new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+    new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
+  );
   const { loadPyodide } = await import(`${RUNTIME}pyodide.mjs`);
   const python = await Promise.race([failureToStart, loadPyodide({ indexURL: RUNTIME })]);
 

@@ -11,7 +11,15 @@ worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil
 worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(worker.clients.claim()));
 
 worker.addEventListener("message", (/** @type {any} */ event) =>
-  event.waitUntil(mend().then(() => true, () => false).then((isWhole) => event.ports[0].postMessage(isWhole))));
+  event.waitUntil(
+    mend()
+      .then(
+        () => true,
+        () => false,
+      )
+      .then((isWhole) => event.ports[0].postMessage(isWhole)),
+  ),
+);
 
 worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const { request } = event;
@@ -27,7 +35,9 @@ const kept = (name) => caches.match(ROOT + name);
 /** Its addresses are relative, and it may be shown at any depth. */
 async function anyScreen() {
   const page = (await (await kept("index.html"))?.text()) ?? firstScreen;
-  return new Response(page.replaceAll('="./', `="${ROOT}`), { headers: { "content-type": "text/html; charset=utf-8" } });
+  return new Response(page.replaceAll('="./', `="${ROOT}`), {
+    headers: { "content-type": "text/html; charset=utf-8" },
+  });
 }
 
 /** If the host has moved on to a newer edition, that fails, and the newer worker fetches its own. */
@@ -82,8 +92,14 @@ async function hashOf(response) {
 function typeOf(name) {
   /** @type {Record<string, string>} */
   const types = {
-    js: "text/javascript", mjs: "text/javascript", css: "text/css", svg: "image/svg+xml", png: "image/png",
-    json: "application/json", wasm: "application/wasm", txt: "text/plain; charset=utf-8",
+    js: "text/javascript",
+    mjs: "text/javascript",
+    css: "text/css",
+    svg: "image/svg+xml",
+    png: "image/png",
+    json: "application/json",
+    wasm: "application/wasm",
+    txt: "text/plain; charset=utf-8",
   };
   return types[name.split(".").pop() ?? ""] ?? "application/octet-stream";
 }

@@ -6,10 +6,11 @@
 const FORMAT = 1;
 
 /** @param {IDBRequest} request */
-const resultOf = (request) => new Promise((done, fail) => {
-  request.onsuccess = () => done(request.result);
-  request.onerror = () => fail(request.error);
-});
+const resultOf = (request) =>
+  new Promise((done, fail) => {
+    request.onsuccess = () => done(request.result);
+    request.onerror = () => fail(request.error);
+  });
 
 /**
  * It waits for the transaction's end, even if it only reads. If a worker is stopped with one unfinished and the next
@@ -35,7 +36,8 @@ export async function openStore(name, files, folders) {
   /** A file is only ever replaced whole, so its inode tells its versions apart. @param {string} folder @returns {[string, number][]} */
   const inodesIn = (folder) =>
     Object.entries(files.lookupPath(folder).node.contents).flatMap(([each, /** @type {any} */ node]) =>
-      files.isDir(node.mode) ? inodesIn(`${folder}/${each}`) : [[`${folder}/${each}`, node.id]]);
+      files.isDir(node.mode) ? inodesIn(`${folder}/${each}`) : [[`${folder}/${each}`, node.id]],
+    );
   const inodes = () => new Map(folders.flatMap(inodesIn));
 
   let [stored, seen] = [inodes(), 0];
@@ -69,7 +71,8 @@ export async function openStore(name, files, folders) {
 
   async function catchUp() {
     const records = await connected((open) =>
-      transact(open, "readonly", (all) => resultOf(all.index("change").getAll(IDBKeyRange.lowerBound(seen, true)))));
+      transact(open, "readonly", (all) => resultOf(all.index("change").getAll(IDBKeyRange.lowerBound(seen, true)))),
+    );
     for (const { path, bytes, time, change } of records) {
       remove(path);
       stored.delete(path);
@@ -86,7 +89,9 @@ export async function openStore(name, files, folders) {
   async function write(records, paths) {
     const latest = (await resultOf(records.index("change").openKeyCursor(null, "prev")))?.key ?? 0;
     for (const path of paths) {
-      const [bytes, time] = files.analyzePath(path).exists ? [files.readFile(path), files.stat(path).mtime.getTime()] : [null, 0];
+      const [bytes, time] = files.analyzePath(path).exists
+        ? [files.readFile(path), files.stat(path).mtime.getTime()]
+        : [null, 0];
       records.put({ path, bytes, time, change: latest + 1 });
     }
     return latest + 1;
@@ -98,7 +103,9 @@ export async function openStore(name, files, folders) {
    */
   async function save(folder) {
     const now = inodes();
-    const changed = [...new Set([...stored.keys(), ...now.keys()])].filter((path) => stored.get(path) !== now.get(path));
+    const changed = [...new Set([...stored.keys(), ...now.keys()])].filter(
+      (path) => stored.get(path) !== now.get(path),
+    );
     const wanted = changed.filter((path) => path.startsWith(folder));
     let unsaved = changed;
     try {

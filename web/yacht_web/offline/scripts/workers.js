@@ -12,10 +12,11 @@ const IDLE_MS = 60_000; // After that the second gives its memory back.
 
 /** What a worker failed with, as a page. @param {{status: number, cause: string}} failed @returns {Reply} */
 function problem({ status, cause }) {
-  const textContent = {
-    503: said("The browser won't open the games just now ({cause}).", { cause }),
-    507: said("That could not be saved ({cause}). Free some storage on this device.", { cause }),
-  }[status] ?? said("The app failed: {cause}. Your games are safe.", { cause });
+  const textContent =
+    {
+      503: said("The browser won't open the games just now ({cause}).", { cause }),
+      507: said("That could not be saved ({cause}). Free some storage on this device.", { cause }),
+    }[status] ?? said("The app failed: {cause}. Your games are safe.", { cause });
   const notice = Object.assign(document.createElement("p"), { id: "problem", className: "notice", textContent });
   const page = new TextEncoder().encode(`<main>${notice.outerHTML}</main>`);
   return { status, location: "", disposition: "", body: new Uint8Array(page), putOff: "" };
@@ -37,7 +38,8 @@ class Python {
     const name = String(navigator.maxTouchPoints); // See `python.js`.
     const worker = (this.#worker = new Worker(new URL("python.js", import.meta.url), { type: "module", name }));
     if (saying) status(saying);
-    worker.onerror = () => failure(said("The solver can't start. Check the connection, or try a newer browser. Your taps are kept."));
+    worker.onerror = () =>
+      failure(said("The solver can't start. Check the connection, or try a newer browser. Your taps are kept."));
     worker.onmessage = ({ data: { task, fraction, fault, hasDied } }) => {
       if (fault) failure(said("The solver can't start: {fault}. Your taps are kept.", { fault }));
       else if (hasDied) this.stop();
@@ -88,7 +90,11 @@ export async function answer(request) {
   resting = setTimeout(rest, IDLE_MS);
   if (solved.has(reply.putOff)) reply = await second.ask({ ...request, isPatient: request.method === "GET" });
   const { putOff } = reply;
-  if (putOff) second.ask({ ...request, isPatient: true, isRehearsal: true }).then(() => solved.add(putOff), () => {});
+  if (putOff)
+    second.ask({ ...request, isPatient: true, isRehearsal: true }).then(
+      () => solved.add(putOff),
+      () => {},
+    );
   return reply;
 }
 
