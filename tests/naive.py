@@ -287,11 +287,9 @@ class NaiveColumns:
             upper = sum(points[box.name] or 0 for box in self.rules.boxes if box.face)
             own = sum(filter(None, held)) + self.one.upper_bonus(upper) + bonus
             if rule:
-                plus, minus, times = (
-                    points[rule.plus],
-                    points[rule.minus],
-                    points.get(rule.times, 1),
-                )
+                plus = points[rule.plus]
+                minus = points[rule.minus]
+                times = points.get(rule.times, 1)
                 own -= (plus or 0) + (minus or 0)
                 own += 0 if None in (plus, minus, times) else (plus - minus) * times
             total += column.times * own

@@ -123,7 +123,7 @@ class Reader:
 
     def one_short(self, name):
         def fits(dice):
-            model = self.rules._model
+            model = self.rules.model
             hand = model.lattice.hand_number(tuple(sorted(dice)))
             return model.scoring.fits[hand, model.names.find(name)]
 

@@ -15,7 +15,7 @@ import pytest
 
 from games import DOCS, FIXTURES, TINY
 from yacht_solver import Game, InputError, Move, SavedGame
-from yacht_solver.scorekeeping.backup import Backup
+from yacht_solver.scorekeeping import backup
 from yacht_solver.scorekeeping.intake import Intake
 from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_solver.scorekeeping.store import games_folder, saved_files
@@ -33,7 +33,7 @@ def on_device(tmp_path, monkeypatch):
 
 
 def restore(zipped):
-    return Intake(Backup.unpack(zipped)).take()
+    return Intake(backup.unpack(zipped)).take()
 
 
 def zip_of(files, method=zipfile.ZIP_DEFLATED):
@@ -84,7 +84,7 @@ def test_any_backups_in_any_order_give_the_games(on_device, seed):
     for _ in range(5):
         for path in random.choices(sorted(saved_files()), k=8):
             go_on(SavedGame.open(path.stem), random)
-        backups.append(Backup.pack())
+        backups.append(backup.pack())
     games = stored()
     for zipped in backups:
         assert sorted(restore(zipped).unchanged) == sorted(games)
@@ -103,15 +103,15 @@ def test_two_games_with_one_id_are_both_kept_once(on_device, seed):
         on_device(device)
         saved = SavedGame(Game(TINY, ["Ann"]), games_folder() / f"{GAME_ID}.txt")
         for box, held in (("twos", points), ("run", 8)):
-            backups.append(Backup.pack())
+            backups.append(backup.pack())
             saved.save(saved.game.write(box, held))
-        backups.append(Backup.pack())
+        backups.append(backup.pack())
         games.add(saved.game)
     for device in "abd":  # Each also hands on what it has made of them.
         on_device(device)
         for zipped in random.sample(backups * 2, 2 * len(backups)):
             restore(zipped)
-        backups.append(Backup.pack())
+        backups.append(backup.pack())
         found = [Game.read(path) for path in list(saved_files())]
         assert (set(found), len(found)) == (games, 3)
         assert {entry.date for entry in GameEntry.all()} == {"2026-01-02"}
@@ -121,7 +121,7 @@ def test_comments_of_both_stay_and_a_deleted_game_comes_back_as_it_was():
     saved = SavedGame(Game(TINY, ["Ann"]).write("twos", 2))
     ahead = f"{saved.game.write('run', 8).to_record()}# There\n"
     saved.path.write_text(f"# Here\n{saved.stored.decode()}")
-    early = Backup.pack()
+    early = backup.pack()
     assert restore(zip_of({f"{saved.id}.txt": ahead})).updated == [saved.id]
     SavedGame.open(saved.id).delete()
     assert restore(early).added == [saved.id]
@@ -136,7 +136,7 @@ def test_a_record_that_names_a_rule_file_is_packed_whole(on_device):
     (games_folder() / "A.txt").write_text(record)
     (games_folder() / "notes.txt").write_text("Buy dice")
     (games_folder() / "spoilt.txt").write_text("yacht record 1\nplayers: Ann\nAnn: twos 5\n")
-    zipped = Backup.pack()
+    zipped = backup.pack()
     on_device("second")
     added = restore(zipped)
     assert (added.added, len(added.skipped), "spoilt" in added.skipped[0]) == (["A"], 1, True)
@@ -197,7 +197,7 @@ def test_a_zip_of_a_later_version_is_refused():
     with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
         archive.comment = b"yacht games 3"
     with pytest.raises(InputError, match="Upgrade"):
-        Backup.unpack(out.getvalue())
+        backup.unpack(out.getvalue())
 
 
 def test_many_games_are_restored_with_progress_and_each_is_read_once(
@@ -222,13 +222,13 @@ def test_a_zip_with_any_bit_wrong_gives_all_of_its_games_or_none():
     for points in (2, 4):
         saved = SavedGame(Game(TINY, ["Ann"]).write("twos", points))
     saved.save(saved.game.play(Move("fix", player="Ann", box="twos", points=6)))
-    whole = Backup.pack()
-    games = [(each.id, each.record, each.steps) for each in Backup.unpack(whole)]
+    whole = backup.pack()
+    games = [(each.id, each.record, each.steps) for each in backup.unpack(whole)]
     for bit in range(8 * len(whole)):
         damaged = bytearray(whole)
         damaged[bit // 8] ^= 1 << bit % 8
         with suppress(InputError):
-            found = Backup.unpack(bytes(damaged))
+            found = backup.unpack(bytes(damaged))
             assert [(each.id, each.record, each.steps) for each in found] == games, bit
 
 
@@ -240,9 +240,9 @@ def test_a_restore_that_is_cut_short_loses_no_steps(on_device, monkeypatch, fail
 
     on_device("first")
     saved = SavedGame(Game(TINY, ["Ann"]).write("twos", 2))
-    old = Backup.pack()
+    old = backup.pack()
     saved.save(saved.game.play(Move("fix", player="Ann", box="twos", points=4)))
-    new = Backup.pack()
+    new = backup.pack()
     on_device("second")
     if has_the_game:
         restore(old)
@@ -259,7 +259,7 @@ def test_a_restore_that_is_cut_short_loses_no_steps(on_device, monkeypatch, fail
 def test_steps_that_an_earlier_restore_lost_come_back():
     saved = SavedGame(Game(TINY, ["Ann"]).write("twos", 2))
     saved.save(saved.game.play(Move("fix", player="Ann", box="twos", points=4)))
-    zipped = Backup.pack()
+    zipped = backup.pack()
     shutil.rmtree(games_folder().parent / "undo")
     assert restore(zipped).unchanged == [saved.id]
     assert SavedGame.open(saved.id).last_step.before.card().filled == {"twos": 2}

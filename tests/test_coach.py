@@ -45,10 +45,8 @@ def test_rivals_in_short(yacht):
     [("win", "AB"), pytest.param("win", "ABC", marks=pytest.mark.slow), ("target:300", "A")],
 )
 def test_following_the_hints_is_no_mistake(goal, players):
-    game, solver = (
-        played("yahtzee", list(players), 4, goal).with_settings(hints="always", goal=goal),
-        solver_for("yahtzee"),
-    )
+    game = played("yahtzee", list(players), 4, goal).with_settings(hints="always", goal=goal)
+    solver = solver_for("yahtzee")
     reviews = solver.review(game)
     assert {(str(review.goal), len(review.mistakes)) for review in reviews} == {(goal, 0)}
     assert any(review.mistakes for review in solver.review(game, "expected"))
@@ -203,7 +201,7 @@ def test_undo_does_not_forget_that_a_hint_was_seen(yacht, client):
         saved = SavedGame(Game("yahtzee", ["Ann"], hints=hints).roll("11666"))
         for move in (*first, {"action": "score", "box": "ones"}, {"action": "undo"}):
             client.ask(f"/api/games/{saved.id}/moves", move)
-        assert Game.read(saved.path).hinted == (1,)
+        assert Game.read(saved.path).so_far.hinted == (1,)
 
 
 @pytest.mark.slow

@@ -45,7 +45,7 @@ def turn_values(model, vector, entry_values):
 @pytest.mark.parametrize("element_bits", [32, 64])
 @pytest.mark.parametrize("rules", ["generala", "crag"])
 def test_every_width_gives_the_same_bits_and_the_numpy_value(rules, element_bits):
-    model = Rules.load(rules)._model
+    model = Rules.load(rules).model
     values = np.random.default_rng(1).random((len(model.boxes), 16))[model.entries.box] * 50
     values += model.entries.points[0, :, None]
     narrow, middling, wide = (
@@ -71,7 +71,7 @@ def test_it_compiles_for_other_processors(processor, instruction):
         machine = processor.target_machine()
     except RuntimeError:
         pytest.skip(f"This llvmlite has no {processor.triple}.")
-    passes = passes_of(Rules.load("yahtzee")._model)
+    passes = passes_of(Rules.load("yahtzee").model)
     assert processor.compile(passes, 32).startswith(b"\x7fELF")
     text = "".join(emit(name, each(), processor.vector(64)) for name, each in passes.items())
     assert re.search(instruction, machine.emit_assembly(llvm.parse_assembly(text)))

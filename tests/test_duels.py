@@ -13,6 +13,7 @@ from systems import needs_dask
 from yacht_solver import InputError, Reporter, Rules, Scorecard, Solver, StoredTable, solve
 from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.chances import duels, stored_duel
+from yacht_tables import cache_folder
 
 PAIRS = TINY.changed(
     {
@@ -48,9 +49,7 @@ def solved_strips(monkeypatch):
 
 
 def strip_files():
-    return {
-        path.name: path.read_bytes() for path in StoredTable.folder().glob("duel-*/*.safetensors")
-    }
+    return {path.name: path.read_bytes() for path in cache_folder().glob("duel-*/*.safetensors")}
 
 
 @pytest.mark.kernels

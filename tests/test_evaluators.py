@@ -30,7 +30,7 @@ def test_a_toy_evaluator_advises_plays_and_reviews(rules, empty_cache):
 
     game = Game(rules, ["Hal"], computers={"Hal": "optimal"}, seed=1)
     while not game.is_over:
-        game = game.play_turn(solver.computer_move)
+        game = game.play_turn(lambda game: solver.hint(game).best)
     [review] = solver.review(game)
     assert (review.exact, review.lost, review.start) == (False, 0, 10 * len(rules.boxes))
     assert review.start + review.luck + review.error == pytest.approx(game.card("Hal").total)

@@ -13,8 +13,7 @@ from playwright.sync_api import expect
 from games import DOCS, FIXTURES
 from phones import MARKUP, button, faults_on, settled, tap, write
 from yacht_solver import Evening, Game, History, InputError, Move, Rules, SavedGame
-from yacht_solver.scorekeeping import store
-from yacht_solver.scorekeeping.backup import Backup
+from yacht_solver.scorekeeping import backup, store
 from yacht_solver.scorekeeping.intake import Intake
 from yacht_solver.scorekeeping.store import games_folder, saved_files
 
@@ -50,9 +49,9 @@ def test_an_evening_runs_past_midnight_and_through_changes_and_a_backup(tmp_path
     assert Evening.up_to(SavedGame.open(second)).points == {"ann": 8, "BO": 6}
     assert Evening.up_to(SavedGame.open(first)) is None
 
-    before, backup = tables(), Backup.pack()
+    before, zipped = tables(), backup.pack()
     shutil.rmtree(tmp_path / "data")
-    Intake(Backup.unpack(backup)).take()
+    Intake(backup.unpack(zipped)).take()
     assert tables() == before
 
 
@@ -103,15 +102,15 @@ def test_a_paper_game_gets_its_date_and_a_date_can_be_mended(yacht, tmp_path):
     sheet = DOCS / "sample-sheet.csv"
     [game] = yacht("add --json --date 2026-02-03", sheet).json["added"]
     assert yacht("add --json", sheet).json["unchanged"] == [game]
-    old = Backup.pack()
+    old = backup.pack()
     assert yacht("add --json --date 2026-2-4", sheet).json["updated"] == [game]
     assert yacht(f"add --json --date 2026-02-05 {game}").json["updated"] == [game]
     time_of = (path := store.path_of(game)).stat().st_mtime
     os.utime(path, (time_of + 10,) * 2)  # A zip has times to two seconds.
-    new = Backup.pack()
+    new = backup.pack()
     for backups in ([old], [old, new], [new, old]):
-        Intake(Backup.unpack(backups[0])).take()
-        Intake(Backup.unpack(backups[-1])).take()
+        Intake(backup.unpack(backups[0])).take()
+        Intake(backup.unpack(backups[-1])).take()
         assert [(each.id, each.date) for each in History.load().games] == [(game, "2026-02-05")]
         shutil.rmtree(tmp_path / "data")
     assert "is not a date" in yacht("add --date 3.2.2026", sheet).err
@@ -129,7 +128,7 @@ def test_a_date_that_can_only_be_a_slip_is_refused(yacht, client, date):
 def test_a_stored_date_that_is_still_to_come_is_not_this_evening(yacht):
     game = keep("2026-03-01-190000", Ann=5, Bo=2)
     Path("slip.txt").write_text(
-        Game(ONE, ["Cy"]).write("chance", 1).with_date("2972-01-02", is_stored=True).to_record()
+        Game(ONE, ["Cy"]).write("chance", 1).with_settings(date="2972-01-02").to_record()
     )
     assert "still to come" in yacht("add slip.txt").err
     assert [each.id for each in History.load(period="evening").games] == [game]
@@ -138,7 +137,7 @@ def test_a_stored_date_that_is_still_to_come_is_not_this_evening(yacht):
 @pytest.mark.parametrize("date", [None, "2026-02-02"])
 def test_playing_again_after_a_game_of_another_day_gives_every_phone_one_game(client, date):
     saved = SavedGame.open(keep("2026-03-01-190000", Ann=5, Bo=2))
-    saved.save(saved.game.play(Move("date", date=date)))
+    saved.save(saved.game.with_settings(date=date))
     first, second = (client.ask(f"/api/games/{saved.id}/again", b"")["id"] for _ in range(2))
     assert first == second != saved.id
 

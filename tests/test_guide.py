@@ -54,7 +54,7 @@ def check_its_score_is_true(solver, guide, games):
 )
 def test_every_word_of_the_vocabulary_does_what_it_says(name):
     rules, random = Rules.load(name), Random(name)
-    model = rules._model
+    model = rules.model
     conditions = [each for fact in facts_of(model) for each in (fact, fact.opposite())]
 
     def some_of(patterns):
@@ -86,7 +86,7 @@ def test_an_offer_is_the_best_line_for_its_pattern():
     searcher._games = 50
     view, regrets = searcher._positions(seed=1)
     rolling = np.flatnonzero(view.rerolls)
-    sample = Sample(TINY._model, view.only(rolling), np.nan_to_num(regrets[rolling]), 0.1)
+    sample = Sample(TINY.model, view.only(rolling), np.nan_to_num(regrets[rolling]), 0.1)
     draft = Draft.of(sample, [Line(Alike(2)), Line(Alike(1, 5))], sample.regrets[:, 0].copy())
     pattern, facts = Alike(1, is_open=True), list(filter(None, sample.conditions))
     every = [

@@ -82,7 +82,7 @@ def test_a_damaged_turn_costs_only_a_compile(tmp_path):
     code = (
         "import numpy, yacht_solver\n"
         "from yacht_solver.engine.kernels.turn import CompiledTurn\n"
-        "CompiledTurn(yacht_solver.Rules.load('crag')._model, 'values')"
+        "CompiledTurn(yacht_solver.Rules.load('crag').model, 'values')"
     )
     subprocess.run([sys.executable, "-c", code], env=env, check=True)
     sound = {file: file.read_bytes() for file in tmp_path.rglob("turn.*.nbc")}

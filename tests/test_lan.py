@@ -1,5 +1,6 @@
 """Letting phones in: the address in the link, and who gets to see the token."""
 
+from queue import SimpleQueue
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -50,11 +51,15 @@ def on_loopback(monkeypatch):
 @pytest.fixture
 def serve(yacht, monkeypatch, on_loopback):
     """Runs the command up to where it would answer."""
-    opened = []
+    opened = SimpleQueue()
     monkeypatch.setattr(Server, "run", lambda server: server._socket.close())
-    monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
-    monkeypatch.setattr("webbrowser.open", opened.append)
-    return lambda flags: (yacht(f"serve --lan --port 0 {flags}"), opened)
+    monkeypatch.setattr("webbrowser.open", opened.put)
+
+    def run(flags):
+        ran = yacht(f"serve --lan --port 0 {flags}")
+        return ran, None if ran.code else opened.get(timeout=60)
+
+    return run
 
 
 def test_other_addresses_are_named_and_one_can_be_chosen(serve, monkeypatch):
@@ -65,7 +70,7 @@ def test_other_addresses_are_named_and_one_can_be_chosen(serve, monkeypatch):
 
 
 def test_the_token_is_not_on_the_browsers_command_line(serve):
-    ran, [opened] = serve("--json")
+    ran, opened = serve("--json")
     assert ran.json["token"] not in opened
 
 

@@ -342,10 +342,8 @@ def test_each_phone_has_its_language_and_the_record_is_the_same(client, phone):
 @pytest.mark.slow
 def test_every_screen_fits_the_smallest_phone(client, phone):
     """All of them in German, and those that are tightest in the rest."""
-    page, screens = (
-        phone(client.url, SMALL_PHONE),
-        [s for s in every_screen() if isinstance(s, str) and "/worth" not in s],
-    )
+    page = phone(client.url, SMALL_PHONE)
+    screens = [s for s in every_screen() if isinstance(s, str) and "/worth" not in s]
     for code in CODES:
         page.goto(f"{client.url}/play?lang={code}")
         for screen in screens if code == "de" else ["/history", "/play", "/rules", "/?dice=23456"]:

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from games import (
@@ -27,6 +27,26 @@ from yacht_solver.values.noise import PlayStyle
 
 SHIPPED = {"triple-yahtzee": 1724, "yamb": 1647, "maxi-yatzy": 383.3054 - 1}
 SMALL = TINY.changed({"columns": {"a": {}, "b": {"times": 2, "announce": True}}})
+TWO_DICE = {"dice": 2, "rolls": 1, "extra_yahtzee": {"bonus": 15, "joker": "forced"}}
+BOXES = {"a": {"face": 1}, "b": {"face": 1}, "yahtzee": {"groups": [2], "points": 20}}
+# Barely trained, its network would rather hold no spare roll. Keeping all the dice can't spend one.
+SPARE_ROLL_THAT_SEEMS_A_BURDEN = Rules(
+    TWO_DICE | {"order": "top-down", "spare_rolls": {"start": 1}, "boxes": BOXES}
+)
+# A joker pays more in the multiplier's box than any plain hand does.
+JOKER_AS_MULTIPLIER = Rules(
+    TWO_DICE
+    | {
+        "difference": {"plus": "high", "minus": "low", "times": "a_one"},
+        "boxes": {
+            "a_one": {"faces": [1], "points": "sum"},
+            "c": {"face": 1},
+            **BOXES,
+            "high": {"points": "sum"},
+            "low": {"points": "sum", "plus": 1},
+        },
+    }
+)
 
 
 def card_in(rules, row, games):
@@ -43,6 +63,8 @@ def card_in(rules, row, games):
 
 @pytest.mark.kernels
 @given(small_rules() | column_rules(), st.integers(0, 99))
+@example(SPARE_ROLL_THAT_SEEMS_A_BURDEN, 0)
+@example(JOKER_AS_MULTIPLIER, 0)
 @settings(max_examples=60)
 def test_the_kernels_value_cards_and_turns_as_numpy_does(rules, seed):
     """NumPy's turn is itself checked against the naive solver."""
@@ -58,9 +80,11 @@ def test_the_kernels_value_cards_and_turns_as_numpy_does(rules, seed):
         for turn in range(len(rules.cells)):
             assert banked + paths.guesses[game, turn] == pytest.approx(
                 cache.worth(cards[-1]), abs=0.01
-            )
+            ), rules.to_toml()
             wanted = cache.by_average(cards[-1]).by_score.before_rolling()
-            assert banked + paths.turn_values[game, turn] == pytest.approx(wanted, abs=0.01)
+            assert banked + paths.turn_values[game, turn] == pytest.approx(wanted, abs=0.01), (
+                rules.to_toml()
+            )
             after = card_in(rules, paths.cards[game, turn + 1].tolist(), cards)
             cards.append(next(card for card, gain in after if gain == paths.gains[game, turn]))
             banked += paths.gains[game, turn]
@@ -176,7 +200,10 @@ def test_on_a_small_device_it_stands_in_for_a_large_table(empty_cache):
     phone, computer = (
         Solver.load("maxi-yatzy", reporter=each, lazy=True) for each in (Phone(), None)
     )
-    assert (phone.advise("123456").exact, computer.is_exact(Scorecard("maxi-yatzy"))) == (
+    assert (
+        phone.advise("123456").exact,
+        computer.cache.evaluator.is_exact(Scorecard("maxi-yatzy")),
+    ) == (
         False,
         True,
     )

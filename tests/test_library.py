@@ -25,10 +25,8 @@ def assert_bulk_matches_advice(solver, count):
     rows, wanted = [], []
     for _ in range(count):
         card = random_card(rules, random, random.randint(1, len(rules.boxes)))
-        dice, number = (
-            random.sample(roll(rules, random), rules.dice),
-            random.randint(1, card.rolls),
-        )
+        dice = random.sample(roll(rules, random), rules.dice)
+        number = random.randint(1, card.rolls)
         filled = sum(1 << n for n, box in enumerate(rules.boxes) if box.name in card.filled)
         rows.append((filled, card.upper_total, state_of(card)[2], dice, number, card.spare))
         values = by_name(solver.advise(dice, number, card=card))

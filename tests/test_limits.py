@@ -11,7 +11,16 @@ from random import Random
 import pytest
 
 from games import TINY, YACHT, random_card, solver_for
-from yacht_solver import Game, InputError, Question, Rules, SavedGame, Scorecard, Solver, Solvers
+from yacht_solver import (
+    Game,
+    InputError,
+    Question,
+    Rules,
+    SavedGame,
+    Scorecard,
+    Solver,
+    Solvers,
+)
 from yacht_solver.chances.contest import check_reach
 from yacht_solver.engine import workers
 
@@ -25,7 +34,7 @@ ROLLED = Game("yahtzee", ["Ann"]).roll("11666")
         "ROLLED.keep({6: 3})",
         "ROLLED.fill([3])",
         "ROLLED.card(3)",
-        "ROLLED.correct(None, None, None)",
+        "ROLLED.play(Move('fix', player=None, box=None))",
         "Solver.load(None)",
         "Solver.load(cache_dir=3)",
         "Rules.from_toml(None)",

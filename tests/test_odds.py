@@ -27,11 +27,9 @@ def assert_options(advice, turn, rules, spare=0):
 def test_targets_and_wins_match_the_naive_solver(rules, seed):
     solver, naive, random = solve(rules), Naive(rules), Random(seed)
     boxes = min(len(rules.boxes), 3)
-    card, dice, number = (
-        random_card(rules, random, boxes),
-        roll(rules, random),
-        random.randint(1, rules.rolls),
-    )
+    card = random_card(rules, random, boxes)
+    dice = roll(rules, random)
+    number = random.randint(1, rules.rolls)
     state = state_of(card)
     need = round(naive.value(state)) + random.randint(-4, 8)
     advice = solver.advise(dice, number, card=card, target=max(card.total + need, 0))

@@ -254,7 +254,7 @@ def test_an_open_terminal_follows_a_phone(yacht, monkeypatch):
 
 def test_a_fix_keeps_its_bonus_and_is_undone_after_a_restart(yacht):
     out = yacht("play Ann", stdin="yahtzee 50\nfours 12\nls 40 bonus\nfix ls to ss 30\n").out
-    assert "30 in Small Straight, with its bonus" in out
+    assert "to Ann's 30 with its bonus in Small Straight" in " ".join(out.split())
     assert SavedGame.resume().game.card().total == 192
     out = yacht("play --resume", stdin="fix ss 30 no bonus\nclear fours\nundo\nundo\nundo\n").out
     assert "Taken back: clearing Ann's 12 in Fours." in out

@@ -31,7 +31,7 @@ def test_legal_actions_are_the_naive_solvers_in_tie_order(rules, seed):
     random = Random(seed)
     card = random_card(rules, random, random.randint(1, len(rules.boxes)))
     at = Position(card, roll(rules, random), random.randint(1, rules.rolls))
-    moves = Naive(rules).entries(state_of(card), at.dice, at.rerolls)
+    moves = Naive(rules).moves(state_of(card), at.dice, at.rerolls)
     scores = [
         Move("score", box=box, points=points, bonus=gain - points)
         for box, (points, gain, _) in moves.items()

@@ -111,7 +111,7 @@ def test_a_record_typed_by_hand():
         "Bo: 23445 keep none > 33345 three_of_a_kind 18\n"
         "Ann: four_of_a_kind 22\nBo: 12345 keep 2345\n"
     )
-    assert Game.from_record(typed).to_record() == HEAD + clean
+    assert Game.from_record(typed).to_record() == HEAD.replace("record 1", "record 4") + clean
 
 
 @pytest.mark.parametrize(
@@ -265,4 +265,6 @@ def test_a_record_of_format_2_opens_whole():
     noted = [(turn.player, turn.points, turn.final_only, turn.hinted) for turn in game.turns]
     assert noted == [("Bo", 18, False, (1,)), ("Ann", 9, True, ()), ("Ann", 22, False, ())]
     assert (game.player, game.dice, game.so_far.hinted) == ("Bo", (1, 2, 3, 4, 5), (2,))
-    assert game.to_record() == (FIXTURES / "record-2.txt").read_text()
+    assert game.to_record() == (FIXTURES / "record-2.txt").read_text().replace(
+        "record 2", "record 4"
+    )

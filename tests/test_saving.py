@@ -17,12 +17,13 @@ from yacht_solver import Game, Move, Rules, SavedGame
 from yacht_solver.files import atomic_write
 from yacht_solver.game.seating import same_name
 from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.saved import ChangedError
 
 GAMES = Path("data/games")
 HEADER_WORDS = ["Seed", "goal", "Hints", "rules", "players", "start", "Computer", "yacht record"]
 TYPED = ["", "", "", "", "undo", "none", "123", "333", "twos", "run 8", "y 12", "fix run 0"]
 TYPED += ["hint", "123 run", "final 333 y", "final 122", "Seed: twos 2", "move to Seed", "keep 3"]
-TYPED += ["rename Seed to Strategy", "fix run to twos"]
+TYPED += ["rename Seed to Goal", "fix run to twos"]
 
 names = st.sampled_from(HEADER_WORDS) | st.text(
     st.characters(exclude_categories=["Cs"]), min_size=1, max_size=8
@@ -36,8 +37,8 @@ flags = st.lists(st.sampled_from(FLAGS), max_size=6)
 def test_whatever_play_writes_it_reads_back(yacht, monkeypatch, first, second, flags, typed):
     saves, save = [], SavedGame.save
 
-    def checked_save(saved, game):
-        save(saved, game)
+    def checked_save(saved, game, *move, **tap):
+        save(saved, game, *move, **tap)
         saves.append(Game.read(saved.path) == game)
 
     Path("tiny.toml").write_text(TINY.to_toml())
@@ -48,14 +49,14 @@ def test_whatever_play_writes_it_reads_back(yacht, monkeypatch, first, second, f
         words = f"play --rules tiny.toml --save g.txt {' '.join(flags)} --"
         assert yacht(words, *players, stdin="\n".join(typed)).code == 0
     assert all(saves)
-    if "rename Seed to Strategy" not in typed:
+    if "rename Seed to Goal" not in typed:
         assert Game.read("g.txt").players[: len(players)] == tuple(players)
 
 
 def test_a_game_that_an_earlier_release_could_not_read_back_resumes():
     record = (
         "yacht record 1\nrules: yahtzee\n"
-        'players: "Seed", "Strategy", "Hints"\nseed: 7\nhints: ask\ngoal: win\n\n"Seed": 12456\n'
+        'players: "Seed", "Goal", "Hints"\nseed: 7\nhints: ask\ngoal: win\n\n"Seed": 12456\n'
     )
     Path("g.txt").write_text(record)
     game = SavedGame.resume("g.txt").game
@@ -63,28 +64,34 @@ def test_a_game_that_an_earlier_release_could_not_read_back_resumes():
         7,
         "ask",
         "win",
-        record,
+        record.replace("record 1", "record 4"),
     )
     typed = Game.from_record("yacht record 1\nplayers: Seed\nSeed: 11666")
     assert (typed.seed, typed.dice) == (None, (1, 1, 6, 6, 6))
 
 
-def test_two_writers_at_one_moment_both_keep_their_move():
+def test_of_two_writers_at_one_moment_one_saves_and_the_other_is_told():
     for _ in range(20):
         path = SavedGame(Game("yahtzee", ["Ann"]).write("ones", 3)).path
         writers, start = [SavedGame.resume(path) for _ in range(2)], threading.Barrier(2)
+        refused = []
 
-        def move(saved, points, start=start):
+        def move(saved, points, start=start, refused=refused):
             game = saved.game.write("twos", points)
             start.wait()
-            saved.save(game)
+            try:
+                saved.save(game)
+            except ChangedError:
+                refused.append(saved)
 
         threads = [
             threading.Thread(target=move, args=pair) for pair in zip(writers, (2, 4), strict=True)
         ]
         for step in (threading.Thread.start, threading.Thread.join):
             list(map(step, threads))
-        assert [Game.read(each.path).card().total for each in writers] == [5, 7]
+        [late] = refused
+        assert late.game.card().total == 3
+        assert Game.read(path).card().total == (7 if late is writers[0] else 5)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ import yacht_tables.table_file
 from games import TINY
 from systems import needs_rust
 from yacht_solver import Rules, Solver, StoredTable
-from yacht_tables import Store, atomic_write
+from yacht_tables import Store, atomic_write, cache_folder
 from yacht_tables.table_file import BLOCK
 
 CLASSIC = "advise 11666 --rules yacht-classic --json"
@@ -41,7 +41,7 @@ def test_the_default_folder_is_the_platforms(monkeypatch, xdg):
         monkeypatch.delenv(name, raising=False)
     if xdg is not None:
         monkeypatch.setenv("XDG_CACHE_HOME", xdg)
-    assert StoredTable.folder() == platformdirs.user_cache_path("yacht-solver", appauthor=False)
+    assert cache_folder() == platformdirs.user_cache_path("yacht-solver", appauthor=False)
 
 
 def test_rules_that_mean_the_same_share_a_table(empty_cache):

@@ -24,7 +24,9 @@ from yacht_solver import (
     solve,
 )
 from yacht_solver.analysis.mistakes_in_words import TIPS
+from yacht_solver.analysis.players import player_for
 from yacht_solver.analysis.tips import mistake_kind
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.scorekeeping.progress import Practice
 from yacht_solver.scorekeeping.store import saved_files
 
@@ -250,7 +252,7 @@ def test_casual_is_tuned_alike_without_numba(monkeypatch):
     found = []
     for engine in ("numba", "numpy"):
         monkeypatch.setenv("YACHT_ENGINE", engine)
-        (solver := solve(TINY)).prepare_strategy("casual:3")
+        player_for(Strategy.parse("casual:3"), (solver := solve(TINY)).cache)
         found.append(solver.solution._findings["casual3"])
     assert found[0] == pytest.approx(found[1], rel=0.02)
 

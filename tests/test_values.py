@@ -1,4 +1,4 @@
-"""The value table against published figures, the naive solver and its own column_params."""
+"""The value table against published figures, the naive solver and its own laws."""
 
 from random import Random
 
@@ -124,9 +124,9 @@ def test_every_hand_scores_as_the_naive_solver_says(name):
     rules = Rules.load(name)
     naive = Naive(rules)
     wanted = [
-        [naive.points(box, hand) for box in rules.boxes] for hand in rules._model.lattice.hands
+        [naive.points(box, hand) for box in rules.boxes] for hand in rules.model.lattice.hands
     ]
-    assert rules._model.scoring.points[0].tolist() == wanted
+    assert rules.model.scoring.points[0].tolist() == wanted
 
 
 @pytest.mark.parametrize("name", FIVE_DICE)

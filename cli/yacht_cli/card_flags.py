@@ -69,7 +69,7 @@ def game_in_file(
     player: str | None,
     **one_card: Any,
 ) -> Game:
-    """For a question about everyone's cards. `player` is only checked."""
+    """Read the game for a question about everyone's cards. `player` is only checked."""
     if card_file is None or any(each not in (None, ()) for each in one_card.values()):
         raise InputError(
             "--win needs every player's card. Give just --card, with a sheet or record."
@@ -130,11 +130,11 @@ class GivenCard:
 
     @property
     def announced(self) -> str | None:
-        """In a record's unfinished turn."""
+        """This is the cell that was announced in a record's unfinished turn."""
         return self._under_way.announced if self._under_way else None
 
     def is_whole(self, hand: tuple[int, ...], roll: int) -> bool:
-        """Whether a record's unfinished turn shows that all these dice were just rolled."""
+        """Say whether a record's unfinished turn shows that all these dice were just rolled."""
         game = self._under_way
         is_its_roll = game is not None and game.dice in (None, hand) and roll == len(game.keeps) + 1
         return game is not None and is_its_roll and not game.kept
@@ -144,7 +144,7 @@ class GivenCard:
         return self.game if self.game and self.player == self.game.player else None
 
     def opponents(self, typed: tuple[str, ...]) -> tuple[list[Scorecard], int | None]:
-        """The other cards; and this one's seat, if a file gives it and this is its turn."""
+        """Give the other cards; and this one's seat, if a file gives it and this is its turn."""
         game = self.game if self.game and len(self.game.players) > 1 else None
         if typed and game:
             raise InputError("--card already has the other players. Drop --opponent.")
@@ -174,7 +174,7 @@ class GivenCard:
         return card
 
     def dice(self, typed: tuple[str, ...]) -> tuple[tuple[int, ...], int]:
-        """The dice, and which roll they are as far as a record's unfinished turn can tell."""
+        """Give the dice, and which roll they are as far as a record's unfinished turn can tell."""
         game = self._under_way
         if not typed:
             if game and game.dice:

@@ -28,7 +28,7 @@ def complete_rules(_ctx: click.Context, _param: click.Parameter, start: str) -> 
 
 
 def rules_flag(command: Command) -> Command:
-    """`--rules` and `--set`. The command gets `rules_source`, to pass to `load_rules`."""
+    """Add `--rules` and `--set`. The command gets `rules_source`, to pass to `load_rules`."""
 
     def note_settings(ctx: click.Context, _: click.Parameter, lines: tuple[str, ...]) -> None:
         ctx.meta[_SETTINGS] = lines
@@ -81,7 +81,7 @@ def load_rules(source: str | None) -> Rules:
 
 
 def asked_rules(source: str | None) -> Rules | None:
-    """None if no flag chose any."""
+    """Load the rules that a flag chose, if any did."""
     return load_rules(source) if source else None
 
 
@@ -107,7 +107,7 @@ def chosen_goal(win: bool, target: int | None) -> Strategy | None:
 
 
 def is_given(value: object) -> bool:
-    """Whether a flag that has no default was used."""
+    """Say whether a flag that has no default was used."""
     return value is not None and value is not False and value != ()
 
 

@@ -48,7 +48,7 @@ def check_plot(path: Path) -> None:
 
 
 def save_plot(named: dict[str, Stats], path: Path) -> None:
-    """One distribution, or several over each other."""
+    """Draw one distribution, or several over each other."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(8, 4.5), layout="constrained")

@@ -32,7 +32,7 @@ _COMMANDS = (
 
 
 class _Commands(click.Group):
-    """Imports only the command that is run."""
+    """It imports only the command that is run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)

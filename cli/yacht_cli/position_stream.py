@@ -6,6 +6,7 @@ import sys
 from yacht_cli.flags import load_rules
 from yacht_cli.terminal import TerminalReporter, say_json
 from yacht_solver import Solvers
+from yacht_solver.questions import MAX_LINE
 
 
 def answer_lines(rules_source: str | None) -> None:
@@ -17,8 +18,8 @@ def answer_lines(rules_source: str | None) -> None:
 
 
 def _next_line() -> str:
-    """Of a line past the limit, only enough to refuse it."""
-    line = rest = sys.stdin.readline(Solvers.max_line + 1)
-    while len(rest) > Solvers.max_line and not rest.endswith("\n"):
-        rest = sys.stdin.readline(Solvers.max_line + 1)
+    """Read a line. Of one that is past the limit, keep only enough to refuse it."""
+    line = rest = sys.stdin.readline(MAX_LINE + 1)
+    while len(rest) > MAX_LINE and not rest.endswith("\n"):
+        rest = sys.stdin.readline(MAX_LINE + 1)
     return line

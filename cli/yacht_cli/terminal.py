@@ -37,13 +37,13 @@ def say_json(document: Any) -> None:
 
 
 def say_data(text: str) -> None:
-    """JSON or TOML, always in UTF-8. Both can spell out a character that would steer a terminal."""
+    """Print JSON or TOML in UTF-8, spelling out any character that would steer a terminal."""
     escaped = re.sub(_DIRECTION_MARKS, lambda mark: f"\\u{ord(mark[0]):04x}", text)
     click.echo(escaped.encode(), nl=False)
 
 
 def shell_word(text: str) -> str:
-    """An argument as it must be typed."""
+    """Quote an argument as it must be typed."""
     import shlex
 
     quoted = shlex.quote(text)
@@ -51,14 +51,14 @@ def shell_word(text: str) -> str:
 
 
 def file_name(path: object) -> str:
-    """A path as valid text, whatever bytes it is made of."""
+    """Write a path as valid text, whatever bytes it is made of."""
     return click.format_filename(str(path))
 
 
 def text_table(
     rows: Sequence[Sequence[object]], left: int = 1, gap: int = 3, last_left: bool = False
 ) -> str:
-    """Indented columns; the first `left` are set left, the rest right, and the last as asked."""
+    """Lay out indented columns. The first `left` are set left, and the rest right."""
     cells = [[shown(str(cell)) for cell in row] for row in rows]
     widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
     lines = []
@@ -84,7 +84,7 @@ def wrapped(text: str, indent: int = 2) -> str:
 
 
 def clipped(text: str, room: int) -> str:
-    """On one line, and cut to fit."""
+    """Put a text on one line, and cut it to fit."""
     text = shown(text)
     while width_of(text) > room:
         text = text[:-2] + "."

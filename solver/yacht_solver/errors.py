@@ -17,7 +17,7 @@ class Name(str):
 
 
 class Message:
-    """Words that can still be changed for whoever reads them. An argument may be a Message too."""
+    """A message is worded only when it is shown. An argument may be a Message too."""
 
     def __init__(self, id: str, /, **arguments: object) -> None:
         self.id, self.arguments = id, arguments
@@ -29,7 +29,7 @@ class Message:
         return f"<Message {str(self)!r}>"
 
     def with_labels(self, labels: Mapping[str, str]) -> "Message":
-        """With boxes and settings called by these labels. What a user typed stays as it is."""
+        """Call boxes and settings by these labels. What a user typed stays as it is."""
 
         def labelled(argument: object) -> object:
             if isinstance(argument, Message):
@@ -66,7 +66,7 @@ class InputError(ValueError):
         self.presets: tuple[str, ...] = ()
 
     def reworded(self, message: Message) -> "InputError":
-        """The same fault in other words."""
+        """Give the same fault in other words."""
         error = InputError(message, self.missing, self.labels)
         error.presets = self.presets
         return error
@@ -101,7 +101,7 @@ def located(place: str | Message) -> Iterator[None]:
 
 
 def quoted(value: object) -> str:
-    """A user's input, cut short and safe to print."""
+    """Cut a user's input short, and make it safe to print."""
     text = repr(value)
     return text if len(text) <= 80 else f"{text[:76]}...{text[-1]}"
 
@@ -128,7 +128,7 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 
 def suggestion(text: str, choices: Iterable[str]) -> str:
-    """' Did you mean ...?' for a near miss, else nothing."""
+    """Return ' Did you mean ...?' for a near miss, and otherwise nothing."""
     from difflib import get_close_matches
 
     close = get_close_matches(text[:80], list(choices), n=1)

@@ -8,7 +8,7 @@ _HARMLESS = dict.fromkeys(_UNSAFE, "?") | dict.fromkeys([9, 10, 13, 0x2028, 0x20
 
 
 def percent(chance: float, digits: int = 2) -> str:
-    """Never 0% or 100% unless it is so."""
+    """Write a chance as a percentage, which is never 0% or 100% unless it is so."""
     return said("{figure}%", figure=percentage(chance, digits))
 
 
@@ -22,7 +22,7 @@ def percentage(chance: float, digits: int = 2) -> str:
 
 
 def day_text(date: str) -> str:
-    """From YYYY-MM-DD."""
+    """Write a date that is given as YYYY-MM-DD in the way of the spoken language."""
     year, month, day = date.split("-")
     return said("{year}-{month}-{day}", year=year, month=month, day=day)
 
@@ -40,10 +40,10 @@ def wins_text(count: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """In English alone."""
+    """Put a count before its noun. This works in English alone."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def shown(text: str) -> str:
-    """A user's text on one line, and safe to show."""
+    """Put a user's text on one line, and make it safe to show."""
     return text.translate(_HARMLESS)

@@ -59,7 +59,7 @@ def is_utf_8(data: bytes) -> bool:
 
 
 def decode(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str:
-    """Text with plain newlines, from any UTF or one of these code pages.
+    """Read text in any UTF or one of these code pages, and make its newlines plain.
 
     Only a sheet has enough words to choose among several code pages.
     """

@@ -41,8 +41,8 @@ Array = NDArray[Any]
 MAX_ENVS = 10**7
 
 
-class _Table:
-    """What the two forms share: a batch of games, and what an agent is told about it."""
+class _Games:
+    """A batch of games, with what an agent is told about it. Both environments use one."""
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class _Table:
         return {"action_mask": self.legal.copy(), "score": self.batch.games.score.copy()}
 
     def step(self, given: ArrayLike, random: Randomness) -> tuple[Array, Info]:
-        """A game that was over starts again, whatever its action."""
+        """Take an action in every game. One that was over starts again, whatever its action."""
         batch = self.batch
         actions, was_over = batch.checked(given), batch.is_over
         if not batch.games.roll.all():
@@ -136,39 +136,39 @@ class YachtEnv(gymnasium.Env[Info, int]):
         render_mode: str | None = None,
         filled_bits: bool = False,
     ) -> None:
-        self._table = table = _Table(rules, 1, regret, render_mode, filled_bits)
-        self.rules, self.render_mode = table.rules, render_mode
-        self.observation_space, self.action_space = table.observation_space, table.action_space
+        self._games = games = _Games(rules, 1, regret, render_mode, filled_bits)
+        self.rules, self.render_mode = games.rules, render_mode
+        self.observation_space, self.action_space = games.observation_space, games.action_space
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Info, Info]:
         super().reset(seed=seed)
-        info = self._table.restart(slice(None), self.np_random)
+        info = self._games.restart(slice(None), self.np_random)
         return self._observed(), _only(info)
 
     def step(self, action: int) -> tuple[Info, float, bool, bool, Info]:
-        if self._table.batch.is_over[0]:
+        if self._games.batch.is_over[0]:
             raise gymnasium.error.ResetNeeded("The game is over. Call reset.")
-        gains, info = self._table.step(np.ravel(action), self.np_random)
+        gains, info = self._games.step(np.ravel(action), self.np_random)
         return (
             self._observed(),
             float(gains[0]),
-            bool(self._table.batch.is_over[0]),
+            bool(self._games.batch.is_over[0]),
             False,
             _only(info),
         )
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return np.asarray(self._table.legal[0] > 0)
+        return np.asarray(self._games.legal[0] > 0)
 
     def render(self) -> Any:
         if self.render_mode == "human":
-            print(self._table.text(0))
-        return self._table.text(0) if self.render_mode == "ansi" else None
+            print(self._games.text(0))
+        return self._games.text(0) if self.render_mode == "ansi" else None
 
     def _observed(self) -> Info:
         if self.render_mode == "human":
             self.render()
-        return {fact: column[0] for fact, column in self._table.observations().items()}
+        return {fact: column[0] for fact, column in self._games.observations().items()}
 
 
 class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
@@ -190,17 +190,17 @@ class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
         max_episode_steps: int | None = None,
     ) -> None:
         self.num_envs = whole_number(num_envs, "num_envs", 1, MAX_ENVS)
-        self._table = table = _Table(rules, self.num_envs, regret, render_mode, filled_bits)
+        self._games = games = _Games(rules, self.num_envs, regret, render_mode, filled_bits)
         self._most_steps = np.inf
         if max_episode_steps not in (None, -1):
             self._most_steps = whole_number(max_episode_steps, "max_episode_steps", 1, 10**18)
         self._steps = np.zeros(self.num_envs, np.int64)
         self._own_dice: list[np.random.Generator] = []
-        self.rules, self.render_mode = table.rules, render_mode
-        self.single_observation_space = table.observation_space
-        self.single_action_space = table.action_space
-        self.observation_space = batch_space(table.observation_space, self.num_envs)
-        self.action_space = batch_space(table.action_space, self.num_envs)
+        self.rules, self.render_mode = games.rules, render_mode
+        self.single_observation_space = games.observation_space
+        self.single_action_space = games.action_space
+        self.observation_space = batch_space(games.observation_space, self.num_envs)
+        self.action_space = batch_space(games.action_space, self.num_envs)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -218,24 +218,24 @@ class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
             super().reset(seed=seed)
             self._own_dice = []
         self._steps[which] = 0
-        info = self._table.restart(which, self._own_dice or self.np_random)
-        return self._table.observations(), self._for(which, info)
+        info = self._games.restart(which, self._own_dice or self.np_random)
+        return self._games.observations(), self._for(which, info)
 
     def step(self, actions: Array) -> tuple[Observations, Array, Array, Array, Info]:
-        batch = self._table.batch
+        batch = self._games.batch
         batch.give_up(self._steps >= self._most_steps)
         starts_again = batch.is_over
-        gains, info = self._table.step(actions, self._own_dice or self.np_random)
+        gains, info = self._games.step(actions, self._own_dice or self.np_random)
         self._steps = np.where(starts_again, 0, self._steps + 1)
         is_cut_short, everyone = self._steps >= self._most_steps, np.ones(self.num_envs, bool)
-        seen = self._table.observations()
+        seen = self._games.observations()
         return seen, gains, batch.is_over, is_cut_short, self._for(everyone, info)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self._table.legal > 0
+        return self._games.legal > 0
 
     def render(self) -> Any:
-        return tuple(map(self._table.text, range(self.num_envs))) if self.render_mode else None
+        return tuple(map(self._games.text, range(self.num_envs))) if self.render_mode else None
 
     def _seed_each(self, seeds: Sequence[int | None] | Array, which: Array) -> None:
         if len(seeds) != self.num_envs:

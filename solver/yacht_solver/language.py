@@ -21,7 +21,7 @@ CATALOGUES = Path(__file__).parent / "languages"
 
 
 class Language(Formatter):
-    """One that the app and the guide speak. `game` is the preset that goes with it.
+    """A language that the app and the guide speak. `game` is the preset that goes with it.
 
     >>> german = Language.of("de-AT")
     >>> german.name, german.game
@@ -42,7 +42,7 @@ class Language(Formatter):
 
     @staticmethod
     def of(*tags: str) -> Language | None:
-        """The first that there is, of tags like "de" or "sv-FI"."""
+        """Find the first language that we have among tags like "de" or "sv-FI"."""
         known = {each.code: each for each in Language.all()}
         codes = (tag.strip().lower().replace("_", "-").partition("-")[0] for tag in tags)
         return next((known[code] for code in codes if code in known), None)
@@ -76,7 +76,7 @@ class Language(Formatter):
         return self.catalogue.pgettext("the preset that its speakers play", "yahtzee")
 
     def messages_in(self, context: str) -> dict[str, str]:
-        """By their English."""
+        """Return the translations in one context, keyed by their English."""
         prefix = f"{context}\x04"
         return {
             key.removeprefix(prefix): text
@@ -125,7 +125,7 @@ def plural(one: str, several: str, count: int, /, **arguments: object) -> str:
 
 
 def to_say(english: str) -> str:
-    """Marks a constant for the catalogues. It is `said` when it is shown."""
+    """Mark a constant for the catalogues. It is `said` when it is shown."""
     return english
 
 
@@ -139,7 +139,10 @@ def local_name(kind: str, name: str, label: str) -> str:
 
 
 def local_names(kind: str, name: str, label: str) -> set[str]:
-    """In every language. They have a small file of their own, as reading every sheet needs them."""
+    """List a label's translations.
+
+    They have a small file of their own, since every sheet needs them.
+    """
     return {label, *_names_in(CATALOGUES).get(f"{kind} {name}", {}).get(label, ())}
 
 

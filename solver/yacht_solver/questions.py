@@ -59,7 +59,7 @@ class Question(QuestionCard, kw_only=True):
 
     @staticmethod
     def parse(document: object) -> "Question":
-        """From decoded JSON."""
+        """Read a question from decoded JSON."""
         try:
             return msgspec.convert(document, Question, strict=False)
         except msgspec.ValidationError as error:
@@ -77,14 +77,12 @@ _RULES_KEPT = 8
 
 
 class Solvers:
-    """Keeps a few solvers open, so that memory is bounded however many rule sets are asked about.
+    """It answers questions under any rules, and keeps only a few solvers open to bound memory.
 
     >>> answer = Solvers().answer(Question(dice="33356", rules="yatzy"))
     >>> answer.rules, answer.options[0].dice
     ('yatzy', (3, 3, 3))
     """
-
-    max_line = MAX_LINE
 
     def __init__(
         self,
@@ -99,7 +97,7 @@ class Solvers:
         self._solvers = lru_cache(_RULES_KEPT)(partial(Solver.load, reporter=reporter, lazy=True))
 
     def rules(self, source: str | dict[str, Any] | None) -> Rules:
-        """What a question's `rules` stands for."""
+        """Find the rules that a question's `rules` stands for."""
         if isinstance(source, dict):
             return Rules(source, files=self._files)
         return self._named_rules(source) if source else self.default_rules
@@ -130,7 +128,7 @@ class Solvers:
         return answer
 
     def answer_lines(self, lines: Iterable[str]) -> Iterator[Answer | Refusal]:
-        """An answer or a refusal for each line of JSON. Blank lines are passed over."""
+        """Give an answer or a refusal for each line of JSON. Blank lines are passed over."""
         for number, line in enumerate(lines, 1):
             if not line.strip():
                 continue

@@ -32,7 +32,7 @@ class Job(NamedTuple):
 
 
 class Reporter:
-    """Receives warnings and progress. Subclass it to show them your own way.
+    """It receives warnings and progress. Subclass it to show them your own way.
 
     >>> class Quiet(Reporter):
     ...     def warn(self, message):

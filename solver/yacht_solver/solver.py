@@ -112,23 +112,26 @@ class Solver:
 
     @property
     def expected_score(self) -> float:
-        """The mean final score of optimal play; with no table, an estimate."""
+        """This is the mean final score of optimal play. With no table, it is an estimate."""
         return self.value(Scorecard(self.rules))
 
     @property
     def states(self) -> int:
-        """How many distinct states the table values."""
+        """This counts the distinct states that the table values."""
         values = self.solution.full_values().all()
         return len(values) - int(np.count_nonzero(np.isnan(values)))
 
     @property
     def path(self) -> Path | None:
-        """The table's file, or else the learned value's; None if it is only in memory."""
+        """This is the table's file, or else the learned value's. It is None if only in memory."""
         return self.solution.path
 
     @property
     def learned(self) -> Learned:
-        """The value that these rules go by where no table does. If need be, it is trained now."""
+        """This describes the value that is used where no table is.
+
+        If need be, it is trained now.
+        """
         return self.solution.learning.value().about
 
     def learn(
@@ -144,7 +147,12 @@ class Solver:
         return trained
 
     def value(self, card: Scorecard) -> float:
-        """A card's expected final score before rolling; the points to come if it has no total."""
+        """Find a card's expected final score before rolling.
+
+        For a card with no total, it is the points to come.
+
+        With no total, it is what is to come.
+        """
         return self.cache.worth(card_under(self.rules, card))
 
     def advise(
@@ -192,7 +200,7 @@ class Solver:
         return _explained(advice, adviser, position, explain)
 
     def guide(self, lines: int = GUIDE_LINES) -> Guide:
-        """A strategy of at most so many lines that a person can learn. It is found only once."""
+        """Find a strategy of at most so many lines that a person can learn. It is then stored."""
         from yacht_solver.analysis.guide.guide import guide_of
 
         return guide_of(self.solution, lines)
@@ -234,13 +242,13 @@ class Solver:
     def review(
         self, game: Game, goal: Strategy | str | None = None, *, tips: bool = True
     ) -> list[Review]:
-        """Each player's luck and mistakes, judged by `goal`, or else by what they played for."""
+        """Find each player's luck and mistakes, judged by `goal` or by what they played for."""
         from yacht_solver.analysis.reviewer import review_game
 
         return review_game(self.cache, self._own(game), goal, tips)
 
     def stats(self, card: Scorecard | None = None) -> Stats:
-        """The exact distribution of the final score when playing for the best average."""
+        """Find the exact distribution of the final score when playing for the best average."""
         from yacht_solver.analysis.stats import exact_stats
 
         card = Scorecard(self.rules) if card is None else card_under(self.rules, card)
@@ -269,7 +277,7 @@ class Solver:
         return grade(self.rules, advise, strategy, games, seed)
 
     def grade_batch(self, policy: Policy, games: int = 100_000, seed: int = 0) -> Grade:
-        """As `grade`, for a function from a dict of arrays to an array of actions.
+        """Grade a function from a dict of arrays to an array of actions, as `grade` does.
 
         The dict has the arguments of `option_values`, and an "action_mask" over its columns.
         """
@@ -280,7 +288,7 @@ class Solver:
     def sample_moves(
         self, games: int, seed: int = 0, random_share: float = 0.0
     ) -> Iterator[dict[str, NDArray[Any]]]:
-        """Positions from optimal play, or with a share of random moves, as pieces of a table."""
+        """Yield pieces of a table of positions, from optimal play or with some random moves."""
         from yacht_solver.analysis.policies import sample_moves
 
         return sample_moves(self.solution, games, seed, random_share)
@@ -294,7 +302,7 @@ class Solver:
         roll: ArrayLike,
         spare: ArrayLike | None = None,
     ) -> NDArray[np.floating]:
-        """The points to come for every option of n positions, as (n, 2**dice + boxes).
+        """Find the points to come for every option of n positions, as (n, 2**dice + boxes).
 
         `filled` is a bit mask in box order, `upper` the upper total (the last threshold stands
         for that or more), and `armed` says that the Yahtzee box holds its points. Column k keeps
@@ -306,13 +314,13 @@ class Solver:
         return option_values(self.solution, filled, upper, armed, dice, roll, spare)
 
     def value_table(self) -> dict[str, NDArray[Any]]:
-        """Every state as columns: `filled`, `upper` and `armed` as above, and `points_to_come`."""
+        """List every state, in the columns `filled`, `upper`, `armed` and `points_to_come`."""
         from yacht_solver.analysis.bulk_values import value_table
 
         return value_table(self.solution)
 
     def opening_book(self) -> list[Advice]:
-        """Advice for every hand on every roll of the first turn."""
+        """Advise on every hand at every roll of the first turn."""
         rolls, hands = range(1, Scorecard(self.rules).rolls + 1), self.solution.model.lattice.hands
         return [self.advise(hand, roll) for roll in rolls for hand in hands]
 

@@ -35,11 +35,6 @@ class StoredTable(Struct, frozen=True):
     size: int
     whole: bool = True
 
-    @staticmethod
-    def folder() -> Path:
-        """$YACHT_CACHE_DIR, or else the platform's cache folder."""
-        return open_store(None, Reporter()).folder
-
     @classmethod
     def all(cls, cache_dir: FilePath | None = None) -> list["StoredTable"]:
         store, tables = open_store(cache_dir, Reporter()), []

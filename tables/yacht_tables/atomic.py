@@ -15,7 +15,7 @@ _SEAL_BYTES = 32
 
 @contextmanager
 def atomic_write(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` if the block ends well, and vanishes if not.
+    """Open a file that takes the place of `path` if the block ends well, and vanishes if not.
 
     `durable` waits for the disk, which only data without checksums needs.
 
@@ -63,13 +63,13 @@ def _replace(partial: Path, path: Path) -> None:
 
 
 def write_sealed(path: Path, data: bytes) -> None:
-    """For a cache: with a checksum, so it need not wait for the disk."""
+    """Write a cache's file with a checksum, so that it need not wait for the disk."""
     with atomic_write(path) as file:
         file.write(_seal(path, data) + data)
 
 
 def read_sealed(path: Path) -> bytes | None:
-    """None if the file is missing, damaged, or was written under another name."""
+    """Read a sealed file. It is None if missing, damaged, or written under another name."""
     with suppress(OSError):
         sealed = path.read_bytes()
         if sealed[:_SEAL_BYTES] == _seal(path, data := sealed[_SEAL_BYTES:]):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 @contextmanager
 def locked(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Excludes other threads and processes. The lock file lasts only as long as the block."""
+    """Exclude other threads and processes. The lock file lasts only as long as the block."""
     path.parent.mkdir(parents=True, exist_ok=True)
     if sys.platform == "emscripten":  # A browser's files are this process's own.
         yield

@@ -36,7 +36,7 @@ def cache_folder() -> Path:
 
 
 def is_in_use(error: OSError) -> bool:
-    """Whether Windows refused a file because another program has it open."""
+    """Say whether Windows refused a file because another program has it open."""
     return getattr(error, "winerror", None) == 32
 
 
@@ -69,7 +69,7 @@ class Table:
 
     @contextmanager
     def checked_meanwhile(self) -> Iterator[None]:
-        """For a table that is about to be read whole. Any damage is left for that read to find."""
+        """Check a table that is about to be read whole. Any damage is left for that read."""
         source = self._source
 
         def check() -> None:
@@ -113,7 +113,7 @@ class Store:
         return []
 
     def fetch(self, key: str, build: Callable[[], Arrays], about: Mapping[str, str]) -> Table:
-        """The stored table, checked as it is read; built first if need be."""
+        """Open a stored table, to be checked as it is read. It is built first if need be."""
         try:
             file = self.open(self.path(key))
         except (OSError, DamagedTableError):
@@ -128,7 +128,7 @@ class Store:
         force: bool = False,
         must_store: bool = False,
     ) -> Table:
-        """The stored table, checked in full; built first if need be, by one process only.
+        """Open a stored table and check it in full. If need be, one process builds it first.
 
         If it can't be stored, it stays in memory, unless it `must_store`.
         """

@@ -127,7 +127,7 @@ class TableFile:
             self._check(list(self.unchecked))
 
     def check_all(self) -> None:
-        """In one long call if all is well. It frees the GIL, so another thread can get on."""
+        """Check everything in one long call, which frees the GIL for another thread."""
         sums = np.frombuffer(bytes.fromhex(self.metadata["block_crc32"]), ">u4")
         full_blocks = len(self._data) // BLOCK
         if zlib.crc32(self._data[: full_blocks * BLOCK]) == _joined(sums[:full_blocks]):
@@ -156,7 +156,7 @@ class TableFile:
 
 
 def _joined(sums: np.ndarray) -> int:
-    """The CRC of full blocks end to end, from their own. A CRC is linear in its bits."""
+    """Find the CRC of full blocks end to end from their own. A CRC is linear in its bits."""
     zeros, bits = bytes(BLOCK), np.arange(32)
     # What each bit of a CRC turns into over the next piece. Pieces double in size each round.
     effects = np.array([zlib.crc32(zeros, 1 << bit) for bit in range(32)]) ^ zlib.crc32(zeros)

@@ -1,4 +1,4 @@
-"""The web app and its JSON API: a second front end over the public library.
+"""The web app and its JSON API: a second front end to the solver.
 
 `server` serves it from a computer, and `offline` puts the same app on a phone.
 """

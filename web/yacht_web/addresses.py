@@ -15,7 +15,7 @@ _TOO_NARROW = 30  # From this prefix on, a network has no room for a phone.
 
 
 def network_addresses() -> list[str]:
-    """The likeliest first. The default route would not do, since a VPN takes that over."""
+    """List addresses, the likeliest first. The default route won't do: a VPN takes it over."""
     ranked = []
     for adapter in ifaddr.get_adapters():
         for each in (ip for ip in adapter.ips if ip.is_IPv4):

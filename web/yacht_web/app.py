@@ -171,7 +171,7 @@ def _unanswered(site: Site, request: Request, error: Exception) -> Response:
 
 
 def _rules_asked_for(site: Site, request: Request) -> dict[str, Any]:
-    """So that the links of a page that stands in for another keep its rules."""
+    """Find the rules, so that a page which stands in for another keeps them in its links."""
     with suppress(InputError, KeyError):
         return {"rules": site.rules(request.query_params["rules"])}
     return {}

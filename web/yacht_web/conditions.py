@@ -1,7 +1,7 @@
 """What a tap rests on, so that it is never read into another cell or another turn.
 
 A version would say that too, but any move changes it, and phones may well write at the same time.
-`static/discount.js` writes the same texts, for the game as it will be when the tap arrives.
+`static/prediction.js` writes the same texts, for the game as it will be when the tap arrives.
 
     a cell    "1-5": the seat, and the number among the rules' cells, or "spare"
     an entry  "24", "40+100", or "24/46666" with its dice; "…/46666" if only those are known
@@ -12,13 +12,14 @@ A version would say that too, but any move changes it, and phones may well write
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from yacht_solver import Game, InputError, Position, SavedGame
 from yacht_solver.game.game import Step
 from yacht_solver.language import said, to_say
+from yacht_solver.rules.dice import packed
 from yacht_web.errors import StatusError
 from yacht_web.routes import Fields
 
@@ -29,7 +30,7 @@ MOVED_ON = to_say("The game has moved on, so that move was not made. Look again.
 
 
 def entries_of(game: Game) -> dict[str, str]:
-    """By cell. Computers' cards are left out, as no tap changes them."""
+    """Write each filled cell's entry. Computers' cards are left out, as no tap changes them."""
     numbers = {box.name: number for number, box in enumerate(game.rules.cells)}
     seats = {name: seat for seat, name in enumerate(game.players) if name not in game.computers}
     entries: dict[str, str] = {}
@@ -40,19 +41,19 @@ def entries_of(game: Game) -> dict[str, str]:
     extra = game.rules.extra_yahtzee
     for turn in (each for each in game.turns if each.player in seats):
         bonus = f"+{extra.bonus}" if extra and turn.extra_yahtzee else ""
-        dice = f"/{digits(turn.rolls[-1])}" if turn.rolls else ""
+        dice = f"/{packed(turn.rolls[-1])}" if turn.rolls else ""
         entries[f"{seats[turn.player]}-{numbers[turn.box]}"] = f"{turn.points}{bonus}{dice}"
     return entries
 
 
 def authors_of(saved: SavedGame) -> dict[str, tuple[str, ...]]:
-    """By filled cell."""
+    """Give the authors of each filled cell."""
     filled = (cell for cell in entries_of(saved.game) if not cell.endswith(SPARE))
     return {cell: saved.authors.get(cell, _NO_TAP) for cell in filled}
 
 
 def place_of(cell: str, game: Game) -> tuple[str, str]:
-    """The player and the box. The box is `SPARE` for the count of spare rolls."""
+    """Find a cell's player and box. The box is `SPARE` for the count of spare rolls."""
     seat, _, number = cell.partition("-")
     try:
         box = SPARE if number == SPARE else game.rules.cells[int(number)].name
@@ -64,17 +65,13 @@ def place_of(cell: str, game: Game) -> tuple[str, str]:
 def turn_of(game: Game) -> str:
     dice = game.dice or game.kept
     step = len(game.rolls) + len(game.keeps)
-    turn = f"{game.seat}.{len(game.card().filled)}.{step}.{digits(dice)}"
+    turn = f"{game.seat}.{len(game.card().filled)}.{step}.{packed(dice)}"
     return turn if game.announced is None else f"{turn}.{announced_in(game)}"
 
 
 def announced_in(at: Game | Position) -> int | None:
     rules = at.rules if isinstance(at, Game) else at.card.rules
     return None if at.announced is None else rules.cells.index(rules.cell(at.announced))
-
-
-def digits(dice: Iterable[int]) -> str:
-    return "".join(map(str, dice))
 
 
 class Merge(NamedTuple):
@@ -109,7 +106,7 @@ class Condition(NamedTuple):
         return Condition(by_cell("was"), by_cell("then"), by_cell("by"), *others)
 
     def check(self, game: Game) -> None:
-        """For a game that only one phone writes in."""
+        """Check the cells of a game that only one phone writes in."""
         entries = entries_of(game)
         for cell, entry in self.was.items():
             if not _is_same(now := entries.get(cell, ""), entry):
@@ -141,7 +138,7 @@ class Condition(NamedTuple):
         return merge
 
     def at_its_turn(self, game: Game) -> Game:
-        """The game, ready for this tap's dice, whoever is next by now.
+        """Make the game ready for this tap's dice, whoever is next by now.
 
         A turn rests on the dice on the table, and on its player not having had it already.
         """
@@ -160,7 +157,7 @@ class Condition(NamedTuple):
         return game
 
     def names_step(self, step: Step) -> bool:
-        """Whether an undo with this condition means that step."""
+        """Say whether an undo with this condition means that step."""
         before = step.before
         earlier, now = entries_of(before), entries_of(step.after)
         if self.then:
@@ -175,7 +172,7 @@ def holds(game: Game, wanted: Mapping[str, str]) -> bool:
 
 
 def _is_at(game: Game, turn: str) -> bool:
-    """Whether the same player has the same dice, however many of their boxes are filled."""
+    """Say whether the same player has the same dice, however many of their boxes are filled."""
     now, then = turn_of(game).split("."), turn.split(".")
     return (now[:1], now[2:]) == (then[:1], then[2:])
 
@@ -192,7 +189,7 @@ def _is_same(entry: str, wanted: str) -> bool:
 
 
 def _sight_of(game: Game) -> str:
-    """The digest of the whole play, as 0.3.0 made it."""
+    """Digest the whole play, as 0.3.0 did for the taps that it stored."""
 
     def digest(*facts: object) -> str:
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:8]

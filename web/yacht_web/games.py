@@ -102,7 +102,7 @@ class Games:
                     raise StatusError(409, MOVED_ON)
 
     def outlook(self, game: Game) -> tuple[list[float], list[float] | None, bool]:
-        """Each card's expected final score; and its chance to win, if that needs no long solve."""
+        """Give each card's expected score, its chance if that is quick, and if all is exact."""
         solver, chances = self._solvers.solver(game.rules), None
         with self._solves.unasked():
             expected = [solver.value(card) for card in game.cards]

@@ -14,7 +14,7 @@ _COOKIE, _COOKIE_SECONDS = "yacht-language", 400 * 24 * 3600  # No browser keeps
 
 
 def language_for(request: Request) -> Language:
-    """The one that is asked for, or was before, or the browser's."""
+    """Pick the language that is asked for, or was before, or else the browser's."""
     chosen = (request.query_params.get("lang", ""), request.cookies.get(_COOKIE, ""))
     return (
         Language.of(*chosen, *_by_preference(request.headers.get("accept-language", ""))) or ENGLISH
@@ -22,14 +22,14 @@ def language_for(request: Request) -> Language:
 
 
 def cookie_for(request: Request) -> str | None:
-    """The header that remembers a choice, if one is made."""
+    """Make the header that remembers a choice, if one is made."""
     if (chosen := Language.of(request.query_params.get("lang", ""))) is None:
         return None
     return f"{_COOKIE}={chosen.code}; Max-Age={_COOKIE_SECONDS}; Path=/; SameSite=lax"
 
 
 def _by_preference(accepted: str) -> list[str]:
-    """From a header like "de-AT,de;q=0.9,en;q=0.5". Weights compare as text, being 1 or 0.x."""
+    """Sort a header like "de-AT,de;q=0.9,en;q=0.5". Weights compare as text, being 1 or 0.x."""
     parts = (each.replace(" ", "").partition(";q=") for each in accepted.split(","))
     weights = {tag: weight.rstrip("0.") if weight else "1" for tag, _, weight in parts}
     return sorted(filter(weights.get, weights), key=weights.__getitem__, reverse=True)

@@ -15,7 +15,7 @@ STEPS_SEARCHED = 200
 
 
 def undone_out_of_order(saved: SavedGame, condition: Condition, changes: Mapping[str, str]) -> Game:
-    """For an Undo whose step is no longer the last. The later steps stay."""
+    """Undo a step that is no longer the last. The later steps stay."""
     game = saved.game
     if not changes and game.rolls and game.seed is None and condition.turn != condition.then_turn:
         return game.undo()
@@ -32,7 +32,7 @@ def undone_out_of_order(saved: SavedGame, condition: Condition, changes: Mapping
 
 
 def with_entries(game: Game, changes: Mapping[str, str]) -> Game:
-    """For what is left of a move, when another phone's entry stands in one of its two cells."""
+    """Make what is left of a move, when another phone's entry is in one of its two cells."""
     for cell, entry in changes.items():
         (player, box), (points, _, bonus) = place_of(cell, game), entry.partition("+")
         if not entry:
@@ -51,7 +51,7 @@ def with_entries(game: Game, changes: Mapping[str, str]) -> Game:
 
 
 def dice_in_words(condition: Condition, game: Game) -> str:
-    """What a player needs to enter a refused turn again. It is empty for any other tap."""
+    """Say what a player needs to enter a refused turn again. Any other tap gets nothing."""
     if len(condition.then) != 1 or not condition.turn:
         return ""
     [(cell, entry)] = condition.then.items()
@@ -76,7 +76,7 @@ def _with_dice_back(game: Game, earlier: Game) -> Game:
 
 
 def _took_the_dice(step: Step) -> bool:
-    """Whether a step ended the turn that was under way."""
+    """Say whether a step ended the turn that was under way."""
     before, _, after = step
     ended = after.turns[len(before.turns) :]
     return bool(before.rolls and ended and (ended[0].rolls or ended[0].player == before.player))

@@ -41,7 +41,7 @@ class Fields(QueryParams):
 
 
 def number_in(text: str) -> int | None:
-    """None for a blank."""
+    """Read a whole number, or None for a blank."""
     if not text.strip():
         return None
     if not (text.strip().isdecimal() and len(text) < 20):

@@ -60,7 +60,10 @@ class Server:
         return f"http://{self.address}:{self.port}/{query}"
 
     def own_url(self) -> str:
-        """For this computer's browser. Others can see its command line, so it has no token."""
+        """Make a link for this computer.
+
+        Others see a browser's command line, so it has no token.
+        """
         query = f"?ticket={self._guard.new_ticket()}" if self.token else ""
         return f"http://{_LOOPBACK}:{self.port}/{query}"
 

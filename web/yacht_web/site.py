@@ -28,7 +28,7 @@ class Site:
         return [self.solvers.rules(name) for name in Rules.presets()]
 
     def rules(self, text: str | None) -> Rules:
-        """From a preset's name or the text of a rule file; by default, the server's own."""
+        """Read a preset's name or the text of a rule file. The default is the server's own."""
         if not text or "=" not in text:
             return self.solvers.rules(text)
         if len(text) > MAX_RULES_TEXT:
@@ -48,12 +48,12 @@ class Site:
 
 
 def rules_text(rules: Rules) -> str:
-    """What `Site.rules` reads."""
+    """Write the text that `Site.rules` reads."""
     return rules.name if rules.is_preset else rules.to_toml()
 
 
 class Notes(Reporter):
-    """Collects what the library has to say to one asker."""
+    """It collects what the library has to say to one asker."""
 
     def __init__(self, solves: Solves) -> None:
         self._solves = solves

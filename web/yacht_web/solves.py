@@ -73,7 +73,7 @@ class Solves(Reporter):
             self._thread.can_lack_the_bonus = False
 
     def unasked(self) -> AbstractContextManager[None]:
-        """For figures that nobody has asked for. A server has the time to work them out."""
+        """Mark figures that nobody has asked for. A server has the time to work them out."""
         return nullcontext()
 
     def start(self, key: Hashable, work: Work) -> None:

@@ -7,8 +7,8 @@ import click
 from yacht_cli.flags import json_flag, read_sheet, rules_flag, spare_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, wrapped
 from yacht_solver import InputError, Move
-from yacht_solver.scorekeeping import store
-from yacht_solver.scorekeeping.backup import Backup, GameFile
+from yacht_solver.scorekeeping import backup, store
+from yacht_solver.scorekeeping.backup import GameFile
 from yacht_solver.scorekeeping.intake import Intake
 from yacht_solver.scorekeeping.results_in_words import added_text
 from yacht_solver.scorekeeping.sitting import check_game
@@ -67,12 +67,12 @@ def _games_in(
     if not Path(file).is_file():
         raise InputError(f"{name!r} is neither a file nor a saved game. Check the name.")
     with Path(file).open("rb") as opened:
-        data = opened.read(Backup.max_bytes + 1)
-    if len(data) <= Backup.max_bytes and Backup.is_one(data):
+        data = opened.read(backup.MAX_BYTES + 1)
+    if len(data) <= backup.MAX_BYTES and backup.is_backup(data):
         if date:
             raise InputError(f"The games in {name!r} keep their own dates. Drop --date.")
         try:
-            return Backup.unpack(data)
+            return backup.unpack(data)
         except InputError as error:
             raise InputError(f"{file}: {error}") from None
     games = list(read_sheet(file, rules_source).played.values())

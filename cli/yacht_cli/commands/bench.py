@@ -94,7 +94,7 @@ def _warm_up(threads: int | None) -> None:
 
 
 def _cards(rules: Rules) -> list[Scorecard]:
-    """One for each turn. Every other box is filled first, so that both sections stay open."""
+    """Make a card for each turn. Every other box is filled first, to keep both sections open."""
     cards, order = [Scorecard(rules)], [box.name for box in rules.boxes[::2] + rules.boxes[1::2]]
     while len(cards[-1].open_boxes) > 1:
         box = min(cards[-1].allowed_boxes, key=order.index)
@@ -105,7 +105,7 @@ def _cards(rules: Rules) -> list[Scorecard]:
 
 
 def _query_seconds(solver: Solver, cards: list[Scorecard]) -> float:
-    """The mean time of a query on a card that the solver has not seen."""
+    """Measure the mean time of a query on a card that the solver has not seen."""
     dice = (1, 2, 4, 4, 6, 6)[: solver.rules.dice]
     every_next = (
         card.write(box, points, spare=0)

@@ -16,12 +16,12 @@ from yacht_cli.terminal import (
     text_table,
     wrapped,
 )
-from yacht_solver import Evening, History, InputError, Job, RefusedError, Reporter, Rules, Solvers
+from yacht_solver import Evening, History, InputError, Job, RefusedError, Rules, Solvers
 from yacht_solver.figures import counted, shown
 from yacht_solver.scorekeeping.history import PlayerHistory
 from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_solver.scorekeeping.results_in_words import headline, judged_text, trend_text
-from yacht_solver.scorekeeping.store import games_folder
+from yacht_solver.scorekeeping.store import Silent, games_folder
 
 _GAMES_LISTED = 10
 _PLAYERS_DESCRIBED = 8
@@ -34,11 +34,6 @@ class _Impatient(TerminalReporter):
     def plan(self, job: Job) -> None:
         if job.seconds > _LONGEST_SOLVE:
             raise RefusedError(f"{job.task} takes a while. To have it done, add --wait.")
-
-
-class _Quiet(Reporter):
-    def warn(self, message: str) -> None:
-        """Files that can't be read have been named already."""
 
 
 _IN_PART: dict[str | None, str] = {"last-dice": "boxes only", "some": "in part"}
@@ -89,7 +84,7 @@ def history(
     if as_csv:
         GameEntry.all(TerminalReporter())  # It needs every game read, and none reviewed.
         click.echo(
-            History.load(rules, player, reporter=_Quiet(), at_once=True, **league).to_csv(),
+            History.load(rules, player, reporter=Silent(), at_once=True, **league).to_csv(),
             nl=False,
         )
         return
@@ -143,7 +138,7 @@ def _show_summary(players: list[PlayerHistory], alone: bool) -> None:
 
 
 def _show_chart(history: History, players: list[PlayerHistory]) -> None:
-    """A bar for each game, or for the mean of several, on one scale for all."""
+    """Draw a bar for each game, or for the mean of several, on one scale for all."""
     series = {
         each.name: list(history.scores_of(each).values()) for each in players[:_PLAYERS_DESCRIBED]
     }

@@ -120,7 +120,7 @@ def _play_through(
 
 
 def _unfinished_instead(game: Game, may_ask: bool) -> str | None:
-    """The id of a game that these players would rather go on with."""
+    """Find the id of a game that these players would rather go on with."""
     if (entry := GameEntry.unfinished(game)) is None:
         return None
     if not (may_ask and sys.stdin.isatty()):
@@ -145,7 +145,7 @@ def _start(
     again: bool,
     **seating: Any,
 ) -> tuple[SavedGame, str | None]:
-    """With why there can be no hints, if so."""
+    """Start or resume a game. With it comes the reason why there can be no hints, if any."""
     saved, reporter = None, TerminalReporter()
     if again:
         if resume is not None or rules_source or any(map(is_given, seating.values())):

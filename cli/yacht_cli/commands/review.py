@@ -84,7 +84,7 @@ def review(
 
 
 def _games_in(name: str, rules_source: str | None) -> list[tuple[str, str, Game]]:
-    """Each with its file and its heading on a pad. In a folder, a bad file is named and skipped."""
+    """List games with their files and headings. In a folder, a bad file is named and skipped."""
     if not os.path.isdir(name):  # noqa: PTH112 (never raises)
         file = name if os.path.lexists(name) else str(store.find(name))
         return [(file, *each) for each in read_sheet(file, rules_source).played.items()]

@@ -6,7 +6,7 @@ import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import say, say_json, text_table
-from yacht_solver import Simulation
+from yacht_solver.analysis.simulate import checked_players
 from yacht_solver.figures import counted, percent
 from yacht_solver.game.strategy import Strategy
 
@@ -46,7 +46,7 @@ def simulate(
     games = (100_000 if rules.has_table else 10_000) if games is None else games
     seed = secrets.randbelow(10**9) if seed is None else seed
     names = [name for each in against for name in each.split(",")]
-    goal, *others = Simulation.check(rules, games, seed, strategy, names)
+    goal, *others = checked_players(rules, games, seed, strategy, names)
     result = load_solver(rules, threads).simulate(games, seed, goal, others)
     if as_json:
         say_json(result)

@@ -12,6 +12,7 @@ from yacht_cli.playing.prompts import QuitError, ask, without_verb
 from yacht_cli.terminal import TerminalReporter, say, say_json, wrapped
 from yacht_solver import Exercise, InputError, Solver, Solvers
 from yacht_solver.analysis.advice_in_words import goal_text, roll_text
+from yacht_solver.analysis.mistakes import kind_named
 from yacht_solver.figures import counted, shown
 from yacht_solver.rules.dice import spaced
 from yacht_solver.scorekeeping.practice import Verdict
@@ -50,10 +51,8 @@ def train(
       yacht train --kind chasing-straights --player Ann
     """
     rules, reporter = load_rules(rules_source), TerminalReporter()
-    solvers, kind = (
-        Solvers(rules, reporter=reporter),
-        None if kind is None else Exercise.kind_named(kind),
-    )
+    solvers = Solvers(rules, reporter=reporter)
+    kind = None if kind is None else kind_named(kind)
     practice = Practice(player, secrets.randbelow(10**9), reporter) if seed is None else None
     only = None if mine and not rules_source else rules
     if mine:

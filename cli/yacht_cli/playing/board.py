@@ -52,7 +52,7 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
 
 
 def _cards_in_columns(game: Game) -> str:
-    """As many players as fit, from the one who is next; and everyone's total."""
+    """Show as many players as fit, from the one who is next, and then everyone's total."""
     rules, width = game.rules, line_width()
     labels = [clipped(box.label, 15) for box in rules.boxes]
     room = max(4, min(6, (width - 18) // len(rules.columns) - 1))
@@ -92,7 +92,7 @@ def evening_line(evening: Evening, lead: str = "") -> str:
 
 
 def payouts(position: Position) -> str:
-    """What the dice would pay in each box where they may go."""
+    """Say what the dice would pay in each box where they may go."""
     card, dice, items, paid = position.card, position.dice, [], position.points
     for box, points in paid.items():
         label, bonus = card.rules.box(box).label, card.bonus(box, dice)
@@ -114,7 +114,7 @@ def _announcements(position: Position) -> list[str]:
 
 
 def card_in_brief(card: Scorecard) -> str:
-    """All that a decision depends on."""
+    """Sum up all on a card that a decision depends on."""
     rules = card.rules
     facts = [f"Score {card.total}."]
     first = card.columns[0]
@@ -143,7 +143,7 @@ def _difference(part: ColumnCard) -> str:
 
 
 def _bonus(card: ColumnCard) -> str:
-    """What is won, and in brackets the points still needed for more."""
+    """Show what is won, and in brackets the points still needed for more."""
     if not card.upper_needed:
         return str(card.upper_bonus)
     return f"{card.upper_bonus or ''} ({card.upper_needed})".strip()

@@ -1,4 +1,4 @@
-"""Prompts until the game ends or the players stop."""
+"""Prompting until the game ends or the players stop."""
 
 from contextlib import suppress
 
@@ -71,7 +71,7 @@ class Conversation:
                 say(f"To keep this game, copy these lines into a file:\n\n{self._game.to_record()}")
 
     def _can_advise(self, game: Game) -> bool:
-        """With no long wait."""
+        """Say whether advice can be given with no long wait."""
         return not (self._no_hints or self._solver.cache.must_learn(game.card()))
 
     def _save(self, game: Game, move: Move) -> None:
@@ -113,7 +113,7 @@ class Conversation:
         return True
 
     def _followed(self, seen: Game, line: str) -> Game:
-        """The game as its file has it now, provided that the line still means the same."""
+        """Return the game as its file has it now, provided that the line still means the same."""
         if not self._saved.refresh():
             return seen
         game = self._game
@@ -230,7 +230,8 @@ class Conversation:
     def _move(self, steps: list[Step]) -> None:
         """Make the steps of one line as one, and judge the first choice among them."""
         _, move, after = steps[-1]
-        game = next((each for each in steps if each.move.action in CHOICES), steps[-1]).before
+        choice = next((each for each in steps if each.move.action in CHOICES), steps[-1])
+        game = choice.before
         on_one_line = any(each.move.action == "roll" for each in steps)
         self._save(after, move)
         turn = after.turns[-1] if len(after.turns) > len(game.turns) else None
@@ -238,11 +239,8 @@ class Conversation:
             bonus = f", and {turn.bonus} bonus points" if turn.bonus else ""
             label = self._rules.box(turn.box).label
             say(f"  {shown(turn.player)} scores {turn.points} in {label}{bonus}.")
-        is_a_choice = game.dice is not None and (
-            after.dice is None or after.announced != game.announced
-        )
-        has_hints = is_a_choice and game.settings.hints != "never" and self._can_advise(game)
-        if not (has_hints and (slip := self._sitting.slip(game, after))):
+        has_hints = game.settings.hints != "never" and self._can_advise(game)
+        if not (has_hints and (slip := self._sitting.slip(choice._replace(after=after)))):
             return
         if game.settings.hints != "ask":
             loss, better = price(slip.advice, slip.played), move_text(self._rules, slip.advice.best)

@@ -59,7 +59,7 @@ class _UndoError(Exception):
 
 
 def ask(prompt: str, help_text: str = HELP) -> str:
-    """The next line, with a command under its full name. `help` and `quit` end here."""
+    """Read the next line, with a command under its full name. `help` and `quit` end here."""
     while True:
         if sys.stdin.isatty():
             with suppress(ImportError):
@@ -80,7 +80,7 @@ def ask(prompt: str, help_text: str = HELP) -> str:
 
 
 def without_verb(line: str) -> str:
-    """The dice or the box in "keep 44" or "score fours"."""
+    """Leave just the dice or the box of a line like "keep 44" or "score fours"."""
     if line.lower() == "reroll all":
         return "none"
     return re.sub(r"(?i)^(?:(?:keep|hold|k)(?![a-zà-ÿ]) ?(?=.)|(?:score|fill) )", "", line)

@@ -1,4 +1,4 @@
-"""How a sitting ends. The last screen fits 80 by 24, for any number of players."""
+"""How `play` ends. The last screen fits 80 by 24, for any number of players."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from yacht_solver import Decision, Evening, Review, Rules, SavedGame
 from yacht_solver.analysis.answers import ReviewAnswer
 from yacht_solver.figures import counted
 from yacht_solver.game.move_words import move_text
+from yacht_solver.rules.dice import packed
 from yacht_solver.scorekeeping.results_in_words import goal_loss_text, outcome
 
 _LINES_FOR_PLAYERS = 16
@@ -68,7 +69,7 @@ def _luck_and_skill(review: Review | None) -> list[str]:
 
 def _mistake(rules: Rules, review: Review, mistake: Decision) -> str:
     played, better = (move_text(rules, each) for each in (mistake.played, mistake.better))
-    loss, dice = goal_loss_text(review.goal, mistake.goal_loss), "".join(map(str, mistake.dice))
+    loss, dice = goal_loss_text(review.goal, mistake.goal_loss), packed(mistake.dice)
     return f"turn {mistake.turn}, {dice}: {played} lost {loss}; better: {better}"
 
 

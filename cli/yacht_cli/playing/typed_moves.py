@@ -108,7 +108,7 @@ def _without_spare(line: str) -> tuple[str, int | None]:
 
 
 def parse_entry(rules: Rules, text: str) -> tuple[str, int | None, bool]:
-    """A box, its points if given, and whether an extra Yahtzee is claimed."""
+    """Read a box, its points if given, and whether an extra Yahtzee is claimed."""
     found = re.fullmatch(r"(.+?)(?:[ =:]+(\d{1,9}|-|x))?( bonus)?", text[:300], re.IGNORECASE)
     box, points, bonus = found.groups() if found else (text, None, None)
     number = None if points is None else int(points) if points.isdecimal() else 0
@@ -171,7 +171,7 @@ def _rename(game: Game, old: str, new: str) -> Move:
 
 
 def _split_player(game: Game, text: str) -> tuple[str, str]:
-    """The player that a text starts with, if any, and the rest."""
+    """Split off the player that a text starts with, if any."""
     for player in sorted(game.players, key=len, reverse=True):
         if text.casefold().startswith((f"{player.casefold()} ", f"{player.casefold()}:")):
             return player, text[len(player) :].lstrip(": ")

@@ -1,4 +1,4 @@
-"""Simulated games of the strategies that choose each action, and value no moves."""
+"""Simulated games of the strategies that choose each action, and value no entries."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ class ActionByAction:
         self._lists = lists_of(guide) if guide else None
 
     def play(self, seed: int, player: int, games: range) -> Ints:
-        """[turn, game]: the state and the total after it."""
+        """Return [turn, game, field]: the state and the total after that turn."""
         batch, draws = Batch(self._rules, len(games)), _HashedDraws(seed, player, games)
         cards = np.empty((len(self._rules.boxes), len(games), 2), np.int32)
         batch.restart(slice(None), draws)

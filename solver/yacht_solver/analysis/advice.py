@@ -72,30 +72,30 @@ class Advice(Struct, frozen=True):
 
     @property
     def error(self) -> float:
-        """The points within which a learned value can't tell these options apart; else 0."""
+        """These are the points within which a learned value can't tell options apart, or 0."""
         return (
             self.tolerance if self.objective == "expected_score" and self.tolerance > TIE else 0.0
         )
 
     @property
     def average_cost(self) -> float:
-        """The points on average that the best option gives up for its goal."""
+        """These are the points on average that the best option gives up for its goal."""
         return max(option.expected_score for option in self.options) - self.best.expected_score
 
     def shortfall(self, action: Move) -> float:
-        """A legal action's loss, or 0 if it is tied for best."""
+        """Give a legal move's loss, or 0 if it is tied for best."""
         option = self.find(action.choice)
         assert option, "Advice prices every legal action."
         return option.loss if option.loss > self.tolerance else 0.0
 
     def among_boxes(self) -> "Advice":
-        """For a player who is known to have stopped."""
+        """Leave only the boxes, for a player who is known to have stopped."""
         boxes = [option for option in self.options if option.action == "score"]
         options = [structs.replace(each, loss=max(each.loss - boxes[0].loss, 0)) for each in boxes]
         return structs.replace(self, options=tuple(options))
 
     def find(self, choice: Dice | str) -> Option | None:
-        """The option that keeps these sorted dice, or fills or announces this box, if legal."""
+        """Find the option that keeps these sorted dice, or fills or announces this box."""
         return next((option for option in self.options if option.choice == choice), None)
 
     def __repr__(self) -> str:

@@ -44,7 +44,7 @@ def sentence(rules: Rules, advice: Advice) -> str:
 
 
 def spare_note(rules: Rules, advice: Advice) -> str:
-    """What the best move does to the spare rolls, if anything."""
+    """Say what the best move does to the spare rolls, if anything."""
     if (spare := advice.spare) is None:
         return ""
     if advice.best.action == "keep":
@@ -68,7 +68,7 @@ def spare_note(rules: Rules, advice: Advice) -> str:
 
 
 def roll_text(card: Scorecard, roll: int) -> str:
-    """Such as "roll 2 of 3", "roll 3 of 3 + 1 spare", or "roll 4, spare 1 of 1"."""
+    """Write "roll 2 of 3", "roll 3 of 3 + 1 spare", or "roll 4, spare 1 of 1"."""
     rolls, spare = card.rules.rolls, card.spare
     if roll > rolls:
         return said(
@@ -80,7 +80,7 @@ def roll_text(card: Scorecard, roll: int) -> str:
 
 
 def goal_note(advice: Advice) -> str | None:
-    """The chance that the best move gives, and what it costs on average."""
+    """Say what chance the best move gives, and what it costs on average."""
     if advice.objective == "expected_score":
         return None if advice.exact else _estimate_note(advice.error)
     # Only the terminal says the rest.
@@ -102,7 +102,7 @@ def _estimate_note(error: float | None) -> str:
 
 
 def chance_text(advice: Advice, chance: float) -> str:
-    """For a glance: an estimate is given only as precisely as it is known."""
+    """Write a chance for a glance. An estimate is only as precise as it is known."""
     return percent(chance, 1 if advice.exact else 0)
 
 
@@ -113,7 +113,7 @@ def loss_text(advice: Advice, option: Option) -> str:
 
 
 def price(advice: Advice, option: Option) -> str:
-    """`loss_text` with its unit."""
+    """Write `loss_text` with its unit."""
     if advice.objective != "expected_score":
         loss = percentage(option.loss, 2 if advice.exact else 1)
         return said("{loss} percentage points of your chance", loss=loss)
@@ -123,14 +123,14 @@ def price(advice: Advice, option: Option) -> str:
 
 
 def goal_text(goal: Strategy) -> str:
-    """What is played for, as in "playing for the win"."""
+    """Name what is played for, as in "playing for the win"."""
     if goal.kind == "target":
         return said("at least {target}", target=goal.target)
     return said(_GOALS.get(goal.kind, str(goal)))
 
 
 def prospects(card: Scorecard, outlook: Outlook, advice: Advice | None = None) -> str:
-    """Where a move leads, and what it does to the upper bonus."""
+    """Say where a move leads, and what it does to the upper bonus."""
     move = capitalised(move_text(card.rules, outlook.option))
     if outlook.option.action == "score":
         words = said(
@@ -152,7 +152,7 @@ def prospects(card: Scorecard, outlook: Outlook, advice: Advice | None = None) -
 
 
 def likely_endings(rules: Rules, outlook: Outlook) -> list[tuple[str, float]]:
-    """The three boxes where a turn most often scores, and then "a 0", each with its chance."""
+    """List the three boxes where a turn most often scores, and "a 0", with their chances."""
     likeliest = sorted(outlook.endings, key=lambda ending: -ending.with_points)[:3]
     endings = [(rules.box(ending.box).local_label, ending.with_points) for ending in likeliest]
     endings.append((said("a {face}", face=0), sum(each.with_zero for each in outlook.endings)))
@@ -160,7 +160,7 @@ def likely_endings(rules: Rules, outlook: Outlook) -> list[tuple[str, float]]:
 
 
 def bonus_prospects(card: Scorecard, outlook: Outlook, advice: Advice | None = None) -> str:
-    """What a move does to the upper bonus. Give its `advice`, if that may be for another goal."""
+    """Say what a move does to the upper bonus. Give its `advice` if that has another goal."""
     if card.columns[1:] or not card.columns[0].upper_needed:
         return ""
     now, final = outlook.bonus_chance, outlook.final_bonus_chance

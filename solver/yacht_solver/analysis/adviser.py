@@ -1,4 +1,4 @@
-"""Pricing and ranking the actions of one turn, in NumPy, so that a query never waits for Numba."""
+"""Pricing and ranking the moves of one turn, in NumPy, so that a query never waits for Numba."""
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
@@ -75,7 +75,7 @@ class Adviser:
     def averager(
         self, position: Position, by_end: Floats, by_average: bool = False
     ) -> Callable[[Move], Floats]:
-        """For any action, the mean of some facts about the way that the turn ends.
+        """Return a function that gives the mean of `by_end[end, fact]` after any move.
 
         The later rolls are played just as this would advise, or else `by_average`.
         """
@@ -122,7 +122,7 @@ class AdviceCache:
         return expected_score(self.evaluator, card)
 
     def must_learn(self, card: Scorecard) -> bool:
-        """Whether a question about this card would first have to train a value."""
+        """Say whether a question about this card would first have to train a value."""
         is_ready = self.solution.goes_by_table or self.evaluator.is_at_hand()
         return not (is_ready or self.evaluator.is_exact(card))
 

@@ -73,14 +73,14 @@ class Batch:
         return legal
 
     def points(self) -> tuple[Ints, Ints, Ints]:
-        """Each game's hand and allowed boxes; and [box, game], what it pays, or -1 if illegal."""
+        """Return [game]: its hand and its allowed boxes; and [box, game]: its pay, or -1."""
         hands, allowed = np.empty((2, len(self)), np.int32)
         points = np.empty((len(self.rules.boxes), len(self)), np.int32)
         mark_points(self._model.links.arrays, self._choices, self.games, hands, allowed, points)
         return hands, allowed, points
 
     def checked(self, actions: ArrayLike) -> Ints:
-        """The right number of actions, each of them some column; but perhaps not a legal one."""
+        """Check that each game has one action, which is in range but may not be legal."""
         given = np.asarray(actions)
         if given.shape != (len(self),) or given.dtype.kind not in "iu":
             raise InputError(
@@ -106,7 +106,7 @@ class Batch:
         return self.games.score - before
 
     def option_values(self, solution: Solution) -> Floats:
-        """A finished game's are all 0."""
+        """Return [game, action]: its value. A finished game's are all 0."""
         games, is_over = self.games, self.is_over
         states = np.where(is_over, 0, games.card + games.spare * self._model.space.cards)
         rerolls = np.where(is_over, 0, self.rules.rolls + games.spare - games.roll)
@@ -115,7 +115,7 @@ class Batch:
         return values
 
     def judged(self, values: Floats, actions: Ints) -> tuple[Floats, Ints]:
-        """What each action loses, and the best one."""
+        """Return [game]: what its action loses; and [game]: the best action."""
         most, best = np.empty(len(values)), np.empty(len(values), int)
         judge_options(values, self._tie_order, most, best)
         losses = most - values[np.arange(len(values)), actions]

@@ -39,7 +39,7 @@ def option_values(
 
 
 def priced(solution: Solution, states: Ints, dice: Ints, rerolls: Ints) -> Floats:
-    """`option_values` of positions that are known to be possible."""
+    """Find the `option_values` of positions that are known to be possible."""
     model, form, values = solution.model, solution.engine.compiled, solution.full_values()
     out = np.empty((len(dice), 2**model.dice + len(model.boxes)))
 

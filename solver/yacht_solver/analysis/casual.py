@@ -43,16 +43,12 @@ class Careless(Objective, frozen=True):
 
     @staticmethod
     def giving_away(solution: Solution, loss: int | None) -> "Careless":
-        """By default, the usual loss. It is tuned only once."""
-        model, learned = (
-            solution.model,
-            None if solution.goes_by_table else solution.learning.value(),
-        )
+        """Tune a player to lose so much, or else the usual loss. That is done only once."""
+        model = solution.model
+        learned = None if solution.goes_by_table else solution.learning.value()
         best = learned.about.expected_score if learned else solution.optimal
-        wanted, most_careless = (
-            loss or max(round(USUAL_LOSS * best), 1),
-            Careless(solution, best, 1.0),
-        )
+        wanted = loss or max(round(USUAL_LOSS * best), 1)
+        most_careless = Careless(solution, best, 1.0)
         if learned:
             levels, losses = np.array(learned.careless_losses).T
             # Near 0 the loss grows as the square, so its root is nearly straight.
@@ -93,7 +89,7 @@ class Careless(Objective, frozen=True):
         )
 
     def seen_in(self, states: Ints, listed: Listed) -> tuple[Floats, Floats]:
-        """[state, entry]: what it seems to be worth, or -inf; and what it is worth, or 0."""
+        """Return [state, entry]: what it seems to be worth, or -inf; and its true worth, or 0."""
         is_legal = listed.children != ILLEGAL
         boxes = np.resize(self.solution.model.entries.box, listed.children.shape[1])
         later = np.zeros(is_legal.shape)
@@ -123,7 +119,7 @@ def _found_once(careless: Careless, wanted: int) -> tuple[float, float]:
 
 
 def _tuned(careless: Careless, wanted: int, job: Job) -> tuple[float, float]:
-    """The carelessness that gives the wanted loss, and the most that can be lost."""
+    """Find the carelessness that gives the wanted loss, and the most that can be lost."""
     model, values = careless.solution.model, careless.solution.full_values()
     random = np.random.default_rng(0)
     with careless.solution.engine.working(job, sum(_TRIALS)) as (form, workers):

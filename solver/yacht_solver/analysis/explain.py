@@ -35,7 +35,7 @@ def outlooks(
 
 
 def _final_bonus(adviser: Adviser) -> Floats | None:
-    """[end, 1]: the chance of ending the game with the first tier."""
+    """Return [end, 1]: the chance of ending the game with the first tier."""
     card, ends = adviser.card, adviser.ends
     if not (card.rules.upper_bonus and card.rules.upper_bonus.points and card.knows_upper_bonus):
         return None
@@ -48,12 +48,10 @@ def _final_bonus(adviser: Adviser) -> Floats | None:
 
 
 def _facts(adviser: Adviser) -> Floats:
-    """[end, fact]: whether it pays in each box, or is a 0 there; then an outlook's means."""
+    """Return [end, fact]: whether it pays in each box, or is a 0 there; then an outlook's means."""
     ends, rules = adviser.ends, adviser.card.rules
-    in_box, has_points = (
-        ends.cells[:, None] == np.arange(len(rules.cells)),
-        ends.points[:, None] > 0,
-    )
+    in_box = ends.cells[:, None] == np.arange(len(rules.cells))
+    has_points = ends.points[:, None] > 0
     pars = np.array([rules.par(each.name) for each in rules.boxes] * len(rules.columns))
     leads = np.where(pars[ends.cells] > 0, ends.points - pars[ends.cells], 0)
     endings = [in_box & has_points, in_box & ~has_points]

@@ -28,7 +28,7 @@ class Edges(NamedTuple):
 def reach_targets(
     edges: Edges, windows: Ints, before: Floats, first: Ints, end: Ints, after: Floats
 ) -> None:
-    """For each target: the range of the scores that come to it, and its chance."""
+    """For each target, find the range of the scores that come to it, and its chance."""
     for n in range(len(edges.target)):
         source, target = np.uint32(edges.source[n]), np.uint32(edges.target[n])
         least = windows[source, FIRST] + edges.gain[n]
@@ -65,7 +65,7 @@ class _Layer(NamedTuple):
 
 
 def play_out(engine: Engine, to_come: Values, start: int, total: int) -> tuple[Floats, Floats]:
-    """The chance of each final score, and some means.
+    """Find the chance of each final score, and some means.
 
     Those are of the points to come in each box and the two bonuses, and of winning the first tier.
     """
@@ -109,7 +109,7 @@ def _next_layer(
 
 
 def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tuple[Edges, Floats]:
-    """The entries made from some states, and what they add to the mean of each box and bonus."""
+    """Find the entries made from some states, and what they add to each box's and bonus's mean."""
     entries = engine.model.entries
     states, reach = layer.states[chunk], layer.reach[chunk]
     children, gains, spares = listed = engine.compiled.list_entries(states)

@@ -94,7 +94,7 @@ def checked_games(strategy: object, games: int) -> int:
 def graded(
     scores: Sequence[float], losses: Sequence[float], lost: dict[str, float], times: Counter[str]
 ) -> Grade:
-    """From each game's score and loss, and the totals for each kind of mistake."""
+    """Make a grade from each game's score and loss, and the totals for each kind of mistake."""
     games = len(scores)
     worst = sorted(lost, key=lambda kind: -lost[kind])
     return Grade(
@@ -125,7 +125,7 @@ def _deed(option: Option) -> int | str:
 
 
 def weakness_kind(played: int | str, best: int | str, roll: int) -> str:
-    """Each is how many dice are kept, or which box is filled."""
+    """Name a kind of mistake. Each move is given as how many dice it keeps, or as its box."""
     if isinstance(played, int) and isinstance(best, int):
         dice = "too many" if played > best else "too few" if played < best else "the wrong"
         return f"keeping {dice} dice after roll {roll}"

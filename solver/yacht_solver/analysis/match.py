@@ -32,7 +32,7 @@ class Match:
             self._form = solution.engine.compiled
 
     def play(self, games: range, workers: Workers) -> Ints:
-        """[player, game]: the final scores."""
+        """Return [player, game]: the final score."""
         count = len(self._by_value) + len(self._by_action)
         cards = np.zeros((count, len(games), 2), np.int32)
         cards[:, :, STATE] = self._model.space.start if self._by_value else 0

@@ -46,7 +46,7 @@ class Mistake(StrEnum):
 
 
 def kind_named(text: str) -> Mistake:
-    """From its name in any case and spacing, or from a part that only it has."""
+    """Find a kind by its name in any case and spacing, or by a part that only it has."""
 
     def letters(words: str) -> str:
         return "".join(filter(str.isalpha, words.casefold()))
@@ -81,7 +81,7 @@ def kind_of(adviser: Adviser, at: Position, played: Option, best: Option) -> Mis
 
 def _wrong_keep(adviser: Adviser, at: Position, played: Option, better: Option) -> Mistake:
     def more_often_in(is_wanted: Callable[[Box], object]) -> float:
-        """How much more often the played keep scores in such boxes."""
+        """Find how much more often the played keep scores in such boxes."""
         ends, boxes = adviser.ends, at.card.rules.cells
         scores_there = np.array([bool(is_wanted(box)) for box in boxes])[ends.cells] & (
             ends.points > 0
@@ -134,7 +134,7 @@ def _wrong_box(
 
 
 def _costs_the_bonus(rules: Rules, ours: Outlook, better: Outlook) -> bool:
-    """Whether a good part of the loss is in the chance of the upper bonus."""
+    """Say whether a good part of the loss is in the chance of the upper bonus."""
     if (
         not rules.upper_bonus
         or ours.final_bonus_chance is None

@@ -64,7 +64,7 @@ _BONUS_WORTH_SAYING = 0.02
 
 
 def tip_for(card: Scorecard, advice: Advice, played: Outlook, better: Outlook) -> str:
-    """Why a move is better in this position. It names only what speaks for that move."""
+    """Say why a move is better in this position, naming only what speaks for that move."""
     reasons = [_main_reason(advice, played, better), *_ends_better(card, played, better)]
     if advice.objective == "expected_score":
         reasons += _helps_the_bonus(played, better)
@@ -92,7 +92,7 @@ def _main_reason(advice: Advice, played: Outlook, better: Outlook) -> str:
 
 
 def _ends_better(card: Scorecard, played: Outlook, better: Outlook) -> Iterator[str]:
-    """The box that the better move makes, or the one that it saves."""
+    """Name the box that the better move makes, or the one that it saves."""
     ours, theirs = ({each.box: each for each in it.endings} for it in (better, played))
     if played.option.action == "score" and better.later > played.later:
         used = ours.get(played.option.box)

@@ -33,7 +33,7 @@ def stored_guide(solution: Solution) -> "Guide | None":
 
 
 def opponents(cache: AdviceCache) -> list[Opponent]:
-    """From easy to perfect. Nothing is searched for, or played."""
+    """List the opponents from easy to perfect. Nothing is searched for, or played."""
     solution, empty = cache.solution, Scorecard(cache.solution.rules)
     best = cache.worth(empty)
     losses = {name: max(round(share * best), 1) for name, share in _SHARES_LOST.items()}

@@ -31,7 +31,7 @@ class Player:
         return self.cache.adviser(card, self.objective.against(card, game.opponents(), game.seat))
 
     def advise(self, adviser: Adviser, position: Position, seed: str = "") -> Advice:
-        """With this player's move first. The same `seed` always falls the same way."""
+        """Advise with this player's own move first. The same `seed` always gives the same one."""
         return self.cache.advice(adviser, position)
 
     def move_in(self, game: Game) -> Option:

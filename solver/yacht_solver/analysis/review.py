@@ -27,8 +27,7 @@ class Decision(Struct, frozen=True):
     """
 
     turn: int
-    roll: int
-    dice: Dice
+    position: Position
     played: Option
     best: Option
     better: Option
@@ -36,22 +35,21 @@ class Decision(Struct, frozen=True):
     hinted: bool = False
     cards: tuple[Scorecard, ...] = ()
     seat: int = 0
-    is_final: bool = False  # As in `Position`, like the last three.
     kind: str | None = None
     tip: str | None = None
     box_loss: float = 0.0  # If a box was filled: its loss to the best box for these dice.
-    announced: str | None = None
-    is_whole: bool = False
-    is_unseen: bool = False
 
     @property
     def loss(self) -> float:
         return self.played.loss
 
     @property
-    def position(self) -> Position:
-        so_far = self.is_final, self.announced, self.is_whole, self.is_unseen
-        return Position(self.cards[self.seat], self.dice, self.roll, *so_far)
+    def dice(self) -> Dice:
+        return self.position.dice
+
+    @property
+    def roll(self) -> int:
+        return self.position.roll
 
 
 class TurningPoint(Struct, frozen=True):
@@ -113,12 +111,12 @@ class Review(Struct, frozen=True):
 
     @property
     def goal_lost(self) -> float:
-        """In points for the average, and as a chance for a target or the win."""
+        """This is in points for the average, and a chance for a target or the win."""
         return sum((decision.goal_loss for decision in self.decisions), 0.0)
 
     @property
     def mistakes(self) -> list[Decision]:
-        """The decisions that fell short for the goal, costliest first."""
+        """List the decisions that fell short for the goal, the costliest first."""
         mistakes = [each for each in self.decisions if each.goal_loss]
         return sorted(mistakes, key=lambda each: -each.goal_loss)
 
@@ -141,7 +139,7 @@ class Trend(Struct, frozen=True):
 
     @staticmethod
     def of(reviews: Iterable[Review]) -> list["Trend"]:
-        """For each player, in the order given."""
+        """Sum up each player's games, in the order given."""
         by_player: dict[str, list[Review]] = {}
         for review in reviews:
             if review.finished:

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from msgspec import structs
 
-from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.explain import outlooks
 from yacht_solver.analysis.mistakes import kind_of
@@ -16,7 +15,7 @@ from yacht_solver.analysis.review import Decision, Review, TurningPoint
 from yacht_solver.analysis.tips import tip
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
-from yacht_solver.game.move import Move, Option
+from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.strategy import AVERAGE, Strategy
@@ -27,7 +26,7 @@ _LEAST_SWING = 0.1
 
 
 def review_goals(game: Game, goal: Strategy | str | None) -> list[Strategy]:
-    """By seat. Greedy play is no aim to hold anyone to, so it is judged by the average."""
+    """Give each seat's goal. Greedy play is no aim to hold anyone to, so it gets the average."""
     played_for = [
         game.computers.get(name) or game.settings.goal or "expected" for name in game.players
     ]
@@ -143,8 +142,7 @@ class _Account:
                     words = tip(self._cache, position, explained, played)
             decision = Decision(
                 turn=len(position.card.filled) + 1,
-                roll=position.roll,
-                dice=position.dice,
+                position=position,
                 played=played,
                 best=advice.best,
                 better=by_goal.best,
@@ -152,13 +150,11 @@ class _Account:
                 hinted=is_shown and game.player not in game.computers,
                 cards=game.cards,
                 seat=game.seat,
-                is_final=position.is_final,
-                announced=position.announced,
-                is_whole=position.is_whole,
-                is_unseen=position.is_unseen,
                 kind=kind,
                 tip=words,
-                box_loss=_box_loss(advice, played),
+                box_loss=in_a_box.loss
+                if (in_a_box := advice.among_boxes().find(played.box))
+                else 0.0,
             )
             self._decisions.append(decision)
             return played
@@ -215,16 +211,10 @@ def _as_it_ended(game: Game, turn: Turn | TurnSoFar, was_served: bool) -> Positi
     return position
 
 
-def _box_loss(advice: Advice, played: Option) -> float:
-    if played.action != "score":
-        return 0.0
-    return played.loss - min(each.loss for each in advice.options if each.action == "score")
-
-
 def _turning_points(
     name: str, moments: list[Game], chances: tuple[float, ...]
 ) -> tuple[TurningPoint, ...]:
-    """The player's own turns that swung their chance most, the greatest first."""
+    """List the player's own turns that swung their chance most, the greatest first."""
     points = []
     for game, (before, after) in zip(moments[1:], pairwise(chances), strict=False):
         turn = game.turns[-1]

@@ -14,7 +14,7 @@ _STREAM = 2  # Of a seed. Training and measuring have the first two.
 
 
 class SelfPlayed:
-    """As `ActionByAction`, they take no notice of other players."""
+    """Like those of `ActionByAction`, these games take no notice of other players."""
 
     def __init__(self, solution: Solution, style: PlayStyle) -> None:
         self._model, self._style, learning = solution.model, style, solution.learning
@@ -24,7 +24,7 @@ class SelfPlayed:
             self._network = copied(learning.value().network, learning.features)
 
     def play(self, seed: int, player: int, games: range) -> Ints:
-        """[turn, game]: the state, if there is a table, and the banked total after it."""
+        """Return [turn, game, field]: the state, if there is a table, and the banked total."""
         rollout = self._play.rollout(self._style, seed, _STREAM, player)
         paths = self._play.games(self._network, rollout, games)
         cards = np.zeros((paths.gains.shape[1], len(games), 2), np.int32)

@@ -49,26 +49,26 @@ class Simulation(Struct, frozen=True):
     standard_error_by_seat: tuple[float | None, ...] | None = None
     exact: bool = True
 
-    @staticmethod
-    def check(
-        rules: Rules,
-        games: int,
-        seed: int,
-        strategy: Strategy | str,
-        against: Sequence[Strategy | str],
-    ) -> list[Strategy]:
-        """Refuse, without solving anything, what `Solver.simulate` would. Gives each one's goal."""
-        whole_number(games, "games", 1, MAX_GAMES)
-        checked_seed(seed)
-        of_type(against, Iterable, "a list of strategies", 'Give one like ["greedy"]')
-        others = against.split(",") if isinstance(against, str) else against
-        players = [Strategy.parse(name) for name in (strategy, *others)]
-        check_count(len(players))
-        if len(players) == 1 and players[0].needs_rivals:
-            raise InputError("The strategy win needs opponents.", missing="against")
-        if any(goal.is_chance for goal in players):
-            check_reach(Scorecard(rules))
-        return players
+
+def checked_players(
+    rules: Rules,
+    games: int,
+    seed: int,
+    strategy: Strategy | str,
+    against: Sequence[Strategy | str],
+) -> list[Strategy]:
+    """Refuse, without solving, what `Solver.simulate` would. Returns the strategies."""
+    whole_number(games, "games", 1, MAX_GAMES)
+    checked_seed(seed)
+    of_type(against, Iterable, "a list of strategies", 'Give one like ["greedy"]')
+    others = against.split(",") if isinstance(against, str) else against
+    players = [Strategy.parse(name) for name in (strategy, *others)]
+    check_count(len(players))
+    if len(players) == 1 and players[0].needs_rivals:
+        raise InputError("The strategy win needs opponents.", missing="against")
+    if any(goal.is_chance for goal in players):
+        check_reach(Scorecard(rules))
+    return players
 
 
 def simulate(
@@ -79,7 +79,7 @@ def simulate(
     against: Sequence[Strategy | str],
 ) -> Simulation:
     solution = cache.solution
-    players = Simulation.check(solution.rules, games, seed, strategy, against)
+    players = checked_players(solution.rules, games, seed, strategy, against)
     games, seed, others = int(games), int(seed), players[1:]
 
     from yacht_solver.analysis.match import Match
@@ -89,7 +89,7 @@ def simulate(
     with solution.engine.workers("Playing", games) as workers:
 
         def play(batch: range) -> tuple[int, Ints, Ints]:
-            """Player 0's seat and scores, and how many shared each of its wins."""
+            """Return player 0's seat and scores, and how many shared each of its wins."""
             totals = match.play(batch, workers)
             best = totals.max(axis=0)
             return (

@@ -47,7 +47,7 @@ class Stats(Struct, frozen=True, eq=False):
         return self.percentile(50)
 
     def percentile(self, percent: float) -> int:
-        """The lowest score that at least this percentage of games do not exceed."""
+        """Find the lowest score that at least this percentage of games do not exceed."""
         if not 0 <= percent <= 100:
             raise InputError(f"There is no percentile {quoted(percent)}. Give 0 to 100.")
         possible = np.flatnonzero(self.distribution)

@@ -5,16 +5,14 @@ from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.mistakes import kind_of
 from yacht_solver.analysis.mistakes_in_words import tip_for
 from yacht_solver.analysis.opponents import stored_guide
-from yacht_solver.errors import InputError
 from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
 from yacht_solver.language import said
 
 
 def tip(cache: AdviceCache, position: Position, advice: Advice, played: Move) -> str:
+    """Say why the best move beats the played one. The advice must have an outlook for each."""
     explained = {outlook.option.choice: outlook for outlook in advice.outlooks}
-    if not {played.choice, advice.best.choice} <= explained.keys():
-        raise InputError("That move has no outlook in this advice. Raise its explain.")
     reason = tip_for(position.card, advice, explained[played.choice], explained[advice.best.choice])
     if guide := stored_guide(cache.solution):
         action, line = guide.follow(position)

@@ -58,7 +58,7 @@ def on_cluster(
 
 
 def _results(client: Any, submit: Callable[[], list[Any]], reporter: Reporter) -> Iterator[int]:
-    """As they come. Dask itself would wait for ever for a scheduler or for workers."""
+    """Yield results as they come. Dask itself would wait for ever for a scheduler or workers."""
     try:
         finished: SimpleQueue[Any] = SimpleQueue()
         for future in (futures := submit()):

@@ -52,12 +52,12 @@ class Contest(Struct, frozen=True):
 
     @property
     def rivals(self) -> list[Scorecard]:
-        """The other cards, in the order that they play next."""
+        """List the other cards, in the order that they play next."""
         return [*self.cards[self.seat + 1 :], *self.cards[: self.seat]]
 
     @property
     def has_two_sides(self) -> bool:
-        """Whether there are two players, or only the best of some finished rivals matters."""
+        """Say whether there are two players, or only the best of some finished rivals matters."""
         return len(self.cards) == 2 or all(rival.is_full for rival in self.rivals)
 
     @property

@@ -93,7 +93,7 @@ def _repeated(race: Race, games: int) -> Ints:
 def _mean_drifts(
     engine: Engine, targets: StoredCurves, cards: Ints, movers: Sequence[int], believed: Floats
 ) -> Floats:
-    """How much more each player's share is than its estimate, from `cards[player, game]` on.
+    """Return [player]: how far their share is above its estimate, from `cards[player, game]` on.
 
     For two, it saves time to be told what player 0's is `believed` to be. The same cards always
     give the same answer.
@@ -140,7 +140,7 @@ def _mean_drifts(
 
 
 def shifted(shares: Floats, share: float, drift: float) -> Floats:
-    """Moved alike in odds, so that `share` gains `drift` and no order changes."""
+    """Move all the shares alike in odds, so that `share` gains `drift` and no order changes."""
     if not 0 < share < 1:
         return shares
     better = min(max(share + drift, share / 4), 1 - (1 - share) / 4)

@@ -123,7 +123,7 @@ class MultiplayerEvaluator(ChanceEvaluator):
 
 
 class _TurnShares:
-    """One turn's shares from the next's. In here, the mover's tally is the first axis."""
+    """It works out one turn's shares from the next's, with the mover's tally as the first axis."""
 
     def __init__(self, form: Form, turn: _PlannedTurn, to_come: Values, later: Floats) -> None:
         self._form, self._turn = form, turn
@@ -134,7 +134,7 @@ class _TurnShares:
         self._shares = np.empty((tallies, others, len(turn.leads), later.shape[-1]))
 
     def pieces(self) -> Iterator[tuple[int, range]]:
-        """A state's row of the list, and some of the moments in which the mover has it."""
+        """Yield a state's row of the list, with some of the moments in which the mover has it."""
         for row, tallies in enumerate(self._turn.tallies):
             moments = range(len(tallies) * prod(self._shares.shape[1:3]))
             for first in moments[::_IN_A_PIECE]:
@@ -152,7 +152,7 @@ class _TurnShares:
         return len(moments)
 
     def after(self, row: int, moments: Ints) -> Floats:
-        """[moment, legal entry, whose share]"""
+        """Return [moment, legal entry, player]: the shares after that entry."""
         turn, (tally, others, lead) = self._turn, self._split(row, moments)
         outcomes, others, lead = turn.outcomes[row][tally], others[:, None], lead[:, None]
         if turn.final_scores is None or turn.next_leads is None:
@@ -173,7 +173,7 @@ class _TurnShares:
 
 
 def _turns_of(model: Model, race: Race, most_moments: int) -> list[_PlannedTurn] | None:
-    """All that can happen, unless that is too much."""
+    """Plan every turn that can follow, or return None if that is too much."""
     tallies = [np.array([each]) for each in zip(race.states, race.totals, strict=True)]
     finished = [total for player, total in enumerate(race.totals) if player not in race.movers]
     leads = np.array([(max(finished), finished.count(max(finished))) if finished else _NOBODY])
@@ -200,7 +200,7 @@ def _turns_of(model: Model, race: Race, most_moments: int) -> list[_PlannedTurn]
 def _tallies_after(
     listed: Listed, totals: Ints, members: list[Ints], is_last: bool
 ) -> tuple[Ints, list[Ints]]:
-    """Each once; and for each state, [tally, legal entry], which of them follows."""
+    """List the next tallies; and for each state, [tally, legal entry]: which of them follows."""
     keys = []
     for children, gains, own in zip(listed.children, listed.gains, members, strict=True):
         is_legal = children != ILLEGAL
@@ -211,7 +211,7 @@ def _tallies_after(
 
 
 def _leads_after(turn: _PlannedTurn) -> tuple[Ints, Ints]:
-    """Each once; and [final score, lead], which of them follows."""
+    """List the next leads; and [final score, lead]: which of them follows."""
     assert turn.final_scores is not None, "It is the mover's last turn."
     scores, (best, count) = turn.final_scores[:, None], turn.leads.T
     counts = np.where(scores > best, 1, count + (scores == best))

@@ -43,14 +43,14 @@ class Schedule(NamedTuple):
         return self.layers[seat][self.movers[step:].count(seat)]
 
     def strips(self, step: int) -> list[range]:
-        """The waiting player's states in each, by their places in the layer."""
+        """List the waiting player's states in each strip, by their places in the layer."""
         moving, waiting = (len(self.layer(step, self.mover(step) ^ n)) for n in range(2))
         by_memory = max(_PAIRS_IN_A_STRIP // moving, min(_NARROWEST_OF_MANY, waiting // 256), 1)
         width = min(by_memory, -(-waiting // _FEWEST_STRIPS))
         return [range(start, min(start + width, waiting)) for start in range(0, waiting, width)]
 
     def places(self, step: int, seat: int, states: Ints, totals: Ints) -> Ints | None:
-        """Their places in the layer; None unless each state, with its total, can occur."""
+        """Find states' places in the layer. It is None unless each, with its total, can occur."""
         layer = self.layer(step, seat)
         places: Ints = np.minimum(np.searchsorted(layer[:, STATE], states), len(layer) - 1)
         found, least, most = layer[places].T

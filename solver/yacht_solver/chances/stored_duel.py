@@ -37,7 +37,7 @@ class DuelTable(Struct, frozen=True):
 
 
 def strips_folder(index: Path) -> Path:
-    """Where a duel table keeps all but its index."""
+    """Name the folder where a duel table keeps all but its index."""
     return index.with_suffix(".strips")
 
 
@@ -103,14 +103,12 @@ class StoredDuel:
             )
 
     def build(self, run: Runner | None, force: bool) -> DuelTable:
-        """On this machine's threads, unless `run` takes the tasks elsewhere."""
+        """Solve the table on this machine's threads, unless `run` takes the tasks elsewhere."""
         schedule, pairs = self.schedule, 0
         with self._engine.working(self._job, full_duel_size(self._model).pairs) as (_, workers):
             for step in reversed(range(len(schedule.movers))):
-                blocks, moving = (
-                    schedule.strips(step),
-                    len(schedule.layer(step, schedule.mover(step))),
-                )
+                blocks = schedule.strips(step)
+                moving = len(schedule.layer(step, schedule.mover(step)))
                 numbers, here = range(len(blocks)), partial(self.store_strip, step, force=force)
                 for number in run(step, numbers) if run else workers.map(here, numbers):
                     pairs += moving * len(blocks[number])

@@ -35,7 +35,7 @@ class Duel(NamedTuple):
     size: DuelSize
 
     def seats_for(self, movers: Sequence[int]) -> list[tuple[int, int]]:
-        """Each step, and seat for player 0, from which the turns to come are these `movers`'."""
+        """List each step, with player 0's seat, from which these `movers` take the rest."""
         step = len(self.schedule.movers) - len(movers)
         if step not in self.steps:
             return []
@@ -43,7 +43,7 @@ class Duel(NamedTuple):
         return [(step, seat) for seat in range(2) if [seat ^ each for each in movers] == rest]
 
     def shares(self, step: int, seat: int, mine: Tallies, rival: Tallies) -> Floats | None:
-        """This seat's share of the win in each contest; None if any can't occur in this duel."""
+        """Return [contest]: this seat's share of the win. It is None if any can't occur here."""
         schedule, behind = self.schedule, rival.totals - mine.totals
         if step == len(schedule.movers):
             tie = schedule.tie if seat == 0 else 1 - schedule.tie
@@ -75,7 +75,7 @@ _CURVES_AT_ONCE = 1024  # Unpacked, they stay in the processor's cache.
 def solve_strip(
     form: Form, schedule: Schedule, strips: Strips, step: int, number: int, each: Mapper = map
 ) -> Arrays:
-    """The task that threads and clusters share."""
+    """Solve one strip. This is the task that threads and clusters share."""
     seat, block = schedule.mover(step), schedule.strips(step)[number]
     moving = schedule.layer(step, seat)
     waiting = schedule.layer(step, 1 - seat)[block.start : block.stop]
@@ -106,7 +106,7 @@ def solve_strip(
 
 
 def _column(schedule: Schedule, strips: Strips, step: int, seat: int, rivals: range) -> Packed:
-    """A step's curves as this seat sees them, by these states of the rival's and then its own."""
+    """Gather a step's curves as this seat sees them, by the rival's state and then its own."""
     own_states = len(schedule.layer(step, seat))
     if step == len(schedule.movers):
         share = schedule.tie if seat == 0 else 1 - schedule.tie

@@ -111,7 +111,7 @@ def _solve_chunk(
 
 
 def entries_among(form: Form, states: Ints, find: Finder) -> Listed:
-    """With each child given as its place among the states that follow."""
+    """List entries, with each child given as its place among the states that follow."""
     listed = form.list_entries(states)
     is_legal = listed.children != ILLEGAL
     listed.children[is_legal] = find(listed.children[is_legal])

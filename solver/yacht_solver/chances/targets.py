@@ -34,10 +34,8 @@ class TargetEvaluator(ChanceEvaluator):
         """The table has this too, even for a card that is full."""
         if contest.target is None:
             return None
-        states, need = (
-            np.array(states_of(contest.cards)),
-            contest.target - (contest.card.total or 0),
-        )
+        states = np.array(states_of(contest.cards))
+        need = contest.target - (contest.card.total or 0)
         chances = self.table_for(states.tolist()).chances(states, np.array([need]))
         return [float(contest.short_of_certain(states, 0, chances)[0])]
 

@@ -54,7 +54,7 @@ def learning_job(model: Model, games: int) -> Job:
 
 
 def usual_games(model: Model) -> int:
-    """To learn from: as many as fit in the usual time, in round figures."""
+    """Count the games to learn from: as many as fit in the usual time, in round figures."""
     games = min(_LEARNING_SECONDS / _seconds_a_game(model), _MOST_USUAL_GAMES)
     return max(int(float(f"{games:.2g}")), 1000)
 
@@ -70,7 +70,7 @@ def _seconds_a_game(model: Model) -> float:
 
 
 def seconds_to_decide(model: Model, turns: int) -> float:
-    """To find how often the best play ends each of so many turns in each way."""
+    """Estimate the time to find how the best play ends each of so many turns."""
     rolls = model.rolls + model.params.most_spare // 2
     return turns * len(model.lattice.keeps) * rolls / _DECIDING_STEPS_A_SECOND
 
@@ -78,9 +78,8 @@ def seconds_to_decide(model: Model, turns: int) -> float:
 def targets_job(model: Model, starts: list[int]) -> Job:
     check_chances(model, starts)
     chances = chances_ahead(model, starts)
-    kept = (
-        chances // 2 if model.params.extra_bonus else chances
-    )  # Long runs of extras are too rare.
+    # Long runs of extra Yahtzees are too rare to be kept.
+    kept = chances // 2 if model.params.extra_bonus else chances
     task = said("Solving {title} targets", title=local_title(model.title))
     subject = model.fingerprint, frozenset(starts)
     return Job(task, "targets", subject, seconds_for(model, kept), 2 * chances)
@@ -92,12 +91,12 @@ def seconds_for(model: Model, chances: int) -> float:
 
 
 def wait_for(job: Job) -> float:
-    """The seconds that a new process takes over it, in whichever form is quicker."""
+    """Estimate the seconds that a new process takes over a job, in its quicker form."""
     return _SETTING_UP + min(NUMPY_TIMES * job.seconds, NUMBA_START + job.seconds)
 
 
 def chances_ahead(model: Model, states: Iterable[int]) -> int:
-    """About how many chances lie ahead: on average, a state has half the points left to score."""
+    """Estimate the chances that lie ahead. On average, a state has half the points to score."""
     return sum(
         model.space.ahead(state).size * most_points(model, open_boxes_of(model, state)) // 2
         for state in set(states)
@@ -110,10 +109,8 @@ def check_chances(model: Model, states: list[int]) -> None:
     if (everything := chances_ahead(model, [model.space.start])) <= MAX_CHANCES:
         return
     if (chances := min(chances_ahead(model, states), everything)) > MAX_CHANCES:
-        open_boxes, cards = (
-            max(len(open_boxes_of(model, each)) for each in states),
-            len(set(states)),
-        )
+        open_boxes = max(len(open_boxes_of(model, each)) for each in states)
+        cards = len(set(states))
         fitting = max(n for n in range(open_boxes) if _always_fits(model, n, MAX_CHANCES // cards))
         raise InputError(
             "With {open} boxes open, {title} is too big for this: it takes about {chances:,} "
@@ -138,7 +135,7 @@ def most_points(model: Model, boxes: list[int]) -> int:
 
 
 def _always_fits(model: Model, open_boxes: int, limit: int) -> bool:
-    """Whether `chances_ahead` is within a limit for every card with so many boxes open."""
+    """Say whether `chances_ahead` is within a limit for every card with so many boxes open."""
     upper, lower = (
         sorted(boxes, key=lambda box: -model.amounts[box][-1])
         for boxes in (model.upper_boxes, model.lower_boxes)

@@ -35,7 +35,7 @@ POINTS_FOR_CERTAINTY = 1e6
 
 
 class Curves(NamedTuple):
-    """In float32, with a row of ones before each window and a row of zeros after it.
+    """Curves in float32, with a row of ones before each window and a row of zeros after it.
 
     The padding makes a row of lanes one load, wherever it falls.
     """
@@ -57,7 +57,7 @@ class Packed(NamedTuple):
     chances: Ints
 
     def flipped(self) -> "Packed":
-        """The same contests as the other player sees them."""
+        """Return the same contests as the other player sees them."""
         start, first, length = self.windows.T
         windows = np.stack([len(self.chances) - start - length, 1 - first - length, length], axis=1)
         return Packed(windows, CERTAIN - self.chances[::-1])
@@ -92,16 +92,14 @@ class StoredCurves:
     def win_shares(
         self, states: Ints, totals: Ints, rivals: Sequence[Sequence[int]], parts: int = 2**46
     ) -> Floats:
-        """An estimate for each of these cards, against `rivals` that are each a state and a total.
+        """Return [card]: its estimated share against `rivals`, each a state and a total.
 
         Each curve is treated as the distribution of that card's final score. The idea is from
         Pawlewicz, "Nearly Optimal Computer Play in Multi-player Yahtzee". Shares are
         rounded to so many `parts` of a win.
         """
-        rises, curves = (
-            self._share_rises(rivals, parts),
-            {n: self._curve(n) for n in set(states.tolist())},
-        )
+        rises = self._share_rises(rivals, parts)
+        curves = {n: self._curve(n) for n in set(states.tolist())}
 
         def share(state: int, total: int) -> int:
             first, chances = curves[state]
@@ -112,7 +110,7 @@ class StoredCurves:
         return np.asarray(np.divide(shares, CERTAIN * parts))
 
     def reaches(self, tallies: Sequence[Sequence[int]]) -> Floats:
-        """[card, score]: the chance of so high a final score, for some states with totals.
+        """Return [card, score]: the chance of so high a final score, for states with totals.
 
         The scores run from one that all are sure of, to one that none can reach.
         """
@@ -129,17 +127,17 @@ class StoredCurves:
         return states if self.states is None else np.searchsorted(self.states, states)
 
     def arrays(self) -> tuple[Ints, Ints]:
-        """The windows and the chances, for kernels."""
+        """Give the windows and the chances in the form that kernels take."""
         return self.table.read("windows"), self.table.read("chances")
 
     @cached_property
     def widest(self) -> int:
-        """The least need that is hopeless in every state."""
+        """Find the least need that is hopeless in every state."""
         windows = self.table.read("windows")
         return int((windows[:, FIRST] + windows[:, LENGTH]).max())
 
     def _share_rises(self, rivals: Sequence[Sequence[int]], parts: int) -> Ints:
-        """By final score: how much more of the win it takes than one point less."""
+        """Return [final score]: how much more of the win it takes than one point less."""
         curves = [(total, *self._curve(state)) for state, total in rivals]
         end = max((total + first + len(chances) for total, first, chances in curves), default=0) + 2
         products = np.ones((len(TIE_NODES), end - 1))
@@ -154,7 +152,7 @@ class StoredCurves:
         return np.diff(np.maximum.accumulate(shares.astype(np.int64)), prepend=0)
 
     def _curve(self, state: int) -> tuple[int, Ints]:
-        """The least need that is not certain, and the chances from there on."""
+        """Give the least need that is not certain, and the chances from there on."""
         start, first, length = self._windows(np.array([state]))[0].tolist()
         return first, self.table.read("chances", slice(start, start + length))
 
@@ -163,7 +161,7 @@ class StoredCurves:
 
 
 def shares_by(reaches: Floats) -> Floats:
-    """Each card's estimated share of the win, from `StoredCurves.reaches`."""
+    """Return [card]: its estimated share of the win, from `StoredCurves.reaches`."""
     level = -np.diff(reaches)
     beaten = (1 - reaches[:, :-1]) + np.multiply.outer(TIE_NODES, level)  # [node, card, score]
     others_beaten = beaten.prod(axis=1, keepdims=True) / np.where(beaten > 0, beaten, 1)
@@ -171,14 +169,14 @@ def shares_by(reaches: Floats) -> Floats:
 
 
 def laid_out(windows: Ints, padding: int) -> Ints:
-    """The same windows, with their chances one after another."""
+    """Move the windows so that their chances come one after another."""
     moved, lengths = windows.copy(), windows[:, LENGTH]
     moved[:, START] = (lengths + 2 * padding).cumsum() - lengths - padding
     return moved
 
 
 def joined(pieces: Sequence[tuple[Ints, np.ndarray]]) -> tuple[Ints, np.ndarray]:
-    """Several (windows, chances) as one."""
+    """Join several pairs of windows and chances into one."""
     windows = np.concatenate([windows for windows, _ in pieces])
     starts = np.cumsum([0] + [len(chances) for _, chances in pieces[:-1]])
     windows[:, START] += np.repeat(starts, [len(windows) for windows, _ in pieces])

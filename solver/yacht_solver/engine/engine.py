@@ -1,4 +1,4 @@
-"""`Engine`: a model, the two forms that can solve it, and the choice between them."""
+"""`Engine`: a model, the three forms that can solve it, and the choice among them."""
 
 import os
 import sys
@@ -27,14 +27,14 @@ _NO_WAIT = 0.01  # Seconds. Once Numba is loaded, NumPy gets only work as small 
 
 
 class Form(Protocol):
-    """The innermost loops of solving. Both forms give the same tables, bit for bit."""
+    """The innermost loops of solving. Every form gives the same tables, bit for bit."""
 
     model: Model
 
     def list_entries(self, states: Ints) -> Listed: ...
 
     def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
-        """[state, entry]: the points gained and to come, or -inf."""
+        """Return [state, entry]: the points gained and to come, or -inf."""
 
     def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
         """Set these cards' values, for so many numbers of `spares`, from all that follow them."""
@@ -47,27 +47,27 @@ class Form(Protocol):
     def unpacked(self, curves: Packed) -> Curves: ...
 
     def in_order(self, curves: Packed) -> Packed:
-        """The same curves, with their chances in the order of their windows."""
+        """Put the curves' chances in the order of their windows."""
 
     def add_win_shares(
         self, targets: StoredCurves, listed: Listed, own: Ints, rivals: Ints, values: Floats
     ) -> None:
-        """To `values[game, entry]`. `own[game]` and `rivals[rival, game]`: a state and total."""
+        """Add to `values[game, entry]`. `own[game]` and `rivals[rival, game]` are tallies."""
 
     def share_changes(
         self, targets: StoredCurves, listed: Listed, chances: Floats, cards: Ints, mover: int
     ) -> Floats:
-        """[game, player]: what the mover's turn adds on average to each estimated share.
+        """Return [game, player]: what the mover's turn adds on average to each estimated share.
 
         `cards[player, game]` is a state and a total, and `chances` are those of `listed`'s entries.
         """
 
     def entry_chances(self, entry_values: Floats, spares: Ints) -> Floats:
-        """[state, entry]: the chance that the best play for these values ends the turn so."""
+        """Return [state, entry]: the chance that the best play for these values ends so."""
 
 
 class Engine:
-    """Neither form is imported until it is needed, which for a plain query is never."""
+    """No form is imported until it is needed, which for a plain query is never."""
 
     _spent_in_numpy: ClassVar[float] = 0.0  # In this process. Small jobs add up to a large one.
 
@@ -77,7 +77,7 @@ class Engine:
 
     @property
     def compiled(self) -> "NumbaForm":
-        """For the work in bulk that only Numba can do."""
+        """This form is for the work in bulk that only Numba can do."""
         abilities.require(self.model, "kernels")
         from yacht_solver.engine.kernels.numba_form import NumbaForm
 
@@ -96,7 +96,7 @@ class Engine:
         return NumpyForm(self.model)
 
     def seconds_for(self, job: Job) -> float:
-        """Of one core, in the form that it would take."""
+        """Estimate a job's seconds on one core, in the form that it would take."""
         return job.seconds if self._is_for_numba(job) else cost.NUMPY_TIMES * job.seconds
 
     def expect(self, job: Job) -> None:
@@ -133,14 +133,14 @@ class Engine:
         return Workers(self.threads, self.reporter if task else None, task, units)
 
     def workers_for(self, job: Job, pieces: int) -> "Workers":
-        """A thread for each of a few pieces. Counting the cores would take as long as one does."""
+        """Give a thread to each of a few pieces. Counting the cores would take as long as one."""
         from yacht_solver.engine.workers import IN_LINE, Workers, thread_count
 
         threads = pieces if self.threads is None else min(pieces, thread_count(self.threads))
         return Workers(threads if threads > 1 and self._is_for_numba(job) else IN_LINE)
 
     def would_take_numba(self, job: Job) -> bool:
-        """If it can be imported, which this doesn't try."""
+        """Say whether Numba would get this job if it can be imported, which this doesn't try."""
         if forced := _forced_form():
             return forced == "numba"
         start = 0 if _KERNELS in sys.modules else cost.NUMBA_START - Engine._spent_in_numpy

@@ -99,10 +99,8 @@ class NumpyForm:
         bounds = np.stack(
             [start - first, np.where(is_legal, start - 1, start + length), start + length]
         )
-        questions, needs = (
-            np.arange(len(counts)).repeat(counts),
-            _runs(least, counts).astype(np.int32),
-        )
+        questions = np.arange(len(counts)).repeat(counts)
+        needs = _runs(least, counts).astype(np.int32)
         chances, spares = np.empty(len(needs), np.float32), listed.spares[asked.states][questions]
         for spare in np.unique(spares).tolist():
             for lanes in _in_lanes(np.flatnonzero(spares == spare), chances.itemsize):
@@ -182,7 +180,7 @@ def _in_lanes(items: Ints, itemsize: int) -> Iterator[Ints]:
 
 
 def _runs(starts: Ints, lengths: Ints) -> Ints:
-    """So many numbers from each start, end to end."""
+    """List so many numbers from each start, end to end."""
     runs: Ints = np.arange(lengths.sum()) + (starts + lengths - lengths.cumsum()).repeat(lengths)
     return runs
 
@@ -192,7 +190,7 @@ def _inside(curves: Curves | Packed) -> np.ndarray:
 
 
 def _narrowed(first: Ints, lengths: Ints, is_sure: np.ndarray, is_hopeless: np.ndarray) -> Ints:
-    """Windows for chances that lie end to end, without those that are sure or hopeless."""
+    """Make windows for chances that lie end to end, less those that are sure or hopeless."""
     curve = np.arange(len(lengths)).repeat(lengths)
     sure, hopeless = (
         np.bincount(curve[each], minlength=len(lengths)) for each in (is_sure, is_hopeless)

@@ -29,7 +29,7 @@ class Pass(NamedTuple):
 
 
 def average_keeps(lattice: Lattice) -> Pass:
-    """From the hands, what each smaller keep is worth before the roll."""
+    """Plan how each smaller keep's worth before the roll follows from the hands."""
     steps = [
         Step(keep, "fadd", tuple(lattice.terms[keep].tolist()), ("fmul", 1 / 6))
         for keep in reversed(lattice.by_face_counts.tolist())
@@ -39,7 +39,7 @@ def average_keeps(lattice: Lattice) -> Pass:
 
 
 def best_keeps(lattice: Lattice) -> Pass:
-    """Each hand from itself and all that it holds, by way of the keeps with one die fewer."""
+    """Plan each hand's best of all that it holds, by way of the keeps with one die fewer."""
     steps, smaller = [], defaultdict[int, list[int]](list)
     for keep in lattice.by_face_counts.tolist():
         if smaller[keep]:
@@ -74,7 +74,7 @@ class _Steps(list[Step]):
         self._priced, self._shared = set[int](), dict[object, int]()
 
     def entry(self, entry: int) -> int:
-        """The row that holds a usual entry's value."""
+        """Give the row that holds a usual entry's value."""
         row, points = self._rows.first_entry + entry, int(self._entries.points[0, entry])
         if not self._from_exits:
             return row
@@ -85,7 +85,7 @@ class _Steps(list[Step]):
         return row if points else way_out
 
     def shared(self, step: Step) -> int:
-        """The row that holds a step's result, which is worked out only once."""
+        """Give the row that holds a step's result, which is worked out only once."""
         if len(step.sources) == 1 and not step.then:
             return step.sources[0]
         if step not in self._shared:
@@ -98,7 +98,7 @@ class _Steps(list[Step]):
 
 
 def best_boxes(model: Model, from_exits: bool) -> Pass:
-    """Each hand from its usual entries.
+    """Plan each hand's best of its usual entries.
 
     The best of a group of boxes is found once for all the hands that score alike there.
     """
@@ -120,7 +120,7 @@ def best_boxes(model: Model, from_exits: bool) -> Pass:
 
 
 def best_alike(model: Model) -> Pass:
-    """The all-alike hands again, from the entries that extra-Yahtzee rules give them."""
+    """Plan the all-alike hands again, from the entries that extra-Yahtzee rules give them."""
     rows, hands = Rows.of(model), model.scoring.alike_hands if model.params.yahtzee_bit else []
     own_entries = (rows.first_entry + model.entries.hand_entry[0]).tolist()
     steps = [Step(rows.first_hand + hand, "max", tuple(own_entries[hand])) for hand in hands]
@@ -128,13 +128,13 @@ def best_alike(model: Model) -> Pass:
 
 
 def first_roll(model: Model, from_exits: bool) -> Pass:
-    """The mean of the hands, into row 0. Whole weights keep a chance of 1 exact in float32.
+    """Plan the mean of the hands, into row 0. Whole weights keep a chance of 1 exact.
 
     From exits, the first of an all-alike hand's served entries must hold the best of them.
     """
     rows, steps, bests = Rows.of(model), _Steps(model, from_exits), []
-    for hand, (plain, served) in enumerate(zip(*model.entries.hand_entry.tolist(), strict=True)):
-        better = [entry for entry in served if entry not in plain]
+    for hand, (unserved, served) in enumerate(zip(*model.entries.hand_entry.tolist(), strict=True)):
+        better = [entry for entry in served if entry not in unserved]
         if better and better[0] >= model.entries.usual_entries:
             sources = [rows.first_entry + entry for entry in better[: 1 if from_exits else None]]
         else:

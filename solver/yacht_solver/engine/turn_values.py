@@ -114,17 +114,18 @@ class TurnValues:
 
     @cached_property
     def _keeps(self) -> list[Floats]:
-        """[rerolls][keep]: this is the recurrence."""
-        lattice, keeps = self._model.lattice, [self._entry_values[:0]]
+        """Return [rerolls][keep]: its value. This is the recurrence."""
+        model, keeps = self._model, [self._entry_values[:0]]
+        lattice = model.lattice
         for rerolls in range(self.most_rerolls):
             roll = self._roll(rerolls)
             hands = self._hands(keeps, rerolls, roll)
             keeps.append(lattice.average(hands))
-            if not self._model.is_plain:
+            if model.params.most_spare or not model.is_plain:
                 keeps[-1][lattice.first_hand :] = -np.inf  # Some die must be rolled.
-                if cells := self._cells_by_throw.get("whole"):
-                    thrown = np.maximum(hands, self._stop(rerolls, roll, cells))
-                    keeps[-1][0] = lattice.first_roll(thrown)
+            if not model.is_plain and (cells := self._cells_by_throw.get("whole")):
+                thrown = np.maximum(hands, self._stop(rerolls, roll, cells))
+                keeps[-1][0] = lattice.first_roll(thrown)
         return keeps
 
     def _hands(self, keeps: list[Floats], rerolls: int, roll: int) -> Floats:
@@ -200,7 +201,7 @@ class TurnValues:
 
     @cached_property
     def _columns(self) -> dict[int, Column]:
-        """By cell, its column."""
+        """Map each cell to its column."""
         model = self._model
         cells = np.arange(len(model.cells))[self._cells].tolist()
         return {cell: model.columns[cell // len(model.boxes)] for cell in cells}
@@ -211,7 +212,7 @@ class TurnValues:
 
     @cached_property
     def _cells_by_throw(self) -> dict[str | None, tuple[int, ...]]:
-        """The cells that the turn can end in with no further announcement, by what they ask."""
+        """Group the cells that need no further announcement by the throw that they ask for."""
         found: dict[str | None, tuple[int, ...]] = {}
         for cell, column in self._columns.items():
             if column.announce == self._is_announced:

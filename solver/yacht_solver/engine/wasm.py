@@ -29,9 +29,9 @@ _COMBINE = {
     "fdiv": b"\xfd\xf3\x01",
     "max": b"\xfd\xf7\x01",  # The one that takes a single instruction.
 }
-_AVERAGE_KEEPS, _BEST_KEEPS, _BEST_BOXES, _FIRST_ROLL, _LOAD_MOVES = range(5)
+_AVERAGE_KEEPS, _BEST_KEEPS, _BEST_BOXES, _FIRST_ROLL, _LOAD_ENTRIES = range(5)
 _PAIR, _LAST, _OUT = (bytes([n]) for n in range(3))  # A turn's parameters.
-_EXITS, _MOVES = _PAIR, _LAST  # Those of loading entries.
+_EXITS, _ENTRIES = _PAIR, _LAST  # Those of loading entries.
 
 
 def module_of(model: Model) -> bytes:
@@ -45,7 +45,7 @@ def module_of(model: Model) -> bytes:
         _load_entries(model),
         *(_turns(model, spare) for spare in spares),
     ]
-    exports = [_sized(f"turn{n}".encode()) + b"\0" + _number(_LOAD_MOVES + 1 + n) for n in spares]
+    exports = [_sized(f"turn{n}".encode()) + b"\0" + _number(_LOAD_ENTRIES + 1 + n) for n in spares]
     sections = {
         1: [b"\x60\x03\x7f\x7f\x7f\x00"],  # Types.
         3: [b"\0"] * len(bodies),  # Functions.
@@ -60,19 +60,19 @@ def module_of(model: Model) -> bytes:
 
 
 def lefts_of(model: Model, spare: int) -> int:
-    """How many numbers of spare rolls a turn can leave."""
+    """Count the numbers of spare rolls that a turn can leave."""
     return legal.most_spare_after(model.params, spare, 1) + 1
 
 
 def _turns(model: Model, spare: int) -> bytes:
-    """The loop of `solve_spare_states`. If rolls are saved, it gives a row for each number held."""
+    """Write the loop of `solve_spare_states`. Saved rolls give a row for each number held."""
     params, exits, code = model.params, ROW * (len(model.space.exits) + 1), [_LOOP, b"\x40"]
     for rerolls in range(params.rolls + spare):
         if rerolls:
             code.append(_call(_AVERAGE_KEEPS))
         if legal.spare_after(params, spare, rerolls) == rerolls:
             code += [_plus(_PAIR, ROW + rerolls * exits), _GET, _PAIR, _INT_LOAD, b"\0", _ZERO]
-            code += [_CALL, _number(_LOAD_MOVES), _call(_BEST_BOXES)]
+            code += [_CALL, _number(_LOAD_ENTRIES), _call(_BEST_BOXES)]
         if rerolls:
             code.append(_call(_BEST_KEEPS))
         held = rerolls + 1 - params.rolls
@@ -86,10 +86,10 @@ def _turns(model: Model, spare: int) -> bytes:
 def _load_entries(model: Model) -> bytes:
     count, first_entry, code = len(model.entries), plan.Rows.of(model).first_entry, []
     for entry in range(count):
-        code += [_ZERO, _GET, _EXITS, _GET, _MOVES, _INT_LOAD, _number(4 * entry), _INT_ADD]
+        code += [_ZERO, _GET, _EXITS, _GET, _ENTRIES, _INT_LOAD, _number(4 * entry), _INT_ADD]
         code += [_LOAD, b"\0"]
         for gain in (1,) if entry < model.entries.usual_entries else (1, 2):
-            code += [_GET, _MOVES, _LOAD_INT_TWICE, _number(4 * (gain * count + entry))]
+            code += [_GET, _ENTRIES, _LOAD_INT_TWICE, _number(4 * (gain * count + entry))]
             code += [_AS_FLOATS, _COMBINE["fadd"]]
         code += [_STORE, _number(ROW * (first_entry + entry))]
     return b"".join(code)
@@ -123,5 +123,5 @@ def _sized(content: bytes) -> bytes:
 
 
 def _number(number: int) -> bytes:
-    """In LEB128, with room for a sign, so that it serves where one is read and where none is."""
+    """Write LEB128 with room for a sign, so that it serves as signed and as unsigned."""
     return bytes([number]) if number < 64 else bytes([number & 127 | 128]) + _number(number >> 7)

@@ -44,7 +44,7 @@ class WasmForm(NumpyForm):
             pairs.view(np.int32)[:, 0, 0] = first_entry + kind * entries[0].nbytes
             held = np.arange(0 if params.saves else spare, spare + 1)
             out, end = np.empty((len(cards), len(held), 2)), first_pair + pairs.nbytes
-            self._memory(end, out)  # It grows first, since growing entries it.
+            self._memory(end, out)  # It grows first, since growing moves it.
             self._memory(first_entry, entries).assign(entries.view(np.uint8).ravel())
             self._memory(first_pair, pairs).assign(pairs.view(np.uint8).ravel())
             getattr(self._code, f"turn{spare}")(first_pair, end, end)
@@ -52,7 +52,7 @@ class WasmForm(NumpyForm):
             values[place_of(places, cards)[:, None] + held[:, None]] = out
 
     def _exits_of(self, cards: Ints, lefts: int, places: Places, values: Floats) -> Floats:
-        """[pair, row, lane], with the first row left for where its entries lie."""
+        """Return [pair, row, lane], with the first row left for where its entries lie."""
         space = self.model.space.arrays
         exits = space.exit_step.shape[1]
         pairs = np.full((len(cards), 1 + lefts * (exits + 1), 2), -np.inf)
@@ -74,7 +74,7 @@ class WasmForm(NumpyForm):
 
 
 def _in_pairs(cards: Ints, kind: Ints) -> tuple[Ints, Ints]:
-    """[pair, lane] and [pair]. Both lanes are of one kind, so an odd card is taken twice."""
+    """Return [pair, lane] and [pair]: cards and their one kind. An odd card is taken twice."""
     order, counts = np.argsort(kind, kind="stable"), np.bincount(kind)
     lasts = (counts.cumsum() - 1)[counts % 2 == 1]
     order = np.insert(order, lasts, order[lasts]).reshape(-1, 2)

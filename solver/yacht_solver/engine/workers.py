@@ -78,7 +78,7 @@ class Workers:
         self._reporter.progress(self._task, self._done / self._total)
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """Results in order. Only a few jobs are under way at a time, which bounds the memory."""
+        """Yield results in order. Only a few jobs are under way at a time, to bound the memory."""
         if self._pool is None:
             yield from map(work, jobs)
             return
@@ -93,7 +93,7 @@ class Workers:
     def over(
         self, work: Callable[[slice], Result], count: int, most: int, weight: int = 1
     ) -> list[Result]:
-        """The results of one `Stage`, in order."""
+        """Run one `Stage`, and list its results in order."""
         by_start: dict[int, Result] = {}
 
         def keep_result(chunk: slice) -> None:
@@ -146,7 +146,7 @@ class Workers:
             all_done.abort()
 
     def chunks(self, items: int, most: int) -> Iterator[slice]:
-        """They shrink towards the end, so that threads finish together."""
+        """Cut items into chunks that shrink towards the end, so that threads finish together."""
         start = 0
         while (left := items - start) > 0:
             share = left // (2 * self.threads - 1) if self._pool else most // 4

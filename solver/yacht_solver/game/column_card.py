@@ -39,7 +39,7 @@ class ColumnCard(Struct, frozen=True):
 
     @property
     def total(self) -> int | None:
-        """The score with all its bonuses, times the column's weight."""
+        """This is the score with all its bonuses, times the column's weight."""
         return None if self.unweighted_total is None else self.unweighted_total * self.column.times
 
     @property
@@ -52,7 +52,7 @@ class ColumnCard(Struct, frozen=True):
 
     @property
     def next_tier(self) -> BonusTier | None:
-        """The next upper bonus to win, if one is within reach."""
+        """Find the next upper bonus to win, if one is within reach."""
         model, upper = self.model, self.upper_total
         open_upper = model.boxes_in(model.params.upper_boxes & ~self.state.filled)
         most = upper + sum(model.amounts[box][-1] for box in open_upper)
@@ -60,12 +60,12 @@ class ColumnCard(Struct, frozen=True):
 
     @property
     def upper_needed(self) -> int:
-        """The upper points that `next_tier` still needs, or 0."""
+        """Count the upper points that `next_tier` still needs, or 0."""
         return tier.threshold - self.upper_total if (tier := self.next_tier) else 0
 
     @property
     def difference(self) -> int | None:
-        """What the difference pays. It is None until all its boxes are filled."""
+        """Find what the difference pays. It is None until all its boxes are filled."""
         bits = self.model.params.difference
         plus, minus, times = (self.points[bit.bit_length() - 1] if bit else 1 for bit in bits)
         is_open = not bits.plus or plus is None or minus is None or times is None
@@ -73,7 +73,7 @@ class ColumnCard(Struct, frozen=True):
 
     @property
     def allowed(self) -> int:
-        """The boxes that the order of play allows now."""
+        """Find the boxes that the order of play allows now, as a bit mask."""
         return self.column.allowed_boxes(self.state.filled, self.state.upper)
 
     def after(self, box: int, points: int, yahtzee_bonus: int = 0) -> "ColumnCard":
@@ -196,7 +196,7 @@ class ColumnCard(Struct, frozen=True):
         return {each.points[box]: each.yahtzee_bonus for each in alike if box in each.points}
 
     def _takes_all_alike(self, box: int, points: int) -> bool:
-        """For such points, like 30 in Sixes, the bonus goes without saying."""
+        """Say whether only an extra Yahtzee pays these points, as with 30 in Sixes."""
         return points > 0 and self.model.scoring.takes_all_alike(box, points)
 
     def _why_no_bonus(self, box: int, points: int) -> Message:

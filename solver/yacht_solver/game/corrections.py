@@ -163,10 +163,8 @@ class Pad:
             with located(Message("That would make a later turn illegal, {entry}", entry=entry)):
                 game = _with_turn(game, old)
             now = game.turns[-1]
-            loses_points, loses_bonus = (
-                now.points < old.points,
-                now.extra_yahtzee < old.extra_yahtzee,
-            )
+            loses_points = now.points < old.points
+            loses_bonus = now.extra_yahtzee < old.extra_yahtzee
             if loses_points or (loses_bonus and not may_cost_bonuses):
                 raise InputError(
                     "That would cost a later turn {loss}: {entry}. Change or clear that one first.",
@@ -212,7 +210,7 @@ def _with_turn(game: "Game", turn: Turn) -> "Game":
 def _corrected(
     card: Scorecard, turn: Turn, box: str, points: int | None, extra_yahtzee: bool | None
 ) -> Turn:
-    """`card` is as it was before the turn."""
+    """Correct a turn, given the `card` as it was before it."""
     if turn.rolls:
         by_dice = structs.replace(turn, box=box)
         if points is None or (box, points) in _payouts(card, turn):
@@ -235,11 +233,15 @@ def _payouts(card: Scorecard, turn: Turn) -> set[tuple[str, int]]:
 def _with_entries(
     start: Scorecard, changes: dict[str, int | None], extra_yahtzee_in: str | None = None
 ) -> Scorecard:
-    """A starting card with some boxes changed, or opened with None."""
+    """Change some boxes of a starting card. None opens a box again."""
     model, entries = start.rules.model, {**start.filled, **changes}
-    plain = Scorecard(start.rules, entries)
+    without_bonuses = Scorecard(start.rules, entries)
     for number, column in enumerate(model.columns):
-        bonus = start.columns[number].yahtzee_bonus if plain.columns[number].state.armed else 0
+        bonus = (
+            start.columns[number].yahtzee_bonus
+            if without_bonuses.columns[number].state.armed
+            else 0
+        )
         if any(cell.name == extra_yahtzee_in for cell in column.cells):
             bonus += model.params.extra_bonus
         entries[bonus_key(model, number)] = bonus

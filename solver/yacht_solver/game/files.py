@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from yacht_solver.errors import all_of, located, of_type, quoted
 from yacht_solver.files import FilePath, decode, is_utf_8, within_limit
@@ -24,11 +24,9 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932")
 _TOO_SHORT_TO_TELL = 64  # Bytes.
 
-_Labels = Mapping[str, str | None]
-
 
 def is_record(text: str) -> bool:
-    """Also true of a record that lacks its first line, so that the error can say so."""
+    """Recognise a record, even without its first line, so that the error can say so."""
     start = r"^\s*(yacht\s+record\b|\S.*:.*\d\s+keep\s)"
     return re.search(start, text[:4000], re.IGNORECASE | re.MULTILINE) is not None
 
@@ -39,30 +37,27 @@ def checked_upload(data: bytes) -> bytes:
     )
 
 
-def read_game(
-    kind: type[Game],
-    data: bytes,
-    path: Path | None,
-    rules: Rules | FilePath | None,
-    default_rules: Rules | FilePath,
-    reporter: Reporter,
-    labels: _Labels | None = None,
-) -> Game:
-    return read_games(kind, data, path, rules, default_rules, reporter, labels or {})[1]
+class Contents(NamedTuple):
+    """These are the fields of a `Sheet`."""
+
+    games: dict[str, Game]
+    game: Game
+    presets: tuple[str, ...] = ()
 
 
-def read_games(
+def read_file(
     kind: type[Game],
     data: bytes,
-    path: Path | None,
-    rules: Rules | FilePath | None,
-    default_rules: Rules | FilePath,
-    reporter: Reporter,
-    labels: _Labels,
-) -> tuple[dict[str, Game], Game, tuple[str, ...]]:
-    """`path` is where the data came from. With none, no other file is opened for it."""
+    path: FilePath | None,
+    rules: Rules | FilePath | None = None,
+    default_rules: Rules | FilePath = "yahtzee",
+    reporter: Reporter | None = None,
+    labels: Mapping[str, str | None] | None = None,
+) -> Contents:
+    """Read data that came from `path`. With no path, no other file is opened for it."""
     asked = None if rules is None else Rules.load(rules)
-    place = said("The file") if path is None else str(path)
+    reporter, folder = reporter or Reporter(), None if path is None else Path(path).parent
+    place = said("The file") if path is None else str(Path(path))
     with located(place):
         if not data.startswith(b"yacht record"):
             from yacht_solver.game.sheets.other_files import refuse_other_files
@@ -73,14 +68,14 @@ def read_games(
         if text is not None and is_record(text):
             from yacht_solver.game.records.reader import read_record
 
-            game = read_record(kind, decode(data), asked, default_rules, path and path.parent)
-            return {"": game}, game, ()
+            game = read_record(kind, decode(data), asked, default_rules, folder)
+            return Contents({"": game}, game)
 
     from yacht_solver.game.sheets.sheet import read_sheet
 
     asked = asked or Rules.load(default_rules)
     with located(place):
-        reading = read_sheet(data if text is None else text, asked, reporter, labels)
+        reading = read_sheet(data if text is None else text, asked, reporter, labels or {})
         games = {
             heading: kind(asked, [name for name, _ in cards], starts=dict(cards))
             for heading, cards in reading.games.items()
@@ -94,7 +89,7 @@ def read_games(
                 names=all_of(map(quoted, guessed)),
             )
         )
-    return games, game, reading.presets
+    return Contents(games, game, reading.presets)
 
 
 def _is_a_guess(name: str, data: bytes) -> bool:

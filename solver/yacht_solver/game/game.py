@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count, zip_longest
-from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -99,11 +98,10 @@ class Game(Frozen):
         default_rules: Rules | FilePath = "yahtzee",
         reporter: Reporter | None = None,
     ) -> Game:
-        """A game from a record or a score sheet. A record's rules must match `rules`, if given."""
-        from yacht_solver.game.files import read_game
+        """Read a record or a score sheet. A record's rules must match `rules`, if given."""
+        from yacht_solver.game.files import read_file
 
-        data = read_bytes(path)
-        return read_game(cls, data, Path(path), rules, default_rules, reporter or Reporter())
+        return read_file(cls, read_bytes(path), path, rules, default_rules, reporter).game
 
     @classmethod
     def from_bytes(
@@ -114,14 +112,14 @@ class Game(Frozen):
         reporter: Reporter | None = None,
         labels: Mapping[str, str | None] | None = None,
     ) -> Game:
-        """As `read`, for an upload: whatever it says, it opens no file.
+        """Read an upload as `read` does. Whatever it says, it opens no file.
 
         `labels` says which box, or None for no box, each of a sheet's own labels stands for.
         """
-        from yacht_solver.game.files import checked_upload, read_game
+        from yacht_solver.game.files import checked_upload, read_file
 
         data = checked_upload(data)
-        return read_game(cls, data, None, None, default_rules, reporter or Reporter(), labels)
+        return read_file(cls, data, None, None, default_rules, reporter, labels).game
 
     @classmethod
     def from_record(cls, text: str) -> Game:
@@ -161,22 +159,22 @@ class Game(Frozen):
 
     @property
     def seat(self) -> int:
-        """That of `player`, from 0."""
+        """This is the seat of `player`, counted from 0."""
         return self._next_seat if self._out_of_turn is None else self._out_of_turn
 
     @property
     def player(self) -> str:
-        """Whose turn it is: the first player with the most open boxes, unless `out_of_turn`."""
+        """This is whose turn it is: the first with the most open boxes, unless `out_of_turn`."""
         return self.players[self.seat]
 
     @property
     def dice(self) -> Dice | None:
-        """The roll that awaits a decision, or None if the dice must be rolled."""
+        """This is the roll that awaits a decision, or None if the dice must be rolled."""
         return self.so_far.dice
 
     @property
     def position(self) -> Position:
-        """The decision that awaits. The dice must have been rolled."""
+        """This is the decision that awaits. The dice must have been rolled."""
         card = self.card()
         roll = card.rolls - self.so_far.final_spare if self.so_far.final_only else len(self.rolls)
         if self.rules.model.is_plain:
@@ -192,12 +190,12 @@ class Game(Frozen):
 
     @property
     def shows_hint(self) -> bool:
-        """Whether advice is on show at this roll."""
+        """Say whether advice is on show at this roll."""
         return self.settings.shows_every_hint or len(self.rolls) in self.so_far.hinted
 
     @property
     def has_begun(self) -> bool:
-        """Whether there is anything to lose: a box filled, dice kept, or real dice noted."""
+        """Say whether there is anything to lose: a box filled, dice kept, or real dice noted."""
         has_real_dice = bool(self.rolls) and self.seed is None
         return has_real_dice or bool(self.keeps) or any(card.filled for card in self.cards)
 
@@ -207,29 +205,29 @@ class Game(Frozen):
 
     @property
     def needs_nobody(self) -> bool:
-        """Whether the next step is a computer player's, or a roll of virtual dice."""
+        """Say whether the next step is a computer player's, or a roll of virtual dice."""
         rolls_itself = self.seed is not None and self.dice is None
         return not self.is_over and (self.player in self.computers or rolls_itself)
 
     def find_player(self, name: str) -> str:
-        """A player's name as the game spells it."""
+        """Give a player's name as the game spells it."""
         return self.players[seat_of(name, self.players)]
 
     def card(self, player: str | None = None) -> Scorecard:
         return self.cards[self.seat if player is None else seat_of(player, self.players)]
 
     def most_spare_left(self, player: str | None = None) -> int:
-        """The most spare rolls that a player can hold once their turn is written."""
+        """Count the most spare rolls that a player can hold once their turn is written."""
         is_rolling = player is None or self.find_player(player) == self.player
         return self.card(player).most_spare_left(len(self.keeps) + 1 if is_rolling else 1)
 
     def opponents(self, player: str | None = None) -> list[Scorecard]:
-        """The other cards, in the order that they play next."""
+        """List the other cards, in the order that they play next."""
         seat = self.seat if player is None else seat_of(player, self.players)
         return [*self.cards[seat + 1 :], *self.cards[:seat]]
 
     def ranking(self) -> list[tuple[int, str, int]]:
-        """(place, name, score), best first. Tied players share a place."""
+        """List each (place, name, score), the best first. Tied players share a place."""
         scores = [card.total or 0 for card in self.cards]
         places = [1 + sum(other > score for other in scores) for score in scores]
         return sorted(zip(places, self.players, scores, strict=True), key=lambda row: row[0])
@@ -244,7 +242,10 @@ class Game(Frozen):
         )
 
     def again(self, seed: int | None = None) -> Game:
-        """A new game for the same table, which the next player begins. Virtual dice need a seed."""
+        """Start a new game at the same table, with the next player first.
+
+        Virtual dice need a seed.
+        """
         if self.seed is not None and seed is None:
             raise InputError("The same seed would give the same dice. Give another.", "seed")
         game = Game(self.rules, (*self.players[1:], self.players[0]))
@@ -290,7 +291,7 @@ class Game(Frozen):
         return self._taken_by(seat)
 
     def legal_actions(self) -> list[Move]:
-        """What may be done with the dice on the table; nothing if they must be rolled."""
+        """List what may be done with the dice on the table, or nothing if they must be rolled."""
         return self.position.legal_actions() if self.dice else []
 
     def roll(
@@ -342,7 +343,7 @@ class Game(Frozen):
         return self._with(so_far=structs.replace(self.so_far, announced=cell))
 
     def fill(self, box: str, points: int | None = None) -> Game:
-        """Where a box pays by the roll, `points` says which roll some final dice were."""
+        """Score the dice in a box. If it pays by the roll, `points` tells which roll they were."""
         at, roll = self.position, None
         if not self.rules.model.is_plain:
             at.check_fill(box := at.cell_named(box))
@@ -383,7 +384,7 @@ class Game(Frozen):
         return self._with(so_far=TurnSoFar())._end_turn(box, card)
 
     def was_marked_served(self, turn: Turn) -> bool:
-        """Whether its one roll is just the last dice, noted as the first for what that pays.
+        """Say whether a turn's one roll is its last dice, noted as the first for what that pays.
 
         As with any last dice, it is then the choice of box that can be judged.
         """
@@ -466,7 +467,7 @@ class Game(Frozen):
         return self._with(starts=starts, cards=starts, turns=(), **_BETWEEN_TURNS)
 
     def undo(self) -> Game:
-        """The game before its last roll, announcement, keep or entry."""
+        """Return the game as it was before its last roll, announcement, keep or entry."""
         if self.rolls:
             so_far = self.so_far.undone()
             return self._with(so_far=so_far) if so_far.rolls else self._with(**_BETWEEN_TURNS)
@@ -495,7 +496,7 @@ class Game(Frozen):
         )
 
     def going_on_with(self, before: Game) -> Game:
-        """Dice that are rolled stay their roller's, and so does a turn that was handed over."""
+        """Take up the turn that was under way `before`. It stays with the same player."""
         card = self.card(before.player)
         if card.is_full or not (before.rolls or before.is_out_of_turn):
             return self
@@ -543,7 +544,7 @@ class Game(Frozen):
         return next_seat([card.open_count for card in self.cards])
 
     def _with_dice_of(self, player: str) -> Game:
-        """The rolls of this turn were another player's after all."""
+        """Hand the rolls of this turn to another player, whose they were after all."""
         game = self._taken_by(seat_of(player, self.players))
         if game.card().is_full or len(self.rolls) > game.card().rolls:
             raise InputError(
@@ -561,6 +562,8 @@ class Game(Frozen):
         return self.undo().out_of_turn(self.player).roll(at.dice).fill(cell, move.points)
 
     def _last_move(self) -> Move:
+        if self.rolls and self.player in self.computers:  # A person let it go out of turn.
+            return Move("turn", player=self.player)
         if not self.rolls:
             return Move("score", box=self.turns[-1].box, player=self.turns[-1].player)
         if not self.dice:
@@ -602,7 +605,7 @@ class Game(Frozen):
         return self.dice
 
     def _roll_that_pays(self, box: str, points: int) -> int | None:
-        """None if it is the last, or there is no such roll."""
+        """Find the roll that pays these points. It is None for the last, or if none does."""
         if self.rules.spare_rolls or not (cell := self.rules.cell(box)).served:
             return None
         at = self.position
@@ -611,7 +614,7 @@ class Game(Frozen):
         return None if roll == at.roll else roll
 
     def _able_to_end(self) -> Game:
-        """After a change to the card of a turn that is under way."""
+        """Refuse a change to a card that leaves the turn under way nowhere to end."""
         if self.rules.model.is_plain or not self.rolls or self.so_far.final_only:
             return self
         with located(Message("That would leave the turn under way no cell to end in")):

@@ -30,7 +30,7 @@ SCRATCHED = (*MINUS_SIGNS, "--", "x", "X", "/", *CROSSES)
 
 
 def checked_spare(model: Model, filled: int, spare: object) -> int | None:
-    """None if it isn't given, and can't be known."""
+    """Check a card's spare rolls. They are None if they aren't given, and can't be known."""
     most = legal.most_spare_after(model.params, model.start_spare, filled.bit_count())
     if spare is None:
         return most if not filled or not most else 0 if filled == model.params.all_boxes else None
@@ -217,7 +217,7 @@ def in_short(
 
 
 def parse_short(text: str) -> tuple[str, dict[str, int]] | None:
-    """The open boxes and the totals of a card in short, or None if it is given box by box."""
+    """Read the open boxes and totals of a card in short, or None if it is given box by box."""
     before, *parts = re.split(r"(?i)(?<![^\s,;])(open|score|upper|yahtzee|spare)\s*[=:]", text)
     pairs = zip(parts[::2], parts[1::2], strict=True)
     given = {key.lower(): value.strip(" ,;\t\n") for key, value in pairs}
@@ -263,7 +263,7 @@ def _possible_uppers(model: Model, filled: int, upper: int | None) -> list[int]:
 
 
 def _yahtzee_box(card: ColumnCard, filled: int, points: int | None) -> dict[int, int]:
-    """The Yahtzee box and its points, if they are given and the rules have such a box."""
+    """Map the Yahtzee box to its points, if they are given and the rules have such a box."""
     box = card.model.yahtzee_box
     if points is None or box is None:
         return {}

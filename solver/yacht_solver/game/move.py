@@ -103,7 +103,7 @@ class Move(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults
 
     @property
     def choice(self) -> Dice | str:
-        """The dice that it keeps, or its box. No cell can be both announced and filled."""
+        """This is the dice that it keeps, or its box. No cell can be both announced and filled."""
         return self.box or self.dice
 
     def priced(self, value: float, loss: float, expected_score: float) -> "Option":

@@ -138,6 +138,8 @@ def _correction_text(step: "Step", is_own: bool) -> str:
         return _changing(cell, cell.score(before), cell.score(after))
     if other.box in before.card(other.player).filled:
         return said("swapping {one} and {other}", one=cell, other=other)
+    if other.score(after) != cell.score(before):
+        return said("changing {old} to {new}", old=cell.entry(before), new=other.entry(after))
     return said("moving {entry} to {cell}", entry=cell.entry(before), cell=other)
 
 

@@ -41,7 +41,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
 
     @property
     def rerolls(self) -> int:
-        """Spare rolls included."""
+        """Count the rolls that are left, spare ones included."""
         return self.card.rolls - self.roll
 
     @property
@@ -52,11 +52,11 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
 
     @property
     def points(self) -> dict[str, int]:
-        """What the dice pay in each box where they may go."""
+        """Find what the dice pay in each box where they may go."""
         return {action.box: action.points or 0 for action in self._scores()}
 
     def legal_actions(self) -> list[Move]:
-        """Every box to fill, cell to announce and keep, in the order that breaks ties."""
+        """List every box to fill, cell to announce and keep, in the order that breaks ties."""
         model, hand = self.card.rules.model, tuple(sorted(self.dice))
         if not model.is_plain:
             return [*self._scores(), *self._announcements(), *self._keeps()]
@@ -64,7 +64,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
         return [*self.card.columns[0].scores(hand, self.roll), *keeps]
 
     def action(self, choice: Move | DiceLike) -> Move:
-        """The legal action that a box's name, some dice or another action stands for."""
+        """Find the legal move that a box's name, some dice or another move stands for."""
         if isinstance(choice, Move):
             is_box, choice = bool(choice.box), choice.choice
         else:
@@ -89,7 +89,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
         )
 
     def play(self, action: Move, rolled: DiceLike = ()) -> "Position | Scorecard":
-        """After a box, the card. After a keep, the position once the other dice are `rolled`."""
+        """Return the card after a box, or the position once a keep's other dice are `rolled`."""
         action = self.action(action)
         if action.action == "score":
             return self.card.fill(action.box, self.dice, self.roll)
@@ -100,7 +100,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
         return Position(self.card, hand, self.roll + 1, False, self.announced, is_whole)
 
     def cell_named(self, text: str) -> str:
-        """Its column may be left out where just one of that box's cells can be chosen now."""
+        """Find a cell. Its column may be left out if only one of that box's cells can be chosen."""
         rules = self.card.rules
         if rules.columns[1:] and not rules.model.names_a_cell(text):
             row = rules.boxes.index(rules.box(text))
@@ -167,7 +167,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
         raise InputError(fault, box=Name(cell), announced=Name(self.announced or ""))
 
     def _columns(self) -> list[ColumnCard]:
-        """Those that the turn can end in with no further announcement."""
+        """List the columns that the turn can end in with no further announcement."""
         if self.announced:
             own = self.card.rules.column_of(self.announced)
             return [each for each in self.card.columns if each.column.name == own.name]
@@ -199,7 +199,10 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
         ]
 
     def _keeps(self) -> tuple[Move, ...]:
-        """A hand can be rolled whole at once, or by way of any keep if another roll follows."""
+        """List the legal keeps.
+
+        A hand can be rolled whole now, or after any keep if a roll follows.
+        """
         throws = {each.column.thrown for each in self._columns()} - {"first"}
         if self.is_final or not (self.rerolls and throws):
             return ()
@@ -236,7 +239,7 @@ def checked_position(
 
 
 def counts_as_whole(rules: Rules, kept: Dice) -> bool:
-    """For the roll after this keep. Where no column asks, like positions stay equal."""
+    """Say whether the roll after this keep is whole. It never is if no column asks."""
     return not kept and any(column.thrown == "whole" for column in rules.columns)
 
 

@@ -1,13 +1,12 @@
 """`Sheet`: all the games in a file."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from msgspec import Struct
 
 from yacht_solver.errors import InputError, one_of, quoted
 from yacht_solver.files import FilePath, read_bytes
-from yacht_solver.game.files import checked_upload, read_games
+from yacht_solver.game.files import checked_upload, read_file
 from yacht_solver.game.game import Game
 from yacht_solver.game.seating import same_name
 from yacht_solver.reporter import Reporter
@@ -37,9 +36,8 @@ class Sheet(Struct, frozen=True):
         default_rules: Rules | FilePath = "yahtzee",
         reporter: Reporter | None = None,
     ) -> "Sheet":
-        """As `Game.read`."""
-        data, reporter = read_bytes(path), reporter or Reporter()
-        return Sheet(*read_games(Game, data, Path(path), rules, default_rules, reporter, {}))
+        """Read a file as `Game.read` does."""
+        return Sheet(*read_file(Game, read_bytes(path), path, rules, default_rules, reporter))
 
     @staticmethod
     def from_bytes(
@@ -49,18 +47,18 @@ class Sheet(Struct, frozen=True):
         reporter: Reporter | None = None,
         labels: Mapping[str, str | None] | None = None,
     ) -> "Sheet":
-        """As `Game.from_bytes`."""
-        data, reporter = checked_upload(data), reporter or Reporter()
-        return Sheet(*read_games(Game, data, None, None, default_rules, reporter, labels or {}))
+        """Read an upload as `Game.from_bytes` does."""
+        data = checked_upload(data)
+        return Sheet(*read_file(Game, data, None, None, default_rules, reporter, labels))
 
     @property
     def played(self) -> dict[str, Game]:
-        """The games that were begun; or if none was, the one in hand."""
+        """These are the games that were begun, or the one in hand if none was."""
         begun = {heading: game for heading, game in self.games.items() if game.card().filled}
         return begun if len(self.games) > 1 and begun else {"": self.game}
 
     def choose(self, name: str) -> tuple[Game, str]:
-        """A game and one of its players, by the player's name or the game's heading."""
+        """Find a game and one of its players, by the player's name or the game's heading."""
         for heading, game in self.games.items():
             if heading and same_name(heading, name):
                 return game, game.player

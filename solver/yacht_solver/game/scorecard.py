@@ -1,6 +1,6 @@
 """One player's card, and how a turn changes it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from msgspec import structs
@@ -60,7 +60,7 @@ class Scorecard(Frozen):
         yahtzee: int | None = None,
         spare: int | None = None,
     ) -> Self:
-        """A card from its open boxes and totals.
+        """Make a card from its open boxes and totals.
 
         `upper` leaves out the bonus, `score` includes all bonuses, and `yahtzee` is what that box
         holds. `upper` and `yahtzee` are required only if they can change the advice. Without
@@ -73,14 +73,14 @@ class Scorecard(Frozen):
 
     @classmethod
     def parse(cls, rules: Rules | FilePath, text: str) -> Self:
-        """From "ones=3,chance=22"; or in short, from "open=ss,y score=253 upper=61 yahtzee=0"."""
+        """Read "ones=3,chance=22", or in short "open=ss,y score=253 upper=61 yahtzee=0"."""
         if (short := given_cards.parse_short(text)) is None:
             return cls(rules, text)
         return cls.in_short(rules, short[0], **short[1])
 
     @property
     def filled(self) -> Mapping[str, int]:
-        """The points in each filled box, as far as they are known."""
+        """These are the points in each filled box, as far as they are known."""
         return {
             cell.name: held
             for part in self.columns
@@ -94,7 +94,7 @@ class Scorecard(Frozen):
 
     @property
     def allowed_boxes(self) -> tuple[str, ...]:
-        """The open boxes that the order of play allows now."""
+        """These are the open boxes that the order of play allows now."""
         return _names(self.columns, lambda part: part.allowed)
 
     @property
@@ -110,7 +110,10 @@ class Scorecard(Frozen):
 
     @property
     def upper_total(self) -> int:
-        """Without the bonus. For a card in short that didn't need it, the least that fits."""
+        """This leaves out the bonus.
+
+        If a card in short didn't give it, it is the least that fits.
+        """
         return sum([column.upper_total for column in self.columns])
 
     @property
@@ -119,7 +122,7 @@ class Scorecard(Frozen):
 
     @property
     def knows_upper_bonus(self) -> bool:
-        """False for a card in short that doesn't say whether the bonus is won."""
+        """This is False for a card in short that doesn't say whether the bonus is won."""
         return self.columns[0].knows_upper_bonus
 
     @property
@@ -128,21 +131,21 @@ class Scorecard(Frozen):
 
     @property
     def total(self) -> int | None:
-        """The score so far, with all bonuses. None for a card in short without its score."""
+        """This is the score so far, with all bonuses. A card in short may have None."""
         if len(self.columns) == 1:
             return self.columns[0].total
         return sum([column.total or 0 for column in self.columns])
 
     @property
     def known_spare(self) -> int:
-        """The spare rolls that are held. A card that doesn't say is refused."""
+        """Give the spare rolls that are held. A card that doesn't say is refused."""
         if self.spare is None:
             raise InputError("The advice depends on how many spare rolls are held.", "spare")
         return self.spare
 
     @property
     def rolls(self) -> int:
-        """The most rolls that the next turn can take, spare ones included."""
+        """Count the most rolls that the next turn can take, spare ones included."""
         return self.rules.rolls + self.known_spare
 
     def most_spare_left(self, roll: int = 1) -> int:
@@ -154,7 +157,7 @@ class Scorecard(Frozen):
         return self._of(self.rules, self.columns, held)
 
     def points(self, dice: DiceLike, roll: int | None = None) -> dict[str, int]:
-        """What the dice pay in each box where they may go, jokers applied.
+        """Find what the dice pay in each box where they may go, with any joker applied.
 
         Only a `Position` knows whether a cell was announced, or a hand thrown.
         """
@@ -166,18 +169,18 @@ class Scorecard(Frozen):
         }
 
     def bonus(self, box: str, dice: DiceLike) -> int:
-        """The upper and extra-Yahtzee bonuses that filling this box would earn."""
+        """Add up the upper and extra-Yahtzee bonuses that filling this box would earn."""
         after = self.fill(box, dice)
         return after.upper_bonus - self.upper_bonus + after.yahtzee_bonus - self.yahtzee_bonus
 
     def joker_note(self, dice: DiceLike) -> str | None:
-        """For an extra Yahtzee, a sentence or two on what it earns and where it may go."""
+        """Say in a sentence or two what an extra Yahtzee earns and where it may go."""
         hand = self.rules.parse_dice(dice)
         notes = [part.joker_note(hand) for part in self.columns]
         return " ".join(filter(None, notes)) or None
 
     def fill(self, box: str, dice: DiceLike, roll: int | None = None) -> Self:
-        """The card after scoring these dice in this box."""
+        """Return the card after scoring these dice in this box."""
         hand = self.rules.parse_dice(dice)
         part, number = self._allowed_box(box)
         payout, spare = part.payout(hand, roll), self.spare
@@ -198,7 +201,7 @@ class Scorecard(Frozen):
     def write(
         self, box: str, points: int, extra_yahtzee: bool = False, *, spare: int | None = None
     ) -> Self:
-        """The card after a turn whose dice aren't known.
+        """Return the card after a turn whose dice aren't known.
 
         Say if they were an extra Yahtzee, and how many `spare` rolls are held afterwards.
         """
@@ -213,7 +216,7 @@ class Scorecard(Frozen):
         return after if spare in (None, after.spare) else after.with_spare(spare or 0)
 
     def possible_scores(self, box: str) -> list[tuple[int, int]]:
-        """All that `write` takes for an open box, as (points, extra-Yahtzee bonus)."""
+        """List all that `write` takes for an open box, as (points, extra-Yahtzee bonus)."""
         part, number = self._allowed_box(box)
         return part.possible_scores(number)
 
@@ -287,6 +290,22 @@ def _restore(rules: Rules, spare: int | None, *contents: tuple[Any, ...]) -> Sco
     pairs = zip(rules.model.columns, contents, strict=True)
     columns = tuple(ColumnCard(rules.model, column, *fields) for column, fields in pairs)
     return Scorecard._of(rules, columns, spare)
+
+
+def numbers_of(card: Scorecard) -> list[int | None]:
+    """List the points in each cell, each column's Yahtzee bonus, and the spare rolls.
+
+    Addresses and stored puzzles hold a card in this form.
+    """
+    points = [held for part in card.columns for held in part.points]
+    return [*points, *(part.yahtzee_bonus for part in card.columns), card.spare]
+
+
+def card_of_numbers(rules: Rules, numbers: Sequence[int | None]) -> Scorecard:
+    *points, spare = numbers
+    bonuses = (given_cards.bonus_key(rules.model, n) for n in range(len(rules.columns)))
+    keys = [*(cell.name for cell in rules.cells), *bonuses]
+    return Scorecard(rules, zip(keys, points, strict=True), spare=spare)
 
 
 def card_under(rules: Rules, card: Scorecard) -> Scorecard:

@@ -56,7 +56,7 @@ def seat_of(name: str, players: Sequence[str]) -> int:
 
 
 def same_name(first: str, second: str) -> bool:
-    """Whether two spellings are one player's name."""
+    """Say whether two spellings are one player's name."""
     return name_key(first) == name_key(second)
 
 
@@ -65,12 +65,12 @@ def name_key(name: str) -> str:
 
 
 def next_seat(open_boxes: Sequence[int]) -> int:
-    """The first player with the most open boxes, given each one's count in seat order."""
+    """Find the first seat with the most open boxes, given each one's count."""
     return open_boxes.index(max(open_boxes))
 
 
 def turns_to_come(open_boxes: Sequence[int]) -> Iterator[int]:
-    """The seat that takes each of the game's remaining turns."""
+    """Yield the seat that takes each of the game's remaining turns."""
     left = list(open_boxes)
     while any(left):
         seat = next_seat(left)

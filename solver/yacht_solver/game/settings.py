@@ -63,7 +63,7 @@ def possible_date(given: object) -> str:
 
 
 def checked_date(given: object) -> str:
-    """As YYYY-MM-DD, from that or from a `datetime.date`."""
+    """Write a date as YYYY-MM-DD, from such a text or from a `datetime.date`."""
     import datetime
 
     text = str(given).strip()
@@ -78,7 +78,7 @@ def checked_date(given: object) -> str:
 
 
 def is_to_come(day: str) -> bool:
-    """Tomorrow is not, since a phone may be in another time zone."""
+    """Say whether a day is still to come. Tomorrow is not, since time zones differ."""
     return day > time.strftime("%Y-%m-%d", time.localtime(time.time() + 24 * 3600))
 
 

@@ -28,12 +28,12 @@ _KINDS: dict[str, Kind] = {
 
 
 class Strategy(Struct, frozen=True):
-    """The best average, the most points this turn, the win, or a final score of `target` or more.
+    """A way to choose moves: for the average, the most points now, the win, or a `target`.
 
-    Wherever a goal is taken, its text will do. The kind "estimate" is "win", except that a
-    simulation plays it without a stored two-player table. Three more kinds play like people:
-    by the "guide", at "random", or "casual", which gives away `loss` points a game.
-    And "learned" plays for the average by a learned value, even where there is a table.
+    Wherever a strategy is taken, its text will do. The kind "estimate" is "win", except that a
+    simulation plays it without a stored two-player table. Three more kinds play like people: by the
+    "guide", at "random", or "casual", which gives away `loss` points a game. And "learned" plays
+    for the average by a learned value, even where there is a table.
     """
 
     kind: Kind = "expected"
@@ -69,7 +69,7 @@ class Strategy(Struct, frozen=True):
 
     @property
     def is_chance(self) -> bool:
-        """Whether moves are worth a chance, which depends on the score so far, and not points."""
+        """Say whether moves are worth a chance, which depends on the score so far."""
         return self.kind in ("win", "target", "estimate")
 
     @property

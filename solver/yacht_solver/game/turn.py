@@ -37,7 +37,7 @@ class Turn(Struct, frozen=True):
     final_roll: int | None = None
 
     def last_roll(self, card: Scorecard) -> int:
-        """The number of the roll that the turn ended with, given the card before it."""
+        """Find the number of the roll that the turn ended with, given the card before it."""
         return (self.final_roll or card.rolls - self.spare) if self.final_only else len(self.rolls)
 
     def applied_to(self, card: Scorecard) -> Scorecard:
@@ -58,7 +58,7 @@ class Turn(Struct, frozen=True):
 
 
 class TurnSoFar(Struct, frozen=True):
-    """Its fields are those of a `Turn`. With none, nothing has happened yet."""
+    """A turn that is under way, with the fields of a `Turn`. With none, nothing has happened."""
 
     rolls: tuple[Dice, ...] = ()
     keeps: tuple[Dice, ...] = ()
@@ -69,7 +69,7 @@ class TurnSoFar(Struct, frozen=True):
 
     @staticmethod
     def of(turn: Turn, rules: Rules) -> "TurnSoFar":
-        """Just before its box was chosen."""
+        """Go back to just before a finished turn's box was chosen."""
         spare = turn.spare if turn.final_only else 0
         is_noted = turn.rolls and not turn.final_only and not rules.model.is_plain
         announced = turn.box if is_noted and rules.column_of(turn.box).announce else None
@@ -93,7 +93,7 @@ class TurnSoFar(Struct, frozen=True):
         return structs.replace(self, final_spare=min(self.final_spare, most))
 
     def undone(self) -> "TurnSoFar":
-        """Before its last roll, announcement or keep."""
+        """Take back the last roll, announcement or keep."""
         if not self.dice:
             return structs.replace(self, keeps=self.keeps[:-1])
         if self.announced and not self.keeps:
@@ -106,5 +106,5 @@ Hinted = TypeVar("Hinted", Turn, TurnSoFar)
 
 
 def with_hints_at(turn: Hinted, rolls: Iterable[int]) -> Hinted:
-    """With advice noted as seen at these rolls too."""
+    """Note that advice was seen at these rolls too."""
     return structs.replace(turn, hinted=tuple(sorted({*turn.hinted, *rolls})))

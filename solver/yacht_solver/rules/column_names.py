@@ -12,7 +12,7 @@ _WEIGHT = re.compile(r"\(?(?:[x×*] ?(\d{1,3})|(\d{1,3}) ?[x×*]|(\d)-?fach)\)?"
 
 
 def weight_written(text: str) -> int | None:
-    """In a heading like "x2" or "2×"."""
+    """Read the weight in a heading like "x2" or "2×"."""
     found = _WEIGHT.fullmatch(text.strip())
     return int(found[1] or found[2] or found[3]) if found else None
 

@@ -42,7 +42,7 @@ def parse_dice(given: DiceLike, count: int) -> Dice:
 
 
 def parse_reroll(given: DiceLike, kept: Dice, count: int) -> Dice:
-    """The hand after a roll, from all its dice or from just the new ones."""
+    """Read the hand after a roll, from all its dice or from just the new ones."""
     if not kept:
         return parse_dice(given, count)
     dice = _faces(given)
@@ -59,7 +59,7 @@ def parse_reroll(given: DiceLike, kept: Dice, count: int) -> Dice:
 
 
 def parse_keep(given: DiceLike, dice: Dice) -> Dice:
-    """Some of `dice`, but not all."""
+    """Read a keep, which is some of `dice` but not all."""
     keep = faces_in(given)
     if not _holds(dice, keep):
         raise InputError(

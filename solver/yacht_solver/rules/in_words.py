@@ -63,7 +63,7 @@ def box_pays(box: Box) -> str:
 
 
 def rules_notes(rules: Rules) -> list[str]:
-    """A sentence for each rule that the boxes don't show."""
+    """Write a sentence for each rule that the boxes don't show."""
     return [*_scoring_notes(rules), *_column_notes(rules), *_turn_notes(rules)]
 
 

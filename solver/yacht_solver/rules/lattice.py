@@ -47,12 +47,12 @@ class Lattice:
 
     @cached_property
     def ways(self) -> Ints:
-        """How many of the 6**dice rolls give each hand."""
+        """Return [hand]: how many of the 6**dice rolls give it."""
         return self._ways_to_roll[self.first_hand :]
 
     @cached_property
     def parts(self) -> Ints:
-        """parts[k, hand] keeps the dice whose places are the set bits of k."""
+        """Return [k, hand]: the keep of the dice whose places are the set bits of k."""
         places = np.arange(2**self.dice)[:, None] >> np.arange(self.dice) & 1
         codes = places @ self.face_codes[np.array(self.hands).T - 1]
         parts: Ints = self.by_code[codes].astype(np.intp)
@@ -60,21 +60,21 @@ class Lattice:
 
     @cached_property
     def by_face_counts(self) -> Ints:
-        """The keeps in an order in which neighbours share their larger and smaller keeps."""
+        """Order the keeps so that neighbours share their larger and smaller keeps."""
         return np.lexsort(self.counts.T[::-1])
 
     # Both forms of the engine add in the next two orders, and so they give the same bits.
 
     @cached_property
     def terms(self) -> Ints:
-        """`larger`, with each row in the order that its keeps are worked out."""
+        """Return [keep, 6]: `larger`, with each row in the order that its keeps are worked out."""
         order = np.argsort(-self.by_face_counts.argsort()[self.larger], axis=1)
         order[self.sizes[-2]] = np.arange(6)  # The hands are all there from the start.
         return np.take_along_axis(self.larger, order, axis=1)
 
     @cached_property
     def roll_groups(self) -> list[tuple[int, list[int]]]:
-        """A few equally likely hands at a time, with their `ways`."""
+        """Group equally likely hands, a few at a time, each group with its `ways`."""
         alike = {ways: np.flatnonzero(self.ways == ways).tolist() for ways in self.ways.tolist()}
         return [
             (ways, hands[first : first + _LONGEST_SUM])
@@ -85,7 +85,7 @@ class Lattice:
     # The rest take values by keep or by hand, perhaps with a further axis of lanes.
 
     def average(self, hand_values: Floats) -> Floats:
-        """What each keep is worth before the roll: the mean of its six one-die-larger keeps."""
+        """From [hand], find [keep]: its worth before the roll, the mean of its six larger keeps."""
         if hand_values.ndim == 1:  # With no lanes, the calls cost more than the sums.
             hands, ways, starts, rolls = self._outcomes
             return np.asarray(np.add.reduceat(hand_values.take(hands) * ways, starts) / rolls)
@@ -96,7 +96,7 @@ class Lattice:
         return values
 
     def best_parts(self, keep_values: Floats) -> Floats:
-        """For each hand, the best of all that it holds, itself included."""
+        """From [keep], find [hand]: the best of all the keeps that it holds, itself included."""
         if keep_values.ndim == 1:
             return best_of(keep_values, self.parts)
         values = keep_values.copy()  # With lanes, it is quicker to climb one die at a time.
@@ -105,20 +105,20 @@ class Lattice:
         return values[self.first_hand :]
 
     def first_roll(self, hand_values: Floats) -> Floats:
-        """The mean over a roll of all the dice."""
+        """From [hand], find the mean over a roll of all the dice."""
         sums = [reduce(np.add, hand_values[hands]) * ways for ways, hands in self.roll_groups]
         return np.asarray(reduce(np.add, sums) / 6**self.dice)
 
     @cached_property
     def _ways_to_roll(self) -> Ints:
-        """[keep]: in how many orders its dice can fall."""
+        """Return [keep]: the number of orders in which its dice can fall."""
         factorials = np.array([factorial(count) for count in range(self.dice + 1)])
         ways: Ints = factorials[self.counts.sum(axis=1)] // factorials[self.counts].prod(axis=1)
         return ways
 
     @cached_property
     def _outcomes(self) -> tuple[Ints, Floats, Ints, Floats]:
-        """Every keep's hands and their ways, end to end; where each keep's start; and their sum."""
+        """List every keep's hands and their ways end to end, with each keep's start and sum."""
         sizes = self.counts.sum(axis=1)
         pairs = [
             np.broadcast_arrays(*np.ogrid[kept, rolled])
@@ -135,7 +135,7 @@ class Lattice:
 
     @cached_property
     def _upwards(self) -> list[tuple[slice, Ints]]:
-        """For each size, [die, keep]: the keep without that die."""
+        """For each size, give [die, keep]: the keep without that die."""
         faces = [np.array(self.keeps[size]).T - 1 for size in self.sizes[1:]]
         return [
             (size, self.by_code[self.codes[size] - self.face_codes[own]].astype(np.intp))
@@ -150,7 +150,7 @@ def lattice_of(dice: int) -> Lattice:
 
 
 def best_of(values: Floats, choices: Ints) -> Floats:
-    """For each column of `choices`, the greatest of the rows of `values` that it names."""
+    """From `values[row]` and `choices[k, n]`, find [n]: the greatest of its k rows."""
     if values.ndim == 1:
         return np.asarray(np.maximum.reduce(values[choices]))
     best: Floats = values.take(choices[0], axis=0)

@@ -35,7 +35,7 @@ BY_NUMBER = Places(True, np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(
 
 
 def place_of(places: Places, state: Any) -> Any:
-    """Takes a state or an array of them, and the kernels compile it."""
+    """Find where a state, or an array of them, lies in the table. The kernels compile this."""
     if places.is_by_number:
         return state
     lowers, uppers = np.uint32(len(places.level)), np.uint32(places.within.shape[1] - 1)
@@ -70,7 +70,7 @@ class Ahead:
         self.size = sum(self.sizes)
 
     def spares(self, open_boxes: int) -> int:
-        """How many states each card of a layer has."""
+        """Count the states that each card of a layer has, one for each number of spare rolls."""
         return self._spares[self.open_boxes - open_boxes]
 
     def cards(self, open_boxes: int) -> Ints:
@@ -83,7 +83,7 @@ class Ahead:
         return self._possible(np.concatenate(blocks) if blocks else np.empty(0, np.int32))
 
     def layer(self, open_boxes: int) -> Ints:
-        """In order."""
+        """List the states that have so many open boxes, in order."""
         if open_boxes > self.open_boxes:
             return np.empty(0, np.int32)
         spares = np.arange(self.spares(open_boxes), dtype=np.int32)[:, None]
@@ -91,7 +91,7 @@ class Ahead:
         return states.ravel()
 
     def places(self) -> Places:
-        """Room for just these states, with a card's spare rolls side by side."""
+        """Make room for just these states, with a card's spare rolls side by side."""
         lower_count, upper_count = self._shape
         level = np.full(lower_count, len(self._lowers), np.int32)  # The last level has no room.
         room = np.zeros((len(self._lowers) + 1, upper_count), np.int64)

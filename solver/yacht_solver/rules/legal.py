@@ -45,7 +45,7 @@ class RuleParams(NamedTuple):
 
 
 def allowed_boxes(params: RuleParams, filled: int, upper_total: int) -> int:
-    """The open boxes that the order of play allows now."""
+    """Find the open boxes that the order of play allows now."""
     open_boxes = params.all_boxes & ~filled
     if params.order == TOP_DOWN:
         return open_boxes & -open_boxes
@@ -60,7 +60,7 @@ def allowed_boxes(params: RuleParams, filled: int, upper_total: int) -> int:
 
 
 def waiting_boxes(earlier: Any, filled: int) -> int:
-    """Where the order is in lists, those whose turn has not come. `earlier[box]` is a bit, or 0."""
+    """Find the boxes whose turn in their list has not come. `earlier[box]` is a bit, or 0."""
     waiting = 0
     for box in range(len(earlier)):
         if earlier[box] & ~filled:
@@ -71,7 +71,7 @@ def waiting_boxes(earlier: Any, filled: int) -> int:
 def boxes_for_alike(
     params: RuleParams, filled: int, armed: bool, allowed: int, face: int
 ) -> tuple[int, bool]:
-    """Where a hand that is all one face may go, and whether it is a joker there."""
+    """Find where a hand that is all one face may go, and whether it is a joker there."""
     if params.joker == NO_JOKER or not filled & params.yahtzee_bit:
         return allowed, False
     if params.joker == BEST_JOKER:
@@ -87,12 +87,12 @@ def boxes_for_alike(
 
 
 def arms(params: RuleParams, box: int, points: int) -> bool:
-    """Whether these points in this box arm the card."""
+    """Say whether these points in this box arm the card."""
     return 1 << box == params.arming_bit and points > 0
 
 
 def spare_after(params: RuleParams, spare: int, rerolls: int) -> int:
-    """The spare rolls held after a turn that began with `spare`, and left so many `rerolls`."""
+    """Count the spare rolls after a turn that began with `spare` and left so many `rerolls`."""
     return min(rerolls, params.most_spare if params.saves else spare)
 
 
@@ -104,17 +104,17 @@ def most_spare_after(params: RuleParams, spare: int, turns: int) -> int:
 
 
 def pays(params: RuleParams, box: Any, armed: Any) -> Any:
-    """False where a box takes a 0, for want of points in the box that it needs."""
+    """Say whether a box can pay. It takes a 0 while the box that it needs holds no points."""
     return (params.needy_boxes >> box & 1) <= armed
 
 
 def yahtzee_bonus(params: RuleParams, armed: Any) -> Any:
-    """What a hand that is all one face earns besides its points."""
+    """Find what a hand that is all one face earns besides its points."""
     return armed * params.extra_bonus
 
 
 def in_order(params: RuleParams, filled: Any, upper_total: Any) -> Any:
-    """Whether the order of play can lead to these filled boxes."""
+    """Say whether the order of play can lead to these filled boxes."""
     if params.order == TOP_DOWN:
         return filled & (filled + 1) == 0
     if params.order == BOTTOM_UP:

@@ -40,7 +40,7 @@ class Links:
         self._params, self._entries, self._space = params, entries, space
 
     def kinds_of(self, cards: Ints) -> tuple[Ints, Ints]:
-        """Each card's kind, and what `Entries.in_column` gives for those: [fact, kind, entry]."""
+        """Return [card]: its kind; and [fact, kind, entry]: what `Entries.in_column` gives."""
         filled, upper_total, armed, _ = decode(self._space.arrays, cards)
         kinds = 4 * filled + 2 * armed + (upper_total >= self._params.opens_at)
         _, samples, kind = np.unique(kinds, return_index=True, return_inverse=True)
@@ -56,14 +56,14 @@ class Links:
         return kind, by_kind.transpose(1, 0, 2)
 
     def from_cards(self, cards: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-        """[entry, card]: the card that follows (or ILLEGAL), and the three parts of its gain."""
+        """Return, each as [entry, card], the card that follows or ILLEGAL, and its gain's parts."""
         (kind, by_kind), key = self.kinds_of(cards), decode(self._space.arrays, cards)[-1]
         is_legal, exits, points, yahtzee_bonus = by_kind.transpose(0, 2, 1).take(kind, axis=2)
         children, upper_bonus = follow(self._space.arrays, cards, key, exits)
         return np.where(is_legal, children, ILLEGAL), upper_bonus, points, yahtzee_bonus
 
     def bonuses(self, states: Ints, entries: Ints) -> tuple[Ints, Ints]:
-        """The upper bonus and the Yahtzee bonus within the gain of each of these entries."""
+        """Find the upper bonus and the Yahtzee bonus within the gain of each of these entries."""
         _, _, armed, key = decode(self._space.arrays, states)
         # Only the best joker changes an upper box's points, and it applies just when armed.
         exits = self._entries.exit[armed.astype(int), entries]

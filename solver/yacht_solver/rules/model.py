@@ -105,7 +105,7 @@ class Model:
 
     @property
     def is_huge(self) -> bool:
-        """Whether the table is so big that it is solved only as far as it is asked about."""
+        """Say whether the table is so big that it is solved only as far as it is asked about."""
         return self.space.size > MAX_STATES and self.space.ahead().size > MAX_STATES
 
     @cached_property
@@ -114,7 +114,7 @@ class Model:
 
     @cached_property
     def yahtzee_box(self) -> int | None:
-        """The box that arms a card, or else the box for all dice alike, if there is one."""
+        """Find the box that arms a card, or else the box for all dice alike, if there is one."""
         if self.params.arming_bit:
             return self.params.arming_bit.bit_length() - 1
         extra = self._extra_yahtzee
@@ -122,7 +122,7 @@ class Model:
 
     @cached_property
     def amounts(self) -> list[list[int]]:
-        """All that each box can hold, jokers included."""
+        """List all the points that each box can hold, jokers included."""
         if not self.params.joker:
             return self.scoring.amounts
         pairs = zip(self.scoring.amounts, by_box(self.scoring.joker_points), strict=True)
@@ -164,12 +164,12 @@ class Model:
         return [box for box in range(len(self.boxes)) if mask >> box & 1]
 
     def names_a_cell(self, text: str) -> bool:
-        """Whether it has a column in it. With one column, a box may have an @ in its own name."""
+        """Say whether a text names a column too. With one column, a box's name may have an @."""
         has_column = isinstance(text, str) and AT in text
         return has_column and (len(self.columns) > 1 or self.names.exactly(text) is None)
 
     def split_cell(self, text: str) -> tuple[str, int]:
-        """What stands for the box, and the number of the column."""
+        """Split a cell's name into the text for its box and the number of its column."""
         if self.names_a_cell(text):
             box, _, column = text.rpartition(AT)
             return box.strip(), self.column_names.find(column)

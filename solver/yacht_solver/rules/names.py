@@ -17,7 +17,7 @@ _BETWEEN_WORDS = re.compile(r"[\s._-]+")
 
 
 def fold(text: str) -> str:
-    """The letters and digits alone, without case or accents: 'Große Straße' is 'grossestrasse'."""
+    """Keep only letters and digits, without case or accents: 'Große Straße' is 'grossestrasse'."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
@@ -26,12 +26,12 @@ def spellings_in(lines: Sequence[str]) -> list[str]:
 
 
 def card_words(name: str, groups: Sequence[int]) -> list[str]:
-    """What printed cards call a box of this name."""
+    """List what printed cards call a box of this name."""
     return [word for lines in _card_words(name, groups) for word in spellings_in(lines)]
 
 
 def _card_words(name: str, groups: Sequence[int]) -> list[Sequence[str]]:
-    """In three ranks: English; German and Swedish; the rest."""
+    """List a box's words in three ranks: English, then German and Swedish, then the rest."""
     kind = words.SAME_WORDS.get(name, name)
     own = words.BOXES.get(kind, ())
     alike = words.BOXES["five_of_a_kind"] if kind == "yahtzee" and tuple(groups) == (5,) else ()
@@ -45,7 +45,7 @@ def game_names() -> frozenset[str]:
 
 
 def names_yahtzee_bonus(text: str) -> bool:
-    """Such as "Yahtzee bonus", "Extra Yahtzees" or "Bono de Generala"."""
+    """Recognise a label such as "Yahtzee bonus", "Extra Yahtzees" or "Bono de Generala"."""
     folded = fold(text)
     for name in game_names():
         before, found, after = folded.partition(name)
@@ -63,7 +63,7 @@ def _bonus_words() -> frozenset[str]:
 
 
 def names_some_box(text: str) -> bool:
-    """Whether a card of any game has a box of this name."""
+    """Say whether a card of any game has a box of this name."""
     return fold(text) in _all_box_words()
 
 
@@ -86,12 +86,12 @@ class BoxNames:
         return name in self._numbers
 
     def exactly(self, text: str) -> int | None:
-        """The one box that has this whole name, if any."""
+        """Find the one box that has this whole name, if any."""
         numbers = self._with_exact_name(fold(text)) or self._translated.get(fold(text), set())
         return min(numbers) if len(numbers) == 1 else None
 
     def meant_by(self, text: str, language: int = 0) -> set[int]:
-        """The boxes that a whole name, or one that is cut short like "L. Straight", may stand for.
+        """Find the boxes that a name may stand for, even if it is cut short like "L. Straight".
 
         `language` is a place in `words.LANGUAGES`.
         """
@@ -106,7 +106,7 @@ class BoxNames:
         return in_language or printed or self._translated.get(fold(text), set())
 
     def language_of(self, labels: Iterable[str]) -> int:
-        """The one that has most of these words; the earlier of those that tie."""
+        """Find the language that has most of these words. Of those that tie, take the earlier."""
         folded = {fold(label) for label in labels if label[1:2] not in (".", " ")}  # No initials.
 
         def known(language: int) -> int:
@@ -117,7 +117,7 @@ class BoxNames:
         return max(range(len(words.LANGUAGES)), key=known)
 
     def starting(self, text: str) -> int | None:
-        """The one box that has this name or a name that starts so, if any."""
+        """Find the one box that has this name or a name that starts so, if any."""
         numbers = next(filter(None, self._candidates(fold(text))), ())
         return min(numbers) if len(numbers) == 1 else None
 
@@ -144,7 +144,7 @@ class BoxNames:
         return Message("Did you mean {box}?", box=Name(self._boxes[guess].name))
 
     def near(self, text: str) -> int | None:
-        """A guess only if it is close, has the same digits, and has no near rival."""
+        """Guess at a box, but only if it is close, has the same digits, and has no near rival."""
         from difflib import SequenceMatcher
 
         typed, closeness = fold(text[:80]), [0.0] * len(self._boxes)
@@ -176,7 +176,7 @@ class BoxNames:
 
     @cached_property
     def _own(self) -> list[_Spellings]:
-        """The names, labels and aliases that the rule file gives."""
+        """List the names, labels and aliases that the rule file gives."""
         boxes = list(enumerate(self._boxes))
         printed = [set(card_words(box.name, box.groups)) for box in self._boxes]
         return [
@@ -195,7 +195,7 @@ class BoxNames:
 
     @cached_property
     def _translated(self) -> dict[str, set[int]]:
-        """What the app shows in any language. It comes last, so that it changes no other match."""
+        """Index the app's labels in every language. They come last, to change no other match."""
         shown = [local_names("box", box.name, box.label) for box in self._boxes]
         return _by_spelling([(fold(each), n) for n, labels in enumerate(shown) for each in labels])
 
@@ -219,7 +219,7 @@ def _words_in(box: Box, language: int) -> list[str]:
 
 
 def _is_short_for(text: str, name: str) -> bool:
-    """Whether each of two or more words is the start of the name's."""
+    """Say whether the text has two or more words, each the start of the name's word."""
     short, whole = (_BETWEEN_WORDS.split(each) for each in (text, name))
     if not (short[1:] and whole[1:]):
         return False
@@ -228,7 +228,7 @@ def _is_short_for(text: str, name: str) -> bool:
 
 
 def misspelt_boxes(boxes: Sequence[Box]) -> Iterator[tuple[Box, Box]]:
-    """Each box that seems to be a slip in changing an earlier one, and that one."""
+    """Yield each box that seems to be a slip in changing an earlier one, with that one."""
     for number, box in enumerate(boxes):
         is_usual = words.SAME_WORDS.get(box.name, box.name) in words.BOXES
         if not number or (is_usual and (box.has_pattern or box.points == "sum")):

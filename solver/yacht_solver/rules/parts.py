@@ -57,31 +57,31 @@ class Box(Struct, frozen=True, repr_omit_defaults=True):
 
     @property
     def local_label(self) -> str:
-        """In the `Language` that is spoken."""
+        """This is the label in the `Language` that is spoken."""
         return local_name("box", self.name, self.label)
 
     @property
     def face_sets(self) -> tuple[tuple[int, ...], ...]:
-        """`faces` as alternatives, of which the roll must hold one."""
+        """These are the alternatives in `faces`, of which the roll must hold one."""
         alone = tuple(face for face in self.faces if isinstance(face, int))
         return (alone,) if alone else tuple(each for each in self.faces if isinstance(each, tuple))
 
     @property
     def served_by_roll(self) -> tuple[int, ...]:
-        """`served` as the points more on the first roll, the second and so on."""
+        """These are the extra points on the first roll, the second and so on."""
         if isinstance(self.served, tuple):
             return self.served
         return (self.served,) if self.served else ()
 
     @property
     def totals(self) -> range:
-        """What the dice may add up to."""
+        """These are the totals that the dice may have."""
         low, high = (self.total,) * 2 if isinstance(self.total, int) else self.total or (1, 36)
         return range(low, high + 1)
 
     @property
     def has_pattern(self) -> bool:
-        """False for a box that any roll fits."""
+        """This is False for a box that any roll fits."""
         return any((self.face, self.groups, self.run, self.faces, self.total, self.same_color))
 
     @property
@@ -109,11 +109,11 @@ class Column(Struct, frozen=True, repr_omit_defaults=True):
 
     @property
     def takes_any_hand(self) -> bool:
-        """Whether a turn may end here however it was played."""
+        """Say whether a turn may end here however it was played."""
         return not (self.announce or self.thrown)
 
     def takes_throw(self, roll: int, is_whole: bool) -> bool:
-        """Whether a hand was thrown as this column asks. It `is_whole` if no die was kept."""
+        """Say whether a hand was thrown as this column asks. It `is_whole` if no die was kept."""
         return not self.thrown or roll == 1 or (self.thrown == "whole" and is_whole)
 
 
@@ -156,7 +156,7 @@ class UpperBonus(Struct, frozen=True, repr_omit_defaults=True):
 
     @property
     def all_tiers(self) -> tuple[BonusTier, ...]:
-        """From the first threshold on."""
+        """List the tiers, with the first threshold as the first of them."""
         return BonusTier(self.threshold, self.points), *self.tiers
 
 

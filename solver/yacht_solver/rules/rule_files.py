@@ -20,7 +20,7 @@ def preset_names() -> list[str]:
 
 
 def preset_name(source: FilePath) -> str | None:
-    """The preset that `source` names, in any case, if it names one."""
+    """Find the preset that `source` names, in upper or lower case, if it names one."""
     if not isinstance(source, str):
         return None
     name = re.sub("[ _]", "-", source.strip().lower())
@@ -29,7 +29,7 @@ def preset_name(source: FilePath) -> str | None:
 
 
 def find(source: FilePath, folder: Path | None = Path()) -> Path:
-    """With no folder, only a preset will do."""
+    """Find the file of a preset or of a path. With no folder, only a preset will do."""
     if name := preset_name(source):
         return _PRESETS / f"{name}.toml"
     if folder == _PRESETS:  # A preset extends a part that presets share.
@@ -52,7 +52,7 @@ def find(source: FilePath, folder: Path | None = Path()) -> Path:
 
 
 def read(path: Path, extended_by: tuple[str, ...] = ()) -> Settings:
-    """A file's settings, with all that it extends merged in."""
+    """Read a file's settings, with all that it extends merged in."""
     is_preset = path.parent == _PRESETS and path.is_file()
     data = path.read_bytes() if is_preset else read_bytes(path)
     with located(str(path)):
@@ -73,7 +73,7 @@ def parse(text: str) -> Settings:
 
 
 def one_setting(line: str) -> Settings:
-    """KEY=VALUE. A word needs no quotes, since a shell would take them away."""
+    """Read KEY=VALUE. A word needs no quotes, since a shell would take them away."""
     key, _, value = map(str.strip, line.partition("="))
     if not key or not value:
         raise InputError("A setting is KEY=VALUE, like upper_bonus.threshold=60. Give both.")
@@ -104,8 +104,8 @@ def resolve(table: object, folder: Path | None = Path(), chain: tuple[str, ...] 
 
 def to_toml(settings: Settings) -> str:
     tables = {key: value for key, value in settings.items() if isinstance(value, dict)}
-    plain = {key: value for key, value in settings.items() if key not in tables}
-    lines = _pairs({"format": FORMAT} | plain)
+    top_level = {key: value for key, value in settings.items() if key not in tables}
+    lines = _pairs({"format": FORMAT} | top_level)
     for name in sorted(tables, key=lambda name: name == "boxes"):
         lines += ["", f"[{name}]", *_pairs(tables[name])]
     return "\n".join(lines) + "\n"

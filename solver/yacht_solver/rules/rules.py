@@ -68,7 +68,7 @@ class Rules(Frozen):
     _slips: list[tuple[Box, Box]] | None  # Looking for them takes a while.
 
     def __init__(self, settings: Mapping[str, Any], *, files: bool = True) -> None:
-        """Rules from the keys of a rule file, given as a dict.
+        """Make rules from the keys of a rule file, given as a dict.
 
         Here and below, `files=False` is for what others send: it may name presets, but no file.
         """
@@ -78,7 +78,7 @@ class Rules(Frozen):
     def load(
         cls, source: "FilePath | Rules | Mapping[str, Any]" = "yahtzee", *, files: bool = True
     ) -> "Rules":
-        """A preset by its name, a rule file by its path, or a rule file's keys."""
+        """Load a preset by its name, a rule file by its path, or a rule file's keys."""
         if isinstance(source, Rules):
             return source
         if isinstance(source, Mapping):
@@ -95,7 +95,7 @@ class Rules(Frozen):
 
     @classmethod
     def from_toml(cls, text: str, *, files: bool = True, is_stored: bool = False) -> Self:
-        """Rules from the text of a rule file, or from one that `is_stored` within a record."""
+        """Read the text of a rule file, or of one that `is_stored` within a record."""
         text = of_type(text, str, "text", "Give the content of a rule file")
         settings = rule_files.resolve(rule_files.parse(text), Path() if files else None)
         rules = cls.__new__(cls)
@@ -103,15 +103,15 @@ class Rules(Frozen):
         return rules
 
     def to_toml(self) -> str:
-        """A rule file that stands alone and gives these rules."""
+        """Write a rule file that stands alone and gives these rules."""
         return rule_files.to_toml(self._settings)
 
     def changed(self, settings: Mapping[str, Any]) -> "Rules":
-        """These rules with some keys changed, as a file that extends them would."""
+        """Return these rules with some keys changed, as a file that extends them would."""
         return Rules(merged(self._settings, rule_files.changes(settings)))
 
     def with_settings(self, lines: Sequence[str]) -> "Rules":
-        """As `changed`, from lines like "upper_bonus.threshold=60". The name says what changed."""
+        """Change keys by lines like "upper_bonus.threshold=60". The name then says what changed."""
         settings, applying = self._settings, dict[tuple[str, ...], str]()
         for line in lines:
             with located(quoted(line)):
@@ -124,27 +124,27 @@ class Rules(Frozen):
 
     @staticmethod
     def presets() -> list[str]:
-        """The names of the built-in rule sets."""
+        """List the names of the built-in rule sets."""
         return rule_files.preset_names()
 
     @property
     def fingerprint(self) -> str:
-        """A digest of how the game plays. Names and labels don't change it."""
+        """This is a digest of how the game plays. Names and labels don't change it."""
         return self.model.fingerprint
 
     @property
     def local_title(self) -> str:
-        """In the `Language` that is spoken."""
+        """This is the title in the `Language` that is spoken."""
         return local_title(self.title)
 
     @property
     def is_preset(self) -> bool:
-        """Whether `name` alone gives these rules."""
+        """Say whether `name` alone gives these rules."""
         return self.to_toml() == _preset_toml(self.name)
 
     @property
     def warnings(self) -> list[str]:
-        """What is allowed in these rules, but was probably not meant."""
+        """List what is allowed in these rules, but was probably not meant."""
         if self._slips is None:
             vars(self).update(_slips=list(misspelt_boxes(self.boxes)))
         return [
@@ -155,53 +155,53 @@ class Rules(Frozen):
 
     @property
     def has_table(self) -> bool:
-        """Whether every card can be valued exactly. If not, only those near a game's end can."""
+        """Say whether every card can be valued exactly. If not, only those near the end can."""
         return abilities.can(self.model, "table")
 
     @property
     def has_odds(self) -> bool:
-        """Whether the card is of a kind that targets, wins, statistics and guides can go with."""
+        """Say whether targets, wins, statistics and guides work with this kind of card."""
         return abilities.can(self.model, "odds")
 
     def box(self, name: str) -> Box:
-        """A box by any of its names, or a unique prefix of one; or a cell, given as BOX@COLUMN."""
+        """Find a box by any of its names or a unique start of one, or a cell as BOX@COLUMN."""
         if self.model.names_a_cell(name):
             return self.cell(name)
         return self.boxes[self.model.names.find(name)]
 
     def cell(self, name: str) -> Box:
-        """As `box`, but with several columns the name must say which."""
+        """Find a cell as `box` does. With several columns, the name must say which."""
         return self.cells[self.model.find_cell(name)]
 
     def column(self, name: str) -> Column:
-        """A column by its name, a start of that, its number from 1, or its weight, like "x2"."""
+        """Find a column by its name, a start of that, its number from 1, or a weight like "x2"."""
         return self.columns[self.model.column_names.find(str(name))]
 
     def column_of(self, cell: str) -> Column:
         return self.columns[self.model.find_cell(cell) // len(self.boxes)]
 
     def has_box(self, name: str) -> bool:
-        """Whether this is the whole of one of the names of a box, or of a cell."""
+        """Say whether this is the whole of one of the names of a box, or of a cell."""
         return self.model.is_exact_name(name)
 
     def amounts(self, box: str) -> tuple[int, ...]:
-        """All the points that a box or a cell can hold, from the least."""
+        """List all the points that a box or a cell can hold, from the least."""
         if self.model.names_a_cell(box):
             return tuple(self.model.amounts[self.model.find_cell(box) % len(self.boxes)])
         return tuple(self.model.amounts[self.model.names.find(box)])
 
     def par(self, box: str) -> float:
-        """An upper box's share of the first bonus threshold, such as 9 in Threes; otherwise 0."""
+        """Find an upper box's share of the first bonus threshold, such as 9 in Threes, or 0."""
         face, bonus = self.box(box).face, self.upper_bonus
         faces = sum(each.face or 0 for each in self.boxes)
         return bonus.threshold * face / faces if bonus and face else 0.0
 
     def parse_dice(self, dice: DiceLike) -> Dice:
-        """A whole roll, in any of the usual forms, as a sorted tuple."""
+        """Read a whole roll, in any of the usual forms, as a sorted tuple."""
         return parse_dice(dice, self.dice)
 
     def split_dice(self, line: str, kept: int = 0) -> tuple[str, str]:
-        """The words at the start of a line that give a roll, and the words after them.
+        """Split a line into the words at its start that give a roll, and the words after them.
 
         After dice were `kept`, the roll may be all the dice, or just those that were rerolled.
 
@@ -219,7 +219,7 @@ class Rules(Frozen):
         prefix: str = "",
         spare: int = 0,
     ) -> int:
-        """A roll's number, from itself or from the turn's own rerolls that are left.
+        """Read a roll's number, given as itself or as the turn's own rerolls that are left.
 
         `spare` rolls come after those. Errors put `prefix` before the two names.
         """
@@ -323,7 +323,7 @@ def _upper_bonus(threshold: int, points: int, tiers: Sequence[Settings] = ()) ->
 
 
 def _keys_in(settings: Settings) -> list[tuple[str, ...]]:
-    """The path to each value."""
+    """List the path of keys to each value."""
     return [
         (key, *rest)
         for key, value in settings.items()
@@ -357,7 +357,7 @@ def _columns_in(settings: Settings) -> tuple[Column, ...]:
 
 
 def _cells_of(boxes: Sequence[Box], columns: Sequence[Column]) -> tuple[Box, ...]:
-    """Column by column. With one column, they are just its boxes."""
+    """List the cells column by column. With one column, they are just its boxes."""
 
     def cell(box: Box, column: Column) -> Cell:
         names: Settings = {

@@ -163,7 +163,7 @@ _REMOVABLE_WITHIN = (
 
 
 def checked(table: object, keys: Mapping[str, Any] = _RULES, path: str = "") -> Settings:
-    """One file's settings, each of the right type and within its range."""
+    """Check that each of one file's settings is of the right type and within its range."""
     if not isinstance(table, Mapping):
         raise InputError(
             f"{path[:-1] or 'The rules'} can't be {quoted(table)}. "
@@ -216,7 +216,7 @@ def _remedy(key: str, keys: Mapping[str, Any]) -> str:
 
 
 def merged(base: Settings, changes: Settings) -> Settings:
-    """`changes` laid over `base`, key by key. Neither is altered."""
+    """Lay `changes` over `base`, key by key. Neither is altered."""
     result = {key: value for key, value in base.items() if key not in ("name", "description")}
     if changes.get("order", "upper-first") != "upper-first":
         result.pop("lower_opens_at", None)

@@ -19,7 +19,7 @@ _MISS = -1
 
 
 class Scoring:
-    """`points[served, hand, box]`, and `joker_points[served, face - 1, box]` for a joker.
+    """It holds `points[served, hand, box]`, and `joker_points[served, face - 1, box]` for a joker.
 
     `served` is the number of the roll, for the first `served_rolls`, and otherwise 0.
     """
@@ -71,7 +71,7 @@ class Scoring:
         return roll if roll <= self.served_rolls else 0
 
     def takes_all_alike(self, box: int, points: int) -> bool:
-        """Whether no other hand pays these points in this box."""
+        """Say whether only hands that are all one face pay these points in this box."""
         hands = np.flatnonzero((self.points[:, :, box] == points).any(axis=0))
         return set(hands.tolist()) <= set(self.alike_hands)
 
@@ -82,7 +82,7 @@ def by_box(points: Ints) -> list[list[int]]:
 
 
 def _served(rules: "Rules") -> Ints:
-    """[served, box]. A turn's last roll pays what is left then: with one roll, all is served."""
+    """Return [served, box]: the extra points. A turn's last roll pays what is left then."""
     by_roll = np.zeros((rules.rolls + 2, len(rules.boxes)), int)
     for number, box in enumerate(rules.boxes):
         by_roll[1 : 1 + len(box.served_by_roll), number] = box.served_by_roll
@@ -93,7 +93,7 @@ def _served(rules: "Rules") -> Ints:
 
 
 def _best_part(paid: Ints, counted: Lattice, lattice: Lattice) -> Ints:
-    """From what the counted dice pay, the best that each whole hand holds."""
+    """From what the counted dice pay, find [hand, box]: the best that each whole hand holds."""
     if counted is lattice:
         return paid
     places = np.flatnonzero(np.bitwise_count(np.arange(2**lattice.dice)) == counted.dice)
@@ -126,7 +126,7 @@ def _of_one_color(patterns: Sequence[Dice], lattice: Lattice, colors: Sequence[D
 
 
 def _patterns(box: Box) -> Sequence[Dice]:
-    """Every smallest set of dice that fits a lower box."""
+    """List every smallest set of dice that fits a lower box."""
     if box.groups:
         return _grouped(box.groups, box.same_face)
     if box.run:
@@ -151,6 +151,6 @@ def _best_substitution(paid: Ints, lattice: Lattice, wild: int) -> Ints:
     best[lattice.first_hand :] = paid
     for size in reversed(lattice.sizes[:-1]):
         best[size] = best[lattice.larger[size]].max(axis=1)
-    plain = lattice.codes - lattice.counts[:, wild - 1] * lattice.face_codes[wild - 1]
-    by_hand: Ints = best[lattice.by_code[plain[lattice.first_hand :]]]
+    without_wilds = lattice.codes - lattice.counts[:, wild - 1] * lattice.face_codes[wild - 1]
+    by_hand: Ints = best[lattice.by_code[without_wilds[lattice.first_hand :]]]
     return by_hand

@@ -32,7 +32,7 @@ def is_strict(params: RuleParams) -> bool:
 
 
 def legal_order(params: RuleParams, mask: int) -> list[int]:
-    """Some boxes, in the order that a strict order of play fills them."""
+    """List some boxes in the order that a strict order of play fills them."""
     boxes = [box for box in range(mask.bit_length()) if mask >> box & 1]
     return boxes[::-1] if params.order == legal.BOTTOM_UP else boxes
 
@@ -76,12 +76,12 @@ class UpperSection:
         return [total for total in range(sums.bit_length()) if sums >> total & 1]
 
     def state_of(self, filled: Any, total: Any) -> Any:
-        """Takes ints or arrays. Negative where the filled boxes can't make the total."""
+        """Number the upper state, for ints or arrays. It is negative if the total can't be made."""
         capped = min(total, self.cap) if isinstance(total, int) else np.minimum(total, self.cap)
         return self._state[self.section_mask(filled), capped]
 
     def steps(self, states: Ints, bits: Ints, points: Ints) -> Ints:
-        """[state, n]: what `points[n]` in the box of `bits[n]` adds, if that box is open."""
+        """Return [state, n]: what `points[n]` in the box of `bits[n]` adds, if that box is open."""
         masks = self._section_masks[states, None].astype(np.int32)
         before = self.total[states, None].astype(np.int16)
         totals = np.minimum(before + points, self.cap)
@@ -91,7 +91,7 @@ class UpperSection:
         return steps
 
     def layers_from(self, start: int, steps: Ints) -> list[Ints]:
-        """The states that `start` leads to, by how many more boxes they have filled."""
+        """List the states that `start` leads to, by how many more boxes they have filled."""
         layers: list[Ints] = [np.array([start], np.int32)]
         while (onward := steps[layers[-1]]).any():
             reached = np.zeros(len(self), bool)
@@ -100,16 +100,16 @@ class UpperSection:
         return layers
 
     def unmerged(self) -> tuple[Ints, Ints]:
-        """The state and the capped total of every way that the section can be filled."""
+        """Give the state and the capped total of every way that the section can be filled."""
         section_masks, totals = np.nonzero(self._state >= 0)
         return self._state[section_masks, totals], totals
 
     def section_mask(self, filled: Any) -> Any:
-        """Takes ints or arrays."""
+        """Pack the bits of the upper boxes side by side. It takes ints or arrays."""
         return sum([(filled >> box & 1) << place for place, box in enumerate(self._boxes)])
 
     def _futures(self, makes: np.ndarray, thresholds: Sequence[int], opens_at: int) -> Ints:
-        """[section mask, total]: a number that is the same just where the future is the same."""
+        """Return [section mask, total]: a number that is equal just where the future is."""
         never = makes.shape[1]
         open_boxes_make = makes[::-1]  # Counting masks down gives each one's complement.
         additions = np.where(open_boxes_make, np.arange(never), never)
@@ -141,7 +141,7 @@ def _plus(sums: int, amounts: Sequence[int]) -> int:
 
 
 def _bit_rows(numbers: Sequence[int], highest_bit: int) -> np.ndarray:
-    """[n, bit]: whether that bit of `numbers[n]` is set."""
+    """Return [n, bit]: whether that bit of `numbers[n]` is set."""
     size = highest_bit // 8 + 1
     raw = np.frombuffer(b"".join(number.to_bytes(size, "little") for number in numbers), np.uint8)
     return np.unpackbits(raw, bitorder="little").reshape(len(numbers), -1).astype(bool)
@@ -160,12 +160,12 @@ class LowerSection:
         self.size = self.first_armed + self.armed_stride
 
     def state_of(self, filled: Any, armed: Any) -> Any:
-        """Takes ints or arrays."""
+        """Number the lower state. It takes ints or arrays."""
         strides = [(filled >> box & 1) * stride for box, stride in self.strides.items()]
         return sum(strides) + armed * self.armed_stride
 
     def layers_from(self, start: int) -> list[Ints]:
-        """The states that `start` leads to, by how many more boxes they have filled."""
+        """List the states that `start` leads to, by how many more boxes they have filled."""
         filled = self.filled[start]
         is_ahead = self.filled & filled == filled
         if self._armed_box is not None and filled >> self._armed_box & 1:
@@ -177,7 +177,7 @@ class LowerSection:
 
     @cached_property
     def filled(self) -> Ints:
-        """The filled boxes of every lower state."""
+        """Return [lower state]: its filled boxes."""
         masks = np.zeros(1, np.int32)
         for box in self._boxes:
             may_fill_it = masks[-1:] if self._is_strict else masks

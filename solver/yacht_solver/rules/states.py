@@ -39,7 +39,7 @@ class StateArrays(NamedTuple):
 
 
 def decode(space: StateArrays, state: Any) -> tuple[Any, Any, Any, Any]:
-    """The filled boxes, the upper total, whether it is armed, and the key that `follow` takes.
+    """Give a state's filled boxes, its upper total, whether it is armed, and its key for `follow`.
 
     This and `follow` take a state or an array of them, and the kernels compile both.
     """
@@ -50,7 +50,7 @@ def decode(space: StateArrays, state: Any) -> tuple[Any, Any, Any, Any]:
 
 
 def follow(space: StateArrays, state: Any, key: Any, way_out: Any) -> tuple[Any, Any]:
-    """The state that an exit leads to, spare rolls apart, and the upper bonus that it earns."""
+    """Find the state that an exit leads to, spare rolls apart, and its upper bonus."""
     return state + space.exit_step[key, way_out], space.exit_bonus[key, way_out]
 
 
@@ -74,7 +74,7 @@ class StateSpace:
         self._steps_of: dict[int, Ints] = {}  # By upper state, as each is asked about.
 
     def encode(self, filled: Any, upper_total: Any, armed: Any, spare: Any = 0) -> Any:
-        """Takes ints or arrays. NO_STATE where the filled boxes can't make the upper total."""
+        """Number a state, or arrays of them. It is NO_STATE if the upper total can't be made."""
         upper = self._upper.state_of(filled, upper_total)
         state = self._lower.state_of(filled, armed) * len(self._upper) + spare * self.cards
         if isinstance(state, int):
@@ -93,7 +93,7 @@ class StateSpace:
         return cards + spares * self.cards if self._params.most_spare else cards
 
     def upper_section_of(self, states: Ints) -> tuple[Ints, Ints]:
-        """Its filled boxes and its total. This needn't wait for the `arrays` either."""
+        """Give each state's filled upper boxes and their total, without building `arrays`."""
         uppers = states % len(self._upper)
         return self._upper.filled[uppers], self._upper.total[uppers]
 
@@ -117,13 +117,13 @@ class StateSpace:
         )
 
     def ahead(self, start: int | None = None) -> Ahead:
-        """By default, the whole game."""
+        """Find the states that lie ahead of one, or by default those of the whole game."""
         return (
             self._from_the_start if start is None or start == self.start else self._ahead_of(start)
         )
 
     def most_ahead(self, open_upper: int, open_lower: int, dice: int) -> int:
-        """A bound on the states ahead of any card with so many boxes open."""
+        """Bound the number of states ahead of any card with so many boxes open."""
         totals = [min((dice + 1) ** n, self.upper_cap + 1) for n in range(open_upper + 1)]
         uppers = sum(comb(open_upper, n) * count for n, count in enumerate(totals))
         lowers = 2**open_lower * (3 if self._params.arming_bit else 2) // 2
@@ -134,7 +134,7 @@ class StateSpace:
         )
 
     def distinct(self, states: Ints) -> Ints:
-        """In order, and each once."""
+        """List these states in order, and each once."""
         if self.size > _MOST_FOR_A_LOOKUP:
             return np.unique(states)
         is_there = np.zeros(self.size, bool)
@@ -142,7 +142,7 @@ class StateSpace:
         return np.flatnonzero(is_there)
 
     def finder(self, states: Ints) -> Callable[[Ints], Ints]:
-        """A function that gives states' places among these, which are in order."""
+        """Make a function that gives states' places among these, which are in order."""
         if self.size > _MOST_FOR_A_LOOKUP:
             return states.searchsorted
         places = np.zeros(self.size, np.int32)  # Pages that stay zero take no memory.
@@ -150,7 +150,7 @@ class StateSpace:
         return places.take
 
     def unmerged(self) -> Iterator[tuple[Ints, Ints]]:
-        """In pieces, each card once for every upper total that it stands for, and those totals."""
+        """Yield each card once for every upper total that it stands for, with those totals."""
         uppers, totals = self._upper.unmerged()
         step = 1 + 2**20 // len(uppers)
         for start in range(0, self._lower.size, step):
@@ -181,7 +181,7 @@ class StateSpace:
 
     @cached_property
     def _upper_entries(self) -> tuple[Ints, Ints]:
-        """By exit: the bit of its box in the upper section, if any, and its points there."""
+        """Return [exit]: the bit of its box in the upper section, if any; and its points there."""
         boxes, points, *_ = map(np.array, zip(*self.exits, strict=True))
         bits = np.broadcast_to(self._upper.section_mask(1 << boxes), boxes.shape)
         return bits.astype(np.int32), points.astype(np.int16)

@@ -20,7 +20,7 @@ _SURE = 1 - 1e-13  # A mean of ones can round to just under 1.
 
 
 def preferred(values: Floats, tolerance: float = TIE, averages: Floats | None = None) -> Ints:
-    """Along the first axis, the first option that nothing beats.
+    """From `values[option, ...]`, pick the first option that nothing beats.
 
     With `averages`, the values are chances. Then no tie gives up a certainty or the last hope, and
     the better average breaks the rest.
@@ -35,7 +35,7 @@ def preferred(values: Floats, tolerance: float = TIE, averages: Floats | None = 
 
 
 def ranked(values: Floats, tolerance: float = TIE, averages: Floats | None = None) -> list[int]:
-    """All the options, from the `preferred` one down."""
+    """List all the options, from the `preferred` one down."""
     order, listed = list(range(len(values))), values.tolist()
     if averages is not None:
         order = _by_level(order, averages.tolist(), TIE)
@@ -49,7 +49,7 @@ def ranked(values: Floats, tolerance: float = TIE, averages: Floats | None = Non
 
 
 def _by_level(order: list[int], values: list[float], tolerance: float) -> list[int]:
-    """Best first, but in the given `order` among those within `tolerance` of the best of them."""
+    """Sort the best first, keeping the given `order` among those within `tolerance`."""
     levels, level = [0.0] * len(values), np.inf
     for option in sorted(order, key=values.__getitem__, reverse=True):
         if level - values[option] > tolerance:
@@ -60,11 +60,11 @@ def _by_level(order: list[int], values: list[float], tolerance: float) -> list[i
 
 @cache
 def places_in_order(dice: int) -> list[int]:
-    """The keeps of a sorted hand in tie order, each as the bits of its dice's places."""
+    """List the keeps of a sorted hand in tie order, each as the bits of its dice's places."""
     keeps = (places for size in range(dice) for places in combinations(range(dice), size))
     return [sum(1 << place for place in places) for places in keeps]
 
 
 def keeps_in_order(lattice: Lattice) -> Ints:
-    """[place, hand]: each hand's keeps in tie order. Where dice are alike, some come twice."""
+    """Return [place, hand]: each hand's keeps in tie order. Where dice are alike, some repeat."""
     return lattice.parts[places_in_order(lattice.dice)]

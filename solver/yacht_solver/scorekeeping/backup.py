@@ -46,7 +46,7 @@ class GameFile(Struct, frozen=True):
 
     @staticmethod
     def of(game: Game, source: bytes = b"", file_name: str = "") -> "GameFile":
-        """A game, with the comments and the id of the file that it was read from, if it has any."""
+        """Wrap a game, with the comments and the id of the file that it was read from."""
         record = game.to_record()
         if not _is_a_record(source):
             return GameFile(record.encode())
@@ -56,56 +56,48 @@ class GameFile(Struct, frozen=True):
         return GameFile(record.encode(), found[0] if found else None)
 
 
-class Backup:
-    """The zip of games."""
-
-    max_bytes = MAX_BYTES
-
-    @staticmethod
-    def pack() -> bytes:
-        with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
-            archive.comment = b"%s%d" % (_LABEL, FORMAT)
-            for path, status in reversed(saved_files().items()):
-                if not (record := _standalone_record(path)):
-                    continue
-                game_id = path.stem.encode(errors="replace").decode()
-                when = max(time.localtime(status.st_mtime)[:6], _FIRST_DAY)
-                steps = Journal(path.resolve(), version_of(record)).steps
-                for name, content in ((f"{game_id}.txt", record), (_STEPS.format(game_id), steps)):
-                    if content:
-                        member = zipfile.ZipInfo(name, when)
-                        archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-        return out.getvalue()
-
-    @staticmethod
-    def is_one(data: bytes) -> bool:
-        """Whether a file is meant as one, whole or not. A workbook is a zip too."""
-        return bool(re.search(b"PK(\1\2|\3\4|\5\6)", data)) and not _DOCUMENT.search(data)
-
-    @staticmethod
-    def unpack(data: bytes) -> list[GameFile]:
-        """All of its games, or an error."""
-        members = _members(data)
-        steps = {name: content for name, _, content in members if name.endswith(".undo.json")}
-        games = []
-        for name, changed, content in members:
-            if _CLUTTER.fullmatch(name):
+def pack() -> bytes:
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.comment = b"%s%d" % (_LABEL, FORMAT)
+        for path, status in reversed(saved_files().items()):
+            if not (record := _standalone_record(path)):
                 continue
-            if not name.lower().endswith(".txt"):
-                raise _not_a_record(name, said("is not a record"))
-            if not _is_a_record(content):
-                raise _not_a_record(name, said("can't be read as a record"))
-            stem = name[: -len(".txt")]
-            games.append(
-                GameFile(content, _id_of(stem), changed, steps.get(_STEPS.format(stem), b""))
-            )
-        if not games:
-            raise InputError("This zip holds no games. Choose the one that History gave you.")
-        return games
+            game_id = path.stem.encode(errors="replace").decode()
+            when = max(time.localtime(status.st_mtime)[:6], _FIRST_DAY)
+            steps = Journal(path.resolve(), version_of(record)).steps
+            for name, content in ((f"{game_id}.txt", record), (_STEPS.format(game_id), steps)):
+                if content:
+                    member = zipfile.ZipInfo(name, when)
+                    archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return out.getvalue()
+
+
+def is_backup(data: bytes) -> bool:
+    """Say whether a file is meant as a backup, whole or not. A workbook is a zip too."""
+    return bool(re.search(b"PK(\1\2|\3\4|\5\6)", data)) and not _DOCUMENT.search(data)
+
+
+def unpack(data: bytes) -> list[GameFile]:
+    """Return all of a zip's games, or raise an error."""
+    members = _members(data)
+    steps = {name: content for name, _, content in members if name.endswith(".undo.json")}
+    games = []
+    for name, changed, content in members:
+        if _CLUTTER.fullmatch(name):
+            continue
+        if not name.lower().endswith(".txt"):
+            raise _not_a_record(name, said("is not a record"))
+        if not _is_a_record(content):
+            raise _not_a_record(name, said("can't be read as a record"))
+        stem = name[: -len(".txt")]
+        games.append(GameFile(content, _id_of(stem), changed, steps.get(_STEPS.format(stem), b"")))
+    if not games:
+        raise InputError("This zip holds no games. Choose the one that History gave you.")
+    return games
 
 
 def _id_of(stem: str) -> str:
-    """One that any disk takes as a name."""
+    """Make an id that any disk takes as a name."""
     harmless = re.sub(r'[<>:"|?*\x00-\x1f]', "_", stem)
     return harmless.encode()[:_LONGEST_ID].decode(errors="ignore")
 
@@ -126,21 +118,21 @@ def _not_a_record(name: str, fault: str) -> InputError:
 
 
 def _standalone_record(path: Path) -> bytes | None:
-    """One that needs no other file. None for a file that holds no game."""
+    """Give a record that needs no other file, or None for a file that holds no game."""
     with suppress(InputError):
         text = decode(record := read_bytes(path))
         if not is_record(text):
             return read_saved(path).to_record().encode()
         with suppress(InputError):  # As it is, it may yet be mended.
             if needs_rule_file(text):
-                plain = read_saved(path).to_record()
-                return with_notes(plain, text, plain).encode()
+                bare = read_saved(path).to_record()
+                return with_notes(bare, text, bare).encode()
         return record
     return None
 
 
 def _members(data: bytes) -> list[tuple[str, float, bytes]]:
-    """Each file's name, time and content."""
+    """List each file's name, time and content."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check(archive, data)

@@ -60,7 +60,7 @@ class Bests:
 
 
 def _random_token_of(results: _Results, game: Game) -> str:
-    """Where this result is, if it was noted under a random token and not under the game's id."""
+    """Find this result, if it was noted under a random token and not under the game's id."""
     _, name, score = game.ranking()[0]
     for token, result in results.games.items():
         is_alike = (result.fingerprint, result.score) == (game.rules.fingerprint, score)

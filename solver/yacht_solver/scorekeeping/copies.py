@@ -79,13 +79,13 @@ class Copy:
 
 
 def later_of(here: Copy, given: Copy) -> Copy | None:
-    """None if they are two games."""
+    """Pick the later of two stages of one game. It is None if they are two games."""
     ahead = [one for one, other in ((here, given), (given, here)) if one.has_been(other.game)]
     return max(ahead, key=lambda each: each.corrections, default=None)
 
 
 def later_if_alike(here: Copy, given: Copy, match: Lookalike) -> Copy | None:
-    """As `later_of`, where no id vouches for them. None unless they are surely one game."""
+    """Do as `later_of`, where no id vouches for them. They must surely be one game."""
     saved, game = here.game, given.game
     if _leads_to(saved, game) and _leads_to(game, saved):
         return here
@@ -102,18 +102,18 @@ def later_if_alike(here: Copy, given: Copy, match: Lookalike) -> Copy | None:
         return here if is_proven and not has_more else None
     undoes_a_correction = any(each.differing < now.differing for each in before)
     is_sure = (is_proven and not undoes_a_correction) if now.differing else is_likely
-    if not is_sure or (whole := combined(saved, game)) is None:
+    if not is_sure or (merged := combined(saved, game)) is None:
         return None
-    if _leads_to(whole, saved):
+    if _leads_to(merged, saved):
         return here
     journal = Journal(path_for(str(here.file.id)).resolve(), version_of(here.file.record))
-    journal.note(Step(saved, CORRECTION, whole))
-    source = given.file.record if whole is game else b""
-    return Copy(GameFile(GameFile.of(whole, source).record, steps=journal.steps))
+    journal.note(Step(saved, CORRECTION, merged))
+    source = given.file.record if merged is game else b""
+    return Copy(GameFile(GameFile.of(merged, source).record, steps=journal.steps))
 
 
 def date_of(here: Copy, given: Copy) -> str | None:
-    """The one that was given last. A file with no time of its own is from now."""
+    """Pick the date that was given last. A file with no time of its own is from now."""
     dated = [each for each in (here, given) if each.game.settings.date]
     latest = max(dated, key=lambda each: each.file.changed or inf, default=here)
     return latest.game.settings.date

@@ -22,7 +22,7 @@ class DataFile(Generic[Content]):
         self._path, self._kind = path, kind
 
     def read(self) -> Content:
-        """Empty if it can't be read."""
+        """Read the content, which is empty if the file can't be read."""
         try:
             return self._content() or self._kind()
         except OSError:

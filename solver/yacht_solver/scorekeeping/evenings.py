@@ -46,7 +46,7 @@ class Evening(Struct, frozen=True):
 
     @staticmethod
     def up_to(saved: SavedGame) -> "Evening | None":
-        """With this game's points so far, and its names. None if it is its evening's first."""
+        """Sum up the evening with this game's points so far. The first game has None."""
         if game_id_of(saved.path) is None:
             return None
         own = entry_of(saved.path, saved.game)
@@ -60,7 +60,7 @@ class Evening(Struct, frozen=True):
 
     @staticmethod
     def next_after(saved: SavedGame) -> str | None:
-        """The id of a later game under way at its table: of its evening, or begun just now."""
+        """Find a later game under way at its table: one of its evening, or one begun just now."""
         own, now = entry_of(saved.path, saved.game), datetime.now()
         others = [each for each in _begun_near(own, timedelta(days=1)) if each.id != own.id]
         run = next(run for run in _runs([*others, own]) if own in run)
@@ -79,14 +79,14 @@ class Evening(Struct, frozen=True):
 
 
 def evenings_in(entries: Iterable[GameEntry], spellings: Mapping[str, str]) -> list[Evening]:
-    """The latest first. `spellings` are by plain name."""
+    """List the evenings, the latest first. `spellings` are keyed by `name_key`."""
     runs = [run for run in _runs(entries) if any(each.finished for each in run)]
     runs.sort(key=lambda run: place_in_time(run[-1]), reverse=True)
     return [_evening(run, spellings) for run in runs]
 
 
 def latest_evening(entries: Iterable[GameEntry]) -> list[GameEntry]:
-    """Its games, finished or not. A date that is still to come is a slip, and doesn't count."""
+    """List the latest evening's games. A date still to come is a slip, and doesn't count."""
     played = [each for each in entries if not is_to_come(each.date)]
     runs = [run for run in _runs(played) if any(each.finished for each in run)]
     return max(runs, key=lambda run: place_in_time(run[-1]), default=[])
@@ -102,7 +102,7 @@ def _group_of(entry: GameEntry) -> tuple[str, frozenset[str]]:
 
 
 def _begun(entry: GameEntry) -> datetime | None:
-    """None if only its day is known."""
+    """Find when a game began. It is None if only its day is known."""
     with suppress(ValueError):
         if entry.id.startswith(entry.date) and re.match(r"\d{4}-\d\d-\d\d-\d{6}", entry.id):
             return datetime.fromisoformat(f"{entry.date}T{entry.id[11:17]}")
@@ -152,7 +152,7 @@ def _evening(
 
 
 def _begun_near(own: GameEntry, ahead: timedelta = timedelta(seconds=1)) -> list[GameEntry]:
-    """All that may be of its evening, by their names alone, so that no tap reads many files."""
+    """List all that may be of its evening by their names, so that no tap reads many files."""
     if (begun := _begun(own)) is None:
         return GameEntry.at_once()[0]
     end, reach, names = (begun + ahead).strftime(_STAMP), begun, []

@@ -55,7 +55,7 @@ class Summary(NamedTuple):
 def _reviewed(
     games: dict[Path, Listing], solvers: Solvers | None, reporter: Reporter
 ) -> tuple[list[Summary], int]:
-    """With how many lack their review. With no `solvers`, only those that are kept are used."""
+    """Review games, and count those left over. With no `solvers`, use only stored reviews."""
 
     def performances_in(path: Path) -> list[Performance]:
         assert solvers
@@ -234,16 +234,14 @@ class History(Struct, frozen=True):
         period: str | None = None,
         rank: str = "wins",
     ) -> "History":
-        """From the data folder, perhaps for just one rule set or one player.
+        """Read the data folder, perhaps for just one rule set or one player.
 
         It may be narrowed to the days from `since` to `until`, or to the `period` of this "month",
         this "year" or the latest "evening". Players `rank` by "wins", "points" or "mean".
         `at_once` reviews no game, and reads only a few more than the last time.
         """
-        reporter, merit = (
-            reporter or Reporter(),
-            _one_of(_MERITS, rank, "Players can't be ranked by"),
-        )
+        reporter = reporter or Reporter()
+        merit = _one_of(_MERITS, rank, "Players can't be ranked by")
         first, last = _days(since, until, period)
         games, unread = listings(reporter, at_once)
         entries = [each.entry for each in games.values()]
@@ -268,7 +266,7 @@ class History(Struct, frozen=True):
         return History(players, entries, unread, unreviewed, evenings_in(entries, spellings))
 
     def scores_of(self, player: PlayerHistory) -> dict[str, int]:
-        """In each of their finished games, by its id, from the first on."""
+        """Give a player's score in each finished game, by its id, from the first on."""
         return {
             game.id: score
             for game in reversed(self.games)
@@ -278,7 +276,7 @@ class History(Struct, frozen=True):
         }
 
     def to_csv(self) -> bytes:
-        """A line for each game and player, from the first game on."""
+        """Write a line for each game and player, from the first game on."""
         rows: list[Sequence[object]] = [_CSV_HEAD]
         evening_of = {game: each.games[0] for each in self.evenings for game in each.games}
         for game in reversed(self.games):
@@ -311,7 +309,7 @@ def _one_of(choices: Mapping[str, Choice], given: str, fault: str) -> Choice:
 
 
 def _days(since: object, until: object, period: str | None) -> tuple[str, str]:
-    """The first and the last, as text that compares with dates."""
+    """Give the first day and the last, as text that compares with dates."""
     start = time.strftime(_one_of(_PERIODS, period or "all", "History can't be narrowed to"))
     first = max(start, checked_date(since) if since else "")
     last = min(f"{start}~", checked_date(until) if until else "~")
@@ -352,7 +350,7 @@ def _players(
 
 
 def _usual_spellings(latest_first: list[Summary]) -> dict[str, str]:
-    """By plain name. Of two that are as common, one with capitals is the less hurried."""
+    """Pick each name's usual spelling. Of two as common, one with capitals is less hurried."""
     times = Counter(name for summary in latest_first for name in summary.entry.scores)
     in_order = sorted(times, key=lambda name: (-times[name], name.islower() or name.isupper()))
     return {name_key(name): name for name in reversed(in_order)}

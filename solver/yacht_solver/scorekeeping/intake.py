@@ -125,7 +125,7 @@ class Intake:
         return listings(Silent())[0]
 
     def _most_alike(self, game: Game) -> list[Lookalike]:
-        """Under the same rules, and with at most one other name."""
+        """Find the closest games under the same rules, with at most one other name."""
         cards, names = cards_in(game), set(map(name_key, game.players))
         bits: dict[str, tuple[float, int]] = {}
         latest_first = chain(reversed(self._listings.values()), self._saved_before.values())
@@ -226,7 +226,7 @@ class Intake:
 
 
 def _doubts_about(game: Game, game_id: str, lookalikes: list[Lookalike]) -> Iterator[str]:
-    """What to say of a game that is added as a new one."""
+    """Yield what there is to say about a game that is added as a new one."""
     if game.settings.date and is_to_come(game.settings.date):
         words = to_say("The date of {game} is still to come. Its review can change that.")
         yield said(words, game=_in_words(game_id, game))
@@ -255,7 +255,7 @@ def _family_of(game_id: str) -> str:
 
 
 def _families() -> defaultdict[str, list[str]]:
-    """The ids in use, deleted games' too, with twins together."""
+    """List the ids in use, deleted games' too, with twins together."""
     families = defaultdict(list)
     for folder in (games_folder(), deleted_folder()):
         for path in sorted(folder.glob("*.txt")):

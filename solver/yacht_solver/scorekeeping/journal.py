@@ -24,7 +24,7 @@ _STEPS_KEPT, _TAPS_KEPT = 200, 1000
 
 
 class _Step(Struct, frozen=True):
-    """One that the record can't take back by itself, such as a correction."""
+    """A step that the record can't take back by itself, such as a correction."""
 
     before: str  # A record.
     after: str  # A digest, from `_play_of`.
@@ -52,7 +52,7 @@ _unwritten: dict[Path, bytes] = {}
 
 
 def records_in(steps: bytes) -> list[str]:
-    """What a game was before each of its corrections, from `Journal.steps`."""
+    """List what a game was before each of its corrections, from `Journal.steps`."""
     return [step.before for step in _decoded(steps, "").page.steps]
 
 
@@ -76,7 +76,7 @@ class Journal:
 
     @property
     def steps(self) -> bytes:
-        """For a backup. It is empty if there are none."""
+        """Encode the steps for a backup. The result is empty if there are none."""
         stored = _Stored(FORMAT, self.seed, _Page(self.page.steps))
         return msgspec.json.encode(stored) if self.page.steps else b""
 
@@ -155,7 +155,7 @@ def _place_of(game: Game, steps: tuple[_Step, ...]) -> int | None:
 
 
 def _play_of(game: Game) -> str:
-    """A digest of all that steps change."""
+    """Digest all that steps change."""
     turns = [
         (t.player, t.rolls, t.keeps, t.final_only, t.box, t.points, t.extra_yahtzee, t.spare)
         for t in game.turns

@@ -34,11 +34,11 @@ class Likeness(NamedTuple):
     only_given: int
 
     def is_possible(self, among: int) -> bool:
-        """Whether the best match `among` so many games is better than chance would give."""
+        """Say whether the best match `among` so many games is better than chance would give."""
         return self.bits > log2(among)
 
     def is_likely(self, among: int) -> bool:
-        """Enough where a wrong match would change no score."""
+        """Say whether the evidence is enough where a wrong match would change no score."""
         return self.bits >= _PROOF / 2 + log2(among)
 
     def is_proven(self, among: int) -> bool:
@@ -70,7 +70,7 @@ def likeness_of_cards(saved: Cards, given: Cards, rules: Rules) -> Likeness:
 
 
 def likeness_of(saved: Game, given: Game) -> Likeness:
-    """With what the order of play and the dice add to the evidence of the cards."""
+    """Weigh the evidence of the cards, with what the order of play and the dice add."""
     found = likeness_of_cards(cards_in(saved), cards_in(given), saved.rules)
     bits = found.bits
     for first, second in zip(saved.starts, given.starts, strict=True):
@@ -84,7 +84,7 @@ def likeness_of(saved: Game, given: Game) -> Likeness:
 
 
 def combined(saved: Game, given: Game) -> Game | None:
-    """The given game's scores, with all the dice of the saved one. None if that can't be had."""
+    """Put the given scores with all the dice of the saved game, if that can be done."""
     pairs = _paired(saved.players, given.players)
     if given.turns:
         with_dice = {(turn.player, turn.box) for turn in given.turns if turn.rolls}

@@ -39,18 +39,18 @@ class GameEntry(Struct, frozen=True):
 
     @staticmethod
     def all(reporter: Reporter | None = None) -> list["GameEntry"]:
-        """Last changed first. With a reporter, files that can't be read are named to it."""
+        """List the games, the last changed first. A reporter is told of unreadable files."""
         return [each.entry for each in listings(reporter or Silent())[0].values()]
 
     @staticmethod
     def at_once() -> tuple[list["GameEntry"], int]:
-        """As `all`, but only a few more files are read each time. It says how many are left."""
+        """List the games, reading only a few more files each time, and count those left."""
         found, unread = listings(Silent(), at_once=True)
         return [each.entry for each in found.values()], unread
 
     @staticmethod
     def unfinished(game: Game) -> "GameEntry | None":
-        """The latest game that the same players began under the same rules, and didn't finish."""
+        """Find the latest unfinished game that the same players began under the same rules."""
         players = set(map(name_key, game.players))
         for entry in GameEntry.all():
             is_alike = entry.fingerprint == game.rules.fingerprint
@@ -90,7 +90,7 @@ def listing_index() -> "GameIndex[Listing]":
 
 
 def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, Listing], int]:
-    """With the number that are still to be read. A file that can't be is named in a warning."""
+    """List the games, and count those still to be read. An unreadable file gets a warning."""
     index = listing_index()
     unread, wanted = index.unknown, _READ_AT_ONCE if at_once else len(index.unknown)
     while wanted and unread:  # Files that can't be read must not take every turn.
@@ -104,7 +104,7 @@ def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, List
 
 
 def entry_of(path: Path, game: Game) -> GameEntry:
-    """Unless it has a date, it goes by its name, which has the day that it began, or its file."""
+    """Sum up a game. With no date of its own, it has the day in its name, or its file's."""
     named = re.match(r"\d{4}-\d\d-\d\d", path.name)
     date = named[0] if named else time.strftime("%Y-%m-%d", time.localtime(path.stat().st_mtime))
     return GameEntry(
@@ -138,7 +138,7 @@ class GameIndex(Generic[Fact]):
 
     @property
     def facts(self) -> dict[Path, Fact]:
-        """Those that are known, last changed first."""
+        """Give the facts that are known, the last changed first."""
         return {path: self._known[key] for path, key in self._keys.items() if key in self._known}
 
     @property
@@ -148,7 +148,7 @@ class GameIndex(Generic[Fact]):
     def work_out(
         self, fact_of: Callable[[Path], Fact], paths: list[Path], reporter: Reporter
     ) -> list[InputError]:
-        """Returns why some could not be. What was found is kept, even if the work is cut short."""
+        """Work out facts, and return the errors. What was found is kept, even if cut short."""
         seconds, found, faults = len(paths) * _SECONDS_A_GAME, {}, []
         reporter.plan(Job(said(_TASK), "games", self._path, seconds))
         try:

@@ -18,7 +18,7 @@ from yacht_solver.game.game import Game
 from yacht_solver.game.move import Move, Option
 from yacht_solver.game.move_words import move_text
 from yacht_solver.game.position import Position
-from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.game.scorecard import Scorecard, numbers_of
 from yacht_solver.game.seating import checked_seed, same_name
 from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.language import said
@@ -71,28 +71,23 @@ class Exercise(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """A digest of the question."""
+        """This is a digest of the question."""
         at = self.position
         question = repr(
             (
-                entries_of(at.card),
+                numbers_of(at.card),
                 at.dice,
                 at.roll,
                 str(self.goal),
-                [*map(entries_of, self.opponents)],
+                [*map(numbers_of, self.opponents)],
                 *filter(None, (at.announced, at.is_whole)),
             )
         )
         return hashlib.sha256(question.encode()).hexdigest()[:16]
 
     @staticmethod
-    def kind_named(text: str) -> str:
-        """A kind of mistake, from its name or a part of that."""
-        return kind_named(text).value
-
-    @staticmethod
     def from_play(solver: Solver, seed: int, kind: str | None = None) -> Iterator["Exercise"]:
-        """Endless positions that tempt a mistake, or one of this `kind`, each from its own game."""
+        """Yield endless positions that tempt a mistake, or one of this `kind`, one to a game."""
         random, kind = Random(checked_seed(seed)), None if kind is None else kind_named(kind)
         while True:
             yield _next_from_play(solver, random, kind)
@@ -107,7 +102,7 @@ class Exercise(Struct, frozen=True):
         reporter: Reporter | None = None,
         kind: str | None = None,
     ) -> Iterator["Exercise"]:
-        """People's mistakes in the saved games: the latest games' worst first, unless shuffled."""
+        """Yield people's mistakes in saved games: the latest games' worst first, or shuffled."""
         paths, lesser = list(saved_files()), list[Exercise]()
         if seed is not None:
             Random(checked_seed(seed)).shuffle(paths)
@@ -162,15 +157,6 @@ class Exercise(Struct, frozen=True):
         return Verdict(advice, played, right, lost, summary, lessons, reason)
 
 
-def entries_of(card: Scorecard) -> list[int | None]:
-    """The points in each box, then each column's Yahtzee bonus, and the spare rolls."""
-    return [
-        *(card.filled.get(box.name) for box in card.rules.cells),
-        *(column.yahtzee_bonus for column in card.columns),
-        card.spare,
-    ]
-
-
 def _next_from_play(solver: Solver, random: Random, kind: str | None) -> Exercise:
     found: list[tuple[float, Exercise]] = []
     enough = _WORTH_ASKING * solver.expected_score
@@ -211,13 +197,13 @@ def _next_from_play(solver: Solver, random: Random, kind: str | None) -> Exercis
 
 
 def _richest_box(at: Position) -> list[Move]:
-    """None, if the dice can't go anywhere yet."""
+    """List the box that pays most, unless the dice can't go anywhere yet."""
     points = at.points
     return [at.action(max(points, key=points.__getitem__))] if points else []
 
 
 def _natural_moves(solver: Solver, game: Game) -> list[Move]:
-    """Going for the most points this turn; and keeping the commonest face, if its box is open."""
+    """List the greedy move, and keeping the commonest face if its box is open."""
     at = game.position
     moves: list[Move] = [solver.hint(game, "greedy").best]
     face = max(at.dice, key=lambda face: (at.dice.count(face), face))
@@ -265,7 +251,7 @@ def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) ->
         for review in reviews
         for each in review.mistakes
         # With just the last dice, how the turn went is not known.
-        if review.name in people and not (each.is_final or each.is_unseen)
+        if review.name in people and not (each.position.is_final or each.position.is_unseen)
     ]
     mistakes.sort(key=lambda pair: -pair[0].goal_loss)
     return [

@@ -6,19 +6,19 @@ It is kept for each player and rule set, in `practice.json`, which has a `format
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from yacht_solver.analysis.mistakes import kind_named
 from yacht_solver.errors import InputError
-from yacht_solver.game.given_cards import bonus_key
 from yacht_solver.game.position import Position
-from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.game.scorecard import card_of_numbers, numbers_of
 from yacht_solver.game.seating import name_key
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.dice import Dice
 from yacht_solver.rules.rules import Rules
 from yacht_solver.scorekeeping.data_file import DataFile
-from yacht_solver.scorekeeping.practice import Exercise, entries_of
+from yacht_solver.scorekeeping.practice import Exercise
 from yacht_solver.scorekeeping.store import data_folder
 
 _FILE = "practice.json"
@@ -37,7 +37,7 @@ class _Puzzle(Struct):
     kind: str | None
     streak: int = 0
     due: int = 0  # Once so many have been answered.
-    sitting: int = -1  # The last that asked it.
+    last_round: int = field(default=-1, name="sitting")  # The last that asked it.
     announced: str | None = None
     is_whole: bool = False
 
@@ -54,21 +54,21 @@ class _Decks(Struct):
 
 
 class Practice:
-    """One `sitting` of a player's practice. Any number that is new will do for it.
+    """One round of a player's practice. Any number that is new will do for its id.
 
-    A puzzle that is missed comes back in the next sitting, and is mastered once it has been
+    A puzzle that is missed comes back in the next round, and is mastered once it has been
     answered rightly twice running.
     """
 
-    def __init__(self, player: str | None, sitting: int, reporter: Reporter | None = None) -> None:
-        self._player, self._sitting = name_key(player or ""), sitting
+    def __init__(self, player: str | None, round_id: int, reporter: Reporter | None = None) -> None:
+        self._player, self._round = name_key(player or ""), round_id
         self._path = data_folder() / _FILE
         self._file = DataFile(self._path, _Decks)
         self._reporter = reporter or Reporter()
 
     @staticmethod
     def players() -> list[str]:
-        """Those who have practised, the latest first, in lower case. "" is nobody in particular."""
+        """List those who have practised, the latest first, in lower case. "" is nobody's name."""
         return list(DataFile(data_folder() / _FILE, _Decks).read().players)[::-1]
 
     def next(
@@ -82,14 +82,14 @@ class Practice:
     ) -> Exercise | None:
         """Every other puzzle is one that is due. The rest are `fresh`, while those last."""
         decks = self._decks()
-        kind = kind and Exercise.kind_named(kind)
+        kind = kind and kind_named(kind)
         waiting = [
             (puzzle.due - deck.answered, puzzle, deck)
             for fingerprint, deck in decks.items()
             for puzzle in deck.puzzles.values()
             if (rules is None or rules.fingerprint == fingerprint)
             and puzzle.streak < _RIGHT_FOR_MASTERY
-            and puzzle.sitting != self._sitting
+            and puzzle.last_round != self._round
             and kind in (None, puzzle.kind)
             and (puzzle.source or not mine)
         ]
@@ -105,24 +105,24 @@ class Practice:
         return self._recalled(puzzle, own, rules)
 
     def find(self, rules: Rules, name: str) -> Exercise | None:
-        """A puzzle that is remembered, by its `Exercise.name`."""
+        """Find a puzzle that is remembered, by its `Exercise.name`."""
         deck = self._decks().get(rules.fingerprint)
         if deck is None or name not in deck.puzzles:
             return None
         return self._recalled(deck.puzzles[name], deck, rules)
 
     def note(self, exercise: Exercise, right: bool) -> None:
-        """Only the first answer to a puzzle in a sitting counts."""
+        """Only the first answer to a puzzle in a round counts."""
         rules = exercise.position.card.rules
         data_folder().mkdir(parents=True, exist_ok=True)
         with self._file.changing(self._reporter) as everyone:
             decks = everyone.players[self._player] = everyone.players.pop(self._player, {})
             deck = decks.setdefault(rules.fingerprint, _Deck(rules.to_toml()))
             puzzle = deck.puzzles.get(exercise.name) or _puzzle(exercise)
-            if puzzle.sitting == self._sitting:
+            if puzzle.last_round == self._round:
                 return
             deck.answered += 1
-            puzzle.streak, puzzle.sitting = (puzzle.streak + 1) * right, self._sitting
+            puzzle.streak, puzzle.last_round = (puzzle.streak + 1) * right, self._round
             puzzle.due = deck.answered + _REST * right
             if not right or exercise.source:  # One's own mistake has been missed once already.
                 deck.puzzles[exercise.name] = puzzle
@@ -142,7 +142,7 @@ class Practice:
 
 def _puzzle(exercise: Exercise) -> _Puzzle:
     at, tempting = exercise.position, exercise.tempting
-    cards = [entries_of(card) for card in (at.card, *exercise.opponents)]
+    cards = [numbers_of(card) for card in (at.card, *exercise.opponents)]
     about = str(exercise.goal), exercise.seat, exercise.source, exercise.kind
     choice = tempting.choice if tempting else None
     return _Puzzle(
@@ -151,14 +151,7 @@ def _puzzle(exercise: Exercise) -> _Puzzle:
 
 
 def _exercise(puzzle: _Puzzle, rules: Rules) -> Exercise:
-    def card_of(entries: list[int | None]) -> Scorecard:
-        *numbers, spare = entries
-        bonuses = (bonus_key(rules.model, column) for column in range(len(rules.columns)))
-        keys = [*(cell.name for cell in rules.cells), *bonuses]
-        known = [(key, held) for key, held in zip(keys, numbers, strict=True) if held is not None]
-        return Scorecard(rules, known, spare=spare if rules.spare_rolls else None)
-
-    card, *rivals = map(card_of, puzzle.cards)
+    card, *rivals = (card_of_numbers(rules, numbers) for numbers in puzzle.cards)
     position = Position(card, puzzle.dice, puzzle.roll, False, puzzle.announced, puzzle.is_whole)
     tempting = next((a for a in position.legal_actions() if a.choice == puzzle.tempting), None)
     about = puzzle.seat, puzzle.source, puzzle.kind

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def outcome(game: Game, best: int | None = None) -> str:
-    """Who won a finished game; or, solo, how it compares with the `best` before it."""
+    """Say who won a finished game, or how a solo one compares with the `best` before it."""
     ranking = game.ranking()
     winners, score = [shown(name) for place, name, _ in ranking if place == 1], ranking[0][2]
     if len(ranking) > 1 or game.computers:
@@ -52,14 +52,14 @@ def outcome(game: Game, best: int | None = None) -> str:
 
 
 def goal_loss_text(goal: Strategy, loss: float) -> str:
-    """In percentage points for a target or the win, and otherwise in points."""
+    """Write a loss in percentage points for a target or the win, and otherwise in points."""
     if goal.is_chance:
         return percent(loss)
     return f"<{figure(0.01, '.2f')}" if 0 < loss < 0.005 else figure(loss, ".2f")
 
 
 def goal_cost_text(goal: Strategy, loss: float) -> str:
-    """As `goal_loss_text`, and of what."""
+    """Write a loss as `goal_loss_text` does, and say what it is a loss of."""
     if not goal.is_chance:
         return said("{loss} points", loss=goal_loss_text(goal, loss))
     if goal.needs_rivals:
@@ -82,7 +82,7 @@ def estimate_note(review: Review) -> str:
 
 
 def likeness(review: Review) -> str:
-    """Which opponent gives away about as much, if enough was judged to say."""
+    """Say which opponent gives away about as much, if enough was judged."""
     if not review.most_like:
         return ""
     return said("That is most like the {robot}.", robot=said(f"{review.most_like} robot"))
@@ -103,7 +103,7 @@ def turning_point_text(rules: Rules, point: TurningPoint) -> str:
 
 
 def headline(players: list[PlayerHistory]) -> str:
-    """Who is the best of those who have played under one rule set."""
+    """Say who is the best of those who have played under one rule set."""
     record = max(each.best for each in players)
     holders = [shown(each.name) for each in players if each.best == record]
     parts = []
@@ -163,7 +163,7 @@ def _wisest(people: list[PlayerHistory]) -> list[str]:
 
 
 def judged_text(player: PlayerHistory) -> str:
-    """What the points lost rest on, if that is not every choice, or not exact figures."""
+    """Say what the points lost rest on, if that is not every choice, or not exact figures."""
     estimates = (
         "" if player.exact else said("Luck and points lost are estimates, by a learned value.")
     )
@@ -202,7 +202,7 @@ def trend_text(player: PlayerHistory) -> str | None:
 
 
 def added_text(added: int, updated: int, unchanged: int) -> str:
-    """What became of the games of an upload."""
+    """Say what became of the games of an upload."""
     sentences = [
         (added, to_say("Added {games}.")),
         (updated, to_say("Brought {games} up to date.")),

@@ -11,7 +11,7 @@ from typing import Self
 
 from yacht_solver.errors import InputError, located, quoted
 from yacht_solver.files import FilePath, decode, file_path, read_bytes
-from yacht_solver.game.files import is_record, read_game
+from yacht_solver.game.files import is_record, read_file
 from yacht_solver.game.game import Game, Step, checked_game
 from yacht_solver.game.move import CORRECTION, Move
 from yacht_solver.game.records.notes import with_notes
@@ -94,7 +94,7 @@ class SavedGame:
         reporter = reporter or Reporter()
         path = latest_unfinished(default_rules, reporter) if path is None else store.find(path)
         stored = read_bytes(path)
-        game = read_game(Game, stored, Path(path), rules, default_rules, reporter)
+        game = read_file(Game, stored, path, rules, default_rules, reporter).game
         if game.is_over:
             raise InputError(
                 "The game in {path} is over. Review it, or start anew.", path=quoted(str(path))
@@ -106,11 +106,11 @@ class SavedGame:
 
     @classmethod
     def open(cls, game_id: str, *, reporter: Reporter | None = None) -> Self:
-        """A game in the games folder, finished or not. No id leads out of that folder."""
+        """Open a game in the games folder, finished or not. No id leads out of that folder."""
         path = store.path_of(game_id)
         saved, stored = cls.__new__(cls), read_bytes(path)
         known = next((game for record, game in _lately_read.copy() if record == stored), None)
-        saved._attach(known or read_game(Game, stored, path, None, "yahtzee", Reporter()), reporter)
+        saved._attach(known or read_file(Game, stored, path).game, reporter)
         saved.path, saved._stored = path, stored
         if known is None and stored == saved._written:
             _lately_read.appendleft((stored, saved.game))
@@ -126,27 +126,27 @@ class SavedGame:
 
     @property
     def id(self) -> str:
-        """Its id in the games folder, or elsewhere its path."""
+        """This is its id in the games folder, or elsewhere its path."""
         return game_id_of(self.path) or str(self.path)
 
     @property
     def date(self) -> str:
-        """The day that it was played, as in its `GameEntry`."""
+        """This is the day that it was played, as in its `GameEntry`."""
         return entry_of(self.path, self.game).date
 
     @property
     def stored(self) -> bytes:
-        """The file's content when it was opened or last saved."""
+        """This is the file's content when it was opened or last saved."""
         return self._stored
 
     @property
     def version(self) -> str:
-        """A short digest of `stored`."""
+        """This is a short digest of `stored`."""
         return version_of(self._stored)
 
     @property
     def last_step(self) -> Step | None:
-        """What Undo would take back, be it a move of play or a correction."""
+        """This is what Undo would take back, be it a move of play or a correction."""
         return next(self.steps(), None)
 
     def steps(self) -> Iterator[Step]:
@@ -185,12 +185,12 @@ class SavedGame:
 
     @property
     def taps(self) -> tuple[str, ...]:
-        """The names of the last steps, the latest last."""
+        """These are the names of the last steps, the latest last."""
         return self._journal.page.taps
 
     @property
     def authors(self) -> Mapping[str, tuple[str, ...]]:
-        """By cell, the taps that wrote what it holds. They tell two phones' equal scores apart."""
+        """These are the taps that wrote each cell. They tell two phones' equal scores apart."""
         return self._journal.page.authors
 
     def refresh(self) -> bool:
@@ -198,13 +198,13 @@ class SavedGame:
         if not self._has_changed():
             return False
         stored = read_bytes(self.path)
-        game = read_game(Game, stored, self.path, None, self.game.rules, Reporter())
+        game = read_file(Game, stored, self.path, default_rules=self.game.rules).game
         self.game, self._written, self._stored = game, game.to_record().encode(), stored
         vars(self).pop("_journal", None)
         return True
 
     def computer_dice(self, game: Game) -> Dice | None:
-        """For a computer at a table with real dice, a roll that is the same again after an undo."""
+        """Roll for a computer at a table with real dice. The roll is the same after an undo."""
         if game.seed is not None:
             return None
         seat, turn = game.seat, len(game.card().filled)

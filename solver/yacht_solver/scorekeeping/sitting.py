@@ -9,10 +9,9 @@ from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.players import player_for
 from yacht_solver.chances.contest import check_reach
 from yacht_solver.errors import InputError
-from yacht_solver.game.game import Game
-from yacht_solver.game.move import Option
+from yacht_solver.game.game import Game, Step
+from yacht_solver.game.move import CHOICES, Option
 from yacht_solver.game.strategy import Strategy
-from yacht_solver.game.turn import TurnSoFar
 from yacht_solver.questions import Solvers
 from yacht_solver.rules.dice import DiceLike
 
@@ -61,55 +60,47 @@ class Sitting:
         return game.play_turn(player.move_in, roll)
 
     def played_on(self, game: Game, roll: Roller | None = None) -> Game:
-        """Until a person must act."""
+        """Play on until a person must act."""
         check_game(game)
         while game.needs_nobody:
             game = self.step_alone(game, roll)
         return game
 
     def advice(self, game: Game, explain: int = 0) -> Advice:
-        """By the goal that the game's hints play for."""
+        """Advise by the goal that the game's hints play for."""
         return self._solvers.solver(game.rules).hint(
             game, game.settings.goal or "expected", explain=explain
         )
 
     def as_shown(self, game: Game) -> Game:
-        """Before a choice on a screen. A game with no word on hints gets them, so that is noted."""
+        """Note that a screen showed a hint, as it does for a game with no word on hints."""
         return game.with_hint_seen() if game.settings.hints is None and game.dice else game
 
-    def slip(self, before: Game, after: Game) -> Slip | None:
-        """If the choice that led from one game to the other was a mistake."""
-        if before.dice is None:
+    def slip(self, step: Step) -> Slip | None:
+        """Judge a step's move. It is None unless that was a choice, and a mistake."""
+        before, move, after = step
+        if before.dice is None or move.action not in CHOICES:
             return None
-        made, number = len(before.keeps), len(before.turns)
-        if number < len(after.turns):
-            turn = after.turns[number]
-            announced = TurnSoFar.of(turn, after.rules).announced
-            choice = turn.keeps[made] if made < len(turn.keeps) else turn.box
-        else:
-            announced, choice = after.announced, after.keeps[made] if after.keeps[made:] else ""
-        if announced and not before.announced:
-            choice = announced
         advice = self.advice(before)
-        if number < len(after.turns) and after.was_marked_served(after.turns[number]):
-            advice = advice.among_boxes()
-        if number < len(after.turns) and after.turns[number].final_roll:
-            return None  # The advice was for a later roll, which pays less.
-        played = advice.find(choice)
+        for turn in after.turns[len(before.turns) :][:1]:
+            if turn.final_roll:
+                return None  # The advice was for a later roll, which pays less.
+            advice = advice.among_boxes() if after.was_marked_served(turn) else advice
+        played = advice.find(move.choice)
         return Slip(before.player, advice, played) if played and advice.shortfall(played) else None
 
     def revealed(self, game: Game) -> Slip | None:
-        """The last thing that a person did, if it was a mistake and hints are to say so."""
+        """Find the last thing that a person did, if it was a mistake and hints are to say so."""
         if game.settings.hints in ("ask", "never"):
             return None
         try:
-            before = game.last_step().before
+            step = game.last_step()
         except InputError:
             return None
-        return self.slip(before, game)
+        return self.slip(step)
 
     def taken_back(self, game: Game, before: Game) -> Game:
-        """What Undo leaves. If the better move was given away, choosing again shows no skill."""
+        """Return what Undo leaves. If the better move was shown, choosing again is no skill."""
         if game.settings.hints == "mistakes" and before.dice:
             with suppress(InputError):  # With no advice, nothing was given away.
                 if game.last_step().before == before and self.revealed(game):

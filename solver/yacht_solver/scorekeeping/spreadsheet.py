@@ -13,7 +13,7 @@ def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     import csv
 
     text, separator = io.StringIO(), ";" if "," in figure(0.5, ".1f") else ","
-    plain = csv.writer(text, delimiter=separator)
+    unquoted = csv.writer(text, delimiter=separator)
     guarded = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
         cells = list(map(_as_text, row))
@@ -21,7 +21,7 @@ def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
         has_the_other = any(
             mark in str(cell) for cell in cells for mark in {",", ";"} - {separator}
         )
-        (guarded if has_the_other else plain).writerow(cells)
+        (guarded if has_the_other else unquoted).writerow(cells)
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 

@@ -46,18 +46,18 @@ def is_free(game_id: str) -> bool:
 
 
 def new_ids() -> Iterator[str]:
-    """Those that a game which begins now may have."""
+    """Yield the ids that a game which begins now may have."""
     stamp = time.strftime("%Y-%m-%d-%H%M%S")
     return filter(is_free, (stamp if n == 1 else f"{stamp}_{n}" for n in count(1)))
 
 
 def game_id_of(path: Path) -> str | None:
-    """None for a file that is not in the games folder."""
+    """Give a file's id, or None if it is not in the games folder."""
     return path.stem if path.parent == games_folder().resolve() and path.suffix == ".txt" else None
 
 
 def saved_files(folder: Path | None = None) -> dict[Path, os.stat_result]:
-    """A folder's records, last changed first. In the games folder, what a crash left is tidied."""
+    """List a folder's records, the last changed first, and tidy what a crash left there."""
     files = {}
     with suppress(OSError):
         for path in (folder or games_folder()).iterdir():

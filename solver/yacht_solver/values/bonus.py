@@ -21,7 +21,7 @@ _NEARLY_SURE = np.nextafter(np.float32(1), np.float32(0))
 
 
 def unsettled(model: Model, states: Ints) -> Ints:
-    """Those in which the first tier is not won, but can be."""
+    """Pick the states in which the first tier is not won, but can be."""
     filled, upper_total = model.space.upper_section_of(states)
     most = sum((~filled >> box & 1) * model.amounts[box][-1] for box in model.upper_boxes)
     needed = model.bonus.first.threshold - upper_total
@@ -30,7 +30,7 @@ def unsettled(model: Model, states: Ints) -> Ints:
 
 
 def solve_bonus(engine: Engine, to_come: Values, start: int) -> Arrays:
-    """For all that lies ahead of a state, in the places that its values would have."""
+    """Solve all that lies ahead of a state, in the places that its values would have."""
     from yacht_solver.engine.workers import Stage
 
     model, job = engine.model, bonus_job(engine.model, start)

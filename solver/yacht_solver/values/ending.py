@@ -62,7 +62,7 @@ class ColumnAhead:
         return self._numbers.get(int(self._keys(ColumnState(*map(np.array, state)))))
 
     def _keys(self, states: ColumnState) -> Ints:
-        """Equal just where the future is the same."""
+        """Give states keys that are equal just where the future is the same."""
         section = self._model.upper_sections[self._column.number]
         upper = section.state_of(states.filled, states.upper).astype(np.int64)
         totals = states.carry * np.int64(len(section)) + upper
@@ -101,7 +101,7 @@ class ExactEnding:
     def within_reach(
         model: Model, start: Sequence[ColumnState], spare: int
     ) -> "ExactEnding | None":
-        """None if it would take over about a second. Whatever follows one that wouldn't, won't."""
+        """Plan an ending, unless it would take over about a second. A later one takes less."""
         open_boxes = [len(model.boxes) - state.filled.bit_count() for state in start]
         most_spare = legal.most_spare_after(model.params, spare, max(sum(open_boxes) - 1, 0))
         announced = sum(n for own, n in zip(model.columns, open_boxes, strict=True) if own.announce)
@@ -138,7 +138,7 @@ class ExactEnding:
         self._values = values
 
     def card_of(self, states: Sequence[ColumnState], spare: int) -> int | None:
-        """Its number, if it lies ahead."""
+        """Find a card's number, if it lies ahead."""
         numbers = list(map(ColumnAhead.number_of, self._columns, states))
         known = [number for number in numbers if number is not None]
         if len(known) < len(numbers):
@@ -152,14 +152,12 @@ class ExactEnding:
         return float(self._values[spare, card])
 
     def entry_values(self, card: int, spare: int) -> Floats:
-        """[entry]: what it banks, and all that is banked after it; or -inf."""
+        """Return [entry]: what it banks, and all that is banked after it; or -inf."""
         return self._entry_values(self._values, np.array([card]), spare)[:, 0]
 
     def _entry_values(self, values: Floats, cards: Ints, spare: int) -> Floats:
-        count, spares = (
-            len(self._model.entries),
-            legal.most_spare_after(self._model.params, spare, 1) + 1,
-        )
+        count = len(self._model.entries)
+        spares = legal.most_spare_after(self._model.params, spare, 1) + 1
         by_entry = np.full((spares, len(self._columns), count, len(cards)), -np.inf)
         for number, states in enumerate(np.unravel_index(cards, self._shape)):
             column = self._columns[number]
@@ -170,7 +168,7 @@ class ExactEnding:
         return by_entry.reshape(-1, len(cards))
 
     def _cells_in(self, entry_values: Floats) -> Ints:
-        """Those that some lane may fill."""
+        """List the cells that some lane may fill."""
         entries, boxes = self._model.entries, len(self._model.boxes)
         first = entry_values[: len(self._columns) * len(entries)]
         column, entry = np.divmod(np.flatnonzero(first.max(axis=1) > -np.inf), len(entries))

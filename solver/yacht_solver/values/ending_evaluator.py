@@ -24,9 +24,8 @@ class EndingEvaluator(LearnedEvaluator):
     def __init__(self, solution: Solution) -> None:
         super().__init__(solution.model, solution.learning)
         self._reporter = solution.engine.reporter
-        self._solved: tuple[
-            ExactEnding, ...
-        ] = ()  # The newest first. It is replaced whole, for threads.
+        # The newest is first. It is replaced whole, so threads are safe.
+        self._solved: tuple[ExactEnding, ...] = ()
         self._planned = lru_cache(_SOLVED_KEPT)(partial(ExactEnding.within_reach, self._model))
 
     def points_to_come(self, cards: Sequence[Scorecard]) -> Floats:

@@ -24,38 +24,38 @@ class Evaluator:
     """
 
     def points_to_come(self, cards: Sequence[Scorecard]) -> Sequence[float] | Floats:
-        """The mean that each card will still score, bonuses included. None of them is full."""
+        """Give the mean that each card will still score, with bonuses. None of them is full."""
         raise NotImplementedError
 
     def is_exact(self, card: Scorecard) -> bool:
-        """Whether the figures for this card, and for all that can follow it, are the true ones."""
+        """Say whether the figures for this card, and for all that can follow it, are true."""
         return False
 
     def error(self, card: Scorecard) -> float:
-        """The points within which it can't tell this card's moves apart. Those are no mistakes."""
+        """Give the points within which it can't tell this card's moves apart."""
         return 0.0
 
     def is_cheap(self) -> bool:
-        """Whether any card can be valued within seconds, even with nothing stored."""
+        """Say whether any card can be valued within seconds, even with nothing stored."""
         return True
 
     def is_at_hand(self) -> bool:
-        """Whether any card can be asked about with no more solving."""
+        """Say whether any card can be asked about with no more solving."""
         return True
 
     def after(self, ends: Ends) -> Floats:
-        """The points to come after each way that a turn can end. Override it only for speed."""
+        """Return [end]: the points to come after it. Override this only for speed."""
         if ends.card.open_count == 1:
             return np.zeros(len(ends.entries))
         return _asked(self, ends.cards())
 
     def bonus_after(self, ends: Ends) -> Floats | None:
-        """For each, the exact chance that a later turn wins the upper bonus, if that is known."""
+        """Return [end]: the exact chance that a later turn wins the upper bonus, if known."""
         return None
 
 
 def expected_score(evaluator: Evaluator, card: Scorecard) -> float:
-    """The points to come, for a card that has no total."""
+    """Find a card's expected final score, or its points to come if it has no total."""
     return (card.total or 0) + (0.0 if card.is_full else float(_asked(evaluator, [card])[0]))
 
 

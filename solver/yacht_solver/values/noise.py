@@ -1,7 +1,7 @@
 """How a careless player sees an entry. The kernels' twin is in `value_entries.py`.
 
-What is left for later counts for too little. By the noise_row of the turn, some boxes seem more
-worth chasing than they are, as jackpots always do.
+What is left for later counts for too little. Each card also has a row of noise, by which some boxes
+seem more worth chasing than they are, as jackpots always do.
 """
 
 from functools import cache
@@ -11,7 +11,7 @@ import numpy as np
 
 from yacht_solver.types import Floats, Ints
 
-NOISE_ROWS = 1021  # A card's are those of a number that follows from it, modulo this.
+NOISE_ROWS = 1021  # A card's row is a number that follows from it, modulo this.
 
 _JACKPOT = 2  # Times the mean points in a box.
 _BIAS, _LEAST_DISCOUNT = 0.9, 0.001  # The first is for a carelessness of 1.
@@ -40,7 +40,7 @@ GREEDY, AT_RANDOM = PlayStyle(discount=0.0), PlayStyle(discount=0.0, is_random=T
 
 @cache
 def noise_for(boxes: int) -> Floats:
-    """[noise_row, box], from 0 to 1."""
+    """Return [noise row, box]: a fixed random number from 0 to 1."""
     from random import Random  # It would add to the start of every query.
 
     random = Random(0)

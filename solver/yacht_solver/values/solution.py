@@ -14,7 +14,8 @@ says where each lies.
     casualN   json     uint8              the carelessness that loses N, and the most it can lose
 
 A strip has `windows` and `chances`, for the mover's share by how far behind they are.
-`chances/schedule.py` says how they are cut. `learned.py` has the arrays of a learned value.
+`chances/schedule.py` says how they are cut. `learned/learning.py` has the arrays of a learned
+value.
 """
 
 from collections.abc import Callable
@@ -83,7 +84,7 @@ class Solution:
 
     @property
     def optimal(self) -> float:
-        """The expected score of an empty card."""
+        """This is the expected score of an empty card."""
         return float(self.full_values().at(np.array([self.model.space.start]))[0])
 
     @cached_property
@@ -94,7 +95,7 @@ class Solution:
 
     @cached_property
     def goes_by_table(self) -> bool:
-        """If not, by the learned value. Where a table is too big for this device, one may do."""
+        """Say whether the table is used. A learned value may stand in for one too big for here."""
         if not abilities.can(self.model, "table"):
             return False
         fits = 8 * self.model.space.size <= self.engine.reporter.largest_table
@@ -117,16 +118,16 @@ class Solution:
         self._values = Values(table, places_from(self.model, self.model.space.start))
 
     def values_for(self, state: int) -> Values:
-        """Only what lies ahead, while that is small and the whole table is not at hand."""
+        """Solve only what lies ahead, while that is small and the whole table is not at hand."""
         if self.has_full_values:
             return self.full_values()
         if part := next((each for each in self._value_parts if each.places.holds(state)), None):
             return part
-        job, whole = (cost.values_job(self.model, n) for n in (state, self.model.space.start))
+        job, full = (cost.values_job(self.model, n) for n in (state, self.model.space.start))
         spent = self._spent_on_parts + cost.wait_for(job)
         # The whole table is solved only once, so parts may take no more than a share of its time.
-        if 10 * job.size > whole.size or (
-            3 * spent > cost.wait_for(whole) and not self.model.is_huge
+        if 10 * job.size > full.size or (
+            3 * spent > cost.wait_for(full) and not self.model.is_huge
         ):
             return self.full_values()
         self.engine.expect(job)
@@ -153,17 +154,13 @@ class Solution:
             return known
         start = self.model.space.start
         if not self.is_stored("bonus"):
-            part, whole = (cost.bonus_job(self.model, each) for each in (state, start))
+            part, full = (cost.bonus_job(self.model, each) for each in (state, start))
             is_small = cost.wait_for(part) < cost.NUMBA_START / 4
-            if (
-                is_small
-                or not self.has_full_values
-                or self._is_over(whole, _MOST_FOR_A_BONUS_TABLE)
-            ):
+            if is_small or not self.has_full_values or self._is_over(full, _MOST_FOR_A_BONUS_TABLE):
                 start = state
                 if self._is_over(part, _MOST_FOR_A_BONUS_PART):
                     return None
-            self.engine.expect(part if start == state else whole)
+            self.engine.expect(part if start == state else full)
 
         def build() -> Arrays:
             return solve_bonus(self.engine, self.values_for(start), start)
@@ -185,7 +182,10 @@ class Solution:
         plan: Callable[[], None],
         find: Callable[[], Finding],
     ) -> Finding:
-        """A small result of long work, kept as a table of JSON. `plan` may refuse the work."""
+        """Find a small result of long work once, and keep it as JSON.
+
+        `plan` may refuse the work.
+        """
 
         def build() -> Arrays:
             return {"json": np.frombuffer(msgspec.json.encode(find()), np.uint8)}

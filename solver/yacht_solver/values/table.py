@@ -41,21 +41,21 @@ class Values(NamedTuple):
         return self.table.read("values")
 
     def of_entries(self, listed: Listed) -> Floats:
-        """[state, entry]: the points gained and to come, or -inf. It is for work in bulk."""
+        """Return [state, entry]: the points gained and to come, or -inf. It is for bulk work."""
         from yacht_solver.engine.kernels.list_entries import expected_values
 
         return expected_values(listed, self.places, self.all())
 
 
 def places_from(model: Model, start: int) -> Places:
-    is_whole = start == model.space.start
+    is_full = start == model.space.start
     return (
-        BY_NUMBER if is_whole and not model.params.most_spare else model.space.ahead(start).places()
+        BY_NUMBER if is_full and not model.params.most_spare else model.space.ahead(start).places()
     )
 
 
 def solve_values(engine: Engine, start: int) -> Arrays:
-    """For all that lies ahead of a state. Places that no such state has are NaN."""
+    """Solve all that lies ahead of a state. Places that no such state has are NaN."""
     from yacht_solver.engine.workers import Stage
 
     model, job = engine.model, values_job(engine.model, start)
@@ -75,7 +75,7 @@ def solve_values(engine: Engine, start: int) -> Arrays:
             form.solve_values(ahead.cards(0)[:0], 1, places, values)
 
         def prepare(chunk: slice) -> None:
-            """Side by side, since for a large table each takes half a second."""
+            """Run the two side by side, since for a large table each takes half a second."""
             (clear, load_kernel)[chunk.start]()
 
         def solve_chunk(cards: Ints, spares: int, chunk: slice) -> None:

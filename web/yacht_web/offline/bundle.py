@@ -46,7 +46,7 @@ def _pack_python() -> None:
 
 
 def _pack_app() -> None:
-    """One gzip stream, which a browser unpacks by itself: a line of names and sizes, then files."""
+    """Write one gzip stream, which a browser unpacks: a line of names and sizes, then files."""
     files = {}
     for path in sorted(filter(Path.is_file, _APP.rglob("*"))):
         name = path.relative_to(_APP).as_posix()

@@ -75,7 +75,7 @@ def _earlier_files(folder: Path, force: bool) -> list[str]:
 
 
 def _tables_of(rules: Rules, reporter: Reporter) -> list[Path]:
-    """The values, the chances of the bonus, the guide and the tuned robots; or a learned value."""
+    """List the values, the bonus's chances, the guide and tuned robots; or a learned value."""
 
     class Measurer(Reporter):
         def plan(self, job: Job) -> None:
@@ -132,7 +132,7 @@ def _write_first_screens(site: Path, rules: Rules) -> None:
 
 
 def _first_screen(rules: Rules, language: str) -> str:
-    """The adviser, drawn now, so that it is there before Python is."""
+    """Draw the adviser now, so that it is there before Python is."""
     asking = Phone(rules, "./").answer("GET", "/", b"", language=language)
     with ThreadPoolExecutor(1) as apart:  # The caller may be inside an event loop.
         drawn = apart.submit(asyncio.run, asking).result()

@@ -123,7 +123,7 @@ class Phone:
 
 
 def wake(root: str, progress: Progress) -> Phone:
-    """For the worker, once it has unpacked the app."""
+    """Start the app in the worker, once that has unpacked it."""
     os.environ.update(YACHT_DATA_DIR="/data", YACHT_CACHE_DIR="/app/tables", YACHT_ENGINE="numpy")
     keep_templates_compiled(Path("/app/templates"))
     text = Path("/app/rules.txt").read_text(encoding="utf-8")

@@ -109,7 +109,7 @@ def _rival_in(fields: Fields, number: int) -> Rival:
 
 
 def _steps(state: AdviserState, played: list[Solo]) -> Iterator[tuple[str, Game | None]]:
-    """From the latest back, each with the game before it if the address holds that."""
+    """Name the steps from the latest back, each with the game before it if that is known."""
     for place in reversed(range(len(state.steps))):
         if TAKEN_UP in state.steps[max(place - 1, 0) : place + 1]:
             yield said("leaving your own card"), None
@@ -140,10 +140,8 @@ def _adviser(site: Site, state: AdviserState, taken_back: str | None = None) -> 
     with site.solves.not_waiting_for_the_bonus():
         board.ask(answer)
     # The card can be filled in while dice are in the tray, so their offers stand beside it.
-    own, offers = (
-        CardView.to_write(game, YOU),
-        CardView.to_read(said("This roll"), game.card(), True),
-    )
+    own = CardView.to_write(game, YOU)
+    offers = CardView.to_read(said("This roll"), game.card(), True)
     own.extras, steps = solo.extras, list(islice(_steps(state, played), UNDO_DEPTH))
     own.name = said("You")
     own.is_next = own.has_offers = offers.has_totals = False
@@ -154,7 +152,7 @@ def _adviser(site: Site, state: AdviserState, taken_back: str | None = None) -> 
         game=game,
         roll=solo.roll,
         board=board,
-        columns=[own, offers],
+        card_views=[own, offers],
         worth=worth,
         chance=chance,
         undo=steps[0][0] if steps else None,
@@ -176,7 +174,7 @@ def _played_there(state: AdviserState, board: Board) -> Option | None:
 
 
 def _behind(state: AdviserState, card: Scorecard) -> list[int]:
-    """The rivals, from 1, who must have had a turn since their cards were entered."""
+    """List the rivals, from 1, who must have had a turn since their cards were entered."""
     if state.goal != "win" or not any(step.startswith("score:") for step in state.steps):
         return []
     first_to_lead = len(state.rivals) - (state.seat or 0)  # Those who began play last from here.
@@ -209,7 +207,7 @@ def _advice(solver: Solver, state: AdviserState, game: Game) -> Advice:
 
 
 def _chance(solver: Solver, state: AdviserState, card: Scorecard) -> float | None:
-    """Between turns. The rivals' cards may be a turn behind then, so they are only checked."""
+    """Find the chance between turns. Rivals may be a turn behind, so they are only checked."""
     if state.goal == "win":
         _rivals_cards(state)
     if state.goal != "target" or state.target is None or card.is_full:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from yacht_solver import InputError, Position, Rules, Scorecard
+from yacht_solver.game.scorecard import card_of_numbers, numbers_of
 from yacht_solver.game.strategy import Strategy
+from yacht_solver.rules.dice import packed
 from yacht_web.pages.rendering import address, labelled
 from yacht_web.pages.rival import Rival
 from yacht_web.pages.solo import Solo
@@ -39,7 +41,7 @@ class AdviserState(Struct):
         if len(fields.getlist("rival")) > MAX_RIVALS or len(steps) > _MAX_STEPS:
             raise InputError("This address has too many cards or steps. Start again.")
         if len(dice) >= rules.dice or not set(dice) <= set("123456"):
-            dice = "".join(map(str, rules.parse_dice(dice)))
+            dice = packed(rules.parse_dice(dice))
         if (goal := fields.get("goal") or "expected") not in ("expected", "target", "win"):
             raise InputError("This address has no such goal. Use expected, target or win.")
         card = _card_in(rules, fields.get("card", ""))
@@ -66,7 +68,7 @@ class AdviserState(Struct):
         rivals = (*cards[seat + 1 :], *cards[:seat]) if cards[0].rules.has_odds else ()
         return AdviserState(
             card=at.card if at else cards[seat],
-            dice="".join(map(str, at.dice)) if at else "",
+            dice=packed(at.dice) if at else "",
             roll=at.roll if at else 1,
             announced=(at and at.announced) or "",
             is_whole=bool(at and at.is_whole),
@@ -101,7 +103,7 @@ class AdviserState(Struct):
         )
 
     def played(self) -> list[Solo]:
-        """The game at the start, and after each step."""
+        """List the game at the start, and after each step."""
         games = [Solo.starting(self.card, self.dice, self.roll, self.announced, self.is_whole)]
         for step in self.steps:
             games.append(games[-1].after(step))
@@ -109,20 +111,20 @@ class AdviserState(Struct):
 
 
 def _card_in(rules: Rules, text: str) -> Scorecard:
-    """The points in each cell, each column's Yahtzee bonus and the spare rolls, between commas."""
-    numbers = [number_in(each) for each in text.split(",")]
-    suffixes = [f"@{column.name}" for column in rules.columns] if rules.columns[1:] else [""]
-    keys = [*(cell.name for cell in rules.cells), *(f"yahtzee_bonus{end}" for end in suffixes)]
-    if len(numbers) > len(keys) + 1:
+    """Read a card's numbers, between commas. Blanks at the end may be left out."""
+    numbers, count = list(map(number_in, text.split(","))), len(rules.cells) + len(rules.columns)
+    if len(numbers) > count + 1:
         raise InputError("This address has too many boxes. Check that it is whole.")
-    *points, spare = numbers + [None] * (len(keys) + 1 - len(numbers))
-    filled = [(key, n) for key, n in zip(keys, points, strict=True) if n is not None]
+    *points, spare = numbers + [None] * (count + 1 - len(numbers))
     with labelled(rules):
-        return Scorecard(rules, filled, spare=Scorecard(rules).spare if spare is None else spare)
+        return card_of_numbers(
+            rules, [*points, rules.model.start_spare if spare is None else spare]
+        )
 
 
 def _card_text(card: Scorecard) -> str:
-    points = map(card.filled.get, (cell.name for cell in card.rules.cells))
-    spare = card.spare if card.rules.spare_rolls and card.filled else None
-    numbers = [*points, *(column.yahtzee_bonus or None for column in card.columns), spare]
+    *numbers, spare = numbers_of(card)
+    cells = len(card.rules.cells)
+    numbers[cells:] = [bonus or None for bonus in numbers[cells:]]
+    numbers.append(spare if card.rules.spare_rolls and card.filled else None)
     return ",".join("" if n is None else str(n) for n in numbers).rstrip(",")

@@ -69,7 +69,7 @@ class Board(Struct):
 
     @property
     def announcements(self) -> dict[str, int]:
-        """The cells that can be announced, with what the dice would pay there already."""
+        """List the cells that can be announced, with what the dice would pay there already."""
         actions = at.legal_actions() if (at := self.position) else []
         cells = [each.box for each in actions if each.action == "announce"]
         points = at.card.points(at.dice, at.roll) if at and cells else {}
@@ -77,7 +77,7 @@ class Board(Struct):
 
     @property
     def if_served(self) -> dict[str, str]:
-        """Where final dice would pay more on an earlier roll: their pay by roll, like "25 20"."""
+        """Where final dice would pay more on an earlier roll, give their pay by roll: "25 20"."""
         if not (self.is_final and (at := self.position)):
             return {}
         by_roll = [at.card.points(at.dice, roll) for roll in range(1, at.roll + 1)]

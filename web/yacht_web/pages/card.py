@@ -65,7 +65,7 @@ class CardView(Struct, kw_only=True):
 
     @property
     def loose_bonus(self) -> int:
-        """Extra-Yahtzee points that no cell accounts for, as on a card that came from a sheet."""
+        """Count the extra-Yahtzee points that no cell accounts for, as on a card from a sheet."""
         return self.card.yahtzee_bonus - sum(cell.bonus for cell in self.cells.values())
 
     def loose_bonus_in(self, part: ColumnCard) -> int:
@@ -98,7 +98,7 @@ def _cells(start: Scorecard, turns: tuple[Turn, ...]) -> Mapping[str, Cell]:
 
 
 def _armed(card: Scorecard) -> Scorecard:
-    """In every column that can be."""
+    """Arm every column that can be armed."""
     rules = card.rules
     if (box := arming_box(rules)) is None:
         return card

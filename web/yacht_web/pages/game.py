@@ -107,7 +107,7 @@ def _page(
         game=game,
         rules=game.rules,
         board=board,
-        columns=[CardView.to_write(game, player) for player in game.players],
+        card_views=[CardView.to_write(game, player) for player in game.players],
         undo=steps[0][0] if steps else None,
         side_effects=side_effects,
         taken_back=taken_back,

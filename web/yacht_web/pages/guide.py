@@ -32,9 +32,9 @@ def download(site: Site, fields: Fields) -> Response:
 
 
 def guide_page(guide: Guide, form: str = "html") -> str:
-    """The text of a file, in "html" or "md"."""
+    """Write the guide as the text of a file, in "html" or "md"."""
     if form == "md":
-        return rendered("guide.md", guide=guide, plain=_plain)
+        return rendered("guide.md", guide=guide, plain=_not_markdown)
     style = Markup((assets.FOLDER / "guide.css").read_text(encoding="utf-8"))
     return rendered(
         "guide_alone.html", guide=guide, rules=guide.rules, example=_example, style=style
@@ -42,12 +42,12 @@ def guide_page(guide: Guide, form: str = "html") -> str:
 
 
 def _example(line: GuideLine) -> list[tuple[int, bool]]:
-    """Each die, and whether it stays."""
+    """List each die of a line's example, and whether it stays."""
     dice = line.example or ()
     kept = dice if line.keep is None else line.keep
     return [(die, dice[:place].count(die) < kept.count(die)) for place, die in enumerate(dice)]
 
 
-def _plain(text: str) -> str:
+def _not_markdown(text: str) -> str:
     """Users name the boxes, and a name must not become Markdown."""
     return re.sub(r"[\\`*_\[\]|~#!]", r"\\\g<0>", text)

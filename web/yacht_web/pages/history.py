@@ -6,7 +6,7 @@ from typing import Any
 from starlette.responses import Response
 
 from yacht_solver import History, phrases
-from yacht_solver.scorekeeping.backup import Backup
+from yacht_solver.scorekeeping import backup
 from yacht_solver.scorekeeping.history import PlayerHistory
 from yacht_solver.scorekeeping.intake import Added
 from yacht_solver.scorekeeping.listing import GameEntry
@@ -56,7 +56,7 @@ def history(site: Site, fields: Fields) -> Response:
 
 
 def history_after(added: Added) -> str:
-    """The address of History, saying what became of the games of a file."""
+    """Make the address of History, saying what became of the games of a file."""
 
     def first_few(lines: list[str]) -> list[str]:
         more = len(lines) - _NAMED
@@ -71,7 +71,7 @@ def history_after(added: Added) -> str:
 @routes.add("GET", "/history/records")
 def download_all(site: Site) -> Response:
     headers = {"content-disposition": "attachment; filename*=UTF-8''yacht-games.zip"}
-    return Response(Backup.pack(), headers=headers, media_type="application/zip")
+    return Response(backup.pack(), headers=headers, media_type="application/zip")
 
 
 @routes.add("GET", "/history/csv")

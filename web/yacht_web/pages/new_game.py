@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from yacht_solver import InputError, Rules
 from yacht_solver.analysis.opponents import opponents
-from yacht_solver.scorekeeping.backup import Backup
+from yacht_solver.scorekeeping import backup
 from yacht_solver.scorekeeping.bests import personal_best
 from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_web.api_types import NewGame
@@ -40,7 +40,7 @@ def play(site: Site, fields: Fields) -> Response:
             "scores" if last is None else last.settings.keeping if last.seed is None else "virtual"
         ),
         hints=last and last.settings.hints,
-        upload_limit=Backup.max_bytes,
+        upload_limit=backup.MAX_BYTES,
         reads_workbooks=not site.solves.is_on_a_phone,
         unread=unread,
         unfinished=[entry for entry in entries if not entry.finished],

@@ -7,6 +7,7 @@ from typing import Any
 from starlette.responses import Response
 
 from yacht_solver import Exercise, InputError, Rules
+from yacht_solver.analysis.mistakes import kind_named
 from yacht_solver.game.move import CHOICES
 from yacht_solver.game.seating import same_name
 from yacht_solver.language import said
@@ -46,7 +47,7 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
     player = fields.get("player") or mine
     if seed is None and mine is None and "player" not in fields:  # It is whoever practised last.
         player = next(iter(_players()), None)
-    kind = Exercise.kind_named(fields["kind"]) if fields.get("kind") else None
+    kind = kind_named(fields["kind"]) if fields.get("kind") else None
     round_: dict[str, Any] = {
         "rules": rules_text(rules),
         "mine": mine,
@@ -79,12 +80,12 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
             progress.note(exercise, verdict.right)
         board.advice, right = verdict.advice, right + verdict.right
     rivals = enumerate(exercise.opponents, 1)
-    columns = [CardView.to_read(said("You"), position.card, has_offers=True)]
+    card_views = [CardView.to_read(said("You"), position.card, has_offers=True)]
     return page(
         "practice",
         exercise=exercise,
         board=board,
-        columns=columns
+        card_views=card_views
         + [CardView.to_read(said("Rival {number}", number=n), card) for n, card in rivals],
         verdict=verdict,
         right=right,
@@ -97,7 +98,7 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
 
 
 def _people() -> list[str]:
-    """Those of the latest games, each as last spelt."""
+    """List the people of the latest games, each as last spelt."""
     names = list[str]()
     for entry in GameEntry.at_once()[0][:50]:
         people = (name for name in entry.scores if name not in entry.computers)

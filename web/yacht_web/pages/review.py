@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from yacht_solver import Decision, InputError, Move, Review
-from yacht_web.conditions import digits
+from yacht_solver.rules.dice import packed
 from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import Board
 from yacht_web.pages.card import CardView
@@ -36,7 +36,7 @@ def review(site: Site, game_id: str, fields: Fields) -> Response:
         problem=problem,
         graph=graph_of(game, reviews) if reviews else None,
         board=Board(game.rules),
-        columns=[CardView.to_read(name, game.card(name)) for name in game.players],
+        card_views=[CardView.to_read(name, game.card(name)) for name in game.players],
         in_adviser=_in_adviser,
     )
 
@@ -50,5 +50,5 @@ def mend_date(site: Site, game_id: str, fields: Fields) -> Response:
 def _in_adviser(review: Review, mistake: Decision) -> str:
     state = AdviserState.of(review.name, mistake.cards, mistake.seat, mistake.position, review.goal)
     choice = mistake.played.choice
-    state.played_there = choice if isinstance(choice, str) else digits(choice) or "none"
+    state.played_there = choice if isinstance(choice, str) else packed(choice) or "none"
     return state.address

@@ -31,7 +31,7 @@ class Rival(NamedTuple):
 
     @staticmethod
     def like(card: Scorecard) -> "Rival":
-        """A start for someone who has had as many turns. No total is guessed."""
+        """Make a start for someone who has had as many turns. No total is guessed."""
         return Rival(None, None, None, None, card.open_boxes) if card.filled else Rival.of(card)
 
     @staticmethod
@@ -67,6 +67,6 @@ class Rival(NamedTuple):
 
 
 def arming_box(rules: Rules) -> str | None:
-    """The box whose points, or 0, decide what later turns can earn."""
+    """Find the box whose points, or 0, decide what later turns can earn."""
     needed = [box.needs for box in rules.boxes if box.needs]
     return rules.extra_yahtzee.box if rules.extra_yahtzee else needed[0] if needed else None

@@ -38,7 +38,7 @@ class Solo(NamedTuple):
 
     @property
     def roll(self) -> int:
-        """The number of the roll that is in the tray, or is awaited."""
+        """This is the number of the roll that is in the tray, or is awaited."""
         return len(self.game.keeps) + 1
 
     def after(self, step: str) -> "Solo":
@@ -73,7 +73,7 @@ class Solo(NamedTuple):
 
     @property
     def extras(self) -> range:
-        """The bonuses that can be claimed for boxes that were entered before the Yahtzee box."""
+        """List the bonuses that boxes entered before the Yahtzee box could have earned."""
         game, extra = self.game, self.game.rules.extra_yahtzee
         if not (extra and extra.bonus and game.card().filled.get(extra.box)):
             return range(0)

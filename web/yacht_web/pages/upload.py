@@ -9,7 +9,8 @@ from yacht_solver import Game, InputError, Move, Rules, Sheet
 from yacht_solver.figures import shown
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.language import said
-from yacht_solver.scorekeeping.backup import Backup, GameFile
+from yacht_solver.scorekeeping import backup
+from yacht_solver.scorekeeping.backup import GameFile
 from yacht_solver.scorekeeping.intake import Intake
 from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import Board
@@ -25,12 +26,12 @@ routes = Routes()
 _GAMES_AT_A_TIME = 100
 
 
-@routes.add("POST", "/upload", saves=True, max_body=Backup.max_bytes)
+@routes.add("POST", "/upload", saves=True, max_body=backup.MAX_BYTES)
 def upload(site: Site, fields: Fields, file: bytes) -> Response:
-    if not Backup.is_one(file):
+    if not backup.is_backup(file):
         return _as_read(site, file, site.rules(fields.get("rules")), {}, fields.get("name", ""))
     name = secrets.token_hex(8)
-    site.intakes = dict([*site.intakes.items(), (name, Intake(Backup.unpack(file)))][-3:])
+    site.intakes = dict([*site.intakes.items(), (name, Intake(backup.unpack(file)))][-3:])
     return restore_more(site, name)
 
 
@@ -82,15 +83,15 @@ def _as_read(site: Site, file: bytes, rules: Rules, labels: dict[str, str], name
     games = sheet.played
     game = sheet.game if sheet.game in games.values() else [*games.values()][-1]
     others = [each for each in games.values() if each is not game]
-    columns = [CardView.to_read(name, game.card(name)) for name in game.players]
+    card_views = [CardView.to_read(name, game.card(name)) for name in game.players]
     if others:
-        columns = [CardView.to_read(heading, each.card()) for heading, each in games.items()]
+        card_views = [CardView.to_read(heading, each.card()) for heading, each in games.items()]
     return page(
         "upload",
         game=game,
         rules=game.rules,
         board=Board(game.rules),
-        columns=columns,
+        card_views=card_views,
         notes=notes.lines,
         record=GameFile.of(game, file).record.decode(),
         earlier=[each.to_record() for each in others],

@@ -73,10 +73,8 @@ def views_of(
     views = _views(game.rules, View.of(game, later))
     views.authors = authors or {}
     views.robots = [game.players.index(name) for name in game.computers]
-    views.takes_last_dice, views.is_virtual = (
-        game.settings.keeping == "last-dice",
-        game.seed is not None,
-    )
+    views.takes_last_dice = game.settings.keeping == "last-dice"
+    views.is_virtual = game.seed is not None
     for words, before in islice(steps, UNDO_DEPTH):
         if before is None:
             views.back.append(Back(words, None))

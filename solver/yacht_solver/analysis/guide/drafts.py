@@ -28,7 +28,7 @@ class Reach(NamedTuple):
 
 
 class Sample:
-    """`regrets[position, action]`.
+    """Some positions, with `regrets[position, action]`.
 
     Plain lists are preferred: each condition counts as a loss of `fuss`, and any two lines that are
     out of the order in which a reader looks for them count as a share of that.
@@ -53,7 +53,7 @@ class Sample:
         return self._reaches[pattern]
 
     def losses(self, line: Line) -> Floats:
-        """NaN where it doesn't apply."""
+        """Return [position]: what the line loses there, or NaN where it doesn't apply."""
         rows, own = self.reach(line.pattern)
         asked = wanted = 0
         for condition in line.conditions:
@@ -117,18 +117,16 @@ class Draft(NamedTuple):
         )
 
     def worth(self, place: int) -> float:
-        """How much more the list would lose without this line."""
+        """Find how much more the list would lose without this line."""
         rows, _, losses = self._heirs(place)
         return float((losses - self.now.take(rows)).sum(dtype=float))
 
     def offer(self, pattern: AnyPattern) -> Offer:
-        """The best new line with this pattern, of all places and all pairs of conditions."""
+        """Find the best new line with this pattern, of all places and all pairs of conditions."""
         sample, facts = self.sample, self.sample.facts
         width = -(-facts // WIDEST) * WIDEST
-        sums, row = (
-            np.zeros((len(self.losses), width, width), np.float32),
-            np.empty(width, np.float32),
-        )
+        sums = np.zeros((len(self.losses), width, width), np.float32)
+        row = np.empty(width, np.float32)
         tally_facts(*sample.reach(pattern), self.now, self.places, sample.bits, row, sums.ravel())
 
         # A line takes over from all those below it, and a fact's opposite has what the fact hasn't.
@@ -152,14 +150,14 @@ class Draft(NamedTuple):
         return [line.pattern.rank(self.sample.model) for line in self.lines]
 
     def _disorder(self, pattern: AnyPattern) -> Floats:
-        """By place: in fusses, what a line with this pattern would cost there."""
+        """Return [place]: what a line with this pattern would cost there, in fusses."""
         rank, ranks = pattern.rank(self.sample.model), self._ranks
         wrongly_above = np.cumsum([0, *(each > rank for each in ranks)])
         wrongly_below = np.cumsum([0, *(each < rank for each in reversed(ranks))])[::-1]
         return np.asarray(_DISORDER * (wrongly_above + wrongly_below))
 
     def _heirs(self, place: int) -> tuple[Ints, Ints, Floats]:
-        """The positions that a line decides, the next line that applies to each, and its loss."""
+        """Give the positions that a line decides, the next line that fits each, and its loss."""
         rows = np.flatnonzero(self.places == place)
         below = np.stack([losses.take(rows) for losses in self.losses[place + 1 :]])
         heirs = np.isnan(below).argmin(axis=0)

@@ -101,7 +101,7 @@ def _open_or_not(model: Model, boxes: int) -> tuple[str, str]:
 
 
 def par_dice(model: Model) -> int:
-    """So many dice in each upper box make the bonus."""
+    """Count the dice that each upper box needs to make the bonus."""
     return ceil(model.bonus.first.threshold / sum(box.face or 0 for box in model.boxes))
 
 
@@ -110,7 +110,7 @@ def _most_rolls(model: Model) -> int:
 
 
 def facts_of(model: Model) -> list[Condition]:
-    """There are at most 47, so that a position's fit in one number."""
+    """List the facts. There are at most 47, so that a position's fit in one number."""
     boxes, params = model.boxes, model.params
     straights = [n for n, box in enumerate(boxes) if box.run or box.faces]
     sets = [1 << n for n in range(len(boxes))] + [params.upper_boxes]

@@ -87,7 +87,7 @@ class Guide(Frozen):
         )
 
     def follow(self, position: Position) -> tuple[Move, GuideLine]:
-        """What the guide does, and the line that says so."""
+        """Return what the guide does, and the line that says so."""
         if position.card.rules != self.rules:
             raise InputError(f"This guide is for {self.rules.name}. Give it a card of those rules.")
         [action], [number] = self._lists.follow(self.rules.model, View.of_position(position))

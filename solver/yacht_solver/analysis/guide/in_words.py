@@ -29,7 +29,7 @@ def guide_score(guide: Guide) -> str:
 
 
 def guide_deed(guide: Guide, line: GuideLine) -> str:
-    """What a line does with its example."""
+    """Say what a line does with its example."""
     if line.box:
         return guide.rules.box(line.box).local_label
     return said("keep {dice}", dice=spaced(line.keep)) if line.keep else said("keep none")

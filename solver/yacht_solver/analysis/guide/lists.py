@@ -29,7 +29,7 @@ class Line(Struct, frozen=True):
         return actions
 
     def words(self, model: Model) -> tuple[str, str]:
-        """When it applies, and what to do."""
+        """Say when the line applies, and what to do."""
         seen, deed = self.pattern.words(model)
         if not self.conditions:
             return seen, deed
@@ -90,7 +90,7 @@ class Found(Struct, frozen=True):
 
 
 def leads(points: Ints, usual: Sequence[int]) -> Ints:
-    """[box, position]: by how much the dice beat the usual score."""
+    """Return [box, position]: by how much the dice beat the usual score."""
     return np.where(points >= 0, points - np.array(usual, np.int32)[:, None], _ILLEGAL)
 
 

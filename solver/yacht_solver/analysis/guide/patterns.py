@@ -32,15 +32,15 @@ _COUNTS = {
 
 class Pattern(Struct, frozen=True, tag=True):
     def words(self, model: Model) -> tuple[str, str]:
-        """What is seen, and what to do."""
+        """Say what is seen, and what to do."""
         raise NotImplementedError
 
     def rank(self, model: Model) -> tuple[float, ...]:
-        """Where a reader looks for it: the more dice it takes, the earlier."""
+        """Say where a reader looks for it. The more dice it takes, the earlier that is."""
         raise NotImplementedError
 
     def kept(self, model: Model, hand: Dice) -> Iterable[int] | None:
-        """For a pattern that looks at nothing but the dice."""
+        """Give the dice to keep, for a pattern that looks at nothing but the dice."""
         raise NotImplementedError
 
     def actions(self, model: Model, view: View) -> Ints:
@@ -48,7 +48,7 @@ class Pattern(Struct, frozen=True, tag=True):
 
 
 class Alike(Pattern, frozen=True):
-    """Keeps the highest number that fits, and any dice from `also_from` up."""
+    """It keeps the highest number that fits, and any dice from `also_from` up."""
 
     count: int
     lowest: int = 1
@@ -121,7 +121,7 @@ class Run(Pattern, frozen=True):
 
 
 class Numbers(Pattern, frozen=True):
-    """At least `count` of these numbers."""
+    """It sees at least `count` of these numbers."""
 
     faces: Dice
     count: int
@@ -177,7 +177,7 @@ class High(Pattern, frozen=True):
 
 
 class OneShort(Pattern, frozen=True):
-    """Rerolls the lowest die that could make a box fit, if that box is open."""
+    """It rerolls the lowest die that could make a box fit, if that box is open."""
 
     box: int
 
@@ -225,7 +225,7 @@ class Pays(Pattern, frozen=True):
 
 
 class OwnBox(Pattern, frozen=True):
-    """Writes the highest number that fits in its upper box."""
+    """It writes the highest number that fits in its upper box."""
 
     count: int
     lowest: int = 1
@@ -306,7 +306,7 @@ def writing_patterns(model: Model) -> list[AnyPattern]:
 
 
 def _steps(model: Model, box: int, most: int) -> list[int]:
-    """The least that a box pays, and up to `most` amounts that are spread over its usual rolls."""
+    """List the least that a box pays, and up to `most` amounts spread over its usual rolls."""
     paid = model.scoring.points[0, :, box]
     paid, amounts = np.sort(paid[paid > 0]), model.amounts[box][1:]
     if len(amounts) <= most or not len(paid):
@@ -337,7 +337,7 @@ def _places(hand: Dice, kept: Iterable[int]) -> int:
 
 
 def _upper_faces(model: Model) -> list[tuple[int, int]]:
-    """Each upper box and its face, with the one to prefer last."""
+    """List each upper box and its face, with the one to prefer last."""
     faces = [(box, model.boxes[box].face or 0) for box in reversed(model.upper_boxes)]
     return sorted(faces, key=lambda each: each[1])
 

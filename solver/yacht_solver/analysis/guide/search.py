@@ -103,7 +103,7 @@ class _Searcher:
         return view, np.concatenate(losses)
 
     def _start_drafts(self, view: View, losses: Floats) -> tuple[int, ...]:
-        """Returns the usual scores, fitted anew to what the other lines leave to them."""
+        """Start both drafts, and return the usual scores, fitted to what the other lines leave."""
         model, first_box = self._model, 2**self._model.dice
         fuss, lists = self._fuss * self._games, self._lists
         rolling, last = np.flatnonzero(view.rerolls), np.flatnonzero(view.rerolls == 0)
@@ -149,7 +149,7 @@ class _Searcher:
         self._drafts[side] = draft
 
     def _cut(self, room: int) -> None:
-        """Down to size, and on while any line is not worth its fuss."""
+        """Cut lines down to size, and go on while any line is not worth its fuss."""
         while self._size:
             net, side, place = min(
                 (draft.worth(place) - draft.fuss(place) - draft.sample.fuss, side, place)
@@ -165,7 +165,7 @@ class _Searcher:
         return sum(len(draft.lines) for draft in self._drafts)
 
     def _showings(self, side: int) -> list[Showing]:
-        """For each line, its worth; and the hand for which it is most often right."""
+        """Find each line's worth, and the hand for which it is most often right."""
         assert self._lists
         draft, showings = self._drafts[side], []
         view = draft.sample.view
@@ -191,7 +191,7 @@ class _Searcher:
 
 
 def _are_relatives(first: AnyPattern, second: AnyPattern) -> bool:
-    """Of one kind, and differing in just one thing."""
+    """Say whether two patterns are of one kind, and differ in just one thing."""
     if type(first) is not type(second):
         return False
     fields = zip(structs.astuple(first), structs.astuple(second), strict=True)
@@ -199,13 +199,13 @@ def _are_relatives(first: AnyPattern, second: AnyPattern) -> bool:
 
 
 def _first_usual(points: Ints, losses: Floats) -> tuple[int, ...]:
-    """The points that each box would have needed, on average, to be as good as the best."""
+    """Find the points that each box would have needed, on average, to equal the best."""
     needed = np.where(points >= 0, points + losses, 0).sum(axis=1)
     return tuple(np.rint(needed / (points >= 0).sum(axis=1).clip(1)).astype(int).tolist())
 
 
 def _fitted_usual(points: Ints, losses: Floats, start: Sequence[int]) -> tuple[int, ...]:
-    """One box at a time, a step up or down while that loses less."""
+    """Fit one box at a time, going a step up or down while that loses less."""
     positions, usual = np.arange(points.shape[1]), list(start)
     for box in [*range(len(usual))] * 2:
         others = leads(points, usual)

@@ -27,7 +27,7 @@ _COMPILED_FROM = ("rules/*.py", "engine/**/*.py", "values/learned/**/*.py", "*/f
 
 
 def _source_digest() -> str | None:
-    """None if the source changed under this process, which may then hold a mix of versions."""
+    """Digest the source. It is None if that changed under this process, which may hold a mix."""
     package = Path(__file__).parents[2]
     sources = sorted(path for pattern in _COMPILED_FROM for path in package.glob(pattern))
     digest = hashlib.sha256()
@@ -66,20 +66,20 @@ class CodeCache:
 
 
 class _SealedFiles:
-    """Stands in for Numba's index and data files, which trust whatever they find."""
+    """It stands in for Numba's index and data files, which trust whatever they find."""
 
     def __init__(self, cache: CodeCache) -> None:
         self._cache = cache
 
     def load(self, key: Any) -> Any:
-        code = self._cache.load(self._whole(key))
+        code = self._cache.load(self._full_key(key))
         return None if code is None else pickle.loads(code)
 
     def save(self, key: Any, compiled: Any) -> None:
-        self._cache.save(self._whole(key), serialize.dumps(compiled))
+        self._cache.save(self._full_key(key), serialize.dumps(compiled))
 
     @staticmethod
-    def _whole(key: Any) -> str:
+    def _full_key(key: Any) -> str:
         """Numba's key has the argument types and the processor."""
         versions = (sys.version, numba.__version__, llvmlite.__version__)
         return repr((key, versions, numba.config.BOUNDSCHECK))

@@ -34,7 +34,7 @@ class Vector(NamedTuple):
 
 
 def emit(name: str, plan: Pass, vector: Vector) -> str:
-    """A function that takes the address of the buffer."""
+    """Write a function that takes the address of the buffer."""
     body = _Body(plan, vector)
     for step in plan.steps:
         sources = step.sources

@@ -62,7 +62,7 @@ def entry_chances(
 
 @helper
 def _roll(choices: Choices, mass: Floats) -> None:
-    """From the keeps to the hands, a die at a time."""
+    """Move the mass from the keeps to the hands, a die at a time."""
     for keep in range(len(choices.larger)):
         sixth = multiply(load(mass, keep * LANES), splat(mass, 1 / 6))
         store(mass, keep * LANES, splat(mass, 0))
@@ -80,7 +80,7 @@ def _choose(
     ends: Floats,
     buffers: Scratch,
 ) -> None:
-    """From each hand to the first option in tie order that is good enough."""
+    """Move each hand's mass to the first option in tie order that is good enough."""
     (work, kept), served, nothing = buffers, is_served(turn, spare, rerolls), splat(mass, 0)
     values, entries = kept[rerolls], work[turn.first_entry * LANES :]
     has_spare = turn.params.most_spare > 0

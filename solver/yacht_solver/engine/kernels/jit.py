@@ -47,9 +47,8 @@ def _compiled(function: Callable[..., Any], code: type[_Code], **options: bool) 
             self.state.library.enable_object_caching()
             return super().define_pipelines()
 
-    options["no_rewrites"] = (
-        code is _UnvectorisedCode
-    )  # So such code unpacks a tuple, and can't index it.
+    # With no rewrites, such code can unpack a tuple but can't index one.
+    options["no_rewrites"] = code is _UnvectorisedCode
     return numba.njit(pipeline_class=WithThisCode, **options, **_OPTIONS)(function)
 
 
@@ -62,12 +61,12 @@ def kernel(function: Function, code: type[_Code] = _Code) -> Function:
 
 
 def short_kernel(function: Function) -> Function:
-    """A kernel whose loops are all short. It compiles sooner, and runs no slower."""
+    """Compile a kernel whose loops are all short. It compiles sooner, and runs no slower."""
     return kernel(function, _UnvectorisedCode)
 
 
 def is_compiled(compiled: Any) -> bool:
-    """Whether calling a kernel will at most load it."""
+    """Say whether calling a kernel will at most load it."""
     on_disk = code_cache(compiled.__name__)
     return bool(compiled.overloads or (on_disk and on_disk.has_any()))
 

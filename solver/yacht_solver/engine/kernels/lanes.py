@@ -36,7 +36,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Where the lanes lie, from an array and an index."""
+    """Work out where the lanes lie, from an array and an index."""
     array_type, offset_type = signature.args[:2]
     lanes = signature.args[2] if signature.args[2:] else signature.return_type
     array = context.make_array(array_type)(context, builder, arguments[0])
@@ -100,7 +100,7 @@ def _splat_wide(_: Any, array: Any, number: Any) -> Any:
 
 
 def _call(builder: Any, name: str, lanes: Any, result: Any, arguments: Any, **flags: Any) -> Any:
-    """One of LLVM's own functions on such lanes."""
+    """Call one of LLVM's own functions on such lanes."""
     kind = ir.FunctionType(result, [each.type for each in arguments])
     name = f"llvm.{name}.v{lanes.count}f{lanes.element.bitwidth}"
     return builder.call(

@@ -31,7 +31,7 @@ def entries_from(model: Model, states: Ints) -> Listed:
 
 
 def expected_values(listed: Listed, places: Places, values: Floats) -> Floats:
-    """[state, entry]: the points gained and to come, or -inf."""
+    """Return [state, entry]: the points gained and to come, or -inf."""
     entry_values = np.empty(listed.children.shape)
     _add_values(listed.children.ravel(), listed.gains.ravel(), places, values, entry_values.ravel())
     return entry_values
@@ -41,11 +41,9 @@ def expected_values(listed: Listed, places: Places, values: Floats) -> Floats:
 def _list_entries(entries: EntryArrays, states: Ints, listed: Listed) -> None:
     params, box_count, count = entries.params, len(entries.box_exits) - 1, len(entries.box)
     for n in range(len(states)):
-        card, children, gains = (
-            states[n] - listed.spares[n] * entries.space.cards,
-            listed.children[n],
-            listed.gains[n],
-        )
+        card = states[n] - listed.spares[n] * entries.space.cards
+        children = listed.children[n]
+        gains = listed.gains[n]
         filled, upper_total, armed, key = decode(entries.space, card)
         allowed = allowed_boxes(params, filled, upper_total)
         first, end, boxes, is_joker, bonus = 0, entries.usual_entries, allowed, False, 0

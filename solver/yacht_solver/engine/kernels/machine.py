@@ -22,7 +22,7 @@ class Processor(NamedTuple):
 
     @property
     def vectors(self) -> tuple[str, int, int]:
-        """What they are called, their bits, and how many registers may hold rows."""
+        """Give the vectors' name, their bits, and how many registers may hold rows."""
         features = self.features.split(",")
         if "+avx512f" in features:
             return "AVX-512", 512, 28
@@ -58,12 +58,12 @@ class MachineCode:
     def __init__(self, key: str, passes: Passes, element_bits: int) -> None:
         """`key` must tell apart all the plans that these names can stand for."""
         cache = code_cache("turn")
-        whole_key = repr((key, list(passes), element_bits, HOST, llvmlite.__version__))
-        code = cache and cache.load(whole_key)
+        full_key = repr((key, list(passes), element_bits, HOST, llvmlite.__version__))
+        code = cache and cache.load(full_key)
         if not code:
             code = HOST.compile(passes, element_bits)
             if cache:
-                cache.save(whole_key, code)
+                cache.save(full_key, code)
         self._engine = _loaded(code)
         self.addresses = {name: int(self._engine.get_function_address(name)) for name in passes}
 

@@ -38,8 +38,8 @@ class NumbaForm:
         return policy.list_choices(self.model)
 
     def is_compiled_for(self, job: Job) -> bool:
-        whole = "values", (self.model.fingerprint, self.model.space.start)
-        by_number = not self.model.params.most_spare and job.key == whole
+        full_table = "values", (self.model.fingerprint, self.model.space.start)
+        by_number = not self.model.params.most_spare and job.key == full_table
         kernels = {
             "values": solve_states.solve_states if by_number else solve_states.solve_spare_states,
             "targets": solve_curves.solve_curves,
@@ -128,7 +128,7 @@ class NumbaForm:
 
 
 def _rows_of(targets: StoredCurves, listed: Listed) -> Ints:
-    """The children, as rows of the target table."""
+    """Give the children as rows of the target table."""
     if targets.states is None:
         return listed.children
     rows = np.where(listed.children == ILLEGAL, ILLEGAL, targets.rows(listed.children))
@@ -136,5 +136,5 @@ def _rows_of(targets: StoredCurves, listed: Listed) -> Ints:
 
 
 def _bounds(in_order: Ints) -> Ints:
-    """Where each run of equal numbers starts, and where the last one ends."""
+    """Find where each run of equal numbers starts, and where the last one ends."""
     return np.flatnonzero(np.diff(in_order, prepend=-1, append=-1))

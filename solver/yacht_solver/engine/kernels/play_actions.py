@@ -65,10 +65,8 @@ def mark_legal(entries: EntryArrays, games: Games, legal: Ints) -> None:
     keeps = 1 << games.dice.shape[1]
     for n in range(len(legal)):
         boxes, _ = _boxes(entries, games, n)
-        may_keep, row = (
-            boxes != 0 and games.roll[n] < entries.params.rolls + games.spare[n],
-            legal[n],
-        )
+        may_keep = boxes != 0 and games.roll[n] < entries.params.rolls + games.spare[n]
+        row = legal[n]
         for keep in range(keeps):
             row[keep] = may_keep
         row[0], row[keeps - 1] = may_keep or boxes == 0, 0
@@ -102,7 +100,7 @@ def _hand(choices: Choices, games: Games, n: int) -> int:
 
 @helper
 def _boxes(entries: EntryArrays, games: Games, n: int) -> tuple[int, bool]:
-    """Where the dice may go, and whether as a joker."""
+    """Find where the dice may go, and whether as a joker."""
     boxes, face = allowed_boxes(entries.params, games.filled[n], games.upper[n]), games.dice[n, 0]
     if face != games.dice[n, games.dice.shape[1] - 1]:
         return boxes, False

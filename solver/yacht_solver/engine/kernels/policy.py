@@ -63,11 +63,9 @@ def value_turns(
 ) -> int:
     """Fill `kept` for the rows of `entry_values` from `start`, one to a lane. Returns how many."""
     (work, kept), params = buffers, turn.params
-    lanes, most, hands = (
-        min(LANES, len(entry_values) - start),
-        0,
-        turn.first_entry - turn.first_hand,
-    )
+    lanes = min(LANES, len(entry_values) - start)
+    most = 0
+    hands = turn.first_entry - turn.first_hand
     for lane in range(lanes):
         most = max(most, spares[start + lane])
     for rerolls in range(params.rolls + most):
@@ -100,7 +98,7 @@ def lay_entries(
 
 @helper
 def first_entry(turn: TurnCode, spare: int, rerolls: int) -> int:
-    """Where the entries start that end the turn with so many rerolls left."""
+    """Find where the entries start that end the turn with so many rerolls left."""
     return int(
         spare_after(turn.params, spare, min(rerolls, turn.params.rolls + spare - 1)) * turn.entries
     )
@@ -127,7 +125,7 @@ def stage_of(
     spare: int,
     rerolls: int,
 ) -> Stage:
-    """All that `decide` needs for one lane and one roll, looked up once for all its hands."""
+    """Look up all that `decide` needs for one lane and one roll, once for all its hands."""
     served, has_spare = is_served(turn, spare, rerolls), turn.params.most_spare > 0
     first, first_hand = first_entry(turn, spare, rerolls), turn.first_hand * LANES + lane
     now = kept[rerolls * has_spare, turn.first_entry * LANES + lane if has_spare else first_hand :]
@@ -137,7 +135,7 @@ def stage_of(
 
 @helper
 def decide(stage: Stage, hand: int) -> int:
-    """The keep to make; or `~entry`, which is negative, to fill a box."""
+    """Return the keep to make, or `~entry`, which is negative, to fill a box."""
     (keeps, bests, scoring_now, entry_values), hand_entry, tie_orders, first, served = stage
     row, place = np.uint64(hand), np.uint64(hand * LANES)
     now, enough, last_box = scoring_now[place], bests[place] - TIE, hand_entry.shape[1] - 1

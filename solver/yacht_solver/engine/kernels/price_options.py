@@ -52,10 +52,8 @@ def price_options(
         lanes = min(LANES, len(asked.cards) - start)
         children = note_children(entries, asked.cards[start : start + lanes], places, notes)
         for rerolls in range(asked.rerolls + 1):
-            is_asked, left = (
-                rerolls == asked.rerolls,
-                spare_after(turn.params, asked.spare, rerolls),
-            )
+            is_asked = rerolls == asked.rerolls
+            left = spare_after(turn.params, asked.spare, rerolls)
             if rerolls:
                 run(turn.average_keeps, work)
             if left == rerolls:
@@ -82,7 +80,7 @@ def price_options(
 def _price_keeps(
     choices: Choices, dice: Ints, rerolls: int, keeps: Floats, codes: Ints, prices: Floats
 ) -> int:
-    """Returns the hand. `codes[0]` is 0."""
+    """Set the prices of a hand's keeps, and return the hand. `codes[0]` must be 0."""
     for die in range(len(dice)):
         code = choices.face_codes[np.uint64(dice[die] - 1)]
         for without in range(1 << die):
@@ -121,7 +119,7 @@ def _price_boxes(
 
 @kernel
 def judge_options(prices: Floats, tie_order: Ints, most: Floats, preferred: Ints) -> None:
-    """For each row: the greatest value, and the first column in tie order that is as good."""
+    """For each row, find the greatest value, and the first column in tie order that ties it."""
     for row in range(len(prices)):
         own, best, chosen = prices[row], -np.inf, tie_order[0]
         for column in range(len(own)):

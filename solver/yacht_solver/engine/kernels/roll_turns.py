@@ -34,7 +34,7 @@ class Stream(NamedTuple):
 
 @kernel
 def group_games(cards: Ints, places: Ints, games: Ints, bounds: Ints, states: Ints) -> int:
-    """A counting sort by state. Returns the number of groups. `places` starts as zeros.
+    """Group games by state with a counting sort, and count the groups. `places` starts as zeros.
 
     Its length is a power of two. States that share a place may split a group, which is harmless.
     """
@@ -108,7 +108,7 @@ _MIX = (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
 
 
 def random_bits(key: Any, throw: Any) -> Any:
-    """48 of them. It takes arrays of throws too, and the kernels compile it."""
+    """Return 48 random bits. It takes arrays of throws too, and the kernels compile it."""
     bits = key + throw * _GOLDEN
     bits = (bits ^ bits >> np.uint64(30)) * _MIX[0]
     bits = (bits ^ bits >> np.uint64(27)) * _MIX[1]

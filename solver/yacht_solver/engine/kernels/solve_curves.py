@@ -43,14 +43,16 @@ def solve_curves(
     work: Floats,
     notes: Ints,
 ) -> int:
-    """Returns the room used. `notes` has room for [spare rolls left, entry, fact]."""
+    """Solve curves, and return the room used. `notes` is [spare rolls left, entry, fact]."""
     end, chances, params = 0, out.chances, turn.params
     for n in range(len(asked.states)):
         state = asked.states[n]
         # Step 1. Note where the curve after each legal entry lies.
         # While the Yahtzee box is open, the usual entries are right for all-alike hands too.
-        is_plain = not turn.has_served and listed.children[state, turn.yahtzee_entry] != ILLEGAL
-        entries = turn.usual_entries if is_plain else turn.entries
+        usual_will_do = (
+            not turn.has_served and listed.children[state, turn.yahtzee_entry] != ILLEGAL
+        )
+        entries = turn.usual_entries if usual_will_do else turn.entries
         count, first = _note_entries(
             turn, listed, state, entries, asked.offsets[n], after, work, notes
         )
@@ -66,7 +68,7 @@ def solve_curves(
                 if spare_after(params, spare, rerolls) == rerolls:
                     _load_entries(notes[rerolls], count, after.chances, first + end - start, work)
                     run(turn.best_boxes, work)
-                    if not is_plain:
+                    if not usual_will_do:
                         run(turn.best_alike, work)
                 if rerolls:
                     run(turn.best_keeps, work)
@@ -104,19 +106,15 @@ def _note_entries(
     for left in range(spare_after(turn.params, spare, turn.params.rolls + spare - 1) + 1):
         count = 0
         for entry in range(entries):
-            row, child = (
-                (turn.first_entry + entry) * CURVE_LANES,
-                children[np.uint64(left * turn.entries + entry)],
-            )
+            row = (turn.first_entry + entry) * CURVE_LANES
+            child = children[np.uint64(left * turn.entries + entry)]
             if child == ILLEGAL:
                 store(work, row, splat(work, 0.0))
                 continue
             window, note = after.windows[np.uint64(child + offset)], notes[left, np.uint64(count)]
             note[_ROW], note[_PLACE] = row, window[START] - window[FIRST] - gains[entry]
-            note[_LOWEST], note[_HIGHEST] = (
-                window[START] - CURVE_LANES,
-                window[START] + window[LENGTH],
-            )
+            note[_LOWEST] = window[START] - CURVE_LANES
+            note[_HIGHEST] = window[START] + window[LENGTH]
             count, first = count + 1, min(first, window[FIRST] + gains[entry])
     return count, first
 
@@ -151,7 +149,7 @@ def unpacked(curves: Packed) -> Curves:
 
 
 def in_order(curves: Packed) -> Packed:
-    """The same curves, with their chances in the order of their windows."""
+    """Put the curves' chances in the order of their windows."""
     windows = laid_out(curves.windows, 0)
     out = Packed(windows, np.empty(windows[:, LENGTH].sum(), np.uint16))
     copy_in_order(curves, out)

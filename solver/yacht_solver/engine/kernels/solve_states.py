@@ -61,7 +61,7 @@ def new_notes(exits: int) -> Notes:
 def solve_states(
     entries: EntryArrays, turn: TurnCode, cards: Ints, values: Floats, work: Floats, notes: Notes
 ) -> None:
-    """With no spare rolls: set `values[cards]`, given the values of all that follow them."""
+    """Set `values[cards]` from the values of all that follow them, with no spare rolls."""
     first_exit, kind, count = np.uint64(turn.first_exit * LANES), _NO_KIND, _NO_EXITS
     for start in range(0, len(cards), LANES):
         lanes = LANES if start + LANES < len(cards) else len(cards) - start
@@ -100,7 +100,7 @@ def solve_spare_states(
     work: Floats,
     notes: Notes,
 ) -> None:
-    """The same for each of so many numbers of `spares`.
+    """Do as `solve_states` does, for each of so many numbers of `spares`.
 
     If unused rolls are saved, only the rolls left matter, so the longest turn holds all the others.
     """
@@ -127,7 +127,7 @@ def solve_spare_states(
 
 @helper
 def note_children(entries: EntryArrays, cards: Ints, places: Places, notes: Notes) -> int:
-    """A card to a lane. Returns how many children there are."""
+    """Note the children of these cards, which have a lane each, and count them."""
     kind, count, noted = _NO_KIND, _NO_EXITS, 0
     for lane in range(len(cards)):
         key, kind, count = _note_card(entries, cards[lane], notes, lane, kind, count)
@@ -180,15 +180,18 @@ def _note_card(
 def best_boxes(
     entries: EntryArrays, turn: TurnCode, work: Floats, notes: Notes, lanes: int
 ) -> None:
-    """From the exits. Once the Yahtzee box is filled, all-alike hands follow rules of their own."""
+    """Give each hand its best exit. After a Yahtzee, all-alike hands have rules of their own."""
     run(turn.best_boxes, work)
     params, box_count, last_kind = entries.params, len(entries.box_exits) - 1, -1
-    is_plain = not turn.has_served  # So far, the usual entries have been right for them.
+    usual_will_do = not turn.has_served  # So far, the usual entries have been right for them.
     for lane in range(lanes if entries.alike_runs else 0):
         filled, own_kind = notes.filled[np.uint64(lane)], notes.kinds[np.uint64(lane)]
         allowed, armed = own_kind >> 1, own_kind & 1 > 0
-        kind, is_plain = (filled << 32) + own_kind, is_plain and not filled & params.yahtzee_bit
-        if kind == last_kind or is_plain:
+        kind, usual_will_do = (
+            (filled << 32) + own_kind,
+            usual_will_do and not filled & params.yahtzee_bit,
+        )
+        if kind == last_kind or usual_will_do:
             continue
         last_kind = kind
         for number in range(entries.alike_runs):

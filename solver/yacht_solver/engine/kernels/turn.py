@@ -19,7 +19,7 @@ Use = Literal["values", "decisions", "curves"]
 
 
 class TurnCode(NamedTuple):
-    """For kernels: the address of each pass of `plan.py`, and where its rows are."""
+    """It tells kernels the address of each pass of `plan.py`, and where its rows are."""
 
     average_keeps: int
     best_keeps: int
@@ -81,7 +81,7 @@ def work_buffer(rows: int) -> Floats:
 
 
 def aligned_zeros(shape: tuple[int, ...]) -> Floats:
-    """In float32, and starting on a cache line."""
+    """Make float32 zeros that start on a cache line."""
     size = 4 * prod(shape)
     raw = np.zeros(size + 64, np.uint8)
     start = -raw.ctypes.data % 64

@@ -45,7 +45,7 @@ def add_target_chances(
 def add_win_shares(
     table: Stored, children: Ints, gains: Ints, rivals: Ints, steps: Ints, entry_values: Floats
 ) -> None:
-    """`rivals[n, rival]` is a state and that rival's lead."""
+    """Add to `entry_values[n, entry]`. `rivals[n, rival]` is a state and that rival's lead."""
     windows, chances = table
     for n in range(len(children)):
         low, high = _share_steps(table, rivals[n], steps)
@@ -66,7 +66,7 @@ def add_win_shares(
 
 @helper
 def _share_steps(table: Stored, rivals: Ints, steps: Ints) -> tuple[int, int]:
-    """For each gain from `low` to `high`: how much the share rises there, and what it was."""
+    """For each gain from `low` to `high`, note how much the share rises, and what it was."""
     windows, _ = table
     low = high = -(2**30)
     for rival in range(len(rivals)):

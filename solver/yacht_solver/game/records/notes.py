@@ -8,13 +8,13 @@ from yacht_solver.game.records.turns import QUOTED
 _NOTE = re.compile(rf'(?:{QUOTED}|[^"#])*+(#.*)')
 
 
-def with_notes(record: str, annotated: str, plain: str) -> str:
-    """`record`, with the comments of an earlier `annotated` one, which without them is `plain`.
+def with_notes(record: str, annotated: str, bare: str) -> str:
+    """Give `record` the comments of an earlier `annotated` one, which without them is `bare`.
 
     A comment stays with the turn of its number, or goes to the end if there is none.
     """
     lines = [line.strip() for line in annotated.split("\n") if line.strip()]
-    header, turns = _split(plain)
+    header, turns = _split(bare)
     # Counted from the end, because a header that was typed may have other lines than ours.
     number = len(turns) - sum(not line.startswith("#") for line in lines)
     above, beside = defaultdict[int, list[str]](list), {}

@@ -41,7 +41,7 @@ def read_record(
     default_rules: Rules | FilePath = "yahtzee",
     folder: Path | None = Path(),
 ) -> Game:
-    """With no folder, the record may name presets, but no rule file."""
+    """Read a record. With no folder, it may name presets, but no rule file."""
     numbered = enumerate(map(str.strip, text.removeprefix("\ufeff").split("\n")), 1)
     lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
     header = _Header(_format_in(*(lines[0] if lines else (1, ""))))

@@ -44,7 +44,7 @@ def unquoted(text: str) -> str:
 
 
 def without_quotes(rules: Rules, text: str) -> str:
-    """A quoted box becomes one word, marked so that it can't be read as dice or as "keep"."""
+    """Make each quoted box one word, marked so that it can't be read as dice or as "keep"."""
 
     def marked(name: str) -> str:
         parts = name.split(AT) if rules.columns[1:] else [name]
@@ -90,7 +90,7 @@ def _has_no_dice(game: Game, text: str) -> bool:
 
 
 def _is_spelled_out(game: Game, text: str) -> bool:
-    """Whether this is a box's very name and its points, which is how they are saved."""
+    """Say whether this is a box's very name and its points, which is how they are saved."""
     entry = _ENTRY.fullmatch(text)
     if not entry or entry["points"] is None or entry["box"] in KEYWORDS:
         return False

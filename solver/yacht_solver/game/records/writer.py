@@ -93,16 +93,18 @@ def _rolls(turn: TurnSoFar) -> str:
 
 
 def _name(name: str) -> str:
-    plain = name.isprintable() and name == name.strip() and not re.search('[,;:"#|]', name)
-    return name if plain and name.casefold() not in (*HEADINGS, KEEPING, DATE) else _in_quotes(name)
+    is_safe = name.isprintable() and name == name.strip() and not re.search('[,;:"#|]', name)
+    return (
+        name if is_safe and name.casefold() not in (*HEADINGS, KEEPING, DATE) else _in_quotes(name)
+    )
 
 
 def _box(name: str) -> str:
-    plain = (
+    is_safe = (
         re.fullmatch("[a-z][a-z0-9_]*(@[a-z0-9_]+)?", name)
         and name.partition("@")[0] not in KEYWORDS
     )
-    return name if plain else _in_quotes(name)
+    return name if is_safe else _in_quotes(name)
 
 
 def _in_quotes(text: str) -> str:

@@ -113,7 +113,7 @@ class CardReader:
         return written if meaning in SUMS and not is_a_place else None
 
     def _refuse_scores_in_labels(self) -> None:
-        """As in "Fours 12" with its separator missing. "Full House 25" is just a hint."""
+        """Refuse a line like "Fours 12" that lacks its separator. "Full House 25" is a hint."""
         for row, number in self._frame.boxes.items():
             label, box = self._frame.labels[row], self._rules.boxes[number]
             score = score_in(re.split("[ :=;,|]", label)[-1])
@@ -136,7 +136,7 @@ class CardReader:
         return is_above and frame.meanings[row] not in (Kind.YAHTZEE_BONUS, *SUMS)
 
     def _enter(self, entries: dict[str, int], row: int, cell: str, own: ColumnModel) -> int:
-        """Returns any Yahtzee bonus that was added into the box."""
+        """Enter a cell's score, and return any Yahtzee bonus that was added into it."""
         number = self._frame.boxes[row]
         box = self._rules.boxes[number].name
         if box in entries:
@@ -164,7 +164,7 @@ class CardReader:
         return bonus
 
     def _bonus_within(self, box: int, score: int) -> int:
-        """The Yahtzee box may hold them all, and any other that of the dice that filled it."""
+        """Find the Yahtzee bonus within a score. Only the Yahtzee box may hold more than one."""
         model, amounts = self._model, self._model.amounts[box]
         if score in amounts or not (each := model.params.extra_bonus):
             return 0
@@ -255,14 +255,14 @@ class CardReader:
 
 
 def _sum_written(cell: str) -> int | None:
-    """A score; or one with its bonus, like "50+100"."""
+    """Read a score, or one with its bonus, like "50+100"."""
     if found := re.fullmatch(r"(\d{1,5}) ?\+ ?([1-9]\d{0,2}00?)", cell):
         return int(found[1]) + int(found[2])
     return score_in(cell)
 
 
 def _fair_sums(card: Scorecard, part: ColumnCard, meaning: Meaning) -> list[int]:
-    """What a line of this kind may say in one column, the likeliest first."""
+    """List what a line of this kind may say in one column, the likeliest first."""
     times, upper, bonus = part.column.times, part.upper_total, part.upper_bonus
     total = (part.total or 0) // times
     lower, extra, middle = total - upper - bonus, part.yahtzee_bonus, part.difference or 0

@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[-−]?\d+([.,]\d+)?")
 
 @lru_cache(1024)
 def score_in(cell: str) -> int | None:
-    """The whole number in a cell, with 0 for a scratch."""
+    """Read the whole number in a cell, with 0 for a scratch."""
     if cell in SCRATCHED or is_minus_zero(cell):
         return 0
     if _EXPONENT.fullmatch(cell) and float(cell).is_integer():
@@ -27,7 +27,7 @@ def score_in(cell: str) -> int | None:
 
 @lru_cache(1024)
 def is_number(cell: str) -> bool:
-    """A scratch counts as one."""
+    """Say whether a cell holds a number. A scratch counts as one."""
     return score_in(cell) is not None or _NUMBER.fullmatch(cell) is not None
 
 
@@ -45,7 +45,7 @@ def _open_words() -> frozenset[str]:
 
 
 def truth_of(cell: str) -> bool | None:
-    """What a check box holds, if the cell is one."""
+    """Read what a check box holds, if the cell is one."""
     return _truths().get(fold(cell[:20]))
 
 

@@ -12,7 +12,7 @@ MAX_TEXTS = 5_000  # Different cells that hold letters.
 MAX_SPAN = 100_000_000  # From the first cell to the last, in use or not.
 
 Cell = tuple[int, int, object]  # Its row and column, from 1, and what it holds.
-Table = list[tuple[str, ...]]
+Rows = list[tuple[str, ...]]
 Places = Iterable[str]
 
 DOTS = ".·•∙⋅‧․・･"  # noqa: RUF001 (alone, one marks an empty cell)
@@ -41,7 +41,7 @@ class Grid(NamedTuple):
     is_turned: bool = False  # Its columns are the file's rows.
 
     @staticmethod
-    def of(name: str, table: Table, rows: Places, columns: Places, *rest: Any) -> "Grid":
+    def of(name: str, table: Rows, rows: Places, columns: Places, *rest: Any) -> "Grid":
         by_column = tuple(map(Line, columns, zip(*table, strict=True)))
         return Grid(name, tuple(map(Line, rows, table)), by_column, *rest)
 
@@ -49,7 +49,7 @@ class Grid(NamedTuple):
         return Grid(self.name, self.columns, self.rows, self.caution, not self.is_turned)
 
     def without(self, cells: set[tuple[int, int]]) -> "Grid":
-        """With the cells at these rows and columns empty."""
+        """Empty the cells at these rows and columns."""
         table = [
             tuple("" if (row, column) in cells else cell for column, cell in enumerate(line.cells))
             for row, line in enumerate(self.rows)

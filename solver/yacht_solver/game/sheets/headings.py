@@ -29,7 +29,7 @@ def heading_in(cell: str, model: Model) -> Heading | None:
 
 
 def column_row(grid: Grid, places: list[int], first_box: int, model: Model) -> int | None:
-    """The row above the boxes that names the most columns, if any names two."""
+    """Find the row above the boxes that names the most columns, if any names two."""
     if not model.columns[1:]:
         return None
 

@@ -44,7 +44,7 @@ _FACES = (*words.NUMBERS, "⚀, ⚁, ⚂, ⚃, ⚄, ⚅", "1, 2, 3, 4, 5, 6")
 
 
 class Labels:
-    """Reads labels for one rule set, each just once. `given` has the user's own word on some."""
+    """It reads labels for one rule set, each just once. `given` has the user's own word on some."""
 
     def __init__(self, rules: Rules, given: Mapping[str, str | None]) -> None:
         self._boxes, self._names = rules.boxes, (names := rules.model.names)
@@ -57,7 +57,7 @@ class Labels:
         self.whole_name = cache(names.exactly)
 
     def _meaning(self, label: str) -> Meaning:
-        """What a label means, if it is clear wherever on the sheet it stands."""
+        """Find what a label means, if that is clear wherever on the sheet it stands."""
         if label in self._given:
             return self._given[label]
         if not any(map(str.isalpha, label)):
@@ -83,7 +83,7 @@ class Labels:
         return kind_of(label)
 
     def loose_meaning(self, label: str) -> Meaning:
-        """The same for a cell that is known to be a label, where a start or a bare face will do."""
+        """Read a cell that is known to be a label, where a word's start or a bare face will do."""
         if (found := self.meaning(label)) is not None:
             return found
         face = _numbered(_FACES).get(fold(label) if label.isalpha() else label)
@@ -93,7 +93,7 @@ class Labels:
         return self._names.starting(label) if any(map(str.isalpha, label)) else None
 
     def meanings(self, lines: Sequence[str]) -> list[Meaning | Doubt]:
-        """Of a sheet's own labels. One that could be two boxes is settled by the others."""
+        """Read a sheet's own labels. One that could be two boxes is settled by the others."""
         texts = [_ASIDES.sub(" ", label[:200]) for label in lines]
         language = self._names.language_of(texts)
         found: list[Meaning | Doubt] = list(map(self.loose_meaning, lines))
@@ -107,7 +107,7 @@ class Labels:
         return found
 
     def _is_the_difference(self, label: str) -> bool:
-        """By a word for it, or as in "(Max - Min) x 1s"."""
+        """Recognise the difference by a word for it, or by a formula like "(Max - Min) x 1s"."""
         parts = list(map(fold, re.findall(r"\w+", label[:200])))
         is_named = not set(parts).isdisjoint(map(fold, spellings_in(words.DIFFERENCE)))
         return is_named or self._terms <= set(map(self._names.exactly, parts))
@@ -124,12 +124,12 @@ def kind_of(label: str) -> Kind | None:
 
 
 def weight_in(heading: str) -> int | None:
-    """Of a column that is headed like "x2", "2×" or "Double"."""
+    """Read the weight of a column that is headed like "x2", "2×" or "Double"."""
     return weight_written(heading[:40]) or _numbered(words.WEIGHTS).get(fold(heading[:40]))
 
 
 def is_numbered_game(heading: str) -> bool:
-    """Such as "Game 2", "2. Spiel" or "Partie n° 2", with no name in it."""
+    """Recognise a heading like "Game 2", "2. Spiel" or "Partie n° 2", with no name in it."""
     parts = re.findall(r"\d+|[^\W\d_]{3,}", heading[:200])
     kinds = [_kinds().get(fold(word)) for word in parts if not word.isdigit() and word != "ère"]
     return any(map(str.isdigit, parts)) and Kind.GAME in kinds and None not in kinds
@@ -149,7 +149,7 @@ def how_to_name(label: str, example: Box) -> str:
 
 
 def is_game_name(label: str) -> bool:
-    """Whether a label could be the sheet's title as well as a box."""
+    """Say whether a label could be the sheet's title as well as a box."""
     return fold(label).startswith(tuple(game_names()))
 
 
@@ -172,7 +172,7 @@ def _kinds() -> dict[str, Kind]:
 
 @cache
 def _numbered(lines: tuple[str, ...]) -> dict[str, int]:
-    """Each word's place in its line, from 1."""
+    """Map each word to its place in its line, from 1."""
     return {
         fold(word) or word: number
         for line in lines

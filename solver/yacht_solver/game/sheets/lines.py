@@ -35,7 +35,7 @@ class Labelled(NamedTuple):
 
 
 def labelled(grid: Grid, labels: Labels, loosely: bool) -> Iterator[Labelled]:
-    """Each line that names any boxes."""
+    """Yield each line that names any boxes."""
     meaning = labels.loose_meaning if loosely else labels.meaning
     if loosely and max(len(grid.rows), len(grid.columns)) > _MAX_LABELS:
         raise TooBigError(
@@ -87,7 +87,7 @@ class Frame:
         return "" if self.header is None else self.grid.columns[column].cells[self.header]
 
     def entries(self, column: int) -> list[tuple[int, str]]:
-        """The box and the text of each of a column's box cells that holds anything."""
+        """List the box and the text of each of a column's box cells that holds anything."""
         cells = self.grid.columns[column].cells
         return [(box, cells[row]) for row, box in self.boxes.items() if cells[row]]
 
@@ -116,12 +116,12 @@ class Frame:
                     )
 
     def _may_be_a_title(self, row: int) -> bool:
-        """Above the other boxes, "Kniffel" or "Chance night" may be one, or the header's corner."""
+        """Say whether a label like "Kniffel" or "Chance night" may be a title, and not a box."""
         comes_again = self.meanings[row] in self.meanings[row + 1 :]
         return is_game_name(self.labels[row]) or (comes_again and not any(self.cells_of(row)))
 
     def _settled(self, meanings: list[Meaning | Doubt], model: Model) -> list[Meaning]:
-        """Where the other labels leave a doubt, the scores may not."""
+        """Settle by its scores any label that the other labels leave in doubt."""
         settled: list[Meaning] = []
         for row, meaning in enumerate(meanings):
             if not isinstance(meaning, frozenset):

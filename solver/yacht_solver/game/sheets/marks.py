@@ -20,7 +20,7 @@ _SEARCHED, _MOST_NAMED = 40, 20
 
 
 def check_marks(frame: Frame, labels: Labels, model: Model) -> None:
-    """Before any column is taken for a player's."""
+    """Refuse marks that can't be read, before any column is taken for a player's."""
     cells = [(box, cell) for column in frame.others for box, cell in frame.entries(column)]
     if any(cell == "0" for _, cell in cells) and any(is_minus_zero(cell) for _, cell in cells):
         raise InputError(
@@ -54,7 +54,7 @@ def check_marks(frame: Frame, labels: Labels, model: Model) -> None:
 
 
 def _are_flags(frame: Frame, column: int, marks: list[str]) -> bool:
-    """Such as y and n. Words that describe the boxes vary, or name the sections."""
+    """Recognise flags such as y and n. Words that describe the boxes vary, or name sections."""
     kinds, is_a_remark = set(marks), len(marks) == 1 and len(marks[0]) > 1
     if not 0 < len(kinds) < 3 or is_a_remark or any(map(score_in, kinds)):
         return False
@@ -88,7 +88,7 @@ def check_zeros(frame: Frame, column: int, model: Model, remarks: Remarks) -> No
 
 
 def name_the_rest(frame: Frame, rows: Set[int], read: Set[int], remarks: Remarks) -> None:
-    """These rows, and the columns that were not `read`."""
+    """Name in a notice these rows, and the columns that were not `read`."""
     lines = [(frame.grid.rows[row].place, frame.labels[row]) for row in sorted(rows)]
     for column in frame.others:
         has_marks = frame.entries(column) or kind_of(frame.heading(column)) is not Kind.GAME

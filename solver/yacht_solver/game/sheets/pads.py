@@ -16,7 +16,7 @@ NAMELESS = "Player"
 
 
 def owner_of(frame: Frame, columns: list[int]) -> str | None:
-    """Whose games these columns are; None if they are players."""
+    """Find whose games these columns are. It is None if they are players."""
     headings = [frame.heading(column) for column in columns]
     if frame.header is None:
         return None
@@ -39,7 +39,7 @@ def owner_of(frame: Frame, columns: list[int]) -> str | None:
 
 
 def game_in_hand(cards: dict[str, Scorecard], remarks: Remarks) -> str:
-    """The heading of the game under way; else of the next; else of the last."""
+    """Pick the heading of the game under way, or else of the next, or else of the last."""
     begun = [heading for heading, card in cards.items() if card.filled]
     under_way = [heading for heading in begun if not cards[heading].is_full]
     if under_way[1:]:
@@ -51,13 +51,13 @@ def game_in_hand(cards: dict[str, Scorecard], remarks: Remarks) -> str:
 
 
 def _are_played_in_turn(frame: Frame, columns: list[int]) -> bool:
-    """Each is finished before the next is begun."""
+    """Say whether each game is finished before the next is begun."""
     counts = [len(frame.entries(column)) for column in columns]
     return all(count == len(frame.boxes) for count in [n for n in counts if n][:-1])
 
 
 def name_on(frame: Frame, header: int | None) -> str | None:
-    """After a word like "Name", in its cell or the next; or alone in the header's corner."""
+    """Find a name after a word like "Name", or alone in the header's corner."""
     for line in frame.grid.rows[: min(frame.boxes, default=0)]:
         cells = [cell for cell in line.cells if cell]
         for cell, beside in zip(cells, [*cells[1:], ""], strict=True):

@@ -15,7 +15,7 @@ _NO_PLAYER = (Kind.GAME, Kind.ABOUT, Kind.NOTE, Kind.SECTION, Kind.NUMBER)
 
 
 def pivoted(grid: Grid, labels: Labels) -> Grid:
-    """Any other grid is returned as it is."""
+    """Turn a long table into a usual sheet. Any other grid is returned as it is."""
     if not 3 <= len(grid.columns) <= _SEARCHED:
         return grid
     table = _LongTable(grid, labels)
@@ -73,7 +73,7 @@ class _LongTable:
         self._body = [row for row in grid.rows[first:] if row.cells != self._header]
 
     def player_column(self) -> int | None:
-        """None if this is no long table. A column of descriptions goes with the labels instead."""
+        """Find the column of players, or None if this is no long table."""
         label_count = len({row.cells[self.label] for row in self.boxes})
         full = [n for n in self._others if all(self._cells(n))]
         texts = [n for n in full if not any(map(is_number, self._cells(n)))]
@@ -104,7 +104,10 @@ class _LongTable:
         return self._only(named or unnamed or numbers, said("the scores"), said("Score"))
 
     def games(self, player: int) -> dict[str, list[Line]]:
-        """By the column that makes the fewest games with no box twice. "Round" may count turns."""
+        """Group the rows by the column that makes the fewest games with no box twice.
+
+        A column headed "Round" may count turns instead.
+        """
         rows = [row for row in self._body if row.cells[player] and row.cells[self.label]]
         ways = []
         for column in (n for n in self._others if self._kind(n) in (Kind.GAME, Kind.ABOUT)):
@@ -141,7 +144,7 @@ class _LongTable:
 
 
 def _is_a_title(row: Line, label: int) -> bool:
-    """Such as "Yahtzee, Ann, Remarks", whose corner could be a box."""
+    """Recognise a row like "Yahtzee, Ann, Remarks", whose corner could be a box."""
     is_filled = all(row.cells) and all(score_in(cell) is None for cell in row.cells)
     return is_filled and is_game_name(row.cells[label])
 
@@ -158,7 +161,7 @@ def _grouped(rows: list[Line], column: int, heading: str) -> dict[str, list[Line
 
 
 def _latest(games: dict[str, list[Line]], player: int, score: int) -> tuple[str, list[Line]]:
-    """The only game that is less filled in than the others; or else the last."""
+    """Pick the only game that is less filled in than the others, or else the last."""
 
     def most_scores(rows: list[Line]) -> int:
         scorers = Counter(name_key(row.cells[player]) for row in rows if row.cells[score])

@@ -29,14 +29,14 @@ def scoring_columns(frame: Frame, model: Model, remarks: Remarks) -> list[int]:
 
 
 def find_players(frame: Frame, columns: list[int], remarks: Remarks) -> dict[int, str]:
-    """Each player's name, by column."""
+    """Find each player's name, by column."""
     _check_names(frame, columns)
     names = {n: frame.heading(n) or f"Player {seat}" for seat, n in enumerate(columns, 1)}
     return _latest_games(frame, names, remarks)
 
 
 def is_margin(frame: Frame, column: int, remarks: Remarks) -> bool:
-    """Text, row numbers or stray notes, whatever the heading says."""
+    """Recognise a column of text, row numbers or stray notes, whatever its heading says."""
     heading, cells = frame.heading(column), [cell for _, cell in frame.entries(column)]
     place, has_scores = frame.grid.columns[column].place, any(map(is_number, cells))
     if column < frame.label_column:
@@ -92,7 +92,7 @@ def _adds_up_the_others(frame: Frame, column: int, columns: list[int]) -> bool:
 
 
 def _is_unused(frame: Frame, model: Model, column: int, columns: list[int]) -> bool:
-    """An empty column whose heading is no name, like "Notes" or "Game 2"."""
+    """Recognise an empty column whose heading is no name, like "Notes" or "Game 2"."""
     kind = kind_of(heading := frame.heading(column))
     is_a_game = kind is Kind.GAME and any(map(str.isdigit, heading))
     if frame.entries(column) or not (kind in _ABOUT_BOXES or is_a_game):

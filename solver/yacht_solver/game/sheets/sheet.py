@@ -42,7 +42,7 @@ class Reading(NamedTuple):
 def read_sheet(
     content: str | bytes, rules: Rules, reporter: Reporter, given: Mapping[str, str | None]
 ) -> Reading:
-    """`content` is the text of a file, or the bytes of a workbook. `given` maps labels to boxes."""
+    """Read the text of a file, or the bytes of a workbook. `given` maps labels to boxes."""
     labels = Labels(rules, given)
     if isinstance(content, str):
         refuse_other_files(content[:2000].encode(errors="replace"))
@@ -86,7 +86,7 @@ def _text_grids(text: str) -> Iterator[Grid]:
 
 
 def _names_no_box(content: str | bytes, grids: Iterable[Grid], rules: Rules) -> InputError:
-    """If it has the shape of a sheet, its labels may be in words that we don't know."""
+    """Say why no box was found. If it has a sheet's shape, its words may be new to us."""
     found = (_beside_numbers(each) for grid in grids for each in (grid, grid.transposed()))
     unknown, first_box = max(found, key=len, default=[])[:100], rules.boxes[0]
     limit = isinstance(content, str) and splitting.too_long_to_align(content)
@@ -112,14 +112,14 @@ def _names_no_box(content: str | bytes, grids: Iterable[Grid], rules: Rules) -> 
 
 
 def _beside_numbers(grid: Grid) -> list[str]:
-    """The texts that start lines of numbers."""
+    """List the texts that start lines of numbers."""
     lines = [(row.cells[0], [cell for cell in row.cells[1:] if cell]) for row in grid.rows]
     scored = [label for label, cells in lines if cells and all(map(is_number, cells))]
     return list(dict.fromkeys(label for label in scored if label and not is_number(label)))
 
 
 def _best_layouts(grids: Iterable[Grid], labels: Labels) -> list[Labelled]:
-    """Those that name the most boxes, and the most by their whole names."""
+    """Pick the layouts that name the most boxes, and the most by their whole names."""
     grids = [pivoted(grid, labels) for grid in dict.fromkeys(grids)]
     for loosely in (False, True):
         if found := [each for grid in grids for each in labelled(grid, labels, loosely)]:
@@ -134,12 +134,12 @@ def _text_layouts(text: str, labels: Labels) -> list[Labelled]:
     # With the wrong separator, a label's scores would pass for a hint within it.
     fewest = min(map(_separators_in_labels, separated), default=0)
     separated = [each for each in separated if _separators_in_labels(each) == fewest]
-    is_plain = separated and separated[0].rank[0] == separated[0].rank[1] > 2
+    is_clear = separated and separated[0].rank[0] == separated[0].rank[1] > 2
     # With no score to show that a comma is the separator, it may be part of a name.
     scored = [each for each in separated if _has_scores(each, labels)]
     separated = scored or separated
     may_be_aligned = ("  " in text and not scored) or splitting.has_ragged_tabs(text)
-    if is_plain and not may_be_aligned:
+    if is_clear and not may_be_aligned:
         return separated
 
     by_pattern = (splitting.spaced_grids(text, pattern) for pattern in splitting.CELL_PATTERNS)
@@ -214,7 +214,7 @@ def _read(layout: Labelled, labels: Labels, rules: Rules) -> Reading:
 
 
 def _games_in(frame: Frame, rules: Rules, remarks: Remarks) -> tuple[dict[str, Cards], str]:
-    """Where each column is a whole card. With the game in hand."""
+    """Read a sheet on which each column is a whole card, and name the game in hand."""
 
     def cards_of(names: dict[int, str]) -> Cards:
         spreads = [Spread(name, {column: 0}) for column, name in names.items()]
@@ -263,7 +263,7 @@ def _fits(presets: list[str]) -> str:
 def _better_presets(
     layout: Labelled, labels: Labels, rules: Rules, by_name: bool = False
 ) -> list[str]:
-    """The presets that have just this sheet's boxes, if these rules don't.
+    """List the presets that have just this sheet's boxes, if these rules don't.
 
     `by_name`, one that a line is named after counts even if they do, as Kniffel does for Yahtzee.
     """

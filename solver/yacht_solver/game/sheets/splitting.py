@@ -28,7 +28,7 @@ _Span = tuple[int, int, str]
 
 
 def separated_grids(text: str) -> Iterator[Grid | InputError]:
-    """CSV, TSV and Markdown."""
+    """Split a text as CSV, TSV or Markdown."""
     if text.count("\n") > MAX_LINES:
         text = text.rstrip("\n\t;, ")
         if text.count("\n") > MAX_LINES:
@@ -60,7 +60,7 @@ def has_ragged_tabs(text: str) -> bool:
 
 
 def too_long_to_align(text: str) -> str | None:
-    """The limit that the text is past, in words, if any."""
+    """Name the limit that the text is past, if any."""
     if len(text) > _MAX_SPACED or max(map(len, text.split("\n"))) > _MAX_SPACED_LINE:
         return said(
             "{all:,} characters, in lines of up to {each}", all=_MAX_SPACED, each=_MAX_SPACED_LINE
@@ -69,7 +69,7 @@ def too_long_to_align(text: str) -> str | None:
 
 
 def spaced_grids(text: str, pattern: str) -> Iterator[Grid]:
-    """Columns lined up with spaces or tabs, and lines like `Ones: 3`."""
+    """Split columns that are lined up with spaces or tabs, and lines like `Ones: 3`."""
     if too_long_to_align(text):
         return
     text = re.sub(r"(?<=[^\s\d][:=])(?=[-–xX\d])", " ", _without_rulers(text))
@@ -108,7 +108,7 @@ def _with_names_apart(lines: list[list[_Span]]) -> list[list[_Span]]:
 
 
 def _columns_of(spans: Iterable[_Span]) -> list[tuple[int, int]]:
-    """Where each run of overlapping cells starts and ends."""
+    """Find where each run of overlapping cells starts and ends."""
     columns: list[tuple[int, int]] = []
     for start, end, _ in sorted(spans):
         if columns and start < columns[-1][1]:
@@ -119,7 +119,7 @@ def _columns_of(spans: Iterable[_Span]) -> list[tuple[int, int]]:
 
 
 def _by_position(lines: list[list[_Span]]) -> list[list[str]]:
-    """Cells that overlap from line to line are a column. Nothing, if they don't line up."""
+    """Make a column of cells that overlap from line to line. If they don't line up, give none."""
     ends = [end for _, end in _columns_of(span for line in lines if line[1:] for span in line)]
     if len(lines) * len(ends) > _MAX_SPACED:
         return []
@@ -133,7 +133,7 @@ def _by_position(lines: list[list[_Span]]) -> list[list[str]]:
 
 
 def _by_order(lines: list[list[_Span]]) -> list[list[str]]:
-    """A label and its scores. Nothing, unless it is plain whose each score is."""
+    """Read each line as a label and its scores, but only if it is plain whose each one is."""
     indents = [line[0][0] for line in lines if line]
     label_room = min(indents, default=0) + 3
     table = []
@@ -145,7 +145,7 @@ def _by_order(lines: list[list[_Span]]) -> list[list[str]]:
 
 
 def _without_rulers(text: str) -> str:
-    """A line like `-,-` is left, since it may be scratched boxes."""
+    """Remove ruled lines. A line like `-,-` is left, since it may be scratched boxes."""
 
     def is_ruler(line: str) -> bool:
         return "|" in line or any(mark * 3 in line for mark in "-=─═")

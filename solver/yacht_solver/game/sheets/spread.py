@@ -63,7 +63,7 @@ def spreads_in(frame: Frame, model: Model, remarks: Remarks) -> list[Spread]:
 
 
 def _headings(frame: Frame, model: Model, remarks: Remarks) -> dict[int, Heading]:
-    """By the sheet's column. With no row for them, they are taken in the card's order."""
+    """Give each of the sheet's columns its heading, or with none, take the card's order."""
     places = [n for n in frame.others if not frame.is_prose(n)]
     margins = {n for n in places if n < frame.label_column and is_margin(frame, n, remarks)}
     if frame.column_row is None:

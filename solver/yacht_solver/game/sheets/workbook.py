@@ -23,7 +23,7 @@ _UNCALCULATED = "=(uncalculated)"
 
 
 def workbook_grids(data: bytes) -> list[Grid]:
-    """Each visible sheet."""
+    """Read each visible sheet of a workbook."""
     try:
         with warnings.catch_warnings(action="ignore"):  # About styles and the like.
             if not data.startswith(b"PK"):

@@ -48,5 +48,5 @@ class LearnedEvaluator(Evaluator):
 
 
 def row_of(card: Scorecard) -> list[int]:
-    """As `features.py` has a card."""
+    """Write a card as the row of numbers that `features.py` takes."""
     return [card.known_spare, *(int(n) for part in card.columns for n in part.state[:FIELDS])]

@@ -84,7 +84,11 @@ def column_features(
     sizes: Any,
     at: int,
 ) -> None:
-    """Write them from `at` on. The state: open count, upper index, filled, armed and carry."""
+    """Write a column's features from `at` on.
+
+    The state is its open count, its upper index, its filled boxes, whether it is armed, and its
+    carry.
+    """
     open_count, upper, filled, armed, carry = state
     first, terms = features.first_column + column * features.in_a_column, features.difference
     for n in range(_OF_THE_UPPER):
@@ -106,7 +110,7 @@ def column_features(
 
 
 def noise_row_of(card: Any, columns: int) -> Any:
-    """A number that follows from a card as if by chance."""
+    """Pick a row of noise that follows from a card as if by chance."""
     noise_row = 0
     for column in range(columns):
         own = card[FILLED + FIELDS * column] + 7 * card[UPPER + FIELDS * column]
@@ -156,7 +160,7 @@ def _thresholds(model: Model) -> list[int]:
 
 
 def _upper_features(model: Model) -> tuple[Ints, Floats, Ints]:
-    """By [open upper boxes, total], flattened."""
+    """Return the rows, their sizes and the settled total, by [open upper boxes, total], flat."""
     thresholds, upper = np.array(_thresholds(model)), model.upper_boxes
     masks, totals = np.arange(2 ** len(upper))[:, None], np.arange(thresholds[-1] + 1)
     is_open = masks >> np.arange(len(upper)) & 1
@@ -182,7 +186,7 @@ def _upper_features(model: Model) -> tuple[Ints, Floats, Ints]:
 
 
 def _rough_chances(model: Model, totals: Ints) -> Floats:
-    """[luck, open upper boxes, total]: the share of the whole bonus that is still to be won."""
+    """Return [luck, open upper boxes, total]: the share of the bonus still to be won."""
     bonus = model.bonus.by_total[totals] / max(model.bonus.most, 1)
     hits = 1 - (5 / 6) ** (np.array(_LUCK) * (model.rolls + model.start_spare / len(model.boxes)))
     final = np.tile(bonus, (len(_LUCK), 1, 1))

@@ -85,13 +85,13 @@ class Learning:
         return self._shipped.has(self._key)
 
     def value(self) -> Value:
-        """The stronger of a stored and a shipped one. With neither, it is trained now."""
+        """Take the stronger of a stored and a shipped value. With neither, train one now."""
         if self._value is None:
             self._value = self._strongest() or self._stored_or_trained(None, 0, force=False)
         return self._value
 
     def train(self, games: int | None, seed: int | None, force: bool) -> Learned:
-        """Unless one is stored, and nothing else is asked for.
+        """Train a value, unless one is stored and nothing else is asked for.
 
         Without `force`, what is trained replaces a stored value only if it is at least as strong.
         """
@@ -148,7 +148,7 @@ class Learning:
         self._engine.expect_learning(cost.learning_job(model, games or cost.usual_games(model)))
 
     def _trained(self, games: int | None, seed: int) -> tuple[Arrays, float]:
-        """With the seconds that it took."""
+        """Train a value, and return its arrays with the seconds that it took."""
         from yacht_solver.values.learned.training import train
 
         games = games or cost.usual_games(self._engine.model)

@@ -19,14 +19,12 @@ HEAD = 32
 class Network(NamedTuple):
     first: Floats  # [feature, unit]
     straight: Floats  # [feature]
-    head: (
-        Floats  # The second layer's [unit, HEAD], a row of its biases, and one for the last layer.
-    )
+    head: Floats  # [unit, HEAD] for the second layer, then a row of its biases, then the last layer
     scale: float  # The points in one unit of the result.
 
 
 def network_values(network: Network, features: Features, cards: Ints) -> Floats:
-    """For cards as rows of numbers. Any that is full has 0."""
+    """From `cards[card, field]`, find [card]: its value. Any that is full has 0."""
     sizes, turns = _sizes(features, cards)
     used = np.flatnonzero(sizes.any(axis=0))
     sizes, head = sizes[:, used], network.head.astype(float)
@@ -37,7 +35,7 @@ def network_values(network: Network, features: Features, cards: Ints) -> Floats:
 
 
 def _sizes(features: Features, cards: Ints) -> tuple[Floats, Ints]:
-    """[card, feature]; and each card's turns left."""
+    """Return [card, feature]: its size; and [card]: its turns left."""
     each = np.arange(len(cards))
     filled, upper, armed, carry = cards[:, 1:].reshape(len(cards), -1, layout.FIELDS).T
     is_open = ~filled[:, :, None] >> np.arange(features.boxes) & 1  # [column, card, box]

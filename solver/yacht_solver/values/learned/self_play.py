@@ -22,7 +22,7 @@ from yacht_solver.values.noise import PlayStyle, noise_for
 
 
 class SelfPlay:
-    """Threads can share it."""
+    """It plays games under one rule set. Threads can share it."""
 
     def __init__(self, model: Model, features: Features) -> None:
         self._code = lattice_code(model.dice, 32)  # The arrays hold only its addresses.
@@ -54,7 +54,7 @@ class SelfPlay:
 
 
 def blank_network(features: Features, width: int = 2 * WIDE, scale: float = 1.0) -> Network:
-    """In the form that kernels take. The width is a multiple of 64."""
+    """Make a network of zeros in the form that kernels take. The width is a multiple of 64."""
     shapes = (features.rows, width), (features.rows,), (width + 2, HEAD)
     first, straight, head = map(aligned_zeros, shapes)
     return Network(first, straight, head, scale)

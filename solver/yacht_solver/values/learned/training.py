@@ -103,7 +103,7 @@ def measured(play: SelfPlay, network: Network, groups: int, seed: int, workers: 
 def _careless_losses(
     play: SelfPlay, network: Network, best: float, groups: int, seed: int, workers: Workers
 ) -> list[tuple[float, float]]:
-    """They are found now, since a phone can't play so many games."""
+    """Measure what each carelessness loses. This is done now, since a phone couldn't."""
     losses = [(0.0, 0.0)]
     for carelessness in _CARELESSNESS:
         style = PlayStyle.careless(carelessness, best, play.turns)
@@ -149,7 +149,7 @@ def _tasks_in(play: SelfPlay, games: int) -> int:
 
 
 def _rounds(play: SelfPlay, network: Network, games: int, seed: int) -> Iterator[Stage]:
-    """Each changes the `network`."""
+    """Yield the rounds of training, each of which changes the `network`."""
     features, in_a_round = play.arrays.features, _games_in_a_round(play)
     trainer = _Trainer(play, network, games, seed)
     rollout = play.rollout(PlayStyle(), seed, _TRAINING)._replace(slips=_SLIPS)

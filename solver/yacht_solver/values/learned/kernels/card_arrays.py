@@ -15,6 +15,7 @@ from yacht_solver.values.learned.features import Features
 
 THROWS = 3
 ANY_HAND, WHOLE, FIRST = range(THROWS)  # These are what a column may ask of a hand.
+_BOX_KEY = 2**24  # It is more than any box holds, so that a box and its points make one key.
 
 
 class CardArrays(NamedTuple):
@@ -35,7 +36,9 @@ class CardArrays(NamedTuple):
     box_entries: Ints  # [box]: its first, with one more at the end
     box: Ints
     points: Ints  # [as a joker?, entry]
-    usual_like: Ints  # [as a joker?, entry]: a usual entry that leaves the same card
+    amount_of: Ints  # [as a joker?, entry]: the place of its points among the `amounts`
+    amounts: Ints  # All the points that each box can hold, end to end.
+    box_amounts: Ints  # [box]: its first, with one more at the end
     hand_rows: Ints  # [served, hand, box]: its entry, times the lanes
     served_rolls: int
     served_boxes: int
@@ -53,6 +56,7 @@ def card_arrays(model: Model, features: Features, start: Ints, code: MachineCode
     throws = [(None, "whole", "first").index(column.thrown) for column in columns]
     unannounced = {throw for throw, own in zip(throws, columns, strict=True) if not own.announce}
     points = model.scoring.points
+    keys = np.concatenate([box * _BOX_KEY + np.array(own) for box, own in enumerate(model.amounts)])
     return CardArrays(
         features=features,
         params=model.params,
@@ -71,7 +75,9 @@ def card_arrays(model: Model, features: Features, start: Ints, code: MachineCode
         box_entries=np.array([*entries.worst_entries, entries.usual_entries]),
         box=entries.box.astype(np.int64),
         points=np.abs(entries.points).astype(np.int64),
-        usual_like=_usual_like(model),
+        amount_of=keys.searchsorted(entries.box * _BOX_KEY + np.abs(entries.points)),
+        amounts=keys % _BOX_KEY,
+        box_amounts=keys.searchsorted(np.arange(len(model.boxes) + 1) * _BOX_KEY),
         hand_rows=(entries.hand_entry * CURVE_LANES).astype(np.uint32),
         served_rolls=model.scoring.served_rolls,
         served_boxes=sum(
@@ -104,15 +110,6 @@ def params_in(game: CardArrays, column: int) -> RuleParams:
         params.saves,
         params.difference,
     )
-
-
-def _usual_like(model: Model) -> Ints:
-    """A joker may pay what no plain hand does, and then the nearest amount stands in."""
-    entries = model.entries
-    is_other_box = entries.box[:, None] != entries.box[: entries.usual_entries]
-    gaps = np.abs(entries.points[:, :, None] - entries.points[0, : entries.usual_entries])
-    like: Ints = np.where(is_other_box, np.inf, gaps).argmin(axis=2)
-    return like
 
 
 def _distinct_keeps(model: Model) -> Ints:

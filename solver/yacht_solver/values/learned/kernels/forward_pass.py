@@ -65,7 +65,7 @@ def open_count(features: Features, filled: int) -> int:
 
 @helper
 def list_column(features: Features, card: Ints, column: int, work: Pass, at: int) -> int:
-    """Like the next three, it adds to the list from `at` on, and returns where that then ends."""
+    """List a column's features from `at` on, and return the new end, as the next three do."""
     first = FIELDS * column
     filled, armed = as_int(card[first + FILLED]), as_int(card[first + ARMED])
     upper = upper_index(features, filled, as_int(card[first + UPPER]))

@@ -35,7 +35,7 @@ _NOTHING, _CARD, _SLOPES = range(3)  # The cards of the pass. The first stays 0.
 
 
 class ReplayBuffer(NamedTuple):
-    """The latest cards of play, each with the value that it should have had. It is a ring."""
+    """A ring of the latest cards of play, each with the value that it should have had."""
 
     cards: Ints
     targets: Floats
@@ -78,7 +78,7 @@ def study(
     rate: float,
     work: Pass,
 ) -> None:
-    """One step for each row of `batches`, which has places in the buffer."""
+    """Take one step for each row of `batches`, which has places in the buffer."""
     for batch in range(len(batches)):
         for place in batches[batch]:
             _add_gradient(features, learner, buffer.cards[place], buffer.targets[place], work)

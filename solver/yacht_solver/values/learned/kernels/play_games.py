@@ -121,10 +121,11 @@ def new_paths(game: CardArrays, games: int) -> Paths:
 def new_workspace(game: CardArrays, width: int) -> Workspace:
     features, params, hands = game.features, game.params, len(game.chances)
     worth = aligned_zeros((params.most_spare + 1, features.columns + THROWS, len(game.box), L))
-    allowed, child = np.zeros((L, features.columns), np.int64), np.zeros(len(game.box), np.uint32)
+    allowed = np.zeros((L, features.columns), np.int64)
+    child = np.zeros(len(game.amounts), np.uint32)
     return Workspace(
         entries=EntryWorth(worth, allowed, child),
-        network=new_pass(features, width, FIRST_CHILD + game.usual_entries),
+        network=new_pass(features, width, FIRST_CHILD + len(game.amounts)),
         lattice=aligned_zeros(((game.first_hand + hands) * L,)),
         keeps=aligned_zeros((params.rolls + params.most_spare, game.first_hand, L)),
         thrown=aligned_zeros((hands * L,)),

@@ -67,16 +67,16 @@ class Rollout(NamedTuple):
 
 
 class EntryWorth(NamedTuple):
-    """For each lane's card."""
+    """What the entries are worth on each lane's card."""
 
     worth: Floats  # [spare rolls left, column or throw, entry, lane], or -inf
     allowed: Ints  # [lane, column]: the boxes
-    child: Ints  # [usual entry]: its card in the pass
+    child: Ints  # [amount]: the card of the pass that follows it
 
 
 @helper
 def guess(game: CardArrays, network: Network, card: Ints, work: Pass) -> float:
-    """The network's own value of a card. This must come before `value_entries`."""
+    """Find the network's own value of a card. This must come before `value_entries`."""
     count = without_zeros(work, list_card(game.features, card, work))
     add_listed(network, work, count, as_int(_NOTHING), as_int(_CARD), -np.inf)
     add_listed(network, work, as_int(0), as_int(_CARD), as_int(FIRST_CHILD), 0.0)
@@ -96,7 +96,7 @@ def state_in(card: Ints, column: int) -> ColumnState:
 def written(
     game: CardArrays, card: Ints, column: int, entry: int, allowed: int
 ) -> tuple[bool, int, int, int]:
-    """Whether an entry is legal, its points, its Yahtzee bonus, and a usual entry like it."""
+    """Say if an entry is legal, and give its points, its Yahtzee bonus and its amount's place."""
     filled, _, armed, _, _ = state_in(card, column)
     box, is_joker, bonus = game.box[np.uint64(entry)], False, 0
     if entry >= game.usual_entries:
@@ -106,9 +106,9 @@ def written(
         )
         bonus = yahtzee_bonus(game.params, armed)
     if not pays(game.params, box, armed):
-        return allowed >> box & 1 > 0, 0, bonus, game.box_entries[np.uint64(box)]
+        return allowed >> box & 1 > 0, 0, bonus, game.box_amounts[np.uint64(box)]
     place = np.uint8(is_joker), np.uint64(entry)
-    return allowed >> box & 1 > 0, game.points[place], bonus, game.usual_like[place]
+    return allowed >> box & 1 > 0, game.points[place], bonus, game.amount_of[place]
 
 
 @helper
@@ -122,7 +122,7 @@ def value_entries(
     entries: EntryWorth,
     work: Pass,
 ) -> None:
-    """`turns` are left after this one."""
+    """Fill one lane of `entries`, for a card with so many `turns` left after this one."""
     features, params, spare = game.features, game.params, as_int(card[SPARE])
     discount = rollout.discount * network.scale if turns else 0.0
     noise_row = noise_row_of(card, features.columns) if rollout.bias else 0
@@ -147,14 +147,12 @@ def value_entries(
             while boxes:
                 box = trailing_zeros(boxes)
                 boxes &= boxes - 1
-                first, plain = (
-                    game.box_entries[box],
-                    game.box_entries[box + 1] - game.box_entries[box],
-                )
-                for n in range(plain + game.alike_runs):
-                    alike = game.usual_entries + (n - plain) * features.boxes + box
-                    entry = first + n if n < plain else alike
-                    is_legal, points, bonus, like = written(game, card, column, entry, allowed)
+                first = game.box_entries[box]
+                usual = game.box_entries[box + 1] - game.box_entries[box]
+                for n in range(usual + game.alike_runs):
+                    alike = game.usual_entries + (n - usual) * features.boxes + box
+                    entry = first + n if n < usual else alike
+                    is_legal, points, bonus, amount = written(game, card, column, entry, allowed)
                     if not is_legal:
                         continue
                     _, _, gain = after_entry(params, game.bonus, state, box, points)
@@ -163,7 +161,7 @@ def value_entries(
                         appeal = 1 if worth >= rollout.jackpot else rollout.noise[noise_row, box]
                         worth *= np.exp(rollout.bias * appeal)
                     if discount:
-                        worth += discount * work.results[entries.child[np.uint64(like)]]
+                        worth += discount * work.results[entries.child[np.uint64(amount)]]
                     place = np.uint64(left), np.uint64(column), np.uint64(entry), np.uint64(lane)
                     entries.worth[place] = worth
 
@@ -180,7 +178,7 @@ def _value_children(
     entries: EntryWorth,
     work: Pass,
 ) -> None:
-    """Value the card after each usual entry of one column, as `work.results[child[entry]]`."""
+    """Value the card after each amount in one column, as `work.results[child[amount]]`."""
     features = game.features
     # Step 2a. Take the column's own features out of the first layer, and count one turn less.
     count = list_column(features, card, column, work, as_int(0))
@@ -190,7 +188,7 @@ def _value_children(
     count = without_zeros(work, list_turns(features, turns, spare, 1.0, work, count))
     add_listed(network, work, count, as_int(_CARD), as_int(_REST), -np.inf)
 
-    # Step 2b. For each entry, put back the column as it then is. Equal columns share a child.
+    # Step 2b. For each amount, put back the column as it then is. Equal columns share a child.
     state = filled, _, _, _, _ = state_in(card, column)
     still_open, child = open_count(features, filled) - 1, as_int(FIRST_CHILD - 1)
     while boxes:
@@ -203,8 +201,8 @@ def _value_children(
             count = list_one(work, count, pattern - features.pattern_steps[column], 1.0)
         after, last = filled | 1 << box, (as_int(-1), as_int(0), as_int(0))
         first_index = upper_index(features, after, as_int(0))
-        for entry in range(game.box_entries[box], game.box_entries[box + 1]):
-            points = game.points[0, np.uint64(entry)]
+        for amount in range(game.box_amounts[box], game.box_amounts[box + 1]):
+            points = game.amounts[np.uint64(amount)]
             (_, upper, armed, carry, _), _, _ = after_entry(
                 game.params, game.bonus, state, box, points
             )
@@ -217,6 +215,6 @@ def _value_children(
                 column_features(features, column, own, work.rows, work.sizes, count)
                 listed = without_zeros(work, count + IN_A_COLUMN)
                 add_listed(network, work, listed, as_int(_REST), child, 0.0)
-            entries.child[np.uint64(entry)] = child
+            entries.child[np.uint64(amount)] = child
     # Step 2c. Run all the children through the later layers.
     add_head(network, work, as_int(FIRST_CHILD), child + 1)
