@@ -74,7 +74,8 @@ class Server:
     def run(self) -> None:
         # Compiling a kernel holds the interpreter, and a request must win it back many times.
         sys.setswitchinterval(0.0002)
-        self._site.solves.start((), lambda: self._site.solver(self._rules).path)  # It builds it.
+        # Asking for the path builds the table.
+        self._site.solves.background.start((), lambda: self._site.solver(self._rules).path)
         self._uvicorn.run([self._socket])
 
     def stop(self) -> None:
