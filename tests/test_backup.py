@@ -113,7 +113,8 @@ def test_two_games_with_one_id_are_both_kept_once(on_device, seed):
             restore(zipped)
         backups.append(backup.pack())
         found = [Game.read(path) for path in list(saved_files())]
-        assert (set(found), len(found)) == (games, 3)
+        assert set(found) == games
+        assert len(found) == 3
         assert {entry.date for entry in GameEntry.all()} == {"2026-01-02"}
 
 
@@ -139,7 +140,9 @@ def test_a_record_that_names_a_rule_file_is_packed_whole(on_device):
     zipped = backup.pack()
     on_device("second")
     added = restore(zipped)
-    assert (added.added, len(added.skipped), "spoilt" in added.skipped[0]) == (["A"], 1, True)
+    assert added.added == ["A"]
+    assert len(added.skipped) == 1
+    assert "spoilt" in added.skipped[0]
     assert SavedGame.open("A").stored.endswith(b"Ann: twos 4 # Good\n")
 
 
@@ -166,7 +169,8 @@ def test_records_and_sheets_are_added_once_with_their_ids_and_comments(yacht):
     name = f"yacht-{GAME_ID} (1).txt"
     Path(name).write_text(f"{(DOCS / 'sample-record.txt').read_text()}# Tea\n", encoding="utf-16")
     first, second = (yacht("add sheet.csv --json", name).json for _ in range(2))
-    assert (len(first["added"]), second["unchanged"]) == (2, first["added"])
+    assert len(first["added"]) == 2
+    assert second["unchanged"] == first["added"]
     assert SavedGame.open(GAME_ID).stored.endswith(b"# Tea\n")
 
 
@@ -188,7 +192,9 @@ def damaged_zips():
 def test_a_damaged_zip_is_called_that(client, yacht, zipped):
     Path("games.zip").write_bytes(zipped)
     reply, ran = client.send("/upload", zipped), yacht("add games.zip")
-    assert (reply.status, ran.code, list(saved_files())) == (400, 2, [])
+    assert reply.status == 400
+    assert ran.code == 2
+    assert list(saved_files()) == []
     assert "This zip is damaged" in reply.text
     assert "This zip is damaged" in ran.err
 
@@ -214,7 +220,9 @@ def test_many_games_are_restored_with_progress_and_each_is_read_once(
             progress += re.findall(r"games: (\d+)%", reply.text)
             reply = client.send(re.search('goes-on-at="([^"]*)', reply.text)[1], b"")
         page = html.unescape(client.send(reply.headers["location"]).text)
-        assert (progress, said in page, "250 saved games" in page) == (["40", "80"], True, True)
+        assert progress == ["40", "80"]
+        assert said in page
+        assert "250 saved games" in page
     assert len(reads) == 250
 
 

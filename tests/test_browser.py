@@ -194,7 +194,9 @@ def test_ways_names_turns_and_hints_change_in_the_middle_of_a_game(table):
     expect(button(page, "Keep 6 6 6")).to_be_visible()
     write(page, 1, "chance", 22)
     game = settled(page)
-    assert (game.player, game.so_far.hinted, game.turns[0].final_only) == (MARKUP, (1,), True)
+    assert game.player == MARKUP
+    assert game.so_far.hinted == (1,)
+    assert game.turns[0].final_only is True
     assert game.card("Bo").filled == {"ones": 0, "chance": 22}
     page.get_by_label("Name of player 2").fill(MARKUP)
     page.keyboard.press("Enter")
@@ -218,7 +220,8 @@ def test_a_served_hand_and_spare_rolls_are_asked_about(table):
     pick(page, 0)
     write(page, 0, "twos", 4)
     game = settled(page)
-    assert (game.card().spare, len(game.turns)) == (0, 2)
+    assert game.card().spare == 0
+    assert len(game.turns) == 2
 
 
 def test_two_phones_share_a_game(client, phone, table):

@@ -33,12 +33,10 @@ def test_json_lists_every_option(yacht):
         "basis": "to_come",
     }
     best, other = answer["options"]
-    assert (best["action"], best["box"], best["points"], best["bonus"]) == (
-        "score",
-        "fives",
-        15,
-        35,
-    )
+    assert best["action"] == "score"
+    assert best["box"] == "fives"
+    assert best["points"] == 15
+    assert best["bonus"] == 35
     assert best["value"] == pytest.approx(50 + 70 / 3)
     assert other["loss"] == pytest.approx(best["value"] - other["value"])
 
@@ -70,7 +68,9 @@ def test_rules_come_from_the_flag_then_the_environment(yacht, monkeypatch):
 )
 def test_bad_input_exits_2_before_any_table_is_built(yacht, empty_cache, words, message):
     ran = yacht(words)
-    assert (ran.code, ran.out, empty_cache.exists()) == (2, "", False)
+    assert ran.code == 2
+    assert ran.out == ""
+    assert not empty_cache.exists()
     assert message in ran.err
 
 
@@ -127,7 +127,8 @@ def test_colour_and_progress_only_in_a_terminal(empty_cache, yacht):
     assert "\x1b[1m" in first
     assert "\x1b" not in in_a_terminal("advise 11666 --rules yacht-classic", NO_COLOR="1")
     piped = yacht("advise 11666 --rules yacht-dice")
-    assert ("\x1b" in piped.out, piped.err) == (False, "")
+    assert "\x1b" not in piped.out
+    assert piped.err == ""
 
 
 @needs_posix
@@ -138,7 +139,8 @@ def test_a_long_solve_is_announced_and_ctrl_c_leaves_no_table(empty_cache):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert "32,112,640 states" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read().strip()) == (130, "")
+        assert process.wait() == 130
+        assert process.stderr.read().strip() == ""
     assert list(empty_cache.iterdir()) == []
 
 
@@ -148,6 +150,30 @@ def test_a_stored_table_answers_without_numba():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in modules
     assert not {"numba", "tqdm", "filelock"} & set(modules)
+
+
+FILES_THAT_RUN = """
+import inspect, sys
+from yacht_solver import Solver
+
+files = set()
+
+def note(frame, event, _):
+    if event == "call" and frame.f_code.co_flags & inspect.CO_OPTIMIZED:  # It is a function.
+        files.add(frame.f_globals["__name__"])
+
+sys.setprofile(note)
+Solver.load("yahtzee").advise("11666")
+sys.setprofile(None)
+print(*(name for name in files if name.startswith("yacht_")))
+"""
+
+
+def test_a_plain_question_can_be_followed_through_few_files():
+    solver_for("yahtzee")
+    files = subprocess.check_output([sys.executable, "-c", FILES_THAT_RUN], text=True).split()
+    assert "yacht_solver.engine.turn_values" in files
+    assert len(files) <= 38
 
 
 @pytest.mark.parametrize(
@@ -161,7 +187,9 @@ def test_a_stored_table_answers_without_numba():
 def test_the_app_is_not_exported_where_or_when_it_should_not_be(yacht, words, message):
     Path("notes.txt").write_text("mine")
     ran = yacht(words)
-    assert (ran.code, message in ran.err, os.listdir()) == (2, True, ["notes.txt"])  # noqa: PTH208
+    assert ran.code == 2
+    assert message in ran.err
+    assert list(Path().iterdir()) == [Path("notes.txt")]
 
 
 def test_exporting_the_app_says_what_to_install(yacht, monkeypatch):

@@ -66,7 +66,8 @@ def test_yams_with_one_column_has_a_table_and_its_published_worth():
     others = dict.fromkeys(["down", "up", "dry", "announced"], False)
     rules = Rules.from_toml(YAMS).changed({"columns": others})
     solver = Solver.load(rules)
-    assert (rules.has_table, round(solver.expected_score, 1)) == (True, 236.3)
+    assert rules.has_table
+    assert round(solver.expected_score, 1) == 236.3
     assert rules.cells == rules.boxes
     played = solver.simulate(20_000, seed=1)
     assert abs(played.mean - solver.expected_score) < 4 * played.mean_standard_error
@@ -84,9 +85,11 @@ def test_what_yamb_pays():
 
 def test_the_difference_is_paid_with_its_last_box_and_may_be_negative():
     card = Scorecard(YAMB, "max@free=10, min@free=14")
-    assert (card.total, card.columns[1].difference) == (0, None)
+    assert card.total == 0
+    assert card.columns[1].difference is None
     card = card.write("ones@free", 3)
-    assert (card.total, card.columns[1].difference) == (3 - 12, -12)
+    assert card.total == 3 - 12
+    assert card.columns[1].difference == -12
     assert card == Scorecard(YAMB, card.filled) == pickle.loads(pickle.dumps(card))
     with pytest.raises(InputError, match="minimum@announced can't hold 0"):
         card.write("min@n", 0)
@@ -207,10 +210,8 @@ def test_last_dice_may_go_in_any_cell_and_their_points_tell_the_roll(points):
     assert game.card().filled["straight@announced"] == points
     assert Game.from_record(game.to_record()) == game
     [review] = Solver.load(YAMB).review(game)
-    assert (review.lost, review.expected) == (
-        0,
-        pytest.approx(Solver.load(YAMB).value(game.card())),
-    )
+    assert review.lost == 0
+    assert review.expected == pytest.approx(Solver.load(YAMB).value(game.card()))
 
 
 @pytest.mark.parametrize(
@@ -250,9 +251,12 @@ def test_advice_as_json_has_announcements(yacht):
     card = all_but(YAMB, "yamb@announced", "ones@free")
     filled = ",".join(f"{name}={points}" for name, points in card.filled.items())
     best = yacht("advise 666661 --rules yamb --json --filled", filled).json["options"][0]
-    assert (best["action"], best["box"], "points" in best) == ("announce", "yamb@announced", False)
+    assert best["action"] == "announce"
+    assert best["box"] == "yamb@announced"
+    assert "points" not in best
     after = yacht("advise 666661 --rules yamb --json --announced yamb@4 --filled", filled).json
-    assert (after["options"][0]["action"], after["options"][0]["value"]) == ("score", best["value"])
+    assert after["options"][0]["action"] == "score"
+    assert after["options"][0]["value"] == best["value"]
     late = yacht("advise 666661 --roll 2 --rules yamb --filled", f"{filled},ones@free=3")
     assert "--announced" in late.err
 
@@ -328,4 +332,5 @@ def test_a_yamb_sheet_in_its_own_words():
         "Ana;↓;↕;↑;N\n1;3;2;;\nMax;;27;;\nMin;;9;;\n(Max - Min) x 1;;36;;\nKenta;;;;66\nJamb;;;80;"
     )
     game = Sheet.from_bytes(sheet.encode(), default_rules=YAMB).game
-    assert (game.players, game.card().total) == (("Ana",), 3 + 2 + 36 + 66 + 80)
+    assert game.players == ("Ana",)
+    assert game.card().total == 3 + 2 + 36 + 66 + 80

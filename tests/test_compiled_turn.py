@@ -79,5 +79,6 @@ def test_it_compiles_for_other_processors(processor, instruction):
 
 def test_bench_has_one_signature_on_any_threads(yacht):
     one, two = (yacht(f"bench --rules crag --json --threads {n}").json for n in (1, 2))
-    assert (one["signature"], one["vectors"]) == (two["signature"], HOST.vectors[0])
+    assert one["signature"] == two["signature"]
+    assert one["vectors"] == HOST.vectors[0]
     assert one["signature"] != yacht("bench --rules generala --json").json["signature"]

@@ -37,12 +37,20 @@ def samples():
 def run_doctest(text, names):
     test = doctest.DocTestParser().get_doctest(text, names, "example", None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
-    assert (failed, attempted > 0) == (0, True)
+    assert failed == 0
+    assert attempted > 0
 
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_every_public_name_has_a_working_example(name):
     run_doctest(inspect.getdoc(PUBLIC[name]), dict(PUBLIC))
+
+
+def test_the_library_is_small_and_its_manual_shows_every_name():
+    manual = (DOCS / "library.md").read_text(encoding="utf-8")
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))
+    assert PUBLIC.keys() - set(re.findall(r"\w+", code)) == set()
+    assert len(PUBLIC) <= 50
 
 
 @pytest.mark.parametrize("block", blocks("pycon"))

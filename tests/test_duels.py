@@ -75,10 +75,8 @@ def test_a_simulation_from_the_table_wins_what_it_says(yacht, empty_cache):
     guess = yacht("precompute --duel --dry-run --rules r.toml --json").json
     assert not empty_cache.exists()
     made = yacht("precompute --duel --rules r.toml --json").json
-    assert (made["pairs"], made["bytes"]) == (
-        guess["pairs"],
-        pytest.approx(guess["bytes"], rel=0.5),
-    )
+    assert made["pairs"] == guess["pairs"]
+    assert made["bytes"] == pytest.approx(guess["bytes"], rel=0.5)
     games = "simulate --rules r.toml --games 80000 --seed 1 --strategy win --against win --json"
     share = made["first_player_share"]
     assert yacht(games).json["win_share_by_seat"] == pytest.approx([share, 1 - share], abs=0.008)
@@ -86,7 +84,8 @@ def test_a_simulation_from_the_table_wins_what_it_says(yacht, empty_cache):
     [listed] = [
         each for each in yacht("tables --verify --json").json["tables"] if each["kind"] == "duel"
     ]
-    assert (listed["status"], listed["bytes"] >= made["bytes"]) == ("sound", True)
+    assert listed["status"] == "sound"
+    assert listed["bytes"] >= made["bytes"]
     yacht("tables --remove --all")
     assert list(empty_cache.iterdir()) == []
 
@@ -133,12 +132,15 @@ def test_a_cluster_that_loses_a_worker_makes_the_same_table(empty_cache):
     with LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as cluster:
         victims = [next(iter(cluster.workers.values())).pid]
         Solver.load(SMALL, reporter=Killer()).precompute_duel(cluster.scheduler_address)
-    assert (victims, strip_files() == local) == ([], True)
+    assert victims == []
+    assert strip_files() == local
 
 
 def test_what_is_too_big_is_refused_at_once(yacht, empty_cache):
     ran = yacht("precompute --duel --rules maxi-yatzy")
-    assert (ran.code, "is free" in ran.err, empty_cache.exists()) == (2, True, False)
+    assert ran.code == 2
+    assert "is free" in ran.err
+    assert not empty_cache.exists()
     assert "too big to solve exactly" in yacht("advise 11666 --exact --opponent ones=3").err
     three = "advise 11666 --exact --opponent ones=3 --opponent ones=3"
     assert "too big to solve exactly" in yacht(three).err
@@ -176,7 +178,8 @@ def test_the_correction_takes_out_most_of_the_estimates_error(nothing_is_quick):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(AdviceCache, "advice", lambda _, adviser, at: adviser.advise(at))
             plain = solve(rules).advise(**question)
-        assert (exact.exact, shown.exact) == (True, False)
+        assert exact.exact is True
+        assert shown.exact is False
         assert [str(each) for each in shown.options] == [str(each) for each in plain.options]
         errors.append([abs(each.best.value - exact.best.value) for each in (shown, plain)])
     corrected, uncorrected = map(sum, zip(*errors, strict=True))

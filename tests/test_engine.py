@@ -122,7 +122,8 @@ def test_advice_play_and_review_need_no_numba(yacht, empty_cache):
     words = "review game.txt --json"
     assert json.loads(run(words, WITHOUT_NUMBA).stdout) == yacht(words).json
     refused = run("simulate --games 10 --rules crag", WITHOUT_NUMBA)
-    assert (refused.returncode, "pip install numba" in refused.stderr) == (2, True)
+    assert refused.returncode == 2
+    assert "pip install numba" in refused.stderr
 
 
 def test_the_app_needs_no_numba(empty_cache):
@@ -148,7 +149,8 @@ def test_a_late_question_builds_no_table_and_imports_no_numba(words, empty_cache
     game = Game(start.rules, ["Ann"], starts={"Ann": start}).roll("112346")
     Path("late.txt").write_text(game.fill(start.open_boxes[0]).to_record())
     ran = run(words, last="print(code, 'numba' in sys.modules)")
-    assert (ran.stdout.splitlines()[-1], StoredTable.all()) == ("0 False", [])
+    assert ran.stdout.splitlines()[-1] == "0 False"
+    assert StoredTable.all() == []
 
 
 def test_parts_give_the_whole_tables_values_until_the_whole_is_worth_solving(empty_cache):
@@ -158,7 +160,8 @@ def test_parts_give_the_whole_tables_values_until_the_whole_is_worth_solving(emp
         card = random_card(whole.rules, random, 4)
         assert lazy.value(card) == whole.value(card)
         tables.append(len(StoredTable.all()))
-    assert (tables[3], tables[-1]) == (0, 1)
+    assert tables[3] == 0
+    assert tables[-1] == 1
 
 
 def test_an_unknown_engine_is_refused(monkeypatch):

@@ -4,10 +4,12 @@ import pickle
 import re
 import tomllib
 
+import numpy as np
 import pytest
 
 from games import solver_for
 from yacht_solver import Evaluator, Game, InputError, Rules, SavedGame, Scorecard, Solver, solve
+from yacht_solver.chances.evaluator import ChanceEvaluator
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.scorekeeping import store
 
@@ -25,14 +27,17 @@ class TenABox(Evaluator):
 def test_a_toy_evaluator_advises_plays_and_reviews(rules, empty_cache):
     solver = Solver.load(rules, evaluator=TenABox())
     advice = solver.advise("6" * rules.dice, explain=2)
-    assert (advice.exact, len(advice.outlooks)) == (False, 2)
+    assert advice.exact is False
+    assert len(advice.outlooks) == 2
     assert advice.find("chance").value == 6 * rules.dice + 10 * (len(rules.boxes) - 1)
 
     game = Game(rules, ["Hal"], computers={"Hal": "optimal"}, seed=1)
     while not game.is_over:
         game = game.play_turn(lambda game: solver.hint(game).best)
     [review] = solver.review(game)
-    assert (review.exact, review.lost, review.start) == (False, 0, 10 * len(rules.boxes))
+    assert review.exact is False
+    assert review.lost == 0
+    assert review.start == 10 * len(rules.boxes)
     assert review.start + review.luck + review.error == pytest.approx(game.card("Hal").total)
     assert not list(empty_cache.glob("*.table"))
 
@@ -50,6 +55,32 @@ def test_an_evaluator_that_knows_the_table_gives_the_tables_advice():
         ours, theirs = (each.advise(dice, 2, card=card).options for each in (other, table))
         assert [each.choice for each in ours] == [each.choice for each in theirs]
         assert [each.value for each in ours] == pytest.approx([each.value for each in theirs])
+
+
+class ByTheLead(ChanceEvaluator):
+    """Each point ahead of the best rival is worth one percent."""
+
+    is_exact = False
+
+    def after(self, contest, ends, at_any_cost=False):
+        if contest.target is not None:
+            return None
+        lead = contest.card.total - max(rival.total for rival in contest.rivals)
+        return np.clip(0.5 + (lead + ends.gains) / 100, 0.01, 0.99)
+
+
+def test_a_toy_chance_evaluator_answers_where_no_exact_one_can(monkeypatch):
+    monkeypatch.setattr("yacht_solver.chances.odds.EstimateEvaluator", lambda *_: ByTheLead())
+    solver = Solver.load("yahtzee")
+    card, rival = Scorecard(solver.rules), Scorecard(solver.rules, {"ones": 3})
+    advice = solver.advise("23456", 3, card=card, opponents=[rival])
+    assert advice.exact is False
+    assert advice.best.choice == "large_straight"
+    assert advice.best.value == pytest.approx(0.87)
+
+    filled = {box.name: 0 for box in solver.rules.boxes if box.name != "chance"}
+    late = Scorecard(solver.rules, filled)
+    assert solver.advise("23456", card=late, opponents=[late]).exact is True
 
 
 def test_a_pickled_solver_keeps_its_evaluator():
@@ -72,7 +103,8 @@ def test_the_terminal_keeps_the_score_of_a_game_too_big_to_solve(yacht, tmp_path
     assert ran.code == 0
     assert re.search("no hints.*too big to solve", " ".join((ran.out + ran.err).split()))
     [card] = SavedGame.open(store.latest().stem).game.cards
-    assert (dict(card.filled), card.spare) == ({"full_straight": 21, "extra1": 7}, 4)
+    assert dict(card.filled) == {"full_straight": 21, "extra1": 7}
+    assert card.spare == 4
 
 
 def test_the_app_keeps_the_score_of_a_game_too_big_to_solve(client):
@@ -86,7 +118,8 @@ def test_rules_too_big_to_solve_are_learned_and_refused_only_by_the_solver(empty
     with pytest.raises(InputError, match="states; the limit"):
         solve(rules := Rules.from_toml(TOO_BIG))
     (solver := Solver.load(rules)).learn(games=200)
-    assert (solver.advise("123456").exact, solver.advise("123456").spare_after) == (False, 2)
+    assert solver.advise("123456").exact is False
+    assert solver.advise("123456").spare_after == 2
 
 
 @pytest.mark.parametrize(

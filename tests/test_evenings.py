@@ -152,11 +152,9 @@ def test_games_of_which_only_the_day_is_known_join_that_days_evening():
 
 def test_a_format_4_record_opens_whole():
     game = Game.read(FIXTURES / "record-4.txt")
-    assert (game.settings.date, game.players, game.announced) == (
-        "2026-12-24",
-        ("Ann", "date"),
-        "ones@announced",
-    )
+    assert game.settings.date == "2026-12-24"
+    assert game.players == ("Ann", "date")
+    assert game.announced == "ones@announced"
     assert [card.total for card in game.cards] == [136 + 3, 82]
     assert game.to_record() == (FIXTURES / "record-4.txt").read_text()
     with pytest.raises(InputError, match="needs format 4"):
@@ -186,7 +184,8 @@ def test_three_games_in_a_row_on_two_phones(client, phone):
             tap(button(each, "Play again"))
             expect(each.locator("#ending")).to_have_count(0)
         assert page.url == other.url
-    assert (settled(page).players[0], len(list(saved_files()))) == ("Ann", 3)
+    assert settled(page).players[0] == "Ann"
+    assert len(list(saved_files())) == 3
     expect(page.locator("#evening tbody tr").first).to_have_text(f"{MARKUP}112")
     tap(button(page, "Share this table"))
     assert f"{MARKUP}: 11 points, 2 wins\nAnn: 9" in page.locator("#evening textarea").input_value()

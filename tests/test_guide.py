@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 import pytest
+import reader
 from hypothesis import given, settings
 
-import reader
 from games import FIXTURES, TINY, random_card, roll, small_rules, solver_for
 from phones import LAPTOP, MARKUP, SMALL_PHONE, faults_on
 from yacht_solver import (
@@ -160,7 +160,8 @@ def test_the_app_finds_it_in_the_background_and_seats_its_robot(client, phone):
     page.wait_for_selector("#card")
     game = Game.read(store.latest())
     keen = f"casual:{round(0.05 * solver_for(rules).expected_score)}"
-    assert (game.is_over, list(game.computers.values())) == (True, ["guide", keen])
+    assert game.is_over
+    assert list(game.computers.values()) == ["guide", keen]
     page.goto(f"{client.url}/play?like={store.latest().stem}")
     assert page.get_by_label("Player 2 is a").input_value() == "Keen"
 

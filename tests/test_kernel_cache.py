@@ -89,4 +89,5 @@ def test_a_damaged_turn_costs_only_a_compile(tmp_path):
     for file, data in sound.items():
         file.write_bytes(data[:300] + bytes(200) + data[500:])
     subprocess.run([sys.executable, "-c", code], env=env, check=True)
-    assert (len(sound), {file: file.read_bytes() for file in sound}) == (2, sound)
+    assert len(sound) == 2
+    assert {file: file.read_bytes() for file in sound} == sound

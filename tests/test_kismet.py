@@ -42,14 +42,14 @@ def test_wild_dice_and_jokers_fit_a_colour():
 
 def test_a_card_climbs_the_tiers():
     card = Scorecard(KISMET, AT_66)
-    assert (card.upper_bonus, card.columns[0].upper_needed, card.columns[0].next_tier) == (
-        35,
-        5,
-        BonusTier(71, 55),
-    )
-    assert (card.bonus("threes", "33125"), card.bonus("threes", "33335")) == (20, 40)
+    assert card.upper_bonus == 35
+    assert card.columns[0].upper_needed == 5
+    assert card.columns[0].next_tier == BonusTier(71, 55)
+    assert card.bonus("threes", "33125") == 20
+    assert card.bonus("threes", "33335") == 40
     card = card.write("threes", 6).write("twos", 0)
-    assert (card.total, card.columns[0].next_tier) == (72 + 55, None)
+    assert card.total == 72 + 55
+    assert card.columns[0].next_tier is None
     with pytest.raises(InputError, match="upper total"):
         Scorecard.in_short(KISMET, "ones")
 
@@ -88,7 +88,8 @@ def test_a_sheet_with_the_printed_words(yacht):
     rows += "|Deuces,|3 of a Kind,|Straight,|Flush,|4 of a Kind,"
     Path("card.csv").write_text(rows.replace("|", "\n"))
     ran = yacht("advise 11166 --roll 3 --rules kismet --card card.csv --json")
-    assert (ran.err, ran.json["options"][0]["box"]) == ("", "full_house_same_color")
+    assert ran.err == ""
+    assert ran.json["options"][0]["box"] == "full_house_same_color"
 
 
 def test_the_app_shows_colours_and_the_next_tier(phone, client):
@@ -97,7 +98,8 @@ def test_the_app_shows_colours_and_the_next_tier(phone, client):
     pips = [page.locator(f"#face-{face} path").first for face in range(1, 7)]
     for cue in ("fill", "d"):
         looks = [pip.get_attribute(cue) for pip in pips]
-        assert (len(set(looks)), looks) == (3, looks[::-1])
+        assert len(set(looks)) == 3
+        assert looks == looks[::-1]
     for box, points in AT_66.items():
         write(page, 0, box, points)
     expect(page.locator("#card .good")).to_have_text("+35")
@@ -121,4 +123,5 @@ def test_the_form_adds_and_drops_a_tier(phone, client):
 def test_the_games_name_in_the_corner_makes_no_long_table(name):
     rows = f"{name},Ann,Remarks|Ones,4,checked|Twos,6,checked|Sixes,,checked|{name},0,checked"
     game = Game.from_bytes(rows.replace("|", "\n").encode(), default_rules=name)
-    assert (game.players, game.card().total) == (("Ann",), 10)
+    assert game.players == ("Ann",)
+    assert game.card().total == 10

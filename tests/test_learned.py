@@ -112,7 +112,8 @@ def test_simulated_games_are_like_the_robots(strategy):
 
 def test_it_comes_close_to_the_table(yacht, empty_cache):
     found = yacht("precompute --learned --rules kniffel --games 20000 --json").json
-    assert (found["exact"], found["games"]) == (False, 20_000)
+    assert found["exact"] is False
+    assert found["games"] == 20_000
     assert -4 * found["standard_error"] < 245.8708 - found["expected_score"] < 0.3
     match = yacht(
         "simulate --rules kniffel --strategy learned --against optimal --games 4000 --json"
@@ -142,7 +143,9 @@ def test_the_first_question_trains_after_saying_so_and_only_once(empty_cache, mo
         assert not solver.advise("11666").exact
     assert jobs == ["learned"]
     [stored] = StoredTable.all()
-    assert (stored.kind, stored.fault(), stored.path) == ("learned1", None, solver.path)
+    assert stored.kind == "learned1"
+    assert stored.fault() is None
+    assert stored.path == solver.path
     assert pickle.loads(pickle.dumps(solver)).advise("11666") == solver.advise("11666")
 
     stored.path.write_bytes(stored.path.read_bytes()[:-9] + b"different")
@@ -167,7 +170,8 @@ def test_a_format_1_value_opens(empty_cache):
     (empty_cache / fixture.name).write_bytes(fixture.read_bytes())
     rules = Rules.load(FIXTURES / "learned.toml")
     solver = Solver.load(rules)
-    assert (solver.learned.games, solver.learned.seconds) == (3000, 0)
+    assert solver.learned.games == 3000
+    assert solver.learned.seconds == 0
     assert solver.expected_score == pytest.approx(solver.learned.expected_score, abs=1)
 
 
@@ -175,7 +179,8 @@ def test_a_format_1_value_opens(empty_cache):
 def test_the_shipped_values_are_small_and_as_strong_as_they_say(name):
     solver = Solver.load(name, lazy=True)
     learned, played = solver.learned, solver.simulate(3000, 1, "learned")
-    assert (learned.is_shipped, learned.path.stat().st_size < 10**6) == (True, True)
+    assert learned.is_shipped
+    assert learned.path.stat().st_size < 10**6
     assert learned.expected_score - 3 * learned.standard_error > SHIPPED[name]
     assert abs(played.mean - learned.expected_score) < 4 * played.mean_standard_error
 
@@ -189,7 +194,9 @@ def test_a_shipped_value_needs_no_numba_and_says_that_it_is_an_estimate(empty_ca
     program = "import sys, yacht_cli.main as m; sys.modules['numba'] = None; m.main(sys.argv[1:])"
     words = ["advise", "666612", "--rules", "yamb", "--explain"]
     ran = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True)
-    assert ("is an estimate" in ran.stdout, ran.stderr, empty_cache.exists()) == (True, "", False)
+    assert "is an estimate" in ran.stdout
+    assert ran.stderr == ""
+    assert not empty_cache.exists()
 
 
 def test_on_a_small_device_it_stands_in_for_a_large_table(empty_cache):
@@ -200,13 +207,8 @@ def test_on_a_small_device_it_stands_in_for_a_large_table(empty_cache):
     phone, computer = (
         Solver.load("maxi-yatzy", reporter=each, lazy=True) for each in (Phone(), None)
     )
-    assert (
-        phone.advise("123456").exact,
-        computer.cache.evaluator.is_exact(Scorecard("maxi-yatzy")),
-    ) == (
-        False,
-        True,
-    )
+    assert phone.advise("123456").exact is False
+    assert computer.cache.evaluator.is_exact(Scorecard("maxi-yatzy"))
     assert phone.value(late) == pytest.approx(computer.value(late))
 
 
@@ -220,7 +222,8 @@ def test_a_review_keeps_the_error_apart_and_calls_no_close_move_a_mistake():
         close_calls += close[-1].loss > 0
         game = game.play(random.choice(advice.options) if len(game.turns) == 9 else close[-1])
     [review] = solver.review(Game.from_record(game.to_record()))
-    assert (review.exact, close_calls > 5) == (False, True)
+    assert review.exact is False
+    assert close_calls > 5
     assert {mistake.turn for mistake in review.mistakes} == {10}
     assert review.lost == pytest.approx(sum(mistake.loss for mistake in review.mistakes))
     assert review.score == pytest.approx(review.start + review.luck - review.lost + review.error)

@@ -136,8 +136,12 @@ def test_stdin_goes_on_after_errors(yacht):
     ran = yacht("advise --stdin", stdin="\n".join(lines))
     *errors, plain, duel = map(json.loads, ran.out.splitlines())
     assert [error["line"] for error in errors] == [1, 2, 3, 4, 5]
-    assert (errors[1]["id"], errors[2]["error"][-14:]) == ("a", 'Add "yahtzee".')
-    assert (ran.code, plain["id"], plain["rules"], plain["roll"]) == (0, 9, "yatzy", 3)
+    assert errors[1]["id"] == "a"
+    assert errors[2]["error"][-14:] == 'Add "yahtzee".'
+    assert ran.code == 0
+    assert plain["id"] == 9
+    assert plain["rules"] == "yatzy"
+    assert plain["roll"] == 3
     assert duel["options"][0]["value"] == pytest.approx(11 / 36 * (1 - 347897 / 7558272), abs=1e-5)
     assert "Drop --roll" in yacht("advise --stdin --roll 2").err
 
@@ -167,7 +171,8 @@ def test_exports_keep_names_as_text(yacht):
     )
     assert float(values[0]["expected_points_to_come"]) == solve(TINY).expected_score
     assert {row[f"'{name}_filled"] for row in values} == {"0", "1"}
-    assert (len(book), f"'{name}" in {row["box"] for row in book}) == (3 * 56, True)
+    assert len(book) == 3 * 56
+    assert f"'{name}" in {row["box"] for row in book}
     assert "=Cmd\\|" in Path("b.md").read_text(encoding="utf-8")
 
 

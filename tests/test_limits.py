@@ -75,7 +75,8 @@ def test_stdin_is_utf_8_in_any_locale():
     line = '{"id": "Åsa ⚀", "dice": "⚃⚃⚀⚁⚅", "filled": {"Fünfer": 5}}'.encode()
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     answer = json.loads(subprocess.check_output([*YACHT, "advise", "--stdin"], input=line, env=env))
-    assert (answer["id"], answer["dice"]) == ("Åsa ⚀", [1, 2, 4, 4, 6])
+    assert answer["id"] == "Åsa ⚀"
+    assert answer["dice"] == [1, 2, 4, 4, 6]
 
 
 def test_the_limit_on_chances_is_on_the_whole_question():
@@ -105,7 +106,8 @@ def test_solvers_for_many_rule_files_are_let_go():
 
 @pytest.mark.parametrize("words", ["--games 99999999999", "--seed -1", "--strategy win"])
 def test_a_simulation_is_refused_before_a_table_is_built(yacht, empty_cache, words):
-    assert (yacht(f"simulate {words}").code, empty_cache.exists()) == (2, False)
+    assert yacht(f"simulate {words}").code == 2
+    assert not empty_cache.exists()
 
 
 def test_threads_follow_the_cores_that_may_be_used(monkeypatch):

@@ -41,4 +41,5 @@ def test_errors_of_one_kind_share_their_id():
 def test_an_error_reaches_another_process_whole():
     error = fault_of(lambda: Rules.load("yahtzee").box("{}"))
     copy = pickle.loads(pickle.dumps(error))
-    assert (str(copy), copy.message.id) == (str(error), error.message.id)
+    assert str(copy) == str(error)
+    assert copy.message.id == error.message.id

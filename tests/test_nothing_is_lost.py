@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from hasty import BOXES, SUMS, Hasty, assert_nothing_is_lost
 from phones import cell
+from random_taps import BOXES, SUMS, RandomPlayer, assert_nothing_is_lost
 from serving import bad_connection
 from two_phones import AtTheTable, Referee
 from yacht_solver import Game, SavedGame
@@ -49,7 +49,7 @@ def test_in_the_adviser(client, phone, seed):
     random, entries = Random(seed), []
     with bad_connection(client.port, seed) as line:
         advice = f"{line.url}/?{urlencode({'rules': SUMS.to_toml()})}"
-        player = Hasty(phone(advice), random, entries, [], f"{advice}&card=9,9&dice=1234")
+        player = RandomPlayer(phone(advice), random, entries, [], f"{advice}&card=9,9&dice=1234")
         player.address = advice
         lists = carry_on([player], [line], random, 16, wandering=0.45)
         card = {box: text for box in BOXES if (text := cell(player.page, 0, box).inner_text())}

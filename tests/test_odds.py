@@ -113,7 +113,8 @@ def test_a_late_question_stores_nothing_and_agrees_with_the_whole_table(empty_ca
 @pytest.mark.parametrize("words", ["advise 123456 --target 400", "stats", "precompute --targets"])
 def test_too_big_a_game_is_refused_at_once_with_the_point_where_it_fits(yacht, empty_cache, words):
     ran = yacht(f"{words} --rules maxi-yatzy")
-    assert (ran.code, empty_cache.exists()) == (2, False)
+    assert ran.code == 2
+    assert not empty_cache.exists()
     boxes, rules = int(ran.err.split()[-3]), Rules.load("maxi-yatzy")
     assert boxes >= 12
     for seed in range(10):
@@ -123,7 +124,8 @@ def test_too_big_a_game_is_refused_at_once_with_the_point_where_it_fits(yacht, e
 def test_goals_on_the_command_line(yacht):
     sheet = DOCS / "sample-sheet.csv"
     answer = yacht("advise 23356 --win --json --card", sheet).json
-    assert (answer["objective"], answer["exact"]) == ("win", True)
+    assert answer["objective"] == "win"
+    assert answer["exact"] is True
     assert "Chance of at least 200: " in yacht("advise 23356 --target 200 --card", sheet).out
     assert "Add --score" in yacht("advise 23356 --target 200 --open y").err
     assert "needs opponents" in yacht("advise 23356 --win").err
@@ -150,7 +152,8 @@ def test_the_chance_of_each_ending(yacht):
     best = yacht("advise 23456 --open y --explain --json").json["options"][0]
     assert best["endings"][0]["with_points"] == pytest.approx(best["value"] / 50)
     [ending] = yacht("advise 66661 --open y --explain --json").json["options"][0]["endings"]
-    assert (ending["with_points"], ending["with_zero"]) == pytest.approx((11 / 36, 25 / 36))
+    assert ending["with_points"] == pytest.approx(11 / 36)
+    assert ending["with_zero"] == pytest.approx(25 / 36)
     assert "30.56%" in yacht("advise 66661 --open y --explain").out
 
 

@@ -15,8 +15,8 @@ from playwright.sync_api import expect
 
 from games import DOCS, TINY, WITH_TABLES, played, random_card, solver_for
 from games import roll as random_roll
-from hasty import SUMS, Hasty, assert_nothing_is_lost
 from phones import PHONE, button, cell, faults_on, needs, roll, tap, write
+from random_taps import SUMS, RandomPlayer, assert_nothing_is_lost
 from serving import hosted
 from webkit import until
 from yacht_solver import Game, Reporter, Rules, Scorecard, Solver, solve
@@ -162,7 +162,8 @@ def test_house_rules_are_solved_once_and_what_is_too_big_says_so(device):
 
     page = device.open()
     [best, *_] = ask(page, {"rules": tomllib.loads(rules.to_toml()), "dice": "11666"})["options"]
-    assert (f"{best['value']:.2f}", "Solving" in page.evaluate("window.said")) == (wanted, False)
+    assert f"{best['value']:.2f}" == wanted
+    assert "Solving" not in page.evaluate("window.said")
     for question in (
         {"rules": "maxi-yatzy-saved", "dice": "116666"},
         {"dice": "11666", "target": 300},
@@ -284,7 +285,7 @@ def test_nothing_is_lost_while_it_wakes(device, seed):
     page = device.open("play?" + urlencode({"rules": SUMS.to_toml()}))
     page.get_by_label("Name of player 1").wait_for()
     start(page, "last-dice", *names)
-    player = Hasty(page, random, entries, names, f"{device.root}history")
+    player = RandomPlayer(page, random, entries, names, f"{device.root}history")
     for _ in range(18):
         player.enter()
         if random.random() < 0.6:

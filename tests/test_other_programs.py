@@ -40,7 +40,8 @@ def test_a_generated_client_plays_a_game_to_its_end(client, monkeypatch):
     words = "generate --path openapi.json --config config.json --output-path made --meta none"
     command = [sys.executable, "-m", "openapi_python_client", *words.split(), "--fail-on-warning"]
     ran = subprocess.run(command, capture_output=True, text=True)
-    assert (ran.returncode, ran.stderr) == (0, "")
+    assert ran.returncode == 0
+    assert ran.stderr == ""
 
     monkeypatch.syspath_prepend(".")
     made, models = (importlib.import_module(name) for name in ("made", "made.models"))
@@ -70,7 +71,8 @@ def test_a_generated_client_plays_a_game_to_its_end(client, monkeypatch):
 )
 def test_a_405_says_what_is_allowed(client, path, allowed):
     reply = client.send(path, method="PUT")
-    assert (reply.status, reply.headers["allow"]) == (405, allowed)
+    assert reply.status == 405
+    assert reply.headers["allow"] == allowed
 
 
 def test_the_links_of_a_game_with_long_house_rules_work(client):
@@ -137,7 +139,9 @@ def test_a_full_disk_stops_a_duel_with_one_message(yacht, empty_cache, monkeypat
     yacht("precompute --rules r.toml")
     monkeypatch.setattr("yacht_tables.store.write_table", full)
     ran = yacht("precompute --duel --rules r.toml")
-    assert (ran.code, "in memory" in ran.err, ran.err.count("No space")) == (1, False, 1)
+    assert ran.code == 1
+    assert "in memory" not in ran.err
+    assert ran.err.count("No space") == 1
 
 
 @pytest.mark.parametrize("again", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
@@ -189,11 +193,9 @@ def test_a_data_set_has_rewards_and_names_its_rules_and_actions(yacht):
     yacht("export moves m.parquet --games 1 --rules crag")
     table = parquet.read_table("m.parquet")
     actions = json.loads(table.schema.metadata[b"actions"])
-    assert (table.schema.metadata[b"rules"], actions[5], actions[8]) == (
-        b"crag",
-        "keep dice 13",
-        "ones",
-    )
+    assert table.schema.metadata[b"rules"] == b"crag"
+    assert actions[5] == "keep dice 13"
+    assert actions[8] == "ones"
     *_, last = table.to_pylist()
     assert last["reward"] == last["values"][last["action"]]
     assert sum(table["reward"].to_pylist()) > 50

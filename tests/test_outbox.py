@@ -82,7 +82,8 @@ def test_waiting_dice_never_go_to_another_player(table, phone):
     write(second, 0, "fours", 4)
     settled(second)
     game = reconnected(first)
-    assert (game.rolls, game.card("Gus").filled) == ((), {"ones": 1})
+    assert game.rolls == ()
+    assert game.card("Gus").filled == {"ones": 1}
     expect(first.get_by_role("alert")).to_contain_text("Not entered: the roll of 1 1 6 6 6")
 
 
@@ -103,7 +104,8 @@ def test_undo_and_the_pad_work_with_no_connection(table, phone):
     write(second, 1, "threes", 9)  # Undo's steps are then no longer the last.
     settled(second)
     game = reconnected(first)
-    assert (game.card("Ivy").total, game.card("Gus").filled) == (288, {"threes": 9})
+    assert game.card("Ivy").total == 288
+    assert game.card("Gus").filled == {"threes": 9}
     expect(first.get_by_role("alert")).to_be_empty()
 
 
@@ -129,7 +131,9 @@ def test_dice_that_were_tapped_in_for_the_wrong_player_go_with_the_score(table):
     settled(page)
     write(page, 1, "sixes", 18)
     game = settled(page)
-    assert (game.player, game.rolls, game.turns[0].rolls) == ("Ivy", (), ((1, 2, 6, 6, 6),))
+    assert game.player == "Ivy"
+    assert game.rolls == ()
+    assert game.turns[0].rolls == ((1, 2, 6, 6, 6),)
 
 
 def test_an_open_picker_marks_what_waiting_dice_turn_out_to_pay(table):

@@ -52,7 +52,8 @@ def read(text, rules="yahtzee"):
 )
 def test_one_players_games_side_by_side_are_that_players_games(header, name):
     sheet = read(f"{header}\n{BOXES}", "kniffel")
-    assert (sheet.game.players, sheet.game.card().total) == ((name,), 120)
+    assert sheet.game.players == (name,)
+    assert sheet.game.card().total == 120
     assert [game.card().total for game in sheet.played.values()] == [238, 228, 120]
 
 

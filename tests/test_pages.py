@@ -96,7 +96,8 @@ def test_a_finished_sheet_is_reviewed_as_its_card(client):
 
 def test_no_rolls_is_refused(client):
     reply = client.send("/rules", "rolls=0&threshold=63")
-    assert (reply.status, "Rolls in a turn can't be 0" in text_of(reply)) == (400, True)
+    assert reply.status == 400
+    assert "Rolls in a turn can't be 0" in text_of(reply)
 
 
 def test_the_headline_counts_a_robots_wins():
@@ -131,7 +132,8 @@ def test_history_and_play_wait_for_no_solve_and_no_long_read(client, monkeypatch
         pass
     assert "points a game" in text_of(reply)
     review = client.send(f"/games/{last.id}/review")
-    assert (review.status, "Cy Total 0" in text_of(review)) == (200, True)
+    assert review.status == 200
+    assert "Cy Total 0" in text_of(review)
 
 
 def test_a_game_that_is_too_big_to_review_still_counts(yacht, empty_cache):
@@ -140,7 +142,8 @@ def test_a_game_that_is_too_big_to_review_still_counts(yacht, empty_cache):
         game = game.play_turn(lambda game: game.legal_actions()[0])
     SavedGame(game)
     ran = yacht("history --json")
-    assert (ran.json["players"][0]["best"], ran.json["unreviewed"]) == (game.card().total, 1)
+    assert ran.json["players"][0]["best"] == game.card().total
+    assert ran.json["unreviewed"] == 1
     assert "add --wait" in ran.err
 
 
@@ -178,7 +181,9 @@ def test_errors_call_boxes_and_fields_by_their_labels(client):
 def test_an_error_page_keeps_house_rules_in_its_links(client):
     reply = client.send("/guide?" + urlencode({"rules": TINY.to_toml(), "lines": 0}))
     links = re.findall('<a [^>]*href="(/[^"]*)"', reply.text)
-    assert (reply.status, len(links), all("Tiny" in link for link in links)) == (400, 7, True)
+    assert reply.status == 400
+    assert len(links) == 7
+    assert all("Tiny" in link for link in links)
 
 
 def test_practice_goes_on_with_whoever_practised_last(client):
@@ -187,7 +192,8 @@ def test_practice_goes_on_with_whoever_practised_last(client):
     for player in ("", "Ann"):
         Practice(player, 1).note(missed, right=False)
     screen = client.send(client.send("/practice").headers["location"]).text
-    assert ('value="Ann" selected' in screen, missed.name in screen) == (True, True)
+    assert 'value="Ann" selected' in screen
+    assert missed.name in screen
     assert "player=" not in client.send("/practice?player=").headers["location"]
 
 

@@ -49,7 +49,8 @@ def test_the_export_pins_only_final_releases():
 def test_the_oldest_browsers_that_are_stated_are_those_that_are_checked(page):
     checked = json.loads((ROOT / "package.json").read_bytes())["browserslist"]
     oldest = dict(each.split(" >= ") for each in checked)
-    assert (oldest["ios_saf"], oldest["edge"]) == (oldest["safari"], oldest["chrome"])
+    assert oldest["ios_saf"] == oldest["safari"]
+    assert oldest["edge"] == oldest["chrome"]
     stated = "iOS or Safari {safari}, Chrome or Edge {chrome}, Firefox {firefox}".format(**oldest)
     assert stated in (ROOT / page).read_text(encoding="utf-8")
 

@@ -76,7 +76,8 @@ def test_a_killed_game_resumes_where_it_was(yacht, count):
 def test_when_hints_are_shown(yacht):
     script = lines("11666", "", "fh", "12345", "hint", "")
     asked = yacht("play --hints ask", stdin=script).out
-    assert (asked.count("Best:"), "loses" in asked) == (1, False)
+    assert asked.count("Best:") == 1
+    assert "loses" not in asked
     assert [turn.box for turn in last_game().turns] == ["full_house", "large_straight"]
     assert (
         "That loses 11.20 points; better: keep 6 6 6."
@@ -91,7 +92,9 @@ def test_undo_goes_back_past_computer_players(yacht):
         stdin=lines("chance", "undo", "undo"),
     )
     game = last_game()
-    assert (game.players, game.turns, len(game.rolls)) == (("Ann", "Greedy", "Hal"), (), 1)
+    assert game.players == ("Ann", "Greedy", "Hal")
+    assert game.turns == ()
+    assert len(game.rolls) == 1
 
 
 def test_fixing_an_entry_and_undoing_the_fix(yacht):
@@ -149,7 +152,8 @@ def test_saving_never_overwrites_another_file(yacht):
     with pytest.raises(InputError, match="already exists"):
         SavedGame(Game("yahtzee", ["Ann"]), "mine.txt")
     yacht("play --resume mine.txt", stdin="twos 4\n")
-    assert (Path("mine.txt").read_text(), last_game().card().total) == (typed, 7)
+    assert Path("mine.txt").read_text() == typed
+    assert last_game().card().total == 7
 
     first, second = SavedGame.resume(), SavedGame.resume()
     first.save(first.game.write("threes", 3))
@@ -173,14 +177,17 @@ def test_saving_never_overwrites_another_file(yacht):
 )
 def test_bad_ways_to_start(yacht, words, message):
     ran = yacht(f"play {words}")
-    assert (ran.code, Path("data").exists()) == (2, False)
+    assert ran.code == 2
+    assert not Path("data").exists()
     assert message in ran.err
 
 
 def test_a_turn_on_one_line_and_a_turn_of_final_dice(yacht):
     ran = yacht("play Ann --json", stdin=lines("11666 fh", "final 11666 chance", "33345 keep 333"))
     first, second = last_game().turns
-    assert (first.final_only, second.final_only, last_game().keeps) == (False, True, ((3, 3, 3),))
+    assert first.final_only is False
+    assert second.final_only is True
+    assert last_game().keeps == ((3, 3, 3),)
     judged = [(each["turn"], each["roll"]) for each in ran.json["players"][0]["decisions"]]
     assert judged == [(1, 1), (2, 3), (3, 1)]
 

@@ -55,7 +55,8 @@ def test_a_whole_game_needs_no_solver():
 
 def test_a_game_lists_no_actions_until_the_dice_are_rolled():
     game = Game(TINY, ["Ann"])
-    assert (game.legal_actions(), len(game.roll("123").legal_actions())) == ([], 4 + 7)
+    assert game.legal_actions() == []
+    assert len(game.roll("123").legal_actions()) == 4 + 7
 
 
 def test_an_exact_endgame_follows_the_games_own_order_of_turns():
@@ -67,14 +68,16 @@ def test_an_exact_endgame_follows_the_games_own_order_of_turns():
         game = game.roll("11").keep("none").roll("11").keep("none").roll("45")
         return round(solve(rules).hint(game, "win").best.value, 4)
 
-    assert (chance("Ann", "Bo"), chance("Bo", "Ann")) == (0.4714, 0.5286)
+    assert chance("Ann", "Bo") == 0.4714
+    assert chance("Bo", "Ann") == 0.5286
 
 
 @pytest.mark.parametrize("text", ["expected", "greedy", "win", "target:30"])
 def test_a_goal_or_its_text_serves_everywhere(text):
     solver, goal = solve(TINY), Strategy.parse(text)
     game = Game(TINY, ["Ann", "Bo"], computers={"Bo": goal}, goal=goal).roll("223")
-    assert (game.settings.goal, game.computers) == (text, {"Bo": text})
+    assert game.settings.goal == text
+    assert game.computers == {"Bo": text}
     advice = solver.advise("223", goal=goal, opponents=game.opponents())
     assert solver.hint(game, goal) == solver.hint(game, text) == advice
     assert solver.simulate(9, 1, goal, [goal]) == solver.simulate(9, 1, text, [text])

@@ -37,7 +37,8 @@ def test_the_dice_of_a_seed():
 def test_the_games_of_a_seed():
     solver = solver_for("yahtzee")
     result = solver.simulate(1000, 5, "expected", ["greedy"])
-    assert (result.mean, result.win_share) == (252.727, 0.706)
+    assert result.mean == 252.727
+    assert result.win_share == 0.706
     assert solver.grade(lambda at: max(at.points, key=at.points.get), 10, 5).mean == 117.3
 
 
@@ -60,13 +61,21 @@ def test_what_a_release_saved_opens_whole(folder, name, tmp_path):
     assert Game.from_record(game.to_record()) == game
 
 
+@pytest.mark.parametrize("folder", ["data-0.3.0", "data-0.4.0"])
+def test_a_game_in_an_earlier_format_is_known_when_it_is_added_again(folder, yacht, tmp_path):
+    shutil.copytree(FIXTURES / folder, tmp_path / "data")
+    before = {path: path.read_bytes() for path in store.saved_files()}
+    for path in before:
+        shutil.copy(path, "copy.txt")
+        assert yacht("add copy.txt --json").json["unchanged"] == [path.stem]
+    assert {path: path.read_bytes() for path in store.saved_files()} == before != {}
+
+
 def test_the_rest_of_the_data_folder_of_0_3_0_opens(tmp_path):
     shutil.copytree(FIXTURES / "data-0.3.0", tmp_path / "data")
     mended = SavedGame.open("2026-12-01-190000")
-    assert (mended.last_step.before.card("Ann").filled, ("tap-2" in mended.taps)) == (
-        {"sixes": 24},
-        True,
-    )
+    assert mended.last_step.before.card("Ann").filled == {"sixes": 24}
+    assert "tap-2" in mended.taps
     assert SavedGame.restore("2026-11-30-180000").game.card().filled == {"ones": 3}
     assert Practice("Ann", 2).next(Rules.load(), iter([])).position.card.rules.name == "yahtzee"
     assert lasting_token(False, Reporter()) == "a-token-only-for-this-fixture"

@@ -11,11 +11,9 @@ TARGETS = (200, 250, 300, 400, 500)
 def test_the_distribution_of_yahtzee():
     stats = solver_for("yahtzee-free-joker").stats()
     assert stats.mean == pytest.approx(254.5896094820, abs=1e-9)
-    assert (round(stats.sd, 4), stats.median, round(stats.upper_bonus_rate, 4)) == (
-        59.6117,
-        248,
-        0.6812,
-    )
+    assert round(stats.sd, 4) == 59.6117
+    assert stats.median == 248
+    assert round(stats.upper_bonus_rate, 4) == 0.6812
     means = [round(mean, 2) for mean in (*stats.boxes.values(), stats.yahtzee_bonus)]
     assert means[:6] == [1.88, 5.28, 8.57, 12.16, 15.69, 19.19]
     assert means[6:] == [21.66, 13.10, 22.59, 29.46, 32.71, 16.87, 22.01, 9.58]
@@ -25,7 +23,8 @@ def test_the_distribution_of_yahtzee():
 
 def test_the_distribution_of_kniffel():
     stats = solver_for("kniffel").stats()
-    assert (round(stats.sd, 4), stats.median) == (39.8208, 247)
+    assert round(stats.sd, 4) == 39.8208
+    assert stats.median == 247
 
 
 def test_the_chance_of_each_target():

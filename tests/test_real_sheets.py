@@ -76,7 +76,9 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_forms(form):
     game, heard = read(FORMS[form])
-    assert (game.players, game.cards, heard.warnings) == (("Ann", "Bo"), CARDS, [])
+    assert game.players == ("Ann", "Bo")
+    assert game.cards == CARDS
+    assert heard.warnings == []
 
 
 @pytest.mark.parametrize("line", ["{}: {}", "{}:{}", "{} = {}", "{} {}", "{:<16}{}", "{}:\t{}"])
@@ -94,7 +96,8 @@ def test_one_card_lined_up_with_tabs_stays_one_card(size):
 @pytest.mark.parametrize("turn", [list, transposed])
 def test_a_player_may_have_a_headings_name(name, turn):
     game, _ = read(text(turn([["Box", "Ann", name], *ROWS[1:]])))
-    assert (game.players, game.cards) == (("Ann", name), CARDS)
+    assert game.players == ("Ann", name)
+    assert game.cards == CARDS
 
 
 def test_numbers_that_are_not_used_are_named():
@@ -110,7 +113,8 @@ def test_a_log_gives_each_players_last_line_and_says_so():
     labels, ann, bo = (row[:-1] for row in transposed(ROWS))
     old = [["2026-01-01", "Ann", *[0] * (len(ann) - 1)]] * 2000
     game, heard = read(text([["Date", *labels], *old, ["today", *bo], ["today", *ann]]))
-    assert (game.players, game.cards) == (("Bo", "Ann"), CARDS[::-1])
+    assert game.players == ("Bo", "Ann")
+    assert game.cards == CARDS[::-1]
     assert "'Bo' from row 2002, 'Ann' from row 2003" in heard.warnings[0]
 
 
@@ -252,7 +256,8 @@ def test_random_sheets_give_the_same_cards_or_a_refusal():
         passed_over = [name for name in cards if name not in found]
         assert all(repr(name) in " ".join(heard.notices) for name in passed_over), content
         assert all(cards.pop(name) == Scorecard(rules) for name in passed_over), content
-        assert (found, heard.warnings) == (cards, []), content
+        assert found == cards, content
+        assert heard.warnings == [], content
     assert refused < 30
 
 

@@ -23,7 +23,8 @@ def test_records_round_trip_and_reviews_add_up(name):
         game = played(name, ["Ann"], seed, slips=slips)
         record = game.to_record()
         again = Game.from_record(record)
-        assert (again, again.to_record()) == (game, record)
+        assert again == game
+        assert again.to_record() == record
         [review] = solver.review(again)
         assert review.start == solver.expected_score
         assert review.score == pytest.approx(review.start + review.luck - review.lost, abs=1e-6)
@@ -46,20 +47,22 @@ def test_luck_and_loss_are_those_of_the_naive_solver(rules, seed):
         expected = total + values[choice]
         game = game.fill(choice) if isinstance(choice, str) else game.keep(choice)
     [review] = solve(rules).review(game)
-    assert (review.luck, review.lost) == pytest.approx((luck, lost), abs=1e-7)
+    assert review.luck == pytest.approx(luck, abs=1e-7)
+    assert review.lost == pytest.approx(lost, abs=1e-7)
 
 
 def test_a_format_1_record_opens_whole():
     game = Game.read(FIXTURES / "record-1.txt")
-    assert (game.rules, game.players) == (TINY, ("Ann", "Bo, Jr.", "Bot"))
-    assert (game.seed, game.settings.hints, game.settings.goal, game.computers) == (
-        7,
-        "ask",
-        "win",
-        {"Bot": "greedy"},
-    )
+    assert game.rules == TINY
+    assert game.players == ("Ann", "Bo, Jr.", "Bot")
+    assert game.seed == 7
+    assert game.settings.hints == "ask"
+    assert game.settings.goal == "win"
+    assert game.computers == {"Bot": "greedy"}
     assert [card.total for card in game.cards] == [56, 11, 20]
-    assert (game.player, game.rolls, game.keeps) == ("Bo, Jr.", ((2, 2, 6),), ((2, 2),))
+    assert game.player == "Bo, Jr."
+    assert game.rolls == ((2, 2, 6),)
+    assert game.keeps == ((2, 2),)
     assert Game.from_record(game.to_record()) == game
 
 
@@ -173,7 +176,9 @@ def test_a_records_rules_win_over_the_default_but_not_over_the_flag(yacht, monke
     Path("g.txt").write_text(HEAD + "Ann: 11666 keep 666 > 25666")
     monkeypatch.setenv("YACHT_RULES", "yatzy")
     answer = yacht("advise --card g.txt --json").json
-    assert (answer["rules"], answer["dice"], answer["roll"]) == ("yahtzee", [2, 5, 6, 6, 6], 2)
+    assert answer["rules"] == "yahtzee"
+    assert answer["dice"] == [2, 5, 6, 6, 6]
+    assert answer["roll"] == 2
     assert yacht("advise 36666 --card g.txt --json").json["roll"] == 3
     assert "differ" in yacht("advise --card g.txt --rules yatzy").err
     assert "dice are missing" in yacht("advise --card g.txt --player Bo").err
@@ -210,7 +215,8 @@ def test_a_zero_in_the_yahtzee_box_takes_back_the_bonuses_that_followed():
         .write("sixes", 30)
         .play(Move("fix", player="A", box="y", points=0))
     )
-    assert (game.card().total, Game.from_record(game.to_record())) == (30, game)
+    assert game.card().total == 30
+    assert Game.from_record(game.to_record()) == game
     start = Scorecard("yahtzee", "y=50,sixes=30,yahtzee_bonus=100")
     assert (
         Game("yahtzee", ["A"], starts={"A": start})
@@ -234,16 +240,22 @@ def test_means_are_those_of_what_each_review_shows(yacht):
         lucks += re.findall(r"(\S+) by luck", yacht(f"review {seed}.txt").out)
     ann, bo = yacht("review 0.txt 1.txt --json").json["trend"]
     assert ann["mean_luck"] == pytest.approx(sum(map(float, lucks)) / 2, abs=0.01)
-    assert (len(lucks), ann["decisions"], bo["decisions"], bo["mean_lost"]) == (2, 24, 0, None)
+    assert len(lucks) == 2
+    assert ann["decisions"] == 24
+    assert bo["decisions"] == 0
+    assert bo["mean_lost"] is None
 
 
 def test_a_review_says_what_it_left_out(yacht):
     Path("g.txt").write_text(HEAD + "Ann: 11666 fh\nBo: sixes 24\nAnn: chance 9")
     ann, bo = yacht("review g.txt --json").json["players"]
     [decision] = ann["decisions"]
-    assert (decision["turn"], decision["roll"], decision["best"]["dice"]) == (1, 1, [6, 6, 6])
+    assert decision["turn"] == 1
+    assert decision["roll"] == 1
+    assert decision["best"]["dice"] == [6, 6, 6]
     assert ann["lost"] == decision["loss"] == pytest.approx(11.2042, abs=1e-4)
-    assert (bo["left_out"], bo["luck"]) == (1, bo["unjudged"])
+    assert bo["left_out"] == 1
+    assert bo["luck"] == bo["unjudged"]
     assert ann["expected"] == pytest.approx(
         solver_for("yahtzee").value(Game.read("g.txt").card("Ann"))
     )
@@ -264,7 +276,9 @@ def test_a_record_of_format_2_opens_whole():
     game = Game.read(FIXTURES / "record-2.txt")
     noted = [(turn.player, turn.points, turn.final_only, turn.hinted) for turn in game.turns]
     assert noted == [("Bo", 18, False, (1,)), ("Ann", 9, True, ()), ("Ann", 22, False, ())]
-    assert (game.player, game.dice, game.so_far.hinted) == ("Bo", (1, 2, 3, 4, 5), (2,))
+    assert game.player == "Bo"
+    assert game.dice == (1, 2, 3, 4, 5)
+    assert game.so_far.hinted == (2,)
     assert game.to_record() == (FIXTURES / "record-2.txt").read_text().replace(
         "record 2", "record 4"
     )

@@ -23,12 +23,17 @@ def test_extends_merges_key_by_key():
         'full_house = { points = "sum" }\nsmall_straight = { faces = [1, 2, 3] }\n'
         "three_of_a_kind = { face = 3 }"
     )
-    assert (rules.name, rules.extra_yahtzee) == ("house", None)
-    assert (rules.upper_bonus.threshold, rules.upper_bonus.points) == (63, 50)
+    assert rules.name == "house"
+    assert rules.extra_yahtzee is None
+    assert rules.upper_bonus.threshold == 63
+    assert rules.upper_bonus.points == 50
     assert [box.name for box in rules.boxes[-2:]] == ["yahtzee", "two_pairs"]
-    assert (rules.box("fh").groups, rules.box("fh").points) == ((3, 2), "sum")
-    assert (rules.box("ss").run, rules.box("ss").points) == (None, 30)
-    assert (rules.box("3k").groups, rules.box("3k").points) == ((), None)
+    assert rules.box("fh").groups == (3, 2)
+    assert rules.box("fh").points == "sum"
+    assert rules.box("ss").run is None
+    assert rules.box("ss").points == 30
+    assert rules.box("3k").groups == ()
+    assert rules.box("3k").points is None
 
 
 def test_extends_is_relative_to_the_file():
@@ -67,7 +72,8 @@ def test_no_break_spaces_are_spaces():
 def test_awkward_names_survive_toml():
     rules = Rules({"name": 'a "b" \\ é', "boxes": {'två "par"': {"points": 3, "label": "=1+1"}}})
     again = Rules.from_toml(rules.to_toml())
-    assert (again.name, again.boxes) == (rules.name, rules.boxes)
+    assert again.name == rules.name
+    assert again.boxes == rules.boxes
 
 
 def test_the_fingerprint_follows_meaning_and_never_changes():
@@ -79,7 +85,9 @@ def test_the_fingerprint_follows_meaning_and_never_changes():
 
 def test_a_format_1_rule_file_opens():
     rules = Rules.load(FIXTURES / "rules-1.toml")
-    assert (rules.name, rules.wild, rules.lower_opens_at) == ("Friday night", 1, 30)
+    assert rules.name == "Friday night"
+    assert rules.wild == 1
+    assert rules.lower_opens_at == 30
     assert rules.box("2p").label == "Double"
 
 

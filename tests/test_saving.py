@@ -60,14 +60,13 @@ def test_a_game_that_an_earlier_release_could_not_read_back_resumes():
     )
     Path("g.txt").write_text(record)
     game = SavedGame.resume("g.txt").game
-    assert (game.seed, game.settings.hints, game.settings.goal, game.to_record()) == (
-        7,
-        "ask",
-        "win",
-        record.replace("record 1", "record 4"),
-    )
+    assert game.seed == 7
+    assert game.settings.hints == "ask"
+    assert game.settings.goal == "win"
+    assert game.to_record() == record.replace("record 1", "record 4")
     typed = Game.from_record("yacht record 1\nplayers: Seed\nSeed: 11666")
-    assert (typed.seed, typed.dice) == (None, (1, 1, 6, 6, 6))
+    assert typed.seed is None
+    assert typed.dice == (1, 1, 6, 6, 6)
 
 
 def test_of_two_writers_at_one_moment_one_saves_and_the_other_is_told():
@@ -114,7 +113,8 @@ def full_disk(monkeypatch):
 def test_a_full_disk_loses_no_move(yacht, full_disk):
     full_disk += [3, 4]
     ran = yacht("play Ann", stdin="ones 3\ntwos 4\nthrees 9\n")
-    assert (ran.code, ran.err.count("No space left")) == (0, 1)
+    assert ran.code == 0
+    assert ran.err.count("No space left") == 1
     [path] = GAMES.iterdir()
     assert Game.read(path).card().total == 16
 
@@ -129,13 +129,15 @@ def test_a_game_that_cannot_be_saved_is_printed(yacht, full_disk):
 
 def test_a_full_disk_leaves_no_empty_file(yacht, full_disk):
     full_disk.append(1)
-    assert (yacht("play Ann").code, list(GAMES.iterdir())) == (1, [])
+    assert yacht("play Ann").code == 1
+    assert list(GAMES.iterdir()) == []
 
 
 def test_a_best_that_cannot_be_noted_is_found_in_the_saved_game(yacht):
     Path("data/bests.json").mkdir(parents=True)
     ran = yacht("play Ann --seed 5", stdin="\n" * 100)
-    assert (ran.code, "Can't note the personal best" in ran.err) == (0, True)
+    assert ran.code == 0
+    assert "Can't note the personal best" in ran.err
     assert "first personal best" in ran.out
     assert personal_best(Rules.load("yahtzee"), "ann") == played("yahtzee", ["Ann"], 5).card().total
 
@@ -156,7 +158,8 @@ def test_what_a_crash_left_is_tidied_or_passed_over():
     stray = GAMES / "old.txt.1234.partial"
     stray.touch()
     os.utime(stray, (0, 0))
-    assert (SavedGame.resume().path, stray.exists()) == (path, False)
+    assert SavedGame.resume().path == path
+    assert not stray.exists()
 
 
 def test_a_file_that_is_held_for_a_moment_is_replaced_after_all(monkeypatch):
@@ -170,7 +173,8 @@ def test_a_file_that_is_held_for_a_moment_is_replaced_after_all(monkeypatch):
     monkeypatch.setattr(os, "replace", held)
     with atomic_write(Path("g.txt")) as file:
         file.write(b"new")
-    assert (Path("g.txt").read_text(), refusals) == ("new", [])
+    assert Path("g.txt").read_text() == "new"
+    assert refusals == []
 
 
 def test_resume_and_advise_take_the_same_default_rules(yacht, monkeypatch):
@@ -195,7 +199,9 @@ def test_names_cannot_steer_a_terminal_or_a_book(yacht):
     )
     shown = ran.out + ran.err + yacht("review g.txt").out
     shown += yacht("export book --format md --rules r.toml").out + yacht("rules r.toml --toml").out
-    assert ("A B?C" in shown, "A\nB" in shown, "\u202e" in shown) == (True, False, False)
+    assert "A B?C" in shown
+    assert "A\nB" not in shown
+    assert "\u202e" not in shown
     assert name in [row["name"] for row in ran.json["ranking"]]
 
 

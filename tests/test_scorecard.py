@@ -155,7 +155,8 @@ def test_the_forced_joker():
     with pytest.raises(InputError, match="forced joker rule puts it in Fours"):
         card.fill("chance", "44444")
     card = card.fill("fours", "44444")
-    assert (card.points("44444")["large_straight"], card.bonus("ls", "44444")) == (40, 100)
+    assert card.points("44444")["large_straight"] == 40
+    assert card.bonus("ls", "44444") == 100
     assert "ones" not in card.points("44444")
 
 

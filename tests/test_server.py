@@ -38,7 +38,8 @@ def test_advice_is_what_stdin_gives(client, yacht):
         by_stdin = yacht("advise --stdin", stdin=json.dumps(question)).json
         assert client.ask("/api/advise", question) == by_stdin
     refusal = client.send("/api/advise", {"id": 7, "dice": "7"})
-    assert (refusal.status, refusal.json["id"]) == (400, 7)
+    assert refusal.status == 400
+    assert refusal.json["id"] == 7
 
 
 def test_scoring(client, yacht):
@@ -86,7 +87,9 @@ def test_a_record_with_notes_of_its_own_stays_one_game(client):
     games_folder().mkdir(parents=True)
     (games_folder() / "mine.txt").write_text(typed)
     state = client.ask("/api/games/mine/moves", {"action": "write", "box": "twos", "points": 4})
-    assert (state["id"], state["players"][0]["score"], len(list(saved_files()))) == ("mine", 7, 1)
+    assert state["id"] == "mine"
+    assert state["players"][0]["score"] == 7
+    assert len(list(saved_files())) == 1
     assert "# my notes" in store.path_of("mine").read_text()
 
 
@@ -98,7 +101,8 @@ def mover(client, **game):
 def test_a_score_and_a_turn_go_to_the_player_named(client):
     move = mover(client, players=["Ann", "Bo", "Cy"])
     state = move("write", player="Cy", box="sixes", points=24)
-    assert ([seat["score"] for seat in state["players"]], state["player"]) == ([0, 0, 24], "Ann")
+    assert [seat["score"] for seat in state["players"]] == [0, 0, 24]
+    assert state["player"] == "Ann"
     assert state["undo"] == "Cy's 24 in Sixes"
     move("turn", player="Bo")
     with serving.served() as restarted:
@@ -133,8 +137,10 @@ def test_a_game_is_deleted_and_brought_back(client):
     game = f"/api/games/{SavedGame(played(TINY, ['Ann'], 1)).id}"
     before = client.ask(game)
     assert client.send(game, method="DELETE").status == 200
-    assert (client.send(game).status, client.send(game, method="DELETE").status) == (404, 404)
-    assert (client.ask("/api/games")["games"], personal_best(TINY, "Ann")) == ([], None)
+    assert client.send(game).status == 404
+    assert client.send(game, method="DELETE").status == 404
+    assert client.ask("/api/games")["games"] == []
+    assert personal_best(TINY, "Ann") is None
     assert client.ask(f"{game}/restore", {}) == before
     assert personal_best(TINY, "Ann") == before["players"][0]["score"]
 
@@ -169,7 +175,9 @@ def test_a_full_disk_is_an_error_and_no_move(client, monkeypatch):
     game = f"/api/games/{client.ask('/api/games', {'players': ['Ann']})['id']}"
     monkeypatch.setattr(os, "fsync", full)
     reply = client.send(f"{game}/moves", {"action": "roll", "dice": "11666"})
-    assert (reply.status, "No space" in reply.text, client.ask(game)["dice"]) == (507, True, None)
+    assert reply.status == 507
+    assert "No space" in reply.text
+    assert client.ask(game)["dice"] is None
 
 
 def test_openapi_describes_every_route(client):
@@ -235,7 +243,9 @@ def test_nothing_that_a_client_sends_opens_a_file(client):
 )
 def test_bad_input(client, path, body, status):
     reply = client.send(path, body)
-    assert (reply.status, list(reply.json), list(saved_files())) == (status, ["error"], [])
+    assert reply.status == status
+    assert list(reply.json) == ["error"]
+    assert list(saved_files()) == []
 
 
 @pytest.mark.parametrize(
@@ -244,7 +254,8 @@ def test_bad_input(client, path, body, status):
 )
 def test_a_bad_address_is_explained(client, query):
     reply = client.send(query)
-    assert (reply.status, 'id="problem"' in reply.text) == (400, True)
+    assert reply.status == 400
+    assert 'id="problem"' in reply.text
 
 
 def test_another_site_is_refused(client):
@@ -278,14 +289,17 @@ def test_on_a_network_everything_needs_the_token(monkeypatch):
 
 def test_a_port_in_use(client, yacht):
     ran = yacht(f"serve --no-open --port {client.port}")
-    assert (ran.code, "in use" in ran.err) == (2, True)
+    assert ran.code == 2
+    assert "in use" in ran.err
 
 
 def test_a_long_solve_is_a_202_and_then_a_200(client, monkeypatch):
     monkeypatch.setattr("yacht_web.solves.QUICK_SECONDS", 0)
     asked = {"players": ["Ann"], "rules": {**TINY_KEYS, "rolls": 7}}
     first = client.send("/api/games", asked)
-    assert (first.status, list(first.json), list(saved_files())) == (202, ["progress"], [])
+    assert first.status == 202
+    assert list(first.json) == ["progress"]
+    assert list(saved_files()) == []
     client.ask("/api/games", asked)
     assert len(list(saved_files())) == 1
 
@@ -357,4 +371,6 @@ def test_games_keep_their_dates_however_they_were_zipped(client, folder, extras)
 def test_a_zip_with_something_else_in_it_adds_no_game(client, name, cause):
     files = {f"{GAME_ID}.txt": (DOCS / "sample-record.txt").read_bytes(), name: b"Buy dice"}
     reply = client.send("/upload", zipped(files))
-    assert (reply.status, cause in reply.text, list(saved_files())) == (400, True, [])
+    assert reply.status == 400
+    assert cause in reply.text
+    assert list(saved_files()) == []

@@ -81,19 +81,22 @@ def transposed(rows):
 def test_layouts(layout, turn):
     for separator in ",;\t":
         game = read(text(turn(LAYOUTS[layout]), separator))
-        assert (game.players, game.cards) == (("Ann", "Bo"), CARDS)
+        assert game.players == ("Ann", "Bo")
+        assert game.cards == CARDS
 
 
 @pytest.mark.parametrize("turn", [list, transposed])
 def test_no_header(turn):
     game = read(text(turn(ROWS[1:])))
-    assert (game.players, game.cards) == (("Player 1", "Player 2"), CARDS)
+    assert game.players == ("Player 1", "Player 2")
+    assert game.cards == CARDS
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_encodings_and_a_sep_line(encoding):
     game = read(("sep=;\r\n" + text(ROWS, ";").replace("Ann", "Åsa")).encode(encoding))
-    assert (game.players, game.cards) == (("Åsa", "Bo"), CARDS)
+    assert game.players == ("Åsa", "Bo")
+    assert game.cards == CARDS
 
 
 def test_xlsx():

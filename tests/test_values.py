@@ -74,7 +74,8 @@ def test_one_open_box(box, value):
 )
 def test_verhoeffs_first_turns(dice, number, move, value):
     best = solver_for("yahtzee-free-joker").advise(dice, number).best
-    assert (str(best), round(best.value, 2)) == (move, value)
+    assert str(best) == move
+    assert round(best.value, 2) == value
 
 
 def assert_matches_naive(solver, naive, card, random):
@@ -88,7 +89,8 @@ def assert_matches_naive(solver, naive, card, random):
         for box, (points, gain, after) in naive.moves(state, dice, card.rolls - number).items():
             assert card.points(dice, number)[box] == points
             filled = card.fill(box, dice, number)
-            assert (filled.total, state_of(filled)) == (card.total + gain, after)
+            assert filled.total == card.total + gain
+            assert state_of(filled) == after
 
 
 @pytest.mark.parametrize("name", FIVE_DICE)

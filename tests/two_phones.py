@@ -1,10 +1,10 @@
-"""Two hasty players at one table, and a referee who sees every tap reach the game."""
+"""Two players who never wait, and a referee who sees every tap reach their game."""
 
 from threading import Lock
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
-from hasty import BOXES, Wanderer
+from random_taps import BOXES, PhoneUser
 from yacht_solver import Game, InputError, SavedGame
 from yacht_web.errors import StatusError
 from yacht_web.games import Games
@@ -139,7 +139,7 @@ class Referee:
         return own.union(*(each.get(cell, ()) for each in claims[: arrivals + 1]))
 
 
-class AtTheTable(Wanderer):
+class AtTheTable(PhoneUser):
     def __init__(self, referee, *given):
         super().__init__(*given)
         self.referee = referee

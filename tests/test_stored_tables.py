@@ -66,7 +66,8 @@ def test_a_damaged_table_is_rebuilt_with_a_notice(empty_cache, yacht, damage):
     damage(Solver.load("yacht-classic").path)
     assert yacht("tables --verify").code == 1
     ran = yacht(CLASSIC)
-    assert (ran.json, "damaged" in ran.err) == (wanted, True)
+    assert ran.json == wanted
+    assert "damaged" in ran.err
     assert yacht(CLASSIC).err == ""
 
 
@@ -88,7 +89,8 @@ def test_a_large_table_checks_only_what_it_reads(tmp_path, monkeypatch):
     for rows in (np.array([5, 70_000]), slice(69_000, None)):
         flip(store.fetch("x-1", lambda: arrays, {}).path, -1)
         table = store.fetch("x-1", lambda: arrays, {})
-        assert (table.read("a", rows).tolist(), warnings) == (arrays["a"][rows].tolist(), [])
+        assert table.read("a", rows).tolist() == arrays["a"][rows].tolist()
+        assert warnings == []
         assert table.read("b", rows).tolist() == arrays["b"][rows].tolist()
         assert "damaged" in warnings.pop()
 
@@ -116,8 +118,10 @@ def test_a_table_is_checked_meanwhile_in_one_pass_and_damage_is_still_found(
 
     path = store.fetch("x-1", lambda: arrays, {}).path
     monkeypatch.setattr(zlib, "crc32", counted)
-    assert (read_after_checking(), warnings) == (arrays["a"].tobytes(), [])
-    assert (sum(lengths), max(lengths)) == (blocks * BLOCK + 99, blocks * BLOCK or 99)
+    assert read_after_checking() == arrays["a"].tobytes()
+    assert warnings == []
+    assert sum(lengths) == blocks * BLOCK + 99
+    assert max(lengths) == (blocks * BLOCK or 99)
     for block in range(blocks + 1):
         flip(path, -1 - block * BLOCK)
         assert read_after_checking() == arrays["a"].tobytes()
@@ -142,7 +146,8 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         interrupted()
-    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "old"
 
 
 RACER = """
@@ -179,7 +184,8 @@ def test_a_damaged_table_is_let_go_before_it_is_replaced(tmp_path, monkeypatch):
     flip(store.fetch("x-1", lambda: arrays, {}).path, -1)
     table = store.fetch("x-1", lambda: still_open.append(file() is not None) or arrays, {})
     file = weakref.ref(table._source)
-    assert (table.read("a").sum(), still_open) == (36, [False])
+    assert table.read("a").sum() == 36
+    assert still_open == [False]
 
 
 def test_a_large_table_can_be_rebuilt_and_removed_while_it_is_open(tmp_path):

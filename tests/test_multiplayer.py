@@ -50,11 +50,9 @@ def test_the_order_of_play_counts(yacht):
         *(f"--opponent=open={rival}" for rival in rivals),
     ).json
     best = answer["options"][0]
-    assert (answer["exact"], best["box"], round(best["value"], 3)) == (
-        True,
-        "small_straight",
-        0.615,
-    )
+    assert answer["exact"] is True
+    assert best["box"] == "small_straight"
+    assert round(best["value"], 3) == 0.615
 
 
 def test_any_last_round_is_exact():
@@ -64,14 +62,16 @@ def test_any_last_round_is_exact():
     chances, exact = solver_for("yahtzee").cache.odds.standings(
         tuple(cards), None, at_a_glance=False
     )
-    assert (exact, sum(chances)) == (True, pytest.approx(1))
+    assert exact is True
+    assert sum(chances) == pytest.approx(1)
     assert list(chances) == sorted(chances)
 
 
 def test_an_early_position_is_an_estimate_and_too_big_to_insist_on():
     solver, cards = solver_for("yacht-classic"), late_cards(1, 3, 6, "yacht-classic")
     chances, exact = solver.cache.odds.standings(tuple(cards), None, at_a_glance=False)
-    assert (exact, sum(chances)) == (False, pytest.approx(1))
+    assert exact is False
+    assert sum(chances) == pytest.approx(1)
     with pytest.raises(InputError, match=r"too big to solve exactly.*Take the estimate"):
         solver.advise("12345", card=cards[0], opponents=cards[1:], exact=True)
 

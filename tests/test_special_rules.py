@@ -27,7 +27,8 @@ def test_a_served_hand_and_a_needed_box(yacht):
 
 def test_the_best_joker():
     card = Scorecard("kniffel-schmidt", {"yahtzee": 50}).fill("fives", "44444")
-    assert (card.filled["fives"], card.total) == (25, 125)
+    assert card.filled["fives"] == 25
+    assert card.total == 125
     assert Scorecard("kniffel-schmidt", {"yahtzee": 0}).points("44444")["fives"] == 0
 
 
@@ -47,7 +48,8 @@ def test_a_game_counts_spare_rolls_through_play_its_record_and_its_review(yacht)
     typed = ["333 y", "112 none", "115 none", "116 none", "123 run", "twos 2", "twos 2 spare 3"]
     ran = yacht("play Ann --rules saved.toml --save g.txt", stdin="\n".join(typed))
     game = Game.read("g.txt")
-    assert ([turn.spare for turn in game.turns], "how many spare" in ran.out) == ([2, 1, 3], True)
+    assert [turn.spare for turn in game.turns] == [2, 1, 3]
+    assert "how many spare" in ran.out
     assert game.turns == Game.read(FIXTURES / "record-2-spare.txt").turns
     assert solver_for(SAVED).review(game)[0].left_out == 1
     whole = played(SAVED, ["Ann", "Bo"], 1, "win", slips=0.3)
@@ -90,13 +92,15 @@ def test_a_huge_game_is_solved_only_from_the_card_on(empty_cache):
     solver = Solver.load("maxi-yatzy-saved")
     card = Scorecard.in_short(solver.rules, MAXI_LOWER, spare=0)
     assert solver.value(card) == pytest.approx(302.3964254320, abs=1e-9)
-    assert (solver.path, StoredTable.all()) == (None, [])
+    assert solver.path is None
+    assert StoredTable.all() == []
 
 
 def test_a_disk_that_is_too_small_is_noticed_first(yacht, empty_cache, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**9))
     ran = yacht("advise 123456 --rules maxi-yatzy-saved")
-    assert (ran.code, "1.0 GB is free" in ran.err) == (2, True)
+    assert ran.code == 2
+    assert "1.0 GB is free" in ran.err
 
 
 def test_compare_shows_the_rules_before_and_after(yacht):

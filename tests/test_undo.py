@@ -178,7 +178,9 @@ def test_swapped_entries_keep_their_dice():
 
 def test_writing_for_another_leaves_the_dice_on_the_table():
     game = Game("yahtzee", ["Ann", "Bo"]).roll("11666").write("chance", 22, player="Bo")
-    assert (game.player, game.dice, game.card("Bo").total) == ("Ann", (1, 1, 6, 6, 6), 22)
+    assert game.player == "Ann"
+    assert game.dice == (1, 1, 6, 6, 6)
+    assert game.card("Bo").total == 22
 
 
 def test_a_spent_spare_roll_stays_spent():
@@ -256,7 +258,9 @@ def test_a_faulty_move_is_refused(move, fault):
 
 def test_format_3_opens():
     game = Game.read(FIXTURES / "record-3.txt")
-    assert (game.settings.keeping, game.settings.hints, game.player) == ("last-dice", "never", "Cy")
+    assert game.settings.keeping == "last-dice"
+    assert game.settings.hints == "never"
+    assert game.player == "Cy"
     assert [(card.total, card.spare) for card in game.cards] == [(9, 1), (0, 1), (0, 1)]
 
 
@@ -277,7 +281,8 @@ def test_a_record_that_would_not_read_back_replaces_nothing(monkeypatch):
     monkeypatch.setattr(Game, "to_record", lambda game: record.decode())
     with pytest.raises(InputError, match="could not be read again"):
         saved.save(saved.game.write("ones", 3))
-    assert (saved.path.read_bytes(), len(saved.game.turns)) == (record, 1)
+    assert saved.path.read_bytes() == record
+    assert len(saved.game.turns) == 1
 
 
 def test_a_step_that_was_cut_short_is_not_counted(tmp_path):

@@ -244,14 +244,17 @@ def test_a_move_that_loses_the_bonus_says_so(yacht):
         each["box"]: each.get("final_bonus_chance")
         for each in yacht(f"{asked} --json").json["options"]
     }
-    assert (chances["sixes"], chances["four_of_a_kind"] > 0, chances["yahtzee"]) == (0, True, None)
+    assert chances["sixes"] == 0
+    assert chances["four_of_a_kind"] > 0
+    assert chances["yahtzee"] is None
 
 
 def test_the_chance_is_left_out_where_it_would_take_a_long_solve(monkeypatch, empty_cache):
     monkeypatch.setattr("yacht_solver.engine.cost._DECIDING_STEPS_A_SECOND", 1e3)
     card = Scorecard(Rules(SMALL))
     [outlook] = solve(card.rules).advise("225", explain=1).outlooks
-    assert (outlook.final_bonus_chance, phrases.bonus_prospects(card, outlook)) == (None, "")
+    assert outlook.final_bonus_chance is None
+    assert phrases.bonus_prospects(card, outlook) == ""
 
 
 def test_the_same_points_in_the_wrong_box_leave_none_behind():
@@ -265,7 +268,9 @@ def test_last_dice_that_were_served_are_judged_by_their_box():
     advised = solver_for("generala").hint(game.roll("33355", final=True)).best.box
     game = game.roll("33355").fill(advised)
     [review] = solver_for("generala").review(game)
-    assert (advised, review.lost, review.final_only) == ("full_house", 0, 1)
+    assert advised == "full_house"
+    assert review.lost == 0
+    assert review.final_only == 1
     assert Sitting(Solvers()).revealed(game) is None
 
 
@@ -285,11 +290,9 @@ def test_history_compares_like_with_like():
         SavedGame(replayed(game, name, by_last_dice))
     players = sorted(History.load().players, key=lambda each: each.name)
     ann, bo = players
-    assert (ann.judged_on, bo.judged_on, ann.mean_lost < bo.mean_lost) == (
-        "last-dice",
-        "every-roll",
-        True,
-    )
+    assert ann.judged_on == "last-dice"
+    assert bo.judged_on == "every-roll"
+    assert ann.mean_lost < bo.mean_lost
     assert "Ann and Bo choose boxes best" in phrases.headline(players)
 
 

@@ -58,7 +58,9 @@ def test_stats_are_those_of_following_the_advice(rules, seed):
 
 def test_the_stats_command(yacht):
     answer = yacht("stats --open y --json").json
-    assert (answer["basis"], answer["median"], answer["upper_bonus_rate"]) == ("to_come", 0, None)
+    assert answer["basis"] == "to_come"
+    assert answer["median"] == 0
+    assert answer["upper_bonus_rate"] is None
     assert answer["distribution"][50] == pytest.approx(347897 / 7558272)
     assert yacht("stats --open y --upper 70 --json").json["upper_bonus_rate"] == 1
     assert "###" in yacht("stats --rules yacht-classic --plot p.png").out
@@ -104,7 +106,8 @@ def test_each_strategy_does_what_it_says():
 
 def test_the_simulate_command(yacht):
     answer = yacht("simulate --games 3 --seed 1 --against greedy,expected --json").json
-    assert (answer["games"], answer["against"]) == (3, ["greedy", "expected"])
+    assert answer["games"] == 3
+    assert answer["against"] == ["greedy", "expected"]
     assert {"mean", "sd", "win_share", "standard_error"} <= answer.keys()
     assert "1 game, seed" in yacht("simulate --games 1").out
     for words in ("--games 0", "--seed -1", "--strategy best", "--strategy win"):
@@ -114,7 +117,9 @@ def test_the_simulate_command(yacht):
 def test_optimal_play_grades_perfectly():
     solver = Solver.load(TINY)
     grade = solver.grade(lambda at: solver.advise(at.dice, at.roll, card=at.card).best, games=50)
-    assert (grade.loss, grade.standard_error, grade.weaknesses) == (0, 0, ())
+    assert grade.loss == 0
+    assert grade.standard_error == 0
+    assert grade.weaknesses == ()
 
 
 def test_a_grades_loss_is_what_the_mean_falls_short_by():
@@ -143,7 +148,8 @@ def test_a_simulation_says_when_it_plays_by_the_estimate(yacht):
     words = "simulate --rules r.toml --games 4000 --seed 1 --against greedy --strategy"
     assert "by the estimate" in yacht(words, "win").out
     keen, plain = (yacht(words, goal, "--json").json for goal in ("win", "expected"))
-    assert (keen["exact"], plain["exact"]) == (False, True)
+    assert keen["exact"] is False
+    assert plain["exact"] is True
     assert keen["standard_error_by_seat"] == pytest.approx(
         [keen["standard_error"] * 2**0.5] * 2, rel=0.05
     )

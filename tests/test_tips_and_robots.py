@@ -36,7 +36,8 @@ YAHTZEE = Rules.load("yahtzee")
 def test_a_tip_speaks_of_its_own_position(yacht):
     SavedGame(Game("yahtzee", ["Ann"]).roll("12345").keep("none").roll("14456").keep("456"))
     first, second = yacht("review --json").json["players"][0]["decisions"]
-    assert (first["kind"], second["kind"]) == ("Rerolling a good roll", "Chasing straights")
+    assert first["kind"] == "Rerolling a good roll"
+    assert second["kind"] == "Chasing straights"
     assert second["tip"].startswith("Here, keeping 4 4 is better: it leaves a card that is worth")
     assert "scores in Fours" in second["tip"]
     assert "Here, keeping 4 4" in yacht("review").out
@@ -104,7 +105,8 @@ def test_a_review_quotes_a_stored_guide_only_where_it_is_right(monkeypatch):
         for mistake in solver.review(played(TINY, ["Ann"], seed, slips=0.8))[0].mistakes:
             action, line = guide.follow(mistake.position)
             quoted.append(action.choice == mistake.better.choice)
-            assert ("The guide" in mistake.tip, line.text in mistake.tip) == (quoted[-1],) * 2
+            assert ("The guide" in mistake.tip) == quoted[-1]
+            assert (line.text in mistake.tip) == quoted[-1]
     assert set(quoted) == {True, False}
 
 
@@ -116,14 +118,16 @@ def test_a_drill_tempts_its_kind(kind):
     exercise = next(Exercise.from_play(solver, 1, kind.lower().replace(" ", "-")))
     verdict = exercise.judge(solver, exercise.tempting)
     assert mistake_kind(solver.cache, exercise.position, exercise.tempting) == kind
-    assert (verdict.right, verdict.tip[:5]) == (False, "Here,")
+    assert verdict.right is False
+    assert verdict.tip[:5] == "Here,"
 
 
 def test_history_leads_to_own_examples_of_a_weakness(yacht):
     SavedGame(played("yahtzee", ["Ann"], 1, slips=0.4).with_settings(hints="ask"))
     [worst, *_] = yacht("history --json").json["players"][0]["weaknesses"]
     own = list(Exercise.from_mistakes(Solvers(), "Ann", kind=worst["kind"]))
-    assert (len(own), {each.kind for each in own}) == (worst["mistakes"], {worst["kind"]})
+    assert len(own) == worst["mistakes"]
+    assert {each.kind for each in own} == {worst["kind"]}
     command = re.search("yacht (train .*)", yacht("history").out)[1]
     assert own[0].source in yacht(f"{command} --mine").out
     assert "Chasing straights" in yacht("train --kind straights").err
@@ -201,10 +205,8 @@ def test_the_app_leads_from_a_weakness_and_brings_a_miss_back(client, phone):
     page.reload()
     expect(page.locator(".note")).to_contain_text("That loses")
     page.goto(f"{client.url}/practice?player=Ann")
-    assert (page.locator("#card").inner_text(), page.locator(".dice-row").inner_html()) == (
-        card,
-        dice,
-    )
+    assert page.locator("#card").inner_text() == card
+    assert page.locator(".dice-row").inner_html() == dice
 
 
 @pytest.mark.parametrize("loss", [5, 25, 60])

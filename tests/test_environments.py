@@ -35,12 +35,14 @@ def assert_agrees_with_game(rules, seed):
         choices += [box.name for box in rules.boxes]
         legal = {action.choice: action for action in game.legal_actions()}
         assert info["action_mask"].tolist() == [choice in legal for choice in choices]
-        assert (seen["roll"], seen["upper"]) == (game.position.roll, game.card().upper_total)
+        assert seen["roll"] == game.position.roll
+        assert seen["upper"] == game.card().upper_total
         assert seen["spare"] == game.card().spare
         action, before = random.choice(np.flatnonzero(info["action_mask"])), game.card().total
         seen, reward, is_over, _, info = env.step(action)
         game = game.play(legal[choices[action]])
-        assert (reward, is_over) == (game.card().total - before, game.is_over)
+        assert reward == game.card().total - before
+        assert is_over == game.is_over
 
 
 @pytest.mark.parametrize("name", WITH_TABLES)
@@ -62,11 +64,9 @@ def test_an_illegal_action_fills_the_first_legal_box():
     seen, _ = env.reset(seed=1)
     _, reward, _, _, info = env.step(31)
     ones = solver.advise(seen["dice"].tolist()).find("ones")
-    assert (reward, info["illegal"], info["regret"]) == (
-        ones.points,
-        True,
-        pytest.approx(ones.loss),
-    )
+    assert reward == ones.points
+    assert info["illegal"] is True
+    assert info["regret"] == pytest.approx(ones.loss)
     assert "Open: Twos" in env.render()
     with pytest.raises(InputError, match="no action 45"):
         env.step(45)
@@ -82,8 +82,10 @@ def test_optimal_play_has_no_regret_and_the_exact_mean(name):
         going = {fact: column[~is_over] for fact, column in seen.items()}
         actions[~is_over] = np.nanargmax(values_of(solver, going), axis=1)
         seen, rewards, now_over, _, info = envs.step(actions)
-        assert (info["regret"].max(), seen in envs.observation_space) == (0, True)
-        assert (seen["filled"][is_over].sum(), rewards[is_over].sum()) == (0, 0)
+        assert info["regret"].max() == 0
+        assert seen in envs.observation_space
+        assert seen["filled"][is_over].sum() == 0
+        assert rewards[is_over].sum() == 0
         scores += rewards * ~ended
         ended, is_over = ended | now_over, now_over
     assert abs(scores.mean() - solver.expected_score) < 4 * scores.std() / 3000**0.5
@@ -112,5 +114,6 @@ def test_every_form_of_the_data_set_has_the_same_priced_moves(yacht):
         np.testing.assert_array_equal(column, table[name])
         np.testing.assert_array_equal(column, np.array([line[name] for line in lines], float))
     np.testing.assert_array_equal(arrays["values"], values_of(solver_for("crag"), arrays))
-    assert (made["rows"], (arrays["action"] >= 8).sum()) == (len(lines), 30 * 13)
+    assert made["rows"] == len(lines)
+    assert (arrays["action"] >= 8).sum() == 30 * 13
     assert 0.15 < (arrays["action"] != arrays["best"]).mean() < 0.35

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
     words: str
 
 
-class Wanderer:
+class PhoneUser:
     """One phone, whose player wanders between screens and tabs."""
 
     def __init__(self, page, random, other_screen):
@@ -87,7 +87,7 @@ class Wanderer:
         return page
 
 
-class Hasty(Wanderer):
+class RandomPlayer(PhoneUser):
     """No score is written twice in a cell, so each entry can be told from the rest."""
 
     def __init__(self, page, random, entries, players, other_screen):

@@ -27,7 +27,8 @@ def test_a_rival_on_the_command_line_is_the_rival_on_a_sheet(yacht):
 
     from_sheet = yacht("advise 23356 --win --json --card", DOCS / "sample-sheet.csv").json
     typed = yacht("advise 23356 --json --filled", in_boxes(ann), "--opponent", in_boxes(bo)).json
-    assert (typed["objective"], typed["options"]) == ("win", from_sheet["options"])
+    assert typed["objective"] == "win"
+    assert typed["options"] == from_sheet["options"]
 
 
 def test_rivals_in_short(yacht):
@@ -64,7 +65,9 @@ def test_review_finds_games_by_id_folder_or_nothing(yacht):
     def names(*words):
         return sorted(each["name"] for each in yacht("review --json", *words).json["players"])
 
-    assert (names(), names(first.id), names(GAMES)) == (["Bo"], ["Ann"], ["Ann", "Bo"])
+    assert names() == ["Bo"]
+    assert names(first.id) == ["Ann"]
+    assert names(GAMES) == ["Ann", "Bo"]
     by_target = yacht("review --json --goal target:30", second.id).json["players"][0]
     assert by_target["goal"] == "target:30"
     assert by_target["goal_lost"] == pytest.approx(
@@ -80,7 +83,8 @@ def test_history_adds_up_the_reviews(yacht):
     [ann] = [player for player in history["players"] if player["name"] == "Ann"]
     reviews = [solver_for(TINY).review(game)[0] for game in games]
     margins = [game.cards[0].total - game.cards[1].total for game in games]
-    assert (ann["games"], ann["wins"]) == (6, sum(margin >= 0 for margin in margins))
+    assert ann["games"] == 6
+    assert ann["wins"] == sum(margin >= 0 for margin in margins)
     assert ann["head_to_head"][0]["lost"] == sum(margin < 0 for margin in margins)
     assert ann["best"] == max(review.score for review in reviews)
     assert ann["mean_lost"] == pytest.approx(sum(review.lost for review in reviews) / 6)
@@ -105,7 +109,8 @@ def test_history_opens_old_games_names_a_damaged_one_and_sees_changes(yacht):
     (GAMES / "cut.txt").write_text("yacht record 1\nplayers: Ann\nAnn: 1166")
     for _ in range(2):
         ran = yacht("history --json")
-        assert (len(ran.json["games"]), "cut.txt" in ran.err) == (2, True)
+        assert len(ran.json["games"]) == 2
+        assert "cut.txt" in ran.err
     game.save(game.game.undo())
     assert "Cy" not in [player["name"] for player in yacht("history --json").json["players"]]
 
@@ -124,7 +129,9 @@ def test_the_natural_move_in_an_exercise_is_wrong(rules):
     assert exercises == list(islice(Exercise.from_play(solver, 1), 5))
     for exercise in exercises:
         verdict = exercise.judge(solver, exercise.tempting)
-        assert (verdict.right, verdict.points_lost > 0.5, len(verdict.lessons)) == (False, True, 2)
+        assert verdict.right is False
+        assert verdict.points_lost > 0.5
+        assert len(verdict.lessons) == 2
         assert exercise.judge(solver, verdict.advice.best).right
 
 
@@ -135,7 +142,8 @@ def test_train_scores_the_answers(yacht):
     answers = [first.judge(solver, first.tempting).advice.best, wrong.played]
     typed = ["nonsense", *(str(each).rpartition(" in ")[2] for each in answers)]
     result = yacht("train --count 2 --seed 3 --json", stdin="\n".join(typed)).json
-    assert (result["positions"], result["right"]) == (2, 1)
+    assert result["positions"] == 2
+    assert result["right"] == 1
     assert result["mean_loss"] == pytest.approx(wrong.points_lost / 2)
 
 
@@ -143,10 +151,8 @@ def test_train_asks_about_a_players_own_mistakes(yacht):
     assert "no mistakes" in yacht("train --mine").err
     SavedGame(Game("yahtzee", ["Ann", "Bo"]).roll("11666").fill("fh").roll("23456").fill("ones"))
     [exercise] = Exercise.from_mistakes(Solvers(), "ann")
-    assert (exercise.position.dice, exercise.position.card) == (
-        (1, 1, 6, 6, 6),
-        Scorecard("yahtzee"),
-    )
+    assert exercise.position.dice == (1, 1, 6, 6, 6)
+    assert exercise.position.card == Scorecard("yahtzee")
     ran = yacht("train --mine --player Ann", stdin="666\n")
     assert "1 right in 1 position" in ran.out
     assert "upper bonus" in ran.out
@@ -222,7 +228,8 @@ def test_the_estimate_weighs_close_boxes_each_by_its_own_error():
     card = Scorecard(rules, "ones=1,twos=4,fours=12,sixes=24,3k=25,ss=30,yahtzee=50")
     rival = Scorecard(rules, "twos=4,threes=9,fours=12,3k=27,fh=25,ss=30,ls=40")
     advice = solver.advise("14455", 3, card=card, opponents=[rival])
-    assert (advice.exact, advice.best.box) == (False, "chance")
+    assert advice.exact is False
+    assert advice.best.box == "chance"
     assert advice.best.value == pytest.approx(0.6279, abs=0.003)
     game = Game(rules, ["A", "B"], starts={"A": card, "B": rival}, goal="win")
     assert not solver.review(game.roll("14455", final=True).fill("chance"))[0].mistakes
