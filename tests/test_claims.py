@@ -51,7 +51,7 @@ def test_only_the_hints_that_were_shown_for_a_game_from_elsewhere_are_noted(yach
 
 def test_a_card_from_the_adviser_had_hints(client):
     client.send("/adviser/save", "rules=yahtzee&card=3")
-    assert Game.read(store.latest()).hints == "always"
+    assert Game.read(store.latest()).settings.hints == "always"
 
 
 def test_a_game_that_awaits_its_review_is_not_said_to_lack_dice(yacht, empty_cache):

@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 import pytest
-import reader
 from hypothesis import given, settings
 
+import guide_follower
 from games import FIXTURES, TINY, random_card, roll, small_rules, solver_for
 from phones import LAPTOP, MARKUP, SMALL_PHONE, faults_on
 from yacht_solver import (
@@ -38,7 +38,7 @@ def positions(rules, count, random):
 def check_it_is_followed_as_printed(guide, count):
     for at in positions(guide.rules, count, Random(1)):
         action, line = guide.follow(at)
-        assert action.choice == reader.follow(guide, at), (at, line.text)
+        assert action.choice == guide_follower.follow(guide, at), (at, line.text)
 
 
 def check_its_score_is_true(solver, guide, games):
@@ -67,7 +67,7 @@ def test_every_word_of_the_vocabulary_does_what_it_says(name):
         guide = Guide(rules, Found(lists, [Showing(None, None, 0)] * 12, 0, 0, 0))
         for at in positions(rules, 12, random):
             action, line = guide.follow(at)
-            assert action.choice == reader.follow(guide, at), (at, line.text)
+            assert action.choice == guide_follower.follow(guide, at), (at, line.text)
 
 
 @settings(max_examples=8)

@@ -231,7 +231,7 @@ def test_a_review_keeps_the_error_apart_and_calls_no_close_move_a_mistake():
     luck = 0.0
     for decision in review.decisions:
         adviser = solver.cache.by_average(decision.position.card)
-        if decision.roll == 1 and not decision.announced:
+        if decision.roll == 1 and not decision.position.announced:
             before = adviser.by_score.before_rolling()
         luck, before = luck + decision.best.value - before, decision.played.value
     assert review.luck == pytest.approx(luck)

@@ -14,6 +14,7 @@ from games import TINY, YACHT, random_card, solver_for
 from yacht_solver import (
     Game,
     InputError,
+    Move,
     Question,
     Rules,
     SavedGame,
@@ -56,7 +57,7 @@ ROLLED = Game("yahtzee", ["Ann"]).roll("11666")
     ],
 )
 def test_an_argument_of_the_wrong_type_is_bad_input(call):
-    names = {"SavedGame": SavedGame, "solver": solver_for("yahtzee")}
+    names = {"Move": Move, "SavedGame": SavedGame, "solver": solver_for("yahtzee")}
     with pytest.raises(InputError):
         eval(call, globals() | names)
 

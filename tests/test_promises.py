@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -67,6 +68,8 @@ def test_a_game_in_an_earlier_format_is_known_when_it_is_added_again(folder, yac
     before = {path: path.read_bytes() for path in store.saved_files()}
     for path in before:
         shutil.copy(path, "copy.txt")
+        assert yacht("add copy.txt --json").json["unchanged"] == [path.stem]
+        Path("copy.txt").write_text(Game.read(path).to_record(), encoding="utf-8")
         assert yacht("add copy.txt --json").json["unchanged"] == [path.stem]
     assert {path: path.read_bytes() for path in store.saved_files()} == before != {}
 

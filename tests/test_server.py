@@ -309,10 +309,10 @@ def test_long_solves_take_turns_and_quick_ones_do_not_wait():
 
     def ask(task, seconds):
         def work():
-            solves.plan(Job("Solving", (task,), seconds, 0))
+            solves.plan(Job("Solving", "values", task, seconds))
             solves.progress(task, 0.4)
             started.release()
-            return seconds < 1 or may_end.wait()
+            return seconds < 1 or may_end.wait(60)
 
         try:
             return solves.run(work)
@@ -320,13 +320,11 @@ def test_long_solves_take_turns_and_quick_ones_do_not_wait():
             return pending.progress
 
     ask("first", 9)
-    started.acquire()
-    assert [ask("second", 9), ask("first", 9), ask("second", 9), ask("quick", 0)] == [
-        0,
-        0.4,
-        0,
-        True,
-    ]
+    assert started.acquire(timeout=60)
+    assert ask("second", 9) == 0
+    assert ask("first", 9) == 0.4
+    assert ask("second", 9) == 0
+    assert ask("quick", 0) is True
     may_end.set()
     assert all(started.acquire(timeout=60) for _ in range(2))
 

@@ -185,7 +185,7 @@ def test_a_damaged_puzzle_is_blamed_on_its_file(sound, damaged):
     text = (FIXTURES / "practice-1.json").read_text()
     Path("data/practice.json").write_text(text.replace(sound, damaged))
     with pytest.raises(InputError, match=r"practice\.json is damaged"):
-        Practice("Ann", sitting=2).next(None, iter([]))
+        Practice("Ann", 2).next(None, iter([]))
 
 
 def test_the_app_leads_from_a_weakness_and_brings_a_miss_back(client, phone):
