@@ -38,6 +38,10 @@ _ACT = """([action, draws, score, roll, echo]) => {
     const [before, diceBefore] = [waiting(), dice()];
     (diceBefore ? fill : actions[action])();
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+    // A gesture that waits for an answer would become a tap behind the referee's back.
+    for (const [key, text] of Object.entries(localStorage))
+        if (key.includes(" entered "))
+            localStorage.setItem(key, JSON.stringify({ ...JSON.parse(text), later: [] }));
     const made = waiting().filter(({ id }) => !before.some((tap) => tap.id === id));
     return { before, made, diceBack: diceBefore ? "" : dice() };
 }"""
