@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from games import FIXTURES, TINY
 from phones import button, cell, pick, roll, settled, tap, write
-from yacht_solver import Game, Rules, SavedGame
+from yacht_solver import Game, Move, Rules, SavedGame
 from yacht_solver.scorekeeping.store import saved_files
 
 
@@ -315,3 +315,24 @@ def test_a_full_card_is_saved_by_the_yellow_button(client, phone):
     page = phone(f"{client.url}/?{urlencode({'rules': TINY.to_toml(), 'card': '2,3,8,0'})}")
     page.locator("#tray .primary").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("You scored 13.")
+
+
+def test_dice_whose_box_was_refused_do_not_block_a_turn_after_another_refusal(table, phone):
+    players = ["Ivy", "Gus", "Eve"]
+    first = table(Game("yahtzee", players, keeping="last-dice", hints="never"))
+    second = phone(first.url)
+    for seat in range(3):
+        write(second, seat, "chance", 20)
+    settled(second)
+    expect(cell(first, 2, "chance")).to_have_text("20")
+    cut_off(first)
+    for seat, dice in enumerate(["66612", "66613", "66614"]):
+        roll(first, dice)
+        tap(cell(first, seat, "sixes"))
+    saved = SavedGame.open(first.url.rpartition("/")[2])
+    moved = Move("fix", player="Ivy", box="chance", new_box="sixes", points=6)
+    saved.save(saved.game.play(moved).write("ones", 1, player="Gus"))
+    game = reconnected(first)
+    assert game.card("Eve").filled == {"chance": 20, "sixes": 18}
+    assert game.card("Ivy").filled == {"sixes": 6}
+    expect(first.get_by_role("alert")).to_contain_text("The dice were 1 2 6 6 6")

@@ -12,7 +12,7 @@ A version would say that too, but any move changes it, and phones may well write
 """
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -84,16 +84,16 @@ class Merge(NamedTuple):
 class Condition(NamedTuple):
     """What some cells held and whose turn it `was`, and what they are to be `then`.
 
-    `by` has the authors of the entries that the player saw. `ended` is the turn that the tap
-    before this one was to end.
+    `by` has the authors of the entries that the player saw. `ended` has the turns that the phone's
+    earlier taps were to end, the latest first.
     """
 
     was: Mapping[str, str] = {}
     then: Mapping[str, str] = {}
     by: Mapping[str, str] = {}
+    ended: Sequence[str] = ()
     turn: str | None = None
     then_turn: str | None = None
-    ended: str | None = None
     after: str | None = None  # This and the next are for taps that 0.3.0 left waiting.
     seen: str | None = None
 
@@ -102,8 +102,9 @@ class Condition(NamedTuple):
         def by_cell(name: str) -> dict[str, str]:
             return dict(each.partition(":")[::2] for each in fields.getlist(name))
 
-        others = (fields.get(name) or None for name in Condition._fields[3:])
-        return Condition(by_cell("was"), by_cell("then"), by_cell("by"), *others)
+        others = (fields.get(name) or None for name in Condition._fields[4:])
+        ended = fields.getlist("ended")
+        return Condition(by_cell("was"), by_cell("then"), by_cell("by"), ended, *others)
 
     def check(self, game: Game) -> None:
         """Check the cells of a game that only one phone writes in."""
@@ -144,15 +145,16 @@ class Condition(NamedTuple):
         """
         if self.turn is None:
             return game
-        if self.ended and _is_at(game, self.ended) and game.seed is None:
+        # Once an older turn has been had, the same dice there can only be another phone's.
+        may_be_left = [*self.ended[:1], *(each for each in self.ended if not _has_had(game, each))]
+        if game.seed is None and any(_is_at(game, each) for each in may_be_left):
             while game.rolls:  # Their box was refused, so the phone's list has these dice.
                 game = game.undo()
-        seat, filled, step = ([*self.turn.split("."), "", ""])[:3]
+        seat, _, step = ([*self.turn.split("."), "", ""])[:3]
         if step == "0" and not game.rolls:
             with suppress(InputError):
                 game = game.out_of_turn(place_of(f"{seat}-0", game)[0])
-        has_had_it = not filled.isdecimal() or len(game.card().filled) > int(filled)
-        if has_had_it or not _is_at(game, self.turn):
+        if _has_had(game, self.turn) or not _is_at(game, self.turn):
             raise StatusError(409, "The dice or the turn had changed meanwhile.")
         return game
 
@@ -175,6 +177,12 @@ def _is_at(game: Game, turn: str) -> bool:
     """Say whether the same player has the same dice, however many of their boxes are filled."""
     now, then = turn_of(game).split("."), turn.split(".")
     return (now[:1], now[2:]) == (then[:1], then[2:])
+
+
+def _has_had(game: Game, turn: str) -> bool:
+    """Say whether the player who is up has filled more boxes than they had at that turn."""
+    filled = [*turn.split("."), ""][1]
+    return not filled.isdecimal() or len(game.card().filled) > int(filled)
 
 
 def _changed_to(entry: str) -> StatusError:

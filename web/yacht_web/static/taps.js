@@ -29,11 +29,10 @@ export function tapOf(given, words, { cells = {}, seen = {}, turn } = {}) {
   }
   if (turn && isSavedGame()) fields.set("turn", turnOf(turn));
   if (fields.has("rolled") && !turn?.step) {
-    const ended = earlier
-      .filter((tap) => Object.keys(tap.cells).length)
-      .map((tap) => new URLSearchParams(tap.query).get("turn"))
-      .find(Boolean);
-    if (ended) fields.set("ended", ended);
+    for (const tap of earlier.filter((each) => Object.keys(each.cells).length)) {
+      const ended = new URLSearchParams(tap.query).get("turn");
+      if (ended) fields.append("ended", ended);
+    }
   }
   return { id: newId(), game, query: String(fields), words, cells, isOfDraft: draft !== undefined };
 }
