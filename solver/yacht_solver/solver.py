@@ -353,10 +353,10 @@ def _strategy_for(goal: Strategy | str | None, target: int | None, has_opponents
 
 
 def _explained(advice: Advice, adviser: Adviser, position: Position, count: int) -> Advice:
-    from yacht_solver.analysis.explain import outlooks
-
     if not count:
         return advice
+    from yacht_solver.analysis.explain import outlooks
+
     best = advice.options[: whole_number(count, "explain", 0, MAX_SCORE)]
     return structs.replace(advice, outlooks=outlooks(adviser, position, best))
 

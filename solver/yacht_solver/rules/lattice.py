@@ -152,7 +152,7 @@ def lattice_of(dice: int) -> Lattice:
 def best_of(values: Floats, choices: Ints) -> Floats:
     """From `values[row]` and `choices[k, n]`, find [n]: the greatest of its k rows."""
     if values.ndim == 1:
-        return np.asarray(np.maximum.reduce(values[choices]))
+        return np.asarray(np.maximum.reduce(values.take(choices)))
     best: Floats = values.take(choices[0], axis=0)
     for rows in choices[1:]:
         np.maximum(best, values.take(rows, axis=0), out=best)
