@@ -13,7 +13,7 @@ from yacht_solver.errors import InputError
 from yacht_solver.files import FilePath
 from yacht_solver.reporter import Reporter
 from yacht_solver.values.solution import open_store
-from yacht_tables import DamagedTableError, Store, is_in_use
+from yacht_tables import DamagedTableError, Store, cache_folder, is_in_use
 
 
 class StoredTable(Struct, frozen=True):
@@ -34,6 +34,11 @@ class StoredTable(Struct, frozen=True):
     rules: str | None
     size: int
     whole: bool = True
+
+    @staticmethod
+    def folder() -> Path:
+        """Give $YACHT_CACHE_DIR, or else the platform's cache folder."""
+        return cache_folder()
 
     @classmethod
     def all(cls, cache_dir: FilePath | None = None) -> list["StoredTable"]:

@@ -8,7 +8,6 @@ from yacht_cli.flags import json_flag, load_rules, rules_flag
 from yacht_cli.terminal import say, say_json, tell, text_table
 from yacht_solver import InputError, StoredTable
 from yacht_solver.figures import counted
-from yacht_tables import cache_folder
 
 
 @click.command()
@@ -47,9 +46,9 @@ def tables(
         entries.append(about | {"path": each.path})
 
     if as_json:
-        say_json({"folder": cache_folder(), "tables": entries})
+        say_json({"folder": StoredTable.folder(), "tables": entries})
     else:
-        say(f"{counted(len(entries), 'table')} in {cache_folder()}")
+        say(f"{counted(len(entries), 'table')} in {StoredTable.folder()}")
         if entries:
             rows = [
                 [e["rules"] or "?", e["kind"], e["status"], f"{e['bytes'] / 1e6:.1f} MB"]

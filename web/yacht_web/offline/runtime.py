@@ -9,8 +9,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from yacht_solver import InputError, Reporter
-from yacht_tables import cache_folder
+from yacht_solver import InputError, Reporter, StoredTable
 
 PYODIDE = "314.0.7"  # The next has lost its guard against a crash of iOS: Pyodide's issue 5670.
 
@@ -24,7 +23,7 @@ _FOR_BROWSERS = (
 
 def fetch_runtime(reporter: Reporter) -> tuple[Path, list[Path]]:
     """Fetch Pyodide's archive and the wheels, from the cache if they are there and sound."""
-    folder = cache_folder() / "runtime"
+    folder = StoredTable.folder() / "runtime"
     wanted = [_PYODIDE_SHA256, *re.findall(r"sha256:(\w+)", _WHEELS.read_text())]
     if not set(wanted) <= _by_hash(folder).keys():
         pack = [program("npm"), "pack", "--loglevel=error", f"pyodide@{PYODIDE}"]
