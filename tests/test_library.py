@@ -178,3 +178,9 @@ def test_exports_keep_names_as_text(yacht):
 
 def test_the_opening_book(yacht):
     assert "| 1 1 6 6 6 | keep 6 6 6 | 265.11 |" in yacht("export book --format md").out
+
+
+def test_a_keep_has_no_box():
+    """The released notebooks tell a keep from a score in this way."""
+    options = solver_for("yahtzee").advise("11666").options
+    assert {each.action for each in options if getattr(each, "box", None) is None} == {"keep"}

@@ -61,7 +61,7 @@ def book_csv(solver: Solver, out: BinaryIO) -> int:
     ]
     for advice in book:
         best = advice.best
-        move = [spaced(best.dice), best.box, "" if best.points is None else best.points]
+        move = [spaced(best.dice), best.box or "", "" if best.points is None else best.points]
         rows.append([advice.roll, spaced(advice.dice), best.action, *move, best.value, *mark])
     out.write(as_csv(rows))
     return len(rows) - 1

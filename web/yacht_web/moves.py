@@ -13,6 +13,7 @@ from yacht_solver.rules.dice import faces_in
 from yacht_web.routes import Fields
 
 _TYPES = get_type_hints(Move) | {"dice": list[int] | str, "version": str}
+_TYPES |= {"box": str, "points": int, "spare": int}  # Where one is needed, it can't be null.
 
 
 def _request_type(action: str) -> type[msgspec.Struct]:

@@ -29,10 +29,10 @@ def sentence(rules: Rules, advice: Advice) -> str:
         if best.bonus:
             words = to_say("Score {points} in {box}, and take {bonus} bonus points.")
         words = said(
-            words, points=best.points, box=rules.box(best.box).local_label, bonus=best.bonus
+            words, points=best.points, box=rules.box(best.named_box).local_label, bonus=best.bonus
         )
     elif best.action == "announce":
-        words = said("Announce {box}.", box=rules.box(best.box).local_label)
+        words = said("Announce {box}.", box=rules.box(best.named_box).local_label)
     elif best.dice:
         rerolled = (Counter(advice.dice) - Counter(best.dice)).elements()
         words = said(

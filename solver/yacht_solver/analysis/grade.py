@@ -121,7 +121,7 @@ def _option(position: Position, advice: Advice, answer: Move | DiceLike) -> Opti
 def _deed(option: Option) -> int | str:
     if option.action == "announce":
         return str(option)
-    return len(option.dice) if option.action == "keep" else option.box
+    return len(option.dice) if option.action == "keep" else option.named_box
 
 
 def weakness_kind(played: int | str, best: int | str, roll: int) -> str:

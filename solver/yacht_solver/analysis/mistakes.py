@@ -67,12 +67,12 @@ def kind_of(adviser: Adviser, at: Position, played: Option, best: Option) -> Mis
     if played.action == "score":
         if best.action == "keep":
             return Mistake.STOPPING_EARLY
-        ours, better = map(at.card.rules.box, (played.box, best.box))
+        ours, better = map(at.card.rules.box, (played.named_box, best.named_box))
         if isinstance(ours, Cell) and isinstance(better, Cell) and ours.box == better.box:
             return Mistake.WRONG_COLUMN
         return _wrong_box(at, played, best, *outlooks(adviser, at, (played, best)))
     if best.action == "score":
-        box = at.card.rules.box(best.box)
+        box = at.card.rules.box(best.named_box)
         is_made = best.points and box.has_pattern and not box.is_upper
         saves_rolls = at.card.rules.spare_rolls and not is_made
         return Mistake.WASTING_ROLLS if saves_rolls else Mistake.REROLLING_A_GOOD_ROLL
@@ -116,7 +116,7 @@ def _wrong_box(
     at: Position, played: Option, best: Option, ours: Outlook, better: Outlook
 ) -> Mistake:
     rules = at.card.rules
-    box, best_box = rules.box(played.box), rules.box(best.box)
+    box, best_box = rules.box(played.named_box), rules.box(best.named_box)
     sooner, later = better.this_turn - ours.this_turn, better.later - ours.later
     if _costs_the_bonus(rules, ours, better):
         if box.is_upper:

@@ -95,9 +95,9 @@ def _ends_better(card: Scorecard, played: Outlook, better: Outlook) -> Iterator[
     """Name the box that the better move makes, or the one that it saves."""
     ours, theirs = ({each.box: each for each in it.endings} for it in (better, played))
     if played.option.action == "score" and better.later > played.later:
-        used = ours.get(played.option.box)
+        used = ours.get(played.option.named_box)
         if used is None or used.with_points + used.with_zero < 0.5:
-            label = card.rules.box(played.option.box).local_label
+            label = card.rules.box(played.option.named_box).local_label
             yield said("mostly saves {box}", box=label) if used else said("saves {box}", box=label)
             return
     if better.option.action != "score":

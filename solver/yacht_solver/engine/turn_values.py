@@ -166,7 +166,9 @@ class TurnValues:
         entries = self.entries(position.rerolls, lattice.hand_number(position.dice)).tolist()
         first_keep, keeps = self.first_keep, lattice.number
         return [
-            first_keep + keeps[move.dice] if move.action == "keep" else entries[cells[move.box]]
+            first_keep + keeps[move.dice]
+            if move.action == "keep"
+            else entries[cells[move.named_box]]
             for move in moves
         ]
 
@@ -188,7 +190,7 @@ class TurnValues:
         places = [(own, option) for option in own._options_of(position, moves)]
         for number, move in enumerate(moves):
             if move.action == "announce":
-                turn = self._announcing(cells[move.box])
+                turn = self._announcing(cells[move.named_box])
                 [best] = turn.choices(position.rerolls, hands=slice(hand, hand + 1))
                 places[number] = turn, best
         return places

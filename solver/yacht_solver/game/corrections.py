@@ -54,8 +54,8 @@ class Pad:
         """
         if not move.new_box and move.points is None:
             raise InputError("Nothing would change. Give the right box or the right points.")
-        place = self.place(move.player, move.box)
-        target = self.place(move.player, move.new_box or move.box)
+        place = self.place(move.player, move.named_box)
+        target = self.place(move.player, move.new_box or move.named_box)
         if not self._is_filled(place):
             raise InputError(
                 "There is nothing in {box} to correct. Check the box and the player.",
@@ -78,7 +78,7 @@ class Pad:
         return self._replayed({place.player: start}, {}, may_cost_bonuses=True)
 
     def cleared(self, move: Move) -> "Game":
-        place = self.place(move.player, move.box)
+        place = self.place(move.player, move.named_box)
         self._check_filled(place, to_say("{player} has nothing in {box} to clear. Check the box."))
         if self._turn_in(place):
             return self._replayed({}, {place: None})
@@ -86,7 +86,7 @@ class Pad:
 
     def swapped(self, move: Move) -> "Game":
         """Each entry keeps its dice, and its place in the order of play."""
-        first, second = self.place(move.player, move.box), self.place(move.to, move.to_box)
+        first, second = self.place(move.player, move.named_box), self.place(move.to, move.to_box)
         self._check_filled(first, to_say("{player} has nothing in {box} to move. Check the box."))
         turns: dict[Place, Turn | None] = {}
         emptied: dict[Place, int | None] = {}

@@ -409,13 +409,13 @@ class Game(Frozen):
             case "score":
                 return self._scored(move)
             case "announce":
-                return self.announce(move.box)
+                return self.announce(move.named_box)
             case "roll":
                 return self.roll(move.dice, final=move.final, spare=move.spare)
             case "take":
-                return self._with_dice_of(move.player).fill(move.box)
+                return self._with_dice_of(move.player).fill(move.named_box)
             case "write":
-                entry = move.box, move.points or 0, bool(move.extra_yahtzee)
+                entry = move.named_box, move.points or 0, bool(move.extra_yahtzee)
                 return self.write(*entry, spare=move.spare, player=move.player or None)
             case "turn":
                 return self.out_of_turn(move.player)
@@ -555,9 +555,9 @@ class Game(Frozen):
 
     def _scored(self, move: Move) -> Game:
         if not (move.served and self.so_far.final_only):
-            return self.fill(move.box, move.points)
+            return self.fill(move.named_box, move.points)
         at = self.position
-        if self.rules.column_of(cell := at.cell_named(move.box)).announce:
+        if self.rules.column_of(cell := at.cell_named(move.named_box)).announce:
             return self.fill(cell, at.card.points(at.dice, 1).get(cell))
         return self.undo().out_of_turn(self.player).roll(at.dice).fill(cell, move.points)
 

@@ -84,7 +84,7 @@ class Move(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults
 
     action: str
     dice: Dice = ()
-    box: str = ""
+    box: str | None = None
     points: int | None = None
     bonus: int = 0
     player: str = ""
@@ -100,6 +100,12 @@ class Move(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults
     hints: str = ""
     goal: str = ""
     keeping: str = ""
+
+    @property
+    def named_box(self) -> str:
+        """Give the `box` of a move that must name one."""
+        assert self.box is not None, "`check` refuses a move that lacks its box."
+        return self.box
 
     @property
     def choice(self) -> Dice | str:

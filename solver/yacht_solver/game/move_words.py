@@ -18,7 +18,7 @@ def move_text(rules: Rules, move: Move) -> str:
     """Name a choice, as in "keep 6 6 6" or "25 in Full House"."""
     if move.action == "keep":
         return said("keep {dice}", dice=spaced(move.dice)) if move.dice else said("reroll all")
-    box = rules.box(move.box).local_label
+    box = rules.box(move.named_box).local_label
     if move.action == "announce":
         return said("announce {box}", box=box)
     bonus = f" (+{move.bonus})" if move.bonus else ""
@@ -31,7 +31,7 @@ def doing_text(rules: Rules, move: Move) -> str:
         dice = spaced(move.dice)
         return said("keeping {dice}", dice=dice) if dice else said("rerolling all")
     if move.action == "announce":
-        return said("announcing {box}", box=rules.box(move.box).local_label)
+        return said("announcing {box}", box=rules.box(move.named_box).local_label)
     return move_text(rules, move)
 
 
@@ -50,7 +50,7 @@ def side_effects_of(step: "Step") -> str:
     before, move, after = step
     if move.action not in ("fix", "swap", "clear"):
         return ""
-    own = _Cell.of(before, move.player, move.box)
+    own = _Cell.of(before, move.player, move.named_box)
     turns = {(turn.player, turn.box): (turn.rolls or turn.points) for turn in after.turns}
     changed = [
         said("{cell} from {old} to {new}", cell=cell, old=cell.score(before), new=cell.score(after))
@@ -128,11 +128,11 @@ def _step_text(step: "Step", is_own: bool) -> str:
 
 def _correction_text(step: "Step", is_own: bool) -> str:
     before, move, after = step
-    cell = _Cell.of(before, move.player, move.box, is_own)
+    cell = _Cell.of(before, move.player, move.named_box, is_own)
     if move.action == "clear":
         return said("clearing {entry}", entry=cell.entry(before))
     other = _Cell.of(
-        before, move.to or move.player, move.to_box or move.new_box or move.box, is_own
+        before, move.to or move.player, move.to_box or move.new_box or move.named_box, is_own
     )
     if other == cell:
         return _changing(cell, cell.score(before), cell.score(after))

@@ -2,9 +2,9 @@
 
 from msgspec import Struct, structs
 
-from yacht_solver.errors import InputError, Name, one_of, whole_number
+from yacht_solver.errors import InputError, Name, listed, one_of, whole_number
 from yacht_solver.game.column_card import ColumnCard
-from yacht_solver.game.move import Move
+from yacht_solver.game.move import CHOICES, Move
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.language import to_say
 from yacht_solver.rules.dice import Dice, DiceLike, names_no_dice, parse_keep, parse_reroll
@@ -53,7 +53,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
     @property
     def points(self) -> dict[str, int]:
         """Find what the dice pay in each box where they may go."""
-        return {action.box: action.points or 0 for action in self._scores()}
+        return {action.named_box: action.points or 0 for action in self._scores()}
 
     def legal_actions(self) -> list[Move]:
         """List every box to fill, cell to announce and keep, in the order that breaks ties."""
@@ -66,7 +66,10 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
     def action(self, choice: Move | DiceLike) -> Move:
         """Find the legal move that a box's name, some dice or another move stands for."""
         if isinstance(choice, Move):
-            is_box, choice = bool(choice.box), choice.choice
+            choice.check()
+            if choice.action not in CHOICES:
+                raise InputError(f"A position takes {listed(CHOICES, 'or')}, not {choice.action}.")
+            is_box, choice = choice.action != "keep", choice.choice
         else:
             has_letters = isinstance(choice, str) and any(map(str.isalpha, choice))
             is_box = has_letters and not names_no_dice(choice)
@@ -92,7 +95,7 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
         """Return the card after a box, or the position once a keep's other dice are `rolled`."""
         action = self.action(action)
         if action.action == "score":
-            return self.card.fill(action.box, self.dice, self.roll)
+            return self.card.fill(action.named_box, self.dice, self.roll)
         if action.action == "announce":
             return structs.replace(self, announced=action.box)
         hand = parse_reroll(rolled, action.dice, len(self.dice))

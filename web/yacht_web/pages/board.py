@@ -65,13 +65,13 @@ class Board(Struct):
                 for box, n in points
             }
         actions = at.legal_actions() if at else []
-        return {each.box: each for each in actions if each.action == "score"}
+        return {each.named_box: each for each in actions if each.action == "score"}
 
     @property
     def announcements(self) -> dict[str, int]:
         """List the cells that can be announced, with what the dice would pay there already."""
         actions = at.legal_actions() if (at := self.position) else []
-        cells = [each.box for each in actions if each.action == "announce"]
+        cells = [each.named_box for each in actions if each.action == "announce"]
         points = at.card.points(at.dice, at.roll) if at and cells else {}
         return {cell: points[cell] for cell in cells}
 

@@ -58,7 +58,7 @@ class Solo(NamedTuple):
         if action in ("roll", "keep", "announce"):
             return self._replace(game=self.game.play(move))
         if action == "score":
-            return Solo(self._scored(move.box))
+            return Solo(self._scored(move.named_box))
         return self._with_card(self._between_turns.play(move))
 
     def step_text(self, step: str, after: "Solo") -> str:
