@@ -153,7 +153,7 @@ class _Account:
                 kind=kind,
                 tip=words,
                 box_loss=in_a_box.loss
-                if (in_a_box := advice.among_boxes().find(played.named_box))
+                if (in_a_box := advice.among_boxes().find(played.choice))
                 else 0.0,
             )
             self._decisions.append(decision)

@@ -104,7 +104,8 @@ class Move(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults
     @property
     def named_box(self) -> str:
         """Give the `box` of a move that must name one."""
-        assert self.box is not None, "`check` refuses a move that lacks its box."
+        if self.box is None:
+            raise InputError(f"The move {self.action} names no box. Add one.")
         return self.box
 
     @property
