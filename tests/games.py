@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from hypothesis import strategies as st
 
-from yacht_solver import Game, Rules, Scorecard, Sitting, Solver, Solvers
+from yacht_solver import Game, Reporter, Rules, Scorecard, Sitting, Solver, Solvers
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -36,6 +36,10 @@ TINY = Rules(
 )
 
 
+class Phone(Reporter):
+    is_on_a_phone, largest_table = True, 40e6
+
+
 _SOLVERS = Solvers()
 
 
@@ -57,6 +61,15 @@ def random_card(rules, random, open_boxes):
         number = random.randint(1, card.rolls) if rules.spare_rolls else None
         card = card.fill(random.choice(list(card.points(dice))), dice, number)
     return card
+
+
+def all_but(rules, *open_cells, **held):
+    """A card with a middling score in every other cell."""
+    amounts = {cell.name: rules.amounts(cell.name) for cell in rules.cells}
+    filled = {
+        name: each[len(each) // 2] for name, each in amounts.items() if name not in open_cells
+    }
+    return Scorecard(rules, filled | {key.replace("_at_", "@"): n for key, n in held.items()})
 
 
 def maxi_without(*boxes):

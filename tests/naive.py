@@ -4,6 +4,7 @@ It takes only a rule set's public attributes, and shares no code with the librar
 """
 
 from collections import Counter
+from copy import copy
 from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 
@@ -347,6 +348,33 @@ class NaiveColumns:
         return self.total(card) if is_full else self.turn(card)[1]()
 
 
+class NaiveColumnOdds:
+    """Targets and duels for such cards. A target is a rival who has finished, and loses a tie."""
+
+    def __init__(self, rules):
+        self.cards, self.share = NaiveColumns(rules), cache(self.share)
+
+    def turn(self, card, rival):
+        """`rival` is a card or a target. Two cards take turns."""
+        turn = copy(self.cards)
+        turn.value = lambda after: self.share(after, rival, has_moved=True)
+        return NaiveColumns.turn(turn, card)
+
+    def share(self, card, rival, has_moved=False):
+        total, own = self.cards.total, open_in(card)
+        if isinstance(rival, int):
+            return self.turn(card, rival)[1]() if own else float(total(card) >= rival)
+        if not own + open_in(rival):
+            return (total(card) > total(rival)) + (total(card) == total(rival)) / 2
+        if open_in(rival) and (has_moved or not own):
+            return 1 - self.share(rival, card)
+        return self.turn(card, rival)[1]()
+
+
+def open_in(card):
+    return sum(held.count(None) for held, _ in card[0])
+
+
 def arming_box(rules):
     needed = [box.needs for box in rules.boxes if box.needs]
     return needed[0] if needed else rules.extra_yahtzee and rules.extra_yahtzee.box
@@ -359,3 +387,9 @@ def state_of(card):
 
 def by_name(advice):
     return {o.dice if o.action == "keep" else o.box: o.value for o in advice.options}
+
+
+def by_move(advice):
+    return {
+        o.dice if o.action == "keep" else f"{o.action} {o.box}": o.value for o in advice.options
+    }

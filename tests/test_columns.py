@@ -7,26 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import YAMS, column_rules, random_card, roll
-from naive import NaiveColumns
+from games import YAMS, all_but, column_rules, random_card, roll
+from naive import NaiveColumns, by_move
 from yacht_solver import Game, InputError, Move, Position, Rules, Scorecard, Sheet, Solver
 
 YAMB, TRIPLE = Rules.load("yamb"), Rules.load("triple-yahtzee")
-
-
-def all_but(rules, *open_cells, **held):
-    """A card with a middling score in every other cell."""
-    amounts = {cell.name: rules.amounts(cell.name) for cell in rules.cells}
-    filled = {
-        name: each[len(each) // 2] for name, each in amounts.items() if name not in open_cells
-    }
-    return Scorecard(rules, filled | {key.replace("_at_", "@"): n for key, n in held.items()})
-
-
-def by_name(advice):
-    return {
-        o.dice if o.action == "keep" else f"{o.action} {o.box}": o.value for o in advice.options
-    }
 
 
 @pytest.mark.kernels
@@ -45,7 +30,7 @@ def test_advice_matches_the_naive_solver_through_a_games_end(rules, seed):
                 at.dice, at.roll, card=card, announced=at.announced, whole=whole, explain=3
             )
             wanted = naive.turn(state)[0](at.dice, at.roll, said, whole)
-            assert by_name(advice) == pytest.approx(wanted, abs=1e-9)
+            assert by_move(advice) == pytest.approx(wanted, abs=1e-9)
             assert advice.exact
             for outlook in advice.outlooks:
                 mean = card.total + outlook.this_turn + outlook.later
@@ -227,17 +212,7 @@ def test_the_hardest_five_cells_of_yamb_are_exact(cells):
 
 
 @pytest.mark.parametrize(
-    "words",
-    [
-        "advise 11666 --target 900",
-        "advise 11666 --opponent high@1=20",
-        "advise 11666 --open ones",
-        "stats",
-        "guide",
-        "precompute --targets",
-        "precompute --duel",
-        "simulate --strategy target:200",
-    ],
+    "words", ["advise 11666 --open ones", "guide", "precompute --targets", "precompute --duel"]
 )
 @pytest.mark.parametrize("columns", ["columns=1", "columns=2"])
 def test_what_needs_a_table_of_gains_says_so(yacht, tmp_path, words, columns):

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from games import (
     FIXTURES,
     TINY,
+    Phone,
+    all_but,
     column_rules,
     first_quick,
     played_on,
@@ -21,11 +23,11 @@ from games import (
     solver_for,
 )
 from yacht_solver import Game, InputError, Reporter, Rules, Scorecard, Solver, StoredTable
-from yacht_solver.values.learned.evaluator import row_of
+from yacht_solver.values.ends import row_of
 from yacht_solver.values.learned.self_play import SelfPlay, copied
 from yacht_solver.values.noise import PlayStyle
 
-SHIPPED = {"triple-yahtzee": 1724, "yamb": 1647, "maxi-yatzy": 383.3054 - 1}
+SHIPPED = {"triple-yahtzee": 1725.7, "yamb": 1647.8, "maxi-yatzy": 383.3054 - 0.1}
 SMALL = TINY.changed({"columns": {"a": {}, "b": {"times": 2, "announce": True}}})
 TWO_DICE = {"dice": 2, "rolls": 1, "extra_yahtzee": {"bonus": 15, "joker": "forced"}}
 BOXES = {"a": {"face": 1}, "b": {"face": 1}, "yahtzee": {"groups": [2], "points": 20}}
@@ -73,7 +75,7 @@ def test_the_kernels_value_cards_and_turns_as_numpy_does(rules, seed):
     solution, cache = solver.solution, solver.cache.learned
     features = solution.learning.features
     play = SelfPlay(solution.model, features)
-    network = copied(solution.learning.value().network, features)
+    network = copied(solution.learning.value().network)
     paths = play.games(network, play.rollout(PlayStyle(), seed)._replace(slips=0.3), range(11))
     for game in (0, 10):
         cards, banked = [Scorecard(rules)], 0
@@ -143,7 +145,7 @@ def test_the_first_question_trains_after_saying_so_and_only_once(empty_cache, mo
         assert not solver.advise("11666").exact
     assert jobs == ["learned"]
     [stored] = StoredTable.all()
-    assert stored.kind == "learned1"
+    assert stored.kind == "learned2"
     assert stored.fault() is None
     assert stored.path == solver.path
     assert pickle.loads(pickle.dumps(solver)).advise("11666") == solver.advise("11666")
@@ -180,7 +182,8 @@ def test_the_shipped_values_are_small_and_as_strong_as_they_say(name):
     solver = Solver.load(name, lazy=True)
     learned, played = solver.learned, solver.simulate(3000, 1, "learned")
     assert learned.is_shipped
-    assert learned.path.stat().st_size < 10**6
+    assert solver.solution.learning.value().table.read("first").nbytes < 0.7 * 10**6
+    assert learned.path.stat().st_size < 1.1 * 10**6  # It holds the distribution too.
     assert learned.expected_score - 3 * learned.standard_error > SHIPPED[name]
     assert abs(played.mean - learned.expected_score) < 4 * played.mean_standard_error
 
@@ -200,9 +203,6 @@ def test_a_shipped_value_needs_no_numba_and_says_that_it_is_an_estimate(empty_ca
 
 
 def test_on_a_small_device_it_stands_in_for_a_large_table(empty_cache):
-    class Phone(Reporter):
-        largest_table = 40e6
-
     late = random_card(Rules.load("maxi-yatzy"), Random(1), 3)
     phone, computer = (
         Solver.load("maxi-yatzy", reporter=each, lazy=True) for each in (Phone(), None)
@@ -235,6 +235,35 @@ def test_a_review_keeps_the_error_apart_and_calls_no_close_move_a_mistake():
             before = adviser.by_score.before_rolling()
         luck, before = luck + decision.best.value - before, decision.played.value
     assert review.luck == pytest.approx(luck)
+
+
+def test_advice_holds_with_two_columns_full_where_kniffels_table_is_the_truth():
+    kniffel, triple, random = solver_for("kniffel"), solver_for("triple-yahtzee"), Random(1)
+    blamed, losses, errors = [], [], []
+    for number in range(150):
+        name, times = ("single", "double", "triple")[number % 3], 1 + number % 3
+        alone = random_card(kniffel.rules, random, random.randint(9, 13))
+        held = {f"{box}_at_{name}": points for box, points in alone.filled.items()}
+        card = all_but(triple.rules, *(f"{box}@{name}" for box in alone.open_boxes), **held)
+        dice, roll = random.choices(range(1, 7), k=5), random.randint(1, 3)
+        truth = kniffel.advise(dice, roll, card=alone)
+        given = triple.advise(dice, roll, card=card, goal="learned")
+        best = f"{truth.best.box}@{name}" if truth.best.box else truth.best.dice
+        blamed.append(given.find(best).loss > given.error)
+        losses.append(
+            times * truth.find((given.best.box or "").partition("@")[0] or given.best.dice).loss
+        )
+        errors.append(given.error)
+    assert np.mean(blamed) <= 0.02
+    assert np.mean(losses) <= 0.08
+    assert np.mean(errors) <= 2
+    assert len(set(errors)) > 100
+
+
+def test_a_barely_trained_value_gives_the_empty_card_the_mean_that_it_plays_to(empty_cache):
+    solver = Solver.load(Rules({"extends": "kniffel", "columns": 6}))
+    learned = solver.learn(games=64)
+    assert solver.expected_score == pytest.approx(learned.expected_score, abs=0.05)
 
 
 @pytest.mark.slow

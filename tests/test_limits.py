@@ -22,7 +22,8 @@ from yacht_solver import (
     Solver,
     Solvers,
 )
-from yacht_solver.chances.contest import check_reach
+from yacht_solver.chances.contest import Contest
+from yacht_solver.chances.targets import is_covered
 from yacht_solver.engine import workers
 
 ROLLED = Game("yahtzee", ["Ann"]).roll("11666")
@@ -83,16 +84,12 @@ def test_stdin_is_utf_8_in_any_locale():
     assert answer["dice"] == [1, 2, 4, 4, 6]
 
 
-def test_the_limit_on_chances_is_on_the_whole_question():
+def test_a_lone_question_waits_for_a_table_that_a_game_would_not():
     rules = Rules.load("maxi-yatzy")
-    cards = [random_card(rules, Random(seed), 15) for seed in range(8)]
-    for card in cards:
-        check_reach(card)
-    with pytest.raises(InputError, match="too big") as refusal:
-        check_reach(*cards)
-    boxes = int(str(refusal.value).split()[-3])
-    check_reach(*(random_card(rules, Random(seed), boxes) for seed in range(8)))
-    check_reach(*(random_card(Rules.load("yatzy"), Random(seed), 14) for seed in range(8)))
+    early, middle, late = (random_card(rules, Random(1), boxes) for boxes in (18, 14, 6))
+    asked = [Contest((card,), target=400, can_wait=True) for card in (early, middle, late)]
+    assert list(map(is_covered, asked)) == [False, True, True]
+    assert [is_covered(each.in_a_game()) for each in asked] == [False, False, True]
 
 
 def test_solvers_for_many_rule_files_are_let_go():

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from games import DOCS, TINY, random_card, roll, small_rules, solver_for
 from naive import Naive, by_name, state_of
-from yacht_solver import InputError, Rules, Scorecard, Solver, StoredTable, solve
-from yacht_solver.chances.contest import check_reach
+from yacht_solver import InputError, Scorecard, Solver, StoredTable, solve
 
 pytestmark = pytest.mark.kernels
 
@@ -110,15 +109,11 @@ def test_a_late_question_stores_nothing_and_agrees_with_the_whole_table(empty_ca
         assert Solver.load("yacht-classic").advise("23366", **question) == late
 
 
-@pytest.mark.parametrize("words", ["advise 123456 --target 400", "stats", "precompute --targets"])
-def test_too_big_a_game_is_refused_at_once_with_the_point_where_it_fits(yacht, empty_cache, words):
-    ran = yacht(f"{words} --rules maxi-yatzy")
+def test_too_big_a_target_table_is_refused_at_once(yacht, empty_cache):
+    ran = yacht("precompute --targets --rules maxi-yatzy")
     assert ran.code == 2
+    assert "an estimate takes its place" in " ".join(ran.err.split())
     assert not empty_cache.exists()
-    boxes, rules = int(ran.err.split()[-3]), Rules.load("maxi-yatzy")
-    assert boxes >= 12
-    for seed in range(10):
-        check_reach(random_card(rules, Random(seed), boxes))
 
 
 def test_goals_on_the_command_line(yacht):

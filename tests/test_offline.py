@@ -1,5 +1,6 @@
 """The exported app, below a subpath, with its host switched off after one visit."""
 
+import gzip
 import json
 import re
 import shutil
@@ -13,7 +14,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from games import DOCS, TINY, WITH_TABLES, played, random_card, solver_for
+from games import DOCS, TINY, WITH_TABLES, Phone, played, random_card, solver_for
 from games import roll as random_roll
 from phones import PHONE, button, cell, faults_on, needs, roll, tap, write
 from random_taps import SUMS, RandomPlayer, assert_nothing_is_lost
@@ -34,6 +35,15 @@ def exported(tmp_path_factory, shared_cache):
     folder = tmp_path_factory.mktemp("host")
     export_app(folder / BELOW, Rules.load("yahtzee"), False, Reporter())
     return folder
+
+
+def test_an_export_carries_what_is_learned_for_its_own_rules_and_the_three_big_games(exported):
+    files = [path.read_bytes() for path in exported.rglob("*") if path.is_file()]
+    names = gzip.decompress((exported / BELOW / "runtime/app.bin").read_bytes()).partition(b"\n")[0]
+    carried = re.findall(r"learned2-(\w+)", names.decode())
+    wanted = "yahtzee", "maxi-yatzy", "triple-yahtzee", "yamb"
+    assert sorted(carried) == sorted(Rules.load(name).fingerprint for name in wanted)
+    assert sum(len(gzip.compress(each, 6)) for each in files) < 19e6
 
 
 class Device:
@@ -166,9 +176,26 @@ def test_house_rules_are_solved_once_and_what_is_too_big_says_so(device):
     assert "Solving" not in page.evaluate("window.said")
     for question in (
         {"rules": "maxi-yatzy-saved", "dice": "116666"},
-        {"dice": "11666", "target": 300},
+        {"rules": "yacht", "dice": "11666", "target": 300},
     ):
         assert "too big a job for a phone" in ask(page, question)["error"]
+
+
+def test_every_goal_is_answered_from_the_first_turn_with_no_long_solve(device):
+    page = device.open()
+    for rules, dice in (("yahtzee", "11666"), ("triple-yahtzee", "11666"), ("yamb", "116666")):
+        for goal in (
+            {"target": 300 if rules == "yahtzee" else 1700},
+            {"opponents": [{"filled": {}}]},
+        ):
+            given = ask(page, {"rules": rules, "dice": dice, **goal})
+            wanted = Solver.load(rules, reporter=Phone()).advise(
+                dice,
+                target=goal.get("target"),
+                opponents=None if "target" in goal else [Scorecard(rules)],
+            )
+            assert given["exact"] is False
+            assert given["options"][0]["value"] == pytest.approx(wanted.best.value, abs=1e-5)
 
 
 def test_taps_made_while_it_wakes_survive_closing_the_tab(device):

@@ -43,13 +43,15 @@ def test_the_pad_never_waits_for_a_solve(client, monkeypatch):
     assert "Ann scored 24 in Sixes" in text_of(client.send(started.headers["location"], write))
 
 
-def test_the_outlook_leaves_out_chances_that_need_a_long_solve(client):
+def test_the_outlook_waits_for_no_long_solve(client):
     game = Game(TINY, ["Ann", "Bo"]).write("twos", 4)
     outlook = client.ask(f"/api/games/{SavedGame(game).id}/outlook")
     assert outlook["expected"] == [solver_for(TINY).value(card) for card in game.cards]
     assert outlook["chances"] == solver_for(TINY).win_chances(game.cards)
     outlook = client.ask(f"/api/games/{SavedGame(Game('yatzy', ['Ann', 'Bo'])).id}/outlook")
-    assert outlook["chances"] is None
+    assert outlook["chances"] == pytest.approx([0.5, 0.5])  # The learned curves stand in.
+    game = Game(Rules.load("yatzy").with_settings(["rolls=2"]), ["Ann", "Bo"])
+    assert client.ask(f"/api/games/{SavedGame(game).id}/outlook")["chances"] is None
 
 
 @pytest.mark.parametrize(
@@ -166,6 +168,7 @@ def test_a_rivals_card_is_asked_for_again_after_a_turn(client):
 
 def test_a_mistake_that_is_opened_names_its_player_and_move(client):
     game = Game("yahtzee", ["Ann"], hints="ask").roll("11666").fill("ones")
+    solver_for("yahtzee").review(game)  # Else the page would say that its tables are being built.
     review = client.send(f"/games/{SavedGame(game).id}/review").text
     opened = client.send(html.unescape(re.search('href="([^"]*played=[^"]*)"', review)[1]))
     assert "Ann played 2 in Ones here, in turn 1" in text_of(opened)

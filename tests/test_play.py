@@ -171,7 +171,6 @@ def test_saving_never_overwrites_another_file(yacht):
         ("Ann Bo --beat-best", "solo"),
         ("--computer clever", "not a strategy"),
         ("Ann --resume --seed 0", "just --resume"),
-        ("Ann Bo --win --rules maxi-yatzy", "too big"),
         ("--save nowhere/g.txt", "Can't save"),
     ],
 )

@@ -235,8 +235,6 @@ def test_nothing_that_a_client_sends_opens_a_file(client):
         ("/api/games", {"players": []}, 400),
         ("/api/games", {"players": ["Ann"], "rules": "maxi-yatzy-saved"}, 400),
         ("/api/games", {"players": ["Ann"], "goal": "win"}, 400),
-        ("/api/games", {"players": ["A", "B"], "goal": "win", "rules": "maxi-yatzy"}, 400),
-        ("/api/advise", {"dice": "116666", "rules": "maxi-yatzy", "target": 400}, 400),
         ("/api/advise", {"dice": "116666", "rules": "maxi-yatzy-saved"}, 400),
     ],
     ids=lambda value: str(value)[:30],

@@ -8,7 +8,7 @@ import pytest
 
 from games import FIVE_DICE, FIXTURES, TINY, played, solver_for
 from yacht_solver import Game, InputError, Rules, Scorecard, Solver, StoredTable
-from yacht_solver.chances.contest import check_reach
+from yacht_solver.engine.cost import has_target_table
 
 SAVED = TINY.with_settings(["spare_rolls.save=true"])
 MAXI_LOWER = [box.name for box in Rules.load("maxi-yatzy").boxes if not box.is_upper]
@@ -156,4 +156,4 @@ def test_rules_that_cannot_be(setting, message):
 
 @pytest.mark.parametrize("name", FIVE_DICE)
 def test_odds_are_within_reach_from_the_first_turn(name):
-    check_reach(Scorecard(name))
+    assert has_target_table(Rules.load(name).model)

@@ -56,7 +56,8 @@ def save_plot(named: dict[str, Stats], path: Path) -> None:
     for name, stats in named.items():
         low, high = stats.percentile(0.001), stats.percentile(99.9)
         edges = [score - 0.5 for score in range(low, high + 2)]
-        chances, mean = 100 * stats.distribution[low : high + 1], f"mean {stats.mean:.2f}"
+        chances = 100 * stats.distribution[low : high + 1]
+        mean = f"mean {stats.mean:.2f}" if stats.exact else f"estimate, mean {stats.mean:.0f}"
         shape = axes.stairs(chances, edges, fill=True, alpha=1 if is_alone else 0.45)
         colour = "black" if is_alone else shape.get_facecolor()[:3]
         label = mean if is_alone else f"{mean}: {name}"

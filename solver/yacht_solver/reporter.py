@@ -44,6 +44,9 @@ class Reporter:
     largest_table: float = float("inf")
     """Bytes. In place of a larger one, a learned value is used if there is one."""
 
+    is_on_a_phone = False
+    """If so, chances come from the learned distribution until the last turns, and need no table."""
+
     def warn(self, message: str) -> None:
         """Something was wrong, but the answer is still right. By default, a `UserWarning`."""
         warnings.warn(message, stacklevel=2)

@@ -137,7 +137,7 @@ class Solver:
     def learn(
         self, games: int | None = None, seed: int | None = None, force: bool = False
     ) -> Learned:
-        """Train a value from nothing and store it, unless one is stored and nothing is given here.
+        """Train a value and its distribution, unless they are stored and nothing is given here.
 
         By default it takes about a minute of one core, with the seed 0. A stronger one that is
         shipped goes on being used, and so does one that is stored, unless you `force` it out.
@@ -150,8 +150,6 @@ class Solver:
         """Find a card's expected final score before rolling.
 
         For a card with no total, it is the points to come.
-
-        With no total, it is what is to come.
         """
         return self.cache.worth(card_under(self.rules, card))
 
@@ -206,9 +204,13 @@ class Solver:
         return guide_of(self.solution, lines)
 
     def chance(self, card: Scorecard, target: int) -> float:
-        """Find the best chance, before rolling, of a final score of at least `target`."""
+        """Find the best chance, before rolling, of a final score of at least `target`.
+
+        It is exact where `advise` would be.
+        """
         [card] = cards_with_totals(self.rules, [card])
-        return self.cache.odds.of_target(card, whole_number(target, "The target", 0, MAX_SCORE))
+        target = whole_number(target, "The target", 0, MAX_SCORE)
+        return self.cache.odds.of_target(card, target).chances[0]
 
     def win_chances(self, cards: Iterable[Scorecard]) -> list[float]:
         """Find each card's share of the win between turns. It is exact where `advise` would be."""
@@ -248,11 +250,11 @@ class Solver:
         return review_game(self.cache, self._own(game), goal, tips)
 
     def stats(self, card: Scorecard | None = None) -> Stats:
-        """Find the exact distribution of the final score when playing for the best average."""
-        from yacht_solver.analysis.stats import exact_stats
+        """Find the distribution of the final score when playing for the best average."""
+        from yacht_solver.analysis.stats import stats_of
 
         card = Scorecard(self.rules) if card is None else card_under(self.rules, card)
-        return exact_stats(self.solution, card)
+        return stats_of(self.solution, card)
 
     def simulate(
         self,

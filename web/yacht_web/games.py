@@ -10,6 +10,7 @@ from typing import TypeVar
 from yacht_solver import Evening, Game, InputError, Move, SavedGame, Sitting, Solvers
 from yacht_solver.files import read_bytes
 from yacht_solver.game.move import CHOICES, CORRECTION
+from yacht_solver.game.scorecard import cards_with_totals
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.backup import GameFile
 from yacht_solver.scorekeeping.intake import Added, Intake
@@ -106,9 +107,13 @@ class Games:
         solver, chances = self._solvers.solver(game.rules), None
         with self._solves.unasked():
             expected = [solver.value(card) for card in game.cards]
-        if len(game.players) > 1:
-            with suppress(InputError), self._solves.only_if_quick():
-                chances = solver.win_chances(game.cards)
+        # Until a table is built, the learned curves can stand in for it.
+        for odds in (
+            (solver.cache.odds, solver.cache.odds_of(light=True)) if game.players[1:] else ()
+        ):
+            with suppress(InputError), self._solves.only_if_quick(), self._solves.unasked():
+                cards = cards_with_totals(game.rules, game.cards)
+                chances = chances or list(odds.standings(cards, None, at_a_glance=True).chances)
         return expected, chances, all(map(solver.cache.evaluator.is_exact, game.cards))
 
     def _after(

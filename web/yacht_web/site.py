@@ -56,7 +56,8 @@ class Notes(Reporter):
     """It collects what the library has to say to one asker."""
 
     def __init__(self, solves: Solves) -> None:
-        self._solves = solves
+        self._solves, self.is_on_a_phone = solves, solves.is_on_a_phone
+        self.largest_table = solves.largest_table
         self.lines: list[str] = []
 
     def warn(self, message: str) -> None:

@@ -27,8 +27,6 @@ class _Thread(threading.local):
 class Solves(Reporter):
     """The library says what it is about to solve, so no page has to know what will be slow."""
 
-    is_on_a_phone = False
-
     def __init__(self, reporter: Reporter) -> None:
         self._reporter, self._thread = reporter, _Thread()
         self.background = Background()

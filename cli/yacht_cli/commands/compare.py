@@ -20,12 +20,11 @@ from yacht_cli.flags import (
 from yacht_cli.histogram import check_plot, save_plot
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, say, say_json, tell, text_table
-from yacht_solver import InputError, Rules, Scorecard, Solver, Stats
-from yacht_solver.chances.contest import check_reach
+from yacht_solver import InputError, Rules, Scorecard, Stats
 from yacht_solver.figures import percent, shown
 
 _MOST = 12
-_KEYS = ("sd", "median", "upper_bonus_rate", "yahtzee_bonus", "boxes")
+_KEYS = ("exact", "sd", "median", "upper_bonus_rate", "yahtzee_bonus", "boxes")
 
 
 @click.command()
@@ -65,11 +64,11 @@ def compare(
     columns, drawn = [], dict[str, Stats]()
     for number, rules in enumerate(compared, 1):
         solver = load_solver(rules, threads)
-        stats, is_exact = _stats(solver), solver.cache.evaluator.is_exact(Scorecard(rules))
-        mean = {"name": rules.name, "mean": solver.expected_score, "exact": is_exact}
-        columns.append(mean | {key: getattr(stats, key, None) for key in _KEYS})
-        drawn |= {f"{number}. {shown(rules.title)}": stats} if stats else {}
-    if plot and drawn:
+        stats = drawn[f"{number}. {shown(rules.title)}"] = solver.stats()
+        is_exact = solver.cache.evaluator.is_exact(Scorecard(rules))
+        mean = {"name": rules.name, "mean": solver.expected_score, "mean_is_exact": is_exact}
+        columns.append(mean | {key: getattr(stats, key) for key in _KEYS})
+    if plot:
         save_plot(drawn, plot)
         tell(f"Saved the plot as {plot}")
     if as_json:
@@ -86,21 +85,12 @@ def _values_by_key(lines: tuple[str, ...]) -> list[list[str]]:
     return list(by_key.values())
 
 
-def _stats(solver: Solver) -> Stats | None:
-    try:
-        check_reach(Scorecard(solver.rules))
-    except InputError:
-        tell(f"{solver.rules.title} is too big for its distribution, so only its mean is given.")
-        return None
-    return solver.stats()
-
-
 def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
     def figure(number: float | None) -> str:
         return "" if number is None else f"{number:.2f}"
 
-    def mark(*sources: dict[str, Any]) -> str:
-        return "" if all(each["exact"] for each in sources) else "~"
+    def mark(*sources: dict[str, Any], key: str = "mean_is_exact") -> str:
+        return "" if all(each[key] for each in sources) else "~"
 
     first, *rest = columns
     pairs = list(zip(compared, columns, strict=True))
@@ -113,17 +103,17 @@ def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
             "",
             *(f"{mark(first, each)}{each['mean'] - first['mean']:+.2f}" for each in rest),
         ],
-        ["SD", *(figure(column["sd"]) for column in columns)],
-        ["median", *(str(column["median"] or "") for column in columns)],
+        ["SD", *(mark(each, key="exact") + figure(each["sd"]) for each in columns)],
+        ["median", *(mark(each, key="exact") + str(each["median"]) for each in columns)],
         ["upper bonus won", *("" if rate is None else percent(rate) for rate in rates)],
     ]
-    labels = {box.name: box.label for rules in compared[::-1] for box in rules.boxes}
-    for box in dict.fromkeys(box.name for rules in compared for box in rules.boxes):
-        means = (figure((column["boxes"] or {}).get(box)) for column in columns)
+    labels = {box.name: box.label for rules in compared[::-1] for box in rules.cells}
+    for box in dict.fromkeys(box.name for rules in compared for box in rules.cells):
+        means = (figure(column["boxes"].get(box)) for column in columns)
         rows.append([clipped(labels[box], 20), *means])
     rows.append(["Yahtzee bonus", *(figure(each["yahtzee_bonus"] or None) for each in columns)])
     for number, rules in enumerate(compared, 1):
         say(f"{number}. {rules.title}")
     say(f"\n{text_table([row for row in rows if any(row[1:])])}")
-    if mark(*columns):
+    if mark(*columns, key="exact"):
         say("\nA figure with ~ is an estimate, by a learned value.")

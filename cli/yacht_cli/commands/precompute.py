@@ -7,9 +7,9 @@ import click
 
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, tell, text_table
-from yacht_solver import InputError, Rules, Scorecard, Solver
-from yacht_solver.chances.contest import check_reach
+from yacht_solver import InputError, Rules, Solver
 from yacht_solver.chances.stored_duel import StoredDuel, full_duel_size
+from yacht_solver.engine.cost import check_target_table
 from yacht_solver.engine.engine import Engine
 from yacht_solver.figures import counted
 from yacht_solver.values.solution import open_store
@@ -19,7 +19,9 @@ from yacht_solver.values.solution import open_store
 @rules_flag
 @threads_flag
 @click.option("--force", is_flag=True, help="Replace what is stored, even if it is sound.")
-@click.option("--learned", is_flag=True, help="Train a learned value, even if there is a table.")
+@click.option(
+    "--learned", is_flag=True, help="Learn a value and a distribution, even with a table."
+)
 @click.option("--games", type=int, metavar="N", help="The games to learn from.")
 @click.option("--seed", type=int, metavar="S", help="Another run of training.  [default: 0]")
 @click.option("--targets", is_flag=True, help="Also the table for --target and --win.")
@@ -71,7 +73,7 @@ def precompute(
         if not as_json:
             _show_duel_size(rules, threads, as_json)
     if targets:
-        check_reach(Scorecard(rules))
+        check_target_table(rules.model)
     start = time.perf_counter()
     reporter = TerminalReporter()
     solver = Solver.load(rules, threads=threads, reporter=reporter, verify=True, force=force)
@@ -115,8 +117,8 @@ def _learn(
     as_json: bool,
 ) -> None:
     """Unless training `is_asked_for`, a shipped value is left at that, as no usual run beats it."""
-    is_at_hand = solver.solution.learning.is_at_hand
-    shipped = solver.learned if is_at_hand and solver.learned.is_shipped else None
+    has_curves = solver.solution.learning.has_curves
+    shipped = solver.learned if has_curves and solver.learned.is_shipped else None
     if shipped:
         tell(
             f"A value for {solver.rules.title} is shipped, and is used unless training beats its "
@@ -134,7 +136,7 @@ def _learn(
     say(f"{solver.rules.title} was learned from {counted(learned.games, 'game')}, {took}.\n")
     rows = [
         ["its mean score", f"{learned.expected_score:.2f} ± {learned.standard_error:.2f}"],
-        ["too close to call", f"moves within {learned.error:.1f} points"],
+        ["its usual error", f"{learned.error:.1f} points"],
         ["value", str(learned.path or "not stored")],
     ]
     say(text_table(rows, left=2))

@@ -7,8 +7,8 @@ import click
 from yacht_cli.flags import json_flag, load_rules, load_solver, rules_flag, threads_flag
 from yacht_cli.terminal import say, say_json, text_table
 from yacht_solver.analysis.simulate import checked_players
+from yacht_solver.engine.cost import has_target_table
 from yacht_solver.figures import counted, percent
-from yacht_solver.game.strategy import Strategy
 
 
 @click.command()
@@ -20,7 +20,8 @@ from yacht_solver.game.strategy import Strategy
     "--strategy",
     default="expected",
     metavar="X",
-    help="expected, target:N, win, estimate, greedy, learned, guide, casual:N or random.",
+    help="expected, target:N, win, estimate, greedy, learned, learned-win, guide, casual:N "
+    "or random.",
 )
 @click.option("--against", multiple=True, metavar="Y,...", help="The opponents' strategies.")
 @rules_flag
@@ -46,7 +47,7 @@ def simulate(
     games = (100_000 if rules.has_table else 10_000) if games is None else games
     seed = secrets.randbelow(10**9) if seed is None else seed
     names = [name for each in against for name in each.split(",")]
-    goal, *others = checked_players(rules, games, seed, strategy, names)
+    goal, *others = checked_players(games, seed, strategy, names)
     result = load_solver(rules, threads).simulate(games, seed, goal, others)
     if as_json:
         say_json(result)
@@ -67,7 +68,8 @@ def simulate(
     for seat, figures in enumerate(seats, 1):
         rows.append([f"  from seat {seat}", *("" if n is None else percent(n) for n in figures)])
     say(text_table(rows))
-    if not result.exact and (not rules.has_table or Strategy("learned") in (goal, *others)):
+    is_learned = any(each.kind.startswith("learned") for each in (goal, *others))
+    if not result.exact and (is_learned or not has_target_table(rules.model)):
         say("\nPlay was by a learned value, so a better strategy may exist.")
     elif not result.exact:
         say(

@@ -11,7 +11,6 @@ from yacht_cli.histogram import check_plot, save_plot, text_histogram
 from yacht_cli.output_file import check_output
 from yacht_cli.terminal import clipped, say, say_json, tell, text_table
 from yacht_solver import Game, InputError
-from yacht_solver.chances.contest import check_reach
 from yacht_solver.figures import percent, shown
 
 _PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
@@ -26,7 +25,7 @@ _PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 def stats(
     win: bool, plot: Path | None, threads: int | None, as_json: bool, **card_options: Any
 ) -> None:
-    """Show the exact distribution of the final score under optimal play.
+    """Show the distribution of the final score under optimal play.
 
     \b
     Examples:
@@ -43,7 +42,6 @@ def stats(
         return
     given = GivenCard(**card_options)
     rules = given.rules
-    check_reach(given.card)
     if plot:
         check_output(plot, force=True)
         check_plot(plot)
@@ -57,6 +55,7 @@ def stats(
         keys = (
             "rules",
             "basis",
+            "exact",
             "mean",
             "sd",
             "median",
@@ -68,13 +67,19 @@ def stats(
         lists = {"percentiles": percentiles, "distribution": result.distribution.tolist()}
         say_json({key: getattr(result, key) for key in keys} | lists)
         return
+    by_percentile = text_table([["percentile", *percentiles], ["score", *percentiles.values()]])
     what = "final score" if result.basis == "final" else "points still to come"
-    say(f"{given.title}: the {what} under optimal play\n")
+    how = "under optimal play" if result.exact else "when playing for the average (an estimate)"
+    say(f"{given.title}: the {what} {how}\n")
+    if not result.exact:
+        say(f"Mean about {result.mean:.0f}, SD {result.sd:.0f}, median {result.median}.", bold=True)
+        say(f"\n{by_percentile}\n\n{text_histogram(result)}")
+        return
     say(f"Mean {result.mean:.2f}, SD {result.sd:.2f}, median {result.median}.", bold=True)
     if rules.upper_bonus and result.upper_bonus_rate is not None:
-        say(f"The upper bonus comes in {percent(result.upper_bonus_rate)} of games.")
-    say(f"\n{text_table([['percentile', *percentiles], ['score', *percentiles.values()]])}")
-    say(f"\n{text_histogram(result)}\n")
+        where = "columns" if rules.columns[1:] else "games"
+        say(f"The upper bonus comes in {percent(result.upper_bonus_rate)} of {where}.")
+    say(f"\n{by_percentile}\n\n{text_histogram(result)}\n")
     rows = [[rules.box(box).label, f"{mean:.2f}"] for box, mean in result.boxes.items()]
     if rules.upper_bonus and result.upper_bonus is not None:
         rows.append(["Upper bonus", f"{result.upper_bonus:.2f}"])

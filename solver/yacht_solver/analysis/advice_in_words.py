@@ -16,6 +16,8 @@ from yacht_solver.rules.rules import Rules
 _SURE = 1 - 1e-12
 _GOALS = {
     "win": to_say("the win"),
+    "estimate": to_say("the win"),
+    "learned-win": to_say("the win"),
     "greedy": to_say("the most points now"),
     "expected": to_say("the best average"),
     "learned": to_say("the best average, by a learned value"),

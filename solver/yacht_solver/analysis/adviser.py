@@ -40,8 +40,8 @@ class Adviser:
         self.valuation = own or Valuation(scores)
         self.by_goal = self.ends.turn(own.values) if own else self.by_score
         self.exact = not own.estimator if own else evaluator.is_exact(card) or card.open_count == 1
-        is_a_guess = not (own or self.exact)
-        self._tolerance = max(objective.tolerance, evaluator.error(card) if is_a_guess else 0)
+        error = 0.0 if self.exact or own else evaluator.error_of_turn(card, self.by_score)
+        self._tolerance = max(objective.tolerance, self.valuation.tolerance, error)
 
     def advise(self, position: Position) -> Advice:
         actions, rules, rerolls = position.legal_actions(), position.card.rules, position.rerolls
@@ -95,28 +95,35 @@ class AdviceCache:
     def __init__(self, solution: Solution, evaluator: Evaluator | None = None) -> None:
         self.solution, self.evaluator = solution, evaluator or _own_evaluator(solution)
         self.given_evaluator, self.average = evaluator, Objective(solution)
+        self._odds: dict[bool, Odds] = {}
         self.forget()
 
     def forget(self) -> None:
         """Call this when what was estimated has been solved. No cache refers back to `self`."""
         self.adviser = lru_cache(_TURNS_KEPT)(partial(Adviser, self.evaluator))
         self._corrected = lru_cache(_ESTIMATES_KEPT)(_corrected)
-        if "odds" in vars(self):
-            self.odds.forget()
+        for odds in self._odds.values():
+            odds.forget()
 
-    @cached_property
+    @property
     def odds(self) -> "Odds":
-        from yacht_solver.chances.odds import Odds
+        """A phone has the light ones, if it has the learned curves that they begin with."""
+        solution = self.solution
+        return self.odds_of(solution.engine.reporter.is_on_a_phone and solution.learning.has_curves)
 
-        return Odds(self.solution)
+    def odds_of(self, light: bool) -> "Odds":
+        if light not in self._odds:
+            from yacht_solver.chances.odds import Odds
+
+            self._odds[light] = Odds(self.solution, light)
+        return self._odds[light]
 
     @cached_property
     def learned(self) -> "AdviceCache":
         """This one goes by the learned value alone, to the last turn."""
         from yacht_solver.values.learned.evaluator import LearnedEvaluator
 
-        solution = self.solution
-        return AdviceCache(solution, LearnedEvaluator(solution.model, solution.learning))
+        return AdviceCache(self.solution, LearnedEvaluator(self.solution.learning))
 
     def worth(self, card: Scorecard) -> float:
         return expected_score(self.evaluator, card)
@@ -131,7 +138,8 @@ class AdviceCache:
 
     def advice(self, adviser: Adviser, position: Position, only_the_best: bool = False) -> Advice:
         """Advise, with any estimate corrected. It is quicker to get `only_the_best` move right."""
-        if adviser.valuation.estimator is None:
+        estimator = adviser.valuation.estimator
+        if not (estimator and estimator.measures_its_error):
             return adviser.advise(position)
         return self._corrected(adviser, position, only_the_best)
 

@@ -148,7 +148,8 @@ class ReviewAnswer(Struct, kw_only=True, omit_defaults=True):
     win_chances: tuple[float, ...]
     turning_points: tuple[TurningPoint, ...]
     most_like: str | None = None
-    exact: bool = True
+    exact: bool
+    chances_exact: bool
     error: float = 0.0
     file: str | None = None
     rules: str | None = None

@@ -20,8 +20,7 @@ from yacht_solver.reporter import Job
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.ties import TIE
 from yacht_solver.types import Floats, Ints
-from yacht_solver.values.ends import Ends
-from yacht_solver.values.learned.evaluator import row_of
+from yacht_solver.values.ends import Ends, row_of
 from yacht_solver.values.learned.features import noise_row_of
 from yacht_solver.values.noise import NOISE_ROWS, PlayStyle, noise_for
 from yacht_solver.values.solution import Solution

@@ -4,7 +4,7 @@ import numpy as np
 
 from yacht_solver.analysis.objectives import InBulk
 from yacht_solver.analysis.players import Player
-from yacht_solver.analysis.self_played import SelfPlayed
+from yacht_solver.analysis.self_played import ByCurves, SelfPlayed, empty_card
 from yacht_solver.chances.evaluator import STATE, TOTAL
 from yacht_solver.engine.kernels.policy import scratch
 from yacht_solver.engine.kernels.roll_turns import Groups, Stream, group_games, roll_turns
@@ -20,12 +20,15 @@ class Match:
     """The players of a simulation, and how each takes a turn."""
 
     def __init__(self, solution: Solution, players: list[Player], seed: int) -> None:
-        self._model, self._seed = solution.model, seed
+        self._model, self._seed, self._players = solution.model, seed, len(players)
         ways = dict(enumerate(player.in_bulk(len(players)) for player in players))
         self._by_value = {n: way for n, way in ways.items() if isinstance(way, InBulk)}
-        self._by_action = {n: way for n, way in ways.items() if not isinstance(way, InBulk)}
+        self._by_curves = {n: way for n, way in ways.items() if isinstance(way, ByCurves)}
+        self._by_action = {
+            n: way for n, way in ways.items() if not isinstance(way, InBulk | ByCurves)
+        }
         self.goes_action_by_action = bool(self._by_action)
-        self.plays_itself = any(isinstance(way, SelfPlayed) for way in ways.values())
+        self.plays_itself = any(isinstance(way, SelfPlayed | ByCurves) for way in ways.values())
         self.sees_scores = any(way.sees_score for way in self._by_value.values())
         self.is_exact = all(way.exact for way in ways.values())
         if self._by_value:
@@ -33,14 +36,15 @@ class Match:
 
     def play(self, games: range, workers: Workers) -> Ints:
         """Return [player, game]: the final score."""
-        count = len(self._by_value) + len(self._by_action)
-        cards = np.zeros((count, len(games), 2), np.int32)
-        cards[:, :, STATE] = self._model.space.start if self._by_value else 0
+        count = self._players
+        cards = np.tile(empty_card(self._model), (count, len(games), 1))
         played = {n: each.play(self._seed, n, games) for n, each in self._by_action.items()}
         for number, seat in enumerate(turns_to_come([len(self._model.cells)] * count)):
             player, turn = (seat - games.start) % count, number // count
             if player in played:
                 cards[player] = played[player][turn]
+            elif player in self._by_curves:
+                self._by_curves[player].take_turn(self._seed, cards, player, turn, games)
             else:
                 self._take_turn(cards, player, turn, games, workers)
         return cards[:, :, TOTAL].astype(int)

@@ -22,6 +22,7 @@ ObjectiveName = Literal["expected_score", "target", "win"]
 class Valuation(NamedTuple):
     values: Floats  # These are by end.
     estimator: "ChanceEvaluator | None" = None  # It is None if they are exact.
+    tolerance: float = 0.0  # Within this, the estimator can't tell two of them apart.
 
 
 class InBulk(NamedTuple):
@@ -50,6 +51,10 @@ class Objective(Struct, frozen=True):
 
     def against(self, card: Scorecard, rivals: Iterable[Scorecard], seat: int | None) -> Self:
         """Take in the other cards, if they matter. If not, like questions share their work."""
+        return self
+
+    def in_a_game(self) -> Self:
+        """Do without any long solve that would hold a game up."""
         return self
 
     def prepare(self, cards: tuple[Scorecard, ...]) -> None:

@@ -9,15 +9,20 @@ from msgspec import structs
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import AdviceCache, Adviser
 from yacht_solver.analysis.objectives import InBulk, MostNow, Objective
+from yacht_solver.engine.cost import has_target_table
 from yacht_solver.game.move import Move, Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.strategy import Strategy
+from yacht_solver.rules import abilities
 from yacht_solver.values.noise import AT_RANDOM, GREEDY, PlayStyle
 
 if TYPE_CHECKING:
     from yacht_solver.analysis.action_by_action import ActionByAction
-    from yacht_solver.analysis.self_played import SelfPlayed
+    from yacht_solver.analysis.playing_for_odds import Chance
+    from yacht_solver.analysis.self_played import ByCurves, SelfPlayed
     from yacht_solver.game.game import Game
+
+    Way = InBulk | ActionByAction | SelfPlayed | ByCurves
 
 
 class Player:
@@ -28,7 +33,8 @@ class Player:
 
     def adviser_in(self, game: Game) -> Adviser:
         card = game.card()
-        return self.cache.adviser(card, self.objective.against(card, game.opponents(), game.seat))
+        objective = self.objective.against(card, game.opponents(), game.seat)
+        return self.cache.adviser(card, objective.in_a_game())
 
     def advise(self, adviser: Adviser, position: Position, seed: str = "") -> Advice:
         """Advise with this player's own move first. The same `seed` always gives the same one."""
@@ -37,12 +43,12 @@ class Player:
     def move_in(self, game: Game) -> Option:
         return self.cache.advice(self.adviser_in(game), game.position, only_the_best=True).best
 
-    def in_bulk(self, players: int) -> InBulk | ActionByAction | SelfPlayed:
+    def in_bulk(self, players: int) -> Way:
         if self.cache.solution.goes_by_table:
             return self._by_table(players)
         return self._self_played()
 
-    def _by_table(self, players: int) -> InBulk | ActionByAction | SelfPlayed:
+    def _by_table(self, players: int) -> Way:
         return self.objective.in_bulk(players)
 
     def _self_played(self) -> SelfPlayed:
@@ -53,6 +59,19 @@ class Player:
     @property
     def _style(self) -> PlayStyle:
         return PlayStyle()
+
+
+class _ForOdds(Player):
+    objective: Chance
+
+    def in_bulk(self, players: int) -> Way:
+        from yacht_solver.analysis.self_played import ByCurves
+
+        solution, objective = self.cache.solution, self.objective
+        has_table = has_target_table(solution.model) and abilities.can(solution.model, "kernels")
+        if has_table and not objective.odds.is_light:
+            return objective.in_bulk(players)
+        return ByCurves(solution, objective.target)
 
 
 class _Greedy(Player):
@@ -143,8 +162,9 @@ def player_for(strategy: Strategy, cache: AdviceCache) -> Player:
     if strategy.is_chance:
         from yacht_solver.analysis.playing_for_odds import Chance
 
+        odds = cache.odds_of(light=True) if strategy.kind == "learned-win" else cache.odds
         estimates = strategy.kind == "estimate"
-        return Player(cache, Chance(cache.solution, cache.odds, strategy.target, estimates))
+        return _ForOdds(cache, Chance(cache.solution, odds, strategy.target, estimates))
     match strategy.kind:
         case "learned":
             return _Learned(cache)

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.objectives import InBulk, Objective, ObjectiveName, Valuation
-from yacht_solver.chances.contest import Contest, check_reach
+from yacht_solver.chances.contest import Contest
 from yacht_solver.chances.estimate import shifted
 from yacht_solver.chances.odds import Odds
 from yacht_solver.engine.curves import CERTAIN
@@ -16,7 +16,6 @@ from yacht_solver.errors import InputError, of_type, whole_number
 from yacht_solver.game.move import Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard, cards_with_totals
-from yacht_solver.rules import abilities
 from yacht_solver.rules.links import Listed
 from yacht_solver.rules.ties import ranked
 from yacht_solver.types import Floats, Ints
@@ -39,9 +38,6 @@ class Chance(Objective, frozen=True):
     estimates_in_bulk: bool = False  # It does so even where a two-player table is stored.
     contest: Contest = Contest(())  # `against` sets this.
 
-    def __post_init__(self) -> None:
-        abilities.require(self.solution.model, "odds")
-
     @property
     def name(self) -> ObjectiveName:
         return "win" if self.target is None else "target"
@@ -55,16 +51,17 @@ class Chance(Objective, frozen=True):
         _, *rivals = cards = cards_with_totals(
             card.rules, [card, *(rivals if self.target is None else ())]
         )
-        check_reach(*cards)  # This comes before any wait for the value table.
         if self.target is not None:
-            return structs.replace(self, contest=Contest(cards, target=self.target))
+            return structs.replace(self, contest=Contest(cards, target=self.target, can_wait=True))
         if not rivals:
             raise InputError("There is nobody to beat. Give another player's card, or a target.")
         seat = None if seat is None else whole_number(seat, "The seat", 0, len(rivals))
         return structs.replace(self, contest=Contest.around(card, rivals, seat))
 
+    def in_a_game(self) -> Self:
+        return structs.replace(self, contest=self.contest.in_a_game())
+
     def prepare(self, cards: tuple[Scorecard, ...]) -> None:
-        check_reach(*cards)
         self.odds.prepare(Contest(cards, target=self.target))
 
     def insist_on_exact(self, card: Scorecard) -> bool:
@@ -72,7 +69,9 @@ class Chance(Objective, frozen=True):
         return True
 
     def value(self, ends: Ends, later: Floats) -> Valuation:
-        return Valuation(*self.odds.after(self.contest, ends))
+        chances, estimator = self.odds.after(self.contest, ends)
+        live = self.contest.among_contenders()
+        return Valuation(chances, estimator, estimator.tolerance(live) if estimator and live else 0)
 
     def in_bulk(self, players: int) -> InBulk:
         averages = self.solution.full_values()
@@ -94,7 +93,7 @@ def corrected(adviser: "Adviser", position: Position, only_the_best: bool) -> Ad
     """
     advice, ends, objective = adviser.advise(position), adviser.ends, adviser.objective
     assert isinstance(objective, Chance), "Only a chance is estimated."
-    values, estimator = adviser.valuation
+    values, estimator, _ = adviser.valuation
     best, contest = advice.best, objective.contest.among_contenders()
     assert estimator, "An exact answer needs no correction."
     assert contest, "A contest that is lost needs no estimate."

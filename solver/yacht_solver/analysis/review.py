@@ -72,7 +72,7 @@ class Review(Struct, frozen=True):
     """One player's game. `expected = start + luck - lost + error`; at the end, that is the score.
 
     `error` is 0 if it is `exact`. Otherwise it is how far the estimates were out, with any losses
-    that were too small to be sure of.
+    that were too small to be sure of. `chances_exact` is False if any chance in it is an estimate.
 
     `left_out` counts the turns that have no dice, and `final_only` those with just their last.
     What can't be judged in them, `unjudged`, is counted within `luck`.
@@ -104,6 +104,7 @@ class Review(Struct, frozen=True):
     most_like: str | None = None
     exact: bool = True
     error: float = 0.0
+    chances_exact: bool = True
 
     @property
     def expected(self) -> float:

@@ -61,13 +61,14 @@ def review_game(
         accounts[game.player].go_through(replay.out_of_turn(game.player), game.so_far)
 
     is_for_the_win = any(each.needs_rivals for each in goals)
-    chances = [
-        cache.odds.standings(each.cards, each.seat, at_a_glance=True).chances
+    standings = [
+        cache.odds.standings(each.cards, each.seat, at_a_glance=True)
         for each in moments
         if is_for_the_win
     ]
+    are_exact = all(each.exact for each in standings)
     return [
-        account.review(name, moments, tuple(each[seat] for each in chances))
+        account.review(name, moments, tuple(each.chances[seat] for each in standings), are_exact)
         for seat, (name, account) in enumerate(accounts.items())
     ]
 
@@ -86,6 +87,7 @@ class _Account:
             self._is_exact = cache.evaluator.is_exact(empty)
         self._luck, self._unjudged = 0.0, self._expected - self._start
         self._lost = self._error = 0.0
+        self._are_chances_exact = True
         self._left_out, self._final_only = len(start.filled), 0
         self._decisions: list[Decision] = []
 
@@ -126,6 +128,7 @@ class _Account:
             if self._goal.is_chance:
                 adviser = self._ideal.adviser_in(game)
                 by_goal = self._cache.advice(adviser, position, only_the_best=True)
+                self._are_chances_exact &= by_goal.exact
             assert played, "A game holds only legal moves."
             self._expected = played.value
             if advice.exact or advice.shortfall(played):
@@ -164,7 +167,9 @@ class _Account:
             game = game.play_turn(choose, lambda _: next(rolls))
         return at_start.with_turn(turn) if isinstance(turn, Turn) and turn.final_roll else game
 
-    def review(self, name: str, moments: list[Game], chances: tuple[float, ...]) -> Review:
+    def review(
+        self, name: str, moments: list[Game], chances: tuple[float, ...], are_exact: bool
+    ) -> Review:
         card = moments[-1].card(name)
         return Review(
             name=name,
@@ -184,6 +189,7 @@ class _Account:
             most_like=self._most_like(len(card.filled) - self._left_out - self._final_only),
             exact=self._is_exact,
             error=self._error,
+            chances_exact=are_exact and self._are_chances_exact,
         )
 
     def _most_like(self, turns_judged: int) -> str | None:

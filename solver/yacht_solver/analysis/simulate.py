@@ -8,12 +8,9 @@ from msgspec import Struct
 
 from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.players import player_for
-from yacht_solver.chances.contest import check_reach
 from yacht_solver.errors import InputError, of_type, whole_number
-from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import MAX_PLAYERS, check_count, checked_seed
 from yacht_solver.game.strategy import Strategy
-from yacht_solver.rules.rules import Rules
 from yacht_solver.types import Ints
 
 MAX_GAMES = 10**10
@@ -27,7 +24,7 @@ class Simulation(Struct, frozen=True):
 
     `standard_error` is that of `win_share`; `target_rate` is for a strategy with a target.
     `win_share_by_seat` starts with the games in which the strategy moved first. `exact` is
-    False if any strategy played by the estimate of the win, or by a learned value.
+    False if any strategy played by the estimate of the win, or by anything learned.
 
     >>> result = Solver.load("yahtzee").simulate(10_000, seed=1, against=["greedy"])
     >>> abs(result.mean - 254.59) < 4 * result.mean_standard_error, result.win_share > 0.7
@@ -51,7 +48,6 @@ class Simulation(Struct, frozen=True):
 
 
 def checked_players(
-    rules: Rules,
     games: int,
     seed: int,
     strategy: Strategy | str,
@@ -66,8 +62,6 @@ def checked_players(
     check_count(len(players))
     if len(players) == 1 and players[0].needs_rivals:
         raise InputError("The strategy win needs opponents.", missing="against")
-    if any(goal.is_chance for goal in players):
-        check_reach(Scorecard(rules))
     return players
 
 
@@ -79,7 +73,7 @@ def simulate(
     against: Sequence[Strategy | str],
 ) -> Simulation:
     solution = cache.solution
-    players = checked_players(solution.rules, games, seed, strategy, against)
+    players = checked_players(games, seed, strategy, against)
     games, seed, others = int(games), int(seed), players[1:]
 
     from yacht_solver.analysis.match import Match

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from yacht_solver.engine.cost import check_chances
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import turns_to_come
 from yacht_solver.rules.model import Model
-from yacht_solver.rules.states import decode
+from yacht_solver.rules.transition import FIELDS
 from yacht_solver.types import Floats, Ints
+from yacht_solver.values.ends import Ends, pending_on, rows_of
 from yacht_solver.values.table import states_of
 
-_SLIVER = 1e-7  # This is far below the tables' precision, so it changes no ranking.
+SLIVER = 1e-7  # This is far below the tables' precision, so it changes no ranking.
 
 
 class Race(NamedTuple):
@@ -34,6 +34,7 @@ class Contest(Struct, frozen=True):
     cards: tuple[Scorecard, ...]  # These are in seat order, and each has a total.
     seat: int = 0
     target: int | None = None
+    can_wait: bool = False  # A lone question can, but a game needs an answer at every turn.
 
     @staticmethod
     def around(card: Scorecard, rivals: Sequence[Scorecard], seat: int | None = None) -> "Contest":
@@ -44,7 +45,7 @@ class Contest(Struct, frozen=True):
         if seat is None:
             seat = sum(rival.open_count < card.open_count for rival in rivals)
         later = len(rivals) - seat
-        return Contest((*rivals[later:], card, *rivals[:later]), seat)
+        return Contest((*rivals[later:], card, *rivals[:later]), seat, can_wait=True)
 
     @property
     def card(self) -> Scorecard:
@@ -61,11 +62,25 @@ class Contest(Struct, frozen=True):
         return len(self.cards) == 2 or all(rival.is_full for rival in self.rivals)
 
     @property
-    def race(self) -> Race:
-        cards, turns_left = [self.card, *self.rivals], [card.open_count for card in self.cards]
+    def leading_rival(self) -> tuple[Scorecard, float]:
+        """Where there are two sides, find the rival who matters, and the asker's share of a tie."""
+        totals = list(map(banked_on, self.rivals))
+        return self.rivals[totals.index(max(totals))], 1 / (1 + totals.count(max(totals)))
+
+    @property
+    def movers(self) -> tuple[int, ...]:
+        """List who takes each turn to come. The asker is 0, and the rivals follow."""
+        turns_left = [card.open_count for card in self.cards]
         turns_left[self.seat] -= 1
-        later = [(seat - self.seat) % len(cards) for seat in turns_to_come(turns_left)]
-        return Race(tuple(states_of(cards)), tuple(card.total or 0 for card in cards), (0, *later))
+        return (0, *((seat - self.seat) % len(self.cards) for seat in turns_to_come(turns_left)))
+
+    @property
+    def race(self) -> Race:
+        cards = [self.card, *self.rivals]
+        return Race(tuple(states_of(cards)), tuple(map(banked_on, cards)), self.movers)
+
+    def in_a_game(self) -> "Contest":
+        return structs.replace(self, can_wait=False)
 
     def among_contenders(self) -> "Contest | None":
         """Leave out those who can't win or tie. Returns None if the asker is one of them."""
@@ -73,53 +88,79 @@ class Contest(Struct, frozen=True):
             return self
         if self.seat not in (seats := contenders(self.cards)):
             return None
-        return Contest(tuple(self.cards[seat] for seat in seats), seats.index(self.seat))
+        cards = tuple(self.cards[seat] for seat in seats)
+        return structs.replace(self, cards=cards, seat=seats.index(self.seat))
 
-    def short_of_certain(self, states: Ints, gains: Ints | int, chances: Floats) -> Floats:
-        """Keep "very unlikely" apart from "impossible", though the tables round both to 0.
+    def bounds_after(self, ends: Ends) -> tuple[Floats, Floats]:
+        """Return [end]: the least and the most that the asker's chance can be."""
+        rows, places = ends.distinct_rows
+        totals, to_come = banked_on(self.card) + ends.banked, points_range(self._model, rows)
+        return self._bounds(*(totals + each[places] for each in to_come))
 
-        The arrays are by state: each that the asker may come to, and the points gained on the way.
-        """
-        totals = (self.card.total or 0) + gains
-        least, most = (totals + each for each in points_range(self.card.rules.model, states))
+    def bounds(self) -> tuple[Floats, Floats]:
+        """Give the same before this turn."""
+        return self._bounds(*final_scores([self.card]))
+
+    @property
+    def _model(self) -> Model:
+        return self.card.rules.model
+
+    def _bounds(self, least: Ints, most: Ints) -> tuple[Floats, Floats]:
+        """They keep "very unlikely" apart from "impossible", which tables and estimates can't."""
         if self.target is not None:
             may_succeed, may_fail = most >= self.target, least < self.target
         else:
-            least_to_beat, most_to_beat = (each.max() for each in _final_scores(self.rivals))
+            least_to_beat, most_to_beat = (each.max() for each in final_scores(self.rivals))
             may_succeed, may_fail = most >= least_to_beat, least <= most_to_beat
-        clipped: Floats = np.clip(chances, _SLIVER * may_succeed, 1 - _SLIVER * may_fail)
-        return clipped
+        return (
+            np.where(may_fail, SLIVER * may_succeed, 1),
+            np.where(may_succeed, 1 - SLIVER * may_fail, 0),
+        )
 
 
-def check_reach(*cards: Scorecard) -> None:
-    """Refuse, without solving anything, cards that have too much ahead for odds or statistics."""
-    check_chances(cards[0].rules.model, states_of(cards))
+def banked_on(card: Scorecard) -> int:
+    """Count a card's points, with what an unfinished difference has banked."""
+    return (card.total or 0) + pending_on(card)
 
 
 def contenders(cards: Sequence[Scorecard]) -> list[int]:
     """List the seats of those who can still win or tie. The others change nobody's chances."""
-    least, most = _final_scores(cards)
+    least, most = final_scores(cards)
     seats: list[int] = np.flatnonzero(most >= least.max()).tolist()
     return seats
 
 
-def _final_scores(cards: Sequence[Scorecard]) -> tuple[Ints, Ints]:
-    totals = np.array([card.total for card in cards])
-    least, most = points_range(cards[0].rules.model, np.array(states_of(cards)))
+def final_scores(cards: Sequence[Scorecard]) -> tuple[Ints, Ints]:
+    """Return [card]: a lower and an upper bound on its final score."""
+    totals = np.array(list(map(banked_on, cards)))
+    least, most = points_range(cards[0].rules.model, rows_of(cards))
     return totals + least, totals + most
 
 
-def points_range(model: Model, states: Ints) -> tuple[Ints, Ints]:
-    """Return [state]: a lower and an upper bound on the points that are still to come."""
-    params = model.params
-    filled, upper_total, armed, _ = decode(model.space.arrays, states)
-    is_open = ~filled[:, None] >> np.arange(len(model.boxes)) & 1
-    may_not_pay = ~armed[:, None] & (params.needy_boxes >> np.arange(len(model.boxes)) & 1 > 0)
-    least = (is_open & ~may_not_pay) @ model.scoring.points[0].min(axis=0)
-    in_boxes = is_open * np.array([amounts[-1] for amounts in model.amounts])
+def points_range(model: Model, rows: Ints) -> tuple[Ints, Ints]:
+    """Return [card]: a lower and an upper bound on the points that it has yet to bank."""
+    params, boxes = model.params, np.arange(len(model.boxes))
+    filled, upper_total, armed, carry = rows[:, 1:].reshape(len(rows), -1, FIELDS).T
+    is_open = ~filled[..., None] >> boxes & 1  # [column, card, box]
+    may_not_pay = (armed[..., None] == 0) & (params.needy_boxes >> boxes & 1 > 0)
+    lowest = (is_open & ~may_not_pay) * model.scoring.points[0].min(axis=0)
+    highest = is_open * np.array([amounts[-1] for amounts in model.amounts])
+    counts_alone = (params.difference.plus | params.difference.minus) >> boxes & 1 == 0
+    least, most = lowest @ counts_alone, highest @ counts_alone
 
-    highest_upper = upper_total + in_boxes[:, model.upper_boxes].sum(axis=1)
-    upper_bonus = model.bonus.by_total[highest_upper] - model.bonus.by_total[upper_total]
-    turns, may_arm = is_open.sum(axis=1), filled & params.yahtzee_bit == 0
-    extra_yahtzees = np.where(armed, turns, may_arm * np.maximum(turns - 1, 0))
-    return least, in_boxes.sum(axis=1) + upper_bonus + extra_yahtzees * params.extra_bonus
+    highest_upper = upper_total + highest[..., model.upper_boxes].sum(axis=-1)
+    most += model.bonus.by_total[highest_upper] - model.bonus.by_total[upper_total]
+    turns, may_arm = is_open.sum(axis=-1), filled & params.yahtzee_bit == 0
+    most += np.where(armed, turns, may_arm * np.maximum(turns - 1, 0)) * params.extra_bonus
+
+    if params.difference.plus:
+        plus, minus, times = (bit >> boxes & 1 for bit in params.difference)
+        waits = is_open @ times  # While the multiplier is open, the carry is the difference so far.
+        products = [
+            (waits * carry + difference) * (multiplier + (1 - waits) * carry)
+            for difference in (lowest @ plus - highest @ minus, highest @ plus - lowest @ minus)
+            for multiplier in (lowest @ times, highest @ times)
+        ]
+        least, most = least + np.min(products, axis=0), most + np.max(products, axis=0)
+    weights = np.array([column.times for column in model.columns])
+    return weights @ least, weights @ most

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver.chances.contest import Contest, Race
+from yacht_solver.chances.contest import Contest, banked_on
 from yacht_solver.chances.evaluator import STATE, TOTAL, AddChances, ChanceEvaluator
 from yacht_solver.chances.schedule import DuelSize, Schedule, duel_size, layers_ahead
 from yacht_solver.chances.stored_duel import StoredDuel
 from yacht_solver.chances.strips import Duel, Tallies, solve_strip
+from yacht_solver.chances.targets import is_covered
 from yacht_solver.engine.curves import POINTS_FOR_CERTAINTY
 from yacht_solver.errors import InputError, RefusedError
 from yacht_solver.game.scorecard import Scorecard
@@ -22,7 +23,7 @@ from yacht_solver.rules.states import decode
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.ends import Ends
 from yacht_solver.values.solution import Solution
-from yacht_solver.values.table import children_of
+from yacht_solver.values.table import children_of, state_of
 from yacht_tables import Table
 
 QUICK_SECONDS = 2  # Of one core, as estimated from the size. So much is solved without asking.
@@ -41,11 +42,10 @@ class _Pairing(NamedTuple):
     tie: float  # This is the asker's share of a tie.
 
     @staticmethod
-    def of(race: Race) -> "_Pairing":
-        states, totals, movers = race
-        leader = max(range(1, len(states)), key=totals.__getitem__)
-        tie = 1 / (1 + totals[1:].count(totals[leader]))
-        return _Pairing((states[0], states[leader]), (totals[0], totals[leader]), movers, tie)
+    def of(contest: Contest) -> "_Pairing":
+        leader, tie = contest.leading_rival
+        states = state_of(contest.card), state_of(leader)
+        return _Pairing(states, (banked_on(contest.card), banked_on(leader)), contest.movers, tie)
 
 
 class DuelEvaluator(ChanceEvaluator):
@@ -58,12 +58,13 @@ class DuelEvaluator(ChanceEvaluator):
     def after(self, contest: Contest, ends: Ends, at_any_cost: bool = False) -> Floats | None:
         if contest.target is not None or not contest.has_two_sides:
             return None
-        pairing = _Pairing.of(contest.race)
+        pairing = _Pairing.of(contest)
         after = Tallies(children_of(ends), pairing.totals[0] + ends.gains)
         for shares in _answers([*self._recent, *filter(None, [self._full])], pairing, after):
             return shares
-        size, is_last_to_play = self._size(pairing.states, pairing.movers), not any(pairing.movers)
-        if not (at_any_cost or is_last_to_play or size.core_seconds <= QUICK_SECONDS):
+        size = self._size(pairing.states, pairing.movers)
+        is_like_a_target = not any(pairing.movers) and is_covered(contest)
+        if not (at_any_cost or is_like_a_target or size.core_seconds <= QUICK_SECONDS):
             return None
         if size.chances > MAX_CHANCES:
             raise InputError(

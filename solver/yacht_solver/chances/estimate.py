@@ -12,7 +12,7 @@ import numpy as np
 
 from yacht_solver.chances.contest import Contest, Race
 from yacht_solver.chances.evaluator import STATE, TOTAL, AddChances, ChanceEvaluator
-from yacht_solver.chances.targets import TargetEvaluator
+from yacht_solver.chances.targets import TargetEvaluator, is_covered
 from yacht_solver.engine.curves import POINTS_FOR_CERTAINTY, StoredCurves
 from yacht_solver.engine.engine import Engine
 from yacht_solver.language import said
@@ -29,19 +29,19 @@ _SECONDS_A_TURN = 3e-5
 
 
 class EstimateEvaluator(ChanceEvaluator):
-    is_exact = False
+    is_exact, measures_its_error = False, True
 
     def __init__(self, engine: Engine, targets: TargetEvaluator) -> None:
         self._engine, self._targets = engine, targets
 
     def after(self, contest: Contest, ends: Ends, at_any_cost: bool = False) -> Floats | None:
-        if contest.target is not None:
+        if contest.target is not None or not is_covered(contest.in_a_game()):
             return None
         (_, total), *rivals = zip(*contest.race[:2], strict=True)
         return self._table(contest).win_shares(children_of(ends), total + ends.gains, rivals)
 
     def before(self, contest: Contest, at_a_glance: bool = False) -> list[float] | None:
-        if contest.target is not None:
+        if contest.target is not None or not is_covered(contest.in_a_game()):
             return None
         shares, games = super().before(contest), _FOR_A_STANDING
         if shares is None:
@@ -63,7 +63,7 @@ class EstimateEvaluator(ChanceEvaluator):
         return float(_mean_drifts(self._engine, table, cards, race.movers[1:], chances[made])[0])
 
     def prepare(self, contest: Contest) -> bool:
-        return bool(self._table(contest))
+        return is_covered(contest.in_a_game()) and bool(self._table(contest))
 
     def in_bulk(self, players: int, target: int | None) -> AddChances | None:
         table, form = self._targets.full_table(), self._engine.compiled

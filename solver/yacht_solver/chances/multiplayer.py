@@ -60,7 +60,9 @@ class _PlannedTurn(NamedTuple):
 
 
 class MultiplayerEvaluator(ChanceEvaluator):
-    def __init__(self, solution: Solution) -> None:
+    def __init__(self, solution: Solution, effort: float = 1.0) -> None:
+        """`effort` is the share of the usual work that it will do without being asked."""
+        self._effort = effort
         self._engine, self._values_for = solution.engine, solution.values_for
         self._solved: dict[Race, Shares] = {}  # It is replaced whole, so threads are safe.
         self._turns = lru_cache(8)(partial(_turns_of, solution.model))
@@ -78,7 +80,7 @@ class MultiplayerEvaluator(ChanceEvaluator):
             return known
         model = self._engine.model
         seconds = seconds_to_decide(model, 1)
-        most = MAX_MOMENTS if at_any_cost else int(duels.QUICK_SECONDS / seconds)
+        most = MAX_MOMENTS if at_any_cost else int(self._effort * duels.QUICK_SECONDS / seconds)
         if (turns := self._turns(race, most)) is None:
             if at_any_cost:
                 raise InputError(

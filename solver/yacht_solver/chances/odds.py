@@ -1,48 +1,74 @@
 """`Odds`: the chance of a target or of the win, from the best evaluator that is within reach."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from yacht_solver.chances.contest import Contest, check_reach, contenders
+from yacht_solver.chances.contest import Contest, contenders
 from yacht_solver.chances.duels import DuelEvaluator
+from yacht_solver.chances.endings import MOST_STEPS, EndingDuelEvaluator, EndingEstimator
 from yacht_solver.chances.estimate import EstimateEvaluator
 from yacht_solver.chances.evaluator import AddChances, ChanceEvaluator
+from yacht_solver.chances.learned import LearnedEstimator
 from yacht_solver.chances.multiplayer import MultiplayerEvaluator
 from yacht_solver.chances.targets import TargetEvaluator
-from yacht_solver.errors import RefusedError
+from yacht_solver.errors import InputError, RefusedError
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import next_seat
+from yacht_solver.rules import abilities
 from yacht_solver.types import Floats
 from yacht_solver.values.ends import Ends
 from yacht_solver.values.solution import Solution
-from yacht_solver.values.table import children_of
 
 Found = TypeVar("Found")
 
+# These shares of the usual work take a phone about a second.
+_LIGHT_ENDINGS, _LIGHT_MULTIPLAYER = 0.3, 0.004
 _STANDINGS_KEPT = 16  # An estimate takes a moment, and every phone at a table asks for it.
 
 
 class Standings(NamedTuple):
-    """Each player's share of the win between turns, in seat order."""
+    """Each player's chance between turns, in seat order."""
 
     chances: tuple[float, ...]
     exact: bool
 
 
 class Odds:
-    def __init__(self, solution: Solution) -> None:
-        self.targets, self.duels = TargetEvaluator(solution), DuelEvaluator(solution)
+    """Those that are `light` go as far as a phone can in a moment, and use no table of chances."""
+
+    def __init__(self, solution: Solution, light: bool = False) -> None:
+        self._solution, self.is_light = solution, light
+        self._has_tables = abilities.can(solution.model, "odds")
+        reporter = solution.engine.reporter
+        most_steps = int(MOST_STEPS * (_LIGHT_ENDINGS if light else 1))
         # The first that can answer does, so the exact ones come first.
-        self._evaluators: list[ChanceEvaluator] = [
-            self.targets,
-            self.duels,
-            MultiplayerEvaluator(solution),
-            EstimateEvaluator(solution.engine, self.targets),
-        ]
+        evaluators: list[ChanceEvaluator]
+        if self._has_tables and not light:
+            estimate = EstimateEvaluator(solution.engine, self.targets)
+            evaluators = [self.targets, self.duels, MultiplayerEvaluator(solution), estimate]
+        else:
+            evaluators = [EndingDuelEvaluator(reporter, most_steps)]
+            if self._has_tables:
+                evaluators.append(MultiplayerEvaluator(solution, _LIGHT_MULTIPLAYER))
+            evaluators.append(EndingEstimator(reporter, most_steps))
+        self._evaluators = [*evaluators, LearnedEstimator(solution)]
         self.forget()
+
+    @cached_property
+    def targets(self) -> TargetEvaluator:
+        return TargetEvaluator(self._solution)
+
+    @cached_property
+    def duels(self) -> DuelEvaluator:
+        return DuelEvaluator(self._solution)
+
+    def warm_up(self) -> None:
+        """Load the kernels that the end of a duel will need."""
+        if self._has_tables and not self.is_light:
+            self.duels.warm_up()
 
     def forget(self) -> None:
         """Call this when what was estimated has been solved."""
@@ -55,17 +81,21 @@ class Odds:
         live = contest.among_contenders()
         if live is None or (live.target is None and not live.rivals):
             return np.full(len(ends.entries), 0.0 if live is None else 1.0), None
+        least, most = live.bounds_after(ends)
+        if (least == most).all():
+            return least, None
         evaluators = [each for each in self._evaluators if each.is_exact or not at_any_cost]
         chances, source = _first(evaluators, lambda each: each.after(live, ends, at_any_cost))
-        chances = live.short_of_certain(children_of(ends), ends.gains, chances)
-        return chances, None if source.is_exact else source
+        return chances.clip(least, most), None if source.is_exact else source
 
-    def of_target(self, card: Scorecard, target: int) -> float:
+    def of_target(self, card: Scorecard, target: int) -> Standings:
         """Find the best chance of a target, before rolling."""
-        check_reach(card)
-        contest = Contest((card,), target=target)
-        [chance], _ = _first(self._evaluators, lambda each: each.before(contest))
-        return chance
+        contest = Contest((card,), target=target, can_wait=True)
+        [least], [most] = contest.bounds()
+        if least == most:
+            return Standings((float(least),), exact=True)
+        chances, source = _first(self._evaluators, lambda each: each.before(contest))
+        return Standings(tuple(chances), source.is_exact)
 
     def prepare(self, contest: Contest) -> None:
         """Solve now the tables that the rest of this game will need."""
@@ -89,8 +119,9 @@ def _first(
                 return found, evaluator
         except RefusedError as error:
             refusal = error
-    assert refusal, "Some evaluator takes every kind of question."
-    raise refusal
+    raise refusal or InputError(
+        "This position is too big to solve exactly. Take the estimate, or ask later in the game."
+    )
 
 
 def _standings(
@@ -100,7 +131,6 @@ def _standings(
     at_a_glance: bool,
 ) -> Standings:
     """Say who is winning before `seat` rolls. It is exact where that turn's advice is."""
-    check_reach(*cards)
     seats = contenders(cards)
     live = tuple(cards[each] for each in seats)
     if len(live) == 1 or all(card.is_full for card in live):

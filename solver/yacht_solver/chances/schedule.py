@@ -58,11 +58,14 @@ class Schedule(NamedTuple):
 
 
 def layers_ahead(form: Form, start: int, total: int) -> list[Ints]:
-    """Leads that can't occur need no values, so each state has its least and its most points."""
     ahead = form.model.space.ahead(start)
+    return with_totals(form, list(map(ahead.layer, range(ahead.open_boxes + 1))), start, total)
+
+
+def with_totals(form: Form, by_open_boxes: list[Ints], start: int, total: int) -> list[Ints]:
+    """Leads that can't occur need no values, so each state has its least and its most points."""
     layers: list[Ints] = []
-    for open_boxes in range(ahead.open_boxes + 1):
-        states = ahead.layer(open_boxes)
+    for states in by_open_boxes:
         never = np.full(len(states), 2**28)
         layers.append(np.column_stack([states, never, -never]).astype(np.int32))
     layers[-1][layers[-1][:, STATE] == start, LEAST:] = total

@@ -32,7 +32,7 @@ class Duel(NamedTuple):
     schedule: Schedule
     strips: Callable[[int, int], Table]
     steps: range  # Those that are at hand.
-    size: DuelSize
+    size: DuelSize = DuelSize(0, 0, 0, 0.0)
 
     def seats_for(self, movers: Sequence[int]) -> list[tuple[int, int]]:
         """List each step, with player 0's seat, from which these `movers` take the rest."""

@@ -15,6 +15,17 @@ from yacht_solver.values.solution import PART_BYTES_KEPT, PARTS_KEPT, Solution
 from yacht_solver.values.table import children_of, states_of
 from yacht_tables import Arrays, Table
 
+_MOST_SECONDS_IN_A_GAME = 4
+
+
+def is_covered(contest: Contest) -> bool:
+    """Say whether the whole table is within reach, or else the part that lies ahead."""
+    if cost.has_target_table(model := contest.card.rules.model):
+        return True
+    states = states_of(contest.cards)
+    is_quick = cost.targets_job(model, states).seconds <= _MOST_SECONDS_IN_A_GAME
+    return cost.chances_fit(model, states) and (is_quick or contest.can_wait)
+
 
 class TargetEvaluator(ChanceEvaluator):
     def __init__(self, solution: Solution) -> None:
@@ -23,7 +34,7 @@ class TargetEvaluator(ChanceEvaluator):
         self._parts: tuple[StoredCurves, ...] = ()  # It is replaced whole, so threads are safe.
 
     def after(self, contest: Contest, ends: Ends, at_any_cost: bool = False) -> Floats | None:
-        if contest.target is None:
+        if contest.target is None or not is_covered(contest):
             return None
         need = contest.target - (contest.card.total or 0)
         return self.table_for(states_of(contest.cards)).chances(
@@ -31,16 +42,16 @@ class TargetEvaluator(ChanceEvaluator):
         )
 
     def before(self, contest: Contest, at_a_glance: bool = False) -> list[float] | None:
-        """The table has this too, even for a card that is full."""
-        if contest.target is None:
+        if contest.target is None or not is_covered(contest):
             return None
         states = np.array(states_of(contest.cards))
         need = contest.target - (contest.card.total or 0)
         chances = self.table_for(states.tolist()).chances(states, np.array([need]))
-        return [float(contest.short_of_certain(states, 0, chances)[0])]
+        return list(chances.clip(*contest.bounds()).tolist())
 
     def prepare(self, contest: Contest) -> bool:
-        return contest.target is not None and bool(self.table_for(states_of(contest.cards)))
+        is_own = contest.target is not None and is_covered(contest)
+        return is_own and bool(self.table_for(states_of(contest.cards)))
 
     def in_bulk(self, players: int, target: int | None) -> AddChances | None:
         if target is None:
@@ -56,6 +67,7 @@ class TargetEvaluator(ChanceEvaluator):
         return add_chances
 
     def full_table(self, verify: bool = False, force: bool = False) -> StoredCurves:
+        cost.check_target_table(self._model)
         solution, start = self._solution, [self._model.space.start]
         if not (self._full or solution.is_stored("targets")):
             solution.engine.expect(cost.targets_job(self._model, start))

@@ -20,7 +20,7 @@ NUMPY_TIMES = 30  # How many times as long the NumPy form takes.
 NUMBA_START = 0.8  # Seconds to import Numba and load kernels, once in a process.
 NUMBA_COMPILE = 3.0  # Seconds more, if they have never been compiled.
 WASM_START = 0.03  # Seconds of NumPy that writing a turn as WebAssembly is worth.
-LEARNING_COMPILE = 15.0
+LEARNING_COMPILE = 20.0
 
 _SETTING_UP = 0.005
 _VALUE_STEPS_A_SECOND = 3e9
@@ -29,7 +29,9 @@ _DECIDING_STEPS_A_SECOND = 3e8
 _LEARNING_STEPS_A_SECOND = 3e9
 _A_TURN_LEARNED, _A_CELL_VALUED = 5e-6, 3e-7  # Seconds.
 
-_LEARNING_SECONDS, _MOST_USUAL_GAMES = 60, 200_000
+_WITH_THE_DISTRIBUTION = 1.6  # Times as long.
+
+_LEARNING_SECONDS, _MOST_USUAL_GAMES = 70, 150_000
 
 
 def values_job(model: Model, start: int) -> Job:
@@ -49,13 +51,19 @@ def bonus_job(model: Model, start: int) -> Job:
 
 
 def learning_job(model: Model, games: int) -> Job:
-    task, seconds = said("Learning {title}", title=local_title(model.title)), _seconds_a_game(model)
-    return Job(task, "learned", (model.fingerprint, games), games * seconds, 2_000_000)
+    task = said("Learning {title}", title=local_title(model.title))
+    seconds = games * _seconds_a_game(model) * _WITH_THE_DISTRIBUTION
+    return Job(task, "learned", (model.fingerprint, games), seconds, 2_000_000)
+
+
+def rolling_job(model: Model, games: float) -> Job:
+    """Playing by a learned value takes about half as long as learning it."""
+    return Job(said("Adding up every game"), "rolling", None, games * _seconds_a_game(model) / 2)
 
 
 def usual_games(model: Model) -> int:
     """Count the games to learn from: as many as fit in the usual time, in round figures."""
-    games = min(_LEARNING_SECONDS / _seconds_a_game(model), _MOST_USUAL_GAMES)
+    games = min(_LEARNING_SECONDS / learning_job(model, 1).seconds, _MOST_USUAL_GAMES)
     return max(int(float(f"{games:.2g}")), 1000)
 
 
@@ -76,7 +84,6 @@ def seconds_to_decide(model: Model, turns: int) -> float:
 
 
 def targets_job(model: Model, starts: list[int]) -> Job:
-    check_chances(model, starts)
     chances = chances_ahead(model, starts)
     # Long runs of extra Yahtzees are too rare to be kept.
     kept = chances // 2 if model.params.extra_bonus else chances
@@ -103,24 +110,23 @@ def chances_ahead(model: Model, states: Iterable[int]) -> int:
     )
 
 
-def check_chances(model: Model, states: list[int]) -> None:
+def chances_fit(model: Model, states: list[int]) -> bool:
     """The limit is on the whole question, which never needs more than the whole game."""
+    return any(chances_ahead(model, each) <= MAX_CHANCES for each in ([model.space.start], states))
+
+
+def has_target_table(model: Model) -> bool:
+    """Say whether the whole game's target table is within reach."""
+    return abilities.can(model, "odds") and chances_fit(model, [model.space.start])
+
+
+def check_target_table(model: Model) -> None:
     abilities.require(model, "odds")
-    if (everything := chances_ahead(model, [model.space.start])) <= MAX_CHANCES:
-        return
-    if (chances := min(chances_ahead(model, states), everything)) > MAX_CHANCES:
-        open_boxes = max(len(open_boxes_of(model, each)) for each in states)
-        cards = len(set(states))
-        fitting = max(n for n in range(open_boxes) if _always_fits(model, n, MAX_CHANCES // cards))
+    if not has_target_table(model):
         raise InputError(
-            "With {open} boxes open, {title} is too big for this: it takes about {chances:,} "
-            "chances, and the limit is {limit:,}. "
-            "It can be answered once every card has at most {most} boxes open.",
-            open=open_boxes,
-            title=local_title(model.title),
-            chances=chances,
-            limit=MAX_CHANCES,
-            most=fitting,
+            f"The target table of {model.title} would take about "
+            f"{chances_ahead(model, [model.space.start]):,} chances, and the limit is "
+            f"{MAX_CHANCES:,}. Drop --targets: until the last turns, an estimate takes its place."
         )
 
 
@@ -132,21 +138,6 @@ def open_boxes_of(model: Model, state: int) -> list[int]:
 def most_points(model: Model, boxes: list[int]) -> int:
     in_boxes = sum(model.amounts[box][-1] for box in boxes)
     return in_boxes + model.bonus.most + model.params.extra_bonus * len(boxes)
-
-
-def _always_fits(model: Model, open_boxes: int, limit: int) -> bool:
-    """Say whether `chances_ahead` is within a limit for every card with so many boxes open."""
-    upper, lower = (
-        sorted(boxes, key=lambda box: -model.amounts[box][-1])
-        for boxes in (model.upper_boxes, model.lower_boxes)
-    )
-    for open_upper in range(max(0, open_boxes - len(lower)), min(len(upper), open_boxes) + 1):
-        open_lower = open_boxes - open_upper
-        states = model.space.most_ahead(open_upper, open_lower, model.dice)
-        richest_boxes = upper[:open_upper] + lower[:open_lower]
-        if states * most_points(model, richest_boxes) // 2 > limit:
-            return False
-    return True
 
 
 def check_room(folder: Path, size: int, what: str) -> None:

@@ -140,15 +140,10 @@ class StoredCurves:
         """Return [final score]: how much more of the win it takes than one point less."""
         curves = [(total, *self._curve(state)) for state, total in rivals]
         end = max((total + first + len(chances) for total, first, chances in curves), default=0) + 2
-        products = np.ones((len(TIE_NODES), end - 1))
-        for total, first, chances in curves:
-            reaches = np.concatenate([np.ones(total + first), chances / CERTAIN, np.zeros(end)])[
-                :end
-            ]
-            below, level = 1 - reaches[:-1], -np.diff(reaches)
-            products *= below + np.outer(TIE_NODES, level)
-        a, b, c, d = products
-        shares = ((a + d) * TIE_WEIGHTS[0] + (b + c) * TIE_WEIGHTS[1]) * parts
+        reaches = np.zeros((len(curves), end))
+        for row, (total, first, chances) in zip(reaches, curves, strict=True):
+            row[: total + first], row[total + first :][: len(chances)] = 1, chances / CERTAIN
+        shares = worth_against(reaches) * parts
         return np.diff(np.maximum.accumulate(shares.astype(np.int64)), prepend=0)
 
     def _curve(self, state: int) -> tuple[int, Ints]:
@@ -158,6 +153,15 @@ class StoredCurves:
 
     def _windows(self, states: Ints) -> Ints:
         return self.table.read("windows", self.rows(states))
+
+
+def worth_against(reaches: Floats) -> Floats:
+    """Return [score]: its share of the win, from `reaches[rival, score]`, which has one more."""
+    products = np.ones((len(TIE_NODES), reaches.shape[1] - 1))
+    for own in reaches:
+        products *= (1 - own[:-1]) + np.outer(TIE_NODES, -np.diff(own))
+    a, b, c, d = products
+    return np.asarray((a + d) * TIE_WEIGHTS[0] + (b + c) * TIE_WEIGHTS[1])
 
 
 def shares_by(reaches: Floats) -> Floats:

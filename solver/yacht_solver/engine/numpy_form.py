@@ -71,7 +71,8 @@ class NumpyForm:
                 + yahtzee_bonus
                 for left in range(legal.most_spare_after(params, spares - 1, 1) + 1)
             ]
-            entry_values, boxes = np.concatenate(by_left), self._boxes_of(is_legal.any(axis=1))
+            entry_values = np.concatenate(by_left)
+            boxes = self.model.entries.cells_of(is_legal.any(axis=1))
             # If unused rolls are saved, the longest turn holds all the others.
             for spare in range(spares - 1 if params.saves else 0, spares):
                 turn = TurnValues(self.model, entry_values, spare, boxes)
@@ -111,7 +112,8 @@ class NumpyForm:
                 places = np.minimum(np.maximum(origin + needs[lanes], lowest), highest)
                 entry_values = np.zeros((len(children), len(lanes)), np.float32)
                 entry_values[is_used] = after.chances.take(places)
-                turn = TurnValues(self.model, entry_values, spare, self._boxes_of(is_used))
+                cells = self.model.entries.cells_of(is_used)
+                turn = TurnValues(self.model, entry_values, spare, cells)
                 chances[lanes] = turn.before_rolling()
 
         negligible = np.float64(asked.negligible)
@@ -157,21 +159,11 @@ class NumpyForm:
         return changes
 
     def entry_chances(self, entry_values: Floats, spares: Ints) -> Floats:
-        lattice, chances = self.model.lattice, np.zeros(entry_values.shape)
-        outcomes = lattice.average(np.eye(len(lattice.hands))).T  # [hand, keep]
+        chances = np.zeros(entry_values.shape)
         for spare in np.unique(spares).tolist():
             games = np.flatnonzero(spares == spare)
-            turn = TurnValues(self.model, entry_values[games].T, spare)
-            by_hand = outcomes[:, :1].repeat(len(games), axis=1)
-            for rerolls in range(turn.most_rerolls, -1, -1):
-                by_option = np.zeros((turn.first_keep + len(lattice.keeps), len(games)))
-                np.add.at(by_option, (turn.choices(rerolls), np.arange(len(games))), by_hand)
-                chances[games] += by_option[: turn.first_keep].T
-                by_hand = outcomes @ by_option[turn.first_keep :]
+            chances[games] = TurnValues(self.model, entry_values[games].T, spare).entry_chances().T
         return chances
-
-    def _boxes_of(self, is_legal: np.ndarray) -> Ints:
-        return np.unique(self.model.entries.box[is_legal[: len(self.model.entries)]])
 
 
 def _in_lanes(items: Ints, itemsize: int) -> Iterator[Ints]:

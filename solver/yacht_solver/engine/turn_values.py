@@ -57,6 +57,15 @@ class TurnValues:
             hands = np.maximum(hands, turn._hands(turn._keeps, rerolls, roll=1))
         return self._model.lattice.first_roll(hands)
 
+    def entry_chances(self) -> Floats:
+        """Return [entry, lane]: the chance that the best play ends so. It needs lanes."""
+        announced = () if self._model.is_plain else self._cells_to_announce
+        turns = [self, *map(self._announcing, announced)]
+        firsts = [turn._hands(turn._keeps, self.most_rerolls, roll=1) for turn in turns]
+        chosen, first_roll = preferred(np.array(firsts)), self._model.lattice.outcomes[:, :1]
+        flows = (turn._flow(first_roll * (chosen == n)) for n, turn in enumerate(turns))
+        return reduce(np.add, flows)
+
     def options(self, rerolls: int) -> Floats:
         """Return [option]: the value of each entry, and then of each keep if rerolls are left."""
         return np.concatenate([self._entry_values, self._keeps[rerolls]])
@@ -160,6 +169,21 @@ class TurnValues:
                 by_keep[0] = lattice.first_roll(by_option[self.choices(left, is_whole=True)])
             by_option = np.concatenate([facts, by_keep])
         return by_option
+
+    def _flow(self, by_hand: Floats) -> Floats:
+        """Follow the chances of `by_hand[hand, lane]` from the first roll, to [entry, lane]."""
+        outcomes, lanes = self._model.lattice.outcomes, np.arange(by_hand.shape[1])
+        ends, thrown = np.zeros(self._entry_values.shape), {False: by_hand}
+        for rerolls in range(self.most_rerolls, -1, -1):
+            by_option = np.zeros((self.first_keep + outcomes.shape[1], len(lanes)))
+            for is_whole, chances in thrown.items():
+                np.add.at(by_option, (self.choices(rerolls, is_whole=is_whole), lanes), chances)
+            ends += by_option[: self.first_keep]
+            by_keep, thrown = by_option[self.first_keep :], {}
+            if not self._model.is_plain and "whole" in self._cells_by_throw:
+                thrown[True], by_keep[0] = outcomes[:, :1] * by_keep[0], 0
+            thrown[False] = outcomes @ by_keep
+        return ends
 
     def _options_of(self, position: Position, moves: Sequence[Move]) -> list[int]:
         lattice, cells = self._model.lattice, position.card.rules.model.cell_numbers

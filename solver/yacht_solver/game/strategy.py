@@ -9,7 +9,16 @@ from yacht_solver.errors import InputError, quoted, whole_number
 from yacht_solver.rules.parts import MAX_SCORE
 
 Kind = Literal[
-    "expected", "greedy", "win", "target", "estimate", "guide", "casual", "random", "learned"
+    "expected",
+    "greedy",
+    "win",
+    "target",
+    "estimate",
+    "guide",
+    "casual",
+    "random",
+    "learned",
+    "learned-win",
 ]
 
 GUIDE_LINES = 40  # Of the guide that the strategy plays by.
@@ -24,6 +33,7 @@ _KINDS: dict[str, Kind] = {
     "casual": "casual",
     "random": "random",
     "learned": "learned",
+    "learned-win": "learned-win",
 }
 
 
@@ -32,8 +42,9 @@ class Strategy(Struct, frozen=True):
 
     Wherever a strategy is taken, its text will do. The kind "estimate" is "win", except that a
     simulation plays it without a stored two-player table. Three more kinds play like people: by the
-    "guide", at "random", or "casual", which gives away `loss` points a game. And "learned" plays
-    for the average by a learned value, even where there is a table.
+    "guide", at "random", or "casual", which gives away `loss` points a game. Even where there
+    are tables, "learned" plays for the average by a learned value, and "learned-win" plays to win
+    as a phone would.
     """
 
     kind: Kind = "expected"
@@ -70,11 +81,11 @@ class Strategy(Struct, frozen=True):
     @property
     def is_chance(self) -> bool:
         """Say whether moves are worth a chance, which depends on the score so far."""
-        return self.kind in ("win", "target", "estimate")
+        return self.kind == "target" or self.needs_rivals
 
     @property
     def needs_rivals(self) -> bool:
-        return self.kind in ("win", "estimate")
+        return self.kind in ("win", "estimate", "learned-win")
 
     def __str__(self) -> str:
         number = self.target if self.kind == "target" else self.loss

@@ -2,7 +2,7 @@
 
     ability       is needed for                      is ruled out by
     table         exact values from the first turn   columns, a multiplied difference, or size
-    odds          targets, wins, stats and bulk      columns, or any difference
+    odds          tables of chances, and bulk work   columns, or any difference
     short cards   cards as open boxes and totals     the same
     guide         finding a guide                    the same, or a huge table
     listing       listing every state                the same
@@ -70,7 +70,7 @@ def _beyond_any_table(model: "Model") -> str | None:
 
 
 def _with_what_works(fault: str) -> InputError:
-    works = said("Scoring, playing, advice for the average, reviews and simulate all work.")
+    works = said("Scoring, playing, advice for any goal and reviews all work.")
     return InputError(f"{fault} {works}")
 
 

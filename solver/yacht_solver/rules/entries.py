@@ -87,6 +87,12 @@ class Entries:
     def __len__(self) -> int:
         return len(self.box)
 
+    def cells_of(self, is_legal: np.ndarray) -> Ints:
+        """List the cells that have a legal entry, from `is_legal[entry]` for all the columns."""
+        cells, boxes = self.cell_entry.shape[1], len(self.worst_entries)
+        column, entry = np.divmod(np.flatnonzero(is_legal[: cells // boxes * len(self)]), len(self))
+        return np.unique(column * boxes + self.box[entry])
+
     def in_column(
         self, params: RuleParams, allowed: int, filled: int, armed: int
     ) -> tuple[Ints, Ints, Ints, Ints]:

@@ -59,6 +59,11 @@ class Lattice:
         return parts
 
     @cached_property
+    def outcomes(self) -> Floats:
+        """Return [hand, keep]: the chance of that hand, when the other dice are rolled."""
+        return self.average(np.eye(len(self.hands))).T
+
+    @cached_property
     def by_face_counts(self) -> Ints:
         """Order the keeps so that neighbours share their larger and smaller keeps."""
         return np.lexsort(self.counts.T[::-1])
@@ -87,7 +92,7 @@ class Lattice:
     def average(self, hand_values: Floats) -> Floats:
         """From [hand], find [keep]: its worth before the roll, the mean of its six larger keeps."""
         if hand_values.ndim == 1:  # With no lanes, the calls cost more than the sums.
-            hands, ways, starts, rolls = self._outcomes
+            hands, ways, starts, rolls = self._rolls_of_keeps
             return np.asarray(np.add.reduceat(hand_values.take(hands) * ways, starts) / rolls)
         values = np.empty((len(self.keeps), *hand_values.shape[1:]), hand_values.dtype)
         values[self.first_hand :] = hand_values
@@ -117,7 +122,7 @@ class Lattice:
         return ways
 
     @cached_property
-    def _outcomes(self) -> tuple[Ints, Floats, Ints, Floats]:
+    def _rolls_of_keeps(self) -> tuple[Ints, Floats, Ints, Floats]:
         """List every keep's hands and their ways end to end, with each keep's start and sum."""
         sizes = self.counts.sum(axis=1)
         pairs = [

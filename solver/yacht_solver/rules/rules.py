@@ -160,7 +160,7 @@ class Rules(Frozen):
 
     @property
     def has_odds(self) -> bool:
-        """Say whether targets, wins, statistics and guides work with this kind of card."""
+        """Say whether this kind of card has tables of chances, a guide and an environment."""
         return abilities.can(self.model, "odds")
 
     def box(self, name: str) -> Box:

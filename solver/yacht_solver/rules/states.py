@@ -8,7 +8,6 @@ The empty card is 0.
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -120,17 +119,6 @@ class StateSpace:
         """Find the states that lie ahead of one, or by default those of the whole game."""
         return (
             self._from_the_start if start is None or start == self.start else self._ahead_of(start)
-        )
-
-    def most_ahead(self, open_upper: int, open_lower: int, dice: int) -> int:
-        """Bound the number of states ahead of any card with so many boxes open."""
-        totals = [min((dice + 1) ** n, self.upper_cap + 1) for n in range(open_upper + 1)]
-        uppers = sum(comb(open_upper, n) * count for n, count in enumerate(totals))
-        lowers = 2**open_lower * (3 if self._params.arming_bit else 2) // 2
-        return (
-            min(uppers, len(self._upper))
-            * min(lowers, self._lower.size)
-            * (self.size // self.cards)
         )
 
     def distinct(self, states: Ints) -> Ints:

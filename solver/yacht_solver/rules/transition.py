@@ -17,6 +17,11 @@ from yacht_solver.rules.legal import RuleParams
 from yacht_solver.rules.parts import BonusTier, UpperBonus
 from yacht_solver.types import Ints
 
+# As a *row* of numbers, a card is its spare rolls, and then these four for each column.
+SPARE = 0
+FILLED, UPPER, ARMED, CARRY = range(1, 5)
+FIELDS = 4
+
 
 class ColumnState(NamedTuple):
     """All that a column's future depends on. Each field is a number, or an array of them."""

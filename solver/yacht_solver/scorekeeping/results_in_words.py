@@ -73,7 +73,9 @@ def goal_cost_text(goal: Strategy, loss: float) -> str:
 
 def estimate_note(review: Review) -> str:
     if review.exact:
-        return ""
+        return (
+            "" if review.chances_exact else said("Until the last turns, the chances are estimates.")
+        )
     return said(
         "These figures are estimates. Their own error, {error:+.1f} points, "
         "counts neither as luck nor as lost.",

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.players import player_for
-from yacht_solver.chances.contest import check_reach
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game, Step
 from yacht_solver.game.move import CHOICES, Option
@@ -111,7 +110,7 @@ class Sitting:
         strategy, cache = Strategy.parse(text), self._cache(game)
         player_for(strategy, cache).objective.prepare(game.cards)
         if strategy.needs_rivals and len(game.players) == 2:
-            cache.odds.duels.warm_up()
+            cache.odds.warm_up()
 
     def _cache(self, game: Game) -> AdviceCache:
         return self._solvers.solver(game.rules).cache
@@ -125,5 +124,3 @@ def check_game(game: Game) -> None:
     strategies = set(map(Strategy.parse, named))
     if len(game.players) == 1 and any(each.needs_rivals for each in strategies):
         raise InputError("Playing to win needs opponents. Add a player, or choose a target.")
-    if any(each.is_chance for each in strategies):
-        check_reach(*game.cards)

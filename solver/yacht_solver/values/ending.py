@@ -5,13 +5,15 @@ array with an axis for each column, and one for the spare rolls. They are the po
 banked, as `rules/transition.py` has it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from math import prod
 
 import numpy as np
 
 from yacht_solver.engine.turn_values import TurnValues
 from yacht_solver.rules import legal
+from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.model import ColumnModel, Model
 from yacht_solver.rules.sections import is_strict
 from yacht_solver.rules.transition import ColumnState, after_entry
@@ -89,19 +91,27 @@ class ColumnAhead:
 
 
 class ExactEnding:
-    """Make one with `within_reach`, and then `solve` it."""
+    """Make one with `within_reach`, and then `solve` it.
+
+    A card's number counts through the columns' states. A *state* is that number, plus the count of
+    the cards for each spare roll that is held.
+    """
 
     def __init__(self, model: Model, columns: list[ColumnAhead], spare: int, steps: int) -> None:
-        self._model, self._columns, self._spare, self.steps = model, columns, spare, steps
+        """`steps` is the work of one card, with any number of spare rolls."""
+        self.model, self._columns, self._spare = model, columns, spare
         self._shape = tuple(column.size for column in columns)
         self._strides = [prod(self._shape[n + 1 :]) for n in range(len(columns))]
+        self.cards, self._last = prod(self._shape), sum(int(own.turns[-1]) for own in columns)
+        self.start, self.states = spare * self.cards, self._spares(self._last) * self.cards
+        self.steps, self.turn_steps = steps * self.cards, steps // self._spares(self._last - 1)
         self._values: Floats = np.zeros((0, 0))  # [spare rolls, card]
 
     @staticmethod
     def within_reach(
-        model: Model, start: Sequence[ColumnState], spare: int
+        model: Model, start: Sequence[ColumnState], spare: int, most_steps: int = MOST_STEPS
     ) -> "ExactEnding | None":
-        """Plan an ending, unless it would take over about a second. A later one takes less."""
+        """Plan an ending, unless it would take too long. A later one takes less."""
         open_boxes = [len(model.boxes) - state.filled.bit_count() for state in start]
         most_spare = legal.most_spare_after(model.params, spare, max(sum(open_boxes) - 1, 0))
         announced = sum(n for own, n in zip(model.columns, open_boxes, strict=True) if own.announce)
@@ -111,7 +121,7 @@ class ExactEnding:
         columns = []
         for number, (own, state) in enumerate(zip(model.columns, start, strict=True)):
             others = prod(sizes) // sizes[number]
-            most = min(int(MOST_STEPS / steps_a_card) // others, _MOST_IN_A_COLUMN)
+            most = min(int(most_steps / steps_a_card) // others, _MOST_IN_A_COLUMN)
             if (
                 sizes[number] > most
                 or not (column := ColumnAhead(model, own, state, most)).is_complete
@@ -119,23 +129,43 @@ class ExactEnding:
                 return None
             columns.append(column)
             sizes[number] = column.size
-        return ExactEnding(model, columns, spare, int(prod(sizes) * steps_a_card))
+        return ExactEnding(model, columns, spare, int(steps_a_card))
 
     def solve(self) -> None:
-        params, turns = self._model.params, sum(np.ix_(*(column.turns for column in self._columns)))
-        turns = np.ravel(turns)
-        last = int(turns.max())
-        values = np.zeros((legal.most_spare_after(params, self._spare, last) + 1, len(turns)))
-        for taken in reversed(range(last)):
-            layer = np.flatnonzero(turns == taken)
-            for spare in range(legal.most_spare_after(params, self._spare, taken) + 1):
+        values = np.zeros((self._spares(self._last), self.cards))
+        for taken in reversed(range(self._last)):
+            layer = np.flatnonzero(self._turns == taken)
+            for spare in range(self._spares(taken)):
                 for cards in np.array_split(layer, -(-len(layer) // _LANES)):
-                    entry_values = self._entry_values(values, cards, spare)
-                    turn = TurnValues(
-                        self._model, entry_values, spare, self._cells_in(entry_values)
-                    )
-                    values[spare, cards] = turn.before_rolling()
+                    values[spare, cards] = self._turn(values, cards, spare).before_rolling()
         self._values = values
+
+    def turn(self, cards: Ints, spare: int) -> TurnValues:
+        """Give the turn of some cards, with a lane for each."""
+        return self._turn(self._values, cards, spare)
+
+    def layers(self) -> list[Ints]:
+        """List the states in order, by their open cells."""
+        return [
+            np.add.outer(
+                self.cards * np.arange(self._spares(taken)), np.flatnonzero(self._turns == taken)
+            ).ravel()
+            for taken in reversed(range(self._last + 1))
+        ]
+
+    def listed(self, states: Ints) -> Listed:
+        """List some states' entries. Their gains are what they bank."""
+        (spares, cards), params = np.divmod(states, self.cards), self.model.params
+        most_left = np.array([legal.most_spare_after(params, n, 1) for n in spares.tolist()])
+        lefts = np.arange(most_left.max() + 1)[:, None]
+        shape = len(states), len(lefts), len(self._columns), len(self.model.entries)
+        children, gains = np.full(shape, ILLEGAL, np.int32), np.zeros(shape, np.int32)
+        for number, entries, is_legal, after, banked in self._links(cards):
+            is_left = is_legal.T[:, None] & (lefts <= most_left[:, None, None])
+            states_after = after.T[:, None] + self.cards * lefts
+            children[:, :, number, entries] = np.where(is_left, states_after, ILLEGAL)
+            gains[:, :, number, entries] = banked.T[:, None]
+        return Listed(children.reshape(len(states), -1), gains.reshape(len(states), -1), spares)
 
     def card_of(self, states: Sequence[ColumnState], spare: int) -> int | None:
         """Find a card's number, if it lies ahead."""
@@ -144,7 +174,7 @@ class ExactEnding:
         if len(known) < len(numbers):
             return None
         taken = sum(int(column.turns[n]) for column, n in zip(self._columns, known, strict=True))
-        if spare > legal.most_spare_after(self._model.params, self._spare, taken):
+        if spare > self._spares(taken) - 1:
             return None
         return int(np.ravel_multi_index(known, self._shape))
 
@@ -155,24 +185,39 @@ class ExactEnding:
         """Return [entry]: what it banks, and all that is banked after it; or -inf."""
         return self._entry_values(self._values, np.array([card]), spare)[:, 0]
 
+    @cached_property
+    def _turns(self) -> Ints:
+        """Return [card]: the turns that lead to it."""
+        return np.ravel(sum(np.ix_(*(column.turns for column in self._columns))))
+
+    def _spares(self, taken: int) -> int:
+        """Count the numbers of spare rolls that may be held after so many turns."""
+        return legal.most_spare_after(self.model.params, self._spare, max(taken, 0)) + 1
+
+    def _turn(self, values: Floats, cards: Ints, spare: int) -> TurnValues:
+        entry_values = self._entry_values(values, cards, spare)
+        cells = self.model.entries.cells_of(entry_values.max(axis=1) > -np.inf)
+        return TurnValues(self.model, entry_values, spare, cells)
+
     def _entry_values(self, values: Floats, cards: Ints, spare: int) -> Floats:
-        count = len(self._model.entries)
-        spares = legal.most_spare_after(self._model.params, spare, 1) + 1
+        count = len(self.model.entries)
+        spares = legal.most_spare_after(self.model.params, spare, 1) + 1
         by_entry = np.full((spares, len(self._columns), count, len(cards)), -np.inf)
+        for number, entries, is_legal, after, banked in self._links(cards):
+            worth = values[:spares].take(after, axis=1, mode="clip") + banked
+            by_entry[:, number, entries] = np.where(is_legal, worth, -np.inf)
+        return by_entry.reshape(-1, len(cards))
+
+    def _links(self, cards: Ints) -> Iterator[tuple[int, Ints, np.ndarray, Ints, Ints]]:
+        """Yield each column's number and entries, and three arrays by [entry, card].
+
+        They say if the entry is legal, which card follows, and what is banked.
+        """
         for number, states in enumerate(np.unravel_index(cards, self._shape)):
             column = self._columns[number]
             children = column.children[states].T
             after = cards + (children - states) * self._strides[number]
-            worth = values[:spares].take(after, axis=1, mode="clip") + column.gains[states].T
-            by_entry[:, number, column.entries] = np.where(children < 0, -np.inf, worth)
-        return by_entry.reshape(-1, len(cards))
-
-    def _cells_in(self, entry_values: Floats) -> Ints:
-        """List the cells that some lane may fill."""
-        entries, boxes = self._model.entries, len(self._model.boxes)
-        first = entry_values[: len(self._columns) * len(entries)]
-        column, entry = np.divmod(np.flatnonzero(first.max(axis=1) > -np.inf), len(entries))
-        return np.unique(column * boxes + entries.box[entry])
+            yield number, column.entries, children >= 0, after, column.gains[states].T
 
 
 def _fewest_states(column: ColumnModel, open_boxes: int) -> int:

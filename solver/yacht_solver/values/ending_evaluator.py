@@ -22,8 +22,8 @@ _Question = tuple[tuple[ColumnState, ...], int]  # With the spare rolls.
 
 class EndingEvaluator(LearnedEvaluator):
     def __init__(self, solution: Solution) -> None:
-        super().__init__(solution.model, solution.learning)
-        self._reporter = solution.engine.reporter
+        super().__init__(solution.learning)
+        self._model, self._reporter = solution.model, solution.engine.reporter
         # The newest is first. It is replaced whole, so threads are safe.
         self._solved: tuple[ExactEnding, ...] = ()
         self._planned = lru_cache(_SOLVED_KEPT)(partial(ExactEnding.within_reach, self._model))
@@ -34,9 +34,6 @@ class EndingEvaluator(LearnedEvaluator):
     def is_exact(self, card: Scorecard) -> bool:
         question = _question_of(card)
         return card.is_full or bool(self._holding(question) or self._planned(*question))
-
-    def error(self, card: Scorecard) -> float:
-        return 0.0 if self.is_exact(card) else super().error(card)
 
     def after(self, ends: Ends) -> Floats:
         if (found := self._ending_for(ends.card)) is None:

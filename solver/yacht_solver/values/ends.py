@@ -1,5 +1,7 @@
 """All the ways that one card's next turn can end."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +10,7 @@ from yacht_solver.engine.turn_values import TurnValues
 from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.rules import legal
-from yacht_solver.rules.transition import after_entry
+from yacht_solver.rules.transition import FIELDS, FILLED, SPARE, ColumnState, after_entry
 from yacht_solver.types import Floats, Ints
 
 
@@ -52,11 +54,34 @@ class Ends:
             for column, box, points, bonus, spare in rows.tolist()
         ]
 
+    @cached_property
+    def distinct_rows(self) -> tuple[Ints, Ints]:
+        """List the cards that can follow as rows; and return [end]: which of them follows it."""
+        model, parts = self.card.rules.model, self.card.columns
+        columns, boxes = np.divmod(self.cells, len(model.boxes))
+        before = ColumnState(*np.array([part.state for part in parts])[columns].T)
+        after, _, _ = after_entry(model.params, model.bonus.by_total, before, boxes, self.points)
+        rows = np.tile(row_of(self.card), (len(boxes), 1))
+        fields = FILLED + FIELDS * columns + np.arange(FIELDS)[:, None]
+        rows[np.arange(len(boxes)), fields] = after[:FIELDS]
+        rows[:, SPARE] = self.spares
+        is_new = np.append(True, (rows[1:] != rows[:-1]).any(axis=1))  # Like ones are neighbours.
+        return rows[is_new], is_new.cumsum() - 1
+
     def to_come(self, unbanked: Floats) -> Floats:
         """Find the points to come after each end, from those that are still to be banked."""
         if self.banked is self.gains:
             return unbanked
         return np.asarray(unbanked + (pending_on(self.card) + self.banked - self.gains))
+
+
+def row_of(card: Scorecard) -> list[int]:
+    """Write a card as a row of numbers, as `rules/transition.py` lays it out."""
+    return [card.known_spare, *(int(n) for part in card.columns for n in part.state[:FIELDS])]
+
+
+def rows_of(cards: Iterable[Scorecard]) -> Ints:
+    return np.array([row_of(card) for card in cards])
 
 
 def pending_on(card: Scorecard) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from yacht_solver.engine.turn_values import TurnValues
 from yacht_solver.errors import InputError
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.types import Floats
@@ -34,6 +35,10 @@ class Evaluator:
     def error(self, card: Scorecard) -> float:
         """Give the points within which it can't tell this card's moves apart."""
         return 0.0
+
+    def error_of_turn(self, card: Scorecard, turn: TurnValues) -> float:
+        """Give the `error` of a card whose turn is solved. Override this only for speed."""
+        return self.error(card)
 
     def is_cheap(self) -> bool:
         """Say whether any card can be valued within seconds, even with nothing stored."""

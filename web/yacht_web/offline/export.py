@@ -29,6 +29,8 @@ _HERE = Path(__file__).parent
 _LIST = "yacht-files.json"  # What the export wrote, which also marks a folder as one.
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 _NOT_FOR_PHONES = ("__pycache__", "kernels", "scripts", "bundle.*", "wheels.txt", "*.po")
+_TOO_BIG_FOR_TABLES = "maxi-yatzy", "triple-yahtzee", "yamb"  # Every export can play these.
+_UNSTORED = "The table can't be stored. Set YACHT_CACHE_DIR to a folder that can be."
 _HEAD = """\
   <meta http-equiv="content-security-policy" content="default-src 'self'; base-uri 'none'">
   <link rel="manifest" href="./manifest.json">
@@ -75,28 +77,31 @@ def _earlier_files(folder: Path, force: bool) -> list[str]:
 
 
 def _tables_of(rules: Rules, reporter: Reporter) -> list[Path]:
-    """List the values, the bonus's chances, the guide and tuned robots; or a learned value."""
+    """List what is learned; and if they fit, the values, the bonus, the guide and tuned robots."""
 
     class Measurer(Reporter):
         def plan(self, job: Job) -> None:
             if job.size > MAX_SIZE:
                 raise InputError("The table is too big for a phone.")
 
-    unstored = InputError("The table can't be stored. Set YACHT_CACHE_DIR to a folder that can be.")
+    solver = Solver.load(rules, reporter=reporter, lazy=True)
+    learned = solver.solution.learning.with_distribution()[0].about
+    if learned.path is None:
+        raise InputError(_UNSTORED)
+    paths = [] if learned.is_shipped else [learned.path]
     try:
         solve(rules, reporter=Measurer())
     except InputError:
-        if (learned := Solver.load(rules, reporter=reporter, lazy=True).learned).path is None:
-            raise unstored from None
-        return [] if learned.is_shipped else [learned.path]
+        return paths
     if (solver := Solver.load(rules, reporter=reporter, verify=True)).path is None:
-        raise unstored
+        raise InputError(_UNSTORED)
     solver.advise([1] * rules.dice, explain=1)
     for opponent in opponents(solver.cache):
         with suppress(InputError):  # The app says so, if that robot is chosen.
             player_for(Strategy.parse(opponent.strategy), solver.cache)
     own = [each for each in StoredTable.all() if each.fingerprint == rules.fingerprint]
-    return [each.path for each in own if not each.kind.startswith(("targets", "duel", "learned"))]
+    left_out = "targets", "duel", "learned"
+    return paths + [each.path for each in own if not each.kind.startswith(left_out)]
 
 
 def _gather(
@@ -114,6 +119,10 @@ def _gather(
         shutil.copytree(
             str(files(package)), app / package, ignore=shutil.ignore_patterns(*_NOT_FOR_PHONES)
         )
+    carried = {Rules.load(each).fingerprint for each in (rules, *_TOO_BIG_FOR_TABLES)}
+    for shipped in StoredTable.all(app / "yacht_solver/values/learned/shipped"):
+        if shipped.fingerprint not in carried:
+            shipped.path.unlink()
     (app / "tables").mkdir()
     for table in tables:
         shutil.copy(table, app / "tables")

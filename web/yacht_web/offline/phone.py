@@ -22,6 +22,7 @@ Progress = Callable[[str, float], None]
 
 # Seconds are those of NumPy on the benchmark machine. A phone takes a few times as long.
 _INSTANT_SECONDS, _QUICK_SECONDS = 0.05, 0.25
+_ENDING_SECONDS = 1  # An ending is not stored, and a second worker takes longer than this to wake.
 _MAX_SECONDS = 30
 MAX_SIZE = 40_000_000
 
@@ -80,7 +81,11 @@ class _SolvesInLine(Solves):
             raise RefusedError(f"{job.task} would take a while, so this figure is left out.")
         if job.seconds >= _INSTANT_SECONDS and self._thread.is_in_a_hurry:
             raise PendingError(job.task, 0.0)
-        if job.seconds >= _QUICK_SECONDS and not self.is_patient:
+        is_an_ending = job.kind in ("ending", "endgame", "multiplayer")
+        if (
+            job.seconds > (_ENDING_SECONDS if is_an_ending else _QUICK_SECONDS)
+            and not self.is_patient
+        ):
             self.put_off = repr(job.key)
             raise PendingError(job.task, 0.0)
 

@@ -7,8 +7,10 @@ from itertools import islice
 from starlette.responses import Response
 
 from yacht_solver import Advice, Game, InputError, Language, Option, Scorecard, Solver
-from yacht_solver.chances.contest import check_reach
+from yacht_solver.chances.odds import Standings
+from yacht_solver.errors import whole_number
 from yacht_solver.language import said
+from yacht_solver.rules.parts import MAX_SCORE
 from yacht_web.conditions import Condition
 from yacht_web.moves import move_in
 from yacht_web.pages.adviser_state import MAX_RIVALS, AdviserState
@@ -16,7 +18,7 @@ from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.history import history_after
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
-from yacht_web.pages.rival import Rival
+from yacht_web.pages.rival import Rival, takes_rivals
 from yacht_web.pages.solo import TAKEN_UP, YOU, Solo, step_of
 from yacht_web.pages.views import UNDO_DEPTH, views_of
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
@@ -130,8 +132,6 @@ def _adviser(site: Site, state: AdviserState, taken_back: str | None = None) -> 
         worth = solver.value(game.card())
         if state.goal == "target" and state.target is None:
             state.target = (int(worth) // 10 + 1) * 10
-        if state.goal != "expected":
-            check_reach(game.card())
         if game.dice:
             return _advice(solver, state, game)
         chance = _chance(solver, state, game.card())
@@ -160,6 +160,7 @@ def _adviser(site: Site, state: AdviserState, taken_back: str | None = None) -> 
         played_there=_played_there(state, board),
         behind=_behind(state, game.card()),
         taken_back=taken_back,
+        takes_rivals=takes_rivals(state.rules),
         may_add_rival=len(state.rivals) < MAX_RIVALS,
         local_game=site.rules(Language.now().game),
     )
@@ -206,13 +207,13 @@ def _advice(solver: Solver, state: AdviserState, game: Game) -> Advice:
     )
 
 
-def _chance(solver: Solver, state: AdviserState, card: Scorecard) -> float | None:
+def _chance(solver: Solver, state: AdviserState, card: Scorecard) -> Standings | None:
     """Find the chance between turns. Rivals may be a turn behind, so they are only checked."""
     if state.goal == "win":
         _rivals_cards(state)
     if state.goal != "target" or state.target is None or card.is_full:
         return None
-    return solver.chance(card, state.target)
+    return solver.cache.odds.of_target(card, whole_number(state.target, "The target", 0, MAX_SCORE))
 
 
 def _rivals_cards(state: AdviserState) -> list[Scorecard]:

@@ -9,7 +9,7 @@ from yacht_solver.game.scorecard import card_of_numbers, numbers_of
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.rules.dice import packed
 from yacht_web.pages.rendering import address, labelled
-from yacht_web.pages.rival import Rival
+from yacht_web.pages.rival import Rival, takes_rivals
 from yacht_web.pages.solo import Solo
 from yacht_web.routes import Fields, number_in
 from yacht_web.site import Site, rules_text
@@ -65,14 +65,18 @@ class AdviserState(Struct):
         name: str, cards: Sequence[Scorecard], seat: int, at: Position | None, goal: Strategy
     ) -> "AdviserState":
         """`cards` are everyone's, in seat order."""
-        rivals = (*cards[seat + 1 :], *cards[:seat]) if cards[0].rules.has_odds else ()
+        rivals = (*cards[seat + 1 :], *cards[:seat]) if takes_rivals(cards[0].rules) else ()
         return AdviserState(
             card=at.card if at else cards[seat],
             dice=packed(at.dice) if at else "",
             roll=at.roll if at else 1,
             announced=(at and at.announced) or "",
             is_whole=bool(at and at.is_whole),
-            goal=goal.kind if goal.is_chance else "expected",
+            goal="win"
+            if goal.needs_rivals and rivals
+            else "target"
+            if goal.kind == "target"
+            else "expected",
             target=goal.target,
             rivals=list(map(Rival.of, rivals)),
             seat=seat if rivals else None,

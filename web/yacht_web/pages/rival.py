@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 from yacht_solver import InputError, Rules, Scorecard
 from yacht_solver.errors import Message
 from yacht_solver.language import to_say
+from yacht_solver.rules import abilities
 from yacht_web.routes import number_in
 
 _ASKED = {
@@ -64,6 +65,11 @@ class Rival(NamedTuple):
             remedy = Message(_ASKED[error.missing])
             raise InputError("{fault} {remedy}", fault=error.message, remedy=remedy) from None
         return card
+
+
+def takes_rivals(rules: Rules) -> bool:
+    """Say whether a total and the open boxes tell enough about a card."""
+    return abilities.can(rules.model, "short cards")
 
 
 def arming_box(rules: Rules) -> str | None:

@@ -10,12 +10,12 @@ and each column has `IN_A_COLUMN` more:
 
     its open upper boxes, and whether a bonus is still at stake;
     how far it is behind par for that bonus;
-    three rough chances of the bonus, for poor, fair and good luck;
+    three rough chances of the bonus, for few, some and many turns to spare;
     how many of its boxes are open, and whether it is armed;
     which boxes of its difference are open, and what that will roughly still bank.
 
 The functions take ints or arrays, and the kernels compile them. Stored values rest on the meaning
-of every row, so any change here needs a new `VERSION`.
+of every row, so any change here needs a new version.
 """
 
 from math import comb
@@ -25,19 +25,18 @@ import numpy as np
 
 from yacht_solver.rules.legal import DifferenceBoxes
 from yacht_solver.rules.model import Model
+from yacht_solver.rules.transition import FIELDS, FILLED, UPPER
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.noise import NOISE_ROWS
 
-VERSION = 1
+VERSION = 2
 IN_A_COLUMN = 8
 
-# A card is a row of numbers: its spare rolls, and then these four for each column.
-SPARE = 0
-FILLED, UPPER, ARMED, CARRY = range(1, 5)
-FIELDS = 4
-
-_LUCK = (1.1, 1.45, 1.9)  # Times a turn's rolls: the tries that each die has at the wanted face.
-_OF_THE_UPPER = 2 + len(_LUCK)
+# By version, each rough chance has its luck and its retries. Luck times a turn's rolls is the tries
+# that a die has at the wanted face. Retries are poor turns that can be written somewhere else.
+_ROUGH = {1: ((1.1, 0), (1.45, 0), (1.9, 0)), 2: ((1.2, 1), (1.2, 4), (1.2, 12))}
+_CHANCES = 3
+_OF_THE_UPPER = 2 + _CHANCES
 _MOST_BEHIND = 20
 _MULTIPLIERS = 8  # Higher ones share the last row.
 _MOST_FOR_PATTERNS = 6  # Columns. With more, a box's feature only counts where it is open.
@@ -118,14 +117,14 @@ def noise_row_of(card: Any, columns: int) -> Any:
     return noise_row
 
 
-def features_of(model: Model) -> Features:
+def features_of(model: Model, version: int = VERSION) -> Features:
     columns, boxes = len(model.columns), len(model.boxes)
     steps = 1 << np.arange(columns) if columns <= _MOST_FOR_PATTERNS else np.ones(columns, int)
     patterns = int(steps.sum()) + 1
     first_turns = (columns + patterns) * boxes
     first_spare = first_turns + columns * boxes + 1
     first_column = first_spare + model.params.most_spare + 2
-    upper_rows, upper_sizes, settled = _upper_features(model)
+    upper_rows, upper_sizes, settled = _upper_features(model, version)
     first_open = int(upper_rows.max()) + 1
     first_multiplier = first_open + 2 * boxes + 2
     first_to_bank = first_multiplier + 8 * _MULTIPLIERS
@@ -159,7 +158,7 @@ def _thresholds(model: Model) -> list[int]:
     return sorted({0, *model.bonus.thresholds, *(own.params.opens_at for own in model.columns)})
 
 
-def _upper_features(model: Model) -> tuple[Ints, Floats, Ints]:
+def _upper_features(model: Model, version: int) -> tuple[Ints, Floats, Ints]:
     """Return the rows, their sizes and the settled total, by [open upper boxes, total], flat."""
     thresholds, upper = np.array(_thresholds(model)), model.upper_boxes
     masks, totals = np.arange(2 ** len(upper))[:, None], np.arange(thresholds[-1] + 1)
@@ -174,8 +173,9 @@ def _upper_features(model: Model) -> tuple[Ints, Floats, Ints]:
     first_behind, behinds = 2 * len(masks), 2 * _MOST_BEHIND + 1
     first_chance = first_behind + (len(upper) + 1) * behinds
     rows = [2 * masks + is_at_stake, first_behind + count * behinds + behind]
-    rows += [first_chance + len(_LUCK) * count + luck for luck in range(len(_LUCK))]
-    sizes = [np.ones(1), is_at_stake, *(2 * is_at_stake * _rough_chances(model, totals))]
+    rows += [first_chance + _CHANCES * count + n for n in range(_CHANCES)]
+    chances = (_rough_chance(model, totals, *each) for each in _ROUGH[version])
+    sizes = [np.ones(1), is_at_stake, *(2 * is_at_stake * each for each in chances)]
 
     def flat(columns: list[Any], kind: type[np.generic]) -> Any:
         whole = [np.broadcast_to(each, is_at_stake.shape).ravel() for each in columns]
@@ -185,19 +185,25 @@ def _upper_features(model: Model) -> tuple[Ints, Floats, Ints]:
     return flat(rows, np.int32), flat(sizes, np.float32), settled
 
 
-def _rough_chances(model: Model, totals: Ints) -> Floats:
-    """Return [luck, open upper boxes, total]: the share of the bonus still to be won."""
+def _rough_chance(model: Model, totals: Ints, luck: float, retries: int) -> Floats:
+    """Return [open upper boxes, total]: the share of the bonus still to be won.
+
+    Each turn chases the last of the open boxes, and takes what it gets or spends a retry.
+    """
     bonus = model.bonus.by_total[totals] / max(model.bonus.most, 1)
-    hits = 1 - (5 / 6) ** (np.array(_LUCK) * (model.rolls + model.start_spare / len(model.boxes)))
-    final = np.tile(bonus, (len(_LUCK), 1, 1))
+    hits = 1 - (5 / 6) ** (luck * (model.rolls + model.start_spare / len(model.boxes)))
+    dice = np.arange(model.dice + 1)
+    ways = np.array([comb(model.dice, count) for count in range(model.dice + 1)])
+    chances = ways * hits**dice * (1 - hits) ** (model.dice - dice)
+    final = np.tile(bonus, (retries + 1, 1, 1))  # [retries left, open upper boxes, total]
     for box in model.upper_boxes:
-        amounts, with_it = model.scoring.amounts[box], np.zeros_like(final)
-        for dice in range(model.dice + 1):
-            chance = comb(model.dice, dice) * hits**dice * (1 - hits) ** (model.dice - dice)
-            after = np.minimum(totals + amounts[min(dice, len(amounts) - 1)], totals[-1])
-            with_it += chance[:, None, None] * final[:, :, after]
+        amounts = np.take(model.scoring.amounts[box], dice, mode="clip")
+        after, with_it = np.minimum(totals + amounts[:, None], totals[-1]), np.zeros_like(final)
+        for left in range(retries + 1):
+            retrying = with_it[left - 1, :, None] if left else 0
+            with_it[left] = chances @ np.maximum(final[left].take(after, axis=1), retrying)
         final = np.concatenate([final, with_it], axis=1)
-    return np.asarray(final - bonus)
+    return np.asarray(final[-1] - bonus)
 
 
 def _usual_terms(model: Model) -> tuple[float, float, float]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yacht_solver.rules.transition import FIELDS, SPARE
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.learned import features as layout
 from yacht_solver.values.learned.features import Features
@@ -19,25 +20,35 @@ HEAD = 32
 class Network(NamedTuple):
     first: Floats  # [feature, unit]
     straight: Floats  # [feature]
-    head: Floats  # [unit, HEAD] for the second layer, then a row of its biases, then the last layer
+    head: Floats  # [row, HEAD]: the second layer by unit, then its biases, then the last layer
     scale: float  # The points in one unit of the result.
 
 
-def network_values(network: Network, features: Features, cards: Ints) -> Floats:
-    """From `cards[card, field]`, find [card]: its value. Any that is full has 0."""
-    sizes, turns = _sizes(features, cards)
-    used = np.flatnonzero(sizes.any(axis=0))
-    sizes, head = sizes[:, used], network.head.astype(float)
-    hidden = np.maximum(sizes @ network.first[used].astype(float), 0)
-    second = np.maximum(hidden @ head[:-2] + head[-2], 0)
-    values: Floats = network.scale * (second @ head[-1] + sizes @ network.straight[used])
+class Inputs(NamedTuple):
+    used: Ints  # The features that any of some cards has.
+    sizes: Floats  # [card, used feature]
+    turns: Ints  # [card]: how many it has left
+
+
+def network_values(network: Network, inputs: Inputs) -> Floats:
+    """Return [card]: its value. Any that is full has 0."""
+    used, sizes, turns = inputs
+    through = second_layer(network, inputs) @ network.head[-1]
+    values: Floats = network.scale * (through + sizes @ network.straight[used])
     return values * (turns > 0)
 
 
-def _sizes(features: Features, cards: Ints) -> tuple[Floats, Ints]:
-    """Return [card, feature]: its size; and [card]: its turns left."""
+def second_layer(network: Network, inputs: Inputs) -> Floats:
+    """Return [card, unit]."""
+    width = network.first.shape[1]
+    hidden = np.maximum(inputs.sizes @ network.first[inputs.used].astype(float), 0)
+    return np.asarray(np.maximum(hidden @ network.head[:width] + network.head[width], 0))
+
+
+def inputs_of(features: Features, cards: Ints) -> Inputs:
+    """Find the features of `cards[card, field]`."""
     each = np.arange(len(cards))
-    filled, upper, armed, carry = cards[:, 1:].reshape(len(cards), -1, layout.FIELDS).T
+    filled, upper, armed, carry = cards[:, 1:].reshape(len(cards), -1, FIELDS).T
     is_open = ~filled[:, :, None] >> np.arange(features.boxes) & 1  # [column, card, box]
     sizes = np.zeros((len(cards), features.rows))
     sizes[:, : features.first_pattern] = is_open.swapaxes(0, 1).reshape(len(cards), -1)
@@ -45,7 +56,7 @@ def _sizes(features: Features, cards: Ints) -> tuple[Floats, Ints]:
         patterns = (is_open * features.pattern_steps[:, None, None]).sum(axis=0)
         first = features.first_pattern + features.patterns * np.arange(features.boxes)
         sizes[each[:, None], first + patterns] = 1
-    turns, spare = is_open.sum(axis=(0, 2)), cards[:, layout.SPARE]
+    turns, spare = is_open.sum(axis=(0, 2)), cards[:, SPARE]
     sizes[each, features.first_turns + turns] = 1
     sizes[each, features.first_spare + 1 + spare] = spare > 0
     sizes[:, features.first_spare] = np.sqrt(spare) / 2
@@ -57,4 +68,5 @@ def _sizes(features: Features, cards: Ints) -> tuple[Floats, Ints]:
         state = is_open[n].sum(axis=1), index, filled[n], armed[n], carry[n]
         layout.column_features(features, n, state, rows, own, 0)
         sizes[each, rows] = own
-    return sizes, turns
+    used = np.flatnonzero(sizes.any(axis=0))
+    return Inputs(used, sizes[:, used], turns)

@@ -27,6 +27,7 @@ class CardArrays(NamedTuple):
     earlier: Ints  # [column, box]
     times: Ints
     announces: Ints
+    any_announces: bool
     throws: Ints
     has_throw: Ints  # [throw]: whether a column that isn't announced asks for that.
     bonus: Ints  # [upper total]
@@ -67,6 +68,7 @@ def card_arrays(model: Model, features: Features, start: Ints, code: MachineCode
         earlier=np.array([own.earlier or [0] * len(model.boxes) for own in model.columns]),
         times=np.array([column.times for column in columns]),
         announces=np.array([int(column.announce) for column in columns]),
+        any_announces=any(column.announce for column in columns),
         throws=np.array(throws),
         has_throw=np.array([int(throw in unannounced) for throw in (ANY_HAND, WHOLE, FIRST)]),
         bonus=model.bonus.by_total,

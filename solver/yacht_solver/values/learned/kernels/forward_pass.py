@@ -8,6 +8,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from yacht_solver.engine.kernels.jit import as_int, helper
 from yacht_solver.engine.kernels.lanes import (
     WIDE,
+    Lanes,
     load_wide,
     maximum,
     multiply,
@@ -18,18 +19,10 @@ from yacht_solver.engine.kernels.lanes import (
     total,
 )
 from yacht_solver.engine.kernels.turn import aligned_zeros
+from yacht_solver.rules.transition import ARMED, CARRY, FIELDS, FILLED, SPARE, UPPER
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.learned import features as layout
-from yacht_solver.values.learned.features import (
-    ARMED,
-    CARRY,
-    FIELDS,
-    FILLED,
-    IN_A_COLUMN,
-    SPARE,
-    UPPER,
-    Features,
-)
+from yacht_solver.values.learned.features import IN_A_COLUMN, Features
 from yacht_solver.values.learned.network import Network
 
 upper_index, column_features = helper(layout.upper_index), helper(layout.column_features)
@@ -157,6 +150,18 @@ def list_active(work: Pass, first: int, end: int) -> int:
             bits &= bits - 1
             count += 1
     return count
+
+
+@helper
+def second_layer(network: Network, work: Pass, card: int, active: int) -> Lanes:
+    """Find one card's second layer, once so many `active` units are listed."""
+    head = network.head
+    second = load_wide(head, work.hidden.shape[1] * WIDE)
+    for n in range(np.uint64(active)):
+        unit = work.active[n]
+        output = splat_wide(head, work.hidden[np.uint64(card), unit])
+        second = multiply_add(output, load_wide(head, unit * WIDE), second)
+    return maximum(second, splat_wide(head, 0))
 
 
 @helper

@@ -1,4 +1,4 @@
-"""Teaching the network what games have shown: backpropagation, and Adam for the rows it met."""
+"""Teaching the network what games have shown: backpropagation, and AdamW for the rows it met."""
 
 from typing import NamedTuple
 
@@ -7,10 +7,10 @@ import numpy as np
 from yacht_solver.engine.kernels.jit import as_int, helper, kernel
 from yacht_solver.engine.kernels.lanes import (
     WIDE,
+    Lanes,
     add,
     if_at_least,
     load_wide,
-    maximum,
     multiply,
     multiply_add,
     over_root,
@@ -25,9 +25,10 @@ from yacht_solver.values.learned.kernels.forward_pass import (
     add_listed,
     list_active,
     list_card,
+    second_layer,
     without_zeros,
 )
-from yacht_solver.values.learned.kernels.play_games import Paths
+from yacht_solver.values.learned.kernels.workspace import Paths
 from yacht_solver.values.learned.network import Network
 
 _MOMENTUM, _MEMORY, _LEAST_SQUARE = 0.1, 0.002, 1e-6  # Adam's, the first two as 1 - beta.
@@ -39,6 +40,7 @@ class ReplayBuffer(NamedTuple):
 
     cards: Ints
     targets: Floats
+    misses: Floats  # How far the guess was from the turn's value.
 
 
 class Learner(NamedTuple):
@@ -47,6 +49,7 @@ class Learner(NamedTuple):
     mean: Network  # Adam's running mean of the gradient,
     square: Network  # and of its square.
     is_met: Ints  # [feature]: since the last step
+    decay: float  # Each step shrinks the weights by this times its rate.
 
 
 @kernel
@@ -66,6 +69,7 @@ def remember(paths: Paths, trace: float, buffer: ReplayBuffer, seen: int) -> Non
             for field in range(buffer.cards.shape[1]):
                 buffer.cards[place, field] = paths.cards[game, turn, field]
             buffer.targets[place] = target
+            buffer.misses[place] = abs(paths.turn_values[game, turn] - paths.guesses[game, turn])
             seen += 1
 
 
@@ -82,44 +86,58 @@ def study(
     for batch in range(len(batches)):
         for place in batches[batch]:
             _add_gradient(features, learner, buffer.cards[place], buffer.targets[place], work)
-        _step(learner, rate)
+        take_step(learner, rate)
 
 
 @helper
 def _add_gradient(
     features: Features, learner: Learner, card: Ints, target: float, work: Pass
 ) -> None:
-    network, gradient, hidden = learner.network, learner.gradient, work.hidden
-    head, width, zero = network.head, hidden.shape[1], splat_wide(hidden, 0)
+    network, gradient, head = learner.network, learner.gradient, learner.network.head
+    last = (work.hidden.shape[1] + 1) * WIDE
     # Step 1. Run the card forwards, and take the error of the result.
-    count = without_zeros(work, list_card(features, card, work))
-    add_listed(network, work, count, as_int(_NOTHING), as_int(_CARD), 0.0)
-    active = np.uint64(list_active(work, as_int(_CARD), as_int(_CARD + 1)))
-    biases, last = width * WIDE, (width + 1) * WIDE
-    second = load_wide(head, biases)
-    for n in range(active):
-        unit = work.active[n]
-        second = multiply_add(
-            splat_wide(head, hidden[_CARD, unit]), load_wide(head, unit * WIDE), second
-        )
-    second = maximum(second, zero)
+    second, count, active = forwards(features, network, card, work)
     result = work.results[_CARD] + total(multiply(second, load_wide(head, last)))
     error = np.float32(result - target / network.scale)
 
-    # Step 2. Pass the error back through the last layer and the second.
+    # Step 2. Pass the error back through the last layer and the straight path, and then the rest.
     errors = splat_wide(head, error)
-    slopes = if_at_least(zero, second, zero, multiply(errors, load_wide(head, last)))
     store(gradient.head, last, multiply_add(errors, second, load_wide(gradient.head, last)))
+    for n in range(np.uint64(count)):
+        gradient.straight[work.rows[n]] += error * work.sizes[n]
+    backwards(learner, second, multiply(errors, load_wide(head, last)), count, active, work)
+
+
+@helper
+def forwards(
+    features: Features, network: Network, card: Ints, work: Pass
+) -> tuple[Lanes, int, int]:
+    """Return a card's second layer, and how many features and active units `work` lists."""
+    count = without_zeros(work, list_card(features, card, work))
+    add_listed(network, work, count, as_int(_NOTHING), as_int(_CARD), 0.0)
+    active = list_active(work, as_int(_CARD), as_int(_CARD + 1))
+    return second_layer(network, work, as_int(_CARD), active), count, active
+
+
+@helper
+def backwards(
+    learner: Learner, second: Lanes, slopes: Lanes, count: int, active: int, work: Pass
+) -> None:
+    """Add to the gradient, from the `slopes` of the loss against the second layer's units."""
+    gradient, head, hidden = learner.gradient, learner.network.head, work.hidden
+    width, zero = hidden.shape[1], splat_wide(hidden, 0)
+    # Step 2a. Pass them back through the second layer.
+    slopes, biases = if_at_least(zero, second, zero, slopes), width * WIDE
     store(gradient.head, biases, add(slopes, load_wide(gradient.head, biases)))
     for part in range(0, width, WIDE):
         store(hidden, _SLOPES * width + part, zero)
-    for n in range(active):
+    for n in range(np.uint64(active)):
         unit = work.active[n]
         start, output = unit * WIDE, splat_wide(head, hidden[_CARD, unit])
         store(gradient.head, start, multiply_add(output, slopes, load_wide(gradient.head, start)))
         hidden[_SLOPES, unit] = total(multiply(slopes, load_wide(head, start)))
 
-    # Step 3. Pass it on to the rows of the first layer that this card has.
+    # Step 2b. Pass them on to the rows of the first layer that this card has.
     for part in range(0, width, WIDE):
         slopes = load_wide(hidden, _SLOPES * width + part)
         for n in range(np.uint64(count)):
@@ -128,24 +146,41 @@ def _add_gradient(
                 gradient.first, start, multiply_add(size, slopes, load_wide(gradient.first, start))
             )
     for n in range(np.uint64(count)):
-        gradient.straight[work.rows[n]] += error * work.sizes[n]
         learner.is_met[work.rows[n]] = 1
 
 
 @helper
-def _step(learner: Learner, rate: float) -> None:
-    network, gradient, mean, square, is_met = learner
+def take_step(learner: Learner, rate: float) -> None:
+    network, gradient, mean, square, is_met, decay = learner
     width = network.first.shape[1]
     for row in range(len(is_met)):
         if is_met[row]:
             is_met[row] = 0
-            _adam(network.first, gradient.first, mean.first, square.first, row * width, width, rate)
+            _adam(
+                network.first,
+                gradient.first,
+                mean.first,
+                square.first,
+                row * width,
+                width,
+                rate,
+                decay,
+            )
             slope, gradient.straight[row] = gradient.straight[row], 0
             mean.straight[row] += _MOMENTUM * (slope - mean.straight[row])
             square.straight[row] += _MEMORY * (slope * slope - square.straight[row])
             spread = np.sqrt(square.straight[row] + _LEAST_SQUARE)
             network.straight[row] -= rate * mean.straight[row] / spread
-    _adam(network.head, gradient.head, mean.head, square.head, as_int(0), network.head.size, rate)
+    _adam(
+        network.head,
+        gradient.head,
+        mean.head,
+        square.head,
+        as_int(0),
+        network.head.size,
+        rate,
+        decay,
+    )
 
 
 @helper
@@ -157,6 +192,7 @@ def _adam(
     first: int,
     count: int,
     rate: float,
+    decay: float,
 ) -> None:
     # A unit that has died would otherwise fade into denormal numbers, which are very slow.
     least = splat_wide(weights, 1e-15)
@@ -167,11 +203,8 @@ def _adam(
         square = multiply(load_wide(squares, start), splat_wide(weights, 1 - _MEMORY))
         square = multiply_add(multiply(slope, slope), splat_wide(weights, _MEMORY), square)
         step = over_root(mean, add(square, splat_wide(weights, _LEAST_SQUARE)))
-        store(
-            weights,
-            start,
-            multiply_add(step, splat_wide(weights, -rate), load_wide(weights, start)),
-        )
+        decayed = multiply(load_wide(weights, start), splat_wide(weights, 1 - rate * decay))
+        store(weights, start, multiply_add(step, splat_wide(weights, -rate), decayed))
         store(means, start, mean)
         store(squares, start, square)
         store(slopes, start, splat_wide(weights, 0))

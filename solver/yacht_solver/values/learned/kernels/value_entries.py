@@ -19,18 +19,10 @@ from yacht_solver.engine.kernels.jit import (
     waiting_boxes,
     yahtzee_bonus,
 )
-from yacht_solver.rules.transition import ColumnState
+from yacht_solver.rules.transition import ARMED, CARRY, FIELDS, FILLED, SPARE, UPPER, ColumnState
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.learned import features as layout
-from yacht_solver.values.learned.features import (
-    ARMED,
-    CARRY,
-    FIELDS,
-    FILLED,
-    IN_A_COLUMN,
-    SPARE,
-    UPPER,
-)
+from yacht_solver.values.learned.features import IN_A_COLUMN
 from yacht_solver.values.learned.kernels.card_arrays import CardArrays, params_in
 from yacht_solver.values.learned.kernels.forward_pass import (
     Pass,
@@ -66,6 +58,15 @@ class Rollout(NamedTuple):
     slips: float = 0.0  # For learning: the share of turns that choose their box carelessly.
 
 
+class Seer(NamedTuple):
+    """Who looks at a card. An ordinary player has `tastes`, and may think less of later turns."""
+
+    lane: int
+    is_ordinary: bool
+    discount: float
+    tastes: Floats  # [cell], and then one for each spare roll that is left
+
+
 class EntryWorth(NamedTuple):
     """What the entries are worth on each lane's card."""
 
@@ -75,11 +76,17 @@ class EntryWorth(NamedTuple):
 
 
 @helper
-def guess(game: CardArrays, network: Network, card: Ints, work: Pass) -> float:
-    """Find the network's own value of a card. This must come before `value_entries`."""
+def enter_card(game: CardArrays, network: Network, card: Ints, work: Pass) -> None:
+    """Run a card through the first layer, as `FIRST_CHILD`. Its children can then follow."""
     count = without_zeros(work, list_card(game.features, card, work))
     add_listed(network, work, count, as_int(_NOTHING), as_int(_CARD), -np.inf)
     add_listed(network, work, as_int(0), as_int(_CARD), as_int(FIRST_CHILD), 0.0)
+
+
+@helper
+def guess(game: CardArrays, network: Network, card: Ints, work: Pass) -> float:
+    """Find the network's own value of a card. This must come before `value_entries`."""
+    enter_card(game, network, card, work)
     add_head(network, work, as_int(FIRST_CHILD), as_int(FIRST_CHILD + 1))
     return float(work.results[FIRST_CHILD] * network.scale)
 
@@ -112,25 +119,47 @@ def written(
 
 
 @helper
+def allowed_in(game: CardArrays, card: Ints, column: int) -> int:
+    """Find the boxes that a column's order allows."""
+    filled, upper, _, _, _ = state_in(card, column)
+    allowed = allowed_boxes(params_in(game, column), filled, upper)
+    return allowed & ~waiting_boxes(game.earlier[column], filled)
+
+
+@helper
+def write_entry(
+    game: CardArrays, card: Ints, column: int, entry: int, allowed: int, after: Ints
+) -> int:
+    """Make the card `after` an entry, but for its spare rolls, and return what that banks."""
+    _, points, bonus, _ = written(game, card, column, entry, allowed)
+    before, first = state_in(card, column), FIELDS * column
+    state, _, gain = after_entry(game.params, game.bonus, before, game.box[entry], points)
+    for field in range(len(card)):
+        after[field] = card[field]
+    after[first + FILLED], after[first + UPPER] = state.filled, state.upper
+    after[first + ARMED], after[first + CARRY] = state.armed, state.carry
+    return as_int((gain + bonus) * game.times[column])
+
+
+@helper
 def value_entries(
     game: CardArrays,
     network: Network,
     rollout: Rollout,
     card: Ints,
     turns: int,
-    lane: int,
+    seer: Seer,
     entries: EntryWorth,
     work: Pass,
 ) -> None:
     """Fill one lane of `entries`, for a card with so many `turns` left after this one."""
     features, params, spare = game.features, game.params, as_int(card[SPARE])
-    discount = rollout.discount * network.scale if turns else 0.0
+    lane, is_ordinary, discount, tastes = seer
+    discount = discount * network.scale if turns else 0.0
     noise_row = noise_row_of(card, features.columns) if rollout.bias else 0
     for column in range(features.columns):
         # Step 1. Find the boxes that this column's order allows.
-        state = filled, upper, _, _, _ = state_in(card, column)
-        allowed = allowed_boxes(params_in(game, column), filled, upper)
-        allowed &= ~waiting_boxes(game.earlier[column], filled)
+        state, allowed = state_in(card, column), allowed_in(game, card, column)
         entries.allowed[lane, column] = allowed
         for left in range(min(len(entries.worth), params.rolls + spare) if allowed else 0):
             if left > spare_after(params, spare, params.rolls + spare - 1):
@@ -141,7 +170,8 @@ def value_entries(
                 continue
             # Step 2. Ask the network about each card that can follow, with so many spare rolls.
             if discount:
-                _value_children(game, network, card, column, allowed, turns, left, entries, work)
+                end = enter_children(game, network, card, column, turns, left, lane, entries, work)
+                add_head(network, work, as_int(FIRST_CHILD), end)
             # Step 3. A legal entry is worth what it banks, plus the value of its card.
             boxes = allowed
             while boxes:
@@ -160,6 +190,8 @@ def value_entries(
                     if rollout.bias:
                         appeal = 1 if worth >= rollout.jackpot else rollout.noise[noise_row, box]
                         worth *= np.exp(rollout.bias * appeal)
+                    if is_ordinary:
+                        worth += tastes[column * features.boxes + box] + left * tastes[-1]
                     if discount:
                         worth += discount * work.results[entries.child[np.uint64(amount)]]
                     place = np.uint64(left), np.uint64(column), np.uint64(entry), np.uint64(lane)
@@ -167,19 +199,22 @@ def value_entries(
 
 
 @helper
-def _value_children(
+def enter_children(
     game: CardArrays,
     network: Network,
     card: Ints,
     column: int,
-    boxes: int,
     turns: int,
     spare: int,
+    lane: int,
     entries: EntryWorth,
     work: Pass,
-) -> None:
-    """Value the card after each amount in one column, as `work.results[child[amount]]`."""
-    features = game.features
+) -> int:
+    """Run the card after each amount in one column through the first layer, as `child[amount]`.
+
+    They are the cards of the pass from `FIRST_CHILD` up to the number that is returned.
+    """
+    features, boxes = game.features, entries.allowed[lane, column]
     # Step 2a. Take the column's own features out of the first layer, and count one turn less.
     count = list_column(features, card, column, work, as_int(0))
     for n in range(IN_A_COLUMN):
@@ -216,5 +251,4 @@ def _value_children(
                 listed = without_zeros(work, count + IN_A_COLUMN)
                 add_listed(network, work, listed, as_int(_REST), child, 0.0)
             entries.child[np.uint64(amount)] = child
-    # Step 2c. Run all the children through the later layers.
-    add_head(network, work, as_int(FIRST_CHILD), child + 1)
+    return child + 1
