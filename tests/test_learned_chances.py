@@ -207,6 +207,11 @@ def test_every_command_says_that_it_is_an_estimate(yacht):
     assert compared["sd"] == pytest.approx(120, abs=8)
 
 
+def test_a_card_with_columns_shows_who_is_winning(yacht):
+    ran = yacht("play Ann Bo --rules triple-yahtzee --win --seed 3", stdin="quit\n")
+    assert "Wins (estimate): Ann 50%, Bo 50%" in ran.out
+
+
 @pytest.mark.slow
 def test_bench_times_what_applies_where_no_table_is(yacht, monkeypatch):
     monkeypatch.setattr("yacht_cli.commands.bench.usual_games", lambda _: 2000)

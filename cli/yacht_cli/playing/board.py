@@ -15,7 +15,11 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
     """The two sections stand side by side when they fit."""
     rules, cards, width = game.rules, game.cards, line_width()
     if rules.columns[1:]:
-        return _cards_in_columns(game)
+        shares = zip(game.players, chances or (), strict=False)
+        wins = ", ".join(f"{shown(name)} {percent(chance, 0)}" for name, chance in shares)
+        return _cards_in_columns(game) + (
+            f"\n{wrapped(f'Wins (estimate): {wins}')}" if wins else ""
+        )
     labels = max(15, *(min(len(box.label), 20) for box in rules.boxes))
     room = max(5, min(12, (width - labels - 3) // len(cards) - 2))
     head = ["", *(clipped(name, room) for name in game.players)]

@@ -17,7 +17,9 @@ from yacht_solver.values.learned.distribution import LearnedCurves, learned_curv
 from yacht_solver.values.learned.network import inputs_of, network_values
 from yacht_solver.values.solution import Solution
 
-_TOO_CLOSE = 0.03  # In spreads. The curves' shapes are too rough to tell closer moves apart.
+# Moves are too close to call within the value's usual error, plus so many spreads over the turns
+# left. The curves have more steps later in a game, and are then known less well.
+_TOO_CLOSE = 0.5
 
 
 class LearnedEstimator(CurveEstimator):
@@ -44,7 +46,8 @@ class LearnedEstimator(CurveEstimator):
         (scores, worth), card = self.worth_of_scores(contest), contest.card
         [mean], curve = self._curves(rows_of([card]), banked_on(card))
         value, distribution = self._solution.learning.with_distribution()
-        points = value.about.error + _TOO_CLOSE * distribution.spreads[card.open_count]
+        spread = distribution.spreads[card.open_count]
+        points = value.about.error + _TOO_CLOSE * spread / card.open_count
         less, more = curve.mean_worth(mean + np.array([-points, points]), scores.start, worth)
         return float(more - less) / 2
 
