@@ -100,7 +100,7 @@ def curves() -> None:
 
 
 def wins() -> None:
-    for name, games in zip((*BIG, "kniffel"), (200_000, 100_000, 200_000, 400_000), strict=True):
+    for name, games in zip((*BIG, "kniffel"), (100_000, 64_000, 100_000, 200_000), strict=True):
         strategy = "win" if name in BIG else "learned-win"
         result = Solver.load(name, lazy=True).simulate(games, 1, strategy, ["expected"])
         print(f"{name:16} {strategy:12} {result.win_share:.2%} ± {result.standard_error:.2%}")

@@ -31,7 +31,7 @@ _A_TURN_LEARNED, _A_CELL_VALUED = 5e-6, 3e-7  # Seconds.
 
 _WITH_THE_DISTRIBUTION = 1.6  # Times as long.
 
-_LEARNING_SECONDS, _MOST_USUAL_GAMES = 70, 150_000
+_LEARNING_SECONDS, _MOST_USUAL_GAMES = 60, 80_000
 
 
 def values_job(model: Model, start: int) -> Job:
