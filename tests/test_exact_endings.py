@@ -126,6 +126,16 @@ def test_insisting_on_an_exact_answer_too_early_is_refused():
         solver_for("triple-yahtzee").advise("12345", card=card, opponents=[card], exact=True)
 
 
+def test_insisting_solves_an_ending_that_would_be_estimated(monkeypatch):
+    card = all_but(TRIPLE, "ones@single", "chance@triple")
+    question = {"card": card, "opponents": [card]}
+    wanted = Solver.load(TRIPLE).advise("11566", **question)
+    monkeypatch.setattr("yacht_solver.chances.odds.MOST_STEPS", 1)
+    solver = Solver.load(TRIPLE)
+    assert not solver.advise("11566", **question).exact
+    assert solver.advise("11566", **question, exact=True) == wanted
+
+
 def hardest(rules, boxes, columns, count):
     """Cards on which the bonus is at stake, with the cells that have the most states open."""
     cells = [f"{box}@{column}" for column in columns for box in boxes]

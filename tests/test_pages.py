@@ -166,6 +166,12 @@ def test_a_rivals_card_is_asked_for_again_after_a_turn(client):
     assert "Your chance to win" in text_of(tapped(client, address, **rival)[0])
 
 
+def test_the_adviser_gives_a_target_with_columns_as_an_estimate(client):
+    page = client.send("/?rules=triple-yahtzee&goal=target&target=1750")
+    assert re.search(r"Your chance of 1750 or more is about \d\d%", text_of(page))
+    assert "Beat rivals" not in text_of(page)
+
+
 def test_a_mistake_that_is_opened_names_its_player_and_move(client):
     game = Game("yahtzee", ["Ann"], hints="ask").roll("11666").fill("ones")
     solver_for("yahtzee").review(game)  # Else the page would say that its tables are being built.

@@ -8,6 +8,7 @@ from threading import Lock
 from typing import TypeVar
 
 from yacht_solver import Evening, Game, InputError, Move, SavedGame, Sitting, Solvers
+from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.files import read_bytes
 from yacht_solver.game.move import CHOICES, CORRECTION
 from yacht_solver.game.scorecard import cards_with_totals
@@ -104,17 +105,19 @@ class Games:
 
     def outlook(self, game: Game) -> tuple[list[float], list[float] | None, bool]:
         """Give each card's expected score, its chance if that is quick, and if all is exact."""
-        solver, chances = self._solvers.solver(game.rules), None
+        solver = self._solvers.solver(game.rules)
         with self._solves.unasked():
             expected = [solver.value(card) for card in game.cards]
-        # Until a table is built, the learned curves can stand in for it.
-        for odds in (
-            (solver.cache.odds, solver.cache.odds_of(light=True)) if game.players[1:] else ()
-        ):
+        chances = self._quick_chances(solver.cache, game) if game.players[1:] else None
+        return expected, chances, all(map(solver.cache.evaluator.is_exact, game.cards))
+
+    def _quick_chances(self, cache: AdviceCache, game: Game) -> list[float] | None:
+        """Until a table is built, the learned curves can stand in for it."""
+        for odds in (cache.odds, cache.odds_of(light=True)):
             with suppress(InputError), self._solves.only_if_quick(), self._solves.unasked():
                 cards = cards_with_totals(game.rules, game.cards)
-                chances = chances or list(odds.standings(cards, None, at_a_glance=True).chances)
-        return expected, chances, all(map(solver.cache.evaluator.is_exact, game.cards))
+                return list(odds.standings(cards, None, at_a_glance=True).chances)
+        return None
 
     def _after(
         self, saved: SavedGame, move: Move, condition: Condition | None, changes: dict[str, str]

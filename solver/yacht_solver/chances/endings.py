@@ -22,6 +22,7 @@ from yacht_solver.language import said
 from yacht_solver.reporter import Job, Reporter
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.types import Floats, Ints
+from yacht_solver.values.ending import MOST_STEPS as MOST_FOR_VALUES
 from yacht_solver.values.ending import ExactEnding
 from yacht_solver.values.ends import Ends
 from yacht_tables import Table
@@ -44,7 +45,7 @@ class Side(NamedTuple):
     @staticmethod
     def of(card: Scorecard, most_steps: int) -> "Side | None":
         states = [part.state for part in card.columns]
-        most = most_steps // _FEWEST_NEEDS if card.open_count > 1 else 2**62
+        most = min(most_steps // _FEWEST_NEEDS, MOST_FOR_VALUES) if card.open_count > 1 else 2**62
         ending = ExactEnding.within_reach(card.rules.model, states, card.known_spare, most)
         if ending is None:
             return None
@@ -183,7 +184,9 @@ def _solved_contest(
 ) -> tuple[Duel, ExactEnding] | None:
     if (plan := plan_of(contest, most_steps)) is None:
         return None
-    reporter.plan(_job(contest, plan.steps))
+    reporter.plan(job := _job(contest, plan.steps))
+    if job.seconds >= 2:
+        reporter.announce(f"Solving this ending exactly takes about {job.seconds:.0f} s.")
     return plan.solved(), plan.form.endings[0]
 
 

@@ -66,17 +66,14 @@ class AdviserState(Struct):
     ) -> "AdviserState":
         """`cards` are everyone's, in seat order."""
         rivals = (*cards[seat + 1 :], *cards[:seat]) if takes_rivals(cards[0].rules) else ()
+        by_itself = "target" if goal.kind == "target" else "expected"
         return AdviserState(
             card=at.card if at else cards[seat],
             dice=packed(at.dice) if at else "",
             roll=at.roll if at else 1,
             announced=(at and at.announced) or "",
             is_whole=bool(at and at.is_whole),
-            goal="win"
-            if goal.needs_rivals and rivals
-            else "target"
-            if goal.kind == "target"
-            else "expected",
+            goal="win" if goal.needs_rivals and rivals else by_itself,
             target=goal.target,
             rivals=list(map(Rival.of, rivals)),
             seat=seat if rivals else None,
