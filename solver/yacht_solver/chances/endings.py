@@ -30,6 +30,7 @@ from yacht_tables import Table
 MOST_STEPS = 600_000_000
 STEPS_A_SECOND = 5e8
 
+_MOST_IF_INSISTED = 100 * MOST_STEPS
 _FEWEST_NEEDS = 20  # An ending of any size has at least so many for each of its cards, on average.
 _NEEDS_FOR_A_PAIR = 4  # What setting a pair up costs.
 _SOLVED_KEPT = 32
@@ -150,15 +151,21 @@ class EndingDuelEvaluator(ChanceEvaluator):
     """The exact chance of a target, or of the win between two sides."""
 
     def __init__(self, reporter: Reporter, most_steps: int) -> None:
-        self._most_steps = most_steps
-        self._solved = lru_cache(_SOLVED_KEPT)(partial(_solved_contest, reporter))
+        self._reporter, self._most_steps = reporter, most_steps
+        self._solved: dict[Contest, tuple[Duel, ExactEnding]] = {}  # It is replaced whole.
 
     def after(self, contest: Contest, ends: Ends, at_any_cost: bool = False) -> Floats | None:
         if not contest.has_two_sides:
             return None
-        most_steps = 100 * MOST_STEPS if at_any_cost else self._most_steps
-        if (found := self._solved(contest, most_steps)) is None:
-            return None
+        if (found := self._solved.get(contest := contest.in_a_game())) is None:
+            plan = plan_of(contest, _MOST_IF_INSISTED if at_any_cost else self._most_steps)
+            if plan is None:
+                return None
+            self._reporter.plan(job := _job(contest, plan.steps))
+            if job.seconds >= 2:
+                self._reporter.announce(f"Solving this ending takes about {job.seconds:.0f} s.")
+            found = plan.solved(), plan.form.endings[0]
+            self._solved = dict([*self._solved.items(), (contest, found)][-_SOLVED_KEPT:])
         duel, ending = found
         [(state, total, _)] = [row for row in duel.schedule.layer(0, 1) if row[LEAST] <= row[MOST]]
         return _after(duel, ending, ends, Tallies(np.array([state]), np.array([total])))[:, 0]
@@ -177,17 +184,6 @@ def plan_of(contest: Contest, most_steps: int) -> "_Plan | None":
         rival = range(total, total + 1) if leader.is_full else Side.of(leader, most_steps)
     plan = None if rival is None else _Plan.of(own, rival, contest.movers, tie)
     return plan if plan and plan.steps <= most_steps else None
-
-
-def _solved_contest(
-    reporter: Reporter, contest: Contest, most_steps: int
-) -> tuple[Duel, ExactEnding] | None:
-    if (plan := plan_of(contest, most_steps)) is None:
-        return None
-    reporter.plan(job := _job(contest, plan.steps))
-    if job.seconds >= 2:
-        reporter.announce(f"Solving this ending exactly takes about {job.seconds:.0f} s.")
-    return plan.solved(), plan.form.endings[0]
 
 
 class EndingEstimator(CurveEstimator):
