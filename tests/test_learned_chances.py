@@ -114,8 +114,10 @@ def test_a_phone_has_every_goal_from_the_first_turn_and_solves_no_table_of_chanc
             jobs.append(job.kind)
 
     solver, card = Solver.load(name, reporter=Planner(), lazy=True), Scorecard(name)
-    dice, mean = (1, 2, 4, 4, 6, 6)[: card.rules.dice], round(solver.learned.expected_score)
-    answers = [solver.advise(dice, target=mean)]
+    rolled = SelfPlayed(solver.solution, PlayStyle())
+    median = int(np.median(rolled.points_from(np.array(row_of(card)), slice(0, 500))))
+    dice = (1, 2, 4, 4, 6, 6)[: card.rules.dice]
+    answers = [solver.advise(dice, target=median)]
     answers += [solver.advise(dice, opponents=[card] * rivals) for rivals in (1, 7)]
     assert [each.best.value for each in answers] == pytest.approx([0.5, 0.5, 1 / 8], abs=0.12)
     assert not any(each.exact for each in answers[1:])
