@@ -38,7 +38,9 @@ def test_at_a_table_with_two_phones(client, phone, monkeypatch, seed):
             AtTheTable(referee, phone(f"{line.url}/games/{saved.id}"), random, f"{line.url}/play")
             for line in (one, other)
         ]
-        lists = carry_on(players, [one, other], random, 60, wandering=0.2)
+        # The phones catch up after each round. In the long one, about half of the taps go stale.
+        for steps in (60, 8, 8, 8, 8):
+            lists = carry_on(players, [one, other], random, steps, wandering=0.2)
     assert list(saved_files()) == [saved.path]
     referee.assert_nothing_is_lost(lists)
 
