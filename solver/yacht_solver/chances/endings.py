@@ -44,6 +44,7 @@ class Side(NamedTuple):
     to_come: list[int]  # For each, the sum over its states of how far their points to come range.
 
     @staticmethod
+    @lru_cache(_SOLVED_KEPT)  # Every player's question and the standings ask about the same cards.
     def of(card: Scorecard, most_steps: int) -> "Side | None":
         states = [part.state for part in card.columns]
         most = min(most_steps // _FEWEST_NEEDS, MOST_FOR_VALUES) if card.open_count > 1 else 2**62
@@ -191,18 +192,20 @@ class EndingEstimator(CurveEstimator):
 
     def __init__(self, reporter: Reporter, most_steps: int) -> None:
         self._reporter, self._most_steps = reporter, most_steps
-        self._planned = lru_cache(_SOLVED_KEPT)(partial(target_steps, most_steps=most_steps))
         self._solved: dict[Scorecard, tuple[Duel, ExactEnding]] = {}  # It is replaced whole.
 
     def prepare(self, contest: Contest) -> bool:
         return self.is_within_reach(contest)
 
     def is_within_reach(self, contest: Contest) -> bool:
-        plans = {card: plan for card in contest.cards if (plan := self._planned(card))}
-        steps = sum(steps for _, steps in plans.values())
-        if len(plans) < len(set(contest.cards)) or steps > self._most_steps:
+        steps_of: dict[Scorecard, int] = {}
+        for card in contest.cards:
+            if (planned := target_steps(card, self._most_steps)) is None:
+                return False
+            _, steps_of[card] = planned
+        if sum(steps_of.values()) > self._most_steps:
             return False
-        unsolved = [steps for card, (_, steps) in plans.items() if card not in self._solved]
+        unsolved = [steps for card, steps in steps_of.items() if card not in self._solved]
         self._reporter.plan(_job(contest.cards, sum(unsolved)))
         return True
 
@@ -222,7 +225,7 @@ class EndingEstimator(CurveEstimator):
 
     def _targets_of(self, card: Scorecard) -> tuple[Duel, ExactEnding]:
         if (found := self._solved.get(card)) is None:
-            planned = self._planned(card)
+            planned = target_steps(card, self._most_steps)
             assert planned, "Only cards that are within reach are asked about."
             side, _ = planned
             found = _for_every_target(side).solved(), side.ending
