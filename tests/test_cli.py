@@ -84,7 +84,7 @@ def test_version(yacht):
 
 
 def test_rules_command(yacht, tmp_path):
-    assert len(yacht("rules --json").json["presets"]) == 18
+    assert len(yacht("rules --json").json["presets"]) == 19
     assert "Upper bonus: 50 for an upper total of 75" in yacht("rules maxi-yatzy").out
     (tmp_path / "ours.toml").write_text(yacht("rules yatzy --toml").out, encoding="utf-8")
     assert (

@@ -87,7 +87,9 @@ def test_released_commands_still_answer(block, yacht):
 
 @pytest.mark.parametrize("block", blocks("toml"))
 def test_rule_examples(block):
-    assert Rules.from_toml(block) not in map(Rules.load, Rules.presets())
+    """The recipe for six Kniffel columns that 0.4.0 gave has since become a preset."""
+    same = [name for name in Rules.presets() if Rules.load(name) == Rules.from_toml(block)]
+    assert same == (["kniffel-6"] if block == 'extends = "kniffel"\ncolumns = 6\n' else [])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

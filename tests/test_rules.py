@@ -80,7 +80,7 @@ def test_the_fingerprint_follows_meaning_and_never_changes():
     assert Rules.load("yahtzee").fingerprint == "d7e4c682127abd479afe0c03"
     renamed = house('extends = "yahtzee"\nname = "X"\nboxes.chance.label = "Luck"')
     assert renamed.fingerprint == Rules.load("yahtzee").fingerprint
-    assert len({Rules.load(name).fingerprint for name in Rules.presets()}) == 18
+    assert len({Rules.load(name).fingerprint for name in Rules.presets()}) == 19
 
 
 def test_a_format_1_rule_file_opens():
