@@ -167,7 +167,7 @@ def test_an_announcement_binds_the_turn():
         said.keep("6666").roll("66").fill("yamb@free")
     done = said.keep("6666").roll("61").fill("yamb")
     line = "Ann: 126666 announce yamb@announced keep 6666 > 166666 yamb@announced 80"
-    assert done.to_record().splitlines()[::4] == ["yacht record 4", line]
+    assert done.to_record().splitlines()[::4] == ["yacht record 5", line]
 
 
 def test_with_only_announced_cells_left_one_must_be_announced():

@@ -114,7 +114,7 @@ def test_a_record_typed_by_hand():
         "Bo: 23445 keep none > 33345 three_of_a_kind 18\n"
         "Ann: four_of_a_kind 22\nBo: 12345 keep 2345\n"
     )
-    assert Game.from_record(typed).to_record() == HEAD.replace("record 1", "record 4") + clean
+    assert Game.from_record(typed).to_record() == HEAD.replace("record 1", "record 5") + clean
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_a_bad_line_is_reported_with_its_number(line, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEAD.replace("1", "5"), "line 1: .*Upgrade"),
+        (HEAD.replace("1", "6"), "line 1: .*Upgrade"),
         (HEAD.replace("yahtzee", "yahtze"), "line 2: .*mean yahtzee"),
         ("yacht record 1\nAnn: 12345 ls", "line 2: .*players:"),
         (HEAD + "Ann: 12345\nBo: 12345 ls", "line 6: .*unfinished"),
@@ -280,5 +280,5 @@ def test_a_record_of_format_2_opens_whole():
     assert game.dice == (1, 2, 3, 4, 5)
     assert game.so_far.hinted == (2,)
     assert game.to_record() == (FIXTURES / "record-2.txt").read_text().replace(
-        "record 2", "record 4"
+        "record 2", "record 5"
     )

@@ -63,7 +63,7 @@ def test_a_game_that_an_earlier_release_could_not_read_back_resumes():
     assert game.seed == 7
     assert game.settings.hints == "ask"
     assert game.settings.goal == "win"
-    assert game.to_record() == record.replace("record 1", "record 4")
+    assert game.to_record() == record.replace("record 1", "record 5")
     typed = Game.from_record("yacht record 1\nplayers: Seed\nSeed: 11666")
     assert typed.seed is None
     assert typed.dice == (1, 1, 6, 6, 6)

@@ -158,7 +158,7 @@ class GivenCard:
             raise InputError(
                 "The chances depend on everyone's spare rolls. Give them all, like --spare 1,0."
             )
-        seat = game.seat if self.player == game.player else None
+        seat = game.seat_in_play if self.player == game.player else None
         return game.opponents(self.player), seat
 
     def _rival(self, text: str) -> Scorecard:

@@ -111,6 +111,7 @@ class Seat(Struct):
     yahtzee_bonus: int
     score: int
     spare: int | None
+    left: bool = False
 
 
 class GameState(Struct):
@@ -195,4 +196,5 @@ class Reviews(Struct):
 def _seat(game: Game, name: str) -> Seat:
     card = game.card(name)
     totals = card.upper_total, card.upper_bonus, card.yahtzee_bonus, card.total or 0
-    return Seat(name, game.computers.get(name), dict(card.filled), *totals, card.spare)
+    has_left = name not in game.in_play
+    return Seat(name, game.computers.get(name), dict(card.filled), *totals, card.spare, has_left)

@@ -7,13 +7,14 @@ from functools import partial
 from threading import Lock
 from typing import TypeVar
 
-from yacht_solver import Evening, Game, InputError, Move, SavedGame, Sitting, Solvers
+from yacht_solver import Game, InputError, Move, SavedGame, Sitting, Solvers
 from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.files import read_bytes
 from yacht_solver.game.move import CHOICES, CORRECTION
-from yacht_solver.game.scorecard import cards_with_totals
+from yacht_solver.game.seating import name_key
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.backup import GameFile
+from yacht_solver.scorekeeping.evenings import games_after
 from yacht_solver.scorekeeping.intake import Added, Intake
 from yacht_solver.scorekeeping.saved import ChangedError
 from yacht_solver.scorekeeping.sitting import check_game
@@ -61,8 +62,10 @@ class Games:
         """Every phone at the table may ask, and all get the same game."""
         with self._starting:
             saved = self.open(game_id)
-            if under_way := Evening.next_after(saved):
-                return self.open(under_way)
+            names = set(map(name_key, saved.game.in_play))
+            for later in games_after(saved):
+                if later.fingerprint == saved.game.rules.fingerprint and names <= later.names:
+                    return self.open(later.id)
             return self.start(saved.game.again(secrets.randbelow(10**9)))
 
     def take_in(
@@ -108,15 +111,14 @@ class Games:
         solver = self._solvers.solver(game.rules)
         with self._solves.unasked():
             expected = [solver.value(card) for card in game.cards]
-        chances = self._quick_chances(solver.cache, game) if game.players[1:] else None
+        chances = self._quick_chances(solver.cache, game) if game.in_play[1:] else None
         return expected, chances, all(map(solver.cache.evaluator.is_exact, game.cards))
 
     def _quick_chances(self, cache: AdviceCache, game: Game) -> list[float] | None:
         """Until a table is built, the learned curves can stand in for it."""
         for odds in (cache.odds, cache.odds_of(light=True)):
             with suppress(InputError), self._solves.only_if_quick(), self._solves.unasked():
-                cards = cards_with_totals(game.rules, game.cards)
-                return list(odds.standings(cards, None, at_a_glance=True).chances)
+                return list(odds.in_game(game.in_turn()).chances)
         return None
 
     def _after(

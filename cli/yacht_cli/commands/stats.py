@@ -90,7 +90,7 @@ def stats(
 
 def _who_is_winning(game: Game, threads: int | None, as_json: bool) -> None:
     odds = load_solver(game.rules, threads).cache.odds
-    chances, exact = odds.standings(game.cards, game.seat, at_a_glance=False)
+    chances, exact = odds.in_game(game, at_a_glance=False)
     if game.rolls:
         tell(f"This is from before the turn that {shown(game.player)} has begun.")
     by_name = dict(zip(game.players, chances, strict=True))

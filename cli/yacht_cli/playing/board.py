@@ -25,7 +25,9 @@ def scorecards(game: Game, chances: list[float] | None = None) -> str:
     head = ["", *(clipped(name, room) for name in game.players)]
 
     def row(box: Box) -> list[str]:
-        return [clipped(box.label, 20), *(str(card.filled.get(box.name, _OPEN)) for card in cards)]
+        blanks = ((card, _OPEN if box.name in card.open_boxes else "?") for card in cards)
+        held = (str(card.filled.get(box.name, blank)) for card, blank in blanks)
+        return [clipped(box.label, 20), *held]
 
     upper = [row(box) for box in rules.boxes if box.is_upper]
     lower = [row(box) for box in rules.boxes if not box.is_upper]

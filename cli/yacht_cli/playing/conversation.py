@@ -18,6 +18,7 @@ from yacht_solver import (
     Solvers,
 )
 from yacht_solver.analysis.advice_in_words import goal_note, loss_text, price, roll_text, sentence
+from yacht_solver.errors import listed
 from yacht_solver.figures import shown
 from yacht_solver.game.game import Step
 from yacht_solver.game.move import CHOICES
@@ -142,7 +143,7 @@ class Conversation:
 
     def _show(self, game: Game) -> None:
         last, self._shown, self._advice = self._shown, game, None
-        if last is None or (last.cards, last.players) != (game.cards, game.players):
+        if last is None or _cards_of(last) != _cards_of(game):
             self._show_cards(game)
         if game.dice is None:
             return
@@ -156,7 +157,10 @@ class Conversation:
 
     def _show_cards(self, game: Game) -> None:
         to_win = "win" in (game.settings.goal, *game.computers.values()) and not game.is_over
-        say(f"\n{scorecards(game, self._solver.win_chances(game.cards) if to_win else None)}\n")
+        chances = self._solver.cache.odds.in_game(game.in_turn()).chances if to_win else ()
+        say(f"\n{scorecards(game, list(chances))}\n")
+        if left := [shown(name) for name in game.players if name not in game.in_play]:
+            say(f"{wrapped(f'Left the game: {listed(left)}.', 0)}\n")
         if self.is_saved and (evening := Evening.up_to(self._saved)):
             say(f"{evening_line(evening, 'This evening: ')}\n")
 
@@ -253,6 +257,10 @@ class Conversation:
             raise InputError("There is nothing to undo.")
         self._save(self._sitting.taken_back(game, last.before), Move("undo"))
         say(wrapped(f"Taken back: {step_text(last)}."))
+
+
+def _cards_of(game: Game) -> object:
+    return game.cards, game.players, game.in_play
 
 
 def _way_out(game: Game, line: str) -> str:

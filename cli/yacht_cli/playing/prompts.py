@@ -27,6 +27,7 @@ HELP = """\
   fix spare 1       correct the spare rolls that the last turn left
   clear fours       open a box again
   move to Bo        give the last entry to Bo; or "move Ann: fours to Bo"
+  join Cy           seat a new player last; "leave Bo" takes one out
   rename Bo to Bob  change a name
   date 2026-12-24   change the day that the game was played
   undo              take back the last step

@@ -121,9 +121,18 @@ def correction_in(game: Game, line: str) -> Move | None:
     """Return None unless the line starts with a correction's verb."""
     verb, _, rest = line.partition(" ")
     verbs = {"fix": _fix, "move": _move, "clear": _clear, "rename": _rename}
+    if verb.lower() in ("join", "leave") and not _is_an_entry(game, line):
+        if not rest:
+            raise InputError(f'Say who, like "{verb.lower()} Cy".')
+        return Move(verb.lower(), player=rest)
     if verb.lower() == "date":
         return Move("date", date=rest)
     return verbs[verb.lower()](game, *_split_player(game, rest)) if verb.lower() in verbs else None
+
+
+def _is_an_entry(game: Game, line: str) -> bool:
+    """House rules may call a box Join or Leave."""
+    return re.sub(r" \d+$", "", line.lower()) in (box.name for box in game.rules.boxes)
 
 
 def _fix(game: Game, name: str, entry: str) -> Move:

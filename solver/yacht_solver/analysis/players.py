@@ -33,7 +33,7 @@ class Player:
 
     def adviser_in(self, game: Game) -> Adviser:
         card = game.card()
-        objective = self.objective.against(card, game.opponents(), game.seat)
+        objective = self.objective.against(card, game.opponents(), game.seat_in_play)
         return self.cache.adviser(card, objective.in_a_game())
 
     def advise(self, adviser: Adviser, position: Position, seed: str = "") -> Advice:

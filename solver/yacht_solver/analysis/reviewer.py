@@ -55,17 +55,14 @@ def review_game(
     replay = game.restarted()
     moments = [replay]
     for turn in game.turns:
-        replay = accounts[turn.player].go_through(replay.out_of_turn(turn.player), turn)
+        at_start = replay.out_of_turn(turn.player, even_if_away=True)
+        replay = accounts[turn.player].go_through(at_start, turn)
         moments.append(replay)
-    if game.rolls:
+    if game.rolls and not game.so_far.unseen:
         accounts[game.player].go_through(replay.out_of_turn(game.player), game.so_far)
 
     is_for_the_win = any(each.needs_rivals for each in goals)
-    standings = [
-        cache.odds.standings(each.cards, each.seat, at_a_glance=True)
-        for each in moments
-        if is_for_the_win
-    ]
+    standings = [cache.odds.in_game(each) for each in moments if is_for_the_win]
     are_exact = all(each.exact for each in standings)
     return [
         account.review(name, moments, tuple(each.chances[seat] for each in standings), are_exact)
@@ -81,14 +78,14 @@ class _Account:
         self._ideal = player_for(goal, cache)
         self._start = self._expected = cache.worth(start)
         self._is_exact = cache.evaluator.is_exact(start)
-        self._knows_the_empty_card = not start.filled or cache.evaluator.is_cheap()
+        self._knows_the_empty_card = not start.filled_count or cache.evaluator.is_cheap()
         if self._knows_the_empty_card:  # Else it isn't worth a long solve for this figure alone.
             self._start = cache.worth(empty := Scorecard(start.rules))
             self._is_exact = cache.evaluator.is_exact(empty)
         self._luck, self._unjudged = 0.0, self._expected - self._start
         self._lost = self._error = 0.0
         self._are_chances_exact = True
-        self._left_out, self._final_only = len(start.filled), 0
+        self._left_out, self._final_only = start.filled_count, 0
         self._decisions: list[Decision] = []
 
     def go_through(self, game: Game, turn: Turn | TurnSoFar) -> Game:
@@ -125,7 +122,8 @@ class _Account:
             self._expected = advice.best.value
 
             played, by_goal = advice.find(next(choices)), advice
-            if self._goal.is_chance:
+            has_no_rival = self._goal.needs_rivals and not game.opponents()
+            if self._goal.is_chance and not has_no_rival:
                 adviser = self._ideal.adviser_in(game)
                 by_goal = self._cache.advice(adviser, position, only_the_best=True)
                 self._are_chances_exact &= by_goal.exact
@@ -136,7 +134,7 @@ class _Account:
             else:
                 self._error -= played.loss
             is_shown = game.settings.hints == "always" or len(game.rolls) in turn.hinted
-            loss, kind, words = by_goal.shortfall(played), None, None
+            loss, kind, words = 0.0 if has_no_rival else by_goal.shortfall(played), None, None
             if loss and (priced := by_goal.find(played.choice)):
                 kind = kind_of(adviser, position, priced, by_goal.best).value
                 if self._gives_tips:
@@ -144,15 +142,15 @@ class _Account:
                     explained = structs.replace(by_goal, outlooks=both)
                     words = tip(self._cache, position, explained, played)
             decision = Decision(
-                turn=len(position.card.filled) + 1,
+                turn=position.card.filled_count + 1,
                 position=position,
                 played=played,
                 best=advice.best,
                 better=by_goal.best,
                 goal_loss=loss,
                 hinted=is_shown and game.player not in game.computers,
-                cards=game.cards,
-                seat=game.seat,
+                cards=_round_the_table(game),
+                seat=game.seat_in_play,
                 kind=kind,
                 tip=words,
                 box_loss=in_a_box.loss
@@ -174,7 +172,7 @@ class _Account:
         return Review(
             name=name,
             score=card.total or 0,
-            finished=card.is_full,
+            finished=card.is_full and name in moments[-1].in_play,
             start=self._start,
             luck=self._luck + self._unjudged,
             lost=self._lost,
@@ -186,7 +184,7 @@ class _Account:
             expected_scores=tuple(self._value(game, name) for game in moments),
             win_chances=chances,
             turning_points=_turning_points(name, moments, chances),
-            most_like=self._most_like(len(card.filled) - self._left_out - self._final_only),
+            most_like=self._most_like(card.filled_count - self._left_out - self._final_only),
             exact=self._is_exact,
             error=self._error,
             chances_exact=are_exact and self._are_chances_exact,
@@ -204,6 +202,10 @@ class _Account:
 
     def _value(self, game: Game, name: str) -> float:
         return self._cache.worth(game.card(name))
+
+
+def _round_the_table(game: Game) -> tuple[Scorecard, ...]:
+    return tuple(game.card(n) for n in game.players if n in game.in_play or n == game.player)
 
 
 def _as_it_ended(game: Game, turn: Turn | TurnSoFar, was_served: bool) -> Position:
@@ -225,7 +227,7 @@ def _turning_points(
     for game, (before, after) in zip(moments[1:], pairwise(chances), strict=False):
         turn = game.turns[-1]
         if turn.player == name and abs(after - before) >= _LEAST_SWING:
-            number = len(game.card(name).filled)
+            number = game.card(name).filled_count
             points.append(
                 TurningPoint(name, number, turn.box, turn.points, before, after, turn.bonus)
             )

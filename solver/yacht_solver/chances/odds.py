@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from yacht_solver.rules import abilities
 from yacht_solver.types import Floats
 from yacht_solver.values.ends import Ends
 from yacht_solver.values.solution import Solution
+
+if TYPE_CHECKING:
+    from yacht_solver.game.game import Game
 
 Found = TypeVar("Found")
 
@@ -96,6 +99,12 @@ class Odds:
             return Standings((float(least),), exact=True)
         chances, source = _first(self._evaluators, lambda each: each.before(contest))
         return Standings(tuple(chances), source.is_exact)
+
+    def in_game(self, game: "Game", at_a_glance: bool = True) -> Standings:
+        """Find each seat's chance between turns. Those who are not in play have none."""
+        chances, exact = self.standings(game.cards_in_play, game.seat_in_play, at_a_glance)
+        by_name = dict(zip(game.in_play, chances, strict=True))
+        return Standings(tuple(by_name.get(name, 0.0) for name in game.players), exact)
 
     def prepare(self, contest: Contest) -> None:
         """Solve now the tables that the rest of this game will need."""

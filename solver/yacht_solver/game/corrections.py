@@ -38,7 +38,7 @@ class Pad:
     def card_before(self, place: Place) -> Scorecard:
         """Find a player's card as it was just before they filled a box."""
         card = self._starts[place.player]
-        if place.box in card.filled:
+        if place.box not in card.open_boxes:
             return _with_entries(card, {place.box: None})
         for turn in self._turns:
             if place_of(turn) == place:
@@ -119,8 +119,8 @@ class Pad:
         start, last = self._starts[player], self._last_turn(player)
         if last is None:
             model = start.rules.model
-            most = legal.most_spare_after(model.params, model.start_spare, len(start.filled))
-            return range(most + 1 if start.filled and most else 0)
+            most = legal.most_spare_after(model.params, model.start_spare, start.filled_count)
+            return range(most + 1 if start.filled_count and most else 0)
         most = self.card_before(place_of(last)).most_spare_left()
         is_counted = bool(last.rolls) and not last.final_only
         return range(0 if is_counted or not most else most + 1)
@@ -137,6 +137,42 @@ class Pad:
             return self._replayed({}, {place_of(last): structs.replace(last, spare=spare)})
         return self._replayed({player: self._starts[player].with_spare(spare)}, {})
 
+    def with_card(self, player: str, card: Scorecard) -> "Game":
+        """Replace all that a player has written with a card as it stands now."""
+        own = {place_of(turn): None for turn in self._turns if turn.player == player}
+        return self._replayed({player: card}, dict(own))
+
+    def possible_bonuses(self, player: str) -> range:
+        """List the bonuses that boxes which were written before the Yahtzee box could have earned.
+
+        A card that is copied from paper is written in any order.
+        """
+        card, extra = self._game.card(player), self._game.rules.extra_yahtzee
+        if not (extra and extra.bonus and card.filled.get(extra.box)) or card.is_short:
+            return range(0)
+        written = self._until_armed(player)
+        entries = self._starts[player].filled_count + len(written)
+        if any(turn.rolls for turn in written) or entries < 2:
+            return range(0)
+        return range(0, entries * extra.bonus, extra.bonus)
+
+    def with_bonus(self, player: str, bonus: int) -> "Game":
+        """The boxes that earned it become the starting card, which has no order."""
+        if bonus not in self.possible_bonuses(player):
+            raise InputError("This card can't have that bonus. Fill in its other boxes first.")
+        written, card = self._until_armed(player), self._starts[player]
+        for turn in written:
+            card = turn.applied_to(card)
+        entries = {**card.filled, bonus_key(card.rules.model): bonus}
+        start = Scorecard(card.rules, entries, spare=card.spare)
+        return self._replayed({player: start}, dict.fromkeys(map(place_of, written)))
+
+    def _until_armed(self, player: str) -> list[Turn]:
+        turns = [turn for turn in self._turns if turn.player == player]
+        extra = self._game.rules.extra_yahtzee
+        arming = (n for n, turn in enumerate(turns, 1) if extra and turn.box == extra.box)
+        return turns[: next(arming, 0)]
+
     def _replayed(
         self,
         starts: dict[str, Scorecard],
@@ -149,7 +185,13 @@ class Pad:
         It is refused if a later turn would lose by that.
         """
         game = self._game.restarted(tuple((self._starts | starts).values()))
-        for old in order or self._turns:
+        order = order or self._turns
+        staying = [old for old in order if turns.get(place_of(old), old)]
+        game = game.with_seat_changes(
+            each._replace(turns=sum(old not in self._turns[each.turns :] for old in staying))
+            for each in game.seat_changes
+        )
+        for old in order:
             if place_of(old) in turns:
                 new = turns[place_of(old)]
                 game = _with_turn(game, new) if new else game
@@ -177,7 +219,7 @@ class Pad:
         return next((turn for turn in self._turns if place_of(turn) == place), None)
 
     def _is_filled(self, place: Place) -> bool:
-        return place.box in self._game.card(place.player).filled
+        return place.box not in self._game.card(place.player).open_boxes
 
     def _start_of(self, place: Place) -> int | None:
         return self._starts[place.player].filled.get(place.box)
@@ -234,6 +276,8 @@ def _with_entries(
     start: Scorecard, changes: dict[str, int | None], extra_yahtzee_in: str | None = None
 ) -> Scorecard:
     """Change some boxes of a starting card. None opens a box again."""
+    if start.is_short:
+        raise InputError("That box is part of a card that was given in short. Give it again.")
     model, entries = start.rules.model, {**start.filled, **changes}
     without_bonuses = Scorecard(start.rules, entries)
     for number, column in enumerate(model.columns):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count, zip_longest
 from types import MappingProxyType
 from typing import NamedTuple
@@ -12,12 +12,20 @@ from msgspec import structs
 
 from yacht_solver.errors import InputError, Message, located, of_type, quoted, whole_number
 from yacht_solver.files import FilePath, read_bytes
+from yacht_solver.game.coming_and_going import check_in_play, joined_by, left_by
 from yacht_solver.game.corrections import Pad, place_of
+from yacht_solver.game.mid_turn import erased
 from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position, counts_as_whole
 from yacht_solver.game.scorecard import Scorecard, checked_card
-from yacht_solver.game.seating import checked_names, next_seat, seat_of
-from yacht_solver.game.settings import Settings, possible_date
+from yacht_solver.game.seating import (
+    SeatChange,
+    checked_names,
+    next_seat,
+    players_after,
+    seat_of,
+)
+from yacht_solver.game.settings import DRAFT, Settings, possible_date
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.game.turn import Turn, TurnSoFar, with_hints_at
 from yacht_solver.reporter import Reporter
@@ -55,6 +63,7 @@ class Game(Frozen):
     cards: tuple[Scorecard, ...]
     turns: tuple[Turn, ...]
     settings: Settings
+    seat_changes: tuple[SeatChange, ...]
     so_far: TurnSoFar  # This is the turn under way.
     _out_of_turn: int | None  # The seat that is taking this turn, if it isn't the next one.
 
@@ -74,10 +83,9 @@ class Game(Frozen):
         cards = [Scorecard(rules)] * len(names)
         of_type(starts or {}, Mapping, "a dict", "Give one with players' names as its keys")
         for name, card in (starts or {}).items():
-            boxes_given = len(checked_card(card).filled) + len(card.open_boxes)
-            if card.rules != rules or boxes_given < len(rules.cells):
+            if checked_card(card).rules != rules or card.total is None:
                 raise InputError(
-                    "Give {player} a card of {rules}, box by box.",
+                    "Give {player} a card of {rules}, with its score.",
                     player=quoted(name),
                     rules=rules.name,
                 )
@@ -87,7 +95,7 @@ class Game(Frozen):
         vars(self).update(
             rules=rules, players=names, starts=tuple(cards), cards=tuple(cards), turns=()
         )
-        vars(self).update(settings=settings, **_BETWEEN_TURNS)
+        vars(self).update(settings=settings, seat_changes=(), **_BETWEEN_TURNS)
 
     @classmethod
     def read(
@@ -158,6 +166,21 @@ class Game(Frozen):
         return self.so_far.announced
 
     @property
+    def is_draft(self) -> bool:
+        return self.settings.keeping == DRAFT
+
+    @property
+    def in_play(self) -> tuple[str, ...]:
+        """These are the `players` who have not left."""
+        if not self.seat_changes:
+            return self.players
+        return players_after(len(self.turns), self.players, self.seat_changes)
+
+    @property
+    def cards_in_play(self) -> tuple[Scorecard, ...]:
+        return tuple(map(self.card, self.in_play)) if self.seat_changes else self.cards
+
+    @property
     def seat(self) -> int:
         """This is the seat of `player`, counted from 0."""
         return self._next_seat if self._out_of_turn is None else self._out_of_turn
@@ -197,11 +220,11 @@ class Game(Frozen):
     def has_begun(self) -> bool:
         """Say whether there is anything to lose: a box filled, dice kept, or real dice noted."""
         has_real_dice = bool(self.rolls) and self.seed is None
-        return has_real_dice or bool(self.keeps) or any(card.filled for card in self.cards)
+        return has_real_dice or bool(self.keeps) or any(card.filled_count for card in self.cards)
 
     @property
     def is_over(self) -> bool:
-        return all(card.is_full for card in self.cards)
+        return all(card.is_full for card in self.cards_in_play)
 
     @property
     def needs_nobody(self) -> bool:
@@ -222,15 +245,21 @@ class Game(Frozen):
         return self.card(player).most_spare_left(len(self.keeps) + 1 if is_rolling else 1)
 
     def opponents(self, player: str | None = None) -> list[Scorecard]:
-        """List the other cards, in the order that they play next."""
-        seat = self.seat if player is None else seat_of(player, self.players)
-        return [*self.cards[seat + 1 :], *self.cards[:seat]]
+        """List the other cards in play, in the order that they play next."""
+        seat, in_play = self.seat if player is None else seat_of(player, self.players), self.in_play
+        others = (*self.players[seat + 1 :], *self.players[:seat])
+        return [self.card(name) for name in others if name in in_play]
+
+    @property
+    def seat_in_play(self) -> int:
+        """This counts the `opponents` who sit before `player`."""
+        return sum(name in self.in_play for name in self.players[: self.seat])
 
     def ranking(self) -> list[tuple[int, str, int]]:
         """List each (place, name, score), the best first. Tied players share a place."""
-        scores = [card.total or 0 for card in self.cards]
+        scores = [card.total or 0 for card in self.cards_in_play]
         places = [1 + sum(other > score for other in scores) for score in scores]
-        return sorted(zip(places, self.players, scores, strict=True), key=lambda row: row[0])
+        return sorted(zip(places, self.in_play, scores, strict=True), key=lambda row: row[0])
 
     def with_settings(self, **changes: object) -> Game:
         """Change some `Settings`. Where advice was on show until now, that is not forgotten."""
@@ -244,13 +273,16 @@ class Game(Frozen):
     def again(self, seed: int | None = None) -> Game:
         """Start a new game at the same table, with the next player first.
 
-        Virtual dice need a seed.
+        Those who left are not in it. Virtual dice need a seed.
         """
         if self.seed is not None and seed is None:
             raise InputError("The same seed would give the same dice. Give another.", "seed")
-        game = Game(self.rules, (*self.players[1:], self.players[0]))
-        new = {"seed": None if self.seed is None else seed, "date": None}
-        return game.with_settings(**structs.asdict(self.settings) | new)
+        players = [name for name in (*self.players[1:], self.players[0]) if name in self.in_play]
+        new: dict[str, object] = {"seed": None if self.seed is None else seed, "date": None}
+        new["computers"] = {name: kind for name, kind in self.computers.items() if name in players}
+        if self.settings.goal == "win" and not players[1:]:
+            new["goal"] = None
+        return Game(self.rules, players).with_settings(**structs.asdict(self.settings) | new)
 
     def with_settings_of(self, other: Game) -> Game:
         """Take another game's hints, goal, date and way of keeping, and the hints seen in it."""
@@ -277,11 +309,50 @@ class Game(Frozen):
         self._rolled()
         return self._with(so_far=with_hints_at(self.so_far, [len(self.rolls)]))
 
-    def out_of_turn(self, player: str) -> Game:
-        """Let this player take the next turn, whoever's it is."""
+    def seating(self, players: Iterable[str]) -> Game:
+        """Seat just these players, as if from the start. Any who are new have an empty card."""
+        names, empty = checked_names(players), Scorecard(self.rules)
+        starts, cards = (dict(zip(self.players, c, strict=True)) for c in (self.starts, self.cards))
+        game = self._with(
+            players=names,
+            starts=tuple(starts.get(name, empty) for name in names),
+            cards=tuple(cards.get(name, empty) for name in names),
+            turns=tuple(turn for turn in self.turns if turn.player in names),
+            seat_changes=tuple(each for each in self.seat_changes if each.player in names),
+            **_BETWEEN_TURNS,
+        )
+        computers = {name: kind for name, kind in self.computers.items() if name in names}
+        game = game.with_settings(computers=computers, order=())
+        return game.going_on_with(self) if self.player in names else game
+
+    def with_seat_changes(self, changes: Iterable[SeatChange]) -> Game:
+        """Note who comes and goes. Each change takes effect once the game has had its turns."""
+        return self._with(seat_changes=tuple(changes))
+
+    def next_seat_at(self, turns: int, open_boxes: Sequence[int]) -> int:
+        """Find whose turn it is after so many turns, given each seat's count of open boxes."""
+        if self.is_draft and open_boxes[0]:
+            return 0
+        if self.seat_changes:
+            in_play = players_after(turns, self.players, self.seat_changes)
+            seats = zip(self.players, open_boxes, strict=True)
+            open_boxes = [count if name in in_play else -1 for name, count in seats]
+        return next_seat(open_boxes)
+
+    def in_turn(self) -> Game:
+        """Drop the turn under way, and go back to whoever is next."""
+        return self._with(**_BETWEEN_TURNS)
+
+    def out_of_turn(self, player: str, *, even_if_away: bool = False) -> Game:
+        """Let this player take the next turn, whoever's it is.
+
+        A correction may have given a past turn to a player who was away at the time.
+        """
         seat = seat_of(player, self.players)
         if seat == self.seat:
             return self
+        if not even_if_away:
+            check_in_play(self, self.players[seat])
         if self.rolls:
             raise InputError(
                 "{player} has rolled. Finish that turn, or undo it.", player=quoted(self.player)
@@ -289,6 +360,13 @@ class Game(Frozen):
         if self.cards[seat].is_full:
             raise InputError("{player} has no box open. Check the name.", player=quoted(player))
         return self._taken_by(seat)
+
+    def with_so_far(self, so_far: TurnSoFar) -> Game:
+        return self._with(so_far=so_far)
+
+    def check_playing(self) -> None:
+        if self.is_over:
+            raise InputError("Every box is filled, so the game is over. No turn can follow.")
 
     def legal_actions(self) -> list[Move]:
         """List what may be done with the dice on the table, or nothing if they must be rolled."""
@@ -302,7 +380,7 @@ class Game(Frozen):
         `final` dice are all that is known of a turn: its box is judged, and its keeps aren't.
         Where there are spare rolls, they come with the number that are left, as `spare`.
         """
-        self._check_playing()
+        self.check_playing()
         if final:
             if (most := self.card().most_spare_left()) and spare is None:
                 raise InputError(
@@ -349,7 +427,12 @@ class Game(Frozen):
             at.check_fill(box := at.cell_named(box))
         if points is not None and self.so_far.final_only:
             roll = self._roll_that_pays(box, points)
-        return self._end_turn(box, at.card.fill(box, at.dice, roll or at.roll))
+        card = at.card.fill(box, at.dice, roll or at.roll)
+        if not self.so_far.unseen:
+            return self._end_turn(box, card)
+        hinted = (1,) * (at.roll in self.so_far.hinted)
+        final = TurnSoFar((at.dice,), (), True, hinted, card.spare or 0)
+        return self._with(so_far=final)._end_turn(box, card)
 
     def write(
         self,
@@ -365,10 +448,13 @@ class Game(Frozen):
         Any rolls noted for it are dropped. Another `player` writes out of turn, and then the turn
         that was under way goes on.
         """
-        self._check_playing()
+        self.check_playing()
         if player is not None and (seat := seat_of(player, self.players)) != self.seat:
-            aside = self._with(**_BETWEEN_TURNS).out_of_turn(self.players[seat])
+            aside = self.in_turn().out_of_turn(self.players[seat])
             return aside.write(box, points, extra_yahtzee, spare=spare).going_on_with(self)
+        if self.announced:
+            at_first = Position(self.card(), self.rolls[0], 1, announced=self.announced)
+            at_first.check_fill(self.rules.cell(box).name)
         if self.keeps and self.rules.spare_rolls:  # A spare roll that was spent stays spent.
             most = self.most_spare_left()
             if spare is not None or not most:
@@ -412,8 +498,10 @@ class Game(Frozen):
                 return self.announce(move.named_box)
             case "roll":
                 return self.roll(move.dice, final=move.final, spare=move.spare)
+            case "erase":
+                return erased(self, move.dice)
             case "take":
-                return self._with_dice_of(move.player).fill(move.named_box)
+                return self._with_dice_of(move.player).fill(move.named_box, move.points)
             case "write":
                 entry = move.named_box, move.points or 0, bool(move.extra_yahtzee)
                 return self.write(*entry, spare=move.spare, player=move.player or None)
@@ -427,6 +515,10 @@ class Game(Frozen):
                 return Pad(self).cleared(move)
             case "spare":
                 return Pad(self).with_spare(move)
+            case "join":
+                return joined_by(self, move.player)
+            case "leave":
+                return left_by(self, move.player)
             case "rename":
                 old = self.find_player(move.player)
                 return self.with_names(move.name if name == old else name for name in self.players)
@@ -467,10 +559,19 @@ class Game(Frozen):
         return self._with(starts=starts, cards=starts, turns=(), **_BETWEEN_TURNS)
 
     def undo(self) -> Game:
-        """Return the game as it was before its last roll, announcement, keep or entry."""
+        """Return the game as it was before its last roll, announcement, keep or entry.
+
+        Between turns, it also takes back that someone joined or left.
+        """
         if self.rolls:
             so_far = self.so_far.undone()
             return self._with(so_far=so_far) if so_far.rolls else self._with(**_BETWEEN_TURNS)
+        if change := self._last_seat_change:
+            game = self.in_turn().with_seat_changes(self.seat_changes[:-1])
+            was_here = any(each.player == change.player for each in game.seat_changes)
+            is_new = not (was_here or self.card(change.player).filled_count)
+            others = (name for name in self.players if name != change.player)
+            return game.seating(others) if change.action == "join" and is_new else game
         if not self.turns:
             raise InputError("There is nothing to undo.")
         *earlier, last = self.turns
@@ -482,7 +583,7 @@ class Game(Frozen):
     def last_step(self) -> Step:
         """Find the last step that a person took, as far as the record shows it."""
         made, before = self, self.undo()
-        while before.needs_nobody:
+        while before.needs_nobody and not made._last_seat_change:
             made, before = before, before.undo()
         return Step(before, made._last_move(), self)
 
@@ -493,6 +594,7 @@ class Game(Frozen):
             players=checked_names(names.values()),
             turns=tuple(structs.replace(turn, player=names[turn.player]) for turn in self.turns),
             settings=structs.replace(self.settings, computers=computers),
+            seat_changes=tuple(c._replace(player=names[c.player]) for c in self.seat_changes),
         )
 
     def going_on_with(self, before: Game) -> Game:
@@ -524,10 +626,7 @@ class Game(Frozen):
                 totals[name] = sum(self.rules.parse_dice(roll(name, virtual)))
             rivals = [name for name in rivals if totals[name] == max(totals.values())]
         first = self.players.index(rivals[0])
-        cards = self.starts[first:] + self.starts[:first]
-        players = self.players[first:] + self.players[:first]
-        game = self._with(players=players, starts=cards, cards=cards)
-        return game.with_settings()  # This puts the robots in their new seats' order.
+        return self.seating(self.players[first:] + self.players[:first])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and vars(self) == vars(other)
@@ -541,10 +640,17 @@ class Game(Frozen):
 
     @property
     def _next_seat(self) -> int:
-        return next_seat([card.open_count for card in self.cards])
+        return self.next_seat_at(len(self.turns), [card.open_count for card in self.cards])
+
+    @property
+    def _last_seat_change(self) -> SeatChange | None:
+        """Find the change that was the last thing to happen, if one was."""
+        latest = [each for each in self.seat_changes if each.turns == len(self.turns)]
+        return latest[-1] if latest and not self.rolls else None
 
     def _with_dice_of(self, player: str) -> Game:
         """Hand the rolls of this turn to another player, whose they were after all."""
+        check_in_play(self, self.find_player(player))
         game = self._taken_by(seat_of(player, self.players))
         if game.card().is_full or len(self.rolls) > game.card().rolls:
             raise InputError(
@@ -562,6 +668,8 @@ class Game(Frozen):
         return self.undo().out_of_turn(self.player).roll(at.dice).fill(cell, move.points)
 
     def _last_move(self) -> Move:
+        if change := self._last_seat_change:
+            return Move(change.action, player=change.player)
         if self.rolls and self.player in self.computers:  # A person let it go out of turn.
             return Move("turn", player=self.player)
         if not self.rolls:
@@ -580,7 +688,8 @@ class Game(Frozen):
 
     def _with_hints_at(self, rolls_of: Callable[[Turn | TurnSoFar, str], Iterable[int]]) -> Game:
         turns = tuple(with_hints_at(turn, rolls_of(turn, turn.player)) for turn in self.turns)
-        so_far = with_hints_at(self.so_far, rolls_of(self.so_far, self.player))
+        seen = (roll for roll in rolls_of(self.so_far, self.player) if roll > self.so_far.unseen)
+        so_far = with_hints_at(self.so_far, seen)
         return self._with(turns=turns, so_far=so_far)
 
     def _with(self, **changes: object) -> Game:
@@ -594,10 +703,6 @@ class Game(Frozen):
 
         random = Random(None if self.seed is None else f"{self.seed}.{throw}")
         return tuple(1 + int(6 * random.random()) for _ in range(self.rules.dice))
-
-    def _check_playing(self) -> None:
-        if self.is_over:
-            raise InputError("Every box is filled, so the game is over. No turn can follow.")
 
     def _rolled(self) -> Dice:
         if self.dice is None:

@@ -18,7 +18,7 @@ class Action(NamedTuple):
 
 _ENTRY = ("player", "box")
 
-# The adviser's addresses hold these fields in this order, so it must not change.
+# Stored addresses of the adviser hold these fields in this order, so it must not change.
 ACTIONS = {
     "roll": Action(
         ("dice",),
@@ -27,6 +27,12 @@ ACTIONS = {
         "Where rolls can be spare, `spare` are then left.",
     ),
     "keep": Action(("dice",), (), "Keep these dice, and reroll the rest."),
+    "erase": Action(
+        (),
+        ("dice",),
+        "Take back the real roll on the table, to give it again. Any kept `dice` that are named "
+        "were wrong too, and are kept no longer.",
+    ),
     "announce": Action(("box",), (), "After the first roll, say that the turn will end here."),
     "score": Action(
         ("box",),
@@ -34,7 +40,11 @@ ACTIONS = {
         "Fill a box with the dice on the table. `served` says that final dice were the first roll. "
         "Where later rolls pay more than the last too, their `points` say which roll they were.",
     ),
-    "take": Action(_ENTRY, (), "Fill a box with the dice, which were this player's after all."),
+    "take": Action(
+        _ENTRY,
+        ("points",),
+        "Fill a box with the dice, which were this player's after all. `points` are as in score.",
+    ),
     "write": Action(
         ("box", "points"),
         ("extra_yahtzee", "spare", "player"),
@@ -54,6 +64,14 @@ ACTIONS = {
     ),
     "clear": Action(_ENTRY, (), "Open a box again."),
     "spare": Action(("player", "spare"), (), "Correct the spare rolls that the last turn left."),
+    "join": Action(
+        ("player",),
+        (),
+        "Seat a new player last, with an empty card. One who left comes back to their own.",
+    ),
+    "leave": Action(
+        ("player",), (), "Take a player out. Their card stays, but the game doesn't count for them."
+    ),
     "rename": Action(("player", "name"), (), "Change a player's name."),
     "date": Action(("date",), (), "Change the day that the game was played, as YYYY-MM-DD."),
     "hint": Action((), (), "Note that advice was seen, so that this choice won't count as skill."),

@@ -35,13 +35,10 @@ def doing_text(rules: Rules, move: Move) -> str:
     return move_text(rules, move)
 
 
-def step_text(step: "Step", *, is_own: bool = False) -> str:
-    """Name a step, as in "Ann's 24 in Sixes" or "renaming Bo to Bob".
-
-    If the game `is_own`, its one player is the reader.
-    """
+def step_text(step: "Step") -> str:
+    """Name a step, as in "Ann's 24 in Sixes". A draft's first player is the reader."""
     with suppress(InputError, LookupError):  # A stored step may name no entry at all.
-        return _step_text(step, is_own)
+        return _step_text(step)
     return said("a correction")
 
 
@@ -69,9 +66,9 @@ class _Cell(NamedTuple):
     is_own: bool = False
 
     @staticmethod
-    def of(game: "Game", player: str, box: str, is_own: bool = False) -> "_Cell":
-        cell = game.rules.cell(box)
-        return _Cell(game.find_player(player), cell.name, cell.local_label, is_own)
+    def of(game: "Game", player: str, box: str) -> "_Cell":
+        cell, player = game.rules.cell(box), game.find_player(player)
+        return _Cell(player, cell.name, cell.local_label, _is_reader(game, player))
 
     def score(self, game: "Game") -> str:
         points = game.card(self.player).filled[self.box]
@@ -94,8 +91,13 @@ class _Cell(NamedTuple):
         return said("{player}'s {box}", player=shown(self.player), box=self.label)
 
 
-def _step_text(step: "Step", is_own: bool) -> str:
+def _is_reader(game: "Game", player: str) -> bool:
+    return game.is_draft and player == game.players[0]
+
+
+def _step_text(step: "Step") -> str:
     before, move, after = step
+    is_own = _is_reader(after, after.player)
     match move.action:
         case "roll" if is_own:
             return said("your roll of {dice}", dice=spaced(after.rolls[-1]))
@@ -111,9 +113,15 @@ def _step_text(step: "Step", is_own: bool) -> str:
             )
         case "score" | "take" | "write":
             turn = after.turns[len(before.turns)]
-            return _Cell.of(after, turn.player, turn.box, is_own).entry(after)
+            return _Cell.of(after, turn.player, turn.box).entry(after)
         case "turn":
             return said("letting {player} go now", player=shown(before.find_player(move.player)))
+        case "erase":
+            return said("correcting the dice")
+        case "join":
+            return said("{player} joining", player=shown(after.find_player(move.player)))
+        case "leave":
+            return said("{player} leaving", player=shown(before.find_player(move.player)))
         case "rename":
             old = shown(before.find_player(move.player))
             return said("renaming {old} to {new}", old=old, new=shown(move.name))
@@ -121,19 +129,17 @@ def _step_text(step: "Step", is_own: bool) -> str:
             return said("changing the date to {date}", date=day_text(str(after.settings.date)))
         case "spare":
             player = before.find_player(move.player)
-            cell = _Cell(player, "", said("spare rolls"), is_own)
+            cell = _Cell(player, "", said("spare rolls"), _is_reader(before, player))
             return _changing(cell, before.card(player).spare, after.card(player).spare)
-    return _correction_text(step, is_own)
+    return _correction_text(step)
 
 
-def _correction_text(step: "Step", is_own: bool) -> str:
+def _correction_text(step: "Step") -> str:
     before, move, after = step
-    cell = _Cell.of(before, move.player, move.named_box, is_own)
+    cell = _Cell.of(before, move.player, move.named_box)
     if move.action == "clear":
         return said("clearing {entry}", entry=cell.entry(before))
-    other = _Cell.of(
-        before, move.to or move.player, move.to_box or move.new_box or move.named_box, is_own
-    )
+    other = _Cell.of(before, move.to or move.player, move.to_box or move.new_box or move.named_box)
     if other == cell:
         return _changing(cell, cell.score(before), cell.score(after))
     if other.box in before.card(other.player).filled:

@@ -105,6 +105,15 @@ class Scorecard(Frozen):
         return count
 
     @property
+    def filled_count(self) -> int:
+        return len(self.rules.cells) - self.open_count
+
+    @property
+    def is_short(self) -> bool:
+        """Say whether some filled boxes' points aren't known, as in a card that began in short."""
+        return len(self.filled) < self.filled_count
+
+    @property
     def is_full(self) -> bool:
         return not self.open_count
 
@@ -236,7 +245,7 @@ class Scorecard(Frozen):
         return hash(self._contents)
 
     def __repr__(self) -> str:
-        if len(self.filled) + self.open_count < len(self.rules.cells):
+        if self.is_short:
             return f"<Scorecard {self.rules.name}: open {', '.join(self.open_boxes)}>"
         parts = [f"{name}={points}" for name, points in self.filled.items()]
         for part in self.columns:
@@ -290,6 +299,17 @@ def _restore(rules: Rules, spare: int | None, *contents: tuple[Any, ...]) -> Sco
     pairs = zip(rules.model.columns, contents, strict=True)
     columns = tuple(ColumnCard(rules.model, column, *fields) for column, fields in pairs)
     return Scorecard._of(rules, columns, spare)
+
+
+def totals_of(card: Scorecard) -> dict[str, int | None]:
+    """Give what `Scorecard.in_short` needs to know about a card, besides its open boxes."""
+    [part], box = card.columns, card.rules.model.yahtzee_box
+    return {
+        "score": card.total,
+        "upper": card.upper_total if card.knows_upper_bonus else None,
+        "yahtzee": None if box is None else part.points[box],
+        "spare": card.spare if card.rules.spare_rolls else None,
+    }
 
 
 def numbers_of(card: Scorecard) -> list[int | None]:

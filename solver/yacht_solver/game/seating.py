@@ -1,6 +1,7 @@
 """Who may play, what they may be called, and whose turn it is."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 from unicodedata import normalize
 
 from yacht_solver.errors import InputError, of_type, one_of, quoted, whole_number
@@ -8,6 +9,23 @@ from yacht_solver.errors import InputError, of_type, one_of, quoted, whole_numbe
 MAX_PLAYERS = 8
 MAX_NAME = 200
 MAX_SEED = 2**64 - 1
+
+
+class SeatChange(NamedTuple):
+    """After so many `turns` of a game, a player's `action` was to "join" it or to "leave"."""
+
+    turns: int
+    action: str
+    player: str
+
+
+def players_after(
+    turns: int, players: tuple[str, ...], changes: Sequence[SeatChange]
+) -> tuple[str, ...]:
+    """List those who are in the game once it has had so many turns."""
+    at_first = {each.player: each.action == "leave" for each in reversed(changes)}
+    since = {each.player: each.action == "join" for each in changes if each.turns <= turns}
+    return tuple(name for name in players if (at_first | since).get(name, True))
 
 
 def checked_names(players: Iterable[str]) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from yacht_solver.game.strategy import WIN, Strategy
 
 HINTS = ("always", "ask", "mistakes", "never")
 KEEPING = ("scores", "last-dice", "every-roll")
+DRAFT = "draft"  # The adviser's way: all dice are the first player's, and rivals only have scores.
 
 
 class Settings(Struct, frozen=True):
@@ -23,11 +24,12 @@ class Settings(Struct, frozen=True):
     goal: str | None = None
     keeping: str = "every-roll"
     date: str | None = None  # Without one, a saved game goes by its id.
+    order: tuple[int, ...] = ()  # A draft's seats in the order of play, once that has been said.
 
     def changed(self, players: Sequence[str], changes: Mapping[str, Any]) -> "Settings":
         """Change some settings, each after checking it."""
         new = structs.replace(self, **changes)
-        if new.keeping not in KEEPING:
+        if new.keeping not in (*KEEPING, DRAFT):
             raise InputError(
                 "A game can't be kept by {keeping}. Choose {choices}.",
                 keeping=quoted(new.keeping),
@@ -39,6 +41,8 @@ class Settings(Struct, frozen=True):
                 hints=quoted(new.hints),
                 choices=listed(HINTS, "or"),
             )
+        if new.order and sorted(new.order) != list(range(len(players))):
+            raise InputError("The order of play must name each player once. Leave it out.")
         of_type(new.computers, Mapping, "a dict", "Give one with players' names as its keys")
         by_seat = {seat_of(name, players): _text_of(each) for name, each in new.computers.items()}
         return structs.replace(

@@ -66,6 +66,7 @@ class TurnSoFar(Struct, frozen=True):
     hinted: tuple[int, ...] = ()
     final_spare: int = 0  # The spare rolls left, if only the final dice are known.
     announced: str | None = None
+    unseen: int = 0  # So many of the first rolls were not noted, and others stand in for them.
 
     @staticmethod
     def of(turn: Turn, rules: Rules) -> "TurnSoFar":
@@ -95,11 +96,17 @@ class TurnSoFar(Struct, frozen=True):
     def undone(self) -> "TurnSoFar":
         """Take back the last roll, announcement or keep."""
         if not self.dice:
-            return structs.replace(self, keeps=self.keeps[:-1])
+            is_noted = len(self.rolls) > self.unseen
+            return structs.replace(self, keeps=self.keeps[:-1]) if is_noted else TurnSoFar()
         if self.announced and not self.keeps:
             return structs.replace(self, announced=None)
+        return self.before_its_roll()
+
+    def before_its_roll(self) -> "TurnSoFar":
+        if not self.keeps:
+            return TurnSoFar()
         hinted = tuple(roll for roll in self.hinted if roll < len(self.rolls))
-        return TurnSoFar(self.rolls[:-1], self.keeps, hinted=hinted, announced=self.announced)
+        return structs.replace(self, rolls=self.rolls[:-1], hinted=hinted)
 
 
 Hinted = TypeVar("Hinted", Turn, TurnSoFar)

@@ -97,6 +97,8 @@ def later_if_alike(here: Copy, given: Copy, match: Lookalike) -> Copy | None:
     is_likely = best.is_likely(among) or (is_recent and best.is_possible(_FEW))
     if later := later_of(here, given):
         return later if is_likely else None
+    if len(saved.players) != len(game.players):
+        return None
     if now.only_saved:
         has_more = now.differing or now.only_given or any(turn.rolls for turn in game.turns)
         return here if is_proven and not has_more else None
@@ -121,14 +123,20 @@ def date_of(here: Copy, given: Copy) -> str | None:
 
 def _leads_to(earlier: Game, later: Game) -> bool:
     def setting(game: Game) -> object:
-        cards = [(card.filled, card.yahtzee_bonus) for card in game.starts]
-        return game.rules.fingerprint, game.players, cards
+        seats, changes = len(earlier.players), len(earlier.seat_changes)
+        cards = [(card.filled, card.total) for card in game.starts[:seats]]
+        return game.rules.fingerprint, game.players[:seats], cards, game.seat_changes[:changes]
 
     def turns(game: Game) -> list[object]:
         return [(t.player, t.rolls, t.keeps, t.box, t.points, t.bonus, t.spare) for t in game.turns]
 
     if setting(earlier) != setting(later) or turns(earlier) != turns(later)[: len(earlier.turns)]:
         return False
+    joined = {each.player for each in later.seat_changes if each.turns >= len(earlier.turns)}
+    if not joined.issuperset(later.players[len(earlier.players) :]):
+        return False
+    if earlier.player not in later.in_play:  # Their turn under way went with them.
+        return True
     return len(earlier.turns) < len(later.turns) or (
         earlier.rolls == later.rolls[: len(earlier.rolls)]
         and earlier.announced in (None, later.announced)

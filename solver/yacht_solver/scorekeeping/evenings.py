@@ -24,8 +24,9 @@ _STAMP = "%Y-%m-%d-%H%M%S"
 
 
 class Evening(Struct, frozen=True):
-    """A run of games by the same people and rules, each begun within six hours of the last.
+    """A run of games under the same rules, each begun within six hours of the last.
 
+    They need share only one player, and each player's totals are of the games that they played.
     `games` has the ids of those that were finished, in order, and only those count. `points` has
     the leader first. `wins` are first places, shared or not. `date` is that of the first game.
 
@@ -55,27 +56,30 @@ class Evening(Struct, frozen=True):
         earlier = run[: run.index(own)]
         if not any(each.finished for each in earlier):
             return None
-        spellings = {name_key(name): name for name in own.scores}
+        spellings = {name_key(name): name for each in [*earlier, own] for name in each.scores}
         return _evening([*earlier, own], spellings, under_way=own)
 
-    @staticmethod
-    def next_after(saved: SavedGame) -> str | None:
-        """Find a later game under way at its table: one of its evening, or one begun just now."""
-        own, now = entry_of(saved.path, saved.game), datetime.now()
-        others = [each for each in _begun_near(own, timedelta(days=1)) if each.id != own.id]
-        run = next(run for run in _runs([*others, own]) if own in run)
-        later = run[run.index(own) + 1 :]
-        # This game may be days old, though it was finished a moment ago.
-        as_if_new = structs.replace(own, id=f"{now:{_STAMP}}~", date=now.date().isoformat())
-        later += [
-            each
-            for each in _begun_near(as_if_new)
-            if _group_of(each) == _group_of(own)
-            and (_begun(each) or datetime.min) > now - _LONGEST_BREAK
-            and place_in_time(each)[1:] > place_in_time(own)[1:]
-        ]
-        under_way = [each for each in later if not each.finished]
-        return max(under_way, key=place_in_time).id if under_way else None
+
+def games_after(saved: SavedGame) -> list[GameEntry]:
+    """List the later games under way that may be the next at its table, the latest first.
+
+    They share a person with it, and were begun soon after it or just now.
+    """
+    own, now = entry_of(saved.path, saved.game), datetime.now()
+    # This game may be days old, though it was finished a moment ago.
+    as_if_new = structs.replace(own, id=f"{now:{_STAMP}}~", date=now.date().isoformat())
+    near = [*_begun_near(own, _LONGEST_BREAK), *_begun_near(as_if_new)]
+    people = own.names - set(map(name_key, own.computers)) or own.names
+    later = {
+        each.id: each
+        for each in near
+        if not each.finished
+        and people & each.names
+        and (own.is_solo or not each.is_solo)
+        and place_in_time(each)[1:] > place_in_time(own)[1:]
+        and (_is_soon_after(own, each) or _is_soon_after(each, as_if_new))
+    }
+    return sorted(later.values(), key=place_in_time, reverse=True)
 
 
 def evenings_in(entries: Iterable[GameEntry], spellings: Mapping[str, str]) -> list[Evening]:
@@ -97,8 +101,9 @@ def place_in_time(entry: GameEntry) -> tuple[str, str, int, str]:
     return entry.date, entry.id[:17], len(entry.id), entry.id
 
 
-def _group_of(entry: GameEntry) -> tuple[str, frozenset[str]]:
-    return entry.fingerprint, frozenset(map(name_key, entry.scores))
+def _is_soon_after(earlier: GameEntry, later: GameEntry) -> bool:
+    first, second = _begun(earlier), _begun(later)
+    return bool(first and second and second - first <= _LONGEST_BREAK)
 
 
 def _begun(entry: GameEntry) -> datetime | None:
@@ -109,25 +114,32 @@ def _begun(entry: GameEntry) -> datetime | None:
     return None
 
 
+class _Run(Struct):
+    games: list[GameEntry] = []
+    names: set[str] = set()
+    last: datetime = datetime.min  # When its last game began.
+
+
 def _runs(entries: Iterable[GameEntry]) -> list[list[GameEntry]]:
     """A game of which only the day is known joins the last evening that began on that day."""
-    by_group = defaultdict(list)
+    by_rules = defaultdict(list)
     for entry in sorted(entries, key=place_in_time):
-        by_group[_group_of(entry)].append(entry)
-    found = []
-    for games in by_group.values():
-        runs, last = list[list[GameEntry]](), datetime.min
-        for entry, begun in ((each, begun) for each in games if (begun := _begun(each))):
-            if not runs or begun - last > _LONGEST_BREAK:
-                runs.append([])
-            runs[-1].append(entry)
-            last = begun
-        by_day = {run[0].date: run for run in runs}
-        for entry in (each for each in games if not _begun(each)):
-            if entry.date not in by_day:
-                runs.append(by_day.setdefault(entry.date, []))
-            by_day[entry.date].append(entry)
-        found += runs
+        by_rules[entry.fingerprint].append((entry, _begun(entry)))
+    found = list[list[GameEntry]]()
+    for games in by_rules.values():
+        lately: list[_Run] = []  # The one that went on last is last.
+        by_day = defaultdict[str, list[_Run]](list)
+        for entry, begun in sorted(games, key=lambda each: each[1] is None):
+            if begun:
+                lately = [run for run in lately if begun - run.last <= _LONGEST_BREAK]
+            names, near = entry.names, lately if begun else by_day[entry.date]
+            if (run := next((each for each in near[::-1] if each.names & names), None)) is None:
+                by_day[entry.date].append(run := _Run())
+                found.append(run.games)
+            run.games.append(entry)
+            run.names |= names
+            if begun:
+                run.last, lately = begun, [*(each for each in lately if each is not run), run]
     return found
 
 

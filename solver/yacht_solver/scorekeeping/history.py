@@ -48,7 +48,6 @@ class Performance(Struct, frozen=True, array_like=True):
 
 class Summary(NamedTuple):
     entry: GameEntry
-    title: str
     performances: list[Performance]  # By seat; none until the game is over.
 
 
@@ -65,7 +64,7 @@ def _reviewed(
         reviews = solvers.solver(game.rules).review(
             game, None if is_judged else AVERAGE, tips=False
         )
-        return list(map(_performance, reviews))
+        return [_performance(each) for each in reviews if each.name in game.in_play]
 
     index = GameIndex("history-4", list[Performance])
     with_dice = {path for path, each in games.items() if each.entry.finished and each.has_dice}
@@ -84,7 +83,7 @@ def _reviewed(
     for path, each in games.items():
         blank = Performance(None, 0, 0.0, {}, awaits_review=path in with_dice)
         unjudged = [blank] * len(each.entry.scores) if each.entry.finished else []
-        found.append(Summary(each.entry, each.title, known.get(path, unjudged)))
+        found.append(Summary(each.entry, known.get(path, unjudged)))
     return found, len(with_dice - known.keys())
 
 
@@ -376,7 +375,7 @@ def _player(outings: list[_Outing], spellings: dict[str, str]) -> PlayerHistory:
     return PlayerHistory(
         name=spellings[name_key(name)],
         rules=latest.entry.rules,
-        title=latest.title,
+        title=latest.entry.title,
         fingerprint=latest.entry.fingerprint,
         computer=name in latest.entry.computers,
         games=len(outings),

@@ -127,14 +127,16 @@ class Intake:
     def _most_alike(self, game: Game) -> list[Lookalike]:
         """Find the closest games under the same rules, with at most one other name."""
         cards, names = cards_in(game), set(map(name_key, game.players))
+        joined = {name_key(each.player) for each in game.seat_changes}
         bits: dict[str, tuple[float, int]] = {}
         latest_first = chain(reversed(self._listings.values()), self._saved_before.values())
         unfinished = []
         for each in latest_first:
             entry = each.entry
-            if entry.fingerprint != game.rules.fingerprint or len(entry.scores) != len(names):
+            if entry.fingerprint != game.rules.fingerprint:
                 continue
-            if len(names - set(map(name_key, entry.scores))) <= 1:
+            is_the_table = len(entry.scores) + len(entry.left) == len(names)
+            if (is_the_table and len(names - entry.names) <= 1) or entry.names ^ names <= joined:
                 likeness = likeness_of_cards(each.cards, cards, game.rules)
                 bits.setdefault(entry.id, (likeness.bits, -likeness.only_saved))
                 unfinished += [] if entry.finished else [entry.id]

@@ -14,7 +14,7 @@ from msgspec import Struct, structs
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game, Step
 from yacht_solver.game.move import CORRECTION, Move
-from yacht_solver.game.seating import next_seat
+from yacht_solver.game.scorecard import totals_of
 from yacht_solver.scorekeeping.store import data_folder, game_id_of, version_of
 from yacht_tables import atomic_write
 
@@ -100,8 +100,7 @@ class Journal:
                     before = Game.from_record(steps[place].before).with_settings_of(game)
                     step, steps = Step(before, steps[place].move, game), steps[:place]
                 elif game.is_out_of_turn and not game.rolls:
-                    in_turn = game.players[next_seat([card.open_count for card in game.cards])]
-                    step = Step(game.out_of_turn(in_turn), Move("turn", player=game.player), game)
+                    step = Step(game.in_turn(), Move("turn", player=game.player), game)
                 else:
                     step = game.last_step()
                 yield step
@@ -123,7 +122,9 @@ class Journal:
             steps = steps[: _place_of(step.before, steps)]
         self.page = structs.replace(self.page, steps=steps)
         if own and (_play_of(own.before) != after or own.before.cards != step.after.cards):
-            undone = next(self.steps_back(step.after), None)
+            # A game that has been here before must not be taken back by that earlier step.
+            is_new = _place_of(step.after, steps) is None
+            undone = next(self.steps_back(step.after), None) if is_new else None
             if undone is None or _play_of(undone.before) != _play_of(own.before):
                 kept = _Step(own.before.to_record(), after, own.move)
                 self.page = structs.replace(self.page, steps=(*steps, kept)[-_STEPS_KEPT:])
@@ -163,5 +164,8 @@ def _play_of(game: Game) -> str:
     starts = [(card.filled, *(each.yahtzee_bonus for each in card.columns)) for card in game.starts]
     so_far = game.so_far
     under_way = game.player, so_far.rolls, so_far.keeps, so_far.final_only, so_far.final_spare
-    play = [game.players, starts, turns, under_way]
-    return version_of(msgspec.json.encode([*play, game.announced] if game.announced else play))
+    shorts = [(card.open_boxes, totals_of(card)) for card in game.starts if card.is_short]
+    # These count only where there are any, so that stored digests go on matching.
+    rare = [game.announced, game.seat_changes, game.settings.order, so_far.unseen, shorts]
+    play = [game.players, starts, turns, under_way, *filter(None, rare)]
+    return version_of(msgspec.json.encode(play))

@@ -73,9 +73,9 @@ def likeness_of(saved: Game, given: Game) -> Likeness:
     """Weigh the evidence of the cards, with what the order of play and the dice add."""
     found = likeness_of_cards(cards_in(saved), cards_in(given), saved.rules)
     bits = found.bits
-    for first, second in zip(saved.starts, given.starts, strict=True):
+    for first, second in zip(saved.starts, given.starts, strict=False):
         if first.open_boxes == second.open_boxes:
-            bits += _SHARE_OF_BITS * log2(comb(len(saved.rules.cells), len(first.filled)))
+            bits += _SHARE_OF_BITS * log2(comb(len(saved.rules.cells), first.filled_count))
     for old, new in zip(saved.turns, given.turns, strict=False):
         if old.rolls and new.rolls:
             bits += _SAME_ROLL * len(old.rolls) * (1 if old.rolls == new.rolls else -1)
@@ -116,7 +116,7 @@ def _paired(saved: Sequence[str], given: Sequence[str]) -> list[tuple[str, str]]
         by_name = {name_key(name): name for name in given}
         if by_name.keys() == set(map(name_key, saved)):
             return [(name, by_name[name_key(name)]) for name in saved]
-    return list(zip(saved, given, strict=True))
+    return list(zip(saved, given, strict=False))  # Someone may have joined since.
 
 
 @lru_cache(4)

@@ -26,7 +26,10 @@ _TASK, _SECONDS_A_GAME = to_say("Reading saved games"), 0.02
 
 
 class GameEntry(Struct, frozen=True):
-    """One game in the data folder. Its `id` is its file's name, and `scores` is in seat order."""
+    """One game in the data folder. Its `id` is its file's name, and `scores` is in seat order.
+
+    The game doesn't count for those who `left`, so their scores stand apart.
+    """
 
     id: str
     date: str
@@ -36,6 +39,8 @@ class GameEntry(Struct, frozen=True):
     finished: bool
     scores: dict[str, int]
     computers: tuple[str, ...]
+    title: str = ""
+    left: dict[str, int] = {}
 
     @staticmethod
     def all(reporter: Reporter | None = None) -> list["GameEntry"]:
@@ -65,12 +70,16 @@ class GameEntry(Struct, frozen=True):
 
     @property
     def is_solo(self) -> bool:
-        return len(self.scores) == 1 and not self.computers
+        return len(self.scores) == 1 and not (self.computers or self.left)
+
+    @property
+    def names(self) -> frozenset[str]:
+        """These are the keys of everyone who took part."""
+        return frozenset(map(name_key, self.scores | self.left))
 
 
 class Listing(Struct, frozen=True, array_like=True):
     entry: GameEntry
-    title: str
     has_dice: bool
     packed_cards: bytes  # Few readers need them, so they are unpacked only on demand.
 
@@ -78,7 +87,7 @@ class Listing(Struct, frozen=True, array_like=True):
     def of(path: Path, game: Game) -> "Listing":
         has_dice = any(turn.rolls for turn in game.turns)
         cards = msgpack.encode(cards_in(game))
-        return Listing(entry_of(path, game), game.rules.title, has_dice, cards)
+        return Listing(entry_of(path, game), has_dice, cards)
 
     @property
     def cards(self) -> Cards:
@@ -86,7 +95,7 @@ class Listing(Struct, frozen=True, array_like=True):
 
 
 def listing_index() -> "GameIndex[Listing]":
-    return GameIndex("saved-games-3", Listing)
+    return GameIndex("saved-games-4", Listing)
 
 
 def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, Listing], int]:
@@ -107,6 +116,7 @@ def entry_of(path: Path, game: Game) -> GameEntry:
     """Sum up a game. With no date of its own, it has the day in its name, or its file's."""
     named = re.match(r"\d{4}-\d\d-\d\d", path.name)
     date = named[0] if named else time.strftime("%Y-%m-%d", time.localtime(path.stat().st_mtime))
+    scores = {name: game.card(name).total or 0 for name in game.players}
     return GameEntry(
         id=path.stem.encode(errors="replace").decode(),
         date=game.settings.date or date,
@@ -114,8 +124,10 @@ def entry_of(path: Path, game: Game) -> GameEntry:
         fingerprint=game.rules.fingerprint,
         begun=game.has_begun,
         finished=game.is_over,
-        scores={name: card.total or 0 for name, card in zip(game.players, game.cards, strict=True)},
+        scores={name: scores[name] for name in game.in_play},
         computers=tuple(game.computers),
+        title=game.rules.title,
+        left={name: score for name, score in scores.items() if name not in game.in_play},
     )
 
 

@@ -251,7 +251,9 @@ def _mistakes_in(solvers: Solvers, game: Game, date: str, player: str | None) ->
         for review in reviews
         for each in review.mistakes
         # With just the last dice, how the turn went is not known.
-        if review.name in people and not (each.position.is_final or each.position.is_unseen)
+        if review.name in people
+        and not (each.position.is_final or each.position.is_unseen)
+        and not any(card.is_short for card in each.cards)
     ]
     mistakes.sort(key=lambda pair: -pair[0].goal_loss)
     return [

@@ -29,7 +29,7 @@ def outcome(game: Game, best: int | None = None) -> str:
     """Say who won a finished game, or how a solo one compares with the `best` before it."""
     ranking = game.ranking()
     winners, score = [shown(name) for place, name, _ in ranking if place == 1], ranking[0][2]
-    if len(ranking) > 1 or game.computers:
+    if len(game.players) > 1 or game.computers:
         return plural(
             "{players} wins with {score}.",
             "{players} tie for first with {score}.",

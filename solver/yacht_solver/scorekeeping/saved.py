@@ -207,7 +207,7 @@ class SavedGame:
         """Roll for a computer at a table with real dice. The roll is the same after an undo."""
         if game.seed is not None:
             return None
-        seat, turn = game.seat, len(game.card().filled)
+        seat, turn = game.seat, game.card().filled_count
         random = Random(f"{self._journal.seed}.{seat}.{turn}.{len(game.rolls)}")
         kept = len(game.kept)
         return tuple(1 + int(6 * random.random()) for _ in range(game.rules.dice - kept))

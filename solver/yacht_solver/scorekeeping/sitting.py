@@ -10,7 +10,7 @@ from yacht_solver.analysis.players import player_for
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game, Step
 from yacht_solver.game.move import CHOICES, Option
-from yacht_solver.game.strategy import Strategy
+from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.questions import Solvers
 from yacht_solver.rules.dice import DiceLike
 
@@ -55,7 +55,7 @@ class Sitting:
         """Take a computer player's turn, or roll a person's virtual dice."""
         if game.player not in game.computers:
             return game.roll()
-        player = player_for(Strategy.parse(game.computers[game.player]), self._cache(game))
+        player = player_for(_as_things_stand(game, game.computers[game.player]), self._cache(game))
         return game.play_turn(player.move_in, roll)
 
     def played_on(self, game: Game, roll: Roller | None = None) -> Game:
@@ -67,9 +67,8 @@ class Sitting:
 
     def advice(self, game: Game, explain: int = 0) -> Advice:
         """Advise by the goal that the game's hints play for."""
-        return self._solvers.solver(game.rules).hint(
-            game, game.settings.goal or "expected", explain=explain
-        )
+        goal = _as_things_stand(game, game.settings.goal or "expected")
+        return self._solvers.solver(game.rules).hint(game, goal, explain=explain)
 
     def as_shown(self, game: Game) -> Game:
         """Note that a screen showed a hint, as it does for a game with no word on hints."""
@@ -108,12 +107,18 @@ class Sitting:
 
     def _prepare_strategy(self, game: Game, text: str) -> None:
         strategy, cache = Strategy.parse(text), self._cache(game)
-        player_for(strategy, cache).objective.prepare(game.cards)
+        player_for(strategy, cache).objective.prepare(game.cards_in_play)
         if strategy.needs_rivals and len(game.players) == 2:
             cache.odds.warm_up()
 
     def _cache(self, game: Game) -> AdviceCache:
         return self._solvers.solver(game.rules).cache
+
+
+def _as_things_stand(game: Game, text: str) -> Strategy:
+    """Once every rival has left, only the points are there to play for."""
+    strategy = Strategy.parse(text)
+    return AVERAGE if strategy.needs_rivals and not game.opponents() else strategy
 
 
 def check_game(game: Game) -> None:

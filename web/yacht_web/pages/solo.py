@@ -69,7 +69,7 @@ class Solo(NamedTuple):
         }
         if words := own.get(step.partition(":")[0]):
             return words
-        return step_text(Step(self.game, _move_in(step), after.game), is_own=True)
+        return step_text(Step(self.game, _move_in(step), after.game))
 
     @property
     def extras(self) -> range:

@@ -12,9 +12,18 @@ from yacht_solver.errors import InputError, Message, located, quoted
 from yacht_solver.files import FilePath
 from yacht_solver.game.given_cards import bonus_key, parse_entries
 from yacht_solver.game.records.turns import QUOTED, read_turn, unquoted, without_quotes
-from yacht_solver.game.records.writer import DATE, FORMAT, HEADINGS, KEEPING, OUT_OF_TURN
+from yacht_solver.game.records.writer import (
+    DATE,
+    FORMAT,
+    HEADINGS,
+    IN_SHORT,
+    LATER_HEADINGS,
+    ORDER,
+    OUT_OF_TURN,
+    SEAT_CHANGES,
+)
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.game.seating import checked_names
+from yacht_solver.game.seating import SeatChange, checked_names, players_after
 from yacht_solver.rules import rule_files
 from yacht_solver.rules.rules import Rules
 
@@ -24,6 +33,7 @@ if TYPE_CHECKING:
 Line = tuple[int, str]
 
 _FIRST_LINE = re.compile(r"yacht\s+record\b\s*(.*)", re.IGNORECASE)
+_SEAT_CHANGE = re.compile(rf"({QUOTED}|[^:]*+)\s*:\s*(\((?:joins|leaves)\))\s*(?:#.*)?", re.I)
 _SETTING = re.compile(r"[\w-]+")
 
 
@@ -47,13 +57,16 @@ def read_record(
     header = _Header(_format_in(*(lines[0] if lines else (1, ""))))
     turns = header.read(lines[1:])
     game = header.game(kind, header.rules(rules, default_rules, folder))
+    game = game.with_seat_changes(_seat_changes(game, turns))
     for number, line in turns:
         with located(_line(number)):
             if game.rolls or game.is_out_of_turn:
                 raise InputError("The turn before this one is unfinished. End it with its box.")
+            if _SEAT_CHANGE.fullmatch(line):
+                continue
             name, turn = _split_name(line)
             if turn.lower().startswith(OUT_OF_TURN):
-                game, turn = game.out_of_turn(name), turn[len(OUT_OF_TURN) :]
+                game, turn = game.out_of_turn(name, even_if_away=True), turn[len(OUT_OF_TURN) :]
                 if not turn.partition("#")[0].strip():
                     continue  # The turn is theirs, and they have yet to roll.
             if (player := game.find_player(name)) != game.player and not game.is_over:
@@ -65,6 +78,25 @@ def read_record(
                 )
             game = read_turn(game, turn)
     return game
+
+
+def _seat_changes(game: Game, lines: list[Line]) -> list[SeatChange]:
+    """They are read first, since whose turn it is depends on who has yet to join."""
+    changes, actions = list[SeatChange](), {mark: action for action, mark in SEAT_CHANGES.items()}
+    for place, (number, line) in enumerate(lines):
+        if found := _SEAT_CHANGE.fullmatch(line):
+            with located(_line(number)):
+                player, action = game.find_player(_split_name(line)[0]), actions[found[2].lower()]
+                earlier = [each.action for each in changes if each.player == player]
+                if earlier[-1:] == [action]:
+                    raise InputError(
+                        "{player} has done that already. Check for a missing line.",
+                        player=quoted(player),
+                    )
+            changes.append(SeatChange(place - len(changes), action, player))
+    if not all(players_after(n, game.players, changes) for n in (0, *(c.turns for c in changes))):
+        raise InputError("At some point nobody is in this game. Check who joins and who leaves.")
+    return changes
 
 
 def _format_in(number: int, line: str) -> int:
@@ -95,7 +127,7 @@ def _split_name(line: str) -> tuple[str, str]:
 
 class _Header:
     def __init__(self, record_format: int) -> None:
-        self._headings = HEADINGS + (KEEPING, DATE)[: max(record_format - 2, 0)]
+        self._headings = HEADINGS + LATER_HEADINGS[: max(record_format - 2, 0)]
         self._values: dict[str, Line] = {}
         self._each_player: list[tuple[str, int, str]] = []
         self._toml: dict[int, str] = {}
@@ -162,7 +194,7 @@ class _Header:
         """Settings are added one at a time, so that a bad one is reported with its line."""
         game = kind(rules, self._players)
         settings: dict[str, Any] = {"computers": {}, "starts": {}}
-        keys = set(self._headings) - {"rules", "players", DATE}
+        keys = set(self._headings) - {"rules", "players", DATE, ORDER}
         single = [(key, *line) for key, line in self._values.items() if key in keys]
         for heading, number, value in single + self._each_player:
             with located(_line(number)):
@@ -181,6 +213,10 @@ class _Header:
                 else:
                     settings[heading] = value.lower()
                 game = kind(rules, self._players, **settings)
+        number, order = self._values.get(ORDER, (0, ""))
+        with located(_line(number)):
+            seats = tuple(int(seat) - 1 for seat in re.findall("[0-9]{1,9}", order))
+            game = game.with_settings(order=seats)
         number, date = self._values.get(DATE, (0, None))
         with located(_line(number)):
             return game.with_settings(date=date)
@@ -193,10 +229,16 @@ _written_rules = lru_cache(8)(Rules.from_toml)
 
 def _start(rules: Rules, text: str) -> Scorecard:
     """A box may be called `spare` or `yahtzee_bonus`, so the counts are known by coming last."""
+    if text.startswith(IN_SHORT):
+        given, _, boxes = text.removeprefix(IN_SHORT).partition("; open:")
+        totals = dict(parse_entries(given))
+        wanted = {name: totals.get(name) for name in ("score", "upper", "yahtzee", "spare")}
+        names = map(unquoted, re.findall(rf"{QUOTED}|[^,\s]+", boxes))
+        return Scorecard.in_short(rules, list(names), **wanted)
     pairs = parse_entries(without_quotes(rules, text))
     spare = pairs.pop()[1] if rules.spare_rolls and pairs and pairs[-1][0] == "spare" else None
-    names = [name for name, _ in pairs]
-    if names[-1:] == ["yahtzee_bonus"] and "yahtzee_bonus" in names[:-1]:
+    keys = [name for name, _ in pairs]
+    if keys[-1:] == ["yahtzee_bonus"] and "yahtzee_bonus" in keys[:-1]:
         pairs[-1] = bonus_key(rules.model), pairs[-1][1]
     in_quotes = {without_quotes(rules, json.dumps(cell.name)): cell.name for cell in rules.cells}
     return Scorecard(

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from yacht_solver.errors import InputError, Name, quoted
+from yacht_solver.game.mid_turn import after_unseen_roll
 from yacht_solver.game.move import Move
 from yacht_solver.game.records.writer import ANNOUNCE, HINT, KEYWORDS, UNSEEN
-from yacht_solver.rules.dice import spaced
+from yacht_solver.rules.dice import faces_in, spaced
 from yacht_solver.rules.names import fold
 from yacht_solver.rules.parts import AT
 from yacht_solver.rules.rules import Rules
@@ -23,6 +24,7 @@ QUOTED = r'"(?:[^"\\]|\\.)*+"'
 
 _MAX_TURN, _MORE_FOR_A_SPARE_ROLL = 2000, 40  # Characters.
 _KEEP = re.compile(r"(?:keep|hold)(?![a-z_])(.*)", re.IGNORECASE)
+_UNSEEN_ROLL = re.compile(r"\.{3}(?: announce (?P<announced>\S+))? keep (?P<kept>none|[1-6]{1,5})")
 _SPARE_LEFT = re.compile(r"\bspare ?(\d{1,9})$", re.IGNORECASE)
 _ENTRY = re.compile(
     r"(?P<box>.*?)(?:[\s=:]+(?P<points>\d{1,9}))?"
@@ -68,7 +70,12 @@ def read_turn(game: Game, text: str) -> Game:
         return game if not rest or (left and rest == left[0]) else _entry(game, rest)
     if not steps and _has_no_dice(game, last):
         return _entry(game, last)
+    if _UNSEEN_ROLL.fullmatch(last):
+        steps, last = [*steps, last], ""
     for step in steps:
+        if (unseen := _UNSEEN_ROLL.fullmatch(step)) and len(game.rolls) == game.so_far.unseen:
+            game = after_unseen_roll(game, faces_in(unseen["kept"]), unseen["announced"])
+            continue
         game, rest = _roll(game, step)
         if not (keep := _KEEP.fullmatch(rest)):
             raise InputError(
