@@ -40,6 +40,8 @@ from yacht_solver.language import said as said
 from yacht_solver.rules.dice import spaced as spaced
 from yacht_solver.rules.in_words import box_needs as box_needs
 from yacht_solver.rules.in_words import box_pays as box_pays
+from yacht_solver.rules.in_words import column_marks as column_marks
+from yacht_solver.rules.in_words import pad_notes as pad_notes
 from yacht_solver.rules.in_words import rules_notes as rules_notes
 from yacht_solver.rules.in_words import turn_text as turn_text
 from yacht_solver.scorekeeping.results_in_words import added_text as added_text

@@ -105,15 +105,23 @@ def make_move(site: Site, game_id: str, body: MoveRequest) -> types.GameState:
 
 
 @routes.add("GET", "/api/games/{game_id}/version")
-async def version(site: Site, game_id: str, after: str | None = None) -> types.Version:
-    """A game's version. While that is still `after`, the answer waits for up to 20 seconds."""
+async def version(
+    site: Site, game_id: str, after: str | None = None, next_game: str | None = None
+) -> types.Version:
+    """A game's version. While that is still `after`, the answer waits for up to 20 seconds.
+
+    With `next_game`, an id or a blank, it also tells of the next game at this one's table.
+    """
     deadline = time.monotonic() + _LONGEST_WAIT
     # Looking at the file also notices moves that are made in a terminal.
-    while (now := site.games.version(game_id)) == after and time.monotonic() < deadline:
-        if site.is_stopping():
-            break
+    while True:
+        now = types.Version(site.games.version(game_id))
+        if next_game is not None:
+            now.next_game = later.id if (later := site.games.next_after(game_id)) else ""
+        is_news = (now.version, now.next_game) != (after, next_game)
+        if is_news or time.monotonic() > deadline or site.is_stopping():
+            return now
         await asyncio.sleep(_LOOK_EVERY)
-    return types.Version(now)
 
 
 @routes.add("GET", "/api/games/{game_id}/advice")

@@ -175,8 +175,9 @@ class GameOutlook(Struct):
     exact: bool = True
 
 
-class Version(Struct):
+class Version(Struct, omit_defaults=True):
     version: str
+    next_game: str | None = None
 
 
 class Deleted(Struct):

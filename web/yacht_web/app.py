@@ -151,18 +151,18 @@ def _unanswered(site: Site, request: Request, error: Exception) -> Response:
         if wants_json:
             return _json(Progress(error.progress), 202)
         shown: dict[str, Any] = {"task": error.task, "progress": error.progress}
-        return page("waiting", status=202, **shown, **_rules_asked_for(site, request))
+        return page(site, "waiting", status=202, **shown, **_rules_asked_for(site, request))
 
     status, message = _status_and_message(error)
     if wants_json:
         asker = getattr(request.state, "id", msgspec.UNSET)
         response = _json(Refusal(id=asker, error=message), status)
     elif status in (401, 403):
-        response = page("problem", status=status, message=message, is_stranger=True)
+        response = page(site, "problem", status=status, message=message, is_stranger=True)
     else:
         deleted = error.game_id if isinstance(error, DeletedError) else None
         shown = {"message": message, "is_stranger": False, "deleted": deleted}
-        response = page("problem", status=status, **shown, **_rules_asked_for(site, request))
+        response = page(site, "problem", status=status, **shown, **_rules_asked_for(site, request))
     if status == 405:
         response.headers["allow"] = ", ".join(_methods_of(path))
     if status == 401:

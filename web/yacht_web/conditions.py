@@ -4,7 +4,8 @@ A version would say that too, but any move changes it, and phones may well write
 `static/prediction.js` writes the same texts, for the game as it will be when the tap arrives.
 
     a cell    "1-5": the seat, and the number among the rules' cells, or "spare"
-    an entry  "24", "40+100", or "24/46666" with its dice; "…/46666" if only those are known
+    an entry  "24", "40+100", or "24/46666" with its dice; "…/46666" if only those are known, and
+              "✓" on a card in short
     a turn    "1.4.2.666": the seat, its boxes filled, the rolls and keeps so far, and the dice;
               then the number of any cell that was announced
     authors   the ids of the taps that wrote an entry, with spaces between; "-" stands for a
@@ -23,7 +24,7 @@ from yacht_solver.rules.dice import packed
 from yacht_web.errors import StatusError
 from yacht_web.routes import Fields
 
-SPARE, UNKNOWN = "spare", "…"
+SPARE, UNKNOWN, UNSEEN = "spare", "…", "✓"
 _NO_TAP = ("-",)
 
 MOVED_ON = to_say("The game has moved on, so that move was not made. Look again.")
@@ -35,7 +36,9 @@ def entries_of(game: Game) -> dict[str, str]:
     seats = {name: seat for seat, name in enumerate(game.players) if name not in game.computers}
     entries: dict[str, str] = {}
     for seat in seats.values():
-        entries |= {f"{seat}-{numbers[b]}": str(n) for b, n in game.starts[seat].filled.items()}
+        start = game.starts[seat]
+        for box in numbers.keys() - set(start.open_boxes) if start.filled_count else ():
+            entries[f"{seat}-{numbers[box]}"] = str(start.filled.get(box, UNSEEN))
         if game.rules.spare_rolls:
             entries[f"{seat}-{SPARE}"] = str(game.cards[seat].spare or 0)
     extra = game.rules.extra_yahtzee
@@ -46,10 +49,10 @@ def entries_of(game: Game) -> dict[str, str]:
     return entries
 
 
-def authors_of(saved: SavedGame) -> dict[str, tuple[str, ...]]:
+def authors_of(game: Game, noted: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     """Give the authors of each filled cell."""
-    filled = (cell for cell in entries_of(saved.game) if not cell.endswith(SPARE))
-    return {cell: saved.authors.get(cell, _NO_TAP) for cell in filled}
+    filled = (cell for cell in entries_of(game) if not cell.endswith(SPARE))
+    return {cell: noted.get(cell, _NO_TAP) for cell in filled}
 
 
 def place_of(cell: str, game: Game) -> tuple[str, str]:
@@ -65,7 +68,7 @@ def place_of(cell: str, game: Game) -> tuple[str, str]:
 def turn_of(game: Game) -> str:
     dice = game.dice or game.kept
     step = len(game.rolls) + len(game.keeps)
-    turn = f"{game.seat}.{len(game.card().filled)}.{step}.{packed(dice)}"
+    turn = f"{game.seat}.{game.card().filled_count}.{step}.{packed(dice)}"
     return turn if game.announced is None else f"{turn}.{announced_in(game)}"
 
 
@@ -106,19 +109,13 @@ class Condition(NamedTuple):
         ended = fields.getlist("ended")
         return Condition(by_cell("was"), by_cell("then"), by_cell("by"), ended, *others)
 
-    def check(self, game: Game) -> None:
-        """Check the cells of a game that only one phone writes in."""
-        entries = entries_of(game)
-        for cell, entry in self.was.items():
-            if not _is_same(now := entries.get(cell, ""), entry):
-                raise _changed_to(now)
-
     def merged(self, saved: SavedGame, tap: str) -> Merge:
         """Two phones that write the same score share that entry, and neither takes the other's."""
         follows_its_tap = self.after is None or saved.taps[-1:] == (self.after,)
         if not follows_its_tap or (self.seen and _sight_of(saved.game) not in self.seen):
             raise StatusError(409, MOVED_ON)
-        entries, all_authors, merge = entries_of(saved.game), authors_of(saved), Merge({}, {})
+        entries, all_authors = entries_of(saved.game), authors_of(saved.game, saved.authors)
+        merge = Merge({}, {})
         is_all_done = holds(saved.game, self.then)
         for cell, wanted in self.then.items():
             now, authors = entries.get(cell, ""), all_authors.get(cell, ())
@@ -182,7 +179,7 @@ def _is_at(game: Game, turn: str) -> bool:
 def _has_had(game: Game, turn: str) -> bool:
     """Say whether the player who is up has filled more boxes than they had at that turn."""
     filled = [*turn.split("."), ""][1]
-    return not filled.isdecimal() or len(game.card().filled) > int(filled)
+    return not filled.isdecimal() or game.card().filled_count > int(filled)
 
 
 def _changed_to(entry: str) -> StatusError:

@@ -3,19 +3,23 @@
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
 from yacht_solver import Game, InputError, Move, SavedGame, Sitting, Solvers
 from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.files import read_bytes
+from yacht_solver.game.game import Step
 from yacht_solver.game.move import CHOICES, CORRECTION
 from yacht_solver.game.seating import name_key
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.backup import GameFile
+from yacht_solver.scorekeeping.drafts import Draft, draft_path, is_draft_id, saved_as
 from yacht_solver.scorekeeping.evenings import games_after
 from yacht_solver.scorekeeping.intake import Added, Intake
+from yacht_solver.scorekeeping.listing import GameEntry
 from yacht_solver.scorekeeping.saved import ChangedError
 from yacht_solver.scorekeeping.sitting import check_game
 from yacht_solver.scorekeeping.store import version_of
@@ -27,6 +31,7 @@ from yacht_web.solves import Solves
 Found = TypeVar("Found")
 
 _LOCKS = 64  # Games share them, so that they need no tidying.
+_OLD_STEPS = 30  # Of an address's steps, Undo gets so many. Each takes a save.
 
 
 class Games:
@@ -34,13 +39,41 @@ class Games:
         self._solvers, self._solves, self.sitting = solvers, solves, Sitting(solvers)
         self._starting = Lock()
         self._moving = [Lock() for _ in range(_LOCKS)]
+        self._next_after = lru_cache(_LOCKS)(
+            lambda game_id, _changed: next(iter(games_after(self.open(game_id))), None)
+        )
 
     def version(self, game_id: str) -> str:
-        return version_of(read_bytes(_found(store.path_of, game_id)))
+        return version_of(read_bytes(_path_of(game_id)))
 
     def open(self, game_id: str) -> SavedGame:
-        _found(store.path_of, game_id)
-        return SavedGame.open(game_id, reporter=self._solves)
+        _path_of(game_id)
+        return (Draft if is_draft_id(game_id) else SavedGame).open(game_id, reporter=self._solves)
+
+    def draft(self, draft_id: str, beginning: Callable[[], tuple[Game, list[Step]]]) -> SavedGame:
+        """Open a draft. A new one has a `beginning`: a game, and any steps taken in it."""
+        with self._lock_of(draft_id):
+            if draft_path(draft_id).exists() or saved_as(draft_id):
+                return self.open(draft_id)
+            start, steps = beginning()
+            draft = Draft.begin(draft_id, steps[-_OLD_STEPS:][0].before if steps else start)
+            for step in steps[-_OLD_STEPS:]:
+                draft.save(step.after, step.move)
+            return draft
+
+    def save_draft(
+        self, draft_id: str, as_a_game: Callable[[Game], Game]
+    ) -> tuple[SavedGame, Added]:
+        with self._lock_of(draft_id):
+            _path_of(draft_id)
+            draft = Draft.open(draft_id)
+            saved, added = self.take_in([as_a_game(draft.game)])
+            draft.become(saved.id)
+            return saved, added
+
+    def next_after(self, game_id: str) -> GameEntry | None:
+        """Find the next game at a finished one's table. Phones ask several times a second."""
+        return self._next_after(game_id, store.games_folder().stat().st_mtime_ns)
 
     def delete(self, game_id: str) -> None:
         self.open(game_id).delete()
@@ -87,10 +120,13 @@ class Games:
         version: str | None,
         tap: str = "",
         condition: Condition | None = None,
+        change: Callable[[Game], Game] | None = None,
     ) -> SavedGame:
-        """A `tap` is made once, however often it is sent. Only a page's move has a `condition`."""
-        # A tap may change only the journal, which the record's own check would not notice.
-        with self._moving[hash(game_id) % len(self._moving)]:
+        """A `tap` is made once, however often it is sent. Only a page's move has a `condition`.
+
+        A draft's move comes with the `change` that it makes.
+        """
+        with self._lock_of(game_id):
             while True:
                 saved = self.open(game_id)
                 if tap and tap in saved.taps:
@@ -98,7 +134,7 @@ class Games:
                 if version not in (None, saved.version):
                     raise StatusError(409, MOVED_ON)
                 changes, authors = condition.merged(saved, tap) if condition else ({}, {})
-                made = partial(self._after, saved, move, condition, changes)
+                made = partial(self._after, saved, move, change, condition, changes)
                 after, move_made = self._solves.run(made)
                 with suppress(ChangedError):
                     saved.save(after, move_made, tap=tap, authors=authors)
@@ -122,7 +158,12 @@ class Games:
         return None
 
     def _after(
-        self, saved: SavedGame, move: Move, condition: Condition | None, changes: dict[str, str]
+        self,
+        saved: SavedGame,
+        move: Move,
+        change: Callable[[Game], Game] | None,
+        condition: Condition | None,
+        changes: dict[str, str],
     ) -> tuple[Game, Move]:
         """Make the `changes` that are left of a move, and say which move that turned out to be."""
         game, sitting = saved.game, self.sitting
@@ -134,19 +175,33 @@ class Games:
             return saved.game, move
         ready = condition.at_its_turn(game)
         if move.action != "undo":
-            after = ready.play(move) if is_all_to_do else with_entries(game, changes)
-            return sitting.played_on(
-                after, saved.computer_dice
-            ), move if is_all_to_do else CORRECTION
+            if not is_all_to_do:
+                return self._played_on(saved, with_entries(game, changes)), CORRECTION
+            return self._played_on(saved, change(ready) if change else ready.play(move)), move
         if (last := saved.last_step) is None:
             raise InputError("There is nothing to undo.")
         before = last.before
         if not (is_all_to_do and condition.names_step(last)):
             after = undone_out_of_order(saved, condition, changes)
-            return sitting.played_on(after, saved.computer_dice), CORRECTION
+            return self._played_on(saved, after), CORRECTION
         with self._solves.only_if_quick():  # A mistake that needs a solve has not been shown.
             before = sitting.taken_back(game, before)
         return before, move
+
+    def _played_on(self, saved: SavedGame, game: Game) -> Game:
+        return game if game.is_draft else self.sitting.played_on(game, saved.computer_dice)
+
+    def _lock_of(self, game_id: str) -> Lock:
+        """A tap may change only the journal, which the record's own check would not notice."""
+        return self._moving[hash(game_id) % len(self._moving)]
+
+
+def _path_of(game_id: str) -> Path:
+    if not is_draft_id(game_id):
+        return _found(store.path_of, game_id)
+    if not (path := draft_path(game_id)).exists():
+        raise StatusError(404, "This card has been saved as a game. Go on with it from Play.")
+    return path
 
 
 def _found(find: Callable[[str], Found], game_id: str) -> Found:

@@ -5,7 +5,9 @@ from functools import cached_property, lru_cache, partial
 
 from yacht_solver import InputError, Job, Language, Reporter, Rules, Solver, Solvers
 from yacht_solver.scorekeeping.intake import Intake
+from yacht_solver.values.solution import Solution, open_store
 from yacht_web.games import Games
+from yacht_web.offers import Offers
 from yacht_web.solves import QUICK_SECONDS, Solves
 
 MAX_RULES_TEXT = 200_000  # They travel in addresses. Rules that fit a request as JSON fit this.
@@ -20,6 +22,9 @@ class Site:
         self.solves, self._has_own_rules = solves, rules is not None
         self.solvers = Solvers(rules or Rules.load(), reporter=self.solves, files=False)
         self.games = Games(self.solvers, self.solves)
+        self._unsolved = lru_cache(32)(
+            lambda rules: Solution(rules, open_store(None, solves), None, solves)
+        )
         self.intakes: dict[str, Intake] = {}  # Backups that are being restored.
         self.is_stopping: Callable[[], bool] = lambda: False
 
@@ -42,6 +47,9 @@ class Site:
         """An address that holds a card or dice means the same in every language."""
         is_bare = not self._has_own_rules and fields.keys() <= {"lang"}
         return self.rules(Language.now().game if is_bare else fields.get("rules"))
+
+    def offers(self, rules: Rules) -> Offers:
+        return Offers(rules, self._unsolved(rules), self.solves)
 
     def solver(self, rules: Rules) -> Solver:
         return self.solvers.solver(rules)

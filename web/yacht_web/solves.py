@@ -65,7 +65,8 @@ class Solves(Reporter):
         """Mark figures that nobody has asked for. A server has the time to work them out."""
         return nullcontext()
 
-    def plan(self, job: Job) -> None:
+    def check(self, job: Job) -> None:
+        """Refuse a job that is too much for this device, however long one waits."""
         if job.seconds > MAX_SECONDS or job.size > MAX_SIZE:
             raise RefusedError(
                 "{task} is too big a job for a shared server: about {seconds:,.0f} s of work and "
@@ -74,6 +75,9 @@ class Solves(Reporter):
                 seconds=job.seconds,
                 size=job.size / 1e6,
             )
+
+    def plan(self, job: Job) -> None:
+        self.check(job)
         if self.background.is_this_thread:
             self.background.begin(job.key)
         if self._thread.is_in_a_hurry:  # Nobody is waiting for it, so a compile may take its time.

@@ -15,7 +15,7 @@ from yacht_solver.chances.estimate import drawn
 from yacht_solver.chances.evaluator import STATE
 from yacht_solver.engine.cost import seconds_for
 from yacht_solver.errors import InputError
-from yacht_solver.language import local_title, said
+from yacht_solver.language import said
 from yacht_solver.reporter import Job
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.ties import TIE
@@ -55,18 +55,18 @@ class Careless(Objective, frozen=True):
         else:
             carelessness, most = _found_once(most_careless, wanted)
         if loss and loss > most + 0.5:
-            remedy = (
-                said("such as casual:{most}", most=int(most)) if most >= 1 else said("or random")
-            )
+            remedy = f"such as casual:{int(most)}" if most >= 1 else "or random"
             raise InputError(
-                "Under {title}, natural mistakes give away at most {most} a game, and not {loss}. "
-                "Choose a stronger opponent, {remedy}.",
-                title=local_title(model.title),
-                most=int(most),
-                loss=loss,
-                remedy=remedy,
+                f"Under {model.title}, natural mistakes give away at most {int(most)} a game, "
+                f"and not {loss}. Choose a stronger opponent, {remedy}."
             )
         return structs.replace(most_careless, carelessness=carelessness)
+
+    @staticmethod
+    def nearest_loss(solution: Solution, loss: int) -> int:
+        """Find how much of this loss natural mistakes can give away, where there is a table."""
+        _, most = _found_once(Careless(solution, solution.optimal, 1.0), loss)
+        return loss if loss <= most + 0.5 else int(most)
 
     @property
     def style(self) -> PlayStyle:

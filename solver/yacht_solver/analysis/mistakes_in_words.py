@@ -69,7 +69,19 @@ def tip_for(card: Scorecard, advice: Advice, played: Outlook, better: Outlook) -
     if advice.objective == "expected_score":
         reasons += _helps_the_bonus(played, better)
     move = doing_text(card.rules, better.option)
-    return said("Here, {move} is better: it {reasons}.", move=move, reasons=listed(reasons))
+    tip = said("Here, {move} is better: it {reasons}.", move=move, reasons=listed(reasons))
+    return " ".join([tip, *_what_it_costs(advice, played, better)])
+
+
+def _what_it_costs(advice: Advice, played: Outlook, better: Outlook) -> Iterator[str]:
+    """Without the other side, the gain would seem larger than the mistake's price."""
+    sooner, later = played.this_turn - better.this_turn, played.later - better.later
+    if advice.objective != "expected_score":
+        return
+    if sooner >= _WORTH_SAYING:
+        yield said("That is worth the {points:.1f} points less this turn.", points=sooner)
+    elif later >= _WORTH_SAYING:
+        yield said("That is worth the {points:.1f} points less later on.", points=later)
 
 
 def _main_reason(advice: Advice, played: Outlook, better: Outlook) -> str:

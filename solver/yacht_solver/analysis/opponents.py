@@ -37,6 +37,9 @@ def opponents(cache: AdviceCache) -> list[Opponent]:
     solution, empty = cache.solution, Scorecard(cache.solution.rules)
     best = cache.worth(empty)
     losses = {name: max(round(share * best), 1) for name, share in _SHARES_LOST.items()}
+    if not solution.goes_by_table:
+        most = int(solution.learning.value().careless_losses[-1][1])
+        losses = {name: max(min(loss, most), 1) for name, loss in losses.items()}
     found = [Opponent(name, f"casual:{loss}", loss) for name, loss in losses.items()]
     if solution.goes_by_table and solution.rules.has_odds:
         guide = stored_guide(solution)

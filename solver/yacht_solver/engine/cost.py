@@ -31,6 +31,7 @@ _A_TURN_LEARNED, _A_CELL_VALUED = 5e-6, 3e-7  # Seconds.
 
 _WITH_THE_DISTRIBUTION = 1.6  # Times as long.
 
+_GUIDE_SECONDS_A_LINE, _GUIDE_BYTES = 1 / 40, 500_000_000  # For each decision of a game.
 _LEARNING_SECONDS, _MOST_USUAL_GAMES = 60, 80_000
 
 
@@ -54,6 +55,12 @@ def learning_job(model: Model, games: int) -> Job:
     task = said("Learning {title}", title=local_title(model.title))
     seconds = games * _seconds_a_game(model) * _WITH_THE_DISTRIBUTION
     return Job(task, "learned", (model.fingerprint, games), seconds, 2_000_000)
+
+
+def guide_job(model: Model, lines: int) -> Job:
+    task = said("Finding a guide to {title}", title=local_title(model.title))
+    seconds = len(model.boxes) * model.rolls * (1 + lines * _GUIDE_SECONDS_A_LINE) / 2
+    return Job(task, "guide", (model.fingerprint, lines), seconds, _GUIDE_BYTES)
 
 
 def rolling_job(model: Model, games: float) -> Job:

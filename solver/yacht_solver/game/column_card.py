@@ -51,6 +51,12 @@ class ColumnCard(Struct, frozen=True):
         return int(self.model.bonus.by_total[self.state.upper])
 
     @property
+    def lower_total(self) -> int:
+        """Add up the lower boxes, but for the two that count only by their difference."""
+        apart = self.model.params.difference.plus | self.model.params.difference.minus
+        return sum(self.points[box] or 0 for box in self.model.lower_boxes if not apart >> box & 1)
+
+    @property
     def next_tier(self) -> BonusTier | None:
         """Find the next upper bonus to win, if one is within reach."""
         model, upper = self.model, self.upper_total

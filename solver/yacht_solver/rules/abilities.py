@@ -106,6 +106,6 @@ def _served_late(model: "Model") -> InputError | None:
         return None
     return NoNumbaError(
         "{title} pays for being served after the first roll too, which this can't go with. "
-        "Advice, playing, reviews and the strategy learned all work.",
+        "Advice, playing and reviews all work.",
         title=local_title(model.title),
     )

@@ -172,8 +172,8 @@ def _check_needs(boxes: Settings, extra: Settings | None) -> None:
         else:
             the_one = needed
             continue
-        key = Name(f"boxes.{name}.needs")
-        raise InputError("{key} is {box}, but {fault}", key=key, box=quoted(needed), fault=fault)
+        key = f"boxes.{name}.needs"
+        raise InputError(f"{key} is {quoted(needed)}, but {fault}")
 
 
 def _check_box(name: str, box: Settings, dice: int) -> None:

@@ -67,6 +67,30 @@ def rules_notes(rules: Rules) -> list[str]:
     return [*_scoring_notes(rules), *_column_notes(rules), *_turn_notes(rules)]
 
 
+def pad_notes(rules: Rules) -> list[str]:
+    """Say how to fill in a pad's columns, and how its difference counts."""
+    notes = [
+        said("{when}: {then}.", when=f"{mark} {column.local_label}".strip(), then="; ".join(parts))
+        for column, mark in zip(rules.columns, column_marks(rules), strict=True)
+        if (parts := list(_column_rules(rules, column))) and rules.columns[1:]
+    ]
+    return [*notes, *_difference_note(rules)]
+
+
+def column_marks(rules: Rules) -> list[str]:
+    """Give the signs that printed pads put over their columns. N is for the Croatian "najava"."""
+    arrows = {"top-down": "↓", "bottom-up": "↑", "free": "↕"}
+    marks = [
+        "N"
+        if each.announce
+        else ""
+        if each.thrown
+        else arrows.get(str(each.order or rules.order), "")
+        for each in rules.columns
+    ]
+    return marks if len(set(marks)) > 1 else [""] * len(marks)
+
+
 def _scoring_notes(rules: Rules) -> Iterator[str]:
     if bonus := rules.upper_bonus:
         first = said(
@@ -103,6 +127,10 @@ def _scoring_notes(rules: Rules) -> Iterator[str]:
         yield said("Served: {amounts}.", amounts="; ".join([first, *later]))
     if rules.counted < rules.dice:
         yield said("Each box takes the {count} dice that suit it best.", count=rules.counted)
+    yield from _difference_note(rules)
+
+
+def _difference_note(rules: Rules) -> Iterator[str]:
     if rule := rules.difference:
         words = to_say("Difference: {plus} and {minus} count only as {plus} less {minus}.")
         if rule.times:

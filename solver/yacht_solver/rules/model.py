@@ -21,7 +21,7 @@ from yacht_solver.rules.lattice import lattice_of
 from yacht_solver.rules.legal import DifferenceBoxes, RuleParams
 from yacht_solver.rules.links import Links
 from yacht_solver.rules.names import BoxNames
-from yacht_solver.rules.parts import AT, MAX_STATES, Box, Column, ExtraYahtzee, SpareRolls
+from yacht_solver.rules.parts import AT, DOT, MAX_STATES, Box, Column, ExtraYahtzee, SpareRolls
 from yacht_solver.rules.scoring import Scoring, by_box
 from yacht_solver.rules.sections import UpperSection
 from yacht_solver.rules.states import StateSpace
@@ -165,13 +165,16 @@ class Model:
 
     def names_a_cell(self, text: str) -> bool:
         """Say whether a text names a column too. With one column, a box's name may have an @."""
-        has_column = isinstance(text, str) and AT in text
+        has_column = isinstance(text, str) and AT in self._as_typed(text)
         return has_column and (len(self.columns) > 1 or self.names.exactly(text) is None)
+
+    def _as_typed(self, text: str) -> str:
+        return AT.join(text.rsplit(DOT, 1)) if self.columns[1:] and AT not in text else text
 
     def split_cell(self, text: str) -> tuple[str, int]:
         """Split a cell's name into the text for its box and the number of its column."""
         if self.names_a_cell(text):
-            box, _, column = text.rpartition(AT)
+            box, _, column = self._as_typed(text).rpartition(AT)
             return box.strip(), self.column_names.find(column)
         if self.columns[1:]:
             raise InputError(

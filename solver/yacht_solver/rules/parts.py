@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from yacht_solver.language import local_name, to_say
 
-AT = "@"  # This stands between a box and its column.
+AT, DOT = "@", "·"  # These stand between a box and its column: as it is typed, and for players.
 
 MAX_BOXES = 24
 MAX_COLUMNS = 10
@@ -128,8 +128,9 @@ class Cell(Box, frozen=True, kw_only=True):
 
     @property
     def local_label(self) -> str:
-        box, at, column = self.label.partition(" @ ")
-        return local_name("box", self.box, box) + at + local_name("column", self.column, column)
+        box, _, column = self.label.partition(f" {AT} ")
+        column = f"#{column}" if column.isdecimal() else local_name("column", self.column, column)
+        return f"{local_name('box', self.box, box)} {DOT} {column}"
 
 
 class Difference(Struct, frozen=True):

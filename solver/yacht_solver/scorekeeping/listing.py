@@ -68,6 +68,13 @@ class GameEntry(Struct, frozen=True):
                 return entry
         return None
 
+    @staticmethod
+    def people(entries: list["GameEntry"]) -> list[str]:
+        """List the people of the first few games, each as first spelt."""
+        names = [n for each in entries[:50] for n in each.scores if n not in each.computers]
+        spellings = {name_key(name): name for name in reversed(names)}
+        return [spellings[key] for key in dict.fromkeys(map(name_key, names))]
+
     @property
     def is_solo(self) -> bool:
         return len(self.scores) == 1 and not (self.computers or self.left)

@@ -107,7 +107,10 @@ class SavedGame:
     @classmethod
     def open(cls, game_id: str, *, reporter: Reporter | None = None) -> Self:
         """Open a game in the games folder, finished or not. No id leads out of that folder."""
-        path = store.path_of(game_id)
+        return cls._at(store.path_of(game_id), reporter)
+
+    @classmethod
+    def _at(cls, path: Path, reporter: Reporter | None) -> Self:
         saved, stored = cls.__new__(cls), read_bytes(path)
         known = next((game for record, game in _lately_read.copy() if record == stored), None)
         saved._attach(known or read_file(Game, stored, path).game, reporter)

@@ -23,6 +23,7 @@ from yacht_solver.game.strategy import Strategy
 from yacht_web import assets
 from yacht_web.offline.phone import MAX_SIZE, Phone
 from yacht_web.offline.runtime import PYODIDE, fetch_runtime, program, run
+from yacht_web.pages.rendering import rendered
 from yacht_web.site import rules_text
 
 _HERE = Path(__file__).parent
@@ -149,6 +150,11 @@ def _first_screen(rules: Rules, language: str) -> str:
     return page.replace('app.js" blocking="render"', 'start.js"').replace("</head>", _HEAD)
 
 
+def _if_cleared(language: Language) -> tuple[str, str]:
+    with language.spoken():
+        return language.code, rendered("cleared.html")
+
+
 def _manifest() -> dict[str, object]:
     icons = [
         {"src": f"static/icon-{n}.png", "sizes": f"{n}x{n}", "purpose": "any maskable"}
@@ -195,7 +201,8 @@ def _seal(site: Path) -> list[str]:
         for path in paths
     }
     version = hashlib.sha256(f"{facts}{script}{first_screen}".encode()).hexdigest()[:16]
-    edition = json.dumps({"version": version, "files": facts, "firstScreen": first_screen})
+    screens = {"firstScreen": first_screen, "cleared": dict(map(_if_cleared, Language.all()))}
+    edition = json.dumps({"version": version, "files": facts, **screens})
     # Installed apps look for their updates under this name, so it must never change.
     (site / "keeper.js").write_text(f"self.edition = {edition};\n\n{script}", encoding="utf-8")
     names = [*facts, "index.html", "keeper.js", _LIST]

@@ -27,7 +27,7 @@ _MAX_SECONDS = 30
 MAX_SIZE = 40_000_000
 
 # Users' text has its quote marks escaped, so only the app's own attributes look like this.
-_ADDRESS = re.compile(rb'( (?:href|src|action|data-(?:address|api|game|from|goes-on-at))=")/')
+_ADDRESS = re.compile(rb'( (?:href|src|action|data-(?:address|api|blank|game|from|goes-on-at))=")/')
 
 
 class Answer(NamedTuple):
@@ -56,27 +56,27 @@ class _SolvesInLine(Solves):
         finally:
             self._is_unasked = False
 
-    def plan(self, job: Job) -> None:
+    def check(self, job: Job) -> None:
         if job.kind == "guide":
             raise RefusedError(
-                "{task} is too big a job for a phone. This app has the 40-line guide to its "
-                "own rules, and the robot that plays by it. For more, use yacht on a computer.",
-                task=job.task,
+                "{task} is too big a job for a phone. It needs a computer.", task=job.task
             )
         if job.kind == "learned":
             raise RefusedError(
-                "{task} is too big a job for a phone, so advice starts in the last turns. "
-                "An app that is exported with these rules has it from the first.",
+                "{task} is too big a job for a phone, so advice starts in the last turns.",
                 task=job.task,
             )
         if job.kind == "bonus" and job.seconds >= _QUICK_SECONDS:
             raise RefusedError(f"{job.task} would hold up the advice, so it is left out.")
         if job.seconds > _MAX_SECONDS or job.size > MAX_SIZE:
             raise RefusedError(
-                "{task} is too big a job for a phone. Ask again with fewer boxes open, or use "
-                "yacht on a computer. The score pad works under any rules.",
+                "{task} is too big a job for a phone. Ask again with fewer boxes open. "
+                "The score pad works under any rules.",
                 task=job.task,
             )
+
+    def plan(self, job: Job) -> None:
+        self.check(job)
         if job.seconds >= _INSTANT_SECONDS and self._is_unasked:
             raise RefusedError(f"{job.task} would take a while, so this figure is left out.")
         if job.seconds >= _INSTANT_SECONDS and self._thread.is_in_a_hurry:

@@ -1,229 +1,203 @@
-"""The adviser: tap in the dice and the card, and see the best move."""
+"""The adviser: tap in the dice and the card, and see the best move.
 
-from collections.abc import Iterator
+Its address is a snapshot. With a `draft` too, it is that draft, which the first tap begins there.
+"""
+
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
+from functools import partial
 
 from starlette.responses import Response
 
-from yacht_solver import Advice, Game, InputError, Language, Option, Scorecard, Solver
+from yacht_solver import Advice, Game, InputError, Language, Move, Option, SavedGame
 from yacht_solver.chances.odds import Standings
-from yacht_solver.errors import whole_number
+from yacht_solver.game.corrections import Pad
+from yacht_solver.game.mid_turn import at_roll
+from yacht_solver.game.seating import MAX_PLAYERS
+from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.language import said
-from yacht_solver.rules.parts import MAX_SCORE
-from yacht_web.conditions import Condition
-from yacht_web.moves import move_in
-from yacht_web.pages.adviser_state import MAX_RIVALS, AdviserState
+from yacht_solver.rules import abilities
+from yacht_solver.scorekeeping.drafts import draft_path, saved_as
+from yacht_web import drafts
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.history import history_after
-from yacht_web.pages.rendering import game_address, go_to, labelled, page
-from yacht_web.pages.rival import Rival, takes_rivals
-from yacht_web.pages.solo import TAKEN_UP, YOU, Solo, step_of
-from yacht_web.pages.views import UNDO_DEPTH, views_of
+from yacht_web.pages.rendering import address, game_address, go_to, page
+from yacht_web.pages.rivals import TOTALS, card_in_short
+from yacht_web.pages.snapshots import draft_in, snapshot_of_draft, with_goal
+from yacht_web.pages.taps import News, board_of, move_tapped, tapped
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes
 from yacht_web.site import Site
 
 routes = Routes()
 
+Change = Callable[[Game], Game]
+
 
 @routes.add("GET", "/")
 def adviser(site: Site, fields: Fields) -> Response:
-    return _adviser(site, AdviserState.read(site, fields))
+    if draft_id := fields.get("draft"):
+        if game_id := saved_as(draft_id):
+            return go_to(game_address(game_id))
+        if draft_path(draft_id).exists():
+            saved = site.games.open(draft_id)
+            return _page(site, saved.game, draft_id, saved)
+    start, steps = draft_in(site, fields)
+    game = steps[-1].after if steps else start
+    return _page(site, game, draft_id, played_there=fields.get("played"))
 
 
-@routes.add("POST", "/", max_body=MAX_UPLOAD)
+@routes.add("POST", "/", saves=True, max_body=MAX_UPLOAD)
 def tap(site: Site, fields: Fields) -> Response:
-    """The fields are the address's and then the tap's. The page says what its address is.
-
-    A tap that `takes_up` this position in place of the player's card is one step with doing so.
-    Undo is given that card's fields as `earlier`.
-    """
-    state, taken_back = AdviserState.read(site, fields), None
-    if is_undo := fields.get("action") == "undo":
-        taken_back = next((words for words, _ in _steps(state, state.played())), None)
-        if TAKEN_UP in state.steps[-2:] and "earlier" in fields:
-            return _adviser(site, AdviserState.read(site, Fields(fields["earlier"])), taken_back)
-    elif "was" in fields:
-        Condition.read(fields).check(state.played()[-1].game)
-    if "takes_up" in fields:
-        state.steps = [step for step in state.steps if step != TAKEN_UP]
-    steps = state.steps
-    with labelled(state.rules):
-        state = _changed(state, fields)
-        if fields.get("takes_up") == "in-place":
-            is_a_step = not is_undo and state.steps != steps
-            state.steps.insert(len(state.steps) - is_a_step, TAKEN_UP)
-        return _adviser(site, state, taken_back)
+    draft_id = _begun(site, fields).id
+    saved, news = tapped(site, draft_id, fields, partial(_move_in, site, fields))
+    return site.solves.run(lambda: _page(site, saved.game, draft_id, saved, news))
 
 
 @routes.add("POST", "/adviser/save", saves=True, max_body=MAX_UPLOAD)
 def save(site: Site, fields: Fields) -> Response:
-    game = AdviserState.read(site, fields).played()[-1].game
-    while game.rolls and not game.is_over:  # The turn under way may have stand-in rolls.
-        game = game.undo()
-    named = game.with_names([fields.get("player", "").strip() or said("You")])
-    saved, added = site.games.take_in([named.with_settings(hints="always")])
+    def as_a_game(game: Game) -> Game:
+        name = fields.get("player", "").strip() or game.players[0]
+        game = game.with_names([name, *game.players[1:]])
+        game = game.seating([name, *(n for n in game.players[1:] if game.card(n).filled_count)])
+        return drafts.at_a_table(game.with_settings(goal=drafts.goal_of(game)))
+
+    if game_id := saved_as(fields.get("draft", "")):
+        return go_to(game_address(game_id))
+    saved, added = site.games.save_draft(_begun(site, fields).id, as_a_game)
     if added.notices:
         return go_to(history_after(added))
-    return go_to(game_address(saved.id, "/review" if game.is_over else ""))
+    return go_to(game_address(saved.id, "/review" if saved.game.is_over else ""))
 
 
-def _changed(state: AdviserState, fields: Fields) -> AdviserState:
-    do = fields.get("do", "")
-    if fields.get("action") == "undo":
-        state.steps = state.steps[: -2 if state.steps[-2:-1] == [TAKEN_UP] else -1]
-    elif move := move_in(Fields([*fields.multi_items(), ("player", YOU), ("to", YOU)])):
-        if move.action == "score" and state.goal == "win" and state.seat is None:
-            own = len(state.played()[-1].game.card().open_boxes)  # It shows only during a turn.
-            state.seat = sum(len(rival.open) < own for rival in state.rivals)
-        state.steps = [*state.steps, step_of(move)]
-    elif name := next((each for each in ("at", "extra") if each in fields), None):
-        state.steps = [*state.steps, f"{name}:{fields.number(name)}"]
-    elif do == "clear-card":
-        _clear(state)
-    elif do == "set-rivals":
-        state.rivals = [_rival_in(fields, number) for number in range(len(state.rivals))]
-    elif do == "add-rival" and len(state.rivals) < MAX_RIVALS:
-        state.rivals, state.seat = [*state.rivals, _new_rival(state)], None
-    elif do == "drop-rival" and len(state.rivals) > 1:
-        state.rivals, state.seat = state.rivals[:-1], None
-    return state
+def _begun(site: Site, fields: Fields) -> SavedGame:
+    """The snapshot comes as one field, since its own have the names of a tap's."""
+    snapshot = Fields(fields.get("from", ""))
+    return site.games.draft(fields.get("draft", ""), lambda: draft_in(site, snapshot))
 
 
-def _clear(state: AdviserState) -> None:
-    """One game is kept for Undo, so that the address does not grow for ever."""
-    if "new" in state.steps:
-        state.card, state.dice, state.roll = Scorecard(state.rules), "", 1
-        state.announced, state.is_whole = "", False
-        state.steps = state.steps[state.steps.index("new") + 1 :]
-    state.steps = [*state.steps, "new"]
-    state.rivals = [Rival.of(Scorecard(state.rules)) for _ in state.rivals]
+def _move_in(site: Site, fields: Fields, game: Game) -> tuple[Move, Change]:
+    """Name the move that a tap makes, and say how it is made."""
+    do, seat = fields.get("do"), min(fields.number("seat") or 0, len(game.players) - 1)
+    player, newcomer = game.players[seat], drafts.default_name(game.players)
+    if "goal" in fields:
+        return Move("join", player=newcomer), lambda game: with_goal(site, game, fields)
+    if roll := fields.number("at"):
+        is_new = fields.get("dice") == "new"
+        return Move("renumber"), lambda game: drafts.renumbered(
+            at_roll(game, 2, announced=game.announced) if is_new else game, roll
+        )
+    if (bonus := fields.number("extra")) is not None:
+        return Move("bonus"), lambda game: Pad(game).with_bonus(player, bonus)
+    if do == "clear-card":
+        return Move("restart"), drafts.cleared
+    if do == "order":
+        return Move("order"), lambda game: drafts.with_place(game, seat, "before" in fields)
+    if do == "card":
+        totals = {name: fields.number(name) for name in TOTALS}
+        card = card_in_short(game.rules, fields.getlist("open"), totals)
+        return Move("card", player=player), lambda game: Pad(game).with_card(player, card)
+    named = [("player", newcomer if fields.get("action") == "join" else player)]
+    move = move_tapped(Fields([*named, *fields.multi_items()]), game)
+    play = Game.play if fields.get("ends_turn") == "true" else drafts.played
+    return move, lambda game: play(game, move)
 
 
-def _new_rival(state: AdviserState) -> Rival:
-    return Rival.like(state.played()[-1].game.card())
-
-
-def _rival_in(fields: Fields, number: int) -> Rival:
-    figures = [fields.number(f"{name}{number}") for name in Rival._fields[:-1]]
-    return Rival._make([*figures, tuple(fields.getlist(f"open{number}"))])
-
-
-def _steps(state: AdviserState, played: list[Solo]) -> Iterator[tuple[str, Game | None]]:
-    """Name the steps from the latest back, each with the game before it if that is known."""
-    for place in reversed(range(len(state.steps))):
-        if TAKEN_UP in state.steps[max(place - 1, 0) : place + 1]:
-            yield said("leaving your own card"), None
-            return
-        yield played[place].step_text(state.steps[place], played[place + 1]), played[place].game
-
-
-def _adviser(site: Site, state: AdviserState, taken_back: str | None = None) -> Response:
-    if state.goal == "win" and not state.rivals:
-        state.rivals = [_new_rival(state)]
-    played = state.played()
-    solo, game = played[-1], played[-1].game
-    board, worth, chance = Board.of(game), None, None
+def _page(
+    site: Site,
+    game: Game,
+    draft_id: str | None,
+    saved: SavedGame | None = None,
+    news: News | None = None,
+    played_there: str | None = None,
+) -> Response:
+    rules, you, own = game.rules, game.players[0], game.cards[0]
+    goal, board = Strategy.parse(drafts.goal_of(game)), Board.of(game)
+    lag = drafts.lag_in(game) if goal.needs_rivals else drafts.Lag([], False)
+    worth, chance = 0.0, None
 
     def answer() -> Advice | None:
         nonlocal worth, chance
-        solver = site.solver(state.rules)
-        worth = solver.value(game.card())
-        if state.goal == "target" and state.target is None:
-            state.target = (int(worth) // 10 + 1) * 10
+        worth, usable = site.solver(rules).value(own), AVERAGE if any(lag) else goal
         if game.dice:
-            return _advice(solver, state, game)
-        chance = _chance(solver, state, game.card())
+            return _advice(site, game, usable)
+        chance = None if game.keeps or own.is_full else _chance(site, game, usable)
         return None
 
     with site.solves.not_waiting_for_the_bonus():
         board.ask(answer)
-    # The card can be filled in while dice are in the tray, so their offers stand beside it.
-    own = CardView.to_write(game, YOU)
-    offers = CardView.to_read(said("This roll"), game.card(), True)
-    own.extras, steps = solo.extras, list(islice(_steps(state, played), UNDO_DEPTH))
-    own.name = said("You")
-    own.is_next = own.has_offers = offers.has_totals = False
+    rivals = game.players[1:] if goal.needs_rivals else ()
+    order = drafts.order_of_play(game)
     return page(
+        site,
         "adviser",
-        state=state,
-        rules=state.rules,
-        game=game,
-        roll=solo.roll,
+        **board_of(game, saved, news),
+        snapshot=snapshot_of_draft(game),
+        draft=draft_id and address("/", draft=draft_id),
+        summary=_summary(game),
         board=board,
-        card_views=[own, offers],
+        card_views=_card_views(game, board, rivals, lag),
+        goal=goal,
+        lag=lag,
+        rivals={seat: order.index(seat) < order.index(0) for seat in range(1, len(rivals) + 1)},
         worth=worth,
         chance=chance,
-        undo=steps[0][0] if steps else None,
-        views=views_of(game, steps),
-        played_there=_played_there(state, board),
-        behind=_behind(state, game.card()),
-        taken_back=taken_back,
-        takes_rivals=takes_rivals(state.rules),
-        may_add_rival=len(state.rivals) < MAX_RIVALS,
+        played_there=_option_played(board, played_there),
+        own_name="" if you == drafts.default_name([]) else you,
+        takes_short_cards=abilities.can(rules.model, "short cards"),
+        may_add_rival=len(game.players) < MAX_PLAYERS,
         local_game=site.rules(Language.now().game),
     )
 
 
-def _played_there(state: AdviserState, board: Board) -> Option | None:
-    if state.steps or not (state.played_there and board.advice and board.position):
-        return None
-    with suppress(InputError):
-        return board.advice.find(board.position.action(state.played_there).choice)
-    return None
+def _card_views(
+    game: Game, board: Board, rivals: tuple[str, ...], lag: drafts.Lag
+) -> list[CardView]:
+    """The card can be filled in while dice are in the tray, so their offers stand beside it."""
+    own, *others = (CardView.to_write(game, name) for name in (game.players[0], *rivals))
+    for view in (own, *others):
+        view.is_next, view.has_offers, view.pays = view.name in lag.rivals, False, {}
+    own.extras = Pad(game).possible_bonuses(own.name)
+    own.pays = {box: str(move.points) for box, move in board.offers.items()}
+    offers = CardView.to_read(said("This roll"), own.card, len(game.players), has_offers=True)
+    offers.has_totals = False
+    return [own, offers, *others]
 
 
-def _behind(state: AdviserState, card: Scorecard) -> list[int]:
-    """List the rivals, from 1, who must have had a turn since their cards were entered."""
-    if state.goal != "win" or not any(step.startswith("score:") for step in state.steps):
-        return []
-    first_to_lead = len(state.rivals) - (state.seat or 0)  # Those who began play last from here.
-    return [
-        place + 1
-        for place, rival in enumerate(state.rivals)
-        if len(rival.open) > max(len(card.open_boxes) - (place >= first_to_lead), 0)
-    ]
-
-
-def _advice(solver: Solver, state: AdviserState, game: Game) -> Advice:
-    at, is_for_win = game.position, state.goal == "win"
-    if behind := _behind(state, at.card):
-        raise InputError(
-            "Rival {number} has had a turn since. "
-            "Type their new total, and untick the box that they filled.",
-            number=behind[0],
-        )
-    return solver.advise(
+def _advice(site: Site, game: Game, goal: Strategy) -> Advice:
+    at, table = game.position, drafts.at_a_table(game)
+    return site.solver(game.rules).advise(
         at.dice,
         at.roll,
         card=at.card,
-        goal=f"target:{state.target}" if state.goal == "target" else state.goal,
-        opponents=_rivals_cards(state) if is_for_win else None,
-        seat=state.seat if is_for_win else None,
+        goal=goal,
+        opponents=table.opponents() if goal.needs_rivals else None,
+        seat=table.seat if goal.needs_rivals else None,
         explain=EXPLAINED,
         announced=at.announced,
         whole=at.is_whole,
     )
 
 
-def _chance(solver: Solver, state: AdviserState, card: Scorecard) -> Standings | None:
-    """Find the chance between turns. Rivals may be a turn behind, so they are only checked."""
-    if state.goal == "win":
-        _rivals_cards(state)
-    if state.goal != "target" or state.target is None or card.is_full:
+def _chance(site: Site, game: Game, goal: Strategy) -> Standings | None:
+    """Find the player's own chance before they roll."""
+    if not goal.is_chance:
         return None
-    return solver.cache.odds.of_target(card, whole_number(state.target, "The target", 0, MAX_SCORE))
+    odds = site.solver(game.rules).cache.odds
+    if goal.target is not None:
+        return odds.of_target(game.cards[0], goal.target)
+    chances, exact = odds.in_game(table := drafts.at_a_table(game))
+    return Standings((chances[table.players.index(game.players[0])],), exact)
 
 
-def _rivals_cards(state: AdviserState) -> list[Scorecard]:
-    cards = []
-    for number, rival in enumerate(state.rivals, 1):
-        try:
-            with labelled(state.rules):
-                cards.append(rival.card(state.rules))
-        except InputError as error:
-            raise InputError(
-                "Rival {number}: {fault}", number=number, fault=error.message
-            ) from None
-    return cards
+def _option_played(board: Board, choice: str | None) -> Option | None:
+    with suppress(InputError):
+        if choice and board.advice and board.position:
+            return board.advice.find(board.position.action(choice).choice)
+    return None
+
+
+def _summary(game: Game) -> str:
+    """Name a draft for the device's list. One with nothing on its cards is not listed."""
+    scores = [f"{name} {game.card(name).total}" for name in game.players]
+    return " · ".join(scores) if any(card.filled_count for card in game.cards) else ""

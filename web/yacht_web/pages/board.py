@@ -18,6 +18,7 @@ class Board(Struct):
     kept: tuple[int, ...] = ()
     rolls_left: int = 0
     is_final: bool = False  # Only the dice that the turn ends with are noted.
+    announced: str | None = None
     advice: Advice | None = None
     pending: PendingError | None = None
     problem: str | None = None
@@ -33,6 +34,7 @@ class Board(Struct):
             kept=game.kept,
             rolls_left=0 if game.so_far.final_only else game.card().rolls - len(game.rolls),
             is_final=game.so_far.final_only or begins_final,
+            announced=game.announced,
         )
 
     def ask(self, question: Callable[[], Advice | None]) -> None:
@@ -74,6 +76,13 @@ class Board(Struct):
         cells = [each.named_box for each in actions if each.action == "announce"]
         points = at.card.points(at.dice, at.roll) if at and cells else {}
         return {cell: points[cell] for cell in cells}
+
+    @property
+    def must_announce(self) -> bool:
+        actions = (
+            at.legal_actions() if (at := self.position) and not at.card.rules.model.is_plain else []
+        )
+        return {each.action for each in actions} == {"announce"}
 
     @property
     def if_served(self) -> dict[str, str]:

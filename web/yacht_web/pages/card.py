@@ -1,6 +1,6 @@
 """A player's card on the screen, with all that can be written in its cells."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec import Struct
 from yacht_solver import Game, Scorecard, Turn
 from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.corrections import Pad
-from yacht_web.pages.rival import arming_box
+from yacht_web.pages.rivals import arming_box
 
 _LETTERS_IN_VIEW = 5
 
@@ -19,45 +19,61 @@ class Cell(NamedTuple):
     bonus: int = 0  # For an extra Yahtzee.
     scores: str = ""  # What it can hold, like "0 40 40+100". With none, it can't be written in.
     scores_ahead: str = ""  # The same once taps that are still waiting have opened or armed it.
+    is_unseen: bool = False  # It is filled, but a card in short doesn't say with what.
+
+    @property
+    def is_open(self) -> bool:
+        return self.points is None and not self.is_unseen
 
 
 class CardView(Struct, kw_only=True):
     name: str
+    seat: int
     card: Scorecard
     cells: Mapping[str, Cell]
     spares: range = range(0)  # What its spare rolls can be corrected to.
     extras: range = range(0)  # And its `loose_bonus`.
-    pays: Mapping[str, int] = {}  # What the dice on the table would, if they were this player's.
+    # What the dice on the table would pay if they were this player's, on any roll that they may be.
+    pays: Mapping[str, str] = {}
+    has_left: bool = False
     is_written: bool = False  # By taps.
     is_next: bool = False
     has_offers: bool = False  # Its open boxes show what the dice pay.
     has_totals: bool = True  # Without, it shows nothing else.
 
     @staticmethod
-    def to_read(name: str, card: Scorecard, has_offers: bool = False) -> "CardView":
-        filled = card.filled
-        cells = {box.name: Cell(filled.get(box.name)) for box in card.rules.cells}
+    def to_read(name: str, card: Scorecard, seat: int, has_offers: bool = False) -> "CardView":
         return CardView(
-            name=name, card=card, cells=cells, is_next=has_offers, has_offers=has_offers
+            name=name,
+            seat=seat,
+            card=card,
+            cells=_cells_to_read(card),
+            is_next=has_offers,
+            has_offers=has_offers,
         )
 
     @staticmethod
     def to_write(game: Game, player: str) -> "CardView":
-        start, card = game.starts[game.players.index(player)], game.card(player)
+        seat, has_left = game.players.index(player), player not in game.in_play
+        start, card = game.starts[seat], game.cards[seat]
         cells = _cells(start, tuple(turn for turn in game.turns if turn.player == player))
         if player in game.computers:
             cells = {box: Cell(cell.points, cell.bonus) for box, cell in cells.items()}
+        elif has_left:
+            cells = {box: Cell() if cell.is_open else cell for box, cell in cells.items()}
         is_next = player == game.player and not game.is_over
         is_person = player not in game.computers and card.spare is not None
         may_take_dice = not is_next and game.seed is None and not card.is_full
         return CardView(
             name=player,
+            seat=seat,
+            has_left=has_left,
             card=card,
             cells=cells,
             spares=Pad(game).possible_spares(player)
             if is_person and not card.is_full
             else range(0),
-            pays=card.points(game.dice) if game.dice and may_take_dice else {},
+            pays=_pays(game, card) if may_take_dice and not has_left else {},
             is_written=is_person,
             is_next=is_next,
             has_offers=is_next,
@@ -74,11 +90,30 @@ class CardView(Struct, kw_only=True):
         return part.yahtzee_bonus - sum(cell.bonus for cell in own)
 
 
+def cards_to_read(cards: Iterable[tuple[str, Scorecard]]) -> list[CardView]:
+    return [CardView.to_read(name, card, seat) for seat, (name, card) in enumerate(cards)]
+
+
+def _cells_to_read(card: Scorecard) -> dict[str, Cell]:
+    cells = {cell.name: Cell(is_unseen=True) for cell in card.rules.cells}
+    cells |= {box: Cell(points) for box, points in card.filled.items()}
+    return cells | dict.fromkeys(card.open_boxes, Cell())
+
+
+def _pays(game: Game, card: Scorecard) -> dict[str, str]:
+    if not game.dice:
+        return {}
+    rolls = range(1, game.rules.rolls + 1) if game.so_far.final_only else [len(game.rolls)]
+    by_roll = [card.points(game.dice, roll) for roll in rolls]
+    pay = {box: {each[box] for each in by_roll} - {0} for box in by_roll[0]}
+    return {box: " ".join(map(str, sorted(amounts))) for box, amounts in pay.items() if amounts}
+
+
 @lru_cache(64)  # A move changes only one column.
 def _cells(start: Scorecard, turns: tuple[Turn, ...]) -> Mapping[str, Cell]:
     rules, card = start.rules, start
-    cells = {box: Cell() for box in start.open_boxes}
-    for box, points in start.filled.items():
+    cells = _cells_to_read(start)
+    for box, points in () if start.is_short else start.filled.items():
         cells[box] = Cell(points, scores=" ".join(map(str, rules.amounts(box))))
     for turn in turns:
         after = turn.applied_to(card)

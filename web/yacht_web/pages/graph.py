@@ -9,6 +9,7 @@ from yacht_solver import Decision, Game, History, Review
 from yacht_solver.figures import percent
 from yacht_solver.scorekeeping.history import PlayerHistory
 
+_NUMBERS_ALONG = 8  # So many turns can be numbered on the smallest phone.
 _MARKED = 5  # Mistakes for each player.
 _PLAYERS_CHARTED, _PLACES_IN_A_CHART = 8, 40
 _ROOM = (9.0, 14.0)  # What a finger needs on a phone, across and down.
@@ -51,7 +52,7 @@ def graph_of(game: Game, reviews: list[Review]) -> Graph:
     lines = []
     for review, values in zip(reviews, series, strict=True):
         own_turns = [n for n, turn in enumerate(game.turns, 1) if turn.player == review.name]
-        already_filled = len(game.starts[game.players.index(review.name)].filled)
+        already_filled = game.starts[game.players.index(review.name)].filled_count
         ends = dict(enumerate(own_turns, already_filled + 1))
         marks = []
         for mistake in review.mistakes[:_MARKED]:
@@ -63,7 +64,7 @@ def graph_of(game: Game, reviews: list[Review]) -> Graph:
     shown = _spaced_out([mark for line in lines for mark in line.marks])
     lines = [line._replace(marks=[m for m in line.marks if m in shown]) for line in lines]
     players = len(game.players)
-    every = 2 if turns > 8 * players else 1
+    every = next(n for n in (1, 2, 5, 10, 20, 50) if turns <= _NUMBERS_ALONG * n * players)
     rounds = [(across(n * players), n) for n in range(every, turns // players + 1, every)]
     labels = [(down(n), percent(n / 100, 0) if is_chance else str(n)) for n in levels]
     return Graph(is_chance, lines, labels, rounds)

@@ -18,10 +18,13 @@ routes = Routes()
 @routes.add("GET", "/guide")
 def guide(site: Site, fields: Fields) -> Response:
     rules, lines = site.rules_in(fields), fields.number("lines")
+    if not site.offers(rules).has_guide:
+        others = [each for each in site.presets if site.offers(each).has_guide]
+        return page(site, "no_guide", rules=rules, others=others)
     found = site.solver(rules).guide(40 if lines is None else lines)
     lengths = () if site.solves.is_on_a_phone else (10, 20, 40)  # A phone can't search for one.
     shown = {"guide": found, "lines": lines or 40, "lengths": lengths, "example": _example}
-    return page("guide", status=200, rules=rules, **shown)
+    return page(site, "guide", status=200, rules=rules, **shown)
 
 
 @routes.add("GET", "/guide/page")

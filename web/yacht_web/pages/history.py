@@ -37,6 +37,7 @@ def history(site: Site, fields: Fields) -> Response:
 
     awaits_reviews = found.unreviewed and not (found.unread or is_reviewed)
     return page(
+        site,
         "history",
         rules=site.rules_in(fields),
         history=found,
@@ -46,6 +47,7 @@ def history(site: Site, fields: Fields) -> Response:
         games=found.games[:shown],
         more=shown + _GAMES_AT_A_TIME if shown < len(found.games) else None,
         notes=notes.lines,
+        upload_limit=backup.MAX_BYTES,
         notices=fields.getlist("notice"),
         rules_of=rules_of,
         deleted=fields.get("deleted"),

@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from starlette.responses import Response
 
-from yacht_solver import InputError, Rules
+from yacht_solver import Game, InputError, Rules
 from yacht_solver.analysis.opponents import opponents
+from yacht_solver.game.strategy import Strategy
 from yacht_solver.scorekeeping import backup
 from yacht_solver.scorekeeping.bests import personal_best
 from yacht_solver.scorekeeping.listing import GameEntry
@@ -17,29 +18,36 @@ from yacht_web.site import Site
 
 routes = Routes()
 
+_LIKE_THE_APPS = {
+    "casual": "Casual",
+    "greedy": "Beginner",
+    "random": "Beginner",
+    "learned": "expected",
+}
+
 
 @routes.add("GET", "/play")
 def play(site: Site, fields: Fields) -> Response:
     """`like` names a game whose players and settings are to be offered again."""
     entries, unread = GameEntry.at_once()
-    like = site.games.open(fields["like"]).game if "like" in fields else None
-    last = like
-    if entries and not like:  # A family keeps its games in one way.
+    like = last = site.games.open(fields["like"]).game if "like" in fields else None
+    if entries and not like:  # A family keeps its names, and keeps its games in one way.
         with suppress(InputError, StatusError):
             last = site.games.open(entries[0].id).game
+    last = last and last.again(0)
     return page(
+        site,
         "new_game",
         rules=like.rules if like else site.rules_in(fields),
         presets=site.presets,
-        like=like,
+        chairs=_chairs(site, last) if last else [],
+        names=GameEntry.people(entries),
         has_no_games=not (entries or unread),
-        robots={name: _kind_of(site, like.rules, each) for name, each in like.computers.items()}
-        if like
-        else {},
         way=(
             "scores" if last is None else last.settings.keeping if last.seed is None else "virtual"
         ),
         hints=last and last.settings.hints,
+        goal=last.settings.goal if like and last else None,
         upload_limit=backup.MAX_BYTES,
         reads_workbooks=not site.solves.is_on_a_phone,
         unread=unread,
@@ -101,15 +109,31 @@ def _strategy_of(site: Site, rules: Rules, kind: str) -> str:
     """What a robot with a plain name gives away depends on the rules."""
     if not kind[0].isupper():
         return kind
-    named = site.solves.run(lambda: opponents(site.solver(rules).cache))
-    return next((each.strategy for each in named if each.name == kind), kind)
+
+    def strategy() -> str:
+        solver = site.solver(rules)
+        named = next((each for each in opponents(solver.cache) if each.name == kind), None)
+        if not (named and named.strategy.startswith("casual") and solver.solution.goes_by_table):
+            return named.strategy if named else kind
+        from yacht_solver.analysis.casual import Careless
+
+        loss = Careless.nearest_loss(solver.solution, int(named.loss or 1))
+        return f"casual:{loss}" if loss else "random"
+
+    return site.solves.run(strategy)
 
 
-def _kind_of(site: Site, rules: Rules, strategy: str) -> str:
-    if strategy.startswith("casual:"):
-        named = opponents(site.solver(rules).cache)
-        return next((each.name for each in named if each.strategy == strategy), strategy)
-    return strategy.partition(":")[0]
+def _chairs(site: Site, game: Game) -> list[tuple[str, str]]:
+    """List each player's name, and the kind of robot that is most like them, if they are one."""
+    kinds = {}
+    for name, text in game.computers.items():
+        strategy = Strategy.parse(text)
+        kinds[name] = _LIKE_THE_APPS.get(strategy.kind, strategy.kind)
+        if loss := strategy.loss:
+            with suppress(InputError), site.solves.only_if_quick():
+                casual = opponents(site.solver(game.rules).cache)[:3]
+                kinds[name] = min(casual, key=lambda each: abs((each.loss or 0) - loss)).name
+    return [(name, kinds.get(name, "")) for name in game.players]
 
 
 def _target(fields: Fields) -> str:

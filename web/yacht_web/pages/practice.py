@@ -67,7 +67,7 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
 
     exercise = _exercise(site, rules, seed, kind, progress, fields) if done < ROUND else None
     if exercise is None:
-        return page("practice_score", right=right, **shown)
+        return page(site, "practice_score", right=right, **shown)
     position, verdict = exercise.position, None
     board = Board(rules, position, rolls_left=position.rerolls)
     here = round_ | {"done": done, "right": right, "puzzle": exercise.name}
@@ -80,13 +80,14 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
             progress.note(exercise, verdict.right)
         board.advice, right = verdict.advice, right + verdict.right
     rivals = enumerate(exercise.opponents, 1)
-    card_views = [CardView.to_read(said("You"), position.card, has_offers=True)]
+    card_views = [CardView.to_read(said("You"), position.card, 0, has_offers=True)]
     return page(
+        site,
         "practice",
         exercise=exercise,
         board=board,
         card_views=card_views
-        + [CardView.to_read(said("Rival {number}", number=n), card) for n, card in rivals],
+        + [CardView.to_read(said("Rival {number}", number=n), card, n) for n, card in rivals],
         verdict=verdict,
         right=right,
         here=_address(here),
@@ -98,12 +99,7 @@ def _screen(site: Site, fields: Fields, notes_progress: bool) -> Response:
 
 
 def _people() -> list[str]:
-    """List the people of the latest games, each as last spelt."""
-    names = list[str]()
-    for entry in GameEntry.at_once()[0][:50]:
-        people = (name for name in entry.scores if name not in entry.computers)
-        names += [name for name in people if not any(same_name(name, each) for each in names)]
-    return names
+    return GameEntry.people(GameEntry.at_once()[0])
 
 
 def _players() -> list[str]:

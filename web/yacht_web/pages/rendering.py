@@ -16,11 +16,14 @@ from yacht_solver.language import said
 from yacht_web import assets, languages
 from yacht_web.pages.board import EXPLAINED
 from yacht_web.pages.card import short_names
-from yacht_web.pages.rival import arming_box
-from yacht_web.site import rules_text
+from yacht_web.pages.rivals import arming_box
+from yacht_web.site import Site, rules_text
 
 
-def page(template: str, *, status: int = 200, **shown: object) -> Response:
+def page(site: Site, template: str, *, status: int = 200, **shown: object) -> Response:
+    """A page that has `rules` is told what they can do here."""
+    if isinstance(rules := shown.get("rules"), Rules):
+        shown["offers"] = site.offers(rules)
     return HTMLResponse(rendered(f"{template}.html", **shown), status)
 
 

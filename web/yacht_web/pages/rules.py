@@ -32,7 +32,7 @@ _FIELDS = {
 
 @routes.add("GET", "/rules")
 def show(site: Site, fields: Fields) -> Response:
-    return page("rules", rules=site.rules_in(fields), presets=site.presets)
+    return page(site, "rules", rules=site.rules_in(fields), presets=site.presets)
 
 
 @routes.add("GET", "/rules/worth")
@@ -40,6 +40,7 @@ def worth(site: Site, fields: Fields) -> Response:
     """It is fetched apart, so that the rules can be read and changed while they are solved."""
     solver = site.solver(site.rules(fields.get("rules")))
     return page(
+        site,
         "worth",
         worth=solver.expected_score,
         is_exact=solver.cache.evaluator.is_exact(Scorecard(solver.rules)),

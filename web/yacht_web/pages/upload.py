@@ -7,16 +7,15 @@ from starlette.responses import Response
 
 from yacht_solver import Game, InputError, Move, Rules, Sheet
 from yacht_solver.figures import shown
-from yacht_solver.game.strategy import Strategy
 from yacht_solver.language import said
 from yacht_solver.scorekeeping import backup
 from yacht_solver.scorekeeping.backup import GameFile
 from yacht_solver.scorekeeping.intake import Intake
-from yacht_web.pages.adviser_state import AdviserState
 from yacht_web.pages.board import Board
-from yacht_web.pages.card import CardView
+from yacht_web.pages.card import cards_to_read
 from yacht_web.pages.history import history_after
 from yacht_web.pages.rendering import game_address, go_to, labelled, page
+from yacht_web.pages.snapshots import snapshot_of
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes, number_in
 from yacht_web.site import Notes, Site
 
@@ -43,7 +42,9 @@ def restore_more(site: Site, name: str) -> Response:
     added = intake.take(_GAMES_AT_A_TIME)
     if intake.progress < 1:
         task, then = said("Restoring the games"), f"/upload/more/{name}"
-        return page("waiting", status=202, task=task, progress=intake.progress, goes_on_at=then)
+        return page(
+            site, "waiting", status=202, task=task, progress=intake.progress, goes_on_at=then
+        )
     site.intakes.pop(name, None)
     return go_to(history_after(added))
 
@@ -74,6 +75,7 @@ def _as_read(site: Site, file: bytes, rules: Rules, labels: dict[str, str], name
         if not (error.labels or error.presets):
             raise
         return page(
+            site,
             "labels",
             rules=rules,
             labels=labels | dict.fromkeys(error.labels),
@@ -83,10 +85,11 @@ def _as_read(site: Site, file: bytes, rules: Rules, labels: dict[str, str], name
     games = sheet.played
     game = sheet.game if sheet.game in games.values() else [*games.values()][-1]
     others = [each for each in games.values() if each is not game]
-    card_views = [CardView.to_read(name, game.card(name)) for name in game.players]
+    card_views = cards_to_read(zip(game.players, game.cards, strict=True))
     if others:
-        card_views = [CardView.to_read(heading, each.card()) for heading, each in games.items()]
+        card_views = cards_to_read((heading, each.card()) for heading, each in games.items())
     return page(
+        site,
         "upload",
         game=game,
         rules=game.rules,
@@ -98,9 +101,7 @@ def _as_read(site: Site, file: bytes, rules: Rules, labels: dict[str, str], name
         name=name,
         presets=list(map(site.rules, sheet.presets)),
         file=base64.urlsafe_b64encode(file).decode() if sheet.presets else "",
-        in_adviser=AdviserState.of(
-            game.player, game.cards, game.seat, None, Strategy.parse("expected")
-        ).address,
+        in_adviser=snapshot_of(game.in_turn()),
     )
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from yacht_solver import Game, Position, Rules
 from yacht_web.conditions import announced_in, entries_of
 from yacht_web.pages.board import Board
-from yacht_web.pages.rival import arming_box
+from yacht_web.pages.rivals import arming_box
 
 UNDO_DEPTH = 5  # Steps that Undo can take back with no connection, besides the waiting ones.
 
@@ -24,6 +24,8 @@ class View(Struct, rename="camel"):
     is_final: bool
     final_spare: int
     announced: int | None
+    unseen: int = 0  # The rolls of this turn that were not noted.
+    away: list[int] = []
 
     @staticmethod
     def of(game: Game, entries: dict[str, str]) -> "View":
@@ -36,7 +38,8 @@ class View(Struct, rename="camel"):
             game.so_far.final_only,
             game.so_far.final_spare,
         )
-        return View(entries, seat, step, *hand, announced_in(game))
+        away = [seat for seat, name in enumerate(game.players) if name not in game.in_play]
+        return View(entries, seat, step, *hand, announced_in(game), game.so_far.unseen, away)
 
 
 class Back(Struct):
@@ -55,28 +58,30 @@ class Views(Struct, rename="camel", kw_only=True):
     difference: list[int]  # Plus, minus, and perhaps times.
     arming: int | None
     upper: list[int]
+    upper_most: list[int]
     rolls: int
     saves_rolls: bool
     tiers: list[tuple[int, int]]
+    seats: int = 1
     robots: list[int] = []
+    is_table: bool = False
     takes_last_dice: bool = False
     is_virtual: bool = False
 
 
 def views_of(
-    game: Game,
-    steps: Iterable[tuple[str, Game | None]],
-    authors: dict[str, tuple[str, ...]] | None = None,
+    game: Game, steps: Iterable[tuple[str, Game]], authors: dict[str, tuple[str, ...]]
 ) -> str:
     """`steps` go back from the latest, each with the game before it."""
     later = entries_of(game)
     views = _views(game.rules, View.of(game, later))
-    views.authors = authors or {}
+    views.authors = authors
     views.robots = [game.players.index(name) for name in game.computers]
+    views.seats, views.is_table = len(game.players), not game.is_draft
     views.takes_last_dice = game.settings.keeping == "last-dice"
     views.is_virtual = game.seed is not None
     for words, before in islice(steps, UNDO_DEPTH):
-        if before is None:
+        if len(before.players) != len(game.players):
             views.back.append(Back(words, None))
             break
         entries = entries_of(before)
@@ -106,5 +111,6 @@ def _views(rules: Rules, now: View) -> Views:
         rolls=rules.rolls,
         saves_rolls=bool(rules.spare_rolls and rules.spare_rolls.save),
         upper=[number for number, box in enumerate(rules.boxes) if box.is_upper],
+        upper_most=[rules.amounts(box.name)[-1] for box in rules.boxes if box.is_upper],
         tiers=tiers + [(tier.threshold, tier.points) for tier in (bonus.tiers if bonus else ())],
     )

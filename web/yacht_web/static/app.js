@@ -10,12 +10,13 @@
 // 5. `sender.js`, in any tab, sends each tap until it is answered. The game's journal notes its id, so sending it twice
 //    is safe. If `conditions.py` or the rules refuse it, it goes on the list that `notices.js` shows.
 //
-// `live.js` waits for other phones by long polling on the record's digest, which also notices a terminal's moves. For
-// the adviser and practice the server stores nothing: a tap's answer gives the next address, and `draft.js` keeps that.
+// `live.js` waits for other phones by long polling on the record's digest, which also notices a terminal's moves. The
+// adviser's card is such a game too, which `draft.js` finds. For a puzzle, a tap's answer just gives the next address.
 
 import "./forms.js";
+import "./new_game.js";
 import "./touches.js";
-import { migrate } from "./format_1.js";
+import { migrate } from "./formats.js";
 import { keepFresh } from "./live.js";
 import { page } from "./page.js";
 import { open } from "./screen.js";

@@ -1,7 +1,7 @@
 // Reading the card and the dice on the page, as they will be once the waiting taps have been made.
 
 import { entered } from "./entered.js";
-import { boxesInAColumn, drawn, filledBy, isSavedGame, scoreIn, spareOf, turnOf, unpriced } from "./prediction.js";
+import { boxesInAColumn, drawn, filledBy, isTable, scoreIn, spareOf, unpriced } from "./prediction.js";
 import { all, find, one, page } from "./page.js";
 import { said } from "./words.js";
 
@@ -21,31 +21,24 @@ export const numberOf = (cell) => Number(cell.split("-")[1]);
 
 export const isInColumns = () => drawn().weights.length > 1;
 
-/** The card that this tab was asked to show, until the turn moves on. */
-export const chosen = { seat: 0, turn: "" };
-
-/** Where a card has several columns, only one player's is in view. @param {View} view */
-export function seatInView(view) {
-  if (chosen.turn === turnOf(view)) return chosen.seat;
-  if (entered.picker?.cell) return seatOf(entered.picker.cell);
-  if (isSavedGame()) return view.seat;
-  return Number(view.dice.length > 0 && find("#seat-1[data-takes-dice]") !== null);
-}
-
 /** @param {number} seat */
 export const headOf = (seat) => one(`#seat-${seat}`, page.main);
 
 /** @param {number} seat */
-export const playerAt = (seat) => headOf(seat).dataset.player ?? "";
+export const playerAt = (seat) => find(`#seat-${seat}`)?.dataset.player ?? "";
 
 /** In the adviser, the dice's offers have a column of their own. @param {string} cell @param {View} view */
 export const takesDice = (cell, view) =>
-  isSavedGame() ? seatOf(cell) === view.seat : "takesDice" in headOf(seatOf(cell)).dataset;
+  isTable() ? seatOf(cell) === view.seat : "takesDice" in headOf(seatOf(cell)).dataset;
+
+/** @param {string} cell */
+export const labelOf = (cell) => buttonOf(cell)?.dataset.label ?? buttonOf(cell)?.closest("tr")?.dataset.label ?? "";
 
 /** Such as "Sixes" or "Ann's Sixes". @param {string} cell */
 export function nameOf(cell) {
-  const label = buttonOf(cell)?.dataset.label ?? buttonOf(cell)?.closest("tr")?.dataset.label ?? "";
-  return isSavedGame() ? said("{player}'s {box}", { player: playerAt(seatOf(cell)), box: label }) : label;
+  const label = labelOf(cell);
+  const isOwn = !isTable() && (seatOf(cell) === 0 || seatOf(cell) >= drawn().seats);
+  return isOwn ? label : said("{player}'s {box}", { player: playerAt(seatOf(cell)), box: label });
 }
 
 /** What a cell can hold. Waiting taps may have opened it, or armed its card. @param {string} cell @param {View} view */
@@ -75,7 +68,7 @@ export function scoreSeen({ cell = "", seen = {} }, view) {
 }
 
 /** These answers are kept on the device, so they are not the words that are shown. */
-export const SERVED_OR_NOT = ["Yes", "No"];
+export const YES_OR_NO = ["Yes", "No"];
 
 export const diceInAHand = () => all("#hand .die").length;
 
@@ -95,12 +88,14 @@ export function heldIn({ view, isAsDrawn }) {
 export const awaitsAdvice = ({ isAsDrawn }) =>
   !entered.held && Boolean(find(isAsDrawn ? "#hand[data-advises] [data-pending]" : "#hand[data-advises]"));
 
-/** The dice just rolled, if that is the step that Undo would take back. @param {Prediction} predicted */
-export function lastRoll({ view, steps }) {
-  if (!view.dice.length || steps.at(-1)?.view?.step !== view.step - 1 || steps.at(-1)?.view?.dice.length) return null;
+/** The dice of the last roll that were not kept before it. @param {View} view */
+export function freshDice(view) {
   const kept = placesOf(view.kept, view.dice);
   return view.dice.filter((_, place) => !kept.includes(place));
 }
+
+/** Only real dice can be corrected. */
+export const areDiceReal = () => Boolean(find("#erase"));
 
 /** @param {number[]} faces @param {number[]} dice Both in order. */
 function placesOf(faces, dice) {

@@ -1,14 +1,14 @@
 // What the app keeps in the browser. Every tab shares it, and it outlives them all.
 //
-// Format 2 is JSON in local storage, under "ROOT 2 KIND NAME". Each thing has a key of its own, so that two tabs
-// never write over each other's. `format_1.js` brings in what the format before it holds.
+// Format 3 is JSON in local storage, under "ROOT 3 KIND NAME". Each thing has a key of its own, so that two tabs
+// never write over each other's. `formats.js` brings in what the earlier formats hold.
 
 import { host } from "./host.js";
 
-/** @typedef {"tap" | "lost" | "entered" | "draft" | "rules" | "screen" | "language"} Kind */
+/** @typedef {"tap" | "lost" | "entered" | "draft" | "house" | "rules" | "screen" | "language"} Kind */
 
 /** @param {Kind} kind */
-const prefixOf = (kind) => `${host.root} 2 ${kind} `;
+const prefixOf = (kind) => `${host.root} 3 ${kind} `;
 
 /** @param {Kind} kind @param {string} name @returns {any} Null if there is none. */
 export const kept = (kind, name) => JSON.parse(localStorage.getItem(prefixOf(kind) + name) ?? "null");

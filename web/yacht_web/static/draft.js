@@ -1,109 +1,117 @@
-// The adviser's card is a draft on the device, one for each rule set. An address is only a snapshot of it:
-// looking at one changes nothing, and playing on from one can be undone.
+// The adviser's cards are drafts: games that the server keeps apart from History, and that this device lists.
+// An address is only a snapshot. Looking at one changes nothing, and playing on from one begins another draft.
 
-import { allKept, keep, kept } from "./device.js";
-import { actionOf } from "./outbox.js";
-import { arrival, root } from "./page.js";
+import { allKept, keep, kept, newId, nextOrder } from "./device.js";
+import { host } from "./host.js";
+import { arrival, find, root } from "./page.js";
 
-const EARLIER_KEPT = 5;
 const TAB_SHOWED = "last showed";
 
 /**
  * @typedef {object} Draft
- * @property {string} game
- * @property {number} order How many changes have led to it.
- * @property {string} address
- * @property {string} taken The last tap that it has.
- * @property {string[]} earlier The drafts that snapshots have taken the place of, the latest last.
+ * @property {string} game Where its taps go.
+ * @property {string} blank The address of an empty card under its rules.
+ * @property {string} address Its last snapshot, where the server begins it if it doesn't have it.
+ * @property {string} title Of its rules.
+ * @property {string} summary Its scores, if it has any.
+ * @property {boolean} isAside It began at a link, while the player had a card of their own.
+ * @property {number} order
  */
 
-/** The draft's address that the screen was drawn for. */
-let drawnFor = "";
+/** @param {string} id */
+export const gameOf = (id) => `${host.root}?draft=draft~${id}`;
 
-/** The latest last. @param {string} game @returns {Draft[]} */
-const draftsOf = (game) => allKept("draft").filter((draft) => draft.game === game);
+/** @param {string | undefined} game @returns {Draft | null} */
+export const draftOf = (game) => kept("draft", game ?? "");
 
-/** @param {string} game @returns {Draft} */
-export const draftOf = (game) => draftsOf(game).at(-1) ?? { game, order: 0, address: game, taken: "", earlier: [] };
+/** The latest first. @returns {Draft[]} */
+export const allDrafts = () => allKept("draft").reverse();
 
-/**
- * Tabs see each other's writes late. So each change has a key of its own, and a slow tab can't write over a later one.
- * @param {Draft} draft @param {Partial<Draft>} changes
- */
-export function changeDraft(draft, changes) {
-  const { game, order } = draft;
-  const outdated = draftsOf(game).filter((each) => each.order <= order);
-  keep("draft", `${order + 1} ${game}`, { ...draft, ...changes, order: order + 1 });
-  for (const each of outdated) keep("draft", `${each.order} ${game}`, null);
+/** The one that the Advice tab opens. @param {string | undefined} blank */
+export const ownDraft = (blank) => allDrafts().find((draft) => draft.blank === blank && !draft.isAside);
+
+/** The draft that an address stands for, if any. @param {string} address @param {string | undefined} blank */
+export const draftAt = (address, blank) =>
+  address === blank ? ownDraft(blank) : allDrafts().find((draft) => draft.address === address);
+
+/** The game that the screen is to show. A place in the browser's history goes on showing its draft. @returns {string} */
+export function gameWanted() {
+  const { game = "", blank, address } = root()?.dataset ?? {};
+  return blank ? (history.state?.draft ?? (address === blank ? ownDraft(blank)?.game : null) ?? game) : game;
 }
 
-/** The game of the adviser on the screen, if that is what it shows. */
-const shownGame = () => (root()?.hasAttribute("data-draft") ? root()?.dataset.game : undefined);
+export const showsWhatIsWanted = () => gameWanted() === (root()?.dataset.game ?? "");
 
-/** A place in the browser's history that showed the draft goes on doing so, however old its address is. */
-export const showsDraft = () => Boolean(shownGame() && history.state?.showsDraft);
+/** @param {string} game */
+const follow = (game) => history.replaceState({ draft: game }, "");
 
-export const showsSnapshot = () => Boolean(shownGame()) && !showsDraft();
+// If an answer changes the address during a reload, the browser forgets which draft this place showed.
+addEventListener("pagehide", () => sessionStorage.setItem(TAB_SHOWED, history.state?.draft ?? ""));
+if (arrival() === "reload" && draftOf(sessionStorage.getItem(TAB_SHOWED) ?? ""))
+  follow(sessionStorage.getItem(TAB_SHOWED) ?? "");
 
-/** The draft's address, if the screen is to show it and has yet to. */
-export function draftToFetch() {
-  if (!showsDraft()) return null;
-  const { address } = draftOf(shownGame() ?? "");
-  return address === drawnFor ? null : address;
+/** Find the draft of an adviser that has just been drawn. A snapshot gets a new one, which its first gesture lists. */
+export function chooseDraft() {
+  const board = root()?.dataset;
+  if (!board?.blank) return;
+  const known = board.api ? board.game : draftAt(board.address ?? "", board.blank)?.game;
+  if (known && !history.state?.draft) follow(known);
+  board.game ??= gameOf(newId());
 }
 
-/** @param {string} address */
-export function noteDrawn(address) {
-  drawnFor = address;
+/** Where the screen's game is fetched. */
+export function addressToFetch() {
+  const { address, blank } = root()?.dataset ?? {};
+  return blank ? `${draftOf(gameWanted())?.address ?? address}&${gameWanted().split("?")[1]}` : address;
 }
 
-export const followDraft = () => history.replaceState({ showsDraft: true }, "");
+/** The fields that say which draft a request is for. @param {string} game */
+export const fieldsOf = (game) =>
+  `${game.split("?")[1] ?? ""}&${new URLSearchParams({ from: draftOf(game)?.address.split("?")[1] ?? "" })}`;
 
-// If an answer changes the address during a reload, the browser forgets that this place showed the draft.
-addEventListener("pagehide", () => sessionStorage.setItem(TAB_SHOWED, showsDraft() ? "draft" : ""));
-if (arrival() === "reload" && sessionStorage.getItem(TAB_SHOWED) === "draft") followDraft();
-
-/** On opening the adviser. An empty card stands for the draft. */
-export function chooseDraftOrSnapshot() {
-  const [game, address = ""] = [shownGame(), root()?.dataset.address];
-  drawnFor = address;
-  if (game && [game, draftOf(game).address].includes(address)) followDraft();
+/** The player has begun on the adviser's card, or gone on with it. */
+export function noteUsed() {
+  const { game = "", blank, address = "", title, summary } = root()?.dataset ?? {};
+  if (!blank || !showsWhatIsWanted()) return;
+  const isAside = address !== blank && Boolean(ownDraft(blank)?.summary);
+  const draft = draftOf(game) ?? { game, blank, address, title, summary, isAside };
+  if (allDrafts()[0]?.game !== game) keep("draft", game, { ...draft, order: nextOrder("draft") });
+  follow(game);
 }
 
-/** The address to send a tap to, with what the server must know of the draft. @param {import("./outbox.js").Tap} tap @param {Draft} draft */
-export function addressFor(tap, draft) {
-  if (tap.from) return `${tap.from}&takes_up=${replaces(tap, draft) ? "in-place" : ""}`;
-  const earlier = actionOf(tap) === "undo" && draft.earlier.at(-1)?.split("?")[1];
-  return earlier ? `${draft.address}&${new URLSearchParams({ earlier })}` : draft.address;
-}
-
-/** @param {import("./outbox.js").Tap} tap @param {Draft} draft */
-const replaces = (tap, draft) => Boolean(tap.from) && ![tap.game, tap.from].includes(draft.address);
-
-/** @param {import("./outbox.js").Tap} tap @param {Draft} draft As it was sent. @param {string} address */
-export function advance(tap, draft, address) {
-  const earlier = replaces(tap, draft) ? [...draft.earlier, draft.address].slice(-EARLIER_KEPT) : [...draft.earlier];
-  if (actionOf(tap) === "undo" && earlier.at(-1) === address) earlier.pop();
-  changeDraft(draft, { address, taken: tap.id, earlier });
-}
-
-/** For one that the server can't open. @param {string} game */
-export function setAside(game) {
+/** @param {HTMLElement} main A page that the server has drawn. */
+export function noteDrawn(main) {
+  const { game, api, blank, address, title, summary } = find("#board", main)?.dataset ?? {};
   const draft = draftOf(game);
-  changeDraft(draft, { address: game, earlier: [...draft.earlier, draft.address].slice(-EARLIER_KEPT) });
+  if (draft && api && (draft.address !== address || draft.title !== title || draft.summary !== summary))
+    keep("draft", draft.game, { ...draft, blank, address, title, summary });
 }
 
-/** The adviser under the rules last used, for the plain address; unless the app now has other rules of its own. */
+/** @param {string} game */
+export function forget(game) {
+  keep("draft", game, null);
+  if (history.state?.draft === game) history.replaceState(null, "");
+}
+
+/** Whether the adviser shows a link's card, while the player has another. */
+export function showsAnothers() {
+  const { blank, game } = root()?.dataset ?? {};
+  const [own, shown] = [ownDraft(blank), draftOf(gameWanted())];
+  return Boolean(own?.summary) && own?.game !== game && (!shown || shown.isAside);
+}
+
+/** The adviser under the rules last played by, for the plain address; unless the app now has other rules of its own. */
 export function adviserLastUsed() {
-  const game = shownGame();
-  if (!game || location.search) return null;
-  const [plain, last] = [kept("rules", "plain") ?? game, kept("rules", "last")];
-  keep("rules", "plain", game);
-  return plain === game && last !== game ? last : null;
+  const blank = root()?.dataset.blank;
+  if (!blank || location.search) return null;
+  const [plain, last] = [kept("rules", "plain") ?? blank, kept("rules", "last")];
+  keep("rules", "plain", blank);
+  return plain === blank && last !== blank ? last : null;
 }
 
-/** @param {string} adviser The address of an empty card under them. */
+/** Only a card that is played on counts, and not one that is just looked at. @param {string} adviser Under its rules. */
 export function noteRulesUsed(adviser) {
-  const areChosen = root() ? !showsSnapshot() : new URLSearchParams(location.search).has("rules");
-  if (areChosen && adviser.includes("?")) keep("rules", "last", adviser);
+  const { blank, address } = root()?.dataset ?? {};
+  const isSnapshot = blank && address !== blank && !history.state?.draft;
+  if (root() && !isSnapshot && adviser.includes("?")) keep("rules", "last", adviser);
 }

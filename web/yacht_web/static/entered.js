@@ -1,12 +1,11 @@
 // What has been entered in a game, and is not yet a whole tap. It too is kept on the device.
 
 import { keep, kept, newId } from "./device.js";
-import { showsSnapshot } from "./draft.js";
-import { root } from "./page.js";
+import { gameWanted } from "./draft.js";
 
 /**
  * @typedef {object} Picker A choice of scores for a cell, or a question about a tap.
- * @property {"score" | "move" | "served" | "roll" | "spare"} asks
+ * @property {"score" | "move" | "served" | "roll" | "spare" | "ends_turn" | "dice"} asks
  * @property {string} [cell]
  * @property {string} [from] The cell whose entry is being moved to this one.
  * @property {Record<string, string>} [seen] The entries when it opened, whatever other phones do meanwhile.
@@ -35,19 +34,16 @@ function nothing() {
   return { later: [], rolled: [], held: null, picker: null, turn: "", tab: THIS_TAB };
 }
 
-const place = () => (showsSnapshot() ? root()?.dataset.address : root()?.dataset.game);
-
 export function recall() {
-  Object.assign(entered, nothing(), kept("entered", place() ?? ""));
+  Object.assign(entered, nothing(), kept("entered", gameWanted()));
 }
 
 /** Change `entered` as it stands on the device. @param {() => void} change */
 export function changeEntered(change) {
   recall();
-  const [before, asItWas] = [place(), JSON.stringify(entered)];
+  const asItWas = JSON.stringify(entered);
   change();
-  if (before && before !== place()) keep("entered", before, null);
-  else if (asItWas === JSON.stringify(entered)) return; // Writing it back could undo another tab's change.
+  if (asItWas === JSON.stringify(entered)) return; // Writing it back could undo another tab's change.
   const isEmpty = !(entered.later.length || entered.rolled.length || entered.held || entered.picker);
-  keep("entered", place() ?? "", isEmpty ? null : entered);
+  keep("entered", gameWanted(), isEmpty ? null : entered);
 }

@@ -1,11 +1,11 @@
 // Forms are sent in the background, so that an error loses nothing that was typed.
 
-import { showsDraft } from "./draft.js";
+import { fieldsOf, forget, gameWanted, noteUsed } from "./draft.js";
 import { gesture } from "./gestures.js";
 import { host } from "./host.js";
 import { noteSent } from "./morph.js";
 import { busy, toast } from "./notices.js";
-import { all, askForPage, find, one, pause, root } from "./page.js";
+import { askForPage, find, pause } from "./page.js";
 import { focusOn, go, show } from "./screen.js";
 import { whenSent } from "./sender.js";
 import { said } from "./words.js";
@@ -21,15 +21,22 @@ const queryOf = (form, button) =>
 document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   event.preventDefault();
-  if (form.method !== "post" && !("taps" in form.dataset)) return go(`${form.action}?${queryOf(form)}`);
   if ("taps" in form.dataset) return focusOn("#tray"); // Leaving a field sends it.
+  if ("oneTap" in form.dataset) return sendAsOneTap(form);
+  if (form.method !== "post") return go(`${form.action}?${queryOf(form)}`);
   await whenSent();
-  const isOfDraft = "withDraft" in form.dataset;
-  const position = isOfDraft ? root()?.dataset.address?.split("?")[1] : "";
-  // A card that is saved goes on as a game, so it leaves the adviser.
-  const onSaved = () => isOfDraft && showsDraft() && gesture("send", "do=clear-card");
-  post(form.action, new URLSearchParams(`${position}&${queryOf(form, event.submitter)}`), onSaved);
+  const [query, draft] = [queryOf(form, event.submitter), "withDraft" in form.dataset ? gameWanted() : ""];
+  if (draft) noteUsed();
+  post(form.action, new URLSearchParams(draft ? `${fieldsOf(draft)}&${query}` : query), draft);
 });
+
+/** @param {HTMLFormElement} form */
+function sendAsOneTap(form) {
+  gesture("send", queryOf(form));
+  if (form.id === "join") form.reset();
+  focusOn("#tray");
+  scrollTo(0, 0);
+}
 
 document.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
@@ -47,11 +54,6 @@ document.addEventListener("click", ({ target }) => {
   if (target.id === "stop") done();
   if ("prints" in target.dataset) print();
   if ("shares" in target.dataset) share(/** @type {HTMLTextAreaElement} */ (target.nextElementSibling));
-  if (!("addChair" in target.dataset)) return;
-  const [chair, ...spare] = all(".chair[hidden]", document);
-  chair?.removeAttribute("hidden");
-  chair?.querySelector("input")?.focus();
-  target.hidden = spare.length === 0;
 });
 
 addEventListener("pageshow", ({ persisted }) => {
@@ -80,8 +82,11 @@ function done() {
   busy("");
 }
 
-/** Unlike a tap, it is not sent again after a lost answer. @param {string} url @param {BodyInit} body @param {() => unknown} onDone */
-async function post(url, body, onDone = () => {}) {
+/**
+ * Unlike a tap, it is not sent again after a lost answer.
+ * @param {string} url @param {BodyInit} body @param {string} draft One that this saves, and so takes out of the adviser.
+ */
+async function post(url, body, draft = "") {
   if (isPosting) return;
   isPosting = true;
   toast("");
@@ -90,8 +95,8 @@ async function post(url, body, onDone = () => {}) {
     while (isPosting) {
       const { main, movedTo, progress, problem } = await askForPage(url, { method: "POST", body }, PATIENCE_MS);
       if (movedTo) {
-        onDone();
-        await go(movedTo);
+        if (draft) forget(draft);
+        await go(movedTo, { replaces: Boolean(draft) });
         isPosting = !host.isInPage; // Until a new page has loaded, the old one must not send again.
         return;
       }
@@ -114,7 +119,7 @@ async function upload(input, file) {
   if (file.size > Number(input.dataset.limit)) {
     toast(said("That file is too big to be a score sheet or a zip of games. Check that it is the right one."));
   } else {
-    const rules = /** @type {HTMLSelectElement} */ (one("#rules", document)).value;
+    const rules = /** @type {HTMLSelectElement | null} */ (find("#rules", document))?.value ?? "";
     await post(`${input.dataset.address}?${new URLSearchParams({ rules, name: file.name })}`, file);
     if (!input.isConnected) scrollTo(0, 0);
   }

@@ -5,18 +5,19 @@ import {
   awaitsAdvice,
   buttonOf,
   cellOf,
-  chosen,
+  areDiceReal,
   diceInAHand,
   heldIn,
   isInColumns,
-  lastRoll,
+  freshDice,
+  labelOf,
   mayKeep,
   nameOf,
   numberOf,
   scoresOf,
   scoreSeen,
   seatOf,
-  SERVED_OR_NOT,
+  YES_OR_NO,
   takesDice,
   upTo,
 } from "./board.js";
@@ -25,19 +26,20 @@ import { changeEntered, entered, THIS_TAB } from "./entered.js";
 import {
   countsSpare,
   drawn,
-  facesIn,
   filledBy,
   predict,
   isStillAt,
-  isSavedGame,
+  isTable,
   mostSpare,
   spareOf,
   turnOf,
   UNKNOWN,
   unpriced,
 } from "./prediction.js";
+import { noteUsed } from "./draft.js";
+import { latest, moveOn, showCard } from "./in_view.js";
 import { speak, toast } from "./notices.js";
-import { noteLoss } from "./outbox.js";
+import { noteLoss, waiting } from "./outbox.js";
 import { all, arrival, find, root } from "./page.js";
 import { draw, focusOn, onShown } from "./screen.js";
 import { send, tapOf, tapOfFields, undoOf } from "./taps.js";
@@ -57,10 +59,11 @@ export function gesture(kind, value = "") {
   if (!root()) return;
   if (kind === "show") {
     // It enters nothing, so it need not wait its turn.
-    Object.assign(chosen, { seat: Number(value), turn: turnOf(predict().view) });
+    showCard(Number(value), predict().view);
     return draw();
   }
   try {
+    noteUsed();
     changeEntered(() => {
       takeOver();
       if (kind === "undo" && entered.later.length) entered.later.pop();
@@ -71,13 +74,13 @@ export function gesture(kind, value = "") {
     if (!(error instanceof DOMException)) throw error;
     toast(said("That was not entered, because this browser has no room to keep it. Free some storage."));
   }
-  draw();
+  draw({ forgetsEdits: !(waiting().length || entered.later.length || entered.picker) });
 }
 
 onShown((isFirst) => {
   if (!root()) return;
   // Back may bring a table from the browser's cache, which is no evidence that the game has moved on.
-  const mayBeOld = isSavedGame() && arrival() === "back_forward";
+  const mayBeOld = arrival() === "back_forward";
   changeEntered(() => {
     const isHalfEntered = entered.rolled.length || entered.later.length || entered.held;
     if (!isHalfEntered || (isFirst ? mayBeOld : entered.tab !== THIS_TAB)) return;
@@ -91,7 +94,7 @@ onShown((isFirst) => {
 function takeOver() {
   const { view, isKnown } = predict();
   entered.tab = THIS_TAB;
-  if (!isKnown || !isSavedGame() || !entered.turn || isStillAt(entered.turn, view)) return;
+  if (!isKnown || !entered.turn || isStillAt(entered.turn, view)) return;
   const why = said("The dice or the turn had changed meanwhile.");
   if (entered.rolled.length)
     noteLoss({ id: newId(), words: said("the dice {dice}", { dice: entered.rolled.join(" ") }), why });
@@ -103,6 +106,11 @@ function catchUp() {
   let predicted = predict();
   while (entered.later.length && predicted.isKnown) {
     const { kind, value } = entered.later[0];
+    // A score never waits for good on its count of spare rolls.
+    if (entered.picker?.asks === "spare" && ["close", "cell", "send"].includes(kind)) {
+      MEANINGS.pick(sparesAsTheyWere(entered.picker, predicted.view), predicted);
+      predicted = predict();
+    }
     if (MEANINGS[kind](value, predicted) === LATER) break;
     entered.later.shift();
     predicted = predict();
@@ -116,7 +124,10 @@ const MEANINGS = {
     const fields = new URLSearchParams(query);
     if (fields.has("keep") || fields.has("at")) entered.held = null;
     if (fields.get("do") === "clear-card") Object.assign(entered, { rolled: [], held: null });
-    send(tapOfFields(query, view));
+    const tap = tapOfFields(query, view);
+    const isALaterRoll = view.dice.length && 2 * Number(fields.get("at")) > view.step + 1;
+    if (isALaterRoll) entered.picker = { asks: "dice", tap, answers: ["same", "new"], digits: "" };
+    else send(tap);
   },
 
   undo(_, { view, steps }) {
@@ -144,16 +155,22 @@ const MEANINGS = {
   erase(_, predicted) {
     if (entered.picker) return (entered.picker.digits = entered.picker.digits.slice(0, -1));
     if (entered.rolled.length) return entered.rolled.pop();
-    const [dice, step] = [lastRoll(predicted), predicted.steps.at(-1)];
-    if (!dice || !step || !find("#erase")) return;
-    Object.assign(entered, { rolled: (isOwnRoll(dice) ? ownRoll : dice).slice(0, -1), held: null });
-    send(undoOf(step, predicted.view));
+    const { view } = predicted;
+    if (!view.dice.length || !areDiceReal()) return;
+    const lifted = entered.held?.length === 1 ? view.dice[entered.held[0]] : undefined;
+    const fresh = isOwnRoll(freshDice(view)) ? ownRoll : freshDice(view);
+    const place = lifted ? fresh.lastIndexOf(lifted) : fresh.length - 1;
+    Object.assign(entered, { rolled: fresh.filter((_, each) => each !== place), held: null });
+    takeBackDice(place < 0 ? lifted : undefined, predicted);
   },
 
   /** Advice lifts dice too, so there the first tap begins a choice of the player's own. */
   hold(die, predicted) {
-    if (!mayKeep(predicted)) return;
-    const place = Number(die);
+    const [place, { view }] = [Number(die), predicted];
+    if (!view.dice.length && place < view.kept.length)
+      return areDiceReal() && takeBackDice(view.kept[place], predicted);
+    if (!view.dice.length) return entered.rolled.splice(place - view.kept.length, 1);
+    if (!mayKeep(predicted)) return (entered.held = entered.held?.[0] === place ? null : [place]); // To correct it.
     const held = entered.held ?? (find("#hand[data-advises]") ? [] : heldIn(predicted));
     entered.held = held.includes(place) ? held.filter((each) => each !== place) : [...held, place];
   },
@@ -173,7 +190,7 @@ const MEANINGS = {
     const { view, isAsDrawn } = predicted;
     if (entered.picker) return pickTyped(entered.picker, predicted);
     if (view.dice.length && awaitsAdvice(predicted)) return LATER;
-    const best = isAsDrawn && !entered.held && find("#score-best")?.dataset.value;
+    const best = isAsDrawn && !(entered.held && mayKeep(predicted)) && find("#score-best")?.dataset.value;
     if (best) return MEANINGS.box(best, predicted);
     if (view.dice.length) return MEANINGS.keep("", predicted);
     if (isAsDrawn) setTimeout(() => all("[data-next]", document)[0]?.click());
@@ -192,9 +209,11 @@ const MEANINGS = {
     if (!button) return;
     const cell = cellOf(button);
     if (entered.picker?.asks === "move") return moveTo(entered.picker, cell, view);
-    if (entered.picker?.asks === "spare") return toast(said("First say how many spare rolls are left."));
+    if (latest && !view.entries[cell] && seatOf(cell) === seatOf(latest)) return moveOn(); // It is the next player's tap.
     const hasDice = view.dice.length > 0 && find("#hand");
     if (hasDice && button.dataset.box && !view.entries[cell] && takesDice(cell, view)) return score(cell, predicted);
+    const isUnannounced = view.announced !== null && seatOf(cell) === view.seat && numberOf(cell) !== view.announced;
+    if (isUnannounced && button.dataset.box && !view.entries[cell]) return sayAnnounced(view);
     const opens = entered.picker?.cell !== cell && scoresOf(cell, view).length > 0;
     entered.picker = opens ? { asks: "score", cell, seen: view.entries, digits: "" } : null;
     if (opens) setTimeout(() => document.getElementById(id)?.scrollIntoView({ block: "nearest" }));
@@ -205,11 +224,9 @@ const MEANINGS = {
     if (!picker || !answersOf(picker, predicted.view).includes(answer)) return;
     closePicker();
     if (!picker.tap) return write(picker, answer, predicted);
-    const field = picker.asks === "served" ? "served" : picker.asks === "roll" ? "points" : "spare";
-    send({
-      ...picker.tap,
-      query: `${picker.tap.query}&${field}=${field === "served" ? answer === SERVED_OR_NOT[0] : answer}`,
-    });
+    if (picker.asks === "ends_turn") return writeInTurn(picker, picker.tap, answer === YES_OR_NO[0], predicted);
+    const field = picker.asks === "roll" ? "points" : picker.asks;
+    send(withField(picker.tap, field, field === "served" ? String(answer === YES_OR_NO[0]) : answer));
   },
 
   move() {
@@ -228,12 +245,27 @@ const MEANINGS = {
       );
   },
 
-  close() {
-    const unsentRoll = new URLSearchParams(entered.picker?.tap?.query).get("rolled");
-    if (unsentRoll) entered.rolled = facesIn(unsentRoll).slice(0, -1);
-    closePicker();
-  },
+  close: closePicker,
 };
+
+/** @param {Tap} tap @param {string} name @param {string} value */
+const withField = (tap, name, value) => ({ ...tap, query: `${tap.query}&${name}=${value}` });
+
+/** @param {number | undefined} keptWrongly @param {Prediction} predicted */
+function takeBackDice(keptWrongly, { view, steps }) {
+  const step = steps.at(-1);
+  const wasTheRoll = step?.view?.step === view.step - 1 && !step.view.dice.length && step.view.seat === view.seat;
+  if (step && wasTheRoll && !keptWrongly) return send(undoOf(step, view));
+  send(tapOf({ action: "erase", dice: String(keptWrongly ?? "") }, said("correcting the dice"), { turn: view }));
+}
+
+/** @param {View} view */
+const sayAnnounced = (view) =>
+  toast(
+    said("The turn must end in the cell that was announced: {box}.", {
+      box: labelOf(`${view.seat}-${view.announced}`),
+    }),
+  );
 
 function closePicker() {
   const cell = entered.picker?.cell;
@@ -246,7 +278,7 @@ const isOwnRoll = (dice) => String(ownRoll.toSorted()) === String(dice);
 
 /** A player goes by seat, which outlasts a change of name. @param {string} cell */
 const placeOf = (cell) => ({
-  ...(isSavedGame() && { seat: String(seatOf(cell)) }),
+  seat: String(seatOf(cell)),
   box: buttonOf(cell)?.dataset.box ?? "",
 });
 
@@ -262,6 +294,7 @@ function pickTyped(picker, predicted) {
 /** Fill a box with the dice, or announce it. @param {string} offer @param {Prediction} predicted */
 function score(offer, { view, isAsDrawn }) {
   const button = /** @type {HTMLElement} */ (buttonOf(offer));
+  if (view.announced !== null && view.announced !== numberOf(offer)) return sayAnnounced(view);
   if (isInColumns() && isAsDrawn && !button.matches(".offer"))
     return toast(said("These dice can't go there. Pick a marked cell."));
   if ("announces" in button.dataset && !view.isFinal && view.announced === null) {
@@ -280,8 +313,7 @@ function score(offer, { view, isAsDrawn }) {
   entered.held = null;
   entered.picker = null;
   if (!mayBeServed) return send(tap);
-  if (servedRolls === 1)
-    return (entered.picker = { asks: "served", cell: offer, tap, answers: SERVED_OR_NOT, digits: "" });
+  if (servedRolls === 1) return (entered.picker = { asks: "served", cell: offer, tap, answers: YES_OR_NO, digits: "" });
   const answers = isAsDrawn ? String(mayBeServed).split(" ") : scoresOf(cell, view).toReversed();
   entered.picker = { asks: "roll", cell: offer, tap, answers, digits: "" };
 }
@@ -289,7 +321,7 @@ function score(offer, { view, isAsDrawn }) {
 /** @param {Picker} picker @param {string} score @param {Prediction} predicted */
 function write(picker, score, predicted) {
   const { cell = "", from = cell, seen = {} } = picker;
-  const [{ view, isAsDrawn }, { count, pays, box = "" } = {}] = [predicted, buttonOf(cell)?.dataset];
+  const [{ view, isAsDrawn }, { count, pays = "", box = "" } = {}] = [predicted, buttonOf(cell)?.dataset];
   const words = said("{points} in {box}", { points: score, box: nameOf(cell) });
   const restsOn = { cells: { [from]: "", [cell]: score }, seen };
   if (score === scoreSeen(picker, view)) return;
@@ -300,25 +332,47 @@ function write(picker, score, predicted) {
   const fields = { ...placeOf(from), points, extra_yahtzee: String(Boolean(bonus)) };
   if (seen[from]) return send(tapOf({ action: "fix", ...fields, new_box: box }, words, restsOn));
   // Dice that were tapped in here, and pay just that, were this player's and not the roller's.
-  if (isAsDrawn && pays === points && isOwnRoll(lastRoll(predicted) ?? [0])) {
+  const isWhatDicePay = isAsDrawn && pays.split(" ").includes(points);
+  if (isTable() && isWhatDicePay && isOwnRoll(freshDice(view))) {
     const cells = { [cell]: `${UNKNOWN}/${view.dice.join("")}` };
     entered.held = null;
-    return send(tapOf({ action: "take", ...placeOf(cell) }, words, { cells, seen, turn: view }));
+    return send(tapOf({ action: "take", ...placeOf(cell), points }, words, { cells, seen, turn: view }));
   }
   if (takesDice(cell, view)) entered.rolled = [];
-  sendWithSpare(tapOf({ action: "write", ...fields }, words, restsOn), view, seatOf(cell));
+  const tap = tapOf({ action: "write", ...fields }, words, restsOn);
+  if (isTable() || seatOf(cell) || !view.step) return sendWithSpare(tap, view, seatOf(cell));
+  // In the adviser, the score may be this turn's, or one from earlier in the game.
+  const { view: before } = predicted.steps.at(-1) ?? {};
+  const isFillingIn = before && filledBy(before, 0) < filledBy(view, 0) && !isWhatDicePay;
+  if (isFillingIn || view.announced !== null) return writeInTurn(picker, tap, !isFillingIn, predicted);
+  entered.picker = { asks: "ends_turn", cell, tap, answers: YES_OR_NO, digits: "" };
 }
 
-/** For a turn whose rolls were not counted. @param {Tap} tap @param {View} view @param {number} seat */
-function sendWithSpare(tap, view, seat) {
+/** @param {Picker} picker @param {Tap} tap @param {boolean} endsTurn @param {Prediction} predicted */
+function writeInTurn({ cell = "" }, tap, endsTurn, predicted) {
+  const offer = buttonOf(`${drawn().seats}-${numberOf(cell)}`);
+  const isOffered = predicted.isAsDrawn && offer?.matches(".offer") && offer.textContent === tap.cells[cell];
+  if (endsTurn && offer && isOffered) return score(cellOf(offer), predicted);
+  if (endsTurn) Object.assign(entered, { rolled: [], held: null });
+  sendWithSpare(withField(tap, "ends_turn", String(endsTurn)), predicted.view, 0, endsTurn);
+}
+
+/**
+ * For a turn whose rolls were not counted. Only where rolls are saved do most turns change their number.
+ * @param {Tap} tap @param {View} view @param {number} seat
+ */
+function sendWithSpare(tap, view, seat, isThisTurn = isTable()) {
   if (!countsSpare()) return send(tap);
-  const used = isSavedGame() && seat === view.seat ? Math.floor(view.step / 2) + 1 : 1;
+  const used = isThisTurn && seat === view.seat ? Math.floor(view.step / 2) + 1 : 1;
   const hasANextTurn = filledBy(view, seat) < drawn().boxes - 1;
   const most = hasANextTurn ? mostSpare(view, seat, drawn().rolls + spareOf(view, seat) - used) : 0;
-  if (most > 0)
-    entered.picker = { asks: "spare", cell: Object.keys(tap.cells)[0], tap, answers: upTo(most), digits: "" };
-  else send({ ...tap, query: `${tap.query}&spare=0` });
+  if (!most || !drawn().savesRolls) return send(withField(tap, "spare", String(most)));
+  entered.picker = { asks: "spare", cell: Object.keys(tap.cells)[0], tap, answers: upTo(most), digits: "" };
 }
+
+/** @param {Picker} picker @param {View} view */
+const sparesAsTheyWere = ({ cell, answers = [] }, view) =>
+  String(Math.min(spareOf(view, cell ? seatOf(cell) : view.seat), answers.length - 1));
 
 /** @param {Picker} picker @param {string} target @param {View} view */
 function moveTo({ cell: source = "", seen: opened = {} }, target, view) {

@@ -1,10 +1,10 @@
 // Keeping up with what changes without a tap: other phones' moves, and long solves.
 
-import { draftToFetch } from "./draft.js";
+import { showsWhatIsWanted } from "./draft.js";
 import { busy } from "./notices.js";
 import { waiting } from "./outbox.js";
 import { ask, askForPage, find, pause, root } from "./page.js";
-import { outlook } from "./paint.js";
+import { outlook } from "./paint_card.js";
 import { draw, refresh } from "./screen.js";
 import { said } from "./words.js";
 
@@ -47,22 +47,22 @@ addEventListener("visit", () => {
 });
 
 async function followTable() {
-  const api = root()?.dataset.api;
+  const { api, nextGame } = root()?.dataset ?? {};
   if (!api) return;
   const [after, asking] = [knownVersion, (listening = new AbortController())];
   knownVersion = ""; // After a failure, an answer is wanted at once.
-  const answer = await ask(`${api}/version?after=${after}`, {}, LONGEST_WAIT_MS, asking).catch((error) => {
+  const query = new URLSearchParams({ after, ...(nextGame !== undefined && { next_game: nextGame }) });
+  const answer = await ask(`${api}/version?${query}`, {}, LONGEST_WAIT_MS, asking).catch((error) => {
     if (asking.signal.reason !== "woken") throw error;
   });
   if (!answer || isSending()) return;
-  const { version } = JSON.parse(answer.text);
-  if (version !== root()?.dataset.version) await fetchAgain(); // If there is none, the page says why.
+  const { version, next_game: next } = JSON.parse(answer.text);
+  if (version !== root()?.dataset.version || next !== nextGame) await fetchAgain(); // If there is none, the page says why.
   knownVersion = root()?.dataset.version ?? "";
 }
 
-/** Another tab has played on. */
 async function followDraft() {
-  if (draftToFetch()) await fetchAgain();
+  if (!showsWhatIsWanted()) await fetchAgain();
 }
 
 async function followSolve() {
@@ -73,8 +73,8 @@ async function followSolve() {
 }
 
 async function fetchOutlook() {
-  const { api, version = "", finished } = root()?.dataset ?? {};
-  if (!api || version === outlook.version || finished !== undefined) return;
+  const { api, blank, version = "", finished } = root()?.dataset ?? {};
+  if (!api || blank || version === outlook.version || finished !== undefined) return;
   const { status, text } = await ask(`${api}/outlook`, {}, 5 * LONGEST_WAIT_MS);
   if (status === 202 || root()?.dataset.api !== api) return pause();
   /** @type {{expected?: number[], chances?: number[] | null}} */

@@ -3,7 +3,7 @@
 import { onChange } from "./device.js";
 import { morph } from "./morph.js";
 import { dismiss, losses } from "./outbox.js";
-import { all, one } from "./page.js";
+import { add, all, one } from "./page.js";
 import { said } from "./words.js";
 
 let toasted = "";
@@ -25,10 +25,6 @@ export function busy(why, { mayStop = false } = {}) {
 export function speak(text) {
   one("#spoken", document).textContent = text;
 }
-
-/** @param {Element} parent @param {string} tag @param {object} properties */
-const add = (parent, tag, properties = {}) =>
-  parent.appendChild(Object.assign(document.createElement(tag), properties));
 
 export function drawAlerts() {
   const shown = one("#alerts", document);

@@ -6,13 +6,11 @@ import { allKept, keep, kept, nextOrder } from "./device.js";
 /**
  * @typedef {object} Tap A request for the server.
  * @property {string} id The server acts once on each, so any tab may send it, any number of times.
- * @property {string} game The address of its game; for the adviser, that of an empty card.
+ * @property {string} game The address of its game.
  * @property {string} query Its fields, with its condition.
  * @property {string} words What it is, for Undo and for the list.
  * @property {Record<string, string>} cells What it makes some cells hold.
  * @property {string} [undoes] The waiting tap that it takes back.
- * @property {boolean} [isOfDraft]
- * @property {string} [from] The snapshot that it plays on from, in place of the draft.
  *
  * @typedef {{id: string, words: string, why: string}} Loss
  */
@@ -37,8 +35,6 @@ export function noteRefused(tap, why) {
   const undo = waiting(tap.game).find((each) => each.undoes === tap.id);
   if (undo) keep("tap", undo.id, null);
   else noteLoss({ id: tap.id, words: tap.words, why });
-  const next = waiting(tap.game).find((each) => each.id !== tap.id);
-  if (tap.from && next && !next.from) keep("tap", next.id, { ...next, from: tap.from });
   keep("tap", tap.id, null);
 }
 
@@ -55,5 +51,5 @@ export const dismiss = (ids) => ids.forEach((id) => keep("lost", id, null));
 export function actionOf(tap) {
   const fields = new URLSearchParams(tap.query);
   const named = fields.get("action") ?? fields.get("do");
-  return named ?? ["box", "keep", "rolled", "at", "extra"].find((name) => fields.has(name)) ?? "";
+  return named ?? ["box", "keep", "rolled", "at", "extra", "goal"].find((name) => fields.has(name)) ?? "";
 }

@@ -22,6 +22,10 @@ export function all(selector, within = page.main) {
   return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 }
 
+/** @param {Element} parent @param {string} tag @param {object} properties */
+export const add = (parent, tag, properties = {}) =>
+  parent.appendChild(Object.assign(document.createElement(tag), properties));
+
 /** The part that takes taps, on the screens that have one. */
 export const root = () => find("#board");
 

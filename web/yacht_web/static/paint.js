@@ -7,48 +7,44 @@ import {
   cellOf,
   heldIn,
   isInColumns,
-  lastRoll,
+  areDiceReal,
+  labelOf,
   mayKeep,
+  seatOf,
   nameOf,
   playerAt,
   scoreSeen,
-  seatInView,
-  SERVED_OR_NOT,
+  YES_OR_NO,
 } from "./board.js";
-import { draftOf, showsSnapshot } from "./draft.js";
+import { showsAnothers } from "./draft.js";
+import { latest, seatInView } from "./in_view.js";
+import { paintDrafts } from "./shelf.js";
+import { paintCard, writeScore } from "./paint_card.js";
 import { entered } from "./entered.js";
-import {
-  boxesInAColumn,
-  cellsThatDiffer,
-  drawn,
-  entriesOf,
-  filledBy,
-  predict,
-  isSavedGame,
-  scoreIn,
-  seats,
-  UNKNOWN,
-} from "./prediction.js";
-import { all, find, one, root } from "./page.js";
+import { cellsThatDiffer, drawn, filledBy, predict, isTable, scoreIn, seats } from "./prediction.js";
+import { add, all, find, one, root } from "./page.js";
 import { said } from "./words.js";
 
 /** @typedef {import("./prediction.js").Prediction} Prediction @typedef {import("./prediction.js").View} View */
 
-/** What is written under each total, by seat. It is fetched apart, so that no score waits for it. */
-export const outlook = { texts: /** @type {{score: string, chance: string}[]} */ ([]), version: "" };
-
 /** @param {HTMLElement} main */
 export function paint(main) {
-  const [predicted, game = ""] = [predict(), root()?.dataset.game];
+  const predicted = predict();
   if (find("#hand", main)) paintHand(main, predicted);
   if (!predicted.isAsDrawn) paintOverAdvice(main);
-  if (isSavedGame() && predicted.view !== drawn().now) paintTurn(main, predicted.view);
+  if (isTable() && predicted.view !== drawn().now) paintTurn(main, predicted.view);
   paintCard(main, predicted.view);
   if (isInColumns()) paintColumns(main, predicted.view);
   paintUndo(main, predicted);
   // A gesture that waits may have answered the picker already.
   if (entered.picker && !entered.later.length) paintPicker(main, entered.picker, predicted.view);
-  if (showsSnapshot() && draftOf(game).address !== game) one("#snapshot", main).hidden = false;
+  if (!root()?.dataset.blank) return;
+  one("#snapshot", main).hidden = !showsAnothers();
+  paintDrafts(main);
+  // Another number for this roll would throw away the keeps that have been noted.
+  const isNoted = Math.floor(predicted.view.step / 2) > predicted.view.unseen;
+  find("#which-roll", main)?.toggleAttribute("hidden", isNoted);
+  find("#whose", main)?.toggleAttribute("hidden", !isNoted);
 }
 
 /** @param {HTMLElement} main @param {Prediction} predicted */
@@ -62,11 +58,10 @@ function paintHand(main, predicted) {
     const face = faces[place] ?? 0;
     die.classList.toggle("blank", !face);
     die.classList.toggle("held", held.includes(place));
-    die.toggleAttribute("disabled", !canKeep);
-    die.setAttribute(
-      "aria-label",
-      canKeep ? said("Keep die {place}, a {face}", { place: place + 1, face }) : String(face || said("Not rolled yet")),
-    );
+    die.toggleAttribute("disabled", !(canKeep || (face && areDiceReal())));
+    const facts = { place: place + 1, face };
+    const name = face && areDiceReal() ? said("Correct die {place}, a {face}", facts) : face || said("Not rolled yet");
+    die.setAttribute("aria-label", canKeep ? said("Keep die {place}, a {face}", facts) : String(name));
     if (canKeep) die.setAttribute("aria-pressed", String(held.includes(place)));
     one("use", die).setAttribute("href", `#face-${face}`);
   });
@@ -75,7 +70,8 @@ function paintHand(main, predicted) {
   const states = { rolled: isRolled, awaited: !isRolled, "may-keep": canKeep, "must-score": !canKeep };
   for (const part of all("[data-when]", main)) part.hidden = !states[part.dataset.when ?? ""];
   one("#hand", main).classList.toggle("rolled", isRolled);
-  find("#erase", main)?.toggleAttribute("disabled", !(entered.rolled.length || lastRoll(predicted)));
+  find("#erase", main)?.toggleAttribute("disabled", !(entered.rolled.length || isRolled));
+  if (entered.held?.length === 1) find("#erase", main)?.setAttribute("aria-label", said("Correct the lifted die"));
 
   const kept = held.map((place) => faces[place]).sort();
   const isAll = kept.length === faces.length;
@@ -97,6 +93,7 @@ function paintHand(main, predicted) {
   const price = find(`[data-keep="${kept.join("")}"]`, main)?.dataset.price;
   const isAdvised = isBest && kept.join("") === one("#hand", main).dataset.advised;
   if (!isAsDrawn) note.textContent = "";
+  else if (entered.held && !canKeep) note.textContent = said("To correct this die, tap ⌫.");
   else if (entered.held && isAll) note.textContent = said("To stop here, pick a box on the card.");
   else if (entered.held && price && !isAdvised) note.textContent = price;
 }
@@ -121,69 +118,41 @@ function paintTurn(main, view) {
   for (const row of isInColumns() ? [] : all("#card tr", main)) {
     [...row.children].slice(1).forEach((each, seat) => each.classList.toggle("now", seat === view.seat && !isOver));
   }
+  paintLog(main, view);
   const name = Object.assign(document.createElement("b"), {
     textContent: isOver ? said("Game over") : playerAt(view.seat),
   });
   one("#whose", main).replaceChildren(name);
 }
 
-/** @param {HTMLElement} main @param {View} view */
-function paintCard(main, view) {
-  const changed = cellsThatDiffer(drawn().now, view);
-  for (const cell of changed) {
-    const [button, score] = [find(`#cell-${cell}`, main), scoreIn(view.entries[cell])];
-    if (!button) continue;
-    button.className = score ? "cell unsent" : "cell open";
-    button.setAttribute("aria-label", `${nameOf(cell)}: ` + (score || said("empty")));
-    writeScore(button, score);
+/** The last turns, with those that are waiting. @param {HTMLElement} main @param {View} view */
+function paintLog(main, view) {
+  const [log, { now }] = [find(".log", main), drawn()];
+  const changed = cellsThatDiffer(now, view).filter((cell) => buttonOf(cell)?.dataset.box);
+  if (!log || !changed.length) return;
+  find(".recent .outcome", main)?.remove();
+  for (const turn of all("li", log)) if (changed.includes(turn.dataset.cell ?? "")) turn.remove();
+  for (const cell of Object.keys(view.entries).filter((each) => view.entries[each] && changed.includes(each))) {
+    const facts = { player: playerAt(seatOf(cell)), points: scoreIn(view.entries[cell]), box: labelOf(cell) };
+    const turn = document.createElement("li");
+    add(turn, "span", { textContent: said("{player} scored {points} in {box}", facts) });
+    log.prepend(turn);
   }
-  for (const seat of seats()) {
-    if (changed.some((cell) => cell.startsWith(`${seat}-`))) paintTotal(main, view, seat);
-    else if (outlook.texts[seat] && !find("[data-finished]", main)) {
-      const stressed = Object.assign(document.createElement("b"), { textContent: outlook.texts[seat].chance });
-      find(`#outlook-${seat}`, main)?.append(outlook.texts[seat].score, " ", stressed);
-    }
-  }
+  for (const turn of all("li", log).slice(Number(log.dataset.most))) turn.remove();
 }
 
 /** @param {HTMLElement} main @param {View} view */
 function paintColumns(main, view) {
   if (one(".seats", main).hidden) return;
-  for (const seat of seats()) {
-    one(`#seat-${seat}`, main).setAttribute("aria-pressed", String(seat === seatInView(view)));
-    one(`#card-${seat}`, main).hidden = seat !== seatInView(view);
-    if (!isSavedGame() || seat === view.seat) find(`#cell-${seat}-${view.announced}`, main)?.classList.add("announced");
+  const inView = seatInView(view);
+  for (const head of all(".seats .head", main)) {
+    const seat = Number(head.dataset.value);
+    head.setAttribute("aria-pressed", String(seat === inView));
+    one(`#card-${seat}`, main).hidden = seat !== inView;
+    const isRollers = seat === view.seat || (!isTable() && "takesDice" in head.dataset);
+    if (isRollers) find(`#cell-${seat}-${view.announced}`, main)?.classList.add("announced");
   }
-}
-
-/** @param {HTMLElement} main @param {View} view @param {number} seat */
-function paintTotal(main, view, seat) {
-  const head = one(`#seat-${seat}`, main);
-  const gains = drawn().weights.map(
-    (times, column) => times * (sumOf(view, seat, column) - sumOf(drawn().now, seat, column)),
-  );
-  /** @param {number} points */
-  const shown = (points) => (Number.isNaN(points) ? UNKNOWN : String(points));
-  find(".total", head)?.classList.add("unsent");
-  const gain = gains.reduce((sum, each) => sum + each);
-  find(".total", head)?.lastChild?.replaceWith(shown(Number(head.dataset.total) + gain));
-  for (const evening of all(`#evening-${seat}`, main)) evening.textContent = shown(Number(evening.textContent) + gain);
-  all(`#card-${seat} .subtotal`, main).forEach(
-    (each, column) => (each.textContent = shown(Number(each.textContent) + gains[column])),
-  );
-  const sums = all(isInColumns() ? `#card-${seat} tr.bonus td` : `tr.bonus td:nth-of-type(${seat + 1})`, main);
-  for (const sum of sums) sum.replaceChildren();
-}
-
-/** Before its weight. Not a number, if an entry is not known. @param {View} view @param {number} seat @param {number} column */
-function sumOf(view, seat, column) {
-  const entries = entriesOf(view, seat).slice(column * boxesInAColumn(), (column + 1) * boxesInAColumn());
-  const scores = entries.map((entry) => scoreIn(entry).split("+").map(Number));
-  const upper = drawn().upper.reduce((sum, box) => sum + scores[box][0], 0);
-  const [, bonus = 0] = drawn().tiers.findLast(([threshold]) => upper >= threshold) ?? [];
-  const [plus = 0, minus = 0, times = 1] = drawn().difference.map((box) => scores[box][0]);
-  const difference = drawn().difference.every((box) => entries[box]) ? (plus - minus) * times : 0;
-  return scores.flat().reduce((sum, points) => sum + points, bonus + difference - plus - minus);
+  if (latest) find(`#cell-${latest}`, main)?.classList.add("latest");
 }
 
 /** @param {HTMLElement} main @param {Prediction} predicted */
@@ -208,6 +177,15 @@ function paintPicker(main, picker, view) {
     served: said("All on the first roll?"),
     roll: said("By its roll, it pays"),
     spare: said("Spare rolls left?"),
+    ends_turn: said("Is that this turn's score?"),
+    dice: said("Roll {roll}", { roll: new URLSearchParams(picker.tap?.query).get("at") }),
+  };
+  /** @type {Record<string, string>} */
+  const labels = {
+    [YES_OR_NO[0]]: said("Yes"),
+    [YES_OR_NO[1]]: picker.asks === "ends_turn" ? said("No, an earlier one") : said("No"),
+    same: said("It is these dice"),
+    new: said("Tap in new dice"),
   };
   one("#play", main).hidden = true;
   one("#picker", main).hidden = false;
@@ -226,14 +204,7 @@ function paintPicker(main, picker, view) {
     const button = choices.appendChild(document.createElement("button"));
     Object.assign(button.dataset, { gesture: "pick", value: answer });
     button.classList.toggle("chosen", answer === (picker.digits || entry));
-    if (picker.asks === "served") button.textContent = answer === SERVED_OR_NOT[0] ? said("Yes") : said("No");
+    if (answer in labels) Object.assign(button, { textContent: labels[answer], className: "words" });
     else writeScore(button, answer);
   }
-}
-
-/** @param {HTMLElement} element @param {string} score Such as "40+100". */
-function writeScore(element, score) {
-  const [points, bonus] = score.split("+");
-  element.textContent = points;
-  if (bonus) element.appendChild(document.createElement("small")).textContent = `+${bonus}`;
 }

@@ -1,7 +1,7 @@
 // What the dice and the cells will be once the waiting taps have been made. `pages/views.py` says how they stand,
 // and `conditions.py` gives the form of a cell, an entry and a turn.
 
-import { draftToFetch, showsSnapshot } from "./draft.js";
+import { gameWanted, showsWhatIsWanted } from "./draft.js";
 import { actionOf, waiting } from "./outbox.js";
 import { find, root } from "./page.js";
 
@@ -20,6 +20,8 @@ export const UNKNOWN = "…";
  * @property {boolean} isFinal
  * @property {number} finalSpare
  * @property {number | null} announced The number of a cell.
+ * @property {number} unseen The rolls of this turn that were not noted.
+ * @property {number[]} away The seats of those who have left.
  *
  * @typedef {{words: string, view: View | null, tap?: string}} Step With what Undo would leave, if that is known.
  *
@@ -34,8 +36,11 @@ export const UNKNOWN = "…";
  * @property {number} rolls
  * @property {boolean} savesRolls
  * @property {number[]} upper
+ * @property {number[]} upperMost What each of those can hold.
  * @property {[number, number][]} tiers
+ * @property {number} seats
  * @property {number[]} robots
+ * @property {boolean} isTable If not, all the dice are the first seat's, and their offers have a column of their own.
  * @property {boolean} takesLastDice
  * @property {boolean} isVirtual
  *
@@ -63,7 +68,7 @@ export function drawn() {
   return /** @type {Drawn} */ (parsed.get(board));
 }
 
-export const isSavedGame = () => Boolean(root()?.dataset.api);
+export const isTable = () => drawn().isTable;
 
 /** @param {string | null | undefined} digits */
 export const facesIn = (digits) => [...(digits ?? "")].map(Number);
@@ -71,31 +76,25 @@ export const facesIn = (digits) => [...(digits ?? "")].map(Number);
 /** @returns {Prediction} */
 export function predict() {
   const { now, back, isVirtual } = drawn();
-  const { game = "", address } = root()?.dataset ?? {};
-  const all = showsSnapshot() ? [] : waiting(game);
-  const taps = all.slice(
-    Math.max(
-      all.findLastIndex((tap) => tap.from),
-      0,
-    ),
-  );
+  const taps = waiting(gameWanted());
   const steps = back.toReversed();
   let [view, { takesLastDice }, isAdviceStale] = [now, drawn(), false];
-  let isKnown = taps[0]?.from ? taps[0].from === address : !draftToFetch();
+  let isKnown = showsWhatIsWanted();
 
   for (const tap of taps) {
     const [action, fields] = [actionOf(tap), new URLSearchParams(tap.query)];
     if (action === "undo") {
       const before = steps.pop()?.view;
-      isKnown &&= Boolean(before) && !tap.from;
+      isKnown &&= Boolean(before);
       view = before ?? view;
     } else if (action in STEPS) {
-      steps.push({ words: tap.words, view: tap.from ? null : view, tap: tap.id });
+      steps.push({ words: tap.words, view, tap: tap.id });
       view = STEPS[action]({ ...view, entries: { ...view.entries, ...tap.cells } }, fields, view);
-      isKnown &&= !(action === "clear-card" && countsSpare());
+      isKnown &&= !(action === "clear-card" && countsSpare()) && (isTable() || !["join", "leave"].includes(action));
     } else {
       if (action === "keeping") takesLastDice = fields.get("keeping") === "last-dice";
-      isKnown &&= action !== "go";
+      isKnown &&= action !== "card" && (action !== "go" || !isTable());
+      isKnown &&= !(action === "goal" && fields.get("goal") === "win" && drawn().seats === 1);
       isAdviceStale ||= action !== "hint";
     }
   }
@@ -122,14 +121,30 @@ const STEPS = {
   take: (view, fields) => newTurn(withSpare(view, seatIn(fields), spareAfter(view, seatIn(fields)))),
   write(view, fields, before) {
     const written = withSpare(view, seatIn(fields), Number(fields.get("spare")));
-    return isSavedGame() && seatIn(fields) === view.seat ? newTurn(written) : goingOn(written, fields, before);
+    const endsTurn = isTable() || view.announced !== null || fields.get("ends_turn") === "true";
+    return endsTurn && seatIn(fields) === view.seat ? newTurn(written) : goingOn(written, fields, before);
+  },
+  erase(view, fields) {
+    const [wrong] = facesIn(fields.get("dice"));
+    const step = view.step - Number(view.dice.length > 0);
+    if (!step) return newTurn(view, view.seat);
+    const kept = view.kept.filter((_, place) => place !== view.kept.indexOf(wrong));
+    const [rollsLeft, unseen] = [rollsOf(view, view.seat) - step / 2, wrong ? step / 2 : view.unseen];
+    return { ...view, dice: [], kept, step, rollsLeft, unseen };
+  },
+  join: (view, fields, before) =>
+    goingOn({ ...view, away: view.away.filter((seat) => String(seat) !== fields.get("seat")) }, fields, before),
+  leave(view, fields) {
+    const after = { ...view, away: [...view.away, seatIn(fields)] };
+    return seatIn(fields) === view.seat ? newTurn(after) : after;
   },
   turn: (view, fields) => newTurn(view, drawn().robots.includes(seatIn(fields)) ? undefined : seatIn(fields)),
   at(view, fields) {
     const before = Number(fields.get("at")) - 1;
-    const isRolled = Number(view.dice.length > 0);
-    const kept = before && !isRolled ? view.kept : [];
-    return { ...view, kept, step: 2 * before + isRolled, rollsLeft: rollsOf(view, 0) - before - isRolled };
+    const dice = fields.get("dice") === "new" ? [] : view.dice;
+    const [isRolled, kept] = [Number(dice.length > 0), before && !view.dice.length ? view.kept : []];
+    const rollsLeft = rollsOf(view, 0) - before - isRolled;
+    return { ...view, dice, kept, step: 2 * before + isRolled, rollsLeft, unseen: before };
   },
   "clear-card": (view) => newTurn({ ...view, entries: {} }),
   fix: goingOn,
@@ -138,6 +153,7 @@ const STEPS = {
   spare: goingOn,
   extra: goingOn,
   rename: goingOn,
+  order: goingOn,
 };
 
 /** Dice stay their roller's, and so does a turn that was handed over. @param {View} view @param {unknown} _ @param {View} before */
@@ -158,20 +174,21 @@ function newTurn(view, seat = nextSeat(view)) {
     isFinal: false,
     finalSpare: 0,
     announced: null,
+    unseen: 0,
   };
 }
 
 /** The first person with the fewest boxes filled. Robots take their turns within a tap. @param {View} view */
 function nextSeat(view) {
-  if (!isSavedGame()) return 0;
-  const people = seats().filter((seat) => !drawn().robots.includes(seat));
+  if (!isTable()) return 0;
+  const people = seats().filter((seat) => ![...drawn().robots, ...view.away].includes(seat));
   return people.reduce((next, seat) => (filledBy(view, seat) < filledBy(view, next) ? seat : next), people[0] ?? 0);
 }
 
-export const seats = () => [...(root()?.querySelectorAll("[data-player]") ?? [])].map((_, seat) => seat);
+export const seats = () => [...Array(drawn().seats).keys()];
 
 /** @param {URLSearchParams} fields */
-const seatIn = (fields) => (isSavedGame() ? Number(fields.get("seat")) : 0);
+const seatIn = (fields) => Number(fields.get("seat"));
 
 /** By box. @param {View} view @param {number} seat */
 export const entriesOf = (view, seat) =>

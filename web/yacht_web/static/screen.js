@@ -2,14 +2,18 @@
 
 import { newId, onChange } from "./device.js";
 import {
+  addressToFetch,
   adviserLastUsed,
-  chooseDraftOrSnapshot,
-  draftToFetch,
+  chooseDraft,
+  draftOf,
+  forget,
+  gameWanted,
   noteDrawn,
   noteRulesUsed,
-  setAside,
-  showsDraft,
+  showsWhatIsWanted,
 } from "./draft.js";
+import { listHouseRules, noteHouseRules } from "./shelf.js";
+import { settle } from "./bounces.js";
 import { recall } from "./entered.js";
 import { host } from "./host.js";
 import { fieldsFollow, morph } from "./morph.js";
@@ -17,6 +21,7 @@ import { busy, drawAlerts, speak, toast } from "./notices.js";
 import { noteLoss, noteMade, waiting } from "./outbox.js";
 import { all, askForPage, find, one, page, root } from "./page.js";
 import { paint } from "./paint.js";
+import { drawn as asDrawn, turnOf } from "./prediction.js";
 import { said } from "./words.js";
 
 const main = one("main", document);
@@ -24,7 +29,9 @@ const main = one("main", document);
 const listeners = [];
 let timesShown = 0;
 let visits = 0;
-let isOpening = false; // The page has another card than the one that it is to show.
+
+/** The page has another card than the one that it is to show. */
+const isOpening = () => !showsWhatIsWanted() && draftOf(gameWanted())?.address !== root()?.dataset.address;
 
 /** @param {(isFirst: boolean) => void} listener */
 export const onShown = (listener) => listeners.push(listener);
@@ -40,14 +47,19 @@ export function show(drawn, { isOwn = false, isFirst = false } = {}) {
     const tabs = drawn.ownerDocument.querySelector(".top nav");
     if (tabs) morph(one(".top nav", document), tabs);
   }
+  const turnBefore = turnOnPage();
   page.main = drawn;
+  chooseDraft();
+  noteDrawn(drawn);
+  noteHouseRules(drawn);
+  if (!isOwn && turnBefore && turnBefore !== turnOnPage()) settle();
   const { address, game = "", taken = "" } = root()?.dataset ?? {};
   for (const { id } of waiting(game)) if (taken.split(" ").includes(id)) noteMade(id);
-  isOpening = (isFirst || isOpening) && Boolean(draftToFetch());
-  if (address && address !== here() && (isOwn || showsDraft()) && !isOpening)
+  if (address && address !== here() && (isOwn || history.state?.draft === game))
     history.replaceState(history.state, "", address);
   noteRulesUsed(one(".top nav a", document).getAttribute("href") ?? "");
   draw({ forgetsEdits: isOwn && !waiting(game).length });
+  listHouseRules();
   if (isNews)
     speak(
       all("[data-say]")
@@ -57,11 +69,17 @@ export function show(drawn, { isOwn = false, isFirst = false } = {}) {
   for (const listener of listeners) listener(isFirst);
 }
 
+/** What a tap on this page would mean depends on this. */
+function turnOnPage() {
+  const { api, finished, nextGame } = root()?.dataset ?? {};
+  return api && showsWhatIsWanted() ? [turnOf(asDrawn().now), finished, nextGame].join() : "";
+}
+
 export function draw({ forgetsEdits = false } = {}) {
   recall();
   const painted = /** @type {HTMLElement} */ (page.main.cloneNode(true));
   if (root()) paint(painted);
-  if (isOpening)
+  if (isOpening())
     one("#board", painted).replaceWith(
       Object.assign(document.createElement("p"), { textContent: said("Opening your card…") }),
     );
@@ -75,6 +93,10 @@ export function draw({ forgetsEdits = false } = {}) {
 }
 
 onChange(() => root() && draw());
+addEventListener("card-turns", () => {
+  settle();
+  draw();
+});
 
 /** @param {string} selector */
 export function focusOn(selector) {
@@ -90,10 +112,9 @@ export function open(drawn) {
     main.replaceChildren();
     return void go(lastUsed, { replaces: true });
   }
-  chooseDraftOrSnapshot();
   busy("");
   show(drawn, { isFirst: true });
-  if (isOpening) refresh();
+  if (!showsWhatIsWanted()) refresh();
 }
 
 /** Go to another screen. @param {string} url */
@@ -104,7 +125,7 @@ export async function go(url, { replaces = false } = {}) {
   main.inert = true; // What is tapped now would belong to neither screen.
   const { main: drawn, movedTo } = await askForPage(url);
   if (visit !== visits) return;
-  if (replaces) history.replaceState(history.state, "", movedTo ?? url);
+  if (replaces) history.replaceState(movedTo ? null : history.state, "", movedTo ?? url);
   else history.pushState(null, "", movedTo ?? url);
   dispatchEvent(new Event("visit"));
   toast("");
@@ -117,25 +138,20 @@ export async function go(url, { replaces = false } = {}) {
 
 /** Fetch this screen again. Returns whether the server answered. */
 export async function refresh() {
-  const [before, draft, game = ""] = [timesShown, draftToFetch(), root()?.dataset.game];
+  const [before, game, isDraft] = [timesShown, gameWanted(), Boolean(root()?.dataset.blank)];
   try {
-    const {
-      main: drawn,
-      status,
-      movedTo,
-      problem,
-    } = await askForPage(draft ?? root()?.dataset.address ?? location.href);
+    const { main: drawn, status, movedTo, problem } = await askForPage(addressToFetch() ?? location.href);
     if (before !== timesShown) return true;
-    if (draft !== draftToFetch()) return refresh(); // Another tab has played on.
-    if (movedTo) go(movedTo, { replaces: true });
-    else if (draft && problem && status === 400) {
+    if (game !== gameWanted()) return refresh(); // Another tab has begun a draft.
+    if (movedTo) {
+      forget(game); // A draft that has been saved leads to its game.
+      go(movedTo, { replaces: true });
+    } else if (draftOf(game) && problem && status === 400) {
       noteLoss({ id: newId(), words: said("your earlier card"), why: problem });
-      setAside(game);
-    } else if (status >= 500 || (draft && !find("#board", drawn))) return false;
-    else {
-      if (draft) noteDrawn(draft);
-      show(drawn);
-    }
+      forget(game);
+      draw();
+    } else if (status >= 500 || (isDraft && !find("#board", drawn))) return false;
+    else show(drawn);
     return true;
   } catch {
     return false;

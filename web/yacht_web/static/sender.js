@@ -1,7 +1,8 @@
 // Sending every game's taps: in order, and again and again until each has been answered.
 
 import { onChange } from "./device.js";
-import { addressFor, advance, draftOf, noteDrawn, showsSnapshot } from "./draft.js";
+import { fieldsOf, gameWanted, noteDrawn } from "./draft.js";
+import { noteHouseRules } from "./shelf.js";
 import { busy } from "./notices.js";
 import { isWaiting, noteMade, noteRefused, waiting } from "./outbox.js";
 import { askForPage, find, pause, root } from "./page.js";
@@ -18,13 +19,13 @@ let isSending = false;
 
 /** Until the game on the screen has its taps, or they are on the list. */
 export async function whenSent() {
-  while (waiting(root()?.dataset.game ?? "").length) await pause(50);
+  while (waiting(gameWanted()).length) await pause(50);
 }
 
 /** @param {string | null} [why] */
 const putOff = (why) => [why ?? said("No connection."), said("Your taps are kept.")].join(" ");
 
-const nextTap = () => waiting(root()?.dataset.game ?? "")[0] ?? waiting()[0];
+const nextTap = () => waiting(gameWanted())[0] ?? waiting()[0];
 
 export async function sendAll() {
   if (isSending || !nextTap()) return;
@@ -36,7 +37,7 @@ export async function sendAll() {
     patience = delay ? Math.min(2 * patience, MOST_PATIENCE_MS) : FIRST_PATIENCE_MS;
     if (delay) await pause();
   }
-  if (find(".games")) await refresh(); // A list of games shows their scores.
+  if (!root() && find(".games")) await refresh(); // A list of games shows their scores.
   isSending = false;
   busy("");
   sendAll();
@@ -44,28 +45,26 @@ export async function sendAll() {
 
 /** Returns why it must be tried again, if it must. @param {Tap} tap @param {number} patience */
 async function attempt(tap, patience) {
-  const draft = tap.isOfDraft ? draftOf(tap.game) : null;
-  if (draft?.taken === tap.id) return noteMade(tap.id);
-  const { pathname, search } = new URL(draft ? addressFor(tap, draft) : tap.game, location.href);
-  const body = new URLSearchParams([search.slice(1), tap.query, `tap=${tap.id}`].join("&"));
+  const { pathname } = new URL(tap.game, location.href);
+  const body = new URLSearchParams([fieldsOf(tap.game), tap.query, `tap=${tap.id}`].join("&"));
   const { main, status, progress, problem } = await askForPage(pathname, { method: "POST", body }, patience);
   const address = find("#board", main)?.dataset.address;
   if (progress) return progress;
   if (PASSING.includes(status) || !(problem || address)) return putOff(problem);
 
-  const isOvertaken = !isWaiting(tap) || (draft && draftOf(tap.game).taken !== draft.taken); // By another tab.
-  const isShown = root()?.dataset.game === tap.game && !showsSnapshot();
-  if (isOvertaken) return draw();
+  if (!isWaiting(tap)) return draw(); // Another tab was quicker.
+  const isShown = gameWanted() === tap.game;
   if (problem) {
     noteRefused(tap, problem);
     draw({ forgetsEdits: true });
     if (isShown) await refresh();
     return;
   }
-  if (draft && address) advance(tap, draft, address);
   noteMade(tap.id);
-  if (isShown && draft && address) noteDrawn(address);
-  if (isShown) show(main, { isOwn: true });
+  if (isShown) return show(main, { isOwn: true });
+  noteDrawn(main);
+  noteHouseRules(main);
+  draw();
 }
 
 onShown(sendAll);

@@ -2,8 +2,7 @@
 
 import { playerAt } from "./board.js";
 import { newId } from "./device.js";
-import { followDraft, showsSnapshot } from "./draft.js";
-import { drawn, isSavedGame, turnOf } from "./prediction.js";
+import { drawn, turnOf } from "./prediction.js";
 import { post, waiting } from "./outbox.js";
 import { root } from "./page.js";
 import { sendAll } from "./sender.js";
@@ -20,21 +19,21 @@ import { said } from "./words.js";
  */
 export function tapOf(given, words, { cells = {}, seen = {}, turn } = {}) {
   const fields = new URLSearchParams(given);
-  const { game = "", draft } = root()?.dataset ?? {};
+  const { game = "" } = root()?.dataset ?? {};
   const earlier = waiting(game).reverse();
   for (const [cell, entry] of Object.entries(cells)) {
     fields.append("was", `${cell}:${seen[cell] ?? ""}`);
     fields.append("then", `${cell}:${entry}`);
-    if (isSavedGame()) fields.append("by", `${cell}:${authorsOf(cell, earlier).join(" ")}`);
+    fields.append("by", `${cell}:${authorsOf(cell, earlier).join(" ")}`);
   }
-  if (turn && isSavedGame()) fields.set("turn", turnOf(turn));
+  if (turn) fields.set("turn", turnOf(turn));
   if (fields.has("rolled") && !turn?.step) {
     for (const tap of earlier.filter((each) => Object.keys(each.cells).length)) {
       const ended = new URLSearchParams(tap.query).get("turn");
       if (ended) fields.append("ended", ended);
     }
   }
-  return { id: newId(), game, query: String(fields), words, cells, isOfDraft: draft !== undefined };
+  return { id: newId(), game, query: String(fields), words, cells };
 }
 
 /**
@@ -51,7 +50,7 @@ function authorsOf(cell, earlier) {
 /** @param {import("./prediction.js").Step} step @param {View} view @returns {Tap} */
 export function undoOf({ words, view: before, tap: undoes }, view) {
   const undoing = said("taking back {step}", { step: words });
-  if (!before || !isSavedGame()) return { ...tapOf({ action: "undo" }, undoing), undoes };
+  if (!before) return { ...tapOf({ action: "undo" }, undoing), undoes };
   const changed = Object.keys({ ...before.entries, ...view.entries }).filter(
     (cell) => (before.entries[cell] ?? "") !== (view.entries[cell] ?? ""),
   );
@@ -69,7 +68,7 @@ export function undoOf({ words, view: before, tap: undoes }, view) {
 export function tapOfFields(query, view) {
   const fields = new URLSearchParams(query);
   const [keep, action] = [fields.get("keep"), fields.get("action") ?? fields.get("do")];
-  const player = fields.has("seat") && isSavedGame() ? playerAt(Number(fields.get("seat"))) : "";
+  const player = fields.has("seat") ? playerAt(Number(fields.get("seat"))) : fields.get("player");
   if (keep) return tapOf(query, said("keeping {dice}", { dice: [...keep].join(" ") }), { turn: view });
   if (keep === "") return tapOf(query, said("rolling all again"), { turn: view });
   if (action === "hint") return tapOf(query, said("asking for a hint"), { turn: view });
@@ -77,7 +76,10 @@ export function tapOfFields(query, view) {
   if (action === "rename")
     return tapOf(query, said("renaming {old} to {new}", { old: player, new: fields.get("name") }));
   if (action === "clear-card") return tapOf(query, said("clearing the card"));
-  if (action?.includes("rival")) return tapOf(query, said("a change to the rivals"));
+  if (action === "join") return tapOf(query, player ? said("{player} joining", { player }) : said("adding a rival"));
+  if (action === "leave") return tapOf(query, said("{player} leaving", { player }));
+  if (action === "card") return tapOf(query, said("{player}'s card in short", { player }));
+  if (action === "order") return tapOf(query, said("changing the order of play"));
   return tapOf(
     query,
     fields.has("at") ? said("going to roll {roll}", { roll: fields.get("at") }) : said("a change of setting"),
@@ -86,8 +88,6 @@ export function tapOfFields(query, view) {
 
 /** @param {Tap} tap */
 export function send(tap) {
-  const from = showsSnapshot() ? root()?.dataset.address : undefined;
-  post({ ...tap, from });
-  if (from) followDraft();
+  post(tap);
   sendAll();
 }

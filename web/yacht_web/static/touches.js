@@ -1,5 +1,7 @@
 // From fingers and keys to gestures.
 
+import "./bounces.js";
+import { gameWanted } from "./draft.js";
 import { gesture } from "./gestures.js";
 import { host } from "./host.js";
 import { waiting } from "./outbox.js";
@@ -8,36 +10,20 @@ import { focusOn, go } from "./screen.js";
 import { whenSent } from "./sender.js";
 import { choose } from "./words.js";
 
-const BOUNCE_MS = 250;
-const BOUNCE_PIXELS = 20;
-const REPEATABLE = ["digit", "erase", "undo", "hold"];
 const KEYS = new Map([
   ["Backspace", "erase"],
   ["Escape", "close"],
   ["Enter", "enter"],
 ]);
 
-/** The last tap that may have put something else under the finger. @type {MouseEvent | null} */
-let last = null;
-
-/** @param {MouseEvent} tap */
-const isBounce = (tap) =>
-  last !== null &&
-  tap.detail > 0 &&
-  tap.timeStamp - last.timeStamp < BOUNCE_MS &&
-  Math.hypot(tap.clientX - last.clientX, tap.clientY - last.clientY) < BOUNCE_PIXELS;
-
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
-  if (isBounce(event)) return event.preventDefault();
-
   const link = event.target.closest("a[href]");
   if (link) follow(link, event);
 
   const button = event.target.closest("[data-gesture]");
   if (!(button instanceof HTMLElement)) return;
   const { gesture: kind = "", value = button.id } = button.dataset;
-  last = REPEATABLE.includes(kind) ? null : event;
   if (button.matches(".move, #save *")) scrollTo(0, 0);
   const isByKey = event.detail === 0;
   if (!isByKey || ["cell", "box", "keep"].includes(kind)) focusOn("#tray"); // Enter must not press it again.
@@ -51,7 +37,7 @@ function follow(link, event) {
     event.preventDefault();
     return choose(link.getAttribute("lang") ?? "");
   }
-  const mustWait = waiting(root()?.dataset.game ?? "").length > 0;
+  const mustWait = waiting(gameWanted()).length > 0;
   if (!(href.startsWith("#") || mustWait || host.isInPage) || href.startsWith("blob:")) return;
   event.preventDefault();
   if (!href.startsWith("#"))

@@ -16,12 +16,12 @@ from yacht_solver.analysis.guide.patterns import (
     TwoPairs,
 )
 from yacht_solver.analysis.guide.view import View
+from yacht_solver.engine import cost
 from yacht_solver.errors import InputError, whole_number
 from yacht_solver.game.move import Move
 from yacht_solver.game.position import Position
 from yacht_solver.game.strategy import GUIDE_LINES
 from yacht_solver.language import said
-from yacht_solver.reporter import Job
 from yacht_solver.rules import abilities
 from yacht_solver.rules.dice import Dice, colors_text
 from yacht_solver.rules.rules import Rules
@@ -29,9 +29,6 @@ from yacht_solver.types import Frozen
 from yacht_solver.values.solution import Solution
 
 MAX_LINES = 100
-
-_SECONDS_A_DECISION = 1.0  # Of a game's decisions, for the default guide.
-_SEARCH_BYTES = 500_000_000
 
 
 class GuideLine(Struct, frozen=True):
@@ -105,14 +102,7 @@ def lists_of(guide: Guide) -> Lists:
 def guide_of(solution: Solution, lines: int = GUIDE_LINES) -> Guide:
     rules, lines = solution.rules, whole_number(lines, "The number of lines", 2, MAX_LINES)
     abilities.require(solution.model, "guide")
-    seconds = _SECONDS_A_DECISION * len(rules.boxes) * rules.rolls * (1 + lines / GUIDE_LINES) / 2
-    job = Job(
-        said("Finding a guide to {title}", title=rules.local_title),
-        "guide",
-        (rules.fingerprint, lines),
-        seconds,
-        _SEARCH_BYTES,
-    )
+    job = cost.guide_job(solution.model, lines)
 
     def plan() -> None:
         solution.engine.reporter.plan(job)

@@ -257,7 +257,8 @@ def _with_presets(error: InputError, presets: list[str]) -> InputError:
 
 def _fits(presets: list[str]) -> str:
     words = to_say("Its boxes are those of the rules {presets}.")
-    return " " + said(words, presets=listed(presets, "or")) if presets else ""
+    names = (p if Language.now() is ENGLISH else Rules.load(p).local_title for p in presets)
+    return " " + said(words, presets=listed(names, "or")) if presets else ""
 
 
 def _better_presets(

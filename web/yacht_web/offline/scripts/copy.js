@@ -48,6 +48,7 @@ export async function keepCopy() {
   const isKept = inCharge ? await mend(inCharge) : installing && (await Promise.race([taken, failed]));
   if (!isKept)
     failure(said("The app could not be kept for use offline. Open it again while you are online."), { mayGoOn: true });
+  else status(said("The app is ready to use with no connection."), { isNews: true });
   progress.close();
 }
 

@@ -2,8 +2,8 @@
 
 import { keepCopy } from "./copy.js";
 import { allKept, keep, kept, nextOrder } from "./device.js";
-import { draftOf } from "./draft.js";
-import { migrate } from "./format_1.js";
+import { draftAt, draftOf } from "./draft.js";
+import { migrate } from "./formats.js";
 import { host } from "./host.js";
 import { ask, checkStorage, ROOT } from "./in_page.js";
 import { one, page } from "./page.js";
@@ -28,12 +28,12 @@ const blank = /** @type {HTMLElement} */ (document.querySelector("#board")).data
 const isPlain = [ROOT, `${ROOT}index.html`].includes(here);
 const lastUsed = (kept("rules", "plain") ?? blank) === blank ? kept("rules", "last") : null;
 const adviser = isPlain ? (lastUsed ?? blank) : here.split("&")[0];
-const showsDraft = isPlain || history.state?.showsDraft || (here === adviser && here.startsWith(`${ROOT}?rules=`));
-const wanted = showsDraft ? draftOf(adviser).address : here;
+const draft = draftOf(history.state?.draft) ?? draftAt(isPlain ? adviser : here, adviser);
+const wanted = draft?.address ?? (isPlain ? adviser : here);
 if (isPlain) keep("rules", "plain", blank);
-history.replaceState({ showsDraft }, "", wanted);
+history.replaceState(draft ? { draft: draft.game } : history.state, "", wanted);
 
-export const isStandIn = wanted !== blank;
+export const isStandIn = wanted !== blank || Boolean(draft);
 export let isAwake = false;
 if (isStandIn) {
   const drawn = new DOMParser().parseFromString(kept("screen", wanted)?.text ?? "<main></main>", "text/html");

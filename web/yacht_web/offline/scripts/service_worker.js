@@ -2,8 +2,8 @@
 // is kept. `copy.js` drops that one when a newer one can take its place.
 
 const worker = /** @type {any} */ (self);
-/** The export writes this above. Each file has its hash and size. @type {{version: string, files: Record<string, [string, number]>, firstScreen: string}} */
-const { version, files, firstScreen } = worker.edition;
+/** The export writes this above. Each file has its hash and size. @type {{version: string, files: Record<string, [string, number]>, firstScreen: string, cleared: Record<string, string>}} */
+const { version, files, firstScreen, cleared } = worker.edition;
 const ROOT = new URL(worker.registration.scope).pathname;
 const EDITION = `${ROOT} ${version}`;
 
@@ -34,10 +34,19 @@ const kept = (name) => caches.match(ROOT + name);
 
 /** Its addresses are relative, and it may be shown at any depth. */
 async function anyScreen() {
-  const page = (await (await kept("index.html"))?.text()) ?? firstScreen;
+  const inOwnLanguage = navigator.languages.map((tag) => cleared[tag.split("-")[0]]).find(Boolean) ?? cleared.en;
+  const page = (await canStart()) ? ((await (await kept("index.html"))?.text()) ?? firstScreen) : inOwnLanguage;
   return new Response(page.replaceAll('="./', `="${ROOT}`), {
     headers: { "content-type": "text/html; charset=utf-8" },
   });
+}
+
+/** The browser may have cleared the files, and then only the host has them. */
+async function canStart() {
+  const found = await Promise.all(["static/base.css", "static/start.js"].map(kept));
+  return (
+    found.every(Boolean) || fetch(`${ROOT}keeper.js`, { method: "HEAD", cache: "no-store" }).then(Boolean, () => false)
+  );
 }
 
 /** If the host has moved on to a newer edition, that fails, and the newer worker fetches its own. */

@@ -9,10 +9,15 @@ const line = notices.appendChild(
 );
 line.setAttribute("role", "status");
 
-/** @param {string} text "" for nothing. */
-export function status(text) {
-  line.hidden = !text;
-  line.textContent = text;
+const NEWS_MS = 6000;
+let [waitingFor, news] = ["", ""];
+
+/** News stays for a while, whatever is waited for meanwhile. @param {string} text "" for nothing. */
+export function status(text, { isNews = false } = {}) {
+  [waitingFor, news] = isNews ? ["", text] : [text, news];
+  if (isNews) setTimeout(() => ((news = ""), status(waitingFor)), NEWS_MS);
+  line.textContent = [news, waitingFor].join(" ").trim();
+  line.hidden = !line.textContent;
 }
 
 /** @param {string} task @param {number} fraction */
