@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from yacht_solver import Game, Move, Rules, Scorecard
+from yacht_solver import Game, InputError, Move, Rules, Scorecard
 from yacht_solver.figures import shown
 from yacht_solver.game import move_words
 from yacht_solver.game.game import Step
@@ -48,11 +48,19 @@ def played(game: Game, move: Move) -> Game:
     match move.action:
         case "write" if game.find_player(move.player) == game.player and not game.announced:
             return game.in_turn().play(move).going_on_with(game)  # The card is being filled in.
+        case "roll":
+            _check_has_a_turn(game)
         case "join":
             return game.seating((*game.players, move.player)).with_settings(goal="win")
         case "leave":
             return game.seating(name for name in game.players if name != move.player)
     return game.play(move)
+
+
+def _check_has_a_turn(game: Game) -> None:
+    """At a table, the dice would pass to a rival who still has a box open."""
+    if game.cards[0].is_full:
+        raise InputError("The card is full, with {total}.", total=game.cards[0].total)
 
 
 def cleared(game: Game) -> Game:
@@ -61,6 +69,7 @@ def cleared(game: Game) -> Game:
 
 def renumbered(game: Game, roll: int) -> Game:
     """Say that the dice in the tray, or those that are awaited, are another roll of this turn."""
+    _check_has_a_turn(game)
     roll = game.rules.parse_roll(roll, None, spare=game.card().spare or 0)
     dice = game.dice or (game.kept if roll > 1 else ())
     return at_roll(game, roll, dice, game.announced)

@@ -41,7 +41,7 @@ if not TYPE_CHECKING:
 def move_asked(request: MoveRequest) -> Move:
     """The request's `version` is no part of the move."""
     given = msgspec.to_builtins(request) | {"version": None}
-    if "dice" in given:
+    if given.get("dice") is not None:
         given["dice"] = faces_in(given["dice"])
     return Move(**{name: value for name, value in given.items() if value is not None})
 

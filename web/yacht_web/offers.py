@@ -74,11 +74,13 @@ class Offers:
     def why_no_advice(self) -> str:
         if self.has_advice:
             return ""
-        return said(
+        why = said(
             "{title} is too much for this device to work out. So advice begins in the last turns, "
             "and there are no robots or puzzles.",
             title=self._rules.local_title,
         )
+        remedy = said("Whoever runs the app can prepare them with yacht precompute.")
+        return why if self._solves.is_on_a_phone else f"{why} {remedy}"
 
     @property
     def why_no_chances(self) -> str:

@@ -19,6 +19,7 @@ from yacht_solver.language import said
 from yacht_solver.rules import abilities
 from yacht_solver.scorekeeping.drafts import draft_path, saved_as
 from yacht_web import drafts
+from yacht_web.errors import StatusError
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.history import history_after
@@ -38,7 +39,7 @@ Change = Callable[[Game], Game]
 def adviser(site: Site, fields: Fields) -> Response:
     if draft_id := fields.get("draft"):
         if game_id := saved_as(draft_id):
-            return go_to(game_address(game_id))
+            return _on_to(site, game_id)
         if draft_path(draft_id).exists():
             saved = site.games.open(draft_id)
             return _page(site, saved.game, draft_id, saved)
@@ -63,11 +64,17 @@ def save(site: Site, fields: Fields) -> Response:
         return drafts.at_a_table(game.with_settings(goal=drafts.goal_of(game)))
 
     if game_id := saved_as(fields.get("draft", "")):
-        return go_to(game_address(game_id))
+        return _on_to(site, game_id)
     saved, added = site.games.save_draft(_begun(site, fields).id, as_a_game)
-    if added.notices:
-        return go_to(history_after(added))
-    return go_to(game_address(saved.id, "/review" if saved.game.is_over else ""))
+    return go_to(history_after(added)) if added.notices else _on_to(site, saved.id)
+
+
+def _on_to(site: Site, game_id: str) -> Response:
+    """Every tab that showed the draft goes here. A deleted game's page offers to bring it back."""
+    with suppress(InputError, StatusError):
+        if site.games.open(game_id).game.is_over:
+            return go_to(game_address(game_id, "/review"))
+    return go_to(game_address(game_id))
 
 
 def _begun(site: Site, fields: Fields) -> SavedGame:
