@@ -5,6 +5,7 @@ Without Chromium or axe-core, tests that use them are skipped, unless YACHT_REQU
 
 import os
 import shutil
+import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -19,7 +20,8 @@ PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobil
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 640}}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 MARKUP = "<img src=x>&\"'"
-BOUNCE_MS = 260  # A second tap on one spot within this time is taken for a double tap.
+# A tap is taken for half of a double tap so soon after the last, or after its spot has changed.
+DOUBLE_TAP_MS, NOTICING_MS = 510, 310
 
 expect.set_options(timeout=60_000)
 
@@ -66,19 +68,21 @@ def cell(page, seat, box):
 
 def tap(target):
     """As a person does, who takes a moment before tapping the same spot on purpose."""
+    target.scroll_into_view_if_needed()
     page, box = target.page, target.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    last = getattr(page, "last_tap", (-99, -99))
+    *last, when = getattr(page, "last_tap", (-99, -99, 0))
     if abs(spot[0] - last[0]) < 25 and abs(spot[1] - last[1]) < 25:
-        page.wait_for_timeout(BOUNCE_MS)
+        page.wait_for_timeout(max(DOUBLE_TAP_MS - 1000 * (time.monotonic() - when), NOTICING_MS))
     target.click()
-    page.last_tap = spot
+    page.last_tap = *spot, time.monotonic()
 
 
 def roll(page, dice):
-    for face in dice:
+    for place, face in enumerate(dice):
+        if place:  # One die may follow another at once.
+            page.last_tap = (-99, -99, 0)
         tap(page.locator(f"#pad-{face}"))
-        page.last_tap = (-99, -99)
 
 
 def pick(page, answer):

@@ -1,7 +1,9 @@
 """Servers on loopback, and a client for them."""
 
+import html
 import http.client
 import json
+import re
 import socket
 import socketserver
 import subprocess
@@ -30,6 +32,10 @@ class Reply:
     @property
     def json(self):
         return json.loads(self.text)
+
+
+def text_of(reply):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", reply.text)).split())
 
 
 @dataclass

@@ -77,16 +77,17 @@ def test_tapping_the_dice_to_keep_lifts_just_those(client, phone):
     loss = solver_for("yahtzee").advise("11666").find((6, 6)).loss
     expect(page.locator("#note")).to_contain_text(f"costs {loss:.2f} points")
     tap(button(page, "Keep 6 6"))
-    page.wait_for_url(re.compile("keep:66$"))
+    page.wait_for_url(re.compile("dice=66&roll=2$"))
 
 
 def test_a_rival_is_a_total_and_open_boxes(client, phone):
     page = phone(f"{client.url}/?rules=yacht-classic&dice=66612&card=3,6,9,12,15,18,0,0,30,30")
     page.get_by_label("Beat rivals").check()
-    expect(page.locator("#problem-note")).to_contain_text("total is missing")
+    expect(page.locator("#behind")).to_have_text("Rival's card is behind.")
+    page.get_by_text("Give just their totals").click()
     page.get_by_label("Total", exact=True).fill("131")
     page.get_by_role("checkbox", name="Yacht").uncheck()
-    page.get_by_label("Who began the game").select_option("Rival 1 began")
+    button(page, "Use these totals").click()
     rules = Rules.load("yacht-classic")
     mine = dict(
         zip((box.name for box in rules.boxes), (3, 6, 9, 12, 15, 18, 0, 0, 30, 30), strict=False)
@@ -419,11 +420,11 @@ def test_unknown_labels_are_named_on_the_upload_page(client, phone):
     page.get_by_label("Choose a file").set_input_files("sheet.csv")
     page.get_by_label("エース").select_option("Ones")
     assert faults_on(page) == []
-    button(page, "Read the sheet").click()
+    tap(button(page, "Read the sheet"))
     expect(page.get_by_role("alert")).to_contain_text("has no box yet")
     page.get_by_label("デュース").select_option("Twos")
     page.get_by_label("小計").select_option("No box: leave it out")
-    button(page, "Read the sheet").click()
-    button(page, "Save it and play on").click()
+    tap(button(page, "Read the sheet"))
+    tap(button(page, "Save it and play on"))
     page.wait_for_url(re.compile("games/"))
     assert entries(page) == [{"ones": 3, "twos": 4}]

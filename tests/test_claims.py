@@ -50,7 +50,7 @@ def test_only_the_hints_that_were_shown_for_a_game_from_elsewhere_are_noted(yach
 
 
 def test_a_card_from_the_adviser_had_hints(client):
-    client.send("/adviser/save", "rules=yahtzee&card=3")
+    client.send("/adviser/save", "draft=draft~1&from=card%3D3")
     assert Game.read(store.latest()).settings.hints == "always"
 
 

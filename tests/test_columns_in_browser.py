@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from games import first_quick, random_card
+from games import all_but, first_quick, random_card
 from naive import NaiveColumns
 from phones import PHONE, SMALL_PHONE, button, cell, faults_on, pick, roll, settled, tap, write
 from yacht_solver import Game, Rules, SavedGame
@@ -29,20 +29,44 @@ def test_announcing_takes_one_tap_and_binds_the_turn(table):
     assert faults_on(page) == []
     tap(cell(page, 0, "sixes@announced"))
     expect(page.locator(".cell.offer:visible")).to_have_count(1)
-    expect(page.locator("#undo")).to_contain_text("announcing Sixes @ Announced")
+    expect(page.locator("#undo")).to_contain_text("announcing Sixes · Announced")
     tap(page.locator("#undo"))
     expect(page.locator(".cell.announce:visible")).to_have_count(13)
     tap(cell(page, 0, "yamb@announced"))
     for die in range(2, 6):
         tap(page.locator(f"#die-{die}"))
     tap(button(page, "Keep 6 6 6 6"))
+    tap(cell(page, 0, "ones@free"))
+    expect(page.get_by_text("must end in the cell that was announced")).to_be_visible()
     roll(page, "61")
     page.reload()
+    expect(page.locator("#note")).to_contain_text("Announced: Yamb")
     tap(cell(page, 0, "yamb@free"))
-    expect(page.get_by_text("can't go there")).to_be_visible()
+    expect(page.get_by_text("must end in the cell that was announced")).to_be_visible()
     tap(cell(page, 0, "yamb@announced"))
     expect(cell(page, 1, "ones@down")).to_be_visible()
     assert settled(page).card("Ann").filled == {"yamb@announced": 80}
+
+
+def test_a_pad_has_its_marks_and_sums_and_stays_in_view_for_its_owner(table):
+    page = table(Game(YAMB, ["Ann", "Bo"], keeping="scores"))
+    page.clock.install()
+    expect(page.locator("#card-0 .mark")).to_have_text(["↓", "↕", "↑", "N"])
+    expect(page.locator(".key")).to_contain_text("Maximum")
+    tap(cell(page, 0, "sixes@free"))
+    expect(page.locator(".picked")).to_have_attribute("data-box", "sixes@free")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    pick(page, 24)
+    expect(page.locator("#card-0 .upper td")).to_have_text(["0", "24", "0", "0"])
+    expect(cell(page, 0, "sixes@free")).to_be_visible()
+    page.clock.run_for(2100)
+    expect(cell(page, 1, "sixes@free")).to_be_visible()
+
+
+def test_a_forced_announcement_is_explained(table):
+    card = all_but(YAMB, "ones@announced", "twos@announced")
+    page = table(Game(YAMB, ["Ann"], starts={"Ann": card}, hints="never").roll("112345"))
+    expect(page.locator("#note")).to_contain_text("Only announced cells are left")
 
 
 def test_last_dice_ask_what_a_straight_paid(table):
@@ -100,6 +124,7 @@ def test_a_whole_game_for_two_with_slips(table, name):
     while not game.is_over:
         seat, box = game.seat, random.choice(game.card().allowed_boxes)
         points, slip = random.sample(rules.amounts(box), 2)
+        tap(page.locator(f"#seat-{seat}"))  # Else the last card would stay in view for a moment.
         if (fate := random.random()) < 0.1:
             write(page, seat, box, slip)
             tap(page.locator("#undo"))
@@ -108,8 +133,6 @@ def test_a_whole_game_for_two_with_slips(table, name):
             tap(page.locator(f"#seat-{seat}"))
         write(page, seat, box, points)
         game = game.write(box, points)
-        if 0.1 <= fate < 0.2:
-            tap(page.locator(f"#seat-{game.seat}"))
     expect(page.locator("#ending")).to_be_visible()
     naive = NaiveColumns(rules)
     assert settled(page).cards == game.cards

@@ -127,11 +127,19 @@ def check_tip(text, truth, worse, best):
         return lambda n: says(n, gain, 1) if n else 0 < gain < 0.05
 
     assert ours["now"] + ours["later"] > theirs["now"] + theirs["later"]
+    if max(theirs[key] - ours[key] for key in ("now", "later")) > 1:
+        assert "points less" in text
     check(
         text.partition(" is better: it ")[2],
         {
             rf"scores {amount} this turn(?: on average)?": gains("now"),
             rf"leaves a card that is worth {amount}(?: on average)?": gains("later"),
+            rf"That is worth the {FIGURE} points less this turn": lambda n: says(
+                n, theirs["now"] - ours["now"], 1
+            ),
+            rf"That is worth the {FIGURE} points less later on": lambda n: says(
+                n, theirs["later"] - ours["later"], 1
+            ),
             rf"(mostly )?saves ({boxes})": lambda mostly, box: (
                 theirs["used"][box] == 1 and ours["used"][box] <= (0.5 if mostly else 0)
             ),

@@ -331,7 +331,7 @@ def test_each_phone_has_its_language_and_the_record_is_the_same(client, phone):
     expect(german.locator("#card")).to_contain_text("Kleine Straße")
     assert german.url == address
     write(swede, 0, "small_straight", 15)
-    expect(german.locator("#undo")).to_have_text("Zurück 15 bei Kleine Straße (Ann)")
+    expect(german.locator("#undo")).to_have_text("Rückgängig 15 bei Kleine Straße (Ann)")
     write(german, 1, "ones", 3)
     expect(swede.locator("#undo")).to_have_text("Ångra 3 i Ettor (Bo)")
     german.reload()

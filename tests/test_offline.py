@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 
 from games import DOCS, TINY, WITH_TABLES, Phone, played, random_card, solver_for
 from games import roll as random_roll
+from offered import start_everything
 from phones import PHONE, button, cell, faults_on, needs, roll, tap, write
 from random_taps import SUMS, RandomPlayer, assert_nothing_is_lost
 from serving import hosted
@@ -303,7 +304,15 @@ def test_the_guide_and_the_robots_come_with_the_export(device):
         tap(cell(page, 0, "chance"))
         expect(page.locator("#last-turns")).to_contain_text("Robot scored")
     page.goto(f"{device.root}guide?rules=crag")
-    expect(page.locator("main")).to_contain_text("too big a job for a phone")
+    expect(page.locator("main")).to_contain_text("need a bigger computer")
+
+
+@pytest.mark.parametrize("name", Rules.presets())
+def test_everything_that_is_offered_starts(device, name):
+    page, root = device.open("rules"), f"/{BELOW}/"
+    offered = start_everything(page, root, f"{root}static", Rules.load(name))
+    assert ("guide" in offered) == (name == "yahtzee")
+    assert {"Beginner", "win", "practice"} < offered or name not in ("yahtzee", "yamb")
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -385,6 +394,17 @@ def test_it_is_kept_from_a_host_that_edits_html_and_again_after_a_cleared_cache(
                 page.close()
             expect(button(device.open("?dice=11666"), "Keep 6 6 6")).to_be_visible()
         expect(button(device.open("?dice=11555"), "Keep 5 5 5")).to_be_visible()
+
+
+def test_it_says_when_it_is_ready_and_when_its_files_have_been_cleared(browser, exported):
+    with browser.new_context(**PHONE) as context:
+        with hosted(exported) as port:
+            page = Device(context, port).open()
+            expect(page.get_by_text("ready to use with no connection")).to_be_visible()
+        page.evaluate("caches.keys().then(all => Promise.all(all.map(n => caches.delete(n))))")
+        page.reload()
+        expect(page.get_by_text("has cleared the app's files")).to_be_visible()
+        assert page.evaluate("getComputedStyle(document.body).fontFamily") != '"Times New Roman"'
 
 
 def test_webassembly_that_fails_to_start_is_said(online_only):

@@ -175,10 +175,10 @@ def test_the_adviser_keeps_its_card_through_links_back_and_the_plain_address(cli
     tap(cell(page, 1, "twos"))
     settled(page)
     page.get_by_role("link", name="Advice").click()
-    expect(cell(page, 0, "twos")).to_have_text("4")
-    undo(page)
     expect(cell(page, 0, "sixes")).to_have_text("24")
     expect(page.locator("#undo")).to_contain_text("15 in Fives")
+    tap(page.locator("#drafts a"))  # The link's card was played on, so it is listed.
+    expect(cell(page, 0, "twos")).to_have_text("4")
 
 
 def test_an_answer_that_comes_during_a_reload_is_on_the_reloaded_card(client, phone):
@@ -190,8 +190,8 @@ def test_an_answer_that_comes_during_a_reload_is_on_the_reloaded_card(client, ph
         write(page, 0, "twos", 4)
     with page.expect_request(lambda request: request.is_navigation_request()):
         page.context.new_cdp_session(page).send("Page.reload")
-    with page.expect_event("framenavigated"):  # The answer changes the address.
-        requests[0].continue_()
+    with page.expect_response(lambda reply: reply.request.method == "POST"):
+        next(each for each in requests if each.request.method == "POST").continue_()
     with page.expect_event("load"):
         page.unroute_all()
     expect(page.locator("#seat-0 .total")).to_have_text("Total 28")
@@ -204,29 +204,16 @@ def test_a_pick_that_waits_for_another_tabs_card_closes_its_picker_and_outlasts_
     tap(cell(page, 0, "twos"))
     held_up(page)
     page.context.unroute_all()
-    with page.expect_request(lambda request: request.method == "GET"):
-        page.context.new_page().goto(client.url)
+    other = page.context.new_page()
+    other.goto(client.url)
+    expect(cell(other, 0, "sixes")).to_have_text("24")
     pick(page, 4)
     assert page.locator("#picker").is_hidden()
-    page.context.pages[1].close()
+    other.close()
     page.goto("about:blank")
     page.unroute_all(behavior="ignoreErrors")
     page.go_back()
     expect(page.locator("#seat-0 .total")).to_have_text("Total 28")
-
-
-def test_a_slow_tab_never_puts_an_older_card_in_place_of_a_newer(client, phone):
-    """Tabs see each other's writes late. No test can time that, so one page plays both parts."""
-    address = phone(client.url).evaluate("""async () => {
-        const app = document.querySelector("script[type=module]").src;
-        const { advance, draftOf } = await import(new URL("draft.js", app));
-        const [empty, tap] = [draftOf("game"), (id) => ({ id, game: "game", query: "" })];
-        advance(tap("first"), empty, "one score");
-        advance(tap("second"), draftOf("game"), "two scores");
-        advance(tap("first"), empty, "one score");
-        return draftOf("game").address;
-    }""")
-    assert address == "two scores"
 
 
 def test_a_card_opens_though_another_tab_empties_it_meanwhile(client, phone):
@@ -234,7 +221,7 @@ def test_a_card_opens_though_another_tab_empties_it_meanwhile(client, phone):
     write(first, 0, "sixes", 24)
     settled(first)
     second = first.context.new_page()
-    requests = held_up(second, "**/*steps=*")
+    requests = held_up(second, "**/*draft=*")
     second.route(f"{client.url}/", lambda route: route.abort())  # It sends no tap itself.
     second.goto(f"{client.url}/?rules=yahtzee")
     expect(second.get_by_text("Opening your card…")).to_be_visible()
@@ -250,12 +237,16 @@ def test_a_card_leaves_the_adviser_when_it_is_saved(client, phone):
         write(page, 0, box, points)
     tap(page.locator("#cell-0-extra"))
     pick(page, 100)
+    old_tab = page.context.new_page()
+    old_tab.goto(client.url)
+    expect(old_tab.locator("#seat-0 .total")).to_have_text("Total 170")
     button(page, "Save it as a game").click()
     page.wait_for_url(re.compile("games/"))
     assert settled(page).card().total == 170
-    page.go_back()
-    expect(page.locator("#undo")).to_contain_text("clearing the card")
-    expect(page.locator("#save")).to_have_count(0)
+    old_tab.wait_for_url(page.url)
+    page.get_by_role("link", name="Advice").click()
+    expect(page.locator(".adviser #seat-0 .total")).to_have_text("Total 0")
+    expect(page.locator("#drafts")).to_be_hidden()
 
 
 def test_back_leaves_the_picker_of_rules_on_the_pages_own(client, phone):
@@ -311,6 +302,26 @@ def test_every_kind_of_tap_that_0_4_0_left_waiting_is_entered(client, phone, tmp
     expect(page.get_by_role("alert")).to_be_empty()
 
 
+@pytest.mark.parametrize(
+    ("fixture", "totals", "others"),
+    [
+        ("browser-0.4.0-drafts.json", [193, 190], ["You 15Yahtzee (forced joker)", "You 12Crag"]),
+        ("browser-3.json", [15, 22], ["You 12Crag"]),
+    ],
+)
+def test_every_draft_that_a_browser_kept_opens(client, phone, fixture, totals, others):
+    page = phone(f"{client.url}/openapi.json")
+    kept = json.loads((FIXTURES / fixture).read_bytes())
+    page.evaluate("local => void Object.assign(localStorage, local)", kept["local"])
+    page.goto(client.url)
+    expect(page.locator("#card .total")).to_have_text([f"Total {each}" for each in totals])
+    expect(page.locator(".die:not(.blank)")).to_have_count(2)
+    expect(page.locator("#drafts a")).to_have_text(others)
+    tap(page.locator("#drafts a").last)
+    expect(cell(page, 0, "sixes")).to_have_text("12")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
 def test_a_full_card_is_saved_by_the_yellow_button(client, phone):
     page = phone(f"{client.url}/?{urlencode({'rules': TINY.to_toml(), 'card': '2,3,8,0'})}")
     page.locator("#tray .primary").click()
@@ -336,3 +347,37 @@ def test_dice_whose_box_was_refused_do_not_block_a_turn_after_another_refusal(ta
     assert game.card("Eve").filled == {"chance": 20, "sixes": 18}
     assert game.card("Ivy").filled == {"sixes": 6}
     expect(first.get_by_role("alert")).to_contain_text("The dice were 1 2 6 6 6")
+
+
+def test_the_bonus_row_and_the_last_turns_follow_with_no_connection(table):
+    page = table(pad(players=["Ivy"]))
+    cut_off(page)
+    write(page, 0, "sixes", 30)
+    expect(page.locator(".bonus td")).to_have_text("33 to go")
+    for box, points in [("fives", 25), ("fours", 8)]:
+        write(page, 0, box, points)
+    expect(page.locator(".bonus td")).to_have_text("+35")
+    expect(page.locator(".log li").first).to_have_text("Ivy scored 8 in Fours")
+
+
+def test_spare_rolls_are_asked_for_only_if_they_are_saved_and_never_cost_the_score(table):
+    page = table(pad(rules="yahtzee-bonus-roll", players=["Ivy"]))
+    write(page, 0, "sixes", 24)
+    expect(page.locator("#picker")).to_be_hidden()
+    assert (settled(page).card().total, settled(page).card().spare) == (24, 1)
+    SavedGame.open(page.url.rpartition("/")[2]).discard()
+
+    page = table(pad(rules="maxi-yatzy-saved", players=["Ivy"]))
+    write(page, 0, "sixes", 24)
+    tap(page.locator("#close-picker"))
+    assert settled(page).card().total == 24
+
+
+def test_dice_go_with_a_served_score_to_another_player(table):
+    page = table(Game("generala", ["Ivy", "Gus"], keeping="last-dice", hints="never"))
+    roll(page, "66655")
+    settled(page)
+    write(page, 1, "full_house", 35)
+    game = settled(page)
+    assert (game.rolls, game.card("Gus").total) == ((), 35)
+    assert game.turns[0].rolls == ((5, 5, 6, 6, 6),)

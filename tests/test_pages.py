@@ -2,31 +2,15 @@
 
 import html
 import re
-from random import Random
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import pytest
 
 from games import TINY, played, played_on, solver_for
+from serving import text_of
 from yacht_solver import Exercise, Game, History, Rules, SavedGame, Scorecard, phrases
 from yacht_solver.analysis.review import TurningPoint
 from yacht_solver.scorekeeping.progress import Practice
-from yacht_solver.scorekeeping.store import saved_files
-
-ODD_BOXES = Rules(
-    {"name": "Odd", "dice": 3, "boxes": {"Big: 6s, all": {"face": 6}, "a%41": {"points": "sum"}}}
-)
-
-
-def text_of(reply):
-    return " ".join(html.unescape(re.sub("<[^>]*>", "", reply.text)).split())
-
-
-def tapped(client, address, **fields):
-    """The reply to a tap in the adviser, and the address that follows."""
-    reply = client.send("/", f"{urlsplit(address).query}&{urlencode(fields)}")
-    found = re.search('data-address="([^"]*)"', reply.text)
-    return reply, html.unescape(found[1]) if found else address
 
 
 def test_a_tap_that_is_sent_again_is_made_once(client):
@@ -52,40 +36,6 @@ def test_the_outlook_waits_for_no_long_solve(client):
     assert outlook["chances"] == pytest.approx([0.5, 0.5])  # The learned curves stand in.
     game = Game(Rules.load("yatzy").with_settings(["rolls=2"]), ["Ann", "Bo"])
     assert client.ask(f"/api/games/{SavedGame(game).id}/outlook")["chances"] is None
-
-
-@pytest.mark.parametrize(
-    "rules", [TINY, ODD_BOXES, Rules.load("yahtzee-bonus-roll")], ids=lambda r: r.name
-)
-def test_any_taps_in_the_adviser_are_made_or_explained_and_can_be_undone(client, rules):
-    random, address = Random(1), "/?" + urlencode({"rules": rules.to_toml(), "goal": "expected"})
-    (_, address), made = tapped(client, address), set()
-    for _ in range(120):
-        box, other = (random.choice(rules.boxes).name for _ in range(2))
-        points = random.choice(rules.amounts(box))
-        fields = random.choice(
-            [
-                *[{"rolled": "".join(random.choices("2366", k=rules.dice))}] * 2,
-                *({"keep": ""}, {"box": box}, {"at": random.randint(1, 4)}),
-                {"action": "write", "box": box, "points": points, "spare": 0, "player": "You"},
-                {"action": "fix", "box": box, "points": points, "player": "You"},
-                {"action": "clear", "box": box, "player": "You"},
-                {"action": "swap", "box": box, "to_box": other, "player": "You", "to": "You"},
-            ]
-        )
-        reply, after = tapped(client, address, **fields)
-        assert reply.status in (200, 400), reply.text
-        if reply.status == 200:
-            assert tapped(client, after, action="undo")[1] == address
-            made.add(fields.get("action") or next(iter(fields)))
-        address = after
-    assert made >= {"rolled", "keep", "box", "at", "write", "fix", "clear"}
-
-
-def test_a_turn_that_the_adviser_saw_only_the_end_of_is_saved_as_its_final_dice(client):
-    client.send("/adviser/save", "steps=at:3,roll:11666,score:full_house,at:2&player=Ann")
-    [path] = list(saved_files())
-    assert path.read_text().endswith("\n\nAnn: ... > 11666 full_house 25\n")
 
 
 def test_a_finished_sheet_is_reviewed_as_its_card(client):
@@ -149,34 +99,12 @@ def test_a_game_that_is_too_big_to_review_still_counts(yacht, empty_cache):
     assert "add --wait" in ran.err
 
 
-def test_a_later_roll_keeps_the_kept_dice(client):
-    _, address = tapped(client, "/?steps=roll:11666,keep:666", at=3)
-    assert "Keep" not in text_of(tapped(client, address, rolled="66")[0]).partition("Every move")[2]
-    assert "Score 50 in Yahtzee" in text_of(tapped(client, address, rolled="66")[0])
-
-
-def test_a_rivals_card_is_asked_for_again_after_a_turn(client):
-    fields = {"rules": TINY.to_toml(), "goal": "win", "dice": "123", "card": "2"}
-    _, address = tapped(
-        client, "/?" + urlencode(fields | {"rival": "4,4,,,run,yahtzee"}), box="run"
-    )
-    reply, address = tapped(client, address, rolled="333")
-    assert "Rival 1 has had a turn since" in text_of(reply)
-    rival = {"do": "set-rivals", "score0": 12, "open0": "yahtzee"}
-    assert "Your chance to win" in text_of(tapped(client, address, **rival)[0])
-
-
-def test_the_adviser_gives_a_target_with_columns_as_an_estimate(client):
-    page = client.send("/?rules=triple-yahtzee&goal=target&target=1750")
-    assert re.search(r"Your chance of 1750 or more is about \d\d%", text_of(page))
-    assert "Beat rivals" not in text_of(page)
-
-
 def test_a_mistake_that_is_opened_names_its_player_and_move(client):
     game = Game("yahtzee", ["Ann"], hints="ask").roll("11666").fill("ones")
-    solver_for("yahtzee").review(game)  # Else the page would say that its tables are being built.
-    review = client.send(f"/games/{SavedGame(game).id}/review").text
-    opened = client.send(html.unescape(re.search('href="([^"]*played=[^"]*)"', review)[1]))
+    address = f"/games/{SavedGame(game).id}/review"
+    while (review := client.send(address)).status == 202:
+        pass
+    opened = client.send(html.unescape(re.search('href="([^"]*played=[^"]*)"', review.text)[1]))
     assert "Ann played 2 in Ones here, in turn 1" in text_of(opened)
 
 

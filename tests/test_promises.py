@@ -10,6 +10,7 @@ from games import FIXTURES, TINY, solver_for
 from yacht_solver import Game, Reporter, Rules, SavedGame, Scorecard, Solver, StoredTable, solve
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.bests import personal_best
+from yacht_solver.scorekeeping.drafts import Draft
 from yacht_solver.scorekeeping.progress import Practice
 from yacht_web.token import lasting_token
 
@@ -129,3 +130,17 @@ def test_format_1_duel_and_spare_roll_tables_open_without_a_rebuild(empty_cache,
     for key, tolerance in (("value", 2e-5), ("expected_score", 1e-12)):
         found, wanted = ([getattr(o, key) for o in each.options] for each in (stored, fresh))
         assert found == pytest.approx(wanted, abs=tolerance)
+
+
+def test_a_record_of_format_5_opens():
+    game = Game.read(FIXTURES / "record-5.txt")
+    assert (game.in_play, game.player, game.position.roll) == (("Ann", "Cy"), "Cy", 2)
+    assert [card.total for card in game.cards] == [21, 22, 9]
+
+
+def test_stored_drafts_open(client, tmp_path):
+    shutil.copytree(FIXTURES / "drafts-1", tmp_path / "data" / "drafts")
+    game = Draft.open("draft~duel").game
+    assert (game.card("Rival").total, game.card("Rival").upper_total) == (214, 54)
+    assert "&amp;seat=1" in client.send("/?draft=draft~duel").text
+    assert client.send("/?draft=draft~old").headers["location"] == "/games/2026-12-01-190000"

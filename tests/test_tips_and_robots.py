@@ -54,7 +54,7 @@ def test_every_claim_of_a_tip_is_true_and_for_the_better_move(rules, goal):
             each.goal_loss > 0 for each in review.decisions
         ]
         for mistake in review.mistakes:
-            at, tip = mistake.position, mistake.tip.partition(" The guide")[0]
+            at, tip = mistake.position, re.split(" The guide| That is worth", mistake.tip)[0]
             advice = solver.advise(
                 at.dice,
                 at.roll,
