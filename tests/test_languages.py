@@ -382,3 +382,32 @@ def test_a_guide_prints_on_one_page(yacht, phone, code):
         yacht(f"guide --rules {name} --lang {code} --output {name}.html")
         page = phone(Path(f"{name}.html").resolve().as_uri(), LAPTOP)
         assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", ["de", "hr"])
+def test_the_smallest_phone_shows_a_correction_undo_and_a_whole_puzzle(client, phone, code):
+    names = ["Maximiliane-Theresia", "Krešimir Šimunović"]
+    saved = SavedGame(Game("yahtzee", names, keeping="scores").write("large_straight", 40))
+    smallest = SMALL_PHONE | {"viewport": {"width": 320, "height": 568}}
+    page = phone(f"{client.url}/games/{saved.id}?lang={code}", smallest)
+    lines_of_word = """undo => {
+        const word = new Range();
+        word.selectNode(undo.firstChild);
+        return [...word.getClientRects()].filter(line => line.width).length;
+    }"""
+    assert page.locator("#undo").evaluate(lines_of_word) == 1
+    tap(cell(page, 0, "large_straight"))
+    assert page.locator("#picker-title").bounding_box()["width"] > 250
+    for done in range(4):
+        page.goto(f"{client.url}/practice?rules=yahtzee&seed=2&done={done}")
+        card, tray = page.locator("#card").bounding_box(), page.locator("#tray").bounding_box()
+        assert card["y"] + card["height"] <= tray["y"] + 1
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_no_language_writes_what_only_programs_do(code):
+    ids = [name for name in Rules.presets() if "-" in name]
+    for message in catalogues.read(code):
+        if message.id and not str(message.id).startswith("The columns {headings}"):  # A terminal's.
+            assert not re.search("|".join(["@", "simulate", *ids]), str(message.string))
