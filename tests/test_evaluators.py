@@ -39,7 +39,7 @@ def test_a_toy_evaluator_advises_plays_and_reviews(rules, empty_cache):
     assert review.lost == 0
     assert review.start == 10 * len(rules.boxes)
     assert review.start + review.luck + review.error == pytest.approx(game.card("Hal").total)
-    assert not list(empty_cache.glob("*.table"))
+    assert not list(empty_cache.glob("*.*"))  # Nothing was solved, and nothing was trained.
 
 
 def test_an_evaluator_that_knows_the_table_gives_the_tables_advice():

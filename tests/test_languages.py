@@ -130,8 +130,8 @@ def test_a_first_visit_offers_the_languages_game_but_a_link_means_the_same_to_al
             CODES, ["kniffel", "generala", "yahtzee", "yamb", "yatzy"], strict=True
         ):
             assert f'value="{game}" selected' in anyone.send("/play", accept_language=code).text
-        assert 'data-game="/?rules=kniffel"' in anyone.send("/?lang=de").text
-        assert 'data-game="/?rules=yahtzee"' in anyone.send("/?lang=de&card=3").text
+        assert 'data-blank="/?rules=kniffel"' in anyone.send("/?lang=de").text
+        assert 'data-blank="/?rules=yahtzee"' in anyone.send("/?lang=de&card=3").text
     assert 'value="yahtzee" selected' in client.send("/play?lang=de").text
 
 

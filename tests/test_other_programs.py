@@ -81,7 +81,10 @@ def test_the_links_of_a_game_with_long_house_rules_work(client):
     client.ask("/api/games", {"players": ["Ann"], "rules": keys})
     query = urlencode({"rules": Rules(keys).to_toml()})
     assert [client.send(f"{path}?{query}").status for path in ("/", "/rules")] == [200, 200]
-    assert client.send("/", f"{query}&rolled=123").status == 200
+    assert (
+        client.send("/", urlencode({"draft": "draft~1", "from": query, "rolled": 123})).status
+        == 200
+    )
 
 
 def test_a_first_compile_is_a_202(empty_cache, monkeypatch):

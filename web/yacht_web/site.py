@@ -23,7 +23,7 @@ class Site:
         self.solvers = Solvers(rules or Rules.load(), reporter=self.solves, files=False)
         self.games = Games(self.solvers, self.solves)
         self._unsolved = lru_cache(32)(
-            lambda rules: Solution(rules, open_store(None, solves), None, solves)
+            lambda rules: Solution(rules, open_store(None, solves), None, Notes(solves))
         )
         self.intakes: dict[str, Intake] = {}  # Backups that are being restored.
         self.is_stopping: Callable[[], bool] = lambda: False

@@ -37,7 +37,7 @@ def opponents(cache: AdviceCache) -> list[Opponent]:
     solution, empty = cache.solution, Scorecard(cache.solution.rules)
     best = cache.worth(empty)
     losses = {name: max(round(share * best), 1) for name, share in _SHARES_LOST.items()}
-    if not solution.goes_by_table:
+    if not solution.goes_by_table and solution.learning.is_at_hand:
         most = int(solution.learning.value().careless_losses[-1][1])
         losses = {name: max(min(loss, most), 1) for name, loss in losses.items()}
     found = [Opponent(name, f"casual:{loss}", loss) for name, loss in losses.items()]

@@ -108,7 +108,7 @@ class Odds:
 
     def prepare(self, contest: Contest) -> None:
         """Solve now the tables that the rest of this game will need."""
-        any(each.prepare(contest) for each in self._evaluators)
+        _first(self._evaluators, lambda each: each.prepare(contest) or None)
 
     def in_bulk(self, players: int, target: int | None, estimates: bool) -> tuple[AddChances, bool]:
         """Find how to simulate, and whether that is exact. One that `estimates` must not be."""

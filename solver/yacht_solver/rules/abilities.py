@@ -44,8 +44,8 @@ def why_not(model: "Model", ability: Ability) -> InputError | None:
             what=what,
         )
         return _with_what_works(fault)
-    if ability == "table":
-        return _too_many_states(model)
+    if (error := _too_many_states(model)) or ability == "table":
+        return error
     if model.params.difference.plus:  # The tables of chances count on no points being taken away.
         title = local_title(model.title)
         return _with_what_works(
