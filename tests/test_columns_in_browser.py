@@ -58,8 +58,9 @@ def test_a_pad_has_its_marks_and_sums_and_stays_in_view_for_its_owner(table):
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
     pick(page, 24)
     expect(page.locator("#card-0 .upper td")).to_have_text(["0", "24", "0", "0"])
-    expect(cell(page, 0, "sixes@free")).to_be_visible()
-    page.clock.run_for(2100)
+    page.clock.run_for(1000)
+    assert cell(page, 0, "sixes@free").is_visible()
+    page.clock.run_for(1100)
     expect(cell(page, 1, "sixes@free")).to_be_visible()
 
 
