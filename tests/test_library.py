@@ -5,7 +5,7 @@ import json
 import multiprocessing
 import pickle
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -98,12 +98,19 @@ def test_a_solver_is_shared_between_threads():
         assert list(pool.map(question, [*range(6)] * 10)) == list(map(question, range(6))) * 10
 
 
-@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_posix), "spawn"])
-def test_a_solver_goes_to_other_processes(method):
+def ask_in_a_pool(method):
+    solve("yacht-dice")  # Its threads must leave nothing behind that a fork would trip over.
     question = partial(ask, solver_for("yacht-dice"))
     wanted = list(map(question, range(4)))
     with multiprocessing.get_context(method).Pool(2) as pool:
         assert pool.map_async(question, range(4)).get(timeout=120) == wanted
+
+
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_posix), "spawn"])
+def test_a_solver_goes_to_other_processes(method):
+    """It forks from a new process, since in this one an earlier test's server may hold a lock."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
+        apart.submit(ask_in_a_pool, method).result()
 
 
 def test_a_pickle_holds_the_table_only_if_no_file_does(empty_cache):
