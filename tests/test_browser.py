@@ -218,6 +218,7 @@ def test_a_served_hand_and_spare_rolls_are_asked_about(table):
 
     page = table(Game("yahtzee-bonus-roll", ["Ann"], keeping="scores"))
     write(page, 0, "ones", 3)
+    tap(page.locator("#cell-0-spare"))
     pick(page, 0)
     write(page, 0, "twos", 4)
     game = settled(page)

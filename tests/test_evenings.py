@@ -180,9 +180,11 @@ def test_three_games_in_a_row_on_two_phones(client, phone):
         write(page, 1, "chance", scores[1])
         expect(page.locator("#ending")).to_be_visible()
         expect(page.locator("#evening")).to_have_count(min(number, 1))
-        for each in (page, other) if number < 2 else ():
-            tap(button(each, "Play again"))
-            expect(each.locator("#ending")).to_have_count(0)
+        if number < 2:
+            tap(button(page, "Play again"))
+            tap(other.get_by_role("link", name="Join the next game"))
+            for each in (page, other):
+                expect(each.locator("#ending")).to_have_count(0)
         assert page.url == other.url
     assert settled(page).players[0] == "Ann"
     assert len(list(saved_files())) == 3

@@ -163,7 +163,7 @@ def test_the_app_finds_it_in_the_background_and_seats_its_robot(client, phone):
     assert game.is_over
     assert list(game.computers.values()) == ["guide", keen]
     page.goto(f"{client.url}/play?like={store.latest().stem}")
-    assert page.get_by_label("Player 2 is a").input_value() == "Keen"
+    assert page.get_by_label("Player 1 is a").input_value() == "Keen"  # The first move passes on.
 
 
 @pytest.mark.slow

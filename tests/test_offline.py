@@ -84,8 +84,9 @@ def online_only(browser, exported):
 
 def start(page, way, *names, second=""):
     page.get_by_role("link", name="Play", exact=True).click()
-    for number, name in enumerate(names, 1):
+    for number, name in enumerate([*names, ""][:2], 1):  # The form remembers the last game's.
         page.get_by_label(f"Name of player {number}").fill(name)
+    page.get_by_label("Player 1 is a").select_option("")
     page.locator(f"#way-{way}").check()
     page.get_by_label("Player 2 is a").select_option(second)
     button(page, "Start the game").click()
@@ -95,7 +96,7 @@ def start(page, way, *names, second=""):
 
 def downloaded(page, name):
     with page.expect_download() as download:
-        page.get_by_role("link", name=name).click()
+        tap(page.get_by_role("link", name=name))
     return download.value.path()
 
 
@@ -235,10 +236,9 @@ def test_two_tabs_lose_no_move_and_all_games_go_down_and_up(device):
         [name] = games.namelist()
         assert [card.total for card in Game.from_bytes(games.read(name)).cards] == [16, 0]
 
-    first.get_by_role("button", name=re.compile("Delete the game")).click()
-    expect(first.locator(".games")).to_have_count(0)
-    first.get_by_role("link", name="Play", exact=True).click()
-    first.get_by_label("Choose a file").set_input_files(archive)
+    tap(first.get_by_role("button", name=re.compile("Delete the game")))
+    expect(first.locator(".games li")).to_have_count(0)
+    first.get_by_label("Restore games from a download").set_input_files(archive)
     expect(first.locator(".games")).to_contain_text("Ann 16")
     assert faults_on(first) == []
 

@@ -40,7 +40,6 @@ def test_the_next_game_has_other_players_and_rules_and_reaches_every_phone(table
     expect(page.locator("#kind-0")).not_to_contain_text("Studious")
     tap(button(page, "Start the game"))
     expect(other.locator("#ending")).to_contain_text("Triple Yahtzee has begun")
-    other.wait_for_timeout(400)  # It has only just appeared.
     tap(other.locator("#next-game"))
     other.wait_for_url(page.url)
     expect(other.locator("#seat-2")).to_contain_text("Cy")

@@ -71,11 +71,11 @@ class Referee:
         self.tapped, self.arrivals, self.last_write = {}, [], None
         move, one_at_a_time = Games.move, Lock()
 
-        def watched(games, game_id, made, version, tap, condition):
+        def watched(games, game_id, made, version, tap, *more):
             with one_at_a_time:
                 before, is_refused = SavedGame.open(game_id).game, False
                 try:
-                    return move(games, game_id, made, version, tap, condition)
+                    return move(games, game_id, made, version, tap, *more)
                 except (InputError, StatusError):
                     is_refused = True
                     raise
