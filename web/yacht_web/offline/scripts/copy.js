@@ -8,8 +8,8 @@ import { said } from "./words.js";
 const IN_USE = `${ROOT} edition`;
 const CLOSING_MS = 500; // The page that was in this tab before may not have let go yet.
 
-/** Resolves once the files that Python needs can be had. */
-export async function keepCopy() {
+/** Resolves once the files that Python needs can be had. @param {boolean} isPlain The app's own address was opened. */
+export async function keepCopy(isPlain) {
   const workers = navigator.serviceWorker;
   if (!isSecureContext) {
     failure(said("This app needs HTTPS. Open it at an address that starts with https."));
@@ -22,6 +22,7 @@ export async function keepCopy() {
 
   if (await takeUpNewer()) {
     for (const { address } of allKept("screen")) keep("screen", address, null); // They are of the older edition.
+    if (isPlain) history.replaceState(null, "", ROOT); // The newer one may have other rules of its own.
     location.reload();
     return new Promise(() => {});
   }

@@ -43,7 +43,7 @@ if (isStandIn) {
 }
 page.main = /** @type {HTMLElement} */ (one("main", document).cloneNode(true));
 
-const ready = keepCopy().then(wake);
+const ready = keepCopy(isPlain).then(wake);
 checkStorage(false);
 
 host.ask = async (url, request) => {
