@@ -114,7 +114,8 @@ def test_a_duel_always_shows_the_librarys_chance_for_the_true_cards(client, phon
     assert (upsets, checked > 12) == ([], True)
 
 
-@pytest.mark.parametrize("columns", first_quick([1, 2]))
+@pytest.mark.slow
+@pytest.mark.parametrize("columns", [1, 2])
 def test_a_duel_costs_no_more_taps_in_the_adviser_than_at_the_table(client, phone, columns):
     rules = TINY.changed({"columns": columns, "extra_yahtzee": False})
     game = played(rules, ["Ann", "Bo"], 1)
@@ -172,6 +173,7 @@ def test_any_die_can_be_corrected_after_a_box_is_filled_and_dice_are_kept(client
     page.wait_for_url(re.compile("dice=12346&roll=2&card"))
 
 
+@pytest.mark.slow
 def test_a_later_roll_asks_which_dice_and_a_written_score_can_end_the_turn(client, phone):
     page = phone(client.url)
     roll(page, "11666")
@@ -185,6 +187,7 @@ def test_a_later_roll_asks_which_dice_and_a_written_score_can_end_the_turn(clien
     assert dice_shown(page) == []
 
 
+@pytest.mark.slow
 def test_house_rules_and_their_card_outlast_a_look_at_other_rules(client, phone):
     page = phone(adviser(client, TINY))
     write(page, OWN, "twos", 4)

@@ -72,7 +72,7 @@ def state_of(page):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.slow] * (k > 2)) for k, n in enumerate(BUTTONS)]
+    "name", [pytest.param(n, marks=[pytest.mark.slow] * (k > 0)) for k, n in enumerate(BUTTONS)]
 )
 def test_a_double_tap_is_one_tap(client, phone, name):
     screen, way, selector = BUTTONS[name]

@@ -360,6 +360,7 @@ def test_the_bonus_row_and_the_last_turns_follow_with_no_connection(table):
     expect(page.locator(".log li").first).to_have_text("Ivy scored 8 in Fours")
 
 
+@pytest.mark.slow
 def test_spare_rolls_are_asked_for_only_if_they_are_saved_and_never_cost_the_score(table):
     page = table(pad(rules="yahtzee-bonus-roll", players=["Ivy"]))
     write(page, 0, "sixes", 24)

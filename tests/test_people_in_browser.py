@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from games import TINY, played
@@ -28,6 +29,7 @@ def test_a_late_player_catches_up_and_one_who_leaves_holds_nobody_up(table, phon
     assert settled(page).card("Ann").filled == {"twos": 2}
 
 
+@pytest.mark.slow
 def test_the_next_game_has_other_players_and_rules_and_reaches_every_phone(table, phone):
     page = table(played(TINY, ["Ann", "Bo"], 1))
     other = phone(page.url)
@@ -45,6 +47,7 @@ def test_the_next_game_has_other_players_and_rules_and_reaches_every_phone(table
     expect(other.locator("#seat-2")).to_contain_text("Cy")
 
 
+@pytest.mark.slow
 def test_new_game_remembers_the_names(client, phone):
     SavedGame(played(TINY, ["Ann", "Bo", "Cy"], 1))
     page = phone(f"{client.url}/play")
