@@ -10,7 +10,7 @@ from statistics import mean
 import numpy as np
 
 from yacht_solver import Game, Scorecard, Solver
-from yacht_solver.analysis.self_played import SelfPlayed
+from yacht_solver.analysis.bulk_play.self_played import SelfPlayed
 from yacht_solver.chances.contest import banked_on
 from yacht_solver.chances.learned import LearnedEstimator
 from yacht_solver.values.ends import row_of

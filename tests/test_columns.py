@@ -214,12 +214,12 @@ def test_the_hardest_five_cells_of_yamb_are_exact(cells):
 @pytest.mark.parametrize(
     "words", ["advise 11666 --open ones", "guide", "precompute --targets", "precompute --duel"]
 )
-@pytest.mark.parametrize("columns", ["columns=1", "columns=2"])
-def test_what_needs_a_table_of_gains_says_so(yacht, tmp_path, words, columns):
+@pytest.mark.parametrize(("columns", "cause"), [(1, "a difference"), (2, "several columns")])
+def test_what_needs_a_table_of_gains_says_so(yacht, tmp_path, words, columns, cause):
     (tmp_path / "yams.toml").write_text(YAMS)
-    ran = yacht(f"{words} --rules yams.toml --set {columns}")
+    ran = yacht(f"{words} --rules yams.toml --set columns={columns}")
     assert ran.code == 2
-    assert "a difference" in ran.err or "several columns" in ran.err
+    assert cause in ran.err
 
 
 def test_advice_as_json_has_announcements(yacht):

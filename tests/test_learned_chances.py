@@ -19,7 +19,7 @@ from games import (
     solver_for,
 )
 from yacht_solver import Game, Reporter, Rules, Scorecard, Solver
-from yacht_solver.analysis.self_played import SelfPlayed
+from yacht_solver.analysis.bulk_play.self_played import SelfPlayed
 from yacht_solver.chances.contest import banked_on
 from yacht_solver.chances.endings import EndingEstimator
 from yacht_solver.chances.learned import LearnedEstimator

@@ -247,7 +247,8 @@ def test_undo_names_a_step_after_a_restart(move, words):
         (Move("jump"), "not an action"),
         (Move("write", box="ones"), "needs points"),
         (Move("clear", box="ones"), "No player is called"),
-        ("keep 6 6", "not a move"),
+        ("keep 6 6", "have not been rolled"),
+        ({"action": "keep", "die": [6]}, "no field 'die'"),
     ],
     ids=str,
 )

@@ -25,11 +25,11 @@ _READERS = {".js": "javascript", ".html": "jinja2", ".md": "jinja2"}
 # Errors in a rule file's text, and those that only a program or the terminal can meet.
 _ENGLISH_ONLY = [
     *(f"*/rules/{name}.py" for name in ("asked_for", "rule_files")),
-    *(f"*/analysis/{name}.py" for name in ("grade", "match", "policies", "simulate")),
+    *(f"*/analysis/{name}.py" for name in ("bots", "grade", "policies")),
     *(f"*/analysis/{name}.py" for name in ("answers", "batch", "bulk_values")),
-    *(f"*/{name}.py" for name in ("api", "api_types", "cluster", "evaluator", "export", "gym")),
+    *(f"*/{name}.py" for name in ("api", "api_types", "cluster", "evaluator", "export")),
     *(f"*/{name}.py" for name in ("questions", "runtime", "server", "solution", "solver")),
-    *("*/kernels/*", "*/workers.py", "*/training.py"),
+    *("*/kernels/*", "*/bulk_play/*", "*/simulation/*", "*/gym/*", "*/workers.py", "*/training.py"),
 ]
 # Which argument of each call is a message.
 _CALLS = dict.fromkeys(["said", "to_say", "Message", "InputError", "NoNumbaError"], 0)

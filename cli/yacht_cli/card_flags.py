@@ -72,7 +72,8 @@ def game_in_file(
     """Read the game for a question about everyone's cards. `player` is only checked."""
     if card_file is None or any(each not in (None, ()) for each in one_card.values()):
         raise InputError(
-            "--win needs every player's card. Give just --card, with a sheet or record."
+            "--win needs every player's card. Give just --card, with a sheet or record; "
+            "or for empty cards, --players N."
         )
     game = read_game(card_file, rules_source)
     if len(game.players) == 1:

@@ -1,12 +1,8 @@
-"""A score distribution as a picture: in the terminal, or in a file."""
+"""A score distribution in the terminal."""
 
-from pathlib import Path
-
-import click
-
-from yacht_solver import InputError, Stats
+from yacht_cli.terminal import text_table
+from yacht_solver import Stats
 from yacht_solver.figures import percent
-from yacht_solver.files import atomic_write
 
 _BAR = 48
 
@@ -36,37 +32,5 @@ def text_histogram(stats: Stats) -> str:
     return "\n".join(map(str.rstrip, lines))
 
 
-def check_plot(path: Path) -> None:
-    try:
-        from matplotlib.backend_bases import FigureCanvasBase
-    except ImportError:
-        raise click.ClickException(
-            '--plot needs matplotlib. In a clone of the project, run: pip install ".[plot]"'
-        ) from None
-    if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"}:
-        raise InputError(f"Can't tell what to draw in {str(path)!r}. End it in .png, .svg or .pdf.")
-
-
-def save_plot(named: dict[str, Stats], path: Path) -> None:
-    """Draw one distribution, or several over each other."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(8, 4.5), layout="constrained")
-    axes, is_alone = figure.subplots(), len(named) == 1
-    for name, stats in named.items():
-        low, high = stats.percentile(0.001), stats.percentile(99.9)
-        edges = [score - 0.5 for score in range(low, high + 2)]
-        chances = 100 * stats.distribution[low : high + 1]
-        mean = f"mean {stats.mean:.2f}" if stats.exact else f"estimate, mean {stats.mean:.0f}"
-        shape = axes.stairs(chances, edges, fill=True, alpha=1 if is_alone else 0.45)
-        colour = "black" if is_alone else shape.get_facecolor()[:3]
-        label = mean if is_alone else f"{mean}: {name}"
-        axes.axvline(stats.mean, color=colour, linewidth=1, label=label)
-    axes.set_title(f"{name}: optimal play" if is_alone else "Optimal play", parse_math=False)
-    axes.set(
-        xlabel="final score" if stats.basis == "final" else "points to come", ylabel="chance (%)"
-    )
-    for text in axes.legend().get_texts():
-        text.set_parse_math(False)
-    with atomic_write(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)
+def percentile_table(percentiles: dict[int, int]) -> str:
+    return text_table([["percentile", *percentiles], ["score", *percentiles.values()]])

@@ -103,6 +103,10 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):  # It may be closed, or missing.
             stream.flush()
+    if (
+        "yacht_cli.bots" in sys.modules
+    ):  # The user's code may have files open, or work for the exit.
+        sys.exit(code)
     # Every file is closed. A normal exit would take a tenth of a query's time to free the modules,
     # and after Ctrl-C would wait for a thread that is compiling.
     os._exit(code)

@@ -6,7 +6,8 @@ from .analysis.grade import Grade as Grade
 from .analysis.guide.guide import Guide as Guide
 from .analysis.review import Decision as Decision
 from .analysis.review import Review as Review
-from .analysis.simulate import Simulation as Simulation
+from .analysis.simulation.round_robin import RoundRobin as RoundRobin
+from .analysis.simulation.simulate import Simulation as Simulation
 from .analysis.stats import Stats as Stats
 from .errors import InputError as InputError
 from .errors import RefusedError as RefusedError

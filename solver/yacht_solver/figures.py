@@ -2,6 +2,8 @@
 
 from yacht_solver.language import figure, plural, said
 
+PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)  # Every report of scores gives these.
+
 # Control characters and direction overrides, which could steer a terminal or reorder a page.
 _UNSAFE = [*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
 _HARMLESS = dict.fromkeys(_UNSAFE, "?") | dict.fromkeys([9, 10, 13, 0x2028, 0x2029], " ")

@@ -5,7 +5,7 @@ Most methods import what they need when they are called, so that a plain query s
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ from yacht_solver.analysis.players import player_for, seed_of
 from yacht_solver.errors import InputError, of_type, whole_number
 from yacht_solver.files import FilePath
 from yacht_solver.game.given_cards import CardLike
-from yacht_solver.game.position import Position, checked_position
+from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard, card_under, cards_with_totals
 from yacht_solver.game.strategy import AVERAGE, GUIDE_LINES, WIN, Strategy
 from yacht_solver.reporter import Reporter
@@ -34,11 +34,14 @@ from yacht_tables import Table
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-    from yacht_solver.analysis.grade import Chooser, Grade
+    from yacht_solver.analysis.bots import Bot
+    from yacht_solver.analysis.grade import Grade
     from yacht_solver.analysis.guide.guide import Guide
     from yacht_solver.analysis.policies import Policy
     from yacht_solver.analysis.review import Review
-    from yacht_solver.analysis.simulate import Simulation
+    from yacht_solver.analysis.simulation.entrants import EntrantLike
+    from yacht_solver.analysis.simulation.round_robin import RoundRobin
+    from yacht_solver.analysis.simulation.simulate import Simulation
     from yacht_solver.analysis.stats import Stats
     from yacht_solver.chances.stored_duel import DuelTable
     from yacht_solver.game.game import Game
@@ -155,8 +158,8 @@ class Solver:
 
     def advise(
         self,
-        dice: DiceLike,
-        roll: int = 1,
+        dice: DiceLike | Position,
+        roll: int | None = None,
         *,
         filled: CardLike | None = None,
         card: Scorecard | None = None,
@@ -171,17 +174,16 @@ class Solver:
     ) -> Advice:
         """Price every option after a roll, for the card given as `filled` or as `card`.
 
+        The roll is the first unless given. A `Position` can stand for the dice, roll and card.
+
         Play for the best average; or for a final score of at least `target`; or to beat the
         `opponents`; or for any `goal`. The opponents play next, in the order given, and `seat`
         may say how many of them began the game first. The best `explain` options get an outlook.
         With `exact`, a position against opponents is solved exactly even if that takes a while.
         Where columns ask, say which cell was `announced`, and if the hand was just rolled `whole`.
         """
-        hand = self.rules.parse_dice(dice)
-        if card is not None and filled is not None:
-            raise InputError("Both filled and card are given. Give the card one way.")
-        card = Scorecard(self.rules, filled) if card is None else card_under(self.rules, card)
-        position = checked_position(card, hand, roll, announced, whole)
+        position = self._position(dice, roll, filled, card, announced, whole)
+        card = position.card
         player = player_for(_strategy_for(goal, target, opponents is not None), self.cache)
         objective = player.objective.against(card, opponents or (), seat)
         if exact and objective.insist_on_exact(card):
@@ -215,7 +217,9 @@ class Solver:
     def win_chances(self, cards: Iterable[Scorecard]) -> list[float]:
         """Find each card's share of the win between turns. It is exact where `advise` would be."""
         cards = cards_with_totals(self.rules, cards)
-        return list(self.cache.odds.standings(cards, None, at_a_glance=True).chances)
+        # At the start, a glance would give all of three or more the same share.
+        at_a_glance = len(cards) < 3 or any(card.filled_count for card in cards)
+        return list(self.cache.odds.standings(cards, None, at_a_glance).chances)
 
     def precompute_targets(self, force: bool = False) -> Path | None:
         """Build and store the table that answers every target, and return its file."""
@@ -260,15 +264,31 @@ class Solver:
         self,
         games: int,
         seed: int = 0,
-        strategy: Strategy | str = "expected",
-        against: Sequence[Strategy | str] = (),
+        strategy: EntrantLike = "expected",
+        against: Iterable[EntrantLike] = (),
+        head_start: int = 0,
     ) -> Simulation:
-        """Roll whole games with a strategy as in `hint`, alone or against others."""
-        from yacht_solver.analysis.simulate import simulate
+        """Roll whole games with a strategy, alone or against others.
 
-        return simulate(self.cache, games, seed, strategy, against)
+        Each strategy is one as in `hint`, or a function as in `grade`. The first begins with
+        `head_start` points, and those who play to win know it.
+        """
+        from yacht_solver.analysis.simulation.simulate import simulate
 
-    def grade(self, strategy: Chooser, games: int = 1000, seed: int = 0) -> Grade:
+        return simulate(self.cache, games, seed, strategy, against, head_start)
+
+    def round_robin(
+        self, strategies: Iterable[EntrantLike], games: int = 1000, seed: int = 0
+    ) -> RoundRobin:
+        """Let each pair of strategies play so many games, with the same dice from both seats.
+
+        An odd number of games is rounded up.
+        """
+        from yacht_solver.analysis.simulation.round_robin import round_robin
+
+        return round_robin(self.cache, strategies, games, seed)
+
+    def grade(self, strategy: Bot, games: int = 1000, seed: int = 0) -> Grade:
         """Play games with a function of a `Position`, and price its every decision."""
 
         from yacht_solver.analysis.grade import grade
@@ -325,6 +345,26 @@ class Solver:
         """Advise on every hand at every roll of the first turn."""
         rolls, hands = range(1, Scorecard(self.rules).rolls + 1), self.solution.model.lattice.hands
         return [self.advise(hand, roll) for roll in rolls for hand in hands]
+
+    def _position(
+        self,
+        dice: DiceLike | Position,
+        roll: int | None,
+        filled: CardLike | None,
+        card: Scorecard | None,
+        announced: str | None,
+        whole: bool,
+    ) -> Position:
+        if isinstance(dice, Position):
+            if whole or any(each is not None for each in (roll, filled, card, announced)):
+                raise InputError("A position has its own roll and card. Give it without them.")
+            card_under(self.rules, dice.card)
+            return dice.checked()
+        hand = self.rules.parse_dice(dice)
+        if card is not None and filled is not None:
+            raise InputError("Both filled and card are given. Give the card one way.")
+        card = Scorecard(self.rules, filled) if card is None else card_under(self.rules, card)
+        return Position(card, hand, 1 if roll is None else roll, False, announced, whole).checked()
 
     def _own(self, game: Game) -> Game:
         from yacht_solver.game.game import checked_game

@@ -17,14 +17,14 @@ from yacht_cli.flags import (
     settings,
     threads_flag,
 )
-from yacht_cli.histogram import check_plot, save_plot
 from yacht_cli.output_file import check_output
+from yacht_cli.plots import check_plot, save_plot
 from yacht_cli.terminal import clipped, say, say_json, tell, text_table
 from yacht_solver import InputError, Rules, Scorecard, Stats
 from yacht_solver.figures import percent, shown
 
 _MOST = 12
-_KEYS = ("exact", "sd", "median", "upper_bonus_rate", "yahtzee_bonus", "boxes")
+_KEYS = ("exact", "sd", "median", "upper_bonus_rate", "yahtzee_bonus", "boxes", "zero_rates")
 
 
 @click.command()
@@ -109,7 +109,10 @@ def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
     ]
     labels = {box.name: box.label for rules in compared[::-1] for box in rules.cells}
     for box in dict.fromkeys(box.name for rules in compared for box in rules.cells):
-        means = (figure(column["boxes"].get(box)) for column in columns)
+        means = (
+            mark(each, key="exact") + figure(each["boxes"][box]) if box in each["boxes"] else ""
+            for each in columns
+        )
         rows.append([clipped(labels[box], 20), *means])
     rows.append(["Yahtzee bonus", *(figure(each["yahtzee_bonus"] or None) for each in columns)])
     for number, rules in enumerate(compared, 1):

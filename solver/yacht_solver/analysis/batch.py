@@ -1,6 +1,6 @@
 """Many solo games as one set of arrays. Playing them solves nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -11,6 +11,8 @@ from yacht_solver.engine.kernels.play_actions import Games, mark_legal, mark_poi
 from yacht_solver.engine.kernels.policy import list_choices
 from yacht_solver.engine.kernels.price_options import judge_options
 from yacht_solver.errors import InputError
+from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.rules import abilities
 from yacht_solver.rules.rules import Rules
 from yacht_solver.rules.ties import TIE, places_in_order
 from yacht_solver.types import Floats, Ints
@@ -30,6 +32,7 @@ Randomness = RandomSource | list[np.random.Generator]  # For all the games, or f
 
 class Batch:
     def __init__(self, rules: Rules, count: int) -> None:
+        abilities.require(rules.model, "odds")
         self.rules, self._model = rules, rules.model
         self._choices = list_choices(self._model)
         self.keeps = 2**rules.dice  # The actions before the boxes.
@@ -37,6 +40,7 @@ class Batch:
         self._tie_order = np.array([*range(self.keeps, self.actions), *places_in_order(rules.dice)])
         dice = np.ones((count, rules.dice), np.int64)
         self.games = Games(*np.zeros((7, count), np.int64), dice)  # type: ignore[call-arg]
+        self._starts: Ints | None = None  # [field, game]
 
     def __len__(self) -> int:
         return len(self.games.card)
@@ -45,11 +49,36 @@ class Batch:
     def is_over(self) -> NDArray[np.bool_]:
         return np.asarray(self.games.filled == self._model.params.all_boxes)
 
+    @property
+    def starts_empty(self) -> bool:
+        """Say whether every game has only ever begun with the empty card."""
+        return self._starts is None
+
+    def set_starts(self, which: NDArray[np.bool_], cards: Sequence[Scorecard]) -> None:
+        """Let some games restart with one card, or with their own of a card for each game."""
+        empty = Scorecard(self.rules)
+        if all(card == empty for card in cards) and (self._starts is None or which.all()):
+            self._starts = None
+            return
+        given = np.array([self._start_of(card) for card in cards]).T
+        before = np.array([self._start_of(empty)]).T if self._starts is None else self._starts
+        self._starts = np.where(which, given, before)
+
+    def _start_of(self, card: Scorecard) -> list[int]:
+        """List the fields of `Games`, but for the dice."""
+        filled, upper, armed, _, _ = card.columns[0].state
+        number = self._model.space.encode(filled, upper, armed)
+        return [number, filled, upper, armed, card.known_spare, 1, card.total or 0]
+
     def restart(self, which: NDArray[np.bool_] | slice, random: Randomness) -> None:
         games = self.games
-        for column in games:
-            column[which] = 0
-        games.spare[which], games.roll[which] = self._model.start_spare, 1
+        if self._starts is None:
+            for column in games:
+                column[which] = 0
+            games.spare[which], games.roll[which] = self._model.start_spare, 1
+        else:
+            for column, start in zip(games, self._starts, strict=False):
+                column[which] = start[which]
         if isinstance(random, list):
             for game in np.arange(len(self))[which]:
                 games.dice[game] = np.sort(random[game].integers(1, 7, self.rules.dice))
@@ -95,13 +124,17 @@ class Batch:
 
     def play(self, actions: Ints, random: Randomness) -> Ints:
         """Take legal actions, and return the points gained. A finished game stays as it is."""
-        before = self.games.score.copy()
         if isinstance(random, list):
             thrown = np.ones(self.games.dice.shape, np.uint8)
             for game in np.flatnonzero(~self.is_over):
                 thrown[game] = random[game].integers(1, 7, self.rules.dice, np.uint8)
         else:
             thrown = random.integers(1, 7, self.games.dice.shape, np.uint8)
+        return self.play_with(actions, thrown)
+
+    def play_with(self, actions: Ints, thrown: Ints) -> Ints:
+        """Play as `play` does. Any die that is rolled takes its face from `thrown[game, die]`."""
+        before = self.games.score.copy()
         play_actions(self._model.links.arrays, self._choices, self.games, actions, thrown)
         return self.games.score - before
 

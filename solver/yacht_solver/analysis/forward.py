@@ -67,10 +67,11 @@ class _Layer(NamedTuple):
 def play_out(engine: Engine, to_come: Values, start: int, total: int) -> tuple[Floats, Floats]:
     """Find the chance of each final score, and some means.
 
-    Those are of the points to come in each box and the two bonuses, and of winning the first tier.
+    Those are of the points to come in each box, of getting a 0 in each, of the points to come in
+    the two bonuses, and of winning the first tier.
     """
     layer = _Layer(np.array([start]), np.ones(1), np.array([[0, total, 1]]), np.ones(1))
-    means = np.zeros(len(engine.model.boxes) + 3)
+    means = np.zeros(2 * len(engine.model.boxes) + 3)
     ahead = engine.model.space.ahead(start)
     with engine.workers(said("Adding up every game"), 2 * ahead.size) as workers:
         for _ in range(ahead.open_boxes):
@@ -109,7 +110,7 @@ def _next_layer(
 
 
 def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tuple[Edges, Floats]:
-    """Find the entries made from some states, and what they add to each box's and bonus's mean."""
+    """Find the entries made from some states, and what they add to each mean."""
     entries = engine.model.entries
     states, reach = layer.states[chunk], layer.reach[chunk]
     children, gains, spares = listed = engine.compiled.list_entries(states)
@@ -119,13 +120,17 @@ def _edges(engine: Engine, to_come: Values, layer: _Layer, chunk: slice) -> tupl
     row, entry = made // gains.shape[1], made % len(entries)
     gain, chance = gains.take(made), chances.take(made)
     weight = reach.take(row) * chance
-    means = np.bincount(entries.box.take(entry), weight * gain, len(engine.model.boxes))
 
     # Few entries can hold a bonus, so only those are looked into.
     [odd] = ((gain != entries.points[0].take(entry)) | (entry >= entries.usual_entries)).nonzero()
-    bonuses = weight[odd] * np.array(engine.model.links.bonuses(states[row[odd]], entry[odd]))
-    means -= np.bincount(entries.box[entry[odd]], bonuses.sum(axis=0), len(means))
+    bonuses = np.array(engine.model.links.bonuses(states[row[odd]], entry[odd]))
+    box, points, boxes = entries.box.take(entry), gain.copy(), len(engine.model.boxes)
+    points[odd] -= bonuses.sum(axis=0)
+    [zeros] = (points == 0).nonzero()
+    by_box = np.bincount(box, weight * points, boxes), np.bincount(box[zeros], weight[zeros], boxes)
     _, upper_total, _, _ = decode(engine.model.space.arrays, states[row[odd]])
     wins_first = (bonuses[0] > 0) & (upper_total < engine.model.bonus.first.threshold)
     edges = Edges(chunk.start + row, children.take(made), gain, chance)
-    return edges, np.array([*means, *bonuses.sum(axis=1), weight[odd[wins_first]].sum()])
+    return edges, np.hstack(
+        [*by_box, (weight[odd] * bonuses).sum(axis=1), weight[odd[wins_first]].sum()]
+    )

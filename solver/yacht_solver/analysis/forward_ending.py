@@ -12,14 +12,14 @@ from yacht_solver.values.ends import Ends
 
 
 def play_out_ending(ending: ExactEnding, card: Scorecard) -> tuple[Floats, Floats]:
-    """Return what `forward.play_out` does, with a mean for each cell."""
+    """Return what `forward.play_out` does, with cells for boxes."""
     ending.solve()
     [least], [most] = final_scores([card])
     # Each state has a card that stands for it, and its chance split by the points that are banked.
     # What a difference has banked may pass either bound on the way, and then wraps round and back.
     cards, scores = {ending.start: card}, most - least + 1
     layer = {ending.start: np.eye(1, scores, (banked_on(card) - least) % scores)[0]}
-    means = np.zeros(len(card.rules.cells) + 3)
+    means = np.zeros(2 * len(card.rules.cells) + 3)
     for _ in range(card.open_count):
         following: dict[int, Floats] = defaultdict(lambda: np.zeros(scores))
         for state, by_score in layer.items():
@@ -38,9 +38,11 @@ def play_out_ending(ending: ExactEnding, card: Scorecard) -> tuple[Floats, Float
 
 
 def _facts(ends: Ends) -> Floats:
-    """Return [end, fact]: its points in each cell, its bonuses, and if it wins a first tier."""
+    """Return [end, fact]: what it adds to each of the means."""
     rules = ends.card.rules
-    in_cells = ends.points[:, None] * (ends.cells[:, None] == np.arange(len(rules.cells)))
+    is_in, points = ends.cells[:, None] == np.arange(len(rules.cells)), ends.points[:, None]
     had_bonus = np.array([part.upper_bonus > 0 for part in ends.card.columns])
     wins_first = (ends.upper_bonus > 0) & ~had_bonus[ends.cells // len(rules.boxes)]
-    return np.column_stack([in_cells, ends.upper_bonus, ends.yahtzee_bonus, wins_first])
+    return np.column_stack(
+        [is_in * points, is_in & (points == 0), ends.upper_bonus, ends.yahtzee_bonus, wins_first]
+    )

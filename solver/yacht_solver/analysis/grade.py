@@ -9,12 +9,12 @@ import numpy as np
 from msgspec import Struct
 
 from yacht_solver.analysis.advice import Advice
-from yacht_solver.errors import InputError, located, quoted, whole_number
-from yacht_solver.game.game import Game
-from yacht_solver.game.move import Move, Option
+from yacht_solver.analysis.bots import Bot, cards_of_a_game, move_of
+from yacht_solver.errors import InputError, quoted, whole_number
+from yacht_solver.game.move import Option
 from yacht_solver.game.position import Position
+from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import checked_seed
-from yacht_solver.rules.dice import DiceLike, spaced
 from yacht_solver.rules.rules import Rules
 
 MAX_GAMES = 10**6
@@ -48,21 +48,18 @@ class Grade(Struct, frozen=True):
     weaknesses: tuple[Weakness, ...]
 
 
-Chooser = Callable[[Position], Move | DiceLike]
-
-
 def grade(
-    rules: Rules, advise: Callable[[Position], Advice], strategy: Chooser, games: int, seed: int
+    rules: Rules, advise: Callable[[Position], Advice], bot: Bot, games: int, seed: int
 ) -> Grade:
-    games, seed = checked_games(strategy, games), checked_seed(seed)
+    games, seed = checked_games(bot, games), checked_seed(seed)
     scores: list[int] = []
     losses: list[float] = []
     lost, times = defaultdict[str, float](float), Counter[str]()
 
-    def choose(game: Game) -> Option:
-        position = game.position
+    def choose(position: Position) -> Option:
         advice = advise(position)
-        played = _option(position, advice, strategy(position))
+        played = advice.find(move_of(bot, position).choice)
+        assert played, "Advice prices every legal action."
         if played.loss:
             kind = weakness_kind(_deed(played), _deed(advice.best), position.roll)
             losses[-1] += played.loss
@@ -70,18 +67,14 @@ def grade(
             times[kind] += 1
         return played
 
-    def roll(game: Game) -> list[int]:
-        kept = game.kept
-        return [1 + int(6 * random.random()) for _ in range(rules.dice - len(kept))]
+    def roller(turn: int, roll: int, count: int) -> list[int]:
+        return [1 + int(6 * random.random()) for _ in range(count)]
 
-    start, random = Game(rules, ["Strategy"]), Random()
+    start, random = Scorecard(rules), Random()
     for number in range(games):
-        game = start
         random.seed(f"{seed}.{number}")
         losses.append(0.0)
-        while not game.is_over:
-            game = game.play_turn(choose, roll)
-        scores.append(game.card().total or 0)
+        scores.append(cards_of_a_game(start, choose, roller)[-1].total or 0)
     return graded(scores, losses, lost, times)
 
 
@@ -105,17 +98,6 @@ def graded(
         float(np.std(losses, ddof=1)) / sqrt(games),
         tuple(Weakness(kind, lost[kind] / games, times[kind] / games) for kind in worst),
     )
-
-
-def _option(position: Position, advice: Advice, answer: Move | DiceLike) -> Option:
-    try:
-        option = advice.find(position.action(answer).choice)
-    except InputError:
-        where = f"{spaced(position.dice)}, roll {position.roll}, {position.card}"
-        with located(f"The strategy chose {quoted(answer)} for {where}"):
-            raise
-    assert option, "Advice prices every legal action."
-    return option
 
 
 def _deed(option: Option) -> int | str:

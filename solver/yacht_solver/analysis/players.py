@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import AdviceCache, Adviser
-from yacht_solver.analysis.objectives import InBulk, MostNow, Objective
+from yacht_solver.analysis.objectives import MostNow, Objective
 from yacht_solver.engine.cost import has_target_table
 from yacht_solver.game.move import Move, Option
 from yacht_solver.game.position import Position
@@ -17,12 +18,10 @@ from yacht_solver.rules import abilities
 from yacht_solver.values.noise import AT_RANDOM, GREEDY, PlayStyle
 
 if TYPE_CHECKING:
-    from yacht_solver.analysis.action_by_action import ActionByAction
+    from yacht_solver.analysis.bulk_play.ways import Way
+    from yacht_solver.analysis.guide.guide import Guide
     from yacht_solver.analysis.playing_for_odds import Chance
-    from yacht_solver.analysis.self_played import ByCurves, SelfPlayed
     from yacht_solver.game.game import Game
-
-    Way = InBulk | ActionByAction | SelfPlayed | ByCurves
 
 
 class Player:
@@ -44,15 +43,31 @@ class Player:
         return self.cache.advice(self.adviser_in(game), game.position, only_the_best=True).best
 
     def in_bulk(self, players: int) -> Way:
+        """Say how to play many games among so many players."""
         if self.cache.solution.goes_by_table:
             return self._by_table(players)
         return self._self_played()
 
     def _by_table(self, players: int) -> Way:
-        return self.objective.in_bulk(players)
+        return self._by_value(self.objective, players)
 
-    def _self_played(self) -> SelfPlayed:
-        from yacht_solver.analysis.self_played import SelfPlayed
+    def _by_value(self, objective: Objective, players: int) -> Way:
+        solution = self.cache.solution
+        if not abilities.can(solution.model, "kernels"):
+            from yacht_solver.analysis.bulk_play.by_function import ByFunction
+
+            return ByFunction(solution.rules, partial(_best_move, self.cache, objective))
+        from yacht_solver.analysis.bulk_play.by_value import ByValue
+
+        return ByValue(solution, objective.in_bulk(players))
+
+    def _action_by_action(self, guide: Guide | None) -> Way:
+        from yacht_solver.analysis.bulk_play.action_by_action import ActionByAction
+
+        return ActionByAction(self.cache.solution.rules, guide)
+
+    def _self_played(self) -> Way:
+        from yacht_solver.analysis.bulk_play.self_played import SelfPlayed
 
         return SelfPlayed(self.cache.solution, self._style)
 
@@ -65,12 +80,12 @@ class _ForOdds(Player):
     objective: Chance
 
     def in_bulk(self, players: int) -> Way:
-        from yacht_solver.analysis.self_played import ByCurves
+        from yacht_solver.analysis.bulk_play.self_played import ByCurves
 
         solution, objective = self.cache.solution, self.objective
         has_table = has_target_table(solution.model) and abilities.can(solution.model, "kernels")
         if has_table and not objective.odds.is_light:
-            return objective.in_bulk(players)
+            return self._by_table(players)
         return ByCurves(solution, objective.target)
 
 
@@ -83,7 +98,7 @@ class _Learned(Player):
         super().__init__(cache.learned, cache.average)
         cache.solution.learning.value()
 
-    def _by_table(self, players: int) -> SelfPlayed:
+    def _by_table(self, players: int) -> Way:
         return self._self_played()
 
 
@@ -113,10 +128,10 @@ class _Casual(_LikeAPerson):
         self._belief = Careless.giving_away(cache.solution, loss)
 
     def choose(self, position: Position, seed: str) -> Move:
-        return self.cache.adviser(position.card, self._belief).advise(position).best
+        return _best_move(self.cache, self._belief, position)
 
-    def _by_table(self, players: int) -> InBulk:
-        return self._belief.in_bulk(players)
+    def _by_table(self, players: int) -> Way:
+        return self._by_value(self._belief, players)
 
     @property
     def _style(self) -> PlayStyle:
@@ -133,10 +148,8 @@ class _ByTheGuide(_LikeAPerson):
     def choose(self, position: Position, seed: str) -> Move:
         return self._guide.follow(position)[0]
 
-    def _by_table(self, players: int) -> ActionByAction:
-        from yacht_solver.analysis.action_by_action import ActionByAction
-
-        return ActionByAction(self.cache.solution, self._guide)
+    def _by_table(self, players: int) -> Way:
+        return self._action_by_action(self._guide)
 
 
 class _AtRandom(_LikeAPerson):
@@ -147,10 +160,12 @@ class _AtRandom(_LikeAPerson):
 
         return Random(f"{seed} {position.dice} {position.roll}").choice(position.legal_actions())
 
-    def _by_table(self, players: int) -> ActionByAction:
-        from yacht_solver.analysis.action_by_action import ActionByAction
+    def _by_table(self, players: int) -> Way:
+        return self._action_by_action(None)
 
-        return ActionByAction(self.cache.solution, None)
+
+def _best_move(cache: AdviceCache, objective: Objective, position: Position) -> Move:
+    return cache.adviser(position.card, objective).advise(position).best
 
 
 def seed_of(game: Game) -> str:

@@ -24,6 +24,7 @@ from yacht_solver.values.table import children_of, states_of
 
 # These say how many games of two are played out. A review needs a standing for every turn.
 _FOR_ADVICE, _FOR_A_STANDING = 256, 64
+_FOR_SEATS = 4096  # Cards. At the start, seats differ by only a little.
 _IN_A_PIECE = 128  # One thread plays out so many games.
 _SECONDS_A_TURN = 3e-5
 
@@ -48,6 +49,8 @@ class EstimateEvaluator(ChanceEvaluator):
             shares, games = self._uncorrected(contest), 2 * _FOR_ADVICE // len(contest.cards)
             if at_a_glance:  # That is taken after every turn, and so many players' games are long.
                 return shares
+            if not any(card.filled_count for card in contest.cards):
+                games = _FOR_SEATS // len(contest.cards)
         race, believed = contest.race, np.array(shares)
         cards, table = _repeated(race, games), self._table(contest)
         drifts = _mean_drifts(self._engine, table, cards, race.movers, believed[:1])

@@ -15,7 +15,7 @@ from yacht_solver.files import FilePath, read_bytes
 from yacht_solver.game.coming_and_going import check_in_play, joined_by, left_by
 from yacht_solver.game.corrections import Pad, place_of
 from yacht_solver.game.mid_turn import erased
-from yacht_solver.game.move import Move
+from yacht_solver.game.move import Move, MoveLike, stated_move
 from yacht_solver.game.position import Position, counts_as_whole
 from yacht_solver.game.scorecard import Scorecard, checked_card
 from yacht_solver.game.seating import (
@@ -416,8 +416,7 @@ class Game(Frozen):
         """After the first roll, say that the turn will end in this cell of an announced column."""
         if self.keeps and not self.dice:
             raise InputError("Dice are kept already. Undo that, and announce the cell first.")
-        position = self.position
-        position.check_announce(cell := position.cell_named(cell))
+        cell = self.position.cell_to_announce(cell)
         return self._with(so_far=structs.replace(self.so_far, announced=cell))
 
     def fill(self, box: str, points: int | None = None) -> Game:
@@ -486,9 +485,13 @@ class Game(Frozen):
         game = self._taking_up(turn.player, TurnSoFar.of(turn, self.rules))
         return game._end_turn(turn.box, turn.applied_to(game.card()))
 
-    def play(self, move: Move) -> Game:
-        """Make any move, such as one of the `legal_actions` or an option from advice."""
-        of_type(move, Move, "a move", "Take one from legal_actions(), or call keep or fill").check()
+    def move_for(self, given: MoveLike) -> Move:
+        """Find the move that something stands for. A box or a keep needs dice on the table."""
+        return stated_move(given) or self.position.action(given)
+
+    def play(self, move: MoveLike) -> Game:
+        """Make any move: a `Move`, an option from advice, a box's name or the dice to keep."""
+        move = self.move_for(move)
         match move.action:
             case "keep":
                 return self.keep(move.dice)
@@ -534,12 +537,13 @@ class Game(Frozen):
                 return self.last_step().before
         return self
 
-    def step(self, move: Move) -> Step:
+    def step(self, move: MoveLike) -> Step:
+        move = self.move_for(move)
         return Step(self, move, self.play(move))
 
     def play_turn(
         self,
-        choose: Callable[[Game], Move],
+        choose: Callable[[Game], MoveLike],
         roll: Callable[[Game], DiceLike | None] | None = None,
     ) -> Game:
         """Play to the end of this turn, asking `choose` at each decision.

@@ -1,11 +1,13 @@
 """`Move`: anything that can be done to a game. `Game.play` makes one."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+import msgspec
 from msgspec import Struct
 
 from yacht_solver.errors import InputError, listed, quoted
-from yacht_solver.rules.dice import Dice, spaced
+from yacht_solver.rules.dice import Dice, DiceLike, faces_in, spaced
 
 
 class Action(NamedTuple):
@@ -84,6 +86,12 @@ ACTIONS = {
 }
 
 CHOICES = ("keep", "announce", "score")  # These are the actions that advice prices.
+
+# In JSON, an option has these keys besides its move's.
+PRICE_KEYS = (
+    *("value", "loss", "expected_score", "this_turn", "later"),
+    *("upper_lead", "bonus_chance", "final_bonus_chance", "endings"),
+)
 
 
 class Move(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
@@ -179,3 +187,32 @@ class Option(Move, frozen=True, gc=False, kw_only=True):
 
 
 CORRECTION = Move("fix")  # This stands for a change that was no single move, such as a file's.
+
+# This is a move, one in JSON's form, or whatever else `Position.action` takes for one.
+MoveLike = Move | Struct | Mapping[str, Any] | DiceLike
+
+
+def stated_move(given: MoveLike) -> Move | None:
+    """Read a move that states its action. Any other, such as a box's name, needs a position."""
+    if isinstance(given, Struct) and not isinstance(given, Move) and hasattr(given, "action"):
+        given = msgspec.to_builtins(given)
+    if isinstance(given, Mapping) and "action" in given:
+        given = _move_in(given)
+    if not isinstance(given, Move):
+        return None
+    given.check()
+    return given
+
+
+def _move_in(document: Mapping[Any, Any]) -> Move:
+    """An option's price, and the version of the game that it is meant for, are left aside."""
+    aside = (*PRICE_KEYS, "version")
+    fields = {key: each for key, each in document.items() if each is not None and key not in aside}
+    if unknown := [key for key in fields if key not in Move.__struct_fields__]:
+        raise InputError(f"A move has no field {quoted(unknown[0])}. Correct it, or leave it out.")
+    if "dice" in fields:
+        fields["dice"] = faces_in(fields["dice"])
+    try:
+        return msgspec.convert(fields, Move)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{quoted(document)} is not a move: {error}. Correct it.") from None

@@ -5,9 +5,10 @@ from typing import Any, Self
 
 from msgspec import structs
 
-from yacht_solver.errors import InputError, Message, Name, all_of, of_type, one_of, whole_number
+from yacht_solver.errors import InputError, Message, Name, all_of, of_type, whole_number
 from yacht_solver.files import FilePath
 from yacht_solver.game import given_cards
+from yacht_solver.game.cell_choice import nearest_to, way_on
 from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.given_cards import CardLike
 from yacht_solver.game.seating import check_count
@@ -15,6 +16,7 @@ from yacht_solver.rules import legal
 from yacht_solver.rules.dice import DiceLike, spaced
 from yacht_solver.rules.parts import ORDERS
 from yacht_solver.rules.rules import Rules
+from yacht_solver.rules.transition import ColumnState
 from yacht_solver.types import Frozen
 
 
@@ -229,6 +231,10 @@ class Scorecard(Frozen):
         part, number = self._allowed_box(box)
         return part.possible_scores(number)
 
+    def check_allowed(self, box: str, remedy: Message | None = None) -> None:
+        """Refuse a box that is filled, or that the order of play doesn't allow yet."""
+        self._allowed_box(box, remedy)
+
     def with_column(self, part: ColumnCard, spare: int | None) -> Self:
         """Replace one column, after a turn that leaves so many spare rolls."""
         number = part.column.number
@@ -268,24 +274,26 @@ class Scorecard(Frozen):
         """This leaves out each column's models, which equal rules don't share."""
         return self.spare, *[structs.astuple(part)[2:] for part in self.columns]
 
-    def _allowed_box(self, name: str) -> tuple[ColumnCard, int]:
+    def _allowed_box(self, name: str, remedy: Message | None = None) -> tuple[ColumnCard, int]:
         column, box = divmod(self.rules.model.find_cell(name), len(self.rules.boxes))
         part = self.columns[column]
+        if part.allowed >> box & 1:
+            return part, box
+        others = nearest_to(self.rules, part.name_of(box), self.allowed_boxes)
         if part.state.filled >> box & 1:
-            remedy = Message("The card is full")
-            if open_boxes := _names([part], lambda own: ~own.state.filled) or self.open_boxes:
-                remedy = Message("Open: {boxes}", boxes=all_of(map(Name, open_boxes)))
+            if others and not remedy:
+                remedy = Message("Open: {boxes}", boxes=all_of(map(Name, others)))
             raise InputError(
-                "'{box}' is already filled. {remedy}.", box=part.name_of(box), remedy=remedy
-            )
-        if not part.allowed >> box & 1:
-            raise InputError(
-                "'{box}' can't be filled yet: the order is {order}. Fill {allowed}.",
+                "'{box}' is already filled. {remedy}.",
                 box=part.name_of(box),
-                order=Message(ORDERS[part.column.order_name]),
-                allowed=one_of(map(Name, _names([part], lambda own: own.allowed))),
+                remedy=remedy or way_on(others),
             )
-        return part, box
+        raise InputError(
+            "'{box}' can't be filled yet: the order is {order}. {remedy}.",
+            box=part.name_of(box),
+            order=Message(ORDERS[part.column.order_name]),
+            remedy=remedy or way_on(others),
+        )
 
 
 def _names(parts: Iterable[ColumnCard], mask_of: Callable[[ColumnCard], int]) -> tuple[str, ...]:
@@ -326,6 +334,15 @@ def card_of_numbers(rules: Rules, numbers: Sequence[int | None]) -> Scorecard:
     bonuses = (given_cards.bonus_key(rules.model, n) for n in range(len(rules.columns)))
     keys = [*(cell.name for cell in rules.cells), *bonuses]
     return Scorecard(rules, zip(keys, points, strict=True), spare=spare)
+
+
+def card_of_state(
+    rules: Rules, filled: int, upper: int, armed: int, spare: int, score: int
+) -> Scorecard:
+    """Make a card in short from numbers that are known to be right, under rules of one column."""
+    model, state = rules.model, ColumnState(filled, upper, bool(armed))
+    part = ColumnCard(model, model.columns[0], state, (None,) * len(rules.boxes), score)
+    return Scorecard._of(rules, (part,), spare)
 
 
 def card_under(rules: Rules, card: Scorecard) -> Scorecard:

@@ -92,6 +92,13 @@ class Strategy(Struct, frozen=True):
         return self.kind if number is None else f"{self.kind}:{number}"
 
 
+def names_code(text: str) -> bool:
+    """Say whether a text looks like FILE.py, FILE.py:FUNCTION or MODULE:FUNCTION."""
+    source, colon, _ = text.strip().lower().rpartition(":")
+    is_a_kind = source.strip() in ("target", *_KINDS)
+    return text.strip().endswith(".py") or bool(colon and source and not is_a_kind)
+
+
 def _not_a_goal(text: object) -> InputError:
     return InputError(
         "{text} is not a strategy. Choose expected (or optimal), greedy, win, a target like "

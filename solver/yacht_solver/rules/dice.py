@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 
 from yacht_solver.errors import InputError, listed, quoted, whole_number
 from yacht_solver.language import plural, said
@@ -103,7 +104,7 @@ def _holds(dice: Dice, part: Dice) -> bool:
 def _faces(given: DiceLike) -> Dice:
     if isinstance(given, str) and not given.strip("123456"):  # As nearly all dice are written.
         return tuple(sorted(map(int, given)))
-    if isinstance(given, Mapping):
+    if isinstance(given, Mapping) or not isinstance(given, Iterable | Real):
         raise InputError("{given} is not dice. List each die, like [6, 6, 6].", given=quoted(given))
     if not isinstance(given, str) and isinstance(given, Iterable):
         return tuple(sorted([whole_number(face, "A die", 1, 6) for face in given]))

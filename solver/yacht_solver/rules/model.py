@@ -177,10 +177,13 @@ class Model:
             box, _, column = self._as_typed(text).rpartition(AT)
             return box.strip(), self.column_names.find(column)
         if self.columns[1:]:
+            usual = [
+                each for each in self.columns if each.order_name == "free" and each.takes_any_hand
+            ]
             raise InputError(
                 "{text} doesn't say which column. Write it like {example}.",
                 text=quoted(text),
-                example=f"{str(text).strip()[:40]}{AT}{self.columns[1].name}",
+                example=f"{str(text).strip()[:40]}{AT}{(usual or self.columns)[0].name}",
             )
         return text, 0
 

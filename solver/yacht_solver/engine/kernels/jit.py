@@ -9,6 +9,7 @@ import numpy as np
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+from yacht_solver.engine import draws
 from yacht_solver.engine.kernels.code_cache import KernelCache, code_cache
 from yacht_solver.errors import InputError
 from yacht_solver.rules import layers, legal, states, transition
@@ -91,3 +92,5 @@ spare_after = helper(legal.spare_after)
 place_of = helper(layers.place_of)
 waiting_boxes = helper(legal.waiting_boxes)
 after_entry = helper(transition.after_entry)
+draw_place = helper(draws.draw_place)
+random_bits = helper(draws.random_bits)

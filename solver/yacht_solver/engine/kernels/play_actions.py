@@ -83,7 +83,7 @@ def mark_points(
         allowed[n] = allowed_boxes(entries.params, games.filled[n], games.upper[n])
         boxes, is_joker = _boxes(entries, games, n)
         for box in range(len(points)):
-            entry = choices.hand_entry[np.uint8(games.roll[n] == 1), hands[n], box]
+            entry = choices.hand_entry[_served(choices, games, n), hands[n], box]
             paid = entries.points[np.uint8(is_joker), entry] * pays(
                 entries.params, box, games.armed[n] > 0
             )
@@ -96,6 +96,12 @@ def _hand(choices: Choices, games: Games, n: int) -> int:
     for face in games.dice[n]:
         code += choices.face_codes[face - 1]
     return int(choices.by_code[code] - len(choices.larger))
+
+
+@helper
+def _served(choices: Choices, games: Games, n: int) -> np.uint64:
+    """Give the number of the roll if that may pay for being served, and else 0."""
+    return np.uint64(games.roll[n] if games.roll[n] < len(choices.hand_entry) else 0)
 
 
 @helper
@@ -113,7 +119,7 @@ def _boxes(entries: EntryArrays, games: Games, n: int) -> tuple[int, bool]:
 @helper
 def _fill(entries: EntryArrays, choices: Choices, games: Games, n: int, box: int) -> None:
     params, armed, hand = entries.params, games.armed[n] > 0, _hand(choices, games, n)
-    entry = choices.hand_entry[np.uint8(games.roll[n] == 1), hand, box]
+    entry = choices.hand_entry[_served(choices, games, n), hand, box]
     _, as_joker = _boxes(entries, games, n)
     _, _, _, key = decode(entries.space, games.card[n])
     is_joker = np.uint8(as_joker)

@@ -1,10 +1,10 @@
 """Rolling real turns for many games."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver.engine.kernels.jit import helper, kernel
+from yacht_solver.engine.kernels.jit import helper, kernel, random_bits
 from yacht_solver.engine.kernels.lanes import LANES
 from yacht_solver.engine.kernels.policy import Choices, Scratch, decide, stage_of, value_turns
 from yacht_solver.engine.kernels.turn import TurnCode
@@ -25,11 +25,12 @@ class Groups(NamedTuple):
 
 
 class Stream(NamedTuple):
-    """Each roll is a hash of where it falls, so no order of work can change the dice."""
+    """Where the draws for one turn of some games fall, as `engine/draws.py` explains."""
 
-    key: np.uint64  # Of the seed, the player and the turn.
-    first_game: int
+    key: np.uint64
+    first_place: int  # This is the first game's, before the roll is added.
     game_step: int
+    counts_rolls: bool  # If not, it is the rerolls left that are added.
 
 
 @kernel
@@ -69,7 +70,7 @@ def roll_turns(
     buffers: Scratch,
 ) -> None:
     """Play one turn of each game. `cards[game]` is its state and its total."""
-    kept, listed, most_rolls = buffers[1], groups.listed, turn.params.rolls + turn.params.most_spare
+    kept, listed = buffers[1], groups.listed
     for start in range(0, len(listed.spares), LANES):
         for lane in range(value_turns(turn, groups.entry_values, listed.spares, start, buffers)):
             group = start + lane
@@ -84,11 +85,11 @@ def roll_turns(
                 stage = stage_of(turn, choices, kept, lane, values, spare, rerolls)
                 for place in range(len(decided)):
                     decided[place] = _UNDECIDED
+                roll = turn.params.rolls + spare - rerolls
+                first = stream.first_place + (roll if stream.counts_rolls else rerolls)
                 for n in range(len(games)):
-                    throw = (stream.first_game + games[n] * stream.game_step) * most_rolls + rerolls
-                    hand = _roll(
-                        choices, max(picks[n], 0), _random_bits(stream.key, np.uint64(throw))
-                    )
+                    bits = random_bits(stream.key, np.uint64(first + games[n] * stream.game_step))
+                    hand = _roll(choices, max(picks[n], 0), bits)
                     picks[n] = hand if picks[n] >= 0 else picks[n]
                 for n in range(len(games)):
                     hand = max(picks[n], 0)
@@ -100,22 +101,6 @@ def roll_turns(
                 game, entry = np.uint32(games[n]), np.uint32(~picks[n])
                 cards[game, 0] = listed.children[group, entry]
                 cards[game, 1] += listed.gains[group, entry]
-
-
-# The constants of SplitMix64, by Steele, Lea and Flood, with Stafford's mixer.
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_MIX = (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
-
-
-def random_bits(key: Any, throw: Any) -> Any:
-    """Return 48 random bits. It takes arrays of throws too, and the kernels compile it."""
-    bits = key + throw * _GOLDEN
-    bits = (bits ^ bits >> np.uint64(30)) * _MIX[0]
-    bits = (bits ^ bits >> np.uint64(27)) * _MIX[1]
-    return (bits ^ bits >> np.uint64(31)) >> np.uint64(16)
-
-
-_random_bits = helper(random_bits)
 
 
 @helper

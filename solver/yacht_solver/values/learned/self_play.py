@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from yacht_solver.engine.draws import stream_key
 from yacht_solver.engine.kernels.lanes import WIDE
 from yacht_solver.engine.kernels.turn import aligned_zeros, lattice_code
 from yacht_solver.game.seating import MAX_PLAYERS
@@ -35,9 +36,7 @@ class SelfPlay:
         self._own = threading.local()
 
     def rollout(self, style: PlayStyle, seed: int, *stream: int) -> Rollout:
-        """Each `stream` of a seed has dice of its own."""
-        [key] = np.random.SeedSequence(seed, spawn_key=stream).generate_state(1, np.uint64)
-        return Rollout(key, noise_for(self.arrays.features.boxes), *style)
+        return Rollout(stream_key(seed, *stream), noise_for(self.arrays.features.boxes), *style)
 
     def games(
         self, network: Network, rollout: Rollout, games: range, start: Ints | None = None

@@ -6,11 +6,17 @@ for that roll is played out at once, and none of its values need be kept.
 
 import numpy as np
 
-from yacht_solver.engine.kernels.jit import as_int, helper, kernel, spare_after
+from yacht_solver.engine.kernels.jit import (
+    as_int,
+    draw_place,
+    helper,
+    kernel,
+    random_bits,
+    spare_after,
+)
 from yacht_solver.engine.kernels.lanes import (
     store,
 )
-from yacht_solver.engine.kernels.roll_turns import random_bits
 from yacht_solver.rules.transition import SPARE
 from yacht_solver.values.learned.kernels.card_arrays import (
     CardArrays,
@@ -26,6 +32,7 @@ from yacht_solver.values.learned.kernels.solve_turns import (
 from yacht_solver.values.learned.kernels.value_entries import (
     Rollout,
     write_entry,
+    written,
 )
 from yacht_solver.values.learned.kernels.workspace import (
     NONE,
@@ -42,9 +49,7 @@ _WILD_SLIPS = 0.15  # This share of the slips takes any box at all.
 _SLIP = 0.1  # The others add this much noise, as a share of the network's scale.
 
 # A turn's random draws are numbered. The rolls come first, and then these ranges.
-_FOR_ACTIONS, _FOR_ANNOUNCEMENTS, _FOR_SLIPS, _DRAWS_IN_A_TURN = 2**13, 2**14, 2**15, 2**16
-
-_random_bits = helper(random_bits)
+_FOR_ACTIONS, _FOR_ANNOUNCEMENTS, _FOR_SLIPS = 2**13, 2**14, 2**15
 
 
 @kernel
@@ -59,10 +64,7 @@ def play_games(
     paths: Paths,
     work: Workspace,
 ) -> None:
-    """Fill some rows of the paths. Row 0 is game `first_game`, and each is `game_step` further.
-
-    Each draw is a hash of where it falls, so no order of work can change a game.
-    """
+    """Fill some rows of the paths. Row 0 is game `first_game`, and each is `game_step` further."""
     for first in range(first_row, end_row, L):
         lanes = min(L, end_row - first)
         for number in range(paths.gains.shape[1]):
@@ -101,10 +103,7 @@ def play_turn(
 def _draw(rollout: Rollout, turn: Turn, lane: int, number: int) -> int:
     """Return 48 random bits."""
     game = turn.first_game + lane * turn.game_step
-    place = np.uint64(game) * np.uint64(256) + np.uint64(turn.number)
-    return as_int(
-        _random_bits(rollout.key, place * np.uint64(_DRAWS_IN_A_TURN) + np.uint64(number))
-    )
+    return as_int(random_bits(rollout.key, draw_place(game, turn.number, number)))
 
 
 @helper
@@ -222,6 +221,9 @@ def end_turn(
 
     # Step 3b. Write it on a copy of the card.
     allowed = work.entries.allowed[lane, column]
+    _, points, _, _ = written(game, card, column, entry, allowed)
+    paths.cells[row, turn.number] = column * game.features.boxes + game.box[entry]
+    paths.points[row, turn.number] = points
     paths.gains[row, turn.number] = write_entry(game, card, column, entry, allowed, after)
     after[SPARE] = spare_after(game.params, spare, rerolls)
     paths.is_careless[row, turn.number] = slip < 1 or turn.is_ordinary

@@ -32,6 +32,8 @@ class Paths(NamedTuple):
     """
 
     cards: Ints  # It has a further axis of fields, and one more turn for the end.
+    cells: Ints  # These are the cells that were filled, and `points` is what was written there.
+    points: Ints
     gains: Ints  # These are the points that were banked.
     turn_values: Floats  # The turn's exact value, over the network's guesses at what follows.
     guesses: Floats  # The network's own guess at the card.
@@ -93,10 +95,12 @@ def new_paths(game: CardArrays, games: int, start: Ints | None = None) -> Paths:
     turns = cells - int(np.bitwise_count(start[FILLED::FIELDS]).sum())
     cards = np.zeros((games, turns + 1, len(game.start)), np.int32)
     cards[:, 0] = start
-    gains, is_careless, is_ordinary = np.zeros((3, games, turns), np.int32)
+    filled, points, gains, is_careless, is_ordinary = np.zeros((5, games, turns), np.int32)
     turn_values, guesses = np.zeros((2, games, turns), np.float32)
     by_game = np.zeros(games), np.zeros((games, cells + 1), np.float32)
-    return Paths(cards, gains, turn_values, guesses, is_careless, is_ordinary, *by_game)
+    return Paths(
+        cards, filled, points, gains, turn_values, guesses, is_careless, is_ordinary, *by_game
+    )
 
 
 def new_workspace(game: CardArrays, width: int) -> Workspace:

@@ -1,0 +1,111 @@
+"""Loading a strategy that is written in Python. Nothing but a command line can lead here."""
+
+import sys
+import traceback
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from inspect import isfunction
+from operator import attrgetter
+from pathlib import Path
+from types import ModuleType
+
+import click
+
+from yacht_cli.terminal import printable
+from yacht_solver import InputError, Position
+from yacht_solver.analysis.bots import Bot
+from yacht_solver.errors import listed, quoted
+from yacht_solver.game.move import MoveLike
+
+
+class BotError(click.ClickException):
+    """The user's code raised the exception that is this one's cause."""
+
+    exit_code = 2
+
+    def format_message(self) -> str:
+        return printable("\n".join([*getattr(self, "__notes__", ()), self.message]))
+
+
+class NamedBot:
+    """A function, by the name that was typed for it."""
+
+    def __init__(self, text: str) -> None:
+        self.__name__, self._function = text, _function_named(text)
+
+    def __call__(self, position: Position) -> MoveLike:
+        try:
+            return self._function(position)
+        except (Exception, SystemExit) as error:
+            raise BotError(_traceback_of(error)) from error
+
+
+def _function_named(text: str) -> Bot:
+    source, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
+    module = _module(source.strip())
+    try:
+        function: Bot = attrgetter(name.strip())(module)
+    except AttributeError:
+        own = [
+            key
+            for key, each in vars(module).items()
+            if isfunction(each) and each.__module__ == module.__name__ and key[0] != "_"
+        ]
+        remedy = (
+            f"Choose {listed([f'{source}:{key}' for key in own], 'or')}." if own else "Add one."
+        )
+        fault = f"has no function {quoted(name)}" if name else "needs a function's name after it"
+        raise InputError(f"{quoted(source)} {fault}. {remedy}") from None
+    if not callable(function) or isinstance(function, type):
+        raise InputError(f"{quoted(text)} is not a function. Name one that takes a position.")
+    return function
+
+
+def _module(source: str) -> ModuleType:
+    is_file = source.endswith(".py")
+    if is_file and not Path(source).expanduser().is_file():
+        raise InputError(f"There is no file {quoted(source)}. Check its name and folder.")
+    if not is_file and not all(map(str.isidentifier, source.split("."))):
+        raise InputError(f"{quoted(source)} is no module's name. For a file, end it in .py.")
+    try:
+        if is_file:
+            return _file(Path(source).expanduser().resolve())
+        _look_in(Path.cwd())
+        return import_module(source)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{source}.".startswith(f"{error.name}."):
+            raise InputError(
+                f"{quoted(source)} is no strategy, and no module that can be imported. "
+                "Check its name, or give a file like bot.py:play."
+            ) from None
+        raise BotError(f"Can't load {quoted(source)}.\n{_traceback_of(error)}") from error
+
+
+@cache
+def _file(path: Path) -> ModuleType:
+    """A file is run once, however many of its functions play."""
+    name = path.stem
+    while name in sys.modules or name in sys.stdlib_module_names:
+        name += "_"
+    spec = spec_from_file_location(name, path)
+    assert spec, "A file that ends in .py has a spec."
+    assert spec.loader, "That spec has a loader."
+    _look_in(path.parent)
+    sys.modules[name] = module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _look_in(folder: Path) -> None:
+    """The folder comes last, so that no file of the user's hides a module that the solver needs."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+def _traceback_of(error: BaseException) -> str:
+    """Leave out the frames that only led to the user's code."""
+    found = traceback.TracebackException.from_exception(error)
+    while found.stack and any(each in found.stack[0].filename for each in (__file__, "importlib")):
+        del found.stack[0]
+    return "".join(found.format()).rstrip()

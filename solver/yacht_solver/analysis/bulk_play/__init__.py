@@ -1,0 +1,1 @@
+"""How each kind of strategy plays many games at once. Start at `ways.py`."""

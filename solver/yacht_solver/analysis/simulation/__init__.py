@@ -1,0 +1,1 @@
+"""Matches and round-robins of many rolled games, and what they add up to."""
