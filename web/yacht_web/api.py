@@ -99,8 +99,16 @@ def play_again(site: Site, game_id: str) -> types.GameState:
 
 
 @routes.add("POST", "/api/games/{game_id}/moves", saves=True)
-def make_move(site: Site, game_id: str, body: MoveRequest) -> types.GameState:
-    """Make a move, and let robots play on. If its `version` is out of date, that is a 409."""
+def make_move(site: Site, game_id: str, body: MoveRequest | str | list[int]) -> types.GameState:
+    """Make a move, and let robots play on. If its `version` is out of date, that is a 409.
+
+    An option from advice is a move as it stands. So is a box's name, or a list of dice to keep.
+    """
+    if isinstance(body, str | list):
+        saved = site.games.open(game_id)
+        return types.GameState.of(
+            site.games.move(game_id, saved.game.move_for(body), saved.version)
+        )
     return types.GameState.of(site.games.move(game_id, move_asked(body), body.version))
 
 

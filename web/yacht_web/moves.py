@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 import msgspec
 
 from yacht_solver.errors import InputError
-from yacht_solver.game.move import ACTIONS, Move
-from yacht_solver.rules.dice import faces_in
+from yacht_solver.game.move import ACTIONS, CHOICES, PRICE_KEYS, Move, stated_move
 from yacht_web.routes import Fields
 
 _TYPES = get_type_hints(Move) | {"dice": list[int] | str, "version": str}
@@ -21,6 +20,8 @@ def _request_type(action: str) -> type[msgspec.Struct]:
     needs, takes, meaning = ACTIONS[action]
     fields: list[Any] = [(name, _TYPES[name]) for name in needs]
     fields += [(name, _TYPES[name] | None, None) for name in (*takes, "version")]
+    if action in CHOICES:  # An option from advice is a move as it stands.
+        fields += [(name, Any, None) for name in ("bonus", *PRICE_KEYS)]
     return msgspec.defstruct(
         action.title(),
         fields,
@@ -39,11 +40,9 @@ if not TYPE_CHECKING:
 
 
 def move_asked(request: MoveRequest) -> Move:
-    """The request's `version` is no part of the move."""
-    given = msgspec.to_builtins(request) | {"version": None}
-    if given.get("dice") is not None:
-        given["dice"] = faces_in(given["dice"])
-    return Move(**{name: value for name, value in given.items() if value is not None})
+    move = stated_move(msgspec.to_builtins(request))
+    assert move, "Every request has an action."
+    return move
 
 
 def move_in(fields: Fields) -> Move | None:
