@@ -224,7 +224,10 @@ class Conversation:
             self._save(step.after, step.move)
             say(wrapped(f"{capitalised(step_text(step))}. {side_effects_of(step)}"))
         elif line:
-            self._move([*steps_of(seen, line)])
+            steps = [*steps_of(seen, line, self._advice.best if self._advice else None)]
+            self._move(steps)
+            if note := _note_on_keeps(steps, line):
+                say(wrapped(note))
         elif self._advice:
             self._move([seen.step(self._advice.best)])
         else:
@@ -257,6 +260,17 @@ class Conversation:
             raise InputError("There is nothing to undo.")
         self._save(self._sitting.taken_back(game, last.before), Move("undo"))
         say(wrapped(f"Taken back: {step_text(last)}."))
+
+
+def _note_on_keeps(steps: list[Step], line: str) -> str:
+    """Say what was made of a roll that was typed where a keep was due."""
+    if any(each.after.so_far.unseen > each.before.so_far.unseen for each in steps):
+        return (
+            "That is taken as the next roll. With no keep noted, a review will judge only this "
+            "turn's box. To note one, undo, and type it first."
+        )
+    is_next_roll = [each.move.action for each in steps[:2]] == ["keep", "roll"] and ">" not in line
+    return f"That is taken as the next roll, after {steps[0].move}." if is_next_roll else ""
 
 
 def _cards_of(game: Game) -> object:

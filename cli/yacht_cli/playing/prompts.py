@@ -12,6 +12,7 @@ from yacht_solver.rules.dice import spaced
 HELP = """\
   44126             the roll; after a keep, just the rerolled dice will do
   44, none          the dice to keep
+  44 > 456          a keep and the next roll; a whole new roll alone will do too
   fours, fh, 3k     the box to fill; the start of its name will do
   33345 threes      a roll and its box, or its keep, on one line
   final 33345 3s    only the dice that the turn ended with, and their box
@@ -33,13 +34,16 @@ HELP = """\
   undo              take back the last step
   quit              stop; the game is saved"""
 
-_FOR_COLUMNS = """
-  fours@free        a cell: its box, and its column's name, start, number or x2
-  announce fours    after the first roll, say where the turn will end"""
-
 
 def help_for(rules: Rules) -> str:
-    return HELP if rules.model.is_plain else HELP + _FOR_COLUMNS
+    """The further lines name only cells that these rules have."""
+    box, lines = rules.boxes[0].name, [HELP]
+    if rules.columns[1:]:
+        cell = rules.cells[0].name
+        lines.append(f"  {cell:<17} a cell: its box, and its column's name, start, number or x2")
+    if any(column.announce for column in rules.columns):
+        lines.append(f"  {f'announce {box}':<17} after the first roll, say where the turn will end")
+    return "\n".join(lines)
 
 
 _COMMANDS = {

@@ -1,28 +1,64 @@
 """The moves that a typed line stands for."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from yacht_cli.playing.prompts import without_verb
 from yacht_solver import Game, InputError, Move, Rules
 from yacht_solver.errors import quoted
+from yacht_solver.game.cell_choice import cell_among, no_cell_of, way_on
 from yacht_solver.game.game import Step
-from yacht_solver.rules.dice import faces_in, spaced
-from yacht_solver.rules.parts import Cell
+from yacht_solver.game.mid_turn import at_roll
+from yacht_solver.rules.dice import Dice, faces_in, spaced
 
 _FINAL = re.compile(r"(?:final|last|\.{3}|…)(?![a-z]) ?>? ?(.*)", re.IGNORECASE)
 _KEEP = re.compile(r"(?:keep|hold|k)(?![a-zà-ÿ]) ?.+|none|nothing|reroll all", re.IGNORECASE)
+_AS_ADVISED = re.compile(r"^score (\d+) in (.+)", re.IGNORECASE)
 _ANNOUNCE = re.compile(
     r"(?:announce|call|najava) (?P<cell>.+?)(?: (?P<keep>(?:keep|hold|k) .+))?", re.IGNORECASE
 )
 
 
-def steps_of(game: Game, line: str) -> Iterator[Step]:
-    """A line may hold a name, a roll and a choice."""
+def steps_of(game: Game, line: str, advised: Move | None = None) -> Iterator[Step]:
+    """A line may hold a name, and rolls and choices. `advised` is the move that is on show."""
     while line:
-        move, line = _next_move(game, line)
-        yield (step := game.step(move))
-        game = step.after
+        if rolled := _next_roll(game, line):
+            hand, line = rolled
+            steps = _steps_to(game, hand, advised)
+        else:
+            move, line = _next_move(game, line)
+            steps = [game.step(move)]
+        yield from steps
+        game, advised = steps[-1].after, None
+
+
+def _next_roll(game: Game, line: str) -> tuple[Dice, str] | None:
+    """Split off a whole new roll that is typed where a keep is due."""
+    if not (game.dice and game.seed is None and game.position.can_reroll):
+        return None
+    dice, rest = game.rules.split_dice(line)
+    if len(hand := faces_in(dice)) != game.rules.dice or hand == game.dice or ">" in dice:
+        return None
+    return hand, rest
+
+
+def _steps_to(game: Game, hand: Dice, advised: Move | None) -> list[Step]:
+    """The keep is the advised one if that fits, or none if no die stayed.
+
+    Any other would be a guess that a review might blame, so the turn's keeps go unnoted.
+    """
+    at, roll = game.position, Move("roll", hand)
+    stayed = Counter(hand) & Counter(at.dice)
+    fits = advised and advised.action == "keep" and Counter(advised.dice) <= stayed
+    if (
+        fits
+        or not stayed
+        or Move("keep", tuple(sorted(stayed.elements()))) not in at.legal_actions()
+    ):
+        kept = game.step(Move("keep", advised.dice if advised and fits else ()))
+        return [kept, kept.after.step(roll)]
+    return [Step(game, roll, at_roll(game, at.roll + 1, hand, game.announced))]
 
 
 def _next_move(game: Game, line: str) -> tuple[Move, str]:
@@ -59,16 +95,22 @@ def _split_roll(game: Game, line: str) -> tuple[str, str]:
 
 
 def _choice(game: Game, line: str) -> tuple[Move, str]:
+    kept, arrow, rolled = (part.strip() for part in line.partition(">"))
+    if arrow and kept and (_KEEP.fullmatch(kept) or not any(map(str.isalpha, kept))):
+        return Move("keep", faces_in(without_verb(kept))), rolled
     if _KEEP.fullmatch(line) or not any(map(str.isalpha, line)):
         return Move("keep", faces_in(without_verb(line))), ""
     if _may_announce(game) and (found := _ANNOUNCE.fullmatch(line)):
-        return Move("announce", box=_in_announced_column(game, found["cell"])), found["keep"] or ""
-    entry, spare = _without_spare(line)
+        return Move("announce", box=game.position.cell_to_announce(found["cell"])), found[
+            "keep"
+        ] or ""
+    entry, spare = _without_spare(_AS_ADVISED.sub(r"\2 \1", line))
     box, points, extra = parse_entry(game.rules, without_verb(entry))
     box = game.position.cell_named(box) if game.dice else _cell_allowed(game, box)
     if game.dice is None:
         if points is None:
-            raise InputError(f'Type the roll first, or add the points, like "{box} 0".')
+            [(least, _), *_] = game.card().possible_scores(box)
+            raise InputError(f'Type the roll first, or add the points, like "{box} {least}".')
         spare = _spare_left(game, spare)
         return Move("write", box=box, points=points, extra_yahtzee=extra, spare=spare), ""
     if (announcement := Move("announce", box=box)) in game.legal_actions():
@@ -82,18 +124,20 @@ def _may_announce(game: Game) -> bool:
     return any(column.announce for column in game.rules.columns)
 
 
-def _in_announced_column(game: Game, text: str) -> str:
-    """With just one such column, the box will do."""
-    box, columns = game.rules.box(text), [each for each in game.rules.columns if each.announce]
-    is_bare = game.rules.columns[1:] and not isinstance(box, Cell)
-    return f"{box.name}@{columns[0].name}" if is_bare and not columns[1:] else box.name
-
-
 def _cell_allowed(game: Game, name: str) -> str:
     """The column may be left out where the box can go in only one."""
-    allowed = map(game.rules.box, game.card().allowed_boxes)
-    cells = [cell.name for cell in allowed if isinstance(cell, Cell) and cell.box == name]
-    return cells[0] if len(cells) == 1 else game.rules.cell(name).name
+    choices = [game.announced] if game.announced else game.card().allowed_boxes
+    if cell := cell_among(game.rules, name, choices):
+        return cell
+    raise no_cell_of(game.rules, name, way_on(choices))
+
+
+def _cell_filled(game: Game, player: str, name: str) -> str:
+    """The column may be left out where the box is filled in only one."""
+    cards = [game.card(player)] if player else game.cards
+    if cell := cell_among(game.rules, name, [cell for card in cards for cell in card.filled]):
+        return cell
+    raise InputError(f"No column has {game.rules.box(name).name} filled. Check the box.")
 
 
 def _spare_left(game: Game, typed: int | None) -> int | None:
@@ -145,7 +189,9 @@ def _fix(game: Game, name: str, entry: str) -> Move:
     box, points, bonus = parse_entry(game.rules, new) if new else ("", None, False)
     if points is None and not old:
         raise InputError('Say what is right, like "fix fours 8" or "fix threes to 3k".')
-    old, extra = game.rules.cell(old or box).name, False if has_no_bonus else bonus or None
+    is_in_place, extra = not old, False if has_no_bonus else bonus or None
+    old = _cell_filled(game, name, old or box)
+    box = old if is_in_place else box
     name = name or _holder(game, old, f"fix {{}}: {entry}")
     return Move("fix", player=name, box=old, new_box=box, points=points, extra_yahtzee=extra)
 
@@ -153,7 +199,7 @@ def _fix(game: Game, name: str, entry: str) -> Move:
 def _clear(game: Game, name: str, box: str) -> Move:
     if not box:
         raise InputError('Say which box, like "clear fours" or "clear Ann: fours".')
-    box = game.rules.cell(box).name
+    box = _cell_filled(game, name, box)
     return Move("clear", player=name or _holder(game, box, f"clear {{}}: {box}"), box=box)
 
 
@@ -165,7 +211,7 @@ def _move(game: Game, giver: str, entry: str) -> Move:
     if not to or not (box.strip() or entries):
         raise InputError('Say who the score is for, like "move to Bo" or "move Ann: fours to Bo".')
     taker = game.find_player(taker)
-    box = game.rules.cell(box).name if box.strip() else entries[-1].box
+    box = _cell_filled(game, giver, box) if box.strip() else entries[-1].box
     holders = [turn.player for turn in entries if turn.box == box and turn.player != taker]
     giver = giver or (holders[-1] if holders else _holder(game, box, f"move {{}}: {entry}"))
     if box in game.card(giver).filled and box in game.card(taker).filled:
