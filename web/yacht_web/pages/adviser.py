@@ -40,8 +40,8 @@ def adviser(site: Site, fields: Fields) -> Response:
     if draft_id := fields.get("draft"):
         if game_id := saved_as(draft_id):
             return _on_to(site, game_id)
-        if draft_path(draft_id).exists():
-            saved = site.games.open(draft_id)
+        if draft_path(draft_id).exists():  # If a tap is still beginning it, this waits for that.
+            saved = site.games.draft(draft_id, lambda: draft_in(site, fields))
             return _page(site, saved.game, draft_id, saved)
     start, steps = draft_in(site, fields)
     game = steps[-1].after if steps else start
