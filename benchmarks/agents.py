@@ -16,15 +16,18 @@ GAMES, STEPS = 4096, 3000
 
 
 def steps_a_second(**settings: Any) -> float:
-    """The time to choose the random legal actions is left out."""
+    """The time to choose the random legal actions is left out, and so is loading the kernels."""
     envs = gymnasium.make_vec("yacht_solver.gym:Yacht-v0", num_envs=GAMES, **settings)
-    (_, info), random, times = envs.reset(seed=1), np.random.default_rng(1), []
-    for _ in range(STEPS + 1):
+    envs.reset(seed=0)
+    envs.step(np.zeros(GAMES, int))
+    start, random = time.perf_counter(), np.random.default_rng(1)
+    (_, info), times = envs.reset(seed=1), [time.perf_counter() - start]
+    for _ in range(STEPS):
         actions = (random.random(info["action_mask"].shape) * info["action_mask"]).argmax(axis=1)
         start = time.perf_counter()
         *_, info = envs.step(actions)
         times.append(time.perf_counter() - start)
-    return GAMES * STEPS / sum(times[1:])
+    return GAMES * STEPS / sum(times)
 
 
 def reroll_twice(seen: dict[str, np.ndarray]) -> np.ndarray:

@@ -34,6 +34,7 @@ TINY = Rules(
         },
     }
 )
+SERVED_LATE = TINY.changed({"boxes": {"run": {"served": [6, 3]}}})
 
 
 class Phone(Reporter):

@@ -1,6 +1,8 @@
 """The Gymnasium environments, grading in batches, and data sets."""
 
+import copy
 import json
+import pickle
 from pathlib import Path
 
 import gymnasium
@@ -10,8 +12,8 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given, settings
 from pyarrow import parquet
 
-from games import FIVE_DICE, TINY, WITH_TABLES, small_rules, solver_for
-from yacht_solver import Game, InputError, Rules
+from games import FIVE_DICE, SERVED_LATE, TINY, WITH_TABLES, small_rules, solver_for
+from yacht_solver import Game, InputError, Rules, Scorecard
 
 ID = "yacht_solver.gym:Yacht-v0"
 FACTS = ("filled", "upper", "armed", "dice", "roll", "spare")
@@ -117,3 +119,136 @@ def test_every_form_of_the_data_set_has_the_same_priced_moves(yacht):
     assert made["rows"] == len(lines)
     assert (arrays["action"] >= 8).sum() == 30 * 13
     assert 0.15 < (arrays["action"] != arrays["best"]).mean() < 0.35
+
+
+def test_a_later_roll_that_is_served_pays_for_that():
+    for seed in range(60):
+        assert_agrees_with_game(SERVED_LATE, seed)
+
+
+def duels(envs, choose, **reset):
+    """Yield what each step gives, until every game has ended once."""
+    (seen, info), ended = envs.reset(seed=1, **reset), np.zeros(envs.num_envs, bool)
+    while not ended.all():
+        seen, rewards, is_over, _, info = envs.step(choose(seen, info["action_mask"]))
+        yield seen, rewards, is_over & ~ended
+        ended |= is_over
+
+
+def best_of(solver):
+    def choose(seen, mask):
+        going, actions = mask[:, 2**solver.rules.dice :].any(axis=1), np.zeros(len(mask), int)
+        values = values_of(solver, {fact: column[going] for fact, column in seen.items()})
+        actions[going] = np.nanargmax(values, axis=1)
+        return actions
+
+    return choose
+
+
+def last_action(seen, mask):
+    return mask.shape[-1] - 1 - mask[..., ::-1].argmax(axis=-1)
+
+
+@pytest.mark.parametrize("opponent", ["expected", "win", "random"])
+def test_gymnasium_accepts_a_duel(opponent):
+    check_env(gymnasium.make(ID, rules=TINY, opponent=opponent, filled_bits=True).unwrapped)
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize("opponent", ["greedy", "win", "random", "target:35"])
+def test_the_only_reward_is_the_share_that_a_match_gives(opponent, is_first):
+    solver, count = solver_for(TINY), 20_000
+    envs = gymnasium.make_vec(ID, count, rules=TINY, opponent=opponent, opponent_first=is_first)
+    shares, totals = [], []
+    for seen, rewards, ends in duels(envs, best_of(solver)):
+        is_over = seen["filled"] == 15
+        turns = np.minimum(np.bitwise_count(seen["filled"]) + is_first, 4)
+        assert (np.bitwise_count(seen["rival_filled"]) == turns).all()
+        assert (rewards == is_over * (1 + np.sign(seen["lead"])) / 2).all()
+        shares += rewards[ends].tolist()
+        totals += seen["lead"][ends].tolist()
+    assert seen in envs.observation_space
+    match = solver.simulate(100_000, 1, "expected", [opponent])
+    assert np.mean(shares) == pytest.approx(match.win_share_by_seat[is_first], abs=0.016)
+    assert np.mean(totals) == pytest.approx(match.mean - match.players[1].mean, abs=0.7)
+
+
+@pytest.mark.parametrize("rules", ["yahtzee", "yahtzee-bonus-roll", TINY], ids=str)
+def test_the_rivals_card_is_the_one_that_a_bot_would_hold(rules):
+    def rivals(opponent):
+        envs = gymnasium.make_vec(ID, 12, rules=rules, opponent=opponent)
+        return [seen for seen, _, _ in duels(envs, last_action)]
+
+    by_bot = rivals(lambda at: solver_for(rules).advise(at).best)
+    np.testing.assert_equal(rivals("expected"), by_bot)
+    assert by_bot[-1]["rival_upper"].max() > Rules.load(rules).upper_bonus.threshold
+
+
+@pytest.mark.parametrize("opponent", ["expected", "win"])
+def test_with_a_seed_for_each_a_duel_is_that_of_a_single_environment(opponent):
+    envs = gymnasium.make_vec(ID, 3, rules=TINY, opponent=opponent)
+    env = pickle.loads(pickle.dumps(gymnasium.make(ID, rules=TINY, opponent=opponent).unwrapped))
+    (_, infos), (_, info) = envs.reset(seed=[5, 6, 7]), env.reset(seed=6)
+    for _ in TINY.boxes:
+        many, _, _, _, infos = envs.step(last_action(None, infos["action_mask"]))
+        one, _, _, _, info = (env := copy.deepcopy(env)).step(
+            last_action(None, info["action_mask"])
+        )
+        np.testing.assert_equal({fact: column[1] for fact, column in many.items()}, one)
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        Scorecard("yahtzee", {"sixes": 24, "yahtzee": 50}),
+        {"sixes": 24, "yahtzee": 50},
+        "open=1s,2s,3s,4s,5s,3k,4k,fh,ss,ls,chance upper=24 score=74 yahtzee=50",
+    ],
+    ids=["card", "dict", "text"],
+)
+def test_a_game_starts_from_a_card(card):
+    env = gymnasium.make(ID)
+    seen, info = env.reset(seed=1, options={"card": card})
+    assert [seen[fact] for fact in FACTS[:3]] == [2**5 + 2**11, 24, 1]
+    assert info["score"] == 74
+    assert env.reset()[0]["filled"] == 0
+
+
+def test_rewards_from_a_card_add_up_to_its_points_to_come():
+    solver, card = solver_for(TINY), Scorecard(TINY, {"threes": 6, "yahtzee": 12})
+    envs = gymnasium.make_vec(ID, 20_000, rules=TINY)
+    points, going = 0, np.ones(20_000, bool)
+    for _, rewards, ends in duels(envs, best_of(solver), options={"card": card}):
+        points, going = points + rewards[going].sum(), going & ~ends
+    assert points / 20_000 == pytest.approx(solver.value(card) - card.total, abs=0.3)
+
+
+@pytest.mark.parametrize("opponent", ["expected", "win"])
+def test_each_game_starts_again_from_its_own_card_and_its_rival_catches_up(opponent):
+    cards = [Scorecard(TINY, "twos=2,threes=3,run=8"), Scorecard(TINY)]
+    envs = gymnasium.make_vec(ID, 2, rules=TINY, opponent=opponent)
+    seen, info = envs.reset(seed=1, options={"card": cards})
+    assert np.bitwise_count(seen["rival_filled"]).tolist() == [3, 0]
+    for _ in range(2):
+        seen, _, _, _, info = envs.step(last_action(seen, info["action_mask"]))
+    assert np.bitwise_count(seen["filled"]).tolist() == [3, 2]
+    seen, _ = envs.reset(options={"card": "run=8", "reset_mask": np.array([False, True])})
+    assert seen["filled"].tolist() == [7, 4]
+
+
+@pytest.mark.parametrize(
+    ("options", "fault"),
+    [
+        ({"crad": None}, "no option 'crad'"),
+        ({"card": Scorecard("crag")}, "The card is for crag"),
+        ({"card": "twos=2,threes=3,run=8,yahtzee=0"}, "No box is open"),
+        ({"card": ["", "", ""]}, "There are 3 cards"),
+        ({"card": "open=run upper=0 yahtzee=0"}, "score so far"),
+    ],
+    ids=str,
+)
+def test_a_wrong_option_is_an_error(options, fault):
+    settings = {"rules": TINY, "opponent": "greedy"}
+    for env in (gymnasium.make(ID, **settings), gymnasium.make_vec(ID, 2, **settings)):
+        with pytest.raises(InputError, match=fault):
+            env.reset(options=options)

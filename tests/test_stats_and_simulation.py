@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from games import TINY, random_card, small_rules, solver_for
 from naive import outcomes
+from yacht_cli.plots import save_plot
 from yacht_solver import InputError, Scorecard, Solver, solve
+from yacht_solver.analysis.stats import _estimated
 
 pytestmark = pytest.mark.kernels
 
@@ -153,3 +155,115 @@ def test_a_simulation_says_when_it_plays_by_the_estimate(yacht):
     assert keen["standard_error_by_seat"] == pytest.approx(
         [keen["standard_error"] * 2**0.5] * 2, rel=0.05
     )
+
+
+def zeros_by_advice(solver, card, box):
+    """Follow the advice through every roll, to the chance of a 0 in one box."""
+
+    @cache
+    def after_keep(card, keep, roll):
+        if box in card.filled:
+            return float(card.filled[box] == 0)
+        return sum(p * after_roll(card, hand, roll) for hand, p in outcomes(keep, card.rules.dice))
+
+    @cache
+    def after_roll(card, hand, roll):
+        best = solver.advise(hand, roll, card=card).best
+        if best.action == "keep":
+            return after_keep(card, best.dice, roll + 1)
+        return after_keep(card.fill(best.box, hand, roll), (), 1)
+
+    return after_keep(card, (), 1)
+
+
+@settings(max_examples=20)
+@given(small_rules(most_dice=2) | st.just(TINY.changed({"columns": 2})), st.integers(0, 99))
+def test_zero_rates_are_those_of_following_the_advice(rules, seed):
+    solver = Solver.load(rules) if rules.columns[1:] else solve(rules)
+    card = random_card(rules, Random(seed), min(len(rules.boxes), 2))
+    rates = {cell.name: zeros_by_advice(solver, card, cell.name) for cell in rules.cells}
+    assert solver.stats(card).zero_rates == pytest.approx(rates, abs=1e-12)
+
+
+def test_estimated_boxes_are_close_to_the_exact_ones():
+    solver = solver_for("kniffel")
+    exact, rolled = solver.stats(), _estimated(solver.solution, Scorecard("kniffel"))
+    assert rolled.zero_rates == pytest.approx(exact.zero_rates, abs=0.04)
+    assert rolled.boxes == pytest.approx(exact.boxes, abs=2)
+
+
+def test_an_estimate_never_says_that_a_box_cannot_get_a_0(yacht):
+    rows = [line.split() for line in yacht("stats --rules yamb").out.splitlines() if "@" in line]
+    certain = {row[0] for row in rows if row[-1] == "0%"}
+    assert certain == {"Maximum", "Minimum"}
+
+
+def test_the_chance_of_a_target_needs_no_dice(yacht):
+    solver, words = solver_for("yacht-classic"), "stats --rules yacht-classic --target 200"
+    answer = yacht(words, "--json").json
+    assert answer["chance"] == solver.chance(Scorecard(solver.rules), 200)
+    assert answer["chance_by_average"] == pytest.approx(sum(answer["distribution"][200:]))
+    assert answer["chance"] > answer["chance_by_average"] + 0.01
+    assert f"{answer['chance']:.2%}" in yacht(words).out
+
+
+@pytest.mark.parametrize(("target", "chance"), [(0, 1), (2000, 0)])
+def test_a_certain_target_is_certain_either_way(yacht, target, chance):
+    answer = yacht(f"stats --rules yacht-classic --json --target {target}").json
+    assert answer["chance"] == answer["chance_by_average"] == chance
+
+
+def test_an_estimated_target_says_that_it_is_low(yacht):
+    words = "stats --rules triple-yahtzee --target 1800"
+    answer = yacht(words, "--json").json
+    assert answer["exact"] is False
+    assert 0.2 < answer["chance_by_average"] <= answer["chance"] < 0.4
+    assert "too low" in yacht(words).out
+
+
+def test_each_seats_share_from_empty_cards(yacht):
+    """The two-player table gives the first of two exactly 49.386%."""
+    two, four = (
+        yacht(f"stats --rules yacht-classic --win --json --players {n}").json for n in (2, 4)
+    )
+    assert two["win_chances"] == pytest.approx({"1": 0.49386, "2": 0.50614}, abs=0.001)
+    shares = list(four["win_chances"].values())
+    assert shares == sorted(set(shares))
+    assert shares == solver_for("yacht-classic").win_chances([Scorecard("yacht-classic")] * 4)
+    assert "can't see what a later seat gains" in yacht("stats --rules yamb --win --players 3").out
+
+
+@pytest.mark.parametrize(
+    ("words", "fault"),
+    [
+        ("--players 3", "only goes with --win"),
+        ("--win", "--players N"),
+        ("--win --players 1", "1 is not in the range"),
+        ("--win --players 2 --filled ones=3", "Drop it, or the card"),
+        ("--win --players 2 --target 200", "doesn't go with --win"),
+        ("--target 200 --open y", "Add --score"),
+    ],
+)
+def test_flags_of_stats_that_do_not_fit_are_refused(yacht, words, fault):
+    assert fault in yacht(f"stats {words}").err
+
+
+def test_compare_takes_several_numbers_for_one_key(yacht):
+    at_once = yacht("compare crag --set rolls=1,3 --json").json
+    assert at_once == yacht("compare crag --set rolls=1 --set rolls=3 --json").json
+    assert len({each["mean"] for each in at_once["rules"]}) == 3
+
+
+def test_a_plots_legend_is_whole_and_clear_of_the_data(tmp_path, monkeypatch):
+    figures = []
+    monkeypatch.setattr(
+        "matplotlib.figure.Figure.savefig", lambda self, *_, **__: figures.append(self)
+    )
+    stats = solver_for(TINY).stats()
+    save_plot({f"{n}. $a^ {'Wide words ' * n}": stats for n in range(12)}, tmp_path / "p.png")
+    [figure] = figures
+    figure.draw_without_rendering()
+    legend = figure.legends[0].get_window_extent()
+    assert all(legend.y1 <= axes.get_tightbbox().y0 for axes in figure.axes)
+    assert figure.bbox.contains(legend.x0, legend.y0)
+    assert figure.bbox.contains(legend.x1, legend.y1)

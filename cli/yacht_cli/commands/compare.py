@@ -1,5 +1,6 @@
 """`yacht compare`"""
 
+import re
 from collections import defaultdict
 from itertools import product
 from math import prod
@@ -24,6 +25,7 @@ from yacht_solver import InputError, Rules, Scorecard, Stats
 from yacht_solver.figures import percent, shown
 
 _MOST = 12
+_NUMBERS = re.compile(" *[0-9]+(?: *, *[0-9]+)+ *")
 _KEYS = ("exact", "sd", "median", "upper_bonus_rate", "yahtzee_bonus", "boxes", "zero_rates")
 
 
@@ -45,7 +47,7 @@ def compare(
     \b
     Examples:
       yacht compare --set upper_bonus.threshold=60
-      yacht compare --set rolls=2 --set rolls=4
+      yacht compare --set rolls=2,4
       yacht compare kniffel kniffel-schmidt yahtzee --plot scores.png
     """
     ctx = click.get_current_context()
@@ -78,11 +80,13 @@ def compare(
 
 
 def _values_by_key(lines: tuple[str, ...]) -> list[list[str]]:
-    """A key that is set several times gives a column for each of its values."""
-    by_key = defaultdict(list)
-    for line in dict.fromkeys(lines):
-        by_key["".join(line.partition("=")[0].split())].append(line)
-    return list(by_key.values())
+    """A key that is set several times, or to several numbers, gives a column for each value."""
+    by_key = defaultdict[str, list[str]](list)
+    for line in lines:
+        key, _, value = line.partition("=")
+        numbers = re.findall("[0-9]+", value) if _NUMBERS.fullmatch(value) else ()
+        by_key["".join(key.split())] += [f"{key}={number}" for number in numbers] or [line]
+    return [list(dict.fromkeys(each)) for each in by_key.values()]
 
 
 def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
@@ -113,7 +117,7 @@ def _show(compared: list[Rules], columns: list[dict[str, Any]]) -> None:
             mark(each, key="exact") + figure(each["boxes"][box]) if box in each["boxes"] else ""
             for each in columns
         )
-        rows.append([clipped(labels[box], 20), *means])
+        rows.append([clipped(labels[box], 28), *means])
     rows.append(["Yahtzee bonus", *(figure(each["yahtzee_bonus"] or None) for each in columns)])
     for number, rules in enumerate(compared, 1):
         say(f"{number}. {rules.title}")

@@ -38,6 +38,8 @@ def _next_roll(game: Game, line: str) -> tuple[Dice, str] | None:
     if not (game.dice and game.seed is None and game.position.can_reroll):
         return None
     dice, rest = game.rules.split_dice(line)
+    if rest and not _starts_with_dice(game, line):
+        return None
     if len(hand := faces_in(dice)) != game.rules.dice or hand == game.dice or ">" in dice:
         return None
     return hand, rest
