@@ -41,8 +41,10 @@ def bot(monkeypatch):
     Path("mybot.py").write_text(BOT)
     monkeypatch.setenv("YACHT_RULES", "r.toml")
     monkeypatch.setattr("sys.path", sys.path.copy())
+    monkeypatch.setattr("yacht_cli.bots._folders", [])
     yield
-    sys.modules.pop("mybot", None)
+    for name in ("mybot", "taste"):
+        sys.modules.pop(name, None)
 
 
 @pytest.mark.parametrize("name", ["mybot.py:play", "mybot:play", "./mybot.py: play"])
@@ -93,6 +95,7 @@ def test_an_error_names_the_position_and_shows_the_bots_traceback(yacht):
     ("words", "fault"),
     [
         ("--strategy mybot.py", "Choose mybot.py:play, mybot.py:crash"),
+        ("--strategy mybot.py:", "needs a function's name"),
         ("--strategy mybot.py:paly", "has no function 'paly'"),
         ("--strategy mybot.py:Taste", "is not a function"),
         ("--strategy mybto.py:play", "There is no file 'mybto.py'"),
@@ -118,9 +121,9 @@ def test_a_slip_is_explained(yacht, words, fault):
 def test_files_of_one_name_stay_apart_and_find_their_neighbours(yacht):
     for folder, move in (("a", 0), ("b", -1)):
         Path(folder).mkdir()
-        Path(folder, f"taste_{folder}.py").write_text(f"MOVE = {move}")
+        Path(folder, "taste.py").write_text(f"MOVE = {move}")
         Path(folder, "random.py").write_text(
-            f"from taste_{folder} import MOVE\nplay = lambda at: at.legal_actions()[MOVE]"
+            "from taste import MOVE\nplay = lambda at: at.legal_actions()[MOVE]"
         )
     answer = yacht(
         "simulate --games 40 --json --round-robin a/random.py:play,b/random.py:play"

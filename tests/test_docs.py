@@ -96,3 +96,8 @@ def test_rule_examples(block):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_sample_bot_is_the_one_that_the_manual_shows():
+    shown = re.sub(r"(?m)^(>>>|\.\.\.) ", "", (DOCS / "bots.md").read_text(encoding="utf-8"))
+    assert (DOCS / "sample_bot.py").read_text(encoding="utf-8") in shown

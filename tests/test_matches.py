@@ -1,7 +1,6 @@
 """Matches, head starts and round-robins, and the errors that they state."""
 
 import threading
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -9,12 +8,9 @@ import pytest
 from hypothesis import given, settings
 
 from games import SERVED_LATE, TINY, column_rules, first_quick, small_rules, solver_for
+from intervals import covered, exact_share, matches, round_robins
 from yacht_solver import InputError, Reporter, Scorecard, Solver, solve
-from yacht_solver.analysis.forward import play_out
 from yacht_solver.analysis.simulation.tallies import Tally, even_head_start
-from yacht_solver.rules.layers import BY_NUMBER
-from yacht_solver.values.table import Values
-from yacht_tables import Table
 
 pytestmark = pytest.mark.kernels
 
@@ -25,21 +21,6 @@ def first_move(at):
 
 def follower_of(solver, goal="expected"):
     return lambda at: solver.advise(at, goal=goal).best
-
-
-def share_between(own, other, head_start=0):
-    """The exact share of the win, from two distributions of scores."""
-    margins = np.subtract.outer(np.arange(len(own)) + head_start, np.arange(len(other)))
-    return float((np.outer(own, other) * (1 + np.sign(margins)) / 2).sum())
-
-
-@cache
-def distributions(rules):
-    """Those of greedy play, which sees no points to come, and of the best average."""
-    solver = solver_for(rules)
-    space = solver.rules.model.space
-    nothing = Values(Table({"values": np.zeros(space.size)}), BY_NUMBER)
-    return play_out(solver.solution.engine, nothing, space.start, 0)[0], solver.stats().distribution
 
 
 @pytest.mark.parametrize(
@@ -93,7 +74,7 @@ def test_the_even_head_start_is_the_one_that_evens_these_games():
     below, at, above = (abs(run(even + n).win_share - 0.5) for n in (-1, 0, 1))
     assert at <= min(below, above)
     least, most = run(0).even_at_interval
-    shares = [share_between(*distributions("yacht-classic"), n) for n in (least - 1, most + 1)]
+    shares = [exact_share(solver_for("yacht-classic"), n) for n in (least - 1, most + 1)]
     assert shares[0] < 0.5 < shares[1]
 
 
@@ -132,27 +113,24 @@ def test_the_largest_head_starts_decide_every_game(rules, strategy, head_start):
     assert result.win_share == (head_start > 0)
 
 
-def covered(intervals, truth):
-    return np.mean([low <= truth <= high for low, high in intervals])
-
-
 @pytest.mark.parametrize("games", first_quick([200, 20, 2000]))
 def test_the_intervals_of_a_match_cover_the_exact_share(games):
-    solver, truth = solver_for("yacht-classic"), share_between(*distributions("yacht-classic"))
-    runs = (solver.simulate(games, seed, "greedy", ["expected"]) for seed in range(300))
-    assert 0.92 < covered((run.players[0].interval for run in runs), truth) < 0.985
+    solver, truth = solver_for("yacht-classic"), exact_share(solver_for("yacht-classic"))
+    assert 0.92 < covered(matches(solver, games, 300), truth) < 0.985
 
 
 @pytest.mark.parametrize("games", first_quick([200, 2000]))
 def test_the_errors_of_a_round_robin_are_those_of_its_deals(games):
-    solver, truth = solver_for("yacht-classic"), share_between(*distributions("yacht-classic"))
-    pairs = [
-        solver.round_robin(["greedy", "expected"], games, seed).pairs[0] for seed in range(300)
-    ]
+    solver, truth = solver_for("yacht-classic"), exact_share(solver_for("yacht-classic"))
+    pairs = round_robins(solver, games, 300)
     stated = np.mean([pair.standard_error for pair in pairs])
-    assert 0.92 < covered((pair.interval for pair in pairs), truth) < 0.985
+    assert 0.92 < covered(pairs, truth) < 0.985
     assert np.std([pair.win_share for pair in pairs]) == pytest.approx(stated, rel=0.12)
     assert stated < 0.9 * (truth * (1 - truth) / games) ** 0.5
+
+
+def test_a_few_games_give_the_even_head_start_no_interval():
+    assert solver_for(TINY).simulate(5, 1, against=["greedy"]).even_at_interval is None
 
 
 def test_a_match_that_is_never_won_still_has_an_interval():
@@ -196,7 +174,7 @@ def test_a_round_robin_has_every_pair_and_ranks_the_players():
     assert result.players[2].win_share == pytest.approx(
         np.mean([p.win_share for p in result.pairs[:3]])
     )
-    exact = share_between(*distributions(TINY))
+    exact = exact_share(solver_for(TINY))
     assert result.pairs[2].win_share == pytest.approx(exact, abs=4 * result.pairs[2].standard_error)
 
 
@@ -237,6 +215,15 @@ def test_strategies_play_where_a_later_roll_is_served_too():
     solver = solver_for(SERVED_LATE)
     result = solver.simulate(400, 1, "expected", ["greedy", "random", first_move])
     assert result.mean == pytest.approx(solver.expected_score, abs=4 * result.mean_standard_error)
+
+
+def test_every_way_of_playing_meets_every_other_under_a_difference():
+    boxes = {"high": {"points": "sum"}, "low": {"points": "sum"}}
+    rules = TINY.changed({"boxes": boxes, "difference": {"plus": "high", "minus": "low"}})
+    solver = solver_for(rules)
+    assert_plays_alike(solver, "expected", follower_of(solver))
+    result = solver.round_robin(["random", first_move, "expected"], 200)
+    assert result.players[0].strategy == "expected"
 
 
 def test_a_bot_runs_in_the_callers_thread_with_progress_for_each_game():

@@ -4,6 +4,7 @@ import sys
 import traceback
 from functools import cache
 from importlib import import_module
+from importlib.machinery import PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isfunction
 from operator import attrgetter
@@ -17,6 +18,8 @@ from yacht_solver import InputError, Position
 from yacht_solver.analysis.bots import Bot
 from yacht_solver.errors import listed, quoted
 from yacht_solver.game.move import MoveLike
+
+_folders: list[str] = []  # Those that bots import from, the latest first.
 
 
 class BotError(click.ClickException):
@@ -85,9 +88,7 @@ def _module(source: str) -> ModuleType:
 @cache
 def _file(path: Path) -> ModuleType:
     """A file is run once, however many of its functions play."""
-    name = path.stem
-    while name in sys.modules or name in sys.stdlib_module_names:
-        name += "_"
+    name = f"__bot_{_file.cache_info().misses}__"  # Its own name might be one of Python's modules.
     spec = spec_from_file_location(name, path)
     assert spec, "A file that ends in .py has a spec."
     assert spec.loader, "That spec has a loader."
@@ -98,9 +99,21 @@ def _file(path: Path) -> ModuleType:
 
 
 def _look_in(folder: Path) -> None:
-    """The folder comes last, so that no file of the user's hides a module that the solver needs."""
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+    """Let a bot import its neighbours, even if an earlier bot has others of the same names.
+
+    Bots' folders come last, so that no file of the user's hides a module that the solver needs.
+    """
+    sys.path[:] = [each for each in sys.path if each not in _folders]
+    for name, module in list(sys.modules.items()):
+        top, file = (
+            name.partition(".")[0],
+            str(getattr(getattr(module, "__spec__", None), "origin", "")),
+        )
+        starts = [str(Path(other, top)) for other in _folders if other != str(folder)]
+        if file.startswith(tuple(starts)) and PathFinder.find_spec(top, [str(folder)]):
+            del sys.modules[name]
+    _folders[:] = dict.fromkeys([str(folder), *_folders])
+    sys.path += _folders
 
 
 def _traceback_of(error: BaseException) -> str:

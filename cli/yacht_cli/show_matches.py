@@ -30,8 +30,8 @@ def show_simulation(rules: Rules, result: Simulation) -> None:
     for seat, figures in enumerate(seats, 1):
         rows.append([f"wins from seat {seat}", *("" if n is None else percent(n) for n in figures)])
     say(f"{text_table(rows)}\n\n{percentile_table(result.percentiles)}")
-    if result.even_at is not None and result.even_at_interval:
-        say(f"\n{wrapped(_evenness(result, result.even_at, *result.even_at_interval), 0)}")
+    if result.even_at is not None:
+        say(f"\n{wrapped(_evenness(result, result.even_at), 0)}")
 
 
 def show_round_robin(rules: Rules, result: RoundRobin) -> None:
@@ -57,13 +57,13 @@ def _share(result: PlayerResult | Pair) -> list[str]:
     return [percent(result.win_share or 0), percent(result.standard_error or 0), interval]
 
 
-def _evenness(result: Simulation, even_at: int, least: int, most: int) -> str:
+def _evenness(result: Simulation, even_at: int) -> str:
     """A head start that is below 0 is better told as the rival's."""
-    name = result.strategy
-    if even_at < 0:
-        name, even_at, least, most = result.against[0], -even_at, -most, -least
-        name += " as the rival" * (name == result.strategy)
-    start = (
-        f"a head start of {counted(even_at, 'point')} for {name}" if even_at else "no head start"
-    )
-    return f"These games would have been even with {start} (95% interval: {least} to {most})."
+    [rival], sign = result.against, -1 if even_at < 0 else 1
+    name = result.strategy if sign > 0 else "the rival" if rival == result.strategy else rival
+    start = f"a head start of {counted(abs(even_at), 'point')} for {name}"
+    text = f"These games would have been even with {start if even_at else 'no head start'}"
+    if not result.even_at_interval:
+        return f"{text}."
+    least, most = sorted(sign * each for each in result.even_at_interval)
+    return f"{text} (95% interval: {least} to {most})."

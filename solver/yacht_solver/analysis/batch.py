@@ -12,7 +12,6 @@ from yacht_solver.engine.kernels.policy import list_choices
 from yacht_solver.engine.kernels.price_options import judge_options
 from yacht_solver.errors import InputError
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.rules import abilities
 from yacht_solver.rules.rules import Rules
 from yacht_solver.rules.ties import TIE, places_in_order
 from yacht_solver.types import Floats, Ints
@@ -32,7 +31,6 @@ Randomness = RandomSource | list[np.random.Generator]  # For all the games, or f
 
 class Batch:
     def __init__(self, rules: Rules, count: int) -> None:
-        abilities.require(rules.model, "odds")
         self.rules, self._model = rules, rules.model
         self._choices = list_choices(self._model)
         self.keeps = 2**rules.dice  # The actions before the boxes.

@@ -94,9 +94,10 @@ class Strategy(Struct, frozen=True):
 
 def names_code(text: str) -> bool:
     """Say whether a text looks like FILE.py, FILE.py:FUNCTION or MODULE:FUNCTION."""
-    source, colon, _ = text.strip().lower().rpartition(":")
-    is_a_kind = source.strip() in ("target", *_KINDS)
-    return text.strip().endswith(".py") or bool(colon and source and not is_a_kind)
+    found = re.fullmatch(
+        r"(?is).+\.py(?::.*)?|(?!(?:target|casual) *:).+: *[^\W\d][\w.]*", text.strip()
+    )
+    return found is not None
 
 
 def _not_a_goal(text: object) -> InputError:

@@ -24,6 +24,7 @@ from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard, card_of_state, card_under, cards_with_totals
 from yacht_solver.gym.rivals import Generators, Rivals
 from yacht_solver.reporter import Reporter
+from yacht_solver.rules import abilities
 from yacht_solver.rules.dice import spaced
 from yacht_solver.rules.rules import Rules
 from yacht_solver.rules.transition import ARMED, FIELDS, FILLED, SPARE, UPPER
@@ -52,6 +53,7 @@ class AgentGames:
         if opponent_first and opponent is None:
             raise InputError("opponent_first needs an opponent. Give one, or leave it out.")
         self.rules = rules = Rules.load(rules)
+        abilities.require(rules.model, "odds")
         self.batch, self._has_regret, self._has_bits = Batch(rules, count), regret, filled_bits
         self.legal = np.zeros((count, self.batch.actions), np.int8)
         self._ways: dict[bool, Way] = {}

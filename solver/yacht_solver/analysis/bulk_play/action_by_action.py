@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from yacht_solver.analysis.batch import Batch
-from yacht_solver.analysis.bulk_play.cards import cards_of
+from yacht_solver.analysis.bulk_play.cards import ROW
 from yacht_solver.analysis.bulk_play.ways import DiceStream, Way
 from yacht_solver.analysis.guide.guide import Guide, lists_of
 from yacht_solver.analysis.guide.view import View
+from yacht_solver.chances.evaluator import STATE, TOTAL
 from yacht_solver.engine.draws import random_bits
 from yacht_solver.engine.workers import Workers
 from yacht_solver.rules.rules import Rules
@@ -43,12 +44,14 @@ class ActionByAction(Way):
     def play(self, dice: DiceStream, games: range, workers: Workers) -> Ints:
         batch, draws = Batch(self.rules, len(games)), _HashedDraws(dice, games)
         numbers = np.arange(games.start, games.stop, games.step)
-        rows = np.zeros((len(self.rules.boxes), len(games), 1 + FIELDS), np.int32)
-        totals, now = np.empty(rows.shape[:2], np.int32), batch.games
+        # The fields come first here, since each is written by itself.
+        cards = np.zeros((ROW + 1 + FIELDS, len(self.rules.boxes), len(games)), np.int32)
+        now, by_field = batch.games, cards.reshape(len(cards), -1)
         batch.restart(slice(None), draws)
         if dice.dealt:
             now.dice[:] = np.sort(dice.faces(numbers, 0, 1, self.rules.dice))
-        facts = {SPARE: now.spare, FILLED: now.filled, UPPER: now.upper, ARMED: now.armed}
+        row = {SPARE: now.spare, FILLED: now.filled, UPPER: now.upper, ARMED: now.armed}
+        facts = {STATE: now.card, TOTAL: now.score} | {ROW + n: fact for n, fact in row.items()}
         while not (is_over := batch.is_over).all():
             actions = self._choose(batch, draws)
             if dice.dealt:
@@ -56,11 +59,11 @@ class ActionByAction(Way):
             else:
                 batch.play(actions, draws)
             ended = np.flatnonzero((actions >= batch.keeps) & ~is_over)
-            turns = np.bitwise_count(now.filled[ended]) - 1
-            totals[turns, ended] = now.score[ended]
+            places = (np.bitwise_count(now.filled[ended]).astype(int) - 1) * len(games) + ended
             for field, fact in facts.items():
-                rows[turns, ended, field] = fact[ended]
-        return cards_of(self.model, rows, totals)
+                by_field[field][places] = fact.take(ended)
+        cards[STATE] += cards[ROW + SPARE] * self.model.space.cards
+        return np.moveaxis(cards, 0, -1)
 
     def _choose(self, batch: Batch, draws: _HashedDraws) -> Ints:
         if self._lists:

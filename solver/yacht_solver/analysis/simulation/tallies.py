@@ -57,11 +57,12 @@ class Tally:
     def interval(self) -> Interval:
         """Find the 95% interval for the mean of some shares, as Agresti and Coull (1998) do.
 
-        About two wins and two losses are added first, so that it holds for a lopsided match too.
+        About two games won and two lost are added first, so that it holds for a lopsided match.
         """
         count, total, squares = (self._sum_of_powers(n) / self._unit**n for n in range(3))
-        count += _Z**2
-        mean, mean_square = (total + _Z**2 / 2) / count, (squares + _Z**2 / 2) / count
+        added = _Z**2 * WHOLE_WIN / self._unit  # A result may be the mean of several games.
+        count += added
+        mean, mean_square = (total + added / 2) / count, (squares + added / 2) / count
         margin = _Z * sqrt((mean_square - mean**2) / count)
         return max(mean - margin, 0.0), min(mean + margin, 1.0)
 
@@ -115,8 +116,10 @@ def even_head_start(margins: Tally) -> int:
     return fairest[len(fairest) // 2]
 
 
-def even_head_starts(margins: Tally) -> tuple[int, int]:
-    """Give the 95% interval of that head start, which is that of a median."""
+def even_head_starts(margins: Tally) -> tuple[int, int] | None:
+    """Give the 95% interval of that head start, which is that of a median. It takes six games."""
+    if margins.count < 6:
+        return None
     reach = 50 * _Z / sqrt(margins.count)
     even = even_head_start(margins)
     return min(-margins.percentile(50 + reach), even), max(-margins.percentile(50 - reach), even)
