@@ -39,6 +39,7 @@ def forget(at):
 def bot(monkeypatch):
     Path("r.toml").write_text(TINY.to_toml())
     Path("mybot.py").write_text(BOT)
+    Path("OLD.PY").write_text(BOT, "utf-8-sig", newline="\r\n")
     monkeypatch.setenv("YACHT_RULES", "r.toml")
     monkeypatch.setattr("sys.path", sys.path.copy())
     monkeypatch.setattr("yacht_cli.bots._folders", [])
@@ -47,7 +48,7 @@ def bot(monkeypatch):
         sys.modules.pop(name, None)
 
 
-@pytest.mark.parametrize("name", ["mybot.py:play", "mybot:play", "./mybot.py: play"])
+@pytest.mark.parametrize("name", ["mybot.py:play", "mybot:play", "./mybot.py: play", "OLD.PY:play"])
 def test_a_bot_plays_as_it_does_in_the_library(yacht, name):
     answer = yacht("simulate --seed 1 --games 99 --against greedy --json --strategy", name).json
     result = solver_for(TINY).simulate(

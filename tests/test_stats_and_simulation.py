@@ -18,8 +18,8 @@ from yacht_solver.analysis.stats import _estimated
 pytestmark = pytest.mark.kernels
 
 
-def distribution_by_advice(solver, card):
-    """Follow the advice through every roll."""
+def distribution_by_advice(solver, card, result=lambda card: card.total):
+    """Follow the advice through every roll, to some result of the full card."""
 
     def mixed(parts):
         scores = Counter()
@@ -30,7 +30,7 @@ def distribution_by_advice(solver, card):
     @cache
     def after_keep(card, keep, roll):
         if card.is_full:
-            return {card.total: 1}
+            return {result(card): 1}
         return mixed(
             (p, after_roll(card, hand, roll)) for hand, p in outcomes(keep, card.rules.dice)
         )
@@ -157,31 +157,16 @@ def test_a_simulation_says_when_it_plays_by_the_estimate(yacht):
     )
 
 
-def zeros_by_advice(solver, card, box):
-    """Follow the advice through every roll, to the chance of a 0 in one box."""
-
-    @cache
-    def after_keep(card, keep, roll):
-        if box in card.filled:
-            return float(card.filled[box] == 0)
-        return sum(p * after_roll(card, hand, roll) for hand, p in outcomes(keep, card.rules.dice))
-
-    @cache
-    def after_roll(card, hand, roll):
-        best = solver.advise(hand, roll, card=card).best
-        if best.action == "keep":
-            return after_keep(card, best.dice, roll + 1)
-        return after_keep(card.fill(best.box, hand, roll), (), 1)
-
-    return after_keep(card, (), 1)
-
-
 @settings(max_examples=20)
 @given(small_rules(most_dice=2) | st.just(TINY.changed({"columns": 2})), st.integers(0, 99))
 def test_zero_rates_are_those_of_following_the_advice(rules, seed):
     solver = Solver.load(rules) if rules.columns[1:] else solve(rules)
     card = random_card(rules, Random(seed), min(len(rules.boxes), 2))
-    rates = {cell.name: zeros_by_advice(solver, card, cell.name) for cell in rules.cells}
+    cards = distribution_by_advice(solver, card, lambda full: full)
+    rates = {
+        cell.name: sum(chance for full, chance in cards.items() if full.filled[cell.name] == 0)
+        for cell in rules.cells
+    }
     assert solver.stats(card).zero_rates == pytest.approx(rates, abs=1e-12)
 
 

@@ -4,7 +4,7 @@ import sys
 import traceback
 from functools import cache
 from importlib import import_module
-from importlib.machinery import PathFinder
+from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isfunction
 from operator import attrgetter
@@ -45,7 +45,7 @@ class NamedBot:
 
 
 def _function_named(text: str) -> Bot:
-    source, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
+    source, _, name = (text, "", "") if text.lower().endswith(".py") else text.rpartition(":")
     module = _module(source.strip())
     try:
         function: Bot = attrgetter(name.strip())(module)
@@ -66,7 +66,7 @@ def _function_named(text: str) -> Bot:
 
 
 def _module(source: str) -> ModuleType:
-    is_file = source.endswith(".py")
+    is_file = source.lower().endswith(".py")
     if is_file and not Path(source).expanduser().is_file():
         raise InputError(f"There is no file {quoted(source)}. Check its name and folder.")
     if not is_file and not all(map(str.isidentifier, source.split("."))):
@@ -89,12 +89,11 @@ def _module(source: str) -> ModuleType:
 def _file(path: Path) -> ModuleType:
     """A file is run once, however many of its functions play."""
     name = f"__bot_{_file.cache_info().misses}__"  # Its own name might be one of Python's modules.
-    spec = spec_from_file_location(name, path)
-    assert spec, "A file that ends in .py has a spec."
-    assert spec.loader, "That spec has a loader."
+    spec = spec_from_file_location(name, path, loader=(loader := SourceFileLoader(name, str(path))))
+    assert spec, "A file with a loader has a spec."
     _look_in(path.parent)
     sys.modules[name] = module = module_from_spec(spec)
-    spec.loader.exec_module(module)
+    loader.exec_module(module)
     return module
 
 
