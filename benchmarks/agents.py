@@ -46,7 +46,7 @@ if __name__ == "__main__":
     alone = steps_a_second()
     report(f"the vector environment, {GAMES:,} games", f"{alone:,.0f} steps a second")
     report("the same with regret", f"{steps_a_second(regret=True):,.0f} steps a second")
-    for opponent in ("expected", "casual", "win"):
+    for opponent in ("expected", "casual", "random", "guide", "win"):
         rate = steps_a_second(opponent=opponent)
         report(f"against `{opponent}`", f"{rate:,.0f} steps a second", f"{rate / alone:.2f}× alone")
     solver = Solver.load()

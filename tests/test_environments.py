@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+from collections import Counter
 from pathlib import Path
 
 import gymnasium
@@ -119,6 +120,14 @@ def test_every_form_of_the_data_set_has_the_same_priced_moves(yacht):
     assert made["rows"] == len(lines)
     assert (arrays["action"] >= 8).sum() == 30 * 13
     assert 0.15 < (arrays["action"] != arrays["best"]).mean() < 0.35
+
+
+def test_a_vector_takes_actions_and_moves_in_one_list():
+    envs = gymnasium.make_vec(ID, 4)
+    dice = envs.reset(seed=1)[0]["dice"][3].tolist()
+    seen, *_ = envs.step([32, np.array(33), "threes", dice[1:]])
+    assert seen["filled"].tolist() == [1, 2, 4, 0]
+    assert Counter(dice[1:]) <= Counter(envs.unwrapped.position(3).dice)
 
 
 def test_a_later_roll_that_is_served_pays_for_that():

@@ -1,7 +1,6 @@
 """One game, or many, in Gymnasium's forms."""
 
 from collections.abc import Sequence
-from numbers import Number
 from typing import Any, ClassVar
 
 import gymnasium
@@ -17,7 +16,7 @@ from yacht_solver.errors import InputError, whole_number
 from yacht_solver.files import FilePath
 from yacht_solver.game.move import MoveLike
 from yacht_solver.game.position import Position
-from yacht_solver.gym.games import AgentGames, Array, Info
+from yacht_solver.gym.games import AgentGames, Array, Info, is_action
 from yacht_solver.rules.rules import Rules
 
 MAX_ENVS = 10**7
@@ -60,10 +59,12 @@ class YachtEnv(gymnasium.Env[Info, int]):
         return self._games.position(0)
 
     def step(self, action: int | MoveLike) -> tuple[Info, float, bool, bool, Info]:
-        """A number or an array is an action, and anything else is a move."""
         if self._games.batch.is_over[0]:
             raise gymnasium.error.ResetNeeded("The game is over. Call reset.")
-        gains, info = self._games.step(_as_a_batch(action), self.np_random)
+        given: Any = action
+        gains, info = self._games.step(
+            np.ravel(given) if is_action(given) else [given], self.np_random
+        )
         return (
             self._observed(),
             float(gains[0]),
@@ -184,8 +185,3 @@ class YachtVectorEnv(VectorEnv[Observations, Array, Array]):
 
 def _only(info: Info) -> Info:
     return {key: column[0] if column.ndim > 1 else column[0].item() for key, column in info.items()}
-
-
-def _as_a_batch(action: Any) -> Any:
-    is_a_number = isinstance(action, Number) or hasattr(action, "__array__")
-    return np.ravel(action) if is_a_number and not isinstance(action, str) else [action]

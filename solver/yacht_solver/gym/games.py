@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from numbers import Number
 from typing import Any
 
 import gymnasium
@@ -35,6 +34,13 @@ Info = dict[str, Any]
 Array = NDArray[Any]
 
 _ROW_FACTS = {"filled": FILLED, "upper": UPPER, "armed": ARMED, "spare": SPARE}
+
+
+def is_action(given: object) -> bool:
+    """A number or an array is an action, and anything else is a move."""
+    return isinstance(given, int | float) or (
+        hasattr(given, "__array__") and not isinstance(given, str)
+    )
 
 
 class AgentGames:
@@ -198,7 +204,7 @@ class AgentGames:
             return given
         is_over = self.batch.is_over
         return [
-            each if isinstance(each, Number) else 0 if is_over[game] else self._action(game, each)
+            each if is_action(each) else 0 if is_over[game] else self._action(game, each)
             for game, each in enumerate(given)
         ]
 

@@ -15,7 +15,7 @@ from yacht_solver.chances.contest import Contest
 from yacht_solver.errors import InputError, quoted
 from yacht_solver.figures import day_text
 from yacht_solver.game.game import Game
-from yacht_solver.game.move import Move, Option
+from yacht_solver.game.move import Move, MoveLike, Option
 from yacht_solver.game.move_words import move_text
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard, numbers_of
@@ -24,7 +24,6 @@ from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.language import said
 from yacht_solver.questions import Solvers
 from yacht_solver.reporter import Reporter
-from yacht_solver.rules.dice import DiceLike
 from yacht_solver.rules.rules import Rules
 from yacht_solver.scorekeeping.listing import GameIndex, entry_of
 from yacht_solver.scorekeeping.store import read_saved, saved_files
@@ -119,7 +118,7 @@ class Exercise(Struct, frozen=True):
                 reporter.warn(said("Skipping {fault}", fault=error))
         yield from lesser
 
-    def judge(self, solver: Solver, choice: Move | DiceLike) -> Verdict:
+    def judge(self, solver: Solver, choice: MoveLike) -> Verdict:
         at, rules = self.position, self.position.card.rules
         action = at.action(choice)
         advice = solver.advise(

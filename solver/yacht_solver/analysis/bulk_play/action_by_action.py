@@ -72,11 +72,10 @@ class ActionByAction(Way):
         # Of keeps that hold the same dice, only the one that holds the first of them counts.
         repeats = (dice[:, 1:] == dice[:, :-1]) @ (2 << np.arange(self.rules.dice - 1))
         keeps = np.arange(batch.keeps)
-        legal[:, : batch.keeps] &= repeats[:, None] & keeps & ~(keeps << 1) == 0
-        counted = legal.cumsum(axis=1)
-        actions: Ints = (counted > draws.integers(0, counted[:, -1:], (len(batch), 1))).argmax(
-            axis=1
-        )
+        legal[:, : batch.keeps] &= (keeps[:, None] & keeps & ~(keeps << 1) == 0).take(repeats, 0)
+        counted = legal.cumsum(axis=1, dtype=np.int8)
+        drawn = draws.integers(0, counted[:, -1:], (len(batch), 1), np.int8)
+        actions: Ints = (counted > drawn).argmax(axis=1)
         return actions
 
 
@@ -84,6 +83,7 @@ def _dealt_after(batch: Batch, actions: Ints, dice: DiceStream, games: Ints) -> 
     """Return [game, die]: the face that each die shows if these actions roll it."""
     now, count, fills = batch.games, batch.rules.dice, actions >= batch.keeps
     turns, rolls = np.bitwise_count(now.filled) + fills, np.where(fills, 1, now.roll + 1)
-    is_rolled = np.where(fills, 0, actions)[:, None] >> np.arange(count) & 1 == 0
+    is_rolled = np.arange(batch.keeps)[:, None] >> np.arange(count) & 1 == 0  # [keep, die]
+    places = (is_rolled.cumsum(axis=1) - 1).take(np.where(fills, 0, actions), axis=0)
     faces = dice.faces(games, turns, rolls, count)
-    return np.take_along_axis(faces, is_rolled.cumsum(axis=1) - 1, axis=1).astype(np.uint8)
+    return np.asarray(faces.ravel().take(places + count * np.arange(len(games))[:, None]))

@@ -37,9 +37,10 @@ class DiceStream(NamedTuple):
     def faces(self, games: ArrayLike, turns: ArrayLike, rolls: ArrayLike, dice: int) -> Ints:
         """Return [..., die]: the dealt faces. A roll of fewer dice takes the first of them."""
         bits = random_bits(self.key, draw_place(games, turns, rolls)).astype(np.int64)
-        faces = np.empty((*bits.shape, dice), np.int64)
+        faces = np.empty((*bits.shape, dice), np.uint8)
         for die in range(dice):
-            faces[..., die], bits = np.divmod(6 * bits, 2**48)
+            bits = 6 * (bits & 2**48 - 1)
+            faces[..., die] = bits >> 48
         return faces + 1
 
 
