@@ -76,6 +76,12 @@ def test_every_explained_option_can_be_posted_as_it_came(client):
     assert {*OptionAnswer.__struct_fields__} - {*Move.__struct_fields__} == {*PRICE_KEYS}
 
 
+@pytest.mark.parametrize("name", ["none", "keep 6"])
+def test_a_box_that_is_named_like_a_keep_is_still_a_box(name):
+    card = Scorecard(Rules({"dice": 3, "boxes": {name: {"points": "sum"}}}))
+    assert Position(card, (1, 2, 6), 1).action(name).box == name
+
+
 def test_advice_takes_a_position():
     solver, card = solver_for("yahtzee"), Scorecard("yahtzee", {"ones": 3})
     assert solver.advise(Position(card, "66161", 2), target=250) == solver.advise(

@@ -55,9 +55,8 @@ def _function_named(text: str) -> Bot:
             for key, each in vars(module).items()
             if isfunction(each) and each.__module__ == module.__name__ and key[0] != "_"
         ]
-        remedy = (
-            f"Choose {listed([f'{source}:{key}' for key in own], 'or')}." if own else "Add one."
-        )
+        choices = [f"{source}:{key}" for key in own]
+        remedy = f"Choose {listed(choices, 'or')}." if own else "Add one."
         fault = f"has no function {quoted(name)}" if name else "needs a function's name after it"
         raise InputError(f"{quoted(source)} {fault}. {remedy}") from None
     if not callable(function) or isinstance(function, type):
@@ -104,10 +103,8 @@ def _look_in(folder: Path) -> None:
     """
     sys.path[:] = [each for each in sys.path if each not in _folders]
     for name, module in list(sys.modules.items()):
-        top, file = (
-            name.partition(".")[0],
-            str(getattr(getattr(module, "__spec__", None), "origin", "")),
-        )
+        top, spec = name.partition(".")[0], getattr(module, "__spec__", None)
+        file = str(spec.origin) if spec else ""
         starts = [str(Path(other, top)) for other in _folders if other != str(folder)]
         if file.startswith(tuple(starts)) and PathFinder.find_spec(top, [str(folder)]):
             del sys.modules[name]

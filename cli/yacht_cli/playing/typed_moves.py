@@ -52,15 +52,13 @@ def _steps_to(game: Game, hand: Dice, advised: Move | None) -> list[Step]:
     """
     at, roll = game.position, Move("roll", hand)
     stayed = Counter(hand) & Counter(at.dice)
-    fits = advised and advised.action == "keep" and Counter(advised.dice) <= stayed
-    if (
-        fits
-        or not stayed
-        or Move("keep", tuple(sorted(stayed.elements()))) not in at.legal_actions()
-    ):
-        kept = game.step(Move("keep", advised.dice if advised and fits else ()))
-        return [kept, kept.after.step(roll)]
-    return [Step(game, roll, at_roll(game, at.roll + 1, hand, game.announced))]
+    if advised and advised.action == "keep" and Counter(advised.dice) <= stayed:
+        keep = Move("keep", advised.dice)
+    elif stayed and Move("keep", tuple(sorted(stayed.elements()))) in at.legal_actions():
+        return [Step(game, roll, at_roll(game, at.roll + 1, hand, game.announced))]
+    else:
+        keep = Move("keep", ())
+    return [kept := game.step(keep), kept.after.step(roll)]
 
 
 def _next_move(game: Game, line: str) -> tuple[Move, str]:
@@ -103,9 +101,8 @@ def _choice(game: Game, line: str) -> tuple[Move, str]:
     if _KEEP.fullmatch(line) or not any(map(str.isalpha, line)):
         return Move("keep", faces_in(without_verb(line))), ""
     if _may_announce(game) and (found := _ANNOUNCE.fullmatch(line)):
-        return Move("announce", box=game.position.cell_to_announce(found["cell"])), found[
-            "keep"
-        ] or ""
+        cell = game.position.cell_to_announce(found["cell"])
+        return Move("announce", box=cell), found["keep"] or ""
     entry, spare = _without_spare(_AS_ADVISED.sub(r"\2 \1", line))
     box, points, extra = parse_entry(game.rules, without_verb(entry))
     box = game.position.cell_named(box) if game.dice else _cell_allowed(game, box)

@@ -216,7 +216,9 @@ class Position(Struct, frozen=True, repr_omit_defaults=True):
                 raise InputError(f"A position takes {listed(CHOICES, 'or')}, not {move.action}.")
             return move.action != "keep", move.choice
         if isinstance(choice, str):
-            if (printed := _AS_PRINTED.fullmatch(choice)) and not self.card.rules.has_box(choice):
+            if choice in self.card.rules.model.cell_numbers:  # House rules may call a box "none".
+                return True, choice
+            if printed := _AS_PRINTED.fullmatch(choice):
                 return bool(printed["box"]), printed["box"] or printed["dice"]
             return any(map(str.isalpha, choice)) and not names_no_dice(choice), choice
         if isinstance(choice, Iterable | Integral):

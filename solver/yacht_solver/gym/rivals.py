@@ -81,10 +81,8 @@ class Rivals:
             assert isinstance(way, TurnByTurn), "Only such a way can see another card."
             turn = self._taken[behind].min()
             for some, supply in self._by_supply(behind[self._taken[behind] == turn], random):
-                cards, dice = (
-                    np.stack([self._by_turn[some, turn], agent_cards(some)]),
-                    supply.new_dice(),
-                )
+                cards = np.stack([self._by_turn[some, turn], agent_cards(some)])
+                dice = supply.new_dice()
                 way.take_turn(cards, 0, int(turn), dice, range(len(some)), Workers(IN_LINE))
                 self._by_turn[some, turn + 1], self._taken[some] = cards[0], turn + 1
         places = np.arange(len(due)) * (self._turns + 1) + due
