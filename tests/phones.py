@@ -68,7 +68,7 @@ def cell(page, seat, box):
 
 def tap(target):
     """As a person does, who takes a moment before tapping the same spot on purpose."""
-    target.click(trial=True)  # This scrolls to it, even if the page is drawn again meanwhile.
+    target.hover()  # This scrolls to it, even if the page is drawn again meanwhile.
     page, box = target.page, target.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     *last, when = getattr(page, "last_tap", (-99, -99, 0))
