@@ -72,7 +72,9 @@ def curve_errors(solver: Solver, card: Scorecard, games: int) -> tuple[float, fl
     with solver.solution.engine.workers() as workers:
         # These games come after those that stats may roll.
         points = workers.over(
-            lambda some: player.points_from(row, slice(some.start + 10**6, some.stop + 10**6)),
+            lambda some: player.paths_from(
+                row, slice(some.start + 10**6, some.stop + 10**6)
+            ).gains.sum(axis=1),
             games,
             most=512,
         )

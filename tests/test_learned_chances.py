@@ -115,7 +115,9 @@ def test_a_phone_has_every_goal_from_the_first_turn_and_solves_no_table_of_chanc
 
     solver, card = Solver.load(name, reporter=Planner(), lazy=True), Scorecard(name)
     rolled = SelfPlayed(solver.solution, PlayStyle())
-    median = int(np.median(rolled.points_from(np.array(row_of(card)), slice(0, 500))))
+    median = int(
+        np.median(rolled.paths_from(np.array(row_of(card)), slice(0, 500)).gains.sum(axis=1))
+    )
     dice = (1, 2, 4, 4, 6, 6)[: card.rules.dice]
     answers = [solver.advise(dice, target=median)]
     answers += [solver.advise(dice, opponents=[card] * rivals) for rivals in (1, 7)]
@@ -129,7 +131,8 @@ def test_a_phone_has_every_goal_from_the_first_turn_and_solves_no_table_of_chanc
 def test_the_empty_cards_distribution_is_that_of_rolled_games(name):
     solver = Solver.load(name, lazy=True)
     stats, row = solver.stats(), np.array(row_of(Scorecard(name)))
-    scores = np.sort(SelfPlayed(solver.solution, PlayStyle()).points_from(row, slice(0, 5000)))
+    paths = SelfPlayed(solver.solution, PlayStyle()).paths_from(row, slice(0, 5000))
+    scores = np.sort(paths.gains.sum(axis=1))
     errors = [stats.at_least(n) - 1 + scores.searchsorted(n) / 5000 for n in scores[::50]]
     assert not stats.exact
     assert stats.mean == pytest.approx(solver.learned.expected_score, abs=0.1)

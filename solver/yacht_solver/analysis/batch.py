@@ -49,7 +49,7 @@ class Batch:
 
     @property
     def starts_empty(self) -> bool:
-        """Say whether every game has only ever begun with the empty card."""
+        """Say whether every game is sure to begin with the empty card."""
         return self._starts is None
 
     def set_starts(self, which: NDArray[np.bool_], cards: Sequence[Scorecard]) -> None:

@@ -37,10 +37,6 @@ class SelfPlayed(Way):
         rollout = self._play.rollout(self._style, 0, SIMULATION)
         return self._play.games(self._network, rollout, range(games.start, games.stop), row)
 
-    def points_from(self, row: Ints, games: slice) -> Ints:
-        """Return [game]: the points that those games bank."""
-        return np.asarray(self.paths_from(row, games).gains.sum(axis=1))
-
 
 class ByCurves(TurnByTurn):
     """It plays for a `target`, or else for the win, with no table of chances."""

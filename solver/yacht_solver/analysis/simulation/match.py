@@ -1,18 +1,22 @@
 """Playing a batch of games among some players, all advanced a turn at a time."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from yacht_solver.analysis.bulk_play.cards import ROW, empty_card
 from yacht_solver.analysis.bulk_play.ways import DiceStream, TurnByTurn, Way
+from yacht_solver.analysis.simulation.tallies import Tally
 from yacht_solver.chances.evaluator import TOTAL
 from yacht_solver.engine.engine import Engine
 from yacht_solver.engine.workers import IN_LINE, Workers
 from yacht_solver.game.seating import turns_to_come
 from yacht_solver.rules import abilities
 from yacht_solver.types import Ints
+
+Key = TypeVar("Key")
 
 
 class Side(NamedTuple):
@@ -53,12 +57,29 @@ class Match:
         return self._played[side]
 
 
-def workers_for(engine: Engine, ways: Iterable[Way], games: int) -> Workers:
-    """A bot needn't be safe for threads, so its games are played in the calling one.
+def tallied(
+    engine: Engine,
+    ways: Sequence[Way],
+    batches: Callable[[int], Iterable[range]],
+    play: Callable[[Match], dict[Key, Tally]],
+    games: int,
+    plays_each: int = 1,
+) -> dict[Key, Tally]:
+    """Play the `batches` that suit a number of threads, and add up what `play` finds in each.
 
-    Progress is counted in each bot's games, or if there is none, in the `games` themselves.
+    Each of the `games` is played so many times by each way. A bot needn't be safe for threads, so
+    its games are played in the calling one, and it reports their progress itself.
     """
-    bots = sum(way.is_python for way in ways)
-    return Workers(
-        IN_LINE if bots else engine.threads, engine.reporter, "Playing", games * (bots or 1)
-    )
+    bots, tallies = sum(way.is_python for way in ways), defaultdict[Key, Tally](Tally)
+    threads, units = IN_LINE if bots else engine.threads, games * plays_each * (bots or 1)
+    with Workers(threads, engine.reporter, "Playing", units) as workers:
+
+        def play_batch(batch: range) -> tuple[range, dict[Key, Tally]]:
+            return batch, play(Match(batch, workers))
+
+        for batch, found in workers.map(play_batch, batches(workers.threads)):
+            for key, tally in found.items():
+                tallies[key] += tally
+            if not bots:
+                workers.advance(len(batch) * plays_each)
+    return dict(tallies)

@@ -5,8 +5,8 @@ seats, so that much of its luck cancels. The two games of a deal are not indepen
 are those of the mean over deals.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import combinations, permutations
 
 import numpy as np
@@ -15,7 +15,7 @@ from msgspec import Struct
 from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.bulk_play.ways import DiceStream, Way
 from yacht_solver.analysis.simulation.entrants import EntrantLike, entrant_name, entrants_of, way_of
-from yacht_solver.analysis.simulation.match import Match, Side, workers_for
+from yacht_solver.analysis.simulation.match import Match, Side, tallied
 from yacht_solver.analysis.simulation.simulate import checked_run
 from yacht_solver.analysis.simulation.tallies import (
     WHOLE_WIN,
@@ -74,27 +74,18 @@ def round_robin(
             "List some like expected,greedy,casual."
         )
     ways, deals = [way_of(each, cache, 2) for each in entrants], (games + 1) // 2
-    tallies: Tallies = defaultdict(Tally)
-    with workers_for(cache.solution.engine, ways, 2 * deals) as workers:
+    at_once = min(way.games_at_once for way in ways) // len(ways)
 
-        def play(batch: range) -> Tallies:
-            return _played(Match(batch, workers), ways, seed)
+    def batches(threads: int) -> Iterator[range]:
+        size = min(at_once, deals) // threads + 1
+        return (range(first, min(first + size, deals)) for first in range(0, deals, size))
 
-        at_once = min(way.games_at_once for way in ways) // len(ways)
-        size = min(at_once, deals) // workers.threads + 1
-        batches = (range(first, min(first + size, deals)) for first in range(0, deals, size))
-        for found in workers.map(play, batches):
-            for key, tally in found.items():
-                tallies[key] += tally
-            if not any(way.is_python for way in ways):
-                workers.advance(2 * found["scores", 0].count)
-
+    play = partial(_played, ways=ways, seed=seed)
+    tallies = tallied(cache.solution.engine, ways, batches, play, deals, plays_each=2)
     names, pairs = list(map(entrant_name, entrants)), []
     for first, second in combinations(range(len(names)), 2):
-        wins, even_at = (
-            tallies["wins", first, second],
-            even_head_start(tallies["margins", first, second]),
-        )
+        wins = tallies["wins", first, second]
+        even_at = even_head_start(tallies["margins", first, second])
         share = wins.mean, wins.standard_error, wins.interval
         pairs.append(Pair((names[first], names[second]), *share, even_at))
     players = [

@@ -1,7 +1,7 @@
 """One strategy in many games, alone or against others, and what the games add up to."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from msgspec import Struct, structs
 
@@ -16,7 +16,7 @@ from yacht_solver.analysis.simulation.entrants import (
     sees_rivals,
     way_of,
 )
-from yacht_solver.analysis.simulation.match import Match, Side, workers_for
+from yacht_solver.analysis.simulation.match import Match, Side, tallied
 from yacht_solver.analysis.simulation.tallies import (
     WHOLE_WIN,
     PlayerResult,
@@ -91,28 +91,20 @@ def simulate(
     sides = [Side(way, DiceStream(seed, player)) for player, way in enumerate(ways)]
     sides[0] = sides[0]._replace(head_start=head_start)
 
-    tallies = defaultdict[tuple[str, int], Tally](Tally)
-    with workers_for(cache.solution.engine, ways, games) as workers:
-
-        def play(batch: range) -> dict[tuple[str, int], Tally]:
-            scores = Match(batch, workers).play(sides, seat := batch.start % count)
-            found = {("scores", player): Tally(each) for player, each in enumerate(scores)}
-            for player, each in enumerate(wins_of(scores) if count > 1 else ()):
+    def play(match: Match) -> dict[tuple[str, int], Tally]:
+        scores = match.play(sides, seat := match.games.start % count)
+        found = {("scores", player): Tally(each) for player, each in enumerate(scores)}
+        if count > 1:
+            for player, each in enumerate(wins_of(scores)):
                 found["wins", player] = Tally(each, WHOLE_WIN)
-            if count > 1:
-                found["wins from seat", seat] = found["wins", 0]
-            if count == 2:
-                found["margins", 0] = Tally(scores[0] - head_start - scores[1])
-            return found
+            found["wins from seat", seat] = found["wins", 0]
+        if count == 2:
+            found["margins", 0] = Tally(scores[0] - head_start - scores[1])
+        return found
 
-        at_once = min(way.games_at_once for way in ways)
-        for found in workers.map(play, _batches(games, count, at_once, workers.threads)):
-            for key, tally in found.items():
-                tallies[key] += tally
-            if not any(way.is_python for way in ways):
-                workers.advance(found["scores", 0].count)
-
-    result = _result(cache.solution.rules.name, seed, entrants, dict(tallies))
+    batches = partial(_batches, games, count, min(way.games_at_once for way in ways))
+    tallies = tallied(cache.solution.engine, ways, batches, play, games)
+    result = _result(cache.solution.rules.name, seed, entrants, tallies)
     return structs.replace(result, exact=all(way.exact for way in ways), head_start=head_start)
 
 
