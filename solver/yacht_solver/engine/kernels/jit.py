@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -24,21 +25,37 @@ if numba.config.DISABLE_JIT:
 
 
 class _Code(JITCodeLibrary):  # type: ignore[misc]
+    has_long_loops = True
+
     def _optimize_functions(self, module: Any) -> None:
         """The whole module is optimised afterwards, to the same effect."""
 
+    def _optimize_final_module(self) -> None:
+        """Numba would do this twice, for the sake of reference counts, which kernels don't have."""
+        options = llvm.create_pipeline_tuning_options(3 if self.has_long_loops else 1)
+        options.loop_vectorization = options.loop_unrolling = self.has_long_loops
+        options.loop_interleaving = self.has_long_loops
+        builder = llvm.create_pass_builder(self._codegen._tm, options)
+        builder.getModulePassManager().run(self._final_module, builder)
+
 
 class _UnvectorisedCode(_Code):
-    """Its loops are neither unrolled nor vectorised. Numba's lock guards the settings meanwhile."""
+    has_long_loops = False
+
+
+class _InlinedCode(_Code):
+    """It runs only within a kernel, so it is optimised and made into machine code only there."""
 
     def _optimize_final_module(self) -> None:
-        config = numba.config
-        usual = config.OPT, config.LOOP_VECTORIZE
-        config.OPT, config.LOOP_VECTORIZE = type(config.OPT)(1), 0
-        try:
-            super()._optimize_final_module()
-        finally:
-            config.OPT, config.LOOP_VECTORIZE = usual
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # Numba keeps this copy for the callers.
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"
+        super()._finalize_final_module()
 
 
 def _compiled(function: Callable[..., Any], code: type[_Code], **options: bool) -> Any:
@@ -49,7 +66,7 @@ def _compiled(function: Callable[..., Any], code: type[_Code], **options: bool) 
             return super().define_pipelines()
 
     # With no rewrites, such code can unpack a tuple but can't index one.
-    options["no_rewrites"] = code is _UnvectorisedCode
+    options["no_rewrites"] = code is not _Code
     return numba.njit(pipeline_class=WithThisCode, **options, **_OPTIONS)(function)
 
 
@@ -74,7 +91,7 @@ def is_compiled(compiled: Any) -> bool:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    compiled = _compiled(function, _UnvectorisedCode, no_cpython_wrapper=True, forceinline=True)
+    compiled = _compiled(function, _InlinedCode, no_cpython_wrapper=True, forceinline=True)
     return cast(Function, compiled)
 
 

@@ -36,7 +36,7 @@ IN_A_COLUMN = 8
 # that a die has at the wanted face. Retries are poor turns that can be written somewhere else.
 _ROUGH = {1: ((1.1, 0), (1.45, 0), (1.9, 0)), 2: ((1.2, 1), (1.2, 4), (1.2, 12))}
 _CHANCES = 3
-_OF_THE_UPPER = 2 + _CHANCES
+OF_THE_UPPER = 2 + _CHANCES
 _MOST_BEHIND = 20
 _MULTIPLIERS = 8  # Higher ones share the last row.
 _MOST_FOR_PATTERNS = 6  # Columns. With more, a box's feature only counts where it is open.
@@ -75,25 +75,22 @@ def upper_index(features: Features, filled: Any, total: Any) -> Any:
     return open_boxes * (features.cap + 1) + np.minimum(total, features.cap)
 
 
-def column_features(
-    features: Features,
-    column: int,
-    state: tuple[Any, Any, Any, Any, Any],
-    rows: Any,
-    sizes: Any,
-    at: int,
-) -> None:
-    """Write a column's features from `at` on.
+def upper_features(features: Features, column: int, upper: Any, rows: Any, sizes: Any) -> None:
+    """Write the first of a column's features, from its upper index."""
+    first = features.first_column + column * features.in_a_column
+    for n in range(OF_THE_UPPER):
+        rows[n], sizes[n] = first + features.upper_rows[upper, n], features.upper_sizes[upper, n]
 
-    The state is its open count, its upper index, its filled boxes, whether it is armed, and its
-    carry.
+
+def other_features(
+    features: Features, column: int, state: tuple[Any, Any, Any, Any], rows: Any, sizes: Any
+) -> None:
+    """Write the rest of a column's features, after those.
+
+    The state is its open count, its filled boxes, whether it is armed, and its carry.
     """
-    open_count, upper, filled, armed, carry = state
+    (open_count, filled, armed, carry), at = state, OF_THE_UPPER
     first, terms = features.first_column + column * features.in_a_column, features.difference
-    for n in range(_OF_THE_UPPER):
-        rows[at + n] = first + features.upper_rows[upper, n]
-        sizes[at + n] = features.upper_sizes[upper, n]
-    at += _OF_THE_UPPER
     rows[at], sizes[at] = first + features.first_open + 2 * open_count + armed, 1
 
     usual_plus, usual_minus, usual_times = features.usual

@@ -64,9 +64,11 @@ def inputs_of(features: Features, cards: Ints) -> Inputs:
     rows = np.empty((layout.IN_A_COLUMN, len(cards)), int)
     own = np.empty(rows.shape)
     for n in range(features.columns):
-        index = layout.upper_index(features, filled[n], upper[n])
-        state = is_open[n].sum(axis=1), index, filled[n], armed[n], carry[n]
-        layout.column_features(features, n, state, rows, own, 0)
+        layout.upper_features(
+            features, n, layout.upper_index(features, filled[n], upper[n]), rows, own
+        )
+        state = is_open[n].sum(axis=1), filled[n], armed[n], carry[n]
+        layout.other_features(features, n, state, rows, own)
         sizes[each, rows] = own
     used = np.flatnonzero(sizes.any(axis=0))
     return Inputs(used, sizes[:, used], turns)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yacht_solver.engine.kernels.by_reference import by_reference
 from yacht_solver.engine.kernels.jit import helper
 from yacht_solver.engine.kernels.lanes import CURVE_LANES
 from yacht_solver.engine.kernels.machine import MachineCode
@@ -18,6 +19,7 @@ ANY_HAND, WHOLE, FIRST = range(THROWS)  # These are what a column may ask of a h
 _BOX_KEY = 2**24  # It is more than any box holds, so that a box and its points make one key.
 
 
+@by_reference
 class CardArrays(NamedTuple):
     features: Features
     params: RuleParams

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from yacht_solver.engine.kernels.by_reference import by_reference
 from yacht_solver.engine.kernels.jit import as_int, helper
 from yacht_solver.engine.kernels.lanes import (
+    CURVE_LANES,
     WIDE,
     Lanes,
     load_wide,
@@ -25,11 +27,17 @@ from yacht_solver.values.learned import features as layout
 from yacht_solver.values.learned.features import IN_A_COLUMN, Features
 from yacht_solver.values.learned.network import Network
 
-upper_index, column_features = helper(layout.upper_index), helper(layout.column_features)
+upper_index = helper(layout.upper_index)
+upper_features, other_features = helper(layout.upper_features), helper(layout.other_features)
 
-AT_ONCE = 2  # Cards that go through the head together. A third's sums would not fit in registers.
+by_reference(Features)
+by_reference(Network)
+
+# So many cards go through the head together. The sums of more would not fit in the registers.
+AT_ONCE = 4 if CURVE_LANES >= 16 else 2
 
 
+@by_reference
 class Pass(NamedTuple):
     """Room for a list of features, and for some cards on their way through the network."""
 
@@ -38,13 +46,17 @@ class Pass(NamedTuple):
     hidden: Floats  # [card, unit]
     results: Floats  # [card]
     active: Ints  # The units that any of the cards has above 0.
+    column_rows: Ints  # [list, feature]: two lists of a column's features, to be compared
+    column_sizes: Floats
 
 
 def new_pass(features: Features, width: int, cards: int) -> Pass:
     most = (IN_A_COLUMN + features.boxes) * (features.columns + 1) + 8
     hidden = aligned_zeros((cards + AT_ONCE, width))
     lists = np.zeros(most, np.uint32), np.zeros(most, np.float32)
-    return Pass(*lists, hidden, np.zeros(len(hidden), np.float32), np.zeros(width, np.uint32))
+    results, active = np.zeros(len(hidden), np.float32), np.zeros(width, np.uint32)
+    to_compare = np.zeros((2, IN_A_COLUMN), np.uint32), np.zeros((2, IN_A_COLUMN), np.float32)
+    return Pass(*lists, hidden, results, active, *to_compare)
 
 
 @helper
@@ -62,8 +74,9 @@ def list_column(features: Features, card: Ints, column: int, work: Pass, at: int
     first = FIELDS * column
     filled, armed = as_int(card[first + FILLED]), as_int(card[first + ARMED])
     upper = upper_index(features, filled, as_int(card[first + UPPER]))
-    state = open_count(features, filled), upper, filled, armed, as_int(card[first + CARRY])
-    column_features(features, column, state, work.rows, work.sizes, at)
+    state = open_count(features, filled), filled, armed, as_int(card[first + CARRY])
+    upper_features(features, column, np.uint64(upper), work.rows[at:], work.sizes[at:])
+    other_features(features, column, state, work.rows[at:], work.sizes[at:])
     return at + IN_A_COLUMN
 
 
@@ -95,6 +108,20 @@ def list_card(features: Features, card: Ints, work: Pass) -> int:
     for box in range(features.boxes if features.columns > 1 else 0):
         at = list_one(work, at, pattern_row(features, card, box), 1.0)
     return list_turns(features, turns, as_int(card[SPARE]), 1.0, work, at)
+
+
+@helper
+def list_changes(work: Pass, first: int) -> int:
+    """List what turns one of a column's two lists into the other, from feature `first` on."""
+    at = as_int(0)
+    for n in range(np.uint64(first), np.uint64(IN_A_COLUMN)):
+        row, size = work.column_rows[0, n], work.column_sizes[0, n]
+        new_row, new_size = work.column_rows[1, n], work.column_sizes[1, n]
+        if row != new_row:
+            at, size = list_one(work, at, as_int(row), -float(size)), np.float32(0)
+        if size != new_size:
+            at = list_one(work, at, as_int(new_row), float(new_size - size))
+    return at
 
 
 @helper
@@ -170,13 +197,19 @@ def add_head(network: Network, work: Pass, first: int, end: int) -> None:
     head, hidden, width = network.head, work.hidden, work.hidden.shape[1]
     active, zero = list_active(work, first, end), splat_wide(head, 0)
     for card in range(first, end, AT_ONCE):
-        one, two = np.uint64(card), np.uint64(card + 1)
-        a = b = load_wide(head, width * WIDE)
+        rows = hidden[card : card + AT_ONCE]
+        a = b = c = d = load_wide(head, width * WIDE)
         for n in range(np.uint64(active)):
             unit = work.active[n]
             weights = load_wide(head, unit * WIDE)
-            a = multiply_add(splat_wide(head, hidden[one, unit]), weights, a)
-            b = multiply_add(splat_wide(head, hidden[two, unit]), weights, b)
-        last = load_wide(head, (width + 1) * WIDE)
-        work.results[one] += total(multiply(maximum(a, zero), last))
-        work.results[two] += total(multiply(maximum(b, zero), last))
+            a = multiply_add(splat_wide(head, rows[0, unit]), weights, a)
+            b = multiply_add(splat_wide(head, rows[1, unit]), weights, b)
+            if AT_ONCE > 2:
+                c = multiply_add(splat_wide(head, rows[2, unit]), weights, c)
+                d = multiply_add(splat_wide(head, rows[3, unit]), weights, d)
+        last, results = load_wide(head, (width + 1) * WIDE), work.results[card:]
+        results[0] += total(multiply(maximum(a, zero), last))
+        results[1] += total(multiply(maximum(b, zero), last))
+        if AT_ONCE > 2:
+            results[2] += total(multiply(maximum(c, zero), last))
+            results[3] += total(multiply(maximum(d, zero), last))

@@ -10,8 +10,8 @@ from yacht_solver.engine.kernels.jit import (
     as_int,
     draw_place,
     helper,
-    kernel,
     random_bits,
+    short_kernel,
     spare_after,
 )
 from yacht_solver.engine.kernels.lanes import (
@@ -52,7 +52,7 @@ _SLIP = 0.1  # The others add this much noise, as a share of the network's scale
 _FOR_ACTIONS, _FOR_ANNOUNCEMENTS, _FOR_SLIPS = 2**13, 2**14, 2**15
 
 
-@kernel
+@short_kernel
 def play_games(
     game: CardArrays,
     network: Network,

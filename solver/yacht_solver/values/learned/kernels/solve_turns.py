@@ -191,6 +191,12 @@ def _raise_to(
         if boxes >> box == 1:
             break
     start, entries = (spare * worth.shape[1] + slot) * len(game.box) * L, game.hand_rows[served]
+    if count == 1:  # So it is under any announcement, and a loop over one box would cost more.
+        own = entries[:, work.boxes[0]]
+        for hand in range(np.uint64(len(own))):
+            place = first + as_int(hand) * L
+            store(rows, place, maximum(load(rows, place), load(worth, start + own[hand])))
+        return
     for hand in range(np.uint64(len(entries))):
         place = first + as_int(hand) * L
         best = load(rows, place)

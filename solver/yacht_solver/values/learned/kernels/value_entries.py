@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from yacht_solver.engine.kernels.by_reference import by_reference
 from yacht_solver.engine.kernels.jit import (
     after_entry,
     allowed_boxes,
@@ -22,19 +23,21 @@ from yacht_solver.engine.kernels.jit import (
 from yacht_solver.rules.transition import ARMED, CARRY, FIELDS, FILLED, SPARE, UPPER, ColumnState
 from yacht_solver.types import Floats, Ints
 from yacht_solver.values.learned import features as layout
-from yacht_solver.values.learned.features import IN_A_COLUMN
+from yacht_solver.values.learned.features import IN_A_COLUMN, OF_THE_UPPER
 from yacht_solver.values.learned.kernels.card_arrays import CardArrays, params_in
 from yacht_solver.values.learned.kernels.forward_pass import (
     Pass,
     add_head,
     add_listed,
-    column_features,
     list_card,
+    list_changes,
     list_column,
     list_one,
     list_turns,
     open_count,
+    other_features,
     pattern_row,
+    upper_features,
     upper_index,
     without_zeros,
 )
@@ -42,10 +45,12 @@ from yacht_solver.values.learned.network import Network
 
 noise_row_of = helper(layout.noise_row_of)
 
-# The cards of the pass: one that stays 0, the card, the card without a column, and the children.
-_NOTHING, _CARD, _REST, FIRST_CHILD = range(4)
+# The cards of the pass: one that stays 0, the card, the card without a column, a box's first child
+# before its units are cut off at 0, and the children.
+_NOTHING, _CARD, _REST, _BOX, FIRST_CHILD = range(5)
 
 
+@by_reference
 class Rollout(NamedTuple):
     """How games are played. With the defaults, it is for the best average by the network."""
 
@@ -67,6 +72,7 @@ class Seer(NamedTuple):
     tastes: Floats  # [cell], and then one for each spare roll that is left
 
 
+@by_reference
 class EntryWorth(NamedTuple):
     """What the entries are worth on each lane's card."""
 
@@ -173,7 +179,7 @@ def value_entries(
                 end = enter_children(game, network, card, column, turns, left, lane, entries, work)
                 add_head(network, work, as_int(FIRST_CHILD), end)
             # Step 3. A legal entry is worth what it banks, plus the value of its card.
-            boxes = allowed
+            boxes, worths = allowed, entries.worth[left, column, :, lane]
             while boxes:
                 box = trailing_zeros(boxes)
                 boxes &= boxes - 1
@@ -194,8 +200,7 @@ def value_entries(
                         worth += tastes[column * features.boxes + box] + left * tastes[-1]
                     if discount:
                         worth += discount * work.results[entries.child[np.uint64(amount)]]
-                    place = np.uint64(left), np.uint64(column), np.uint64(entry), np.uint64(lane)
-                    entries.worth[place] = worth
+                    worths[np.uint64(entry)] = worth
 
 
 @helper
@@ -236,6 +241,7 @@ def enter_children(
             count = list_one(work, count, pattern - features.pattern_steps[column], 1.0)
         after, last = filled | 1 << box, (as_int(-1), as_int(0), as_int(0))
         first_index = upper_index(features, after, as_int(0))
+        is_upper = game.params.upper_boxes >> box & 1 > 0
         for amount in range(game.box_amounts[box], game.box_amounts[box + 1]):
             points = game.amounts[np.uint64(amount)]
             (_, upper, armed, carry, _), _, _ = after_entry(
@@ -245,10 +251,19 @@ def enter_children(
                 first_index + features.settled[np.uint64(first_index + min(upper, features.cap))]
             )
             if (index, armed, carry) != last:
-                last, child = (index, armed, carry), child + 1
-                own = still_open, index, after, armed, carry
-                column_features(features, column, own, work.rows, work.sizes, count)
-                listed = without_zeros(work, count + IN_A_COLUMN)
-                add_listed(network, work, listed, as_int(_REST), child, 0.0)
+                is_first, own = last[0] < 0, (still_open, after, armed, carry)
+                last, child, which = (index, armed, carry), child + 1, np.uint8(not is_first)
+                rows, sizes = work.column_rows[which], work.column_sizes[which]
+                if is_first or is_upper:
+                    upper_features(features, column, np.uint64(index), rows, sizes)
+                other_features(features, column, own, rows, sizes)
+                # Step 2c. A box's later children differ from its first in only a feature or a few.
+                if is_first:
+                    for n in range(IN_A_COLUMN):
+                        count = list_one(work, count, as_int(rows[n]), float(sizes[n]))
+                        count -= sizes[n] == 0
+                    add_listed(network, work, count, as_int(_REST), as_int(_BOX), -np.inf)
+                changes = 0 if is_first else list_changes(work, 0 if is_upper else OF_THE_UPPER)
+                add_listed(network, work, changes, as_int(_BOX), child, 0.0)
             entries.child[np.uint64(amount)] = child
     return child + 1

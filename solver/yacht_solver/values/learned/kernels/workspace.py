@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yacht_solver.engine.kernels.by_reference import by_reference
 from yacht_solver.engine.kernels.lanes import (
     CURVE_LANES,
 )
@@ -25,6 +26,7 @@ NONE = -1  # It stands for no announcement, no keep or no slot.
 TIE = 1e-4  # Points this close are tied, in float32.
 
 
+@by_reference
 class Paths(NamedTuple):
     """What happened in some games. Each array is [game, turn], unless it says otherwise.
 
@@ -43,6 +45,7 @@ class Paths(NamedTuple):
     tastes: Floats  # [game, cell]: what filling it seems to add. The last is for a spare roll.
 
 
+@by_reference
 class Stops(NamedTuple):
     """Where each lane's turn stops, under the best announcement so far. Each array is [lane]."""
 
@@ -53,6 +56,7 @@ class Stops(NamedTuple):
     is_whole: Ints
 
 
+@by_reference
 class Workspace(NamedTuple):
     """Room for a turn of each lane's game. Its floats are rows of lanes."""
 
