@@ -45,10 +45,8 @@ def values_job(model: Model, start: int) -> Job:
 
 
 def bonus_job(model: Model, start: int) -> Job:
-    states = model.space.ahead(start).size
-    seconds = 2 * seconds_to_decide(model, states)  # Listing the entries takes as long again.
     task = said("Working out the chance of the bonus")
-    return Job(task, "bonus", (model.fingerprint, start), seconds, 4 * states)
+    return values_job(model, start)._replace(task=task, kind="bonus")
 
 
 def learning_job(model: Model, games: int) -> Job:

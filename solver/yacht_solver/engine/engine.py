@@ -15,6 +15,7 @@ from yacht_solver.rules import abilities
 from yacht_solver.rules.layers import Places
 from yacht_solver.rules.links import Listed
 from yacht_solver.rules.model import Model
+from yacht_solver.rules.states import StateArrays
 from yacht_solver.types import Floats, Ints
 from yacht_tables import Table
 
@@ -36,8 +37,13 @@ class Form(Protocol):
     def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
         """Return [state, entry]: the points gained and to come, or -inf."""
 
-    def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
-        """Set these cards' values, for so many numbers of `spares`, from all that follow them."""
+    def solve_values(
+        self, space: StateArrays, cards: Ints, spares: int, places: Places, values: Floats
+    ) -> None:
+        """Set these cards' values, for so many numbers of `spares`, from all that follow them.
+
+        The upper bonuses are those of `space`, in floats.
+        """
 
     def solve_curves(self, listed: Listed, asked: Questions, after: Curves, room: int) -> Curves:
         """No curve, with its padding, takes more than `room`."""
@@ -147,7 +153,9 @@ class Engine:
         return cost.NUMPY_TIMES * job.seconds > max(start, _NO_WAIT)
 
     def _is_for_wasm(self, job: Job) -> bool:
-        is_worth_it = job.kind == "values" and cost.NUMPY_TIMES * job.seconds > cost.WASM_START
+        is_worth_it = (
+            job.kind in ("values", "bonus") and cost.NUMPY_TIMES * job.seconds > cost.WASM_START
+        )
         return sys.platform == "emscripten" and is_worth_it and abilities.can(self.model, "kernels")
 
     def _is_for_numba(self, job: Job) -> bool:

@@ -24,6 +24,7 @@ from yacht_solver.rules import legal
 from yacht_solver.rules.layers import Places, place_of
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.model import Model
+from yacht_solver.rules.states import StateArrays
 from yacht_solver.types import Floats, Ints
 from yacht_tables import Table
 
@@ -38,7 +39,9 @@ class NumpyForm:
     def list_entries(self, states: Ints) -> Listed:
         params, count = self.model.params, self.model.space.cards
         spares, cards = np.divmod(states.astype(np.int32), count)
-        children, *gains = (each.T for each in self.model.links.from_cards(cards))
+        children, *gains = (
+            each.T for each in self.model.links.from_cards(cards, self.model.space.arrays)
+        )
         most_left = np.array(
             [legal.most_spare_after(params, n, 1) for n in range(spares.max() + 1)]
         )
@@ -58,10 +61,12 @@ class NumpyForm:
         values[is_legal] = later + listed.gains[is_legal]
         return values
 
-    def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
+    def solve_values(
+        self, space: StateArrays, cards: Ints, spares: int, places: Places, values: Floats
+    ) -> None:
         params = self.model.params
         for some in _in_lanes(cards, values.itemsize):
-            children, upper_bonus, points, yahtzee_bonus = self.model.links.from_cards(some)
+            children, upper_bonus, points, yahtzee_bonus = self.model.links.from_cards(some, space)
             is_legal = children != ILLEGAL
             after = place_of(places, np.where(is_legal, children, some))
             by_left = [

@@ -11,7 +11,7 @@ from yacht_solver.engine.numpy_form import NumpyForm
 from yacht_solver.engine.plan import Rows
 from yacht_solver.engine.wasm import ROW, lefts_of, module_of
 from yacht_solver.rules.layers import Places, place_of
-from yacht_solver.rules.states import decode
+from yacht_solver.rules.states import StateArrays, decode
 from yacht_solver.types import Floats, Ints
 
 _PAGE = 2**16  # Bytes.
@@ -24,12 +24,16 @@ class WasmForm(NumpyForm):
         module = WebAssembly.Module.new(to_js(module_of(self.model)))
         return WebAssembly.Instance.new(module).exports
 
-    def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
+    def solve_values(
+        self, space: StateArrays, cards: Ints, spares: int, places: Places, values: Floats
+    ) -> None:
         most = _EXITS_AT_ONCE // (len(self.model.space.exits) * lefts_of(self.model, spares - 1))
         for start in range(0, len(cards), most + 1):
-            self._solve(cards[start : start + most + 1], spares, places, values)
+            self._solve(space, cards[start : start + most + 1], spares, places, values)
 
-    def _solve(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
+    def _solve(
+        self, space: StateArrays, cards: Ints, spares: int, places: Places, values: Floats
+    ) -> None:
         model, params = self.model, self.model.params
         kind, (is_legal, exits, *gains) = model.links.kinds_of(cards)
         cards, kind = _in_pairs(cards, kind)
@@ -40,7 +44,7 @@ class WasmForm(NumpyForm):
 
         # If unused rolls are saved, the longest turn holds all the others.
         for spare in range(spares - 1 if params.saves else 0, spares):
-            pairs = self._exits_of(cards, lefts_of(model, spare), places, values)
+            pairs = self._exits_of(space, cards, lefts_of(model, spare), places, values)
             pairs.view(np.int32)[:, 0, 0] = first_entry + kind * entries[0].nbytes
             held = np.arange(0 if params.saves else spare, spare + 1)
             out, end = np.empty((len(cards), len(held), 2)), first_pair + pairs.nbytes
@@ -51,9 +55,10 @@ class WasmForm(NumpyForm):
             self._memory(end, out).assign_to(out.view(np.uint8).ravel())
             values[place_of(places, cards)[:, None] + held[:, None]] = out
 
-    def _exits_of(self, cards: Ints, lefts: int, places: Places, values: Floats) -> Floats:
+    def _exits_of(
+        self, space: StateArrays, cards: Ints, lefts: int, places: Places, values: Floats
+    ) -> Floats:
         """Return [pair, row, lane], with the first row left for where its entries lie."""
-        space = self.model.space.arrays
         exits = space.exit_step.shape[1]
         pairs = np.full((len(cards), 1 + lefts * (exits + 1), 2), -np.inf)
         for lane, own in enumerate(cards.T):

@@ -55,11 +55,11 @@ class Links:
         )
         return kind, by_kind.transpose(1, 0, 2)
 
-    def from_cards(self, cards: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    def from_cards(self, cards: Ints, space: StateArrays) -> tuple[Ints, Ints, Ints, Ints]:
         """Return, each as [entry, card], the card that follows or ILLEGAL, and its gain's parts."""
-        (kind, by_kind), key = self.kinds_of(cards), decode(self._space.arrays, cards)[-1]
+        (kind, by_kind), key = self.kinds_of(cards), decode(space, cards)[-1]
         is_legal, exits, points, yahtzee_bonus = by_kind.transpose(0, 2, 1).take(kind, axis=2)
-        children, upper_bonus = follow(self._space.arrays, cards, key, exits)
+        children, upper_bonus = follow(space, cards, key, exits)
         return np.where(is_legal, children, ILLEGAL), upper_bonus, points, yahtzee_bonus
 
     def bonuses(self, states: Ints, entries: Ints) -> tuple[Ints, Ints]:

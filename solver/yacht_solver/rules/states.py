@@ -34,7 +34,7 @@ class StateArrays(NamedTuple):
     upper_filled: Ints  # [upper state]
     upper_total: Ints  # [upper state]
     exit_step: Ints  # [upper state, exit]: what it adds to the state's number
-    exit_bonus: Ints  # [upper state, exit]: the upper bonus that it earns
+    exit_bonus: np.ndarray  # [upper state, exit]: the upper bonus that it earns
 
 
 def decode(space: StateArrays, state: Any) -> tuple[Any, Any, Any, Any]:

@@ -1,10 +1,13 @@
 """The chance that the upper bonus is still won, if play goes on for the best average.
 
-It is found by the same pass back through the layers as the values, whose choices it follows.
+It is the slope of a card's value against the bonus's points. So the game is solved a second time,
+with a bonus that is larger by a sliver, and each value's rise is divided by that. Of two tied
+moves, this takes the one that is likelier to bring the bonus. Rounding costs about a millionth.
+
 A state whose bonus is settled has 0; only the card can say whether that means won or lost.
 """
 
-from functools import partial
+import math
 
 import numpy as np
 
@@ -13,11 +16,13 @@ from yacht_solver.engine.engine import Engine
 from yacht_solver.rules.layers import place_of
 from yacht_solver.rules.model import Model
 from yacht_solver.types import Ints
-from yacht_solver.values.table import Values, places_from
+from yacht_solver.values.table import Values, places_from, solve_values
 from yacht_tables import Arrays
 
-_CHUNK_STATES = 1024
-_NEARLY_SURE = np.nextafter(np.float32(1), np.float32(0))
+# As a share of the greatest value. A smaller one would drown in rounding, and a larger one would
+# change some close moves.
+_SLIVER = 2.0**-28
+_ALL_BUT_LOST, _ALL_BUT_WON = 1e-9, np.nextafter(np.float32(1), np.float32(0))
 
 
 def unsettled(model: Model, states: Ints) -> Ints:
@@ -31,27 +36,15 @@ def unsettled(model: Model, states: Ints) -> Ints:
 
 def solve_bonus(engine: Engine, to_come: Values, start: int) -> Arrays:
     """Solve all that lies ahead of a state, in the places that its values would have."""
-    from yacht_solver.engine.workers import Stage
-
-    model, job = engine.model, bonus_job(engine.model, start)
-    ahead, places = model.space.ahead(start), places_from(model, start)
-    chances = np.zeros(model.space.size if places.is_by_number else ahead.size, np.float32)
+    model, space = engine.model, engine.model.space
+    ahead, places = space.ahead(start), places_from(model, start)
     layers = [unsettled(model, ahead.layer(count)) for count in range(1, ahead.open_boxes + 1)]
-    warning = "Working out the chance of the upper bonus takes {}."
-    with engine.working(job, sum(map(len, layers)), warning) as (form, workers):
+    values = to_come.at(states := np.concatenate(layers))
+    sliver = _SLIVER * 2 ** math.frexp(values.max(initial=1))[1]
 
-        def solve_chunk(layer: Ints, chunk: slice) -> None:
-            states = layer[chunk]
-            listed = form.list_entries(states)
-            by_entry = form.entry_chances(form.entry_values(listed, *to_come), listed.spares)
-            rows, entries = np.nonzero(by_entry)
-            bonus_now, _ = model.links.bonuses(states[rows], entries % len(model.entries))
-            later = chances[place_of(places, listed.children[rows, entries])]
-            wins = by_entry[rows, entries] * np.where(bonus_now > 0, 1, later)
-            chances[place_of(places, states)] = np.bincount(rows, wins).clip(0, _NEARLY_SURE)
-
-        most = _CHUNK_STATES // (model.params.most_spare + 1) + 1
-        workers.through(
-            Stage(partial(solve_chunk, layer), len(layer), most) for layer in layers if len(layer)
-        )
+    is_not_won = space.arrays.upper_total[:, None] < model.bonus.first.threshold
+    raised = space.arrays.exit_bonus + sliver * (is_not_won & (space.arrays.exit_bonus > 0))
+    higher = solve_values(engine, start, bonus_job(model, start), raised)["values"]
+    chances, own = np.zeros(len(higher), np.float32), place_of(places, states)
+    chances[own] = ((higher[own] - values) / sliver).clip(_ALL_BUT_LOST, _ALL_BUT_WON)
     return {"values": chances}

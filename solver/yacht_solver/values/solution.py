@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 Finding = TypeVar("Finding")
 
 # Seconds of one core. Nobody asks for the chance of the bonus by name, so it is not worth more.
-_MOST_FOR_A_BONUS_TABLE, _MOST_FOR_A_BONUS_PART = 20, 2
+_MOST_FOR_A_BONUS_TABLE, _MOST_FOR_A_BONUS_PART, _MOST_WITHOUT_NUMBA = 1.0, 0.2, 2.0
 PARTS_KEPT = 8
 PART_BYTES_KEPT = 25_000_000  # A larger part is kept only until the next.
 
@@ -199,7 +199,7 @@ class Solution:
         return found
 
     def _is_over(self, job: Job, seconds: float) -> bool:
-        return job.seconds > seconds or self.engine.seconds_for(job) > seconds
+        return job.seconds > seconds or self.engine.seconds_for(job) > _MOST_WITHOUT_NUMBA
 
     def is_stored(self, kind: str) -> bool:
         return self.store is not None and self.store.has(table_key(kind, self.rules))

@@ -15,6 +15,7 @@ import numpy as np
 from yacht_solver.engine.cost import values_job
 from yacht_solver.engine.engine import Engine
 from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.reporter import Job
 from yacht_solver.rules.layers import BY_NUMBER, Places, place_of
 from yacht_solver.rules.links import Listed
 from yacht_solver.rules.model import Model
@@ -54,11 +55,18 @@ def places_from(model: Model, start: int) -> Places:
     )
 
 
-def solve_values(engine: Engine, start: int) -> Arrays:
-    """Solve all that lies ahead of a state. Places that no such state has are NaN."""
+def solve_values(
+    engine: Engine, start: int, job: Job | None = None, bonuses: Floats | None = None
+) -> Arrays:
+    """Solve all that lies ahead of a state. Places that no such state has are NaN.
+
+    For another `job`, `bonuses[upper state, exit]` may take the place of the upper bonus.
+    """
     from yacht_solver.engine.workers import Stage
 
-    model, job = engine.model, values_job(engine.model, start)
+    model, job = engine.model, job or values_job(engine.model, start)
+    space = model.space.arrays
+    space = space._replace(exit_bonus=space.exit_bonus * 1.0 if bonuses is None else bonuses)
     ahead, places = model.space.ahead(start), places_from(model, start)
     warning = (
         f"{model.title} has {ahead.size:,} states ahead. Solving them takes {{}}, "
@@ -72,14 +80,14 @@ def solve_values(engine: Engine, start: int) -> Arrays:
             values[place_of(places, ahead.layer(0))] = 0
 
         def load_kernel() -> None:
-            form.solve_values(ahead.cards(0)[:0], 1, places, values)
+            form.solve_values(space, ahead.cards(0)[:0], 1, places, values)
 
         def prepare(chunk: slice) -> None:
             """Run the two side by side, since for a large table each takes half a second."""
             (clear, load_kernel)[chunk.start]()
 
         def solve_chunk(cards: Ints, spares: int, chunk: slice) -> None:
-            form.solve_values(cards[chunk], spares, places, values)
+            form.solve_values(space, cards[chunk], spares, places, values)
 
         def layer(open_boxes: int) -> Stage:
             cards, spares = ahead.cards(open_boxes), ahead.spares(open_boxes)

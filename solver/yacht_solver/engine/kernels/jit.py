@@ -32,7 +32,7 @@ class _Code(JITCodeLibrary):  # type: ignore[misc]
 
     def _optimize_final_module(self) -> None:
         """Numba would do this twice, for the sake of reference counts, which kernels don't have."""
-        options = llvm.create_pipeline_tuning_options(3 if self.has_long_loops else 1)
+        options = llvm.create_pipeline_tuning_options(3 if self.has_long_loops else 2)
         options.loop_vectorization = options.loop_unrolling = self.has_long_loops
         options.loop_interleaving = self.has_long_loops
         builder = llvm.create_pass_builder(self._codegen._tm, options)

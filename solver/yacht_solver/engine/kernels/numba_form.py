@@ -16,6 +16,7 @@ from yacht_solver.reporter import Job
 from yacht_solver.rules.layers import Places
 from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.model import Model
+from yacht_solver.rules.states import StateArrays
 from yacht_solver.types import Floats, Ints
 from yacht_tables import Table
 
@@ -38,15 +39,16 @@ class NumbaForm:
         return policy.list_choices(self.model)
 
     def is_compiled_for(self, job: Job) -> bool:
-        full_table = "values", (self.model.fingerprint, self.model.space.start)
-        by_number = not self.model.params.most_spare and job.key == full_table
+        whole_game = self.model.fingerprint, self.model.space.start
+        by_number = not self.model.params.most_spare and job.subject == whole_game
+        solver = solve_states.solve_states if by_number else solve_states.solve_spare_states
         kernels = {
-            "values": solve_states.solve_states if by_number else solve_states.solve_spare_states,
+            "values": solver,
+            "bonus": solver,
             "targets": solve_curves.solve_curves,
             "endgame": solve_curves.copy_in_order,
             "drift": entry_chances,
             "casual": entry_chances,
-            "bonus": entry_chances,
             "multiplayer": entry_chances,
         }
         return is_compiled(kernels[job.kind])
@@ -57,8 +59,10 @@ class NumbaForm:
     def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
         return expected_values(listed, places, table.read("values"))
 
-    def solve_values(self, cards: Ints, spares: int, places: Places, values: Floats) -> None:
-        entries, turn = self.model.links.arrays, self.turn("values")
+    def solve_values(
+        self, space: StateArrays, cards: Ints, spares: int, places: Places, values: Floats
+    ) -> None:
+        entries, turn = self.model.links.arrays._replace(space=space), self.turn("values")
         buffers = work_buffer(turn.rows), solve_states.new_notes(len(self.model.space.exits))
         if places.is_by_number:
             solve_states.solve_states(entries, turn, cards, values, *buffers)

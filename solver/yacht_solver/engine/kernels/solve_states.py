@@ -40,21 +40,23 @@ from yacht_solver.types import Floats, Ints
 _NO_KIND, _NO_EXITS = cast(list[int], list(np.array([-1, 0])))
 
 
-_SLOT, _PLACE, _UPPER_BONUS = range(3)  # These are the fields of a child's note.
+_SLOT, _PLACE = range(2)  # These are the fields of a child's note.
 
 
 class Notes(NamedTuple):
     filled: Ints  # [lane]
     kinds: Ints  # [lane]: twice its allowed boxes, plus 1 if it is armed
     exits: Ints  # These are the legal exits of the last card.
-    # [child, field], for each legal exit of every lane: its slot among the exits' rows, the place
-    # where its child's values start, and its upper bonus.
+    # [child, field], for each legal exit of every lane: its slot among the exits' rows, and the
+    # place where its child's values start.
     children: Ints
+    upper_bonuses: Floats  # [child]
 
 
 def new_notes(exits: int) -> Notes:
     filled, kinds = np.zeros((2, LANES), np.int64)
-    return Notes(filled, kinds, np.zeros(exits, np.uint32), np.zeros((exits * LANES, 3), np.int64))
+    children = np.zeros((exits * LANES, 2), np.int64)
+    return Notes(filled, kinds, np.zeros(exits, np.uint32), children, np.zeros(len(children)))
 
 
 @short_kernel
@@ -135,7 +137,7 @@ def note_children(entries: EntryArrays, cards: Ints, places: Places, notes: Note
             way_out, note = notes.exits[np.uint64(n)], notes.children[np.uint64(noted + n)]
             child, upper_bonus = follow(entries.space, cards[lane], key, way_out)
             note[_SLOT], note[_PLACE] = way_out * LANES + lane, place_of(places, child)
-            note[_UPPER_BONUS] = upper_bonus
+            notes.upper_bonuses[np.uint64(noted + n)] = upper_bonus
         noted += count
     return noted
 
@@ -148,9 +150,9 @@ def gather(
     exits = work[turn.first_exit * LANES :]
     for way_out in range(len(notes.exits)):
         store(exits, way_out * LANES, splat(work, -np.inf))
-    for n in range(children):
-        note = notes.children[n]
-        exits[np.uint64(note[_SLOT])] = values[np.uint64(note[_PLACE] + spare)] + note[_UPPER_BONUS]
+    for n in range(np.uint64(children)):
+        note, upper_bonus = notes.children[n], notes.upper_bonuses[n]
+        exits[np.uint64(note[_SLOT])] = values[np.uint64(note[_PLACE] + spare)] + upper_bonus
 
 
 @helper

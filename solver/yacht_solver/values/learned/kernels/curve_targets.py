@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yacht_solver.engine.kernels.by_reference import by_reference
 from yacht_solver.engine.kernels.jit import as_int, helper, kernel
 from yacht_solver.engine.kernels.lanes import (
     WIDE,
@@ -61,6 +62,7 @@ _CHILD, _OWN = range(2)  # These are places among the curves.
 _RARE = 3e-5  # An entry that is less likely than this is left out.
 
 
+@by_reference
 class Flow(NamedTuple):
     """Chances on their way through a turn. Its floats are rows of lanes."""
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yacht_solver.engine.kernels.by_reference import by_reference
 from yacht_solver.engine.kernels.jit import helper, kernel
 from yacht_solver.engine.kernels.lanes import (
     WIDE,
@@ -34,6 +35,7 @@ from yacht_solver.values.learned.network import HEAD, Network
 PER_WIDTH, _MIDDLES = 1 / np.diff(KNOTS), (KNOTS[1:] + KNOTS[:-1]) / 2
 
 
+@by_reference
 class Curves(NamedTuple):
     """Room for some cards on their way through the distribution's network."""
 
