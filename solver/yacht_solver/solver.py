@@ -290,13 +290,9 @@ class Solver:
 
     def grade(self, strategy: Bot, games: int = 1000, seed: int = 0) -> Grade:
         """Play games with a function of a `Position`, and price its every decision."""
-
         from yacht_solver.analysis.grade import grade
 
-        def advise(position: Position) -> Advice:
-            return self.cache.by_average(position.card).advise(position)
-
-        return grade(self.rules, advise, strategy, games, seed)
+        return grade(self.cache, strategy, games, seed)
 
     def grade_batch(self, policy: Policy, games: int = 100_000, seed: int = 0) -> Grade:
         """Grade a function from a dict of arrays to an array of actions, as `grade` does.

@@ -8,7 +8,7 @@ import numpy as np
 
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.objectives import Objective, Valuation
-from yacht_solver.game.move import Move
+from yacht_solver.game.move import Move, Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.rules import legal
@@ -34,17 +34,33 @@ class Adviser:
         self.ends = Ends(card)
         self.later = evaluator.after(self.ends)
         scores = self.later + self.ends.gains + (card.total or 0)
-        self.by_score = self.ends.turn(scores)
+        is_exact = evaluator.is_exact(card) or card.open_count == 1
+        self.by_score = self.ends.turn(scores, estimates=not is_exact)
 
         own = objective.value(self.ends, self.later)
         self.valuation = own or Valuation(scores)
-        self.by_goal = self.ends.turn(own.values) if own else self.by_score
-        self.exact = not own.estimator if own else evaluator.is_exact(card) or card.open_count == 1
-        error = 0.0 if self.exact or own else evaluator.error_of_turn(card, self.by_score)
-        self._tolerance = max(objective.tolerance, self.valuation.tolerance, error)
+        self.exact = not own.estimator if own else is_exact
+        self.by_goal = self.ends.turn(own.values, not self.exact) if own else self.by_score
 
     def advise(self, position: Position) -> Advice:
-        actions, rules, rerolls = position.legal_actions(), position.card.rules, position.rerolls
+        rules, rerolls = position.card.rules, position.rerolls
+        return Advice(
+            rules.name,
+            position.dice,
+            position.roll,
+            self.objective.name,
+            "to_come" if self.card.total is None else "final",
+            self.options(position),
+            self.exact,
+            self._tolerance,
+            self.objective.score_to_reach,
+            spare=min(self.ends.spare, rerolls) if rules.spare_rolls else None,
+            spare_after=legal.spare_after(rules.model.params, self.ends.spare, rerolls),
+        )
+
+    def options(self, position: Position) -> tuple[Option, ...]:
+        """Price the legal moves, and put the best first."""
+        actions = position.legal_actions()
         by_goal = by_score = self.by_score.prices(position, actions)
         if self.by_goal is not self.by_score:
             by_goal = self.by_goal.prices(position, actions)
@@ -58,19 +74,13 @@ class Adviser:
         values = scores if by_goal is by_score else by_goal.tolist()
         best = max(values)
         losses = [best - value if best - value > TIE else 0.0 for value in values]
-        return Advice(
-            rules.name,
-            position.dice,
-            position.roll,
-            self.objective.name,
-            "to_come" if self.card.total is None else "final",
-            tuple([actions[n].priced(values[n], losses[n], scores[n]) for n in order]),
-            self.exact,
-            self._tolerance,
-            self.objective.score_to_reach,
-            spare=min(self.ends.spare, rerolls) if rules.spare_rolls else None,
-            spare_after=legal.spare_after(rules.model.params, self.ends.spare, rerolls),
-        )
+        return tuple([actions[n].priced(values[n], losses[n], scores[n]) for n in order])
+
+    @cached_property
+    def _tolerance(self) -> float:
+        has_error = self.by_goal is self.by_score and not self.exact
+        error = self.evaluator.error_of_turn(self.card, self.by_score) if has_error else 0.0
+        return max(self.objective.tolerance, self.valuation.tolerance, error)
 
     def averager(
         self, position: Position, by_end: Floats, by_average: bool = False

@@ -1,21 +1,20 @@
 """Grading a strategy that is written in Python."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import sqrt
 from random import Random
 
 import numpy as np
 from msgspec import Struct
 
-from yacht_solver.analysis.advice import Advice
+from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.bots import Bot, cards_of_a_game, move_of
 from yacht_solver.errors import InputError, quoted, whole_number
 from yacht_solver.game.move import Option
 from yacht_solver.game.position import Position
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import checked_seed
-from yacht_solver.rules.rules import Rules
 
 MAX_GAMES = 10**6
 
@@ -48,20 +47,18 @@ class Grade(Struct, frozen=True):
     weaknesses: tuple[Weakness, ...]
 
 
-def grade(
-    rules: Rules, advise: Callable[[Position], Advice], bot: Bot, games: int, seed: int
-) -> Grade:
+def grade(cache: AdviceCache, bot: Bot, games: int, seed: int) -> Grade:
     games, seed = checked_games(bot, games), checked_seed(seed)
     scores: list[int] = []
     losses: list[float] = []
     lost, times = defaultdict[str, float](float), Counter[str]()
 
     def choose(position: Position) -> Option:
-        advice = advise(position)
-        played = advice.find(move_of(bot, position).choice)
-        assert played, "Advice prices every legal action."
+        options = cache.by_average(position.card).options(position)
+        choice = move_of(bot, position).choice
+        played = next(option for option in options if option.choice == choice)
         if played.loss:
-            kind = weakness_kind(_deed(played), _deed(advice.best), position.roll)
+            kind = weakness_kind(_deed(played), _deed(options[0]), position.roll)
             losses[-1] += played.loss
             lost[kind] += played.loss
             times[kind] += 1
@@ -70,7 +67,7 @@ def grade(
     def roller(turn: int, roll: int, count: int) -> list[int]:
         return [1 + int(6 * random.random()) for _ in range(count)]
 
-    start, random = Scorecard(rules), Random()
+    start, random = Scorecard(cache.solution.rules), Random()
     for number in range(games):
         random.seed(f"{seed}.{number}")
         losses.append(0.0)

@@ -14,6 +14,7 @@ can end only there. And a cell may ask how the hand was thrown, which makes keep
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, reduce
+from itertools import groupby
 
 import numpy as np
 
@@ -32,6 +33,9 @@ class TurnValues:
 
     The values may have a second axis, of lanes. `cells` are those that some lane may fill. An
     *option* is a number: that of an entry, or that of a keep after all the entries.
+
+    If one lane's values are only `estimates`, all its announcements are solved side by side. That
+    adds in another order, and so it would change the last bits of exact ones.
     """
 
     def __init__(
@@ -41,20 +45,28 @@ class TurnValues:
         spare: int,
         cells: Ints | slice = slice(None),
         is_announced: bool = False,
+        estimates: bool = False,
     ) -> None:
         self._model, self._entry_values, self._spare = model, entry_values, spare
-        self._cells, self._is_announced = cells, is_announced
+        self._cells, self._is_announced, self._estimates = cells, is_announced, estimates
         self.first_keep, self.most_rerolls = len(entry_values), model.rolls + spare - 1
         self._stops: dict[object, Floats] = {}
         self._announced: dict[int, TurnValues] = {}
+        if entry_values.ndim > 1:
+            _keep_freed_memory()
 
     def before_rolling(self, rerolls: int | None = None) -> Floats:
         """Value the turn, or one that starts with fewer `rerolls`. The result is by lane."""
         rerolls = self.most_rerolls if rerolls is None else rerolls
-        hands = self._hands(self._keeps, rerolls, roll=1)
+        hands = self._hands(self._keeps, rerolls, roll=1).copy()
+        known = self._side_by_side if rerolls == self.most_rerolls else {}
         for cell in () if self._model.is_plain else self._cells_to_announce:
-            turn = self._announcing(cell)
-            hands = np.maximum(hands, turn._hands(turn._keeps, rerolls, roll=1))
+            if cell in known:
+                hands = np.maximum(hands, known[cell])
+                continue
+            lanes, turn = self._announcing_where_open(cell)
+            announced = turn._hands(turn._keeps, rerolls, roll=1)
+            hands[..., lanes] = np.maximum(hands[..., lanes], announced)
         return self._model.lattice.first_roll(hands)
 
     def entry_chances(self) -> Floats:
@@ -102,8 +114,16 @@ class TurnValues:
         """Return [move]: the value of each of a position's legal moves."""
         if self._model.is_plain:
             return self.options(position.rerolls).take(self._options_of(position, moves))
+        model, prices = self._model, np.empty(len(moves))
+        known = [n for n, move in enumerate(moves) if self._estimates and move.action == "announce"]
+        for n in known if position.rerolls == self.most_rerolls else (known := []):
+            by_hand = self._side_by_side[model.cell_numbers[moves[n].named_box]]
+            prices[n] = by_hand[model.lattice.hand_number(position.dice)]
+        others = [n for n in range(len(moves)) if n not in known]
         values = cache(lambda turn: turn.options(position.rerolls))
-        return np.array([values(turn)[option] for turn, option in self._places(position, moves)])
+        places = self._places(position, [moves[n] for n in others])
+        prices[others] = [values(turn)[option] for turn, option in places]
+        return prices
 
     def averager(
         self,
@@ -153,10 +173,14 @@ class TurnValues:
     def _stop(self, rerolls: int, roll: int, cells: tuple[int, ...] = ()) -> Floats:
         """Return [hand]: its value in the best of these cells, or else of all that are open."""
         served, first = self._model.scoring.served(roll), self._first_entry(rerolls)
+        if served and cells and self._model.entries.served_cells.isdisjoint(cells):
+            served = 0
         if (served, first, cells) not in self._stops:
             entries = self._model.entries.cell_entry[served, list(cells) or self._cells]
-            self._stops[served, first, cells] = best_of(self._entry_values[first:], entries)
+            self._stops[served, first, cells] = self._best_of(self._entry_values[first:], entries)
         return self._stops[served, first, cells]
+
+    _best_of = staticmethod(best_of)
 
     def _means(
         self, facts: Floats, rerolls: int, tolerance: float, averages: "TurnValues | None"
@@ -226,6 +250,25 @@ class TurnValues:
         return self._announced[cell]
 
     @cached_property
+    def _side_by_side(self) -> dict[int, Floats]:
+        """Map each cell that can be announced to the value of each first hand, for `estimates`."""
+        cells, found = self._cells_to_announce if self._estimates else [], dict[int, Floats]()
+        for _, alike in groupby(cells, lambda cell: self._columns[cell].thrown):
+            values = np.broadcast_to(self._entry_values, (len(own := [*alike]), self.first_keep))
+            turn = _CellsAsLanes(self._model, values.T, self._spare, np.array(own), True)
+            found |= zip(own, turn._hands(turn._keeps, self.most_rerolls, roll=1).T, strict=True)
+        return found
+
+    def _announcing_where_open(self, cell: int) -> tuple[Ints | slice, "TurnValues"]:
+        """Give the lanes in which a cell can be announced, and that turn in just those."""
+        if self._entry_values.ndim == 1:
+            return slice(None), self._announcing(cell)
+        entries = np.unique(self._model.entries.cell_entry[:, cell])
+        [lanes] = np.nonzero(self._entry_values[entries].max(axis=0) > -np.inf)
+        values = self._entry_values.take(lanes, axis=1)
+        return lanes, TurnValues(self._model, values, self._spare, np.array([cell]), True)
+
+    @cached_property
     def _columns(self) -> dict[int, Column]:
         """Map each cell to its column."""
         model = self._model
@@ -248,3 +291,21 @@ class TurnValues:
     def _cells_taking(self, roll: int, is_whole: bool) -> list[tuple[int, ...]]:
         alike = self._cells_by_throw.values()
         return [cells for cells in alike if self._columns[cells[0]].takes_throw(roll, is_whole)]
+
+
+class _CellsAsLanes(TurnValues):
+    """Every lane has the same values, and has announced another of the cells."""
+
+    @staticmethod
+    def _best_of(values: Floats, choices: Ints) -> Floats:
+        return values[:, 0].take(choices.T)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Free one large block, after which glibc keeps smaller ones for the next use.
+
+    Otherwise it hands a turn's arrays back to the system, and getting them again takes as long as
+    solving the turn.
+    """
+    np.empty(16_000_000, np.uint8)

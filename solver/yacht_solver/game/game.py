@@ -586,6 +586,8 @@ class Game(Frozen):
 
     def last_step(self) -> Step:
         """Find the last step that a person took, as far as the record shows it."""
+        if len(self.computers) == len(self.players) and not self.seat_changes:
+            raise InputError("There is nothing to undo.")  # Going back would find the same, slowly.
         made, before = self, self.undo()
         while before.needs_nobody and not made._last_seat_change:
             made, before = before, before.undo()

@@ -71,6 +71,8 @@ class Entries:
         by_box = self.hand_entry.transpose(0, 2, 1)
         by_column = [by_box + column * len(entries) for column in range(columns)]
         self.cell_entry = np.ascontiguousarray(np.concatenate(by_column, axis=1))
+        is_served = (self.cell_entry != self.cell_entry[0]).any(axis=(0, 2))
+        self.served_cells = frozenset(np.flatnonzero(is_served).tolist())  # The roll matters there.
 
         self.alike_runs = (len(entries) - self.usual_entries) // len(boxes)
         run_lengths = [self.usual_entries, *[len(boxes)] * self.alike_runs]

@@ -7,7 +7,7 @@ Keeps are numbered by size, then by their faces. The largest ones are the hands:
 """
 
 from functools import cache, cached_property, reduce
-from itertools import combinations_with_replacement, pairwise
+from itertools import combinations_with_replacement, pairwise, zip_longest
 from math import comb, factorial
 
 import numpy as np
@@ -96,23 +96,38 @@ class Lattice:
             return np.asarray(np.add.reduceat(hand_values.take(hands) * ways, starts) / rolls)
         values = np.empty((len(self.keeps), *hand_values.shape[1:]), hand_values.dtype)
         values[self.first_hand :] = hand_values
-        for size, terms in self._downwards:
-            np.multiply(np.add.reduce(values.take(terms, axis=0)), 1 / 6, out=values[size])
+        for size, (first, second, *others) in self._downwards:
+            sums = np.add(values.take(first, axis=0), values.take(second, axis=0), out=values[size])
+            for terms in others:  # Taking all six at once would outgrow the processor's cache.
+                sums += values.take(terms, axis=0)
+            sums *= 1 / 6
         return values
 
     def best_parts(self, keep_values: Floats) -> Floats:
         """From [keep], find [hand]: the best of all the keeps that it holds, itself included."""
         if keep_values.ndim == 1:
             return best_of(keep_values, self.parts)
-        values = keep_values.copy()  # With lanes, it is quicker to climb one die at a time.
-        for size, smaller in self._upwards:
-            np.maximum(values[size], best_of(values, smaller), out=values[size])
-        return values[self.first_hand :]
+        best = keep_values[:1]  # With lanes, it is quicker to climb one die at a time.
+        levels, hands = self._upwards
+        for keeps, smaller in levels:
+            below, best = best, keep_values.take(keeps, axis=0)
+            for places in smaller:
+                np.maximum(own := best[: len(places)], below.take(places, axis=0), out=own)
+        return best.take(hands, axis=0)
 
     def first_roll(self, hand_values: Floats) -> Floats:
         """From [hand], find the mean over a roll of all the dice."""
-        sums = [reduce(np.add, hand_values[hands]) * ways for ways, hands in self.roll_groups]
-        return np.asarray(reduce(np.add, sums) / 6**self.dice)
+        ways, hands = self._padded_groups
+        padded = np.concatenate([hand_values, np.zeros_like(hand_values[:1])])
+        sums = reduce(np.add, (padded.take(each, axis=0) for each in hands))
+        weighted = (sums.T * ways.astype(sums.dtype)).T
+        return np.asarray(np.add.accumulate(weighted)[-1] / 6**self.dice)
+
+    @cached_property
+    def _padded_groups(self) -> tuple[Ints, Ints]:
+        """Return [group]: its ways; and [place, group]: a hand, or else -1."""
+        ways, groups = zip(*self.roll_groups, strict=True)
+        return np.array(ways), np.array(list(zip_longest(*groups, fillvalue=-1)))
 
     @cached_property
     def _ways_to_roll(self) -> Ints:
@@ -139,13 +154,23 @@ class Lattice:
         return [(size, self.terms[size].T.copy()) for size in self.sizes[-2::-1]]
 
     @cached_property
-    def _upwards(self) -> list[tuple[slice, Ints]]:
-        """For each size, give [die, keep]: the keep without that die."""
-        faces = [np.array(self.keeps[size]).T - 1 for size in self.sizes[1:]]
-        return [
-            (size, self.by_code[self.codes[size] - self.face_codes[own]].astype(np.intp))
-            for size, own in zip(self.sizes[1:], faces, strict=True)
-        ]
+    def _upwards(self) -> tuple[list[tuple[Ints, list[Ints]]], Ints]:
+        """For each size, list its keeps, with those that have the most different faces first.
+
+        With them come the keeps that lack a die of their first face, of their second, and so on,
+        as places in the list before. Each of those is shorter than the last. The second result has
+        each hand's place in the last list.
+        """
+        levels, places = list[tuple[Ints, list[Ints]]](), np.zeros(len(self.keeps), np.intp)
+        for size in self.sizes[1:]:
+            has = self.counts[size] > 0
+            order = np.argsort(-has.sum(axis=1), kind="stable")
+            keeps, (rows, faces) = size.start + order, has[order].nonzero()
+            smaller = places[self.by_code[self.codes[keeps[rows]] - self.face_codes[faces]]]
+            ranks = np.arange(len(rows)) - rows.searchsorted(rows)
+            levels.append((keeps, [smaller[ranks == n] for n in range(ranks.max() + 1)]))
+            places[keeps] = np.arange(len(keeps))
+        return levels, places[self.first_hand :]
 
 
 @cache

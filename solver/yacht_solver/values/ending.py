@@ -6,7 +6,7 @@ banked, as `rules/transition.py` has it.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 
 import numpy as np
@@ -19,7 +19,7 @@ from yacht_solver.rules.sections import is_strict
 from yacht_solver.rules.transition import ColumnState, after_entry
 from yacht_solver.types import Floats, Ints
 
-MOST_STEPS = 100_000_000  # About a second.
+MOST_STEPS = 100_000_000  # About a second on a slow machine.
 STEPS_A_SECOND = 1e8
 
 _MOST_IN_A_COLUMN = 12_000
@@ -34,22 +34,19 @@ class ColumnAhead:
 
     def __init__(self, model: Model, column: ColumnModel, start: ColumnState, most: int) -> None:
         """It stops, and is not `is_complete`, once it has more than `most` states."""
-        self._model, self._column = model, column
+        self._model, self._column, self.filled = model, column, start.filled
         self.entries = np.flatnonzero(~start.filled >> model.entries.box & 1)
         layer = ColumnState(*(np.array([each]) for each in start))
         keys, children, gains = [self._keys(layer)], [], []
         self.size = 1
         while layer.filled[0] != model.params.all_boxes and self.size <= most:
-            is_legal, after, banked = self._after(layer)
-            after = ColumnState(
-                *(np.broadcast_to(each, is_legal.shape)[is_legal] for each in after)
-            )
+            places, after, banked = self._after(layer)
             distinct, first, place = np.unique(
                 self._keys(after), return_index=True, return_inverse=True
             )
-            children.append(np.full(is_legal.shape, -1))
-            children[-1][is_legal] = self.size + place
-            gains.append(banked)
+            children.append(np.full((len(layer.filled), len(self.entries)), -1))
+            gains.append(np.zeros_like(children[-1]))
+            children[-1][places], gains[-1][places] = self.size + place, banked
             keys.append(distinct)
             self.size += len(distinct)
             layer = ColumnState(*(each[first] for each in after))
@@ -61,7 +58,7 @@ class ColumnAhead:
         self._numbers = dict(zip(np.concatenate(keys).tolist(), range(self.size), strict=True))
 
     def number_of(self, state: ColumnState) -> int | None:
-        return self._numbers.get(int(self._keys(ColumnState(*map(np.array, state)))))
+        return self._numbers.get(int(self._keys(state)))
 
     def _keys(self, states: ColumnState) -> Ints:
         """Give states keys that are equal just where the future is the same."""
@@ -71,8 +68,8 @@ class ColumnAhead:
         keys: Ints = (totals << len(self._model.boxes) + 1) + 2 * states.filled + states.armed
         return keys
 
-    def _after(self, layer: ColumnState) -> tuple[np.ndarray, ColumnState, Ints]:
-        """Return [state, n]: whether an entry is legal, the state after it, and what it banks."""
+    def _after(self, layer: ColumnState) -> tuple[tuple[Ints, ...], ColumnState, Ints]:
+        """List the legal entries: their [state, n], the states after them, and what they bank."""
         model, column = self._model, self._column
         kinds = 4 * layer.filled + 2 * layer.armed + (layer.upper >= column.params.opens_at)
         _, samples, kind = np.unique(kinds, return_index=True, return_inverse=True)
@@ -82,12 +79,12 @@ class ColumnAhead:
             )
             for filled, upper, armed in np.column_stack(layer[:3])[samples].tolist()
         ]
-        facts = np.array(by_kind)[:, :, self.entries][kind]
-        is_legal, _, points, yahtzee_bonus = facts.swapaxes(0, 1)
-        before = ColumnState(*(each[:, None] for each in layer))
-        boxes, bonuses = model.entries.box[self.entries].astype(int), model.bonus.by_total
-        after, _, banked = after_entry(model.params, bonuses, before, boxes, np.abs(points))
-        return is_legal > 0, after, banked + yahtzee_bonus
+        is_legal, _, points, yahtzee_bonus = np.array(by_kind)[:, :, self.entries].swapaxes(0, 1)
+        states, entries = places = is_legal[kind].nonzero()
+        own, before = (kind[states], entries), ColumnState(*(each[states] for each in layer))
+        boxes, bonuses = model.entries.box[self.entries[entries]].astype(int), model.bonus.by_total
+        after, _, banked = after_entry(model.params, bonuses, before, boxes, np.abs(points[own]))
+        return places, after, banked + yahtzee_bonus[own]
 
 
 class ExactEnding:
@@ -117,19 +114,23 @@ class ExactEnding:
         announced = sum(n for own, n in zip(model.columns, open_boxes, strict=True) if own.announce)
         rolls = (model.rolls + most_spare / 2) * (most_spare + 1)
         steps_a_card = len(model.lattice.keeps) * rolls * (1 + announced)
-        sizes = list(map(_fewest_states, model.columns, open_boxes))
-        columns = []
-        for number, (own, state) in enumerate(zip(model.columns, start, strict=True)):
-            others = prod(sizes) // sizes[number]
-            most = min(int(most_steps / steps_a_card) // others, _MOST_IN_A_COLUMN)
-            if (
-                sizes[number] > most
-                or not (column := ColumnAhead(model, own, state, most)).is_complete
-            ):
+        # A turn leaves most columns as they were, so what was found of those is kept.
+        tried = [_tried(model, number, state) for number, state in enumerate(start)]
+        sizes = [
+            known[0].size if known else _fewest_states(model, own, state.filled)
+            for known, own, state in zip(tried, model.columns, start, strict=True)
+        ]
+        columns = {}
+        for n in sorted(range(len(sizes)), key=sizes.__getitem__):  # The rest then stop sooner.
+            most = min(int(most_steps / steps_a_card) * sizes[n] // prod(sizes), _MOST_IN_A_COLUMN)
+            if sizes[n] > most:
                 return None
-            columns.append(column)
-            sizes[number] = column.size
-        return ExactEnding(model, columns, spare, int(steps_a_card))
+            column = next((each for each in tried[n] if each.is_complete), None)
+            columns[n] = column = column or ColumnAhead(model, model.columns[n], start[n], most)
+            tried[n][:], sizes[n] = [column], column.size
+            if column.size > most:
+                return None
+        return ExactEnding(model, [columns[n] for n in sorted(columns)], spare, int(steps_a_card))
 
     def solve(self) -> None:
         values = np.zeros((self._spares(self._last), self.cards))
@@ -169,6 +170,8 @@ class ExactEnding:
 
     def card_of(self, states: Sequence[ColumnState], spare: int) -> int | None:
         """Find a card's number, if it lies ahead."""
+        if any(own.filled & ~each.filled for own, each in zip(self._columns, states, strict=True)):
+            return None
         numbers = list(map(ColumnAhead.number_of, self._columns, states))
         known = [number for number in numbers if number is not None]
         if len(known) < len(numbers):
@@ -220,8 +223,21 @@ class ExactEnding:
             yield number, column.entries, children >= 0, after, column.gains[states].T
 
 
-def _fewest_states(column: ColumnModel, open_boxes: int) -> int:
+@lru_cache(32)
+def _tried(model: Model, column: int, start: ColumnState) -> list[ColumnAhead]:
+    """Give the place for the last look ahead from this state, which may have been cut short."""
+    return []
+
+
+def _fewest_states(model: Model, column: ColumnModel, filled: int) -> int:
     """This bound is quick to find, so that an early card costs nothing."""
+    open_boxes = len(model.boxes) - filled.bit_count()
     if is_strict(column.params) or column.earlier:
         return open_boxes + 1
-    return 1 << (open_boxes if column.params.order == legal.FREE_ORDER else open_boxes // 2)
+    if column.params.order != legal.FREE_ORDER:
+        return 1 << open_boxes // 2
+    # Until a difference has its multiplier, each amount in one of its terms makes another state.
+    plus, minus, times = model.params.difference
+    terms = model.boxes_in((plus | minus) & ~filled) if times & ~filled else []
+    amounts = sum(len(model.scoring.amounts[box]) for box in terms)
+    return max(1 << open_boxes, amounts << open_boxes >> len(terms) + 1)

@@ -38,12 +38,12 @@ class Ends:
         self.yahtzee_bonus, self.upper_bonus = own.yahtzee_bonus, own.upper_bonus
         self.gains, self.banked = own.gains, own.banked
 
-    def turn(self, values: Floats) -> TurnValues:
+    def turn(self, values: Floats, estimates: bool = False) -> TurnValues:
         """Solve the turn in which each end is worth so much."""
         model, by_entry = self.card.rules.model, np.full(self.count, -np.inf)
         by_entry[self.entries] = values
         cells = slice(None) if model.is_plain else np.unique(self.cells)
-        return TurnValues(model, by_entry, self.spare, cells)
+        return TurnValues(model, by_entry, self.spare, cells, estimates=estimates)
 
     def cards(self) -> list[Scorecard]:
         """List the card after each end."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from functools import lru_cache
+from collections import deque
+from functools import lru_cache, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yacht_solver.errors import InputError, Message, located, quoted
 from yacht_solver.files import FilePath
@@ -58,26 +59,59 @@ def read_record(
     turns = header.read(lines[1:])
     game = header.game(kind, header.rules(rules, default_rules, folder))
     game = game.with_seat_changes(_seat_changes(game, turns))
-    for number, line in turns:
-        with located(_line(number)):
-            if game.rolls or game.is_out_of_turn:
-                raise InputError("The turn before this one is unfinished. End it with its box.")
-            if _SEAT_CHANGE.fullmatch(line):
-                continue
-            name, turn = _split_name(line)
-            if turn.lower().startswith(OUT_OF_TURN):
-                game, turn = game.out_of_turn(name, even_if_away=True), turn[len(OUT_OF_TURN) :]
-                if not turn.partition("#")[0].strip():
-                    continue  # The turn is theirs, and they have yet to roll.
-            if (player := game.find_player(name)) != game.player and not game.is_over:
-                raise InputError(
-                    "It is the turn of {due}, not {player}. "
-                    "Check for a missing line, and the order of the players.",
-                    due=quoted(game.player),
-                    player=quoted(player),
-                )
-            game = read_turn(game, turn)
-    return game
+    return _played(game, turns)
+
+
+class _Replay(NamedTuple):
+    start: Game
+    lines: list[Line]
+    after: Game
+
+
+# A game is read again at every save, and has then mostly only grown by its last line.
+_replays = deque[_Replay](maxlen=8)
+
+
+def _played(start: Game, lines: list[Line]) -> Game:
+    known = next(
+        (
+            each
+            for each in _replays.copy()
+            if each.lines == lines[: len(each.lines)] and _is_the_same(each.start, start)
+        ),
+        _Replay(start, [], start),
+    )
+    game = reduce(_after_line, lines[len(known.lines) : -1], known.after)
+    if len(lines) - 1 > len(known.lines):
+        _replays.appendleft(_Replay(start, lines[:-1], game))
+    return reduce(_after_line, lines[max(len(known.lines), len(lines) - 1) :], game)
+
+
+def _is_the_same(one: Game, other: Game) -> bool:
+    """Equal rules may differ in their names and labels."""
+    return type(one) is type(other) and one.rules is other.rules and one == other
+
+
+def _after_line(game: Game, numbered: Line) -> Game:
+    number, line = numbered
+    with located(_line(number)):
+        if game.rolls or game.is_out_of_turn:
+            raise InputError("The turn before this one is unfinished. End it with its box.")
+        if _SEAT_CHANGE.fullmatch(line):
+            return game
+        name, turn = _split_name(line)
+        if turn.lower().startswith(OUT_OF_TURN):
+            game, turn = game.out_of_turn(name, even_if_away=True), turn[len(OUT_OF_TURN) :]
+            if not turn.partition("#")[0].strip():
+                return game  # The turn is theirs, and they have yet to roll.
+        if (player := game.find_player(name)) != game.player and not game.is_over:
+            raise InputError(
+                "It is the turn of {due}, not {player}. "
+                "Check for a missing line, and the order of the players.",
+                due=quoted(game.player),
+                player=quoted(player),
+            )
+        return read_turn(game, turn)
 
 
 def _seat_changes(game: Game, lines: list[Line]) -> list[SeatChange]:

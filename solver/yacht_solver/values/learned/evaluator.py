@@ -34,7 +34,7 @@ class LearnedEvaluator(Evaluator):
             return 0.0
         ends = Ends(card)
         return self.error_of_turn(
-            card, ends.turn(self.after(ends) + ends.gains + (card.total or 0))
+            card, ends.turn(self.after(ends) + ends.gains + (card.total or 0), estimates=True)
         )
 
     def error_of_turn(self, card: Scorecard, turn: TurnValues) -> float:

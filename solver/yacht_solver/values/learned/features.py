@@ -75,7 +75,7 @@ def upper_index(features: Features, filled: Any, total: Any) -> Any:
     return open_boxes * (features.cap + 1) + np.minimum(total, features.cap)
 
 
-def upper_features(features: Features, column: int, upper: Any, rows: Any, sizes: Any) -> None:
+def upper_features(features: Features, column: Any, upper: Any, rows: Any, sizes: Any) -> None:
     """Write the first of a column's features, from its upper index."""
     first = features.first_column + column * features.in_a_column
     for n in range(OF_THE_UPPER):
@@ -83,7 +83,7 @@ def upper_features(features: Features, column: int, upper: Any, rows: Any, sizes
 
 
 def other_features(
-    features: Features, column: int, state: tuple[Any, Any, Any, Any], rows: Any, sizes: Any
+    features: Features, column: Any, state: tuple[Any, Any, Any, Any], rows: Any, sizes: Any
 ) -> None:
     """Write the rest of a column's features, after those.
 

@@ -5,7 +5,7 @@
 Both hidden layers are cut off at 0. Each feature also has a weight that goes `straight` to the end.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,28 +47,37 @@ def second_layer(network: Network, inputs: Inputs) -> Floats:
 
 def inputs_of(features: Features, cards: Ints) -> Inputs:
     """Find the features of `cards[card, field]`."""
-    each = np.arange(len(cards))
     filled, upper, armed, carry = cards[:, 1:].reshape(len(cards), -1, FIELDS).T
     is_open = ~filled[:, :, None] >> np.arange(features.boxes) & 1  # [column, card, box]
-    sizes = np.zeros((len(cards), features.rows))
-    sizes[:, : features.first_pattern] = is_open.swapaxes(0, 1).reshape(len(cards), -1)
-    if features.columns > 1:
-        patterns = (is_open * features.pattern_steps[:, None, None]).sum(axis=0)
-        first = features.first_pattern + features.patterns * np.arange(features.boxes)
-        sizes[each[:, None], first + patterns] = 1
-    turns, spare = is_open.sum(axis=(0, 2)), cards[:, SPARE]
-    sizes[each, features.first_turns + turns] = 1
-    sizes[each, features.first_spare + 1 + spare] = spare > 0
-    sizes[:, features.first_spare] = np.sqrt(spare) / 2
+    open_counts, spare = is_open.sum(axis=2), cards[:, SPARE]
+    turns, columns = open_counts.sum(axis=0), np.arange(features.columns)[:, None]
 
-    rows = np.empty((layout.IN_A_COLUMN, len(cards)), int)
-    own = np.empty(rows.shape)
-    for n in range(features.columns):
-        layout.upper_features(
-            features, n, layout.upper_index(features, filled[n], upper[n]), rows, own
-        )
-        state = is_open[n].sum(axis=1), filled[n], armed[n], carry[n]
-        layout.other_features(features, n, state, rows, own)
-        sizes[each, rows] = own
-    used = np.flatnonzero(sizes.any(axis=0))
-    return Inputs(used, sizes[:, used], turns)
+    # These are [slot, card]: the feature that a card has there, and its size.
+    rows = np.empty((layout.IN_A_COLUMN, *filled.shape), int)
+    sizes = np.empty(rows.shape)
+    layout.upper_features(
+        features, columns, layout.upper_index(features, filled, upper), rows, sizes
+    )
+    layout.other_features(features, columns, (open_counts, filled, armed, carry), rows, sizes)
+    patterns = np.tensordot(features.pattern_steps, is_open, 1).T
+    first_patterns = features.first_pattern + features.patterns * np.arange(features.boxes)[:, None]
+    slots: list[tuple[Any, Any]] = [
+        (rows.reshape(-1, len(cards)), sizes.reshape(-1, len(cards))),
+        (
+            np.arange(features.first_pattern)[:, None],
+            is_open.swapaxes(1, 2).reshape(-1, len(cards)),
+        ),
+        (first_patterns + patterns, features.columns > 1),
+        (features.first_turns + turns[None], 1),
+        (features.first_spare + 1 + spare[None], spare > 0),
+        (features.first_spare, np.sqrt(spare[None]) / 2),
+    ]
+    by_slot = (np.broadcast_arrays(*each) for each in slots)
+    rows, sizes = map(np.concatenate, zip(*by_slot, strict=True))
+
+    is_used, (slot, card) = np.zeros(features.rows, bool), sizes.nonzero()
+    is_used[rows := rows[slot, card]] = True
+    [used] = is_used.nonzero()
+    by_card = np.zeros((len(cards), len(used)))
+    by_card[card, is_used.cumsum()[rows] - 1] = sizes[slot, card]
+    return Inputs(used, by_card, turns)
