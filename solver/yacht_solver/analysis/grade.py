@@ -3,17 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import sqrt
-from random import Random
 
 import numpy as np
 from msgspec import Struct
 
 from yacht_solver.analysis.adviser import AdviceCache
-from yacht_solver.analysis.bots import Bot, cards_of_a_game, move_of
+from yacht_solver.analysis.bots import Bot
+from yacht_solver.analysis.priced_games import priced_games
 from yacht_solver.errors import InputError, quoted, whole_number
-from yacht_solver.game.move import Option
-from yacht_solver.game.position import Position
-from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.game.seating import checked_seed
 
 MAX_GAMES = 10**6
@@ -52,26 +49,12 @@ def grade(cache: AdviceCache, bot: Bot, games: int, seed: int) -> Grade:
     scores: list[int] = []
     losses: list[float] = []
     lost, times = defaultdict[str, float](float), Counter[str]()
-
-    def choose(position: Position) -> Option:
-        options = cache.by_average(position.card).options(position)
-        choice = move_of(bot, position).choice
-        played = next(option for option in options if option.choice == choice)
-        if played.loss:
-            kind = weakness_kind(_deed(played), _deed(options[0]), position.roll)
-            losses[-1] += played.loss
-            lost[kind] += played.loss
+    for score, mistakes in priced_games(cache, bot, games, seed):
+        scores.append(score)
+        losses.append(sum((loss for *_, loss in mistakes), 0.0))
+        for played, best, roll, loss in mistakes:
+            lost[kind := weakness_kind(played, best, roll)] += loss
             times[kind] += 1
-        return played
-
-    def roller(turn: int, roll: int, count: int) -> list[int]:
-        return [1 + int(6 * random.random()) for _ in range(count)]
-
-    start, random = Scorecard(cache.solution.rules), Random()
-    for number in range(games):
-        random.seed(f"{seed}.{number}")
-        losses.append(0.0)
-        scores.append(cards_of_a_game(start, choose, roller)[-1].total or 0)
     return graded(scores, losses, lost, times)
 
 
@@ -95,12 +78,6 @@ def graded(
         float(np.std(losses, ddof=1)) / sqrt(games),
         tuple(Weakness(kind, lost[kind] / games, times[kind] / games) for kind in worst),
     )
-
-
-def _deed(option: Option) -> int | str:
-    if option.action == "announce":
-        return str(option)
-    return len(option.dice) if option.action == "keep" else option.named_box
 
 
 def weakness_kind(played: int | str, best: int | str, roll: int) -> str:

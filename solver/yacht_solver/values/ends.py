@@ -1,15 +1,15 @@
 """All the ways that one card's next turn can end."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from yacht_solver.engine.turn_values import TurnValues
-from yacht_solver.game.column_card import ColumnCard
 from yacht_solver.game.scorecard import Scorecard
 from yacht_solver.rules import legal
+from yacht_solver.rules.model import Model
 from yacht_solver.rules.transition import FIELDS, FILLED, SPARE, ColumnState, after_entry
 from yacht_solver.types import Floats, Ints
 
@@ -23,7 +23,15 @@ class Ends:
     """
 
     def __init__(self, card: Scorecard) -> None:
-        model, by_column = card.rules.model, [_ends_in(part) for part in card.columns]
+        model, by_column = (
+            card.rules.model,
+            [
+                (_ends_kept if card.columns[1:] else _ends_in)(
+                    part.model, part.column.number, part.state
+                )
+                for part in card.columns
+            ],
+        )
         self.card, self.spare, self.count = card, card.known_spare, len(model.entries)
         own = by_column[0]
         if by_column[1:]:
@@ -42,7 +50,7 @@ class Ends:
         """Solve the turn in which each end is worth so much."""
         model, by_entry = self.card.rules.model, np.full(self.count, -np.inf)
         by_entry[self.entries] = values
-        cells = slice(None) if model.is_plain else np.unique(self.cells)
+        cells = slice(None) if model.is_plain else np.bincount(self.cells).nonzero()[0]
         return TurnValues(model, by_entry, self.spare, cells, estimates=estimates)
 
     def cards(self) -> list[Scorecard]:
@@ -100,9 +108,10 @@ class _ColumnEnds(NamedTuple):
     banked: Ints
 
 
-def _ends_in(part: ColumnCard) -> _ColumnEnds:
-    model, column, state = part.model, part.column, part.state
-    facts = model.entries.in_column(column.params, part.allowed, state.filled, state.armed)
+def _ends_in(model: Model, number: int, state: ColumnState) -> _ColumnEnds:
+    column = model.columns[number]
+    allowed = column.allowed_boxes(state.filled, state.upper)
+    facts = model.entries.in_column(column.params, allowed, state.filled, state.armed)
     is_legal, exits, points, yahtzee_bonus = facts
     [entries] = is_legal.nonzero()
     cells, exits, points = model.entries.box[entries], exits[entries], points[entries]
@@ -121,3 +130,6 @@ def _ends_in(part: ColumnCard) -> _ColumnEnds:
         cells = cells + column.number * len(model.boxes)
         gains, banked = gains * column.times, banked * column.times
     return _ColumnEnds(entries, cells, exits, points, yahtzee_bonus, upper_bonus, gains, banked)
+
+
+_ends_kept = lru_cache(32)(_ends_in)  # A turn leaves most columns as they were.

@@ -223,7 +223,7 @@ class Learning:
 def _by_feature(features: Features, table: Table, name: str) -> Floats:
     """Read an array of the rows that training met, and give it one for every feature."""
     stored = table.read(name)
-    whole = np.zeros((features.rows, *stored.shape[1:]), stored.dtype)
+    whole = np.zeros((features.rows, *stored.shape[1:]), np.float32)
     whole[table.read("rows")] = stored
     return whole
 

@@ -5,7 +5,7 @@
 Both hidden layers are cut off at 0. Each feature also has a weight that goes `straight` to the end.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class Network(NamedTuple):
 
 
 class Inputs(NamedTuple):
-    used: Ints  # The features that any of some cards has.
+    used: Ints  # All the features that any of some cards has.
     sizes: Floats  # [card, used feature]
     turns: Ints  # [card]: how many it has left
 
@@ -59,25 +59,27 @@ def inputs_of(features: Features, cards: Ints) -> Inputs:
         features, columns, layout.upper_index(features, filled, upper), rows, sizes
     )
     layout.other_features(features, columns, (open_counts, filled, armed, carry), rows, sizes)
-    patterns = np.tensordot(features.pattern_steps, is_open, 1).T
-    first_patterns = features.first_pattern + features.patterns * np.arange(features.boxes)[:, None]
-    slots: list[tuple[Any, Any]] = [
-        (rows.reshape(-1, len(cards)), sizes.reshape(-1, len(cards))),
-        (
-            np.arange(features.first_pattern)[:, None],
-            is_open.swapaxes(1, 2).reshape(-1, len(cards)),
-        ),
-        (first_patterns + patterns, features.columns > 1),
-        (features.first_turns + turns[None], 1),
-        (features.first_spare + 1 + spare[None], spare > 0),
-        (features.first_spare, np.sqrt(spare[None]) / 2),
+    patterns = (features.pattern_steps[:, None, None] * is_open).sum(axis=0).T
+    patterns += features.first_pattern + features.patterns * np.arange(features.boxes)[:, None]
+    once = [
+        features.first_turns + turns,
+        features.first_spare + 1 + spare,
+        0 * spare + features.first_spare,
     ]
-    by_slot = (np.broadcast_arrays(*each) for each in slots)
-    rows, sizes = map(np.concatenate, zip(*by_slot, strict=True))
+    rows = np.concatenate([rows.reshape(-1, len(cards)), once, patterns])
+    sizes = np.concatenate(
+        [
+            sizes.reshape(-1, len(cards)),
+            [np.ones(len(cards)), spare > 0, np.sqrt(spare) / 2],
+            np.full(patterns.shape, features.columns > 1),
+        ]
+    )
 
-    is_used, (slot, card) = np.zeros(features.rows, bool), sizes.nonzero()
-    is_used[rows := rows[slot, card]] = True
+    # A column for every feature would be mostly zeros. The open cells' come first, as they do here.
+    is_used = np.arange(features.rows) < features.first_pattern
+    is_used[rows] = True
     [used] = is_used.nonzero()
     by_card = np.zeros((len(cards), len(used)))
-    by_card[card, is_used.cumsum()[rows] - 1] = sizes[slot, card]
+    by_card[:, : features.first_pattern] = is_open.swapaxes(0, 1).reshape(len(cards), -1)
+    by_card.put(is_used.cumsum().take(rows) + (len(used) * np.arange(len(cards)) - 1), sizes)
     return Inputs(used, by_card, turns)
