@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_solver.engine.kernels.by_reference import by_reference
 from yacht_solver.engine.kernels.jit import as_int, helper, kernel
 from yacht_solver.engine.kernels.lanes import (
     WIDE,
@@ -44,7 +43,6 @@ class ReplayBuffer(NamedTuple):
     misses: Floats  # How far the guess was from the turn's value.
 
 
-@by_reference
 class Learner(NamedTuple):
     network: Network
     gradient: Network
