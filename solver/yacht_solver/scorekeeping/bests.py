@@ -16,7 +16,7 @@ from yacht_solver.game.seating import same_name
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.rules import Rules
 from yacht_solver.scorekeeping.data_file import DataFile
-from yacht_solver.scorekeeping.listing import GameEntry
+from yacht_solver.scorekeeping.overview import Overview
 from yacht_solver.scorekeeping.store import data_folder
 
 
@@ -39,14 +39,13 @@ class Bests:
     def __init__(self, folder: Path) -> None:
         self._file = DataFile(folder / "bests.json", _Results)
 
-    def scores(self, rules: Rules, player: str, besides: set[str]) -> list[int]:
-        return [
-            result.score
+    def scores(self, rules: Rules, player: str) -> dict[str, int]:
+        """Give a player's results, by token."""
+        return {
+            token: result.score
             for token, result in self._file.read().games.items()
-            if token not in besides
-            and result.fingerprint == rules.fingerprint
-            and same_name(result.player, player)
-        ]
+            if result.fingerprint == rules.fingerprint and same_name(result.player, player)
+        }
 
     def note(self, token: str, before: Game | None, game: Game | None, reporter: Reporter) -> None:
         """Replace the result of a game as it was `before`. None stands for a deleted game."""
@@ -71,13 +70,9 @@ def _random_token_of(results: _Results, game: Game) -> str:
 
 def personal_best(rules: Rules, player: str, *, besides: str = "") -> int | None:
     """Find a player's highest score in a saved solo game under these rules, `besides` one id."""
-    entries = GameEntry.all()
-    scores = [
-        score
-        for entry in entries
-        if entry.finished and entry.is_solo and entry.fingerprint == rules.fingerprint
-        for name, score in entry.scores.items()
-        if same_name(name, player) and entry.id != besides
-    ]
-    listed = {besides, *(entry.id for entry in entries)}  # Their records may have been edited.
-    return max([*scores, *Bests(data_folder()).scores(rules, player, listed)], default=None)
+    games = Overview.now(at_once=False)
+    # A game that is still saved counts by its record, which may have been edited.
+    noted = Bests(data_folder()).scores(rules, player)
+    scores = [score for token, score in noted.items() if token != besides and not games.has(token)]
+    saved = games.best_solo(rules.fingerprint, player, besides)
+    return max(scores if saved is None else [saved, *scores], default=None)

@@ -1,25 +1,22 @@
 """Evenings. They are not stored, but worked out from the saved games."""
 
-import os
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import lru_cache
-from pathlib import Path
 
 from msgspec import Struct, structs
 
-from yacht_solver.errors import InputError
 from yacht_solver.game.seating import name_key
 from yacht_solver.game.settings import is_to_come
 from yacht_solver.scorekeeping.listing import GameEntry, entry_of
+from yacht_solver.scorekeeping.overview import FEW, Overview, entries_of
 from yacht_solver.scorekeeping.saved import SavedGame
-from yacht_solver.scorekeeping.store import game_id_of, games_folder, read_saved
+from yacht_solver.scorekeeping.store import game_id_of
 
 _LONGEST_BREAK = timedelta(hours=6)
-_FEW = 100  # So many files are sooner read than looked up among all the games.
 _STAMP = "%Y-%m-%d-%H%M%S"
 
 
@@ -164,27 +161,33 @@ def _evening(
 
 
 def _begun_near(own: GameEntry, ahead: timedelta = timedelta(seconds=1)) -> list[GameEntry]:
-    """List all that may be of its evening by their names, so that no tap reads many files."""
+    """List all that may be of its evening. Their names mostly tell, so no tap reads many files."""
+    games = Overview.now()
     if (begun := _begun(own)) is None:
-        return GameEntry.at_once()[0]
-    end, reach, names = (begun + ahead).strftime(_STAMP), begun, []
-    with suppress(OSError):
-        for name in sorted((each.name for each in os.scandir(games_folder())), reverse=True):
-            if name < (reach - _LONGEST_BREAK).strftime(_STAMP):
-                break
-            if name < end and name.endswith(".txt"):
-                names.append(name)
-                reach = min(reach, _begun(structs.replace(own, id=name, date=name[:10])) or reach)
-    if len(names) > _FEW:
-        return GameEntry.at_once()[0]
-    entries = []
-    for path in (games_folder() / name for name in names if name != f"{own.id}.txt"):
-        with suppress(OSError, InputError):  # History names a file that can't be read.
-            status = path.stat()
-            entries.append(_entry(path, status.st_mtime_ns, status.st_size))
-    return entries
+        return _around(games, own.date)
+    end, reach, ids = bisect_left(games.file_names, (begun + ahead).strftime(_STAMP)), begun, []
+    for name in (games.file_names[place] for place in reversed(range(end))):
+        if name < (reach - _LONGEST_BREAK).strftime(_STAMP):
+            break
+        if name.endswith(".txt"):
+            ids.append(name.removesuffix(".txt"))
+            reach = min(reach, _begun(structs.replace(own, id=name, date=name[:10])) or reach)
+        if len(ids) > FEW:
+            return _around(games, own.date)
+    return entries_of(each for each in ids if each != own.id)
 
 
-@lru_cache(2 * _FEW)
-def _entry(path: Path, *_version: int) -> GameEntry:
-    return entry_of(path, read_saved(path))
+def _around(games: Overview, date: str) -> list[GameEntry]:
+    """List a day's games, and those of the days before and after while play went on overnight."""
+    found = games.on_day(date)
+    for step in (timedelta(days=-1), timedelta(days=1)):
+        with suppress(ValueError, OverflowError):  # A file's name may begin with no true date.
+            day, last = datetime.fromisoformat(date), games.on_day(date)
+            while _is_one_night(last, following := games.on_day(str((day := day + step).date()))):
+                found, last = found + following, following
+    return found
+
+
+def _is_one_night(one_day: list[GameEntry], another: list[GameEntry]) -> bool:
+    first, second = sorted(sorted(filter(None, map(_begun, day))) for day in (one_day, another))
+    return bool(first and second and second[0] - first[-1] <= _LONGEST_BREAK)

@@ -23,7 +23,8 @@ from yacht_solver.questions import Solvers
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.rules import Rules
 from yacht_solver.scorekeeping.evenings import Evening, evenings_in, latest_evening, place_in_time
-from yacht_solver.scorekeeping.listing import GameEntry, GameIndex, Listing, listings
+from yacht_solver.scorekeeping.game_index import GameIndex
+from yacht_solver.scorekeeping.listing import GameEntry, Listing, listings
 from yacht_solver.scorekeeping.spreadsheet import as_csv
 from yacht_solver.scorekeeping.store import read_saved
 
@@ -67,7 +68,7 @@ def _reviewed(
         return [_performance(each) for each in reviews if each.name in game.in_play]
 
     index = GameIndex("history-4", list[Performance])
-    with_dice = {path for path, each in games.items() if each.entry.finished and each.has_dice}
+    with_dice = {path for path, each in games.items() if each.finished and each.has_dice}
     if solvers and (new := [path for path in index.unknown if path in with_dice]):
         causes = Counter(map(str, index.work_out(performances_in, new, reporter)))
         for cause, count in causes.items():
@@ -242,7 +243,8 @@ class History(Struct, frozen=True):
         reporter = reporter or Reporter()
         merit = _one_of(_MERITS, rank, "Players can't be ranked by")
         first, last = _days(since, until, period)
-        games, unread = listings(reporter, at_once)
+        index, unread = listings(reporter, at_once)
+        games = index.facts
         entries = [each.entry for each in games.values()]
         if player is not None:
             entries = _games_of(player, entries)
@@ -252,7 +254,7 @@ class History(Struct, frozen=True):
             if first <= each.date <= last and (not rules or each.fingerprint == rules.fingerprint)
         ]
         wanted = {each.id for each in (latest_evening(entries) if period == "evening" else entries)}
-        games = {path: each for path, each in games.items() if each.entry.id in wanted}
+        games = {path: each for path, each in games.items() if each.id in wanted}
         solvers = None if at_once else solvers or Solvers(reporter=reporter)
         found, unreviewed = _reviewed(games, solvers, reporter)
         found.sort(key=lambda each: place_in_time(each.entry), reverse=True)

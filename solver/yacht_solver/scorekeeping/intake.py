@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from heapq import nlargest
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,7 +14,6 @@ from msgspec import Struct
 from yacht_solver.errors import InputError, located, quoted
 from yacht_solver.figures import day_text, shown
 from yacht_solver.game.game import Game
-from yacht_solver.game.seating import name_key
 from yacht_solver.game.settings import is_to_come
 from yacht_solver.language import plural, said, to_say
 from yacht_solver.reporter import Reporter
@@ -29,9 +27,11 @@ from yacht_solver.scorekeeping.copies import (
     later_of,
     with_all_notes,
 )
+from yacht_solver.scorekeeping.game_index import GameIndex
 from yacht_solver.scorekeeping.journal import Journal
-from yacht_solver.scorekeeping.likeness import cards_in, likeness_of, likeness_of_cards
+from yacht_solver.scorekeeping.likeness import likeness_of
 from yacht_solver.scorekeeping.listing import Listing, entry_of, listing_index, listings
+from yacht_solver.scorekeeping.lookalikes import Shelf, most_alike
 from yacht_solver.scorekeeping.store import (
     Silent,
     deleted_folder,
@@ -45,7 +45,6 @@ from yacht_solver.scorekeeping.store import (
 from yacht_tables import atomic_write, locked
 
 _TASK = to_say("Adding games")
-_LOOKALIKES_READ = 3
 _MARK_OF_A_TWIN = re.compile("~[0-9a-f]{6}$")
 
 
@@ -77,6 +76,7 @@ class Intake:
         self._added = Added()
         self._claimed: set[str] = set()  # Two of these games are never taken for one.
         self._listings: dict[Path, Listing] = {}
+        self._written: dict[Path, os.stat_result] = {}
         self._other_dates: dict[str, str] = {}  # Those that files gave to games that were here.
         self.latest_id = ""  # That of the game that was taken last.
 
@@ -87,8 +87,9 @@ class Intake:
     def take(self, most: int | None = None) -> Added:
         """Add the games, or only so many more, and say what has been done so far."""
         with locked(games_folder() / "intake"):
-            families = _families()
-            for file in self._files[self._taken :][:most]:
+            files = self._files[self._taken :][:most]
+            families = _families({_family_of(file.id or "") for file in files})
+            for file in files:
                 try:
                     with located(quoted(file.id) if file.id else said("The game")):
                         self._take(Copy(file), families[_family_of(file.id or "")])
@@ -98,7 +99,7 @@ class Intake:
                 self._reporter.progress(said(_TASK), self.progress)
             if self.progress == 1:
                 self._settle_dates()
-                listing_index().note(self._listings)  # So that no list has to read them again.
+                self._index.note(self._listings, self._written)  # So that no list reads them again.
         return self._added
 
     def _take(self, given: Copy, family: list[str]) -> None:
@@ -121,30 +122,16 @@ class Intake:
         self._added.notices += _doubts_about(given.game, game_id, others)
 
     @cached_property
-    def _saved_before(self) -> dict[Path, Listing]:
-        return listings(Silent())[0]
+    def _index(self) -> GameIndex[Listing]:
+        is_all_backup = all(file.changed is not None for file in self._files)
+        return listing_index() if is_all_backup else listings(Silent())[0]
+
+    @cached_property
+    def _saved_before(self) -> Shelf:
+        return Shelf(self._index.newest_first)
 
     def _most_alike(self, game: Game) -> list[Lookalike]:
-        """Find the closest games under the same rules, with at most one other name."""
-        cards, names = cards_in(game), set(map(name_key, game.players))
-        joined = {name_key(each.player) for each in game.seat_changes}
-        bits: dict[str, tuple[float, int]] = {}
-        latest_first = chain(reversed(self._listings.values()), self._saved_before.values())
-        unfinished = []
-        for each in latest_first:
-            entry = each.entry
-            if entry.fingerprint != game.rules.fingerprint:
-                continue
-            is_the_table = len(entry.scores) + len(entry.left) == len(names)
-            if (is_the_table and len(names - entry.names) <= 1) or entry.names ^ names <= joined:
-                likeness = likeness_of_cards(each.cards, cards, game.rules)
-                bits.setdefault(entry.id, (likeness.bits, -likeness.only_saved))
-                unfinished += [] if entry.finished else [entry.id]
-        latest = {*islice(bits, 1), *unfinished[:1]}
-        return [
-            Lookalike(each, len(unfinished if each in unfinished else bits), each in latest)
-            for each in nlargest(_LOOKALIKES_READ, bits, key=bits.__getitem__)
-        ]
+        return most_alike(game, Shelf([*reversed(self._listings.values())]), self._saved_before)
 
     def _joins(self, given: Copy, game_id: str, match: Lookalike | None = None) -> bool:
         """If the saved game is this one, at any stage, then the later stage is kept.
@@ -219,7 +206,7 @@ class Intake:
             file.write(record)
         if copy.file.changed is not None and copy.is_given:
             os.utime(path, (copy.file.changed, copy.file.changed))
-        self._listings[path] = Listing.of(path, game)
+        self._listings[path], self._written[path] = Listing.of(path, game), path.stat()
 
     def _note(self, ids: list[str], game_id: str) -> None:
         ids.append(game_id)
@@ -256,12 +243,14 @@ def _family_of(game_id: str) -> str:
     return _MARK_OF_A_TWIN.sub("", game_id).casefold()  # Some disks ignore case.
 
 
-def _families() -> defaultdict[str, list[str]]:
-    """List the ids in use, deleted games' too, with twins together."""
+def _families(wanted: set[str]) -> defaultdict[str, list[str]]:
+    """List these families' ids, deleted games' too."""
     families = defaultdict(list)
-    for folder in (games_folder(), deleted_folder()):
-        for path in sorted(folder.glob("*.txt")):
-            families[_family_of(path.stem)].append(path.stem)
+    for folder in (games_folder(), deleted_folder()) if any(wanted) else ():
+        names = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208 (it is quicker)
+        for name in sorted(each for each in names if each[:-4].casefold() in wanted or "~" in each):
+            if name.endswith(".txt"):
+                families[_family_of(name[:-4])].append(name[:-4])
     return families
 
 

@@ -10,13 +10,17 @@ from functools import lru_cache
 from math import comb, log2
 from typing import NamedTuple
 
+import numpy as np
+
 from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
 from yacht_solver.game.seating import name_key
 from yacht_solver.rules.rules import Rules
+from yacht_solver.types import Floats, Ints
 
-Cards = dict[str, tuple[int | None, ...]]  # By player in seat order, what each cell holds.
+CELL = np.dtype("<i4")
 
+_OPEN = -1
 _PROOF = 10  # Bits, beyond those that the number of saved games uses up.
 _A_DIFFERENCE = 4  # What a score or a name that differs takes away.
 _SAME_BOX, _SAME_ROLL = 3, 6  # For choosing the same box at the same turn, and for each roll.
@@ -45,34 +49,37 @@ class Likeness(NamedTuple):
         return self.bits >= _PROOF + log2(among)
 
 
-def cards_in(game: Game) -> Cards:
-    cells = [cell.name for cell in game.rules.cells]
-    filled = (card.filled for card in game.cards)
-    return {
-        name: tuple(map(own.get, cells)) for name, own in zip(game.players, filled, strict=True)
-    }
+def cards_in(game: Game) -> Ints:
+    """Return [seat, cell]: what it holds."""
+    cells, filled = game.rules.cells, (card.filled for card in game.cards)
+    return np.array([[own.get(cell.name, _OPEN) for cell in cells] for own in filled], CELL)
 
 
-def likeness_of_cards(saved: Cards, given: Cards, rules: Rules) -> Likeness:
-    bits, differing, only_saved, only_given = 0.0, 0, 0, 0
-    for name, other in _paired(list(saved), list(given)):
-        differing += name != other and name_key(name) != name_key(other)
-        for old, new, worth in zip(saved[name], given[other], _bits_by_cell(rules), strict=True):
-            if old == new:
-                bits += 0 if old is None else worth
-            elif old is None:
-                only_given += 1
-            elif new is None:
-                only_saved += 1
-            else:
-                differing += 1
-    return Likeness(bits - _A_DIFFERENCE * differing, differing, only_saved, only_given)
+def likeness_of_cards(
+    players: Sequence[str], saved: Ints, given: Game
+) -> tuple[Floats, Ints, Ints, Ints]:
+    """Compare `saved[seat, cell, game]` with a game. Return a `Likeness`'s fields, each by game."""
+    cards, worth = cards_in(given), _bits_by_cell(given.rules)
+    bits = np.zeros(saved.shape[-1])
+    differing, only_saved, only_given = np.zeros((3, len(bits)), np.int16)
+    for name, other in _paired(list(players), list(given.players)):
+        old, new = saved[players.index(name)], cards[given.players.index(other), :, None]
+        was_filled, is_filled = old != _OPEN, new != _OPEN
+        in_both, is_same = _count(was_filled & is_filled), (old == new) & is_filled
+        bits += np.einsum("c,cg->g", worth, is_same)
+        differing += in_both - _count(is_same) + (name_key(name) != name_key(other))
+        only_saved += _count(was_filled) - in_both
+        only_given += _count(is_filled) - in_both
+    return bits - _A_DIFFERENCE * differing, differing, only_saved, only_given
+
+
+def _count(by_cell: np.ndarray) -> Ints:
+    return np.asarray(by_cell.sum(axis=0, dtype=np.int16))
 
 
 def likeness_of(saved: Game, given: Game) -> Likeness:
     """Weigh the evidence of the cards, with what the order of play and the dice add."""
-    found = likeness_of_cards(cards_in(saved), cards_in(given), saved.rules)
-    bits = found.bits
+    [bits], *counts = likeness_of_cards(saved.players, cards_in(saved)[..., None], given)
     for first, second in zip(saved.starts, given.starts, strict=False):
         if first.open_boxes == second.open_boxes:
             bits += _SHARE_OF_BITS * log2(comb(len(saved.rules.cells), first.filled_count))
@@ -80,7 +87,7 @@ def likeness_of(saved: Game, given: Game) -> Likeness:
         if old.rolls and new.rolls:
             bits += _SAME_ROLL * len(old.rolls) * (1 if old.rolls == new.rolls else -1)
         bits += _SAME_BOX * (old.box == new.box)
-    return found._replace(bits=bits)
+    return Likeness(float(bits), *(int(each) for [each] in counts))
 
 
 def combined(saved: Game, given: Game) -> Game | None:
@@ -120,6 +127,6 @@ def _paired(saved: Sequence[str], given: Sequence[str]) -> list[tuple[str, str]]
 
 
 @lru_cache(4)
-def _bits_by_cell(rules: Rules) -> list[float]:
+def _bits_by_cell(rules: Rules) -> Floats:
     counts = (len(rules.amounts(cell.name)) for cell in rules.cells)
-    return [max(_SHARE_OF_BITS * log2(count) - _BITS_LESS, 0) for count in counts]
+    return np.array([max(_SHARE_OF_BITS * log2(count) - _BITS_LESS, 0) for count in counts])

@@ -2,27 +2,19 @@
 
 import re
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import Generic, TypeVar
 
-import msgspec
 from msgspec import Struct, msgpack
 
-from yacht_solver.errors import InputError
 from yacht_solver.game.game import Game
 from yacht_solver.game.seating import name_key
-from yacht_solver.language import said, to_say
-from yacht_solver.reporter import Job, Reporter
-from yacht_solver.scorekeeping.likeness import Cards, cards_in
-from yacht_solver.scorekeeping.store import Silent, read_saved, saved_files
-from yacht_tables import cache_folder, read_sealed, write_sealed
-
-Fact = TypeVar("Fact")
+from yacht_solver.language import said
+from yacht_solver.reporter import Reporter
+from yacht_solver.scorekeeping.game_index import GameIndex
+from yacht_solver.scorekeeping.likeness import cards_in
+from yacht_solver.scorekeeping.store import Silent, read_saved
 
 _READ_AT_ONCE = 40
-_TASK, _SECONDS_A_GAME = to_say("Reading saved games"), 0.02
 
 
 class GameEntry(Struct, frozen=True):
@@ -45,13 +37,13 @@ class GameEntry(Struct, frozen=True):
     @staticmethod
     def all(reporter: Reporter | None = None) -> list["GameEntry"]:
         """List the games, the last changed first. A reporter is told of unreadable files."""
-        return [each.entry for each in listings(reporter or Silent())[0].values()]
+        return [each.entry for each in listings(reporter or Silent())[0].newest_first]
 
     @staticmethod
     def at_once() -> tuple[list["GameEntry"], int]:
         """List the games, reading only a few more files each time, and count those left."""
         found, unread = listings(Silent(), at_once=True)
-        return [each.entry for each in found.values()], unread
+        return [each.entry for each in found.newest_first], unread
 
     @staticmethod
     def unfinished(game: Game) -> "GameEntry | None":
@@ -85,30 +77,40 @@ class GameEntry(Struct, frozen=True):
         return frozenset(map(name_key, self.scores | self.left))
 
 
-class Listing(Struct, frozen=True, array_like=True):
-    entry: GameEntry
+class Listing(Struct, frozen=True, array_like=True, gc=False):
+    """What `add` compares comes first. The rest is unpacked only on demand, which saves it time."""
+
+    id: str
+    finished: bool
+    fingerprint: str
+    players: tuple[str, ...]
+    packed_cards: bytes  # These are the bytes of `cards_in`.
     has_dice: bool
-    packed_cards: bytes  # Few readers need them, so they are unpacked only on demand.
+    packed_entry: bytes
 
     @staticmethod
     def of(path: Path, game: Game) -> "Listing":
-        has_dice = any(turn.rolls for turn in game.turns)
-        cards = msgpack.encode(cards_in(game))
-        return Listing(entry_of(path, game), has_dice, cards)
+        entry, has_dice = entry_of(path, game), any(turn.rolls for turn in game.turns)
+        first = entry.id, entry.finished, entry.fingerprint, game.players
+        return Listing(*first, cards_in(game).tobytes(), has_dice, msgpack.encode(entry))
 
     @property
-    def cards(self) -> Cards:
-        return msgpack.decode(self.packed_cards, type=Cards)
+    def entry(self) -> GameEntry:
+        return _ENTRIES.decode(self.packed_entry)
+
+
+_ENTRIES = msgpack.Decoder(GameEntry)
 
 
 def listing_index() -> "GameIndex[Listing]":
-    return GameIndex("saved-games-4", Listing)
+    return GameIndex("saved-games-5", Listing)
 
 
-def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, Listing], int]:
-    """List the games, and count those still to be read. An unreadable file gets a warning."""
+def listings(reporter: Reporter, at_once: bool = False) -> tuple["GameIndex[Listing]", int]:
+    """Index the games, and count those still to be read. An unreadable file gets a warning."""
     index = listing_index()
-    unread, wanted = index.unknown, _READ_AT_ONCE if at_once else len(index.unknown)
+    unread = index.unknown
+    wanted = _READ_AT_ONCE if at_once else len(unread)
     while wanted and unread:  # Files that can't be read must not take every turn.
         some, unread = unread[:wanted], unread[wanted:]
         worker = Silent() if at_once else reporter
@@ -116,7 +118,7 @@ def listings(reporter: Reporter, at_once: bool = False) -> tuple[dict[Path, List
         for fault in faults:
             reporter.warn(said("Skipping {fault}", fault=fault))
         wanted = len(faults)
-    return index.facts, len(unread)
+    return index, len(unread)
 
 
 def entry_of(path: Path, game: Game) -> GameEntry:
@@ -136,56 +138,3 @@ def entry_of(path: Path, game: Game) -> GameEntry:
         title=game.rules.title,
         left={name: score for name, score in scores.items() if name not in game.in_play},
     )
-
-
-class GameIndex(Generic[Fact]):
-    """One fact about each saved game, kept in the cache folder until that game's file changes.
-
-    `name` must change whenever the way that the facts are worked out does.
-    """
-
-    def __init__(self, name: str, kind: type[Fact]) -> None:
-        self._path = cache_folder() / f"{name}.msgpack"
-        self._keys = {
-            path: f"{path!r} {each.st_size} {each.st_mtime_ns}"
-            for path, each in saved_files().items()
-        }
-        self._known: dict[str, Fact] = {}
-        with suppress(msgspec.DecodeError):
-            by_key = dict[str, kind]  # type: ignore[valid-type]
-            self._known = msgspec.msgpack.decode(read_sealed(self._path) or b"", type=by_key)
-
-    @property
-    def facts(self) -> dict[Path, Fact]:
-        """Give the facts that are known, the last changed first."""
-        return {path: self._known[key] for path, key in self._keys.items() if key in self._known}
-
-    @property
-    def unknown(self) -> list[Path]:
-        return [path for path, key in self._keys.items() if key not in self._known]
-
-    def work_out(
-        self, fact_of: Callable[[Path], Fact], paths: list[Path], reporter: Reporter
-    ) -> list[InputError]:
-        """Work out facts, and return the errors. What was found is kept, even if cut short."""
-        seconds, found, faults = len(paths) * _SECONDS_A_GAME, {}, []
-        reporter.plan(Job(said(_TASK), "games", self._path, seconds))
-        try:
-            for number, path in enumerate(paths, 1):
-                try:
-                    found[path] = fact_of(path)
-                except InputError as error:
-                    faults.append(error)
-                if seconds > 1:
-                    reporter.progress(said(_TASK), number / len(paths))
-        finally:
-            self.note(found)
-        return faults
-
-    def note(self, facts: Mapping[Path, Fact]) -> None:
-        self._known |= {self._keys[path]: facts[path] for path in facts.keys() & self._keys.keys()}
-        if facts:
-            current = {self._keys[path]: fact for path, fact in self.facts.items()}
-            with suppress(OSError):
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                write_sealed(self._path, msgspec.msgpack.encode(current))

@@ -25,7 +25,8 @@ from yacht_solver.language import said
 from yacht_solver.questions import Solvers
 from yacht_solver.reporter import Reporter
 from yacht_solver.rules.rules import Rules
-from yacht_solver.scorekeeping.listing import GameIndex, entry_of
+from yacht_solver.scorekeeping.game_index import GameIndex
+from yacht_solver.scorekeeping.listing import entry_of
 from yacht_solver.scorekeeping.store import read_saved, saved_files
 from yacht_solver.solver import Solver
 

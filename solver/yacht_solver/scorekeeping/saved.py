@@ -23,6 +23,7 @@ from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.bests import Bests
 from yacht_solver.scorekeeping.journal import Journal
 from yacht_solver.scorekeeping.listing import entry_of
+from yacht_solver.scorekeeping.overview import Overview
 from yacht_solver.scorekeeping.store import (
     data_folder,
     game_id_of,
@@ -262,7 +263,7 @@ class SavedGame:
             text = with_notes(record, annotated, self._written.decode())
         if not self._holds(self._stored):
             return False
-        with locked(self.path):
+        with Overview.saving(self.path), locked(self.path):
             if not self._holds(self._stored):
                 return False
             # A record that stays the same must not look like a save that was cut short.

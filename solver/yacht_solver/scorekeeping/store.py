@@ -57,21 +57,30 @@ def game_id_of(path: Path) -> str | None:
 
 
 def saved_files(folder: Path | None = None) -> dict[Path, os.stat_result]:
-    """List a folder's records, the last changed first, and tidy what a crash left there."""
-    files = {}
-    with suppress(OSError):
-        for path in (folder or games_folder()).iterdir():
-            with suppress(OSError):  # Such as a dangling link.
-                status = path.stat()
-                if path.suffix == ".txt" and status.st_size:
-                    files[path] = status
-                is_old = status.st_mtime < time.time() - _ABANDONED_AFTER
-                if path.suffix == PARTIAL and is_old and folder is None:
-                    path.unlink()
-    newest_first = sorted(
-        files, key=lambda path: (files[path].st_mtime_ns, path.name), reverse=True
-    )
-    return {path: files[path] for path in newest_first}
+    """List a folder's records, the last changed first."""
+    files, folder = records_by_name(folder), folder or games_folder()
+    newest_first = sorted(files, key=lambda name: (files[name].st_mtime_ns, name), reverse=True)
+    return {folder / os.fsdecode(name): files[name] for name in newest_first}
+
+
+def records_by_name(folder: Path | None = None) -> dict[bytes, os.stat_result]:
+    """List a folder's records as quickly as can be, and tidy what a crash left there."""
+    files, partial = {}, os.fsencode(PARTIAL)
+    with suppress(OSError), os.scandir(os.fsencode(folder or games_folder())) as entries:
+        for entry in entries:
+            try:
+                name, status = entry.name, entry.stat()
+                if name.endswith(b".txt") and status.st_size and name != b".txt":
+                    files[name] = status
+                elif name.endswith(partial) and folder is None and _is_abandoned(status):
+                    Path(os.fsdecode(entry.path)).unlink()
+            except OSError:  # Such as a dangling link. A `suppress` here would slow the loop.
+                continue
+    return files
+
+
+def _is_abandoned(status: os.stat_result) -> bool:
+    return status.st_mtime < time.time() - _ABANDONED_AFTER
 
 
 def path_of(game_id: str) -> Path:
