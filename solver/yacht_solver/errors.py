@@ -86,6 +86,14 @@ class RefusedError(InputError):
     __module__ = "yacht_solver"
 
 
+class PendingError(Exception):
+    """A reporter has put a long solve off to the background, where it has come this far."""
+
+    def __init__(self, task: str, progress: float) -> None:
+        super().__init__(task)
+        self.task, self.progress = task, progress
+
+
 class NoNumbaError(InputError):
     """The work needs the compiled form of the engine."""
 

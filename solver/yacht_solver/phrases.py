@@ -20,6 +20,7 @@ from yacht_solver.analysis.advice_in_words import prospects as prospects
 from yacht_solver.analysis.advice_in_words import roll_text as roll_text
 from yacht_solver.analysis.advice_in_words import sentence as sentence
 from yacht_solver.analysis.advice_in_words import spare_note as spare_note
+from yacht_solver.analysis.advice_in_words import stand_in_note as stand_in_note
 from yacht_solver.analysis.guide.in_words import GUIDE_PARTS as GUIDE_PARTS
 from yacht_solver.analysis.guide.in_words import guide_deed as guide_deed
 from yacht_solver.analysis.guide.in_words import guide_score as guide_score

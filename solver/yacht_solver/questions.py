@@ -1,17 +1,17 @@
 """Questions as JSON, and `Solvers`, which answers them under any rules."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import msgspec
 from msgspec import UNSET, Struct
 
 from yacht_solver.analysis.answers import Answer, Refusal
-from yacht_solver.errors import InputError, whole_number
+from yacht_solver.errors import InputError, RefusedError, whole_number
 from yacht_solver.files import FilePath
 from yacht_solver.game.scorecard import Scorecard
-from yacht_solver.reporter import Reporter
+from yacht_solver.reporter import Job, Reporter
 from yacht_solver.rules.parts import MAX_SCORE
 from yacht_solver.rules.rules import Rules
 from yacht_solver.solver import Solver
@@ -74,6 +74,21 @@ def not_a_question(error: Exception) -> InputError:
 MAX_LINE = 100_000
 
 _RULES_KEPT = 8
+_A_MOMENT = 0.3  # Seconds.
+
+
+class _WithNoTables(Reporter):
+    largest_table, is_on_a_phone = 0, True
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
+
+    def warn(self, message: str) -> None:
+        self._reporter.warn(message)
+
+    def plan(self, job: Job) -> None:
+        if job.kind != "ending" and job.seconds + job.warm_up > _A_MOMENT:
+            raise RefusedError(f"{job.task} would hold up the advice, so it is left out.")
 
 
 class Solvers:
@@ -94,6 +109,7 @@ class Solvers:
         """With `files=False`, a question may name presets, but no rule file."""
         self.default_rules, self._files = Rules.load(default_rules), files
         self._named_rules = lru_cache(_RULES_KEPT)(partial(Rules.load, files=files))
+        self._reporter = reporter or Reporter()
         self._solvers = lru_cache(_RULES_KEPT)(partial(Solver.load, reporter=reporter, lazy=True))
 
     def rules(self, source: str | dict[str, Any] | None) -> Rules:
@@ -104,6 +120,13 @@ class Solvers:
 
     def solver(self, rules: Rules) -> Solver:
         return self._solvers(rules)
+
+    @cached_property
+    def stand_ins(self) -> "Solvers":
+        """These answer at once, by learned values and short endings, while a table is built."""
+        return Solvers(
+            self.default_rules, reporter=_WithNoTables(self._reporter), files=self._files
+        )
 
     def answer(self, question: Question) -> Answer:
         rules, rivals = self.rules(question.rules), question.opponents

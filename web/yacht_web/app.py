@@ -19,10 +19,11 @@ from starlette.types import Message, Receive, Scope, Send
 
 from yacht_solver import InputError
 from yacht_solver.analysis.answers import Refusal
+from yacht_solver.errors import PendingError
 from yacht_solver.language import said
 from yacht_web import api, assets, openapi
 from yacht_web.api_types import Progress
-from yacht_web.errors import DeletedError, PendingError, StatusError
+from yacht_web.errors import DeletedError, StatusError
 from yacht_web.guard import HEADERS, Guard
 from yacht_web.languages import ENGLISH, cookie_for, language_for
 from yacht_web.pages import (

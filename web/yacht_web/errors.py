@@ -17,11 +17,3 @@ class DeletedError(StatusError):
     def __init__(self, game_id: str) -> None:
         super().__init__(404, to_say("This game has been deleted. Bring it back to go on with it."))
         self.game_id = game_id
-
-
-class PendingError(Exception):
-    """The answer needs a long solve, which has come this far."""
-
-    def __init__(self, task: str, progress: float) -> None:
-        super().__init__(task)
-        self.task, self.progress = task, progress

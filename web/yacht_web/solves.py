@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from typing import TypeVar
 
 from yacht_solver import Job, RefusedError, Reporter
+from yacht_solver.background import Background, Work
+from yacht_solver.errors import PendingError
 from yacht_solver.language import said
-from yacht_web.background import Background, Work
-from yacht_web.errors import PendingError, StatusError
+from yacht_web.errors import StatusError
 
 Result = TypeVar("Result")
 
@@ -95,7 +96,8 @@ class Solves(Reporter):
                     cause=cause,
                 ),
             )
-        self.background.start(job.key, self._thread.work)
+        if not self.background.start(job.key, self._thread.work):
+            raise StatusError(429, "Too many games are waiting to be solved. Try again soon.")
         if job.kind == "bonus" and self._thread.can_lack_the_bonus:
             raise RefusedError(f"{job.task} has begun. Ask again soon.")
         raise PendingError(job.task, self.background.fraction_done(job.key))

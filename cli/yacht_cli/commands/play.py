@@ -21,8 +21,10 @@ from yacht_cli.flags import (
     target_flag,
 )
 from yacht_cli.playing.conversation import Conversation
+from yacht_cli.playing.hints import Hints
 from yacht_cli.playing.prompts import QuitError, agrees, roll_off
 from yacht_cli.playing.results import results_json, show_results
+from yacht_cli.playing.tables_behind import TablesBehind
 from yacht_cli.terminal import TerminalReporter, say, say_json, shell_word, tell, wrapped
 from yacht_solver import Game, InputError, SavedGame, Sitting, Solvers
 from yacht_solver.figures import shown
@@ -78,27 +80,23 @@ def play(as_json: bool, **options: Any) -> None:
       yacht play --resume
     """
     document: dict[str, Any] = {}
-    solvers = Solvers(reporter=TerminalReporter())
+    sitting = Sitting(Solvers(reporter=(tables := TablesBehind())))
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         try:
-            saved, no_hints = _start(Sitting(solvers), **options)
+            talk = _start(sitting, tables, **options)
         except QuitError:
             say("The game was not started.")
         else:
             is_asked_for = (
                 options["resume"] is not None or options["save"] or options["rolling_off"]
             )
-            document = _play_through(
-                saved, solvers, no_hints, as_json, keep_if_empty=bool(is_asked_for)
-            )
+            document = _play_through(talk, as_json, keep_if_empty=bool(is_asked_for))
     if as_json:
         say_json(document)
 
 
-def _play_through(
-    saved: SavedGame, solvers: Solvers, no_hints: str | None, as_json: bool, keep_if_empty: bool
-) -> dict[str, Any]:
-    game, talk = saved.game, Conversation(solvers, saved, no_hints)
+def _play_through(talk: Conversation, as_json: bool, keep_if_empty: bool) -> dict[str, Any]:
+    saved, game = talk.saved, talk.saved.game
     solo = len(game.players) == 1 and not game.computers
     best = personal_best(game.rules, game.player) if solo else None
     try:
@@ -109,9 +107,7 @@ def _play_through(
             saved.discard()
     if not talk.is_saved:
         raise click.ClickException("The game is not saved. Check the folder and its free space.")
-    must_learn = any(map(solvers.solver(game.rules).cache.must_learn, saved.game.starts))
-    is_reviewed = (saved.game.is_over or as_json) and not (no_hints or must_learn)
-    reviews = solvers.solver(game.rules).review(saved.game) if is_reviewed else []
+    reviews = talk.hints.reviews(saved.game) if saved.game.is_over or as_json else []
     if is_empty:
         say("Nothing was played, so nothing is saved.")
     else:
@@ -134,6 +130,7 @@ def _unfinished_instead(game: Game, may_ask: bool) -> str | None:
 
 def _start(
     sitting: Sitting,
+    tables: TablesBehind,
     resume: str | None,
     save: str | None,
     rules_source: str | None,
@@ -144,8 +141,8 @@ def _start(
     rolling_off: bool,
     again: bool,
     **seating: Any,
-) -> tuple[SavedGame, str | None]:
-    """Start or resume a game. With it comes the reason why there can be no hints, if any."""
+) -> Conversation:
+    """Start or resume a game."""
     saved, reporter = None, TerminalReporter()
     if again:
         if resume is not None or rules_source or any(map(is_given, seating.values())):
@@ -177,18 +174,13 @@ def _start(
     ):  # Turns that came from elsewhere had no hints.
         hints = "always"
     game = game.with_settings(hints=hints or game.settings.hints, goal=goal)
-    sitting.prepare(game)  # Any wait comes before the first turn.
-    try:
-        sitting.prepare_hints(game)
-        no_hints = None
-    except InputError as error:
-        no_hints = str(error)
+    prepared = Hints(sitting, tables, game)
 
     if saved is None:
         saved = SavedGame(roll_off(game) if rolling_off else game, save, reporter=reporter)
     else:
         saved.save(game)
-    return saved, no_hints
+    return Conversation(saved, prepared)
 
 
 def _new_game(

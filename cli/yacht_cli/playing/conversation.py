@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from yacht_cli.playing.board import evening_line, payouts, scorecards
+from yacht_cli.playing.hints import Hints
 from yacht_cli.playing.prompts import QuitError, ask, help_for
 from yacht_cli.playing.typed_moves import correction_in, steps_of
 from yacht_cli.show_advice import options_table
@@ -14,8 +15,6 @@ from yacht_solver import (
     InputError,
     Move,
     SavedGame,
-    Sitting,
-    Solvers,
 )
 from yacht_solver.analysis.advice_in_words import goal_note, loss_text, price, roll_text, sentence
 from yacht_solver.errors import listed
@@ -29,11 +28,9 @@ from yacht_solver.scorekeeping.saved import ChangedError
 
 
 class Conversation:
-    """`no_hints` says why there can be none, if so."""
-
-    def __init__(self, solvers: Solvers, saved: SavedGame, no_hints: str | None) -> None:
-        self._saved, self._rules, self._no_hints = saved, saved.game.rules, no_hints
-        self._sitting, self._solver = Sitting(solvers), solvers.solver(self._rules)
+    def __init__(self, saved: SavedGame, hints: Hints) -> None:
+        self.saved, self.hints = saved, hints
+        self._rules, self._sitting = saved.game.rules, hints.sitting
         self._shown: Game | None = None  # The position that is on the screen.
         self._advice: Advice | None = None  # What Enter takes.
         self.is_saved = True
@@ -41,16 +38,17 @@ class Conversation:
 
     @property
     def _game(self) -> Game:
-        return self._saved.game
+        return self.saved.game
 
     def run(self) -> None:
         dice = "real dice" if self._game.seed is None else f"virtual dice, seed {self._game.seed}"
         say(f"{self._rules.title}, with {dice}. Type help at any prompt.")
-        if self._no_hints:
+        if self.hints.why_none:
             say(
-                wrapped(f"There are no hints, but the score is kept. {self._no_hints}", 0), "yellow"
+                wrapped(f"There are no hints, but the score is kept. {self.hints.why_none}", 0),
+                "yellow",
             )
-        elif self._game.settings.hints != "never" and not self._can_advise(self._game):
+        elif self._game.settings.hints != "never" and not self.hints.can_be_had(self._game):
             later = "There are no hints yet: these rules are too big to solve, and must be learned"
             say(wrapped(f"{later} first. To start that, type hint after a roll.", 0), "yellow")
         try:
@@ -58,28 +56,24 @@ class Conversation:
                 while self._step():
                     pass
         except KeyboardInterrupt:
-            say(f"\nThe game is saved in {self._saved.path}" if self.is_saved else "")
+            say(f"\nThe game is saved in {self.saved.path}" if self.is_saved else "")
             raise
         finally:
             if self.is_saved:
                 with suppress(InputError):
-                    self._saved.refresh()
+                    self.saved.refresh()
             else:
                 with suppress(OSError, ChangedError):
-                    self._saved.save(self._game)
+                    self.saved.save(self._game)
                     self.is_saved = True
             if not self.is_saved:
                 say(f"To keep this game, copy these lines into a file:\n\n{self._game.to_record()}")
-
-    def _can_advise(self, game: Game) -> bool:
-        """Say whether advice can be given with no long wait."""
-        return not (self._no_hints or self._solver.cache.must_learn(game.card()))
 
     def _save(self, game: Game, move: Move) -> None:
         """A full disk doesn't stop the game: each save writes all of it."""
         self.was_played = self.was_played or game.has_begun
         try:
-            self._saved.save(game, move)
+            self.saved.save(game, move)
         except OSError as error:
             if self.is_saved:
                 cause = error.strerror or error
@@ -94,7 +88,7 @@ class Conversation:
             try:
                 self._play_alone(game)
             except ChangedError:
-                self._saved.refresh()
+                self.saved.refresh()
             return True
         if game.is_over and len(game.computers) == len(game.players):
             return False
@@ -115,7 +109,7 @@ class Conversation:
 
     def _followed(self, seen: Game, line: str) -> Game:
         """Return the game as its file has it now, provided that the line still means the same."""
-        if not self._saved.refresh():
+        if not self.saved.refresh():
             return seen
         game = self._game
         turns = [
@@ -123,11 +117,13 @@ class Conversation:
             for each in (seen, game)
         ]
         if line != "card" and (turns[0] != turns[1] or (line == "undo" and game != seen)):
-            raise ChangedError(self._saved.path)
+            raise ChangedError(self.saved.path)
         return game
 
     def _play_alone(self, game: Game) -> None:
-        self._save(after := self._sitting.step_alone(game, self._saved.computer_dice), Move("go"))
+        if game.player in game.computers:
+            self.hints.wait_for_robots(game)
+        self._save(after := self._sitting.step_alone(game, self.saved.computer_dice), Move("go"))
         if game.player in game.computers:
             turn = after.turns[-1]
             actions = [Move("keep", kept) for kept in turn.keeps]
@@ -152,20 +148,22 @@ class Conversation:
         if note := game.card().joker_note(game.dice):
             say(wrapped(note))
         say(payouts(game.position))
-        if game.settings.shows_every_hint and self._can_advise(game):
+        if game.settings.shows_every_hint and self.hints.can_be_had(game):
             self._advise(game, in_full=False)
 
     def _show_cards(self, game: Game) -> None:
         to_win = "win" in (game.settings.goal, *game.computers.values()) and not game.is_over
-        chances = self._solver.cache.odds.in_game(game.in_turn()).chances if to_win else ()
-        say(f"\n{scorecards(game, list(chances))}\n")
+        chances = self.hints.chances(game.in_turn()) if to_win else []
+        say(f"\n{scorecards(game, chances)}\n")
         if left := [shown(name) for name in game.players if name not in game.in_play]:
             say(f"{wrapped(f'Left the game: {listed(left)}.', 0)}\n")
-        if self.is_saved and (evening := Evening.up_to(self._saved)):
+        if self.is_saved and (evening := Evening.up_to(self.saved)):
             say(f"{evening_line(evening, 'This evening: ')}\n")
 
     def _advise(self, game: Game, in_full: bool) -> None:
-        self._advice = advice = self._sitting.advice(game)
+        self._advice = advice = self.hints.advice(game, is_asked_for=in_full)
+        if advice is None:
+            return
         say(f"  Best: {sentence(self._rules, advice)}", "green")
         if note := goal_note(advice):
             say(wrapped(note))
@@ -209,8 +207,8 @@ class Conversation:
         elif line == "card":
             self._show_cards(game)
         elif line == "hint":
-            if self._no_hints:
-                raise InputError(self._no_hints)
+            if self.hints.why_none:
+                raise InputError(self.hints.why_none)
             if game.settings.hints == "never":
                 raise InputError(
                     "Hints are off in this game. To have some, resume with --hints ask."
@@ -246,8 +244,8 @@ class Conversation:
             bonus = f", and {turn.bonus} bonus points" if turn.bonus else ""
             label = self._rules.box(turn.box).label
             say(f"  {shown(turn.player)} scores {turn.points} in {label}{bonus}.")
-        has_hints = game.settings.hints != "never" and self._can_advise(game)
-        if not (has_hints and (slip := self._sitting.slip(choice._replace(after=after)))):
+        has_hints = game.settings.hints != "never" and self.hints.can_be_had(game)
+        if not (has_hints and (slip := self.hints.slip(choice._replace(after=after)))):
             return
         if game.settings.hints != "ask":
             loss, better = price(slip.advice, slip.played), move_text(self._rules, slip.advice.best)
@@ -256,9 +254,9 @@ class Conversation:
             say(wrapped('That counts as a first roll. If it was the last, undo and type "final".'))
 
     def _undo(self, game: Game) -> None:
-        if (last := self._saved.last_step) is None:
+        if (last := self.saved.last_step) is None:
             raise InputError("There is nothing to undo.")
-        self._save(self._sitting.taken_back(game, last.before), Move("undo"))
+        self._save(self.hints.taken_back(game, last.before), Move("undo"))
         say(wrapped(f"Taken back: {step_text(last)}."))
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from yacht_solver.analysis.advice import Advice, Outlook
-from yacht_solver.errors import listed
+from yacht_solver.errors import PendingError, listed
 from yacht_solver.figures import percent, percentage
 from yacht_solver.game.move import Option
 from yacht_solver.game.move_words import move_text
@@ -94,6 +94,13 @@ def goal_note(advice: Advice) -> str | None:
     chance = f"Chance {goal}: {in_words} ({label})."
     price = f"{advice.average_cost:.2f} points" if advice.average_cost >= 0.005 else "nothing"
     return f"{chance} It costs {price} on average."
+
+
+def stand_in_note(pending: PendingError) -> str:
+    return said(
+        "{task}... Until that is done, hints are estimates, by a learned value.",
+        task=pending.task,
+    )
 
 
 def _estimate_note(error: float | None) -> str:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from yacht_solver.engine import cost
@@ -107,7 +108,10 @@ class Engine:
 
     def expect(self, job: Job) -> None:
         """Let the reporter refuse the work, or put it off."""
-        if self._is_for_numba(job):
+        if job.seconds > cost.NUMBA_COMPILE and self._expects_numba(job):
+            # Beside such a job a compile hardly counts, and its answer needn't wait for an import.
+            self.reporter.plan(job._replace(warm_up=cost.NUMBA_COMPILE))
+        elif self._is_for_numba(job):
             is_ready = self.compiled.is_compiled_for(job)
             self.reporter.plan(job._replace(warm_up=0 if is_ready else cost.NUMBA_COMPILE))
         else:
@@ -151,6 +155,10 @@ class Engine:
             return forced == "numba"
         start = 0 if _KERNELS in sys.modules else cost.NUMBA_START - Engine._spent_in_numpy
         return cost.NUMPY_TIMES * job.seconds > max(start, _NO_WAIT)
+
+    def _expects_numba(self, job: Job) -> bool:
+        can_compile = abilities.can(self.model, "kernels") and find_spec("numba") is not None
+        return can_compile and self.would_take_numba(job)
 
     def _is_for_wasm(self, job: Job) -> bool:
         is_worth_it = (

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
 
 from yacht_solver.analysis.advice import Advice
 from yacht_solver.analysis.adviser import AdviceCache
 from yacht_solver.analysis.players import player_for
-from yacht_solver.errors import InputError
+from yacht_solver.errors import InputError, PendingError, RefusedError
 from yacht_solver.game.game import Game, Step
 from yacht_solver.game.move import CHOICES, Option
 from yacht_solver.game.strategy import AVERAGE, Strategy
@@ -15,6 +16,9 @@ from yacht_solver.questions import Solvers
 from yacht_solver.rules.dice import DiceLike
 
 Roller = Callable[[Game], DiceLike | None]
+Found = TypeVar("Found")
+
+_POSITIONS_KEPT = 32
 
 
 class Slip(NamedTuple):
@@ -25,6 +29,31 @@ class Slip(NamedTuple):
     played: Option
 
 
+class Quick(NamedTuple, Generic[Found]):
+    """An answer with no wait. While a table is `pending`, it is a stand-in's, or else None."""
+
+    answer: Found | None
+    pending: PendingError | None = None
+    stands_in: bool = False
+
+
+class _Positions:
+    """A few games' positions, whatever was noted about their hints. Threads can share it."""
+
+    def __init__(self) -> None:
+        self._keys: tuple[object, ...] = ()
+
+    def __contains__(self, game: Game) -> bool:
+        return bool(self._keys) and (game.position, game.cards) in self._keys
+
+    def add(self, game: Game) -> None:
+        if game not in self:
+            self._keys = ((game.position, game.cards), *self._keys[:_POSITIONS_KEPT])
+
+    def discard(self, game: Game) -> None:
+        self._keys = tuple(each for each in self._keys if each != (game.position, game.cards))
+
+
 class Sitting:
     """It keeps no game of its own, and solves nothing for a game that only keeps the score.
 
@@ -33,8 +62,28 @@ class Sitting:
     'Ann'
     """
 
-    def __init__(self, solvers: Solvers) -> None:
-        self._solvers = solvers
+    def __init__(self, solvers: Solvers, stands_in_for: "Sitting | None" = None) -> None:
+        self.solvers, self._stands_in_for = solvers, stands_in_for
+        self.stood_in = _Positions()  # Those whose latest hint was the stand-in's.
+
+    def at_once(self, game: Game, question: Callable[["Sitting"], Found]) -> Quick[Found]:
+        """Ask something that only a hint rests on, so that a game needn't wait for a table.
+
+        If the reporter puts a solve off, a learned value stands in, provided that there is one.
+        No robot's move and no review may come from here.
+        """
+        try:
+            return Quick(question(self))
+        except PendingError as pending:
+            solution = self.solvers.solver(game.rules).solution
+            if solution.goes_by_table and solution.learning.is_at_hand:
+                with suppress(RefusedError):
+                    return Quick(question(self.stand_in), pending, stands_in=True)
+            return Quick(None, pending)
+
+    @cached_property
+    def stand_in(self) -> "Sitting":
+        return Sitting(self.solvers.stand_ins, stands_in_for=self)
 
     def prepare(self, game: Game) -> None:
         """Do now what its computer players will need, so that none can get stuck; or refuse it."""
@@ -45,11 +94,11 @@ class Sitting:
 
     def prepare_hints(self, game: Game) -> None:
         """Do now what advice will need, or say why there can be none."""
+        if Strategy.parse(goal := game.settings.goal or "expected").is_chance:
+            self._prepare_strategy(game, goal)
         for card in game.cards:
             if not self._cache(game).must_learn(card):  # That waits for the first question.
                 self._cache(game).worth(card)
-        if Strategy.parse(goal := game.settings.goal or "expected").is_chance:
-            self._prepare_strategy(game, goal)
 
     def step_alone(self, game: Game, roll: Roller | None = None) -> Game:
         """Take a computer player's turn, or roll a person's virtual dice."""
@@ -68,7 +117,12 @@ class Sitting:
     def advice(self, game: Game, explain: int = 0) -> Advice:
         """Advise by the goal that the game's hints play for."""
         goal = _as_things_stand(game, game.settings.goal or "expected")
-        return self._solvers.solver(game.rules).hint(game, goal, explain=explain)
+        advice = self.solvers.solver(game.rules).hint(game, goal, explain=explain)
+        if self._stands_in_for:
+            self._stands_in_for.stood_in.add(game)
+        else:
+            self.stood_in.discard(game)
+        return advice
 
     def as_shown(self, game: Game) -> Game:
         """Note that a screen showed a hint, as it does for a game with no word on hints."""
@@ -79,7 +133,8 @@ class Sitting:
         before, move, after = step
         if before.dice is None or move.action not in CHOICES:
             return None
-        advice = self.advice(before)
+        # Whoever followed a stand-in's hint must not be told by the table that it was a slip.
+        advice = (self.stand_in if before in self.stood_in else self).advice(before)
         for turn in after.turns[len(before.turns) :][:1]:
             if turn.final_roll:
                 return None  # The advice was for a later roll, which pays less.
@@ -112,7 +167,7 @@ class Sitting:
             cache.odds.warm_up()
 
     def _cache(self, game: Game) -> AdviceCache:
-        return self._solvers.solver(game.rules).cache
+        return self.solvers.solver(game.rules).cache
 
 
 def _as_things_stand(game: Game, text: str) -> Strategy:

@@ -12,8 +12,8 @@ from starlette.datastructures import Headers
 from starlette.types import Message
 
 from yacht_solver import Job, RefusedError, Reporter, Rules
+from yacht_solver.errors import PendingError
 from yacht_web.app import App
-from yacht_web.errors import PendingError
 from yacht_web.pages.rendering import keep_templates_compiled
 from yacht_web.site import Site
 from yacht_web.solves import Solves

@@ -9,7 +9,17 @@ from functools import partial
 
 from starlette.responses import Response
 
-from yacht_solver import Advice, Game, InputError, Language, Move, Option, SavedGame
+from yacht_solver import (
+    Advice,
+    Game,
+    InputError,
+    Language,
+    Move,
+    Option,
+    SavedGame,
+    Sitting,
+    Solver,
+)
 from yacht_solver.chances.odds import Standings
 from yacht_solver.game.corrections import Pad
 from yacht_solver.game.mid_turn import at_roll
@@ -123,16 +133,17 @@ def _page(
     lag = drafts.lag_in(game) if goal.needs_rivals else drafts.Lag([], False)
     worth, chance = 0.0, None
 
-    def answer() -> Advice | None:
+    def answer(sitting: Sitting) -> Advice | None:
         nonlocal worth, chance
-        worth, usable = site.solver(rules).value(own), AVERAGE if any(lag) else goal
+        solver = sitting.solvers.solver(rules)
+        worth, usable = solver.value(own), AVERAGE if any(lag) else goal
         if game.dice:
-            return _advice(site, game, usable)
-        chance = None if game.keeps or own.is_full else _chance(site, game, usable)
+            return _advice(solver, game, usable)
+        chance = None if game.keeps or own.is_full else _chance(solver, game, usable)
         return None
 
     with site.solves.not_waiting_for_the_bonus():
-        board.ask(answer)
+        board.ask(site.games.sitting, game, answer)
     rivals = game.players[1:] if goal.needs_rivals else ()
     order = drafts.order_of_play(game)
     return page(
@@ -171,9 +182,9 @@ def _card_views(
     return [own, offers, *others]
 
 
-def _advice(site: Site, game: Game, goal: Strategy) -> Advice:
+def _advice(solver: Solver, game: Game, goal: Strategy) -> Advice:
     at, table = game.position, drafts.at_a_table(game)
-    return site.solver(game.rules).advise(
+    return solver.advise(
         at.dice,
         at.roll,
         card=at.card,
@@ -186,11 +197,11 @@ def _advice(site: Site, game: Game, goal: Strategy) -> Advice:
     )
 
 
-def _chance(site: Site, game: Game, goal: Strategy) -> Standings | None:
+def _chance(solver: Solver, game: Game, goal: Strategy) -> Standings | None:
     """Find the player's own chance before they roll."""
     if not goal.is_chance:
         return None
-    odds = site.solver(game.rules).cache.odds
+    odds = solver.cache.odds
     if goal.target is not None:
         return odds.of_target(game.cards[0], goal.target)
     chances, exact = odds.in_game(table := drafts.at_a_table(game))

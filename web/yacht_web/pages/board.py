@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from yacht_solver import Advice, Game, InputError, Move, Option, Position, Rules
-from yacht_web.errors import PendingError, StatusError
+from yacht_solver import Advice, Game, InputError, Move, Option, Position, Rules, Sitting
+from yacht_solver.errors import PendingError
+from yacht_web.errors import StatusError
 
 EXPLAINED = 3  # How many of the best moves say why.
 
@@ -21,6 +22,7 @@ class Board(Struct):
     announced: str | None = None
     advice: Advice | None = None
     pending: PendingError | None = None
+    stands_in: bool = False  # Until that is done, the figures are a learned value's.
     problem: str | None = None
 
     @staticmethod
@@ -37,12 +39,12 @@ class Board(Struct):
             announced=game.announced,
         )
 
-    def ask(self, question: Callable[[], Advice | None]) -> None:
+    def ask(
+        self, sitting: Sitting, game: Game, question: Callable[[Sitting], Advice | None]
+    ) -> None:
         """Advice that is slow, or can't be had, is no reason to hold up the game."""
         try:
-            self.advice = question()
-        except PendingError as pending:
-            self.pending = pending
+            self.advice, self.pending, self.stands_in = sitting.at_once(game, question)
         except (InputError, StatusError) as error:
             self.problem = str(error)
 

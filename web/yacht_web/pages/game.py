@@ -7,11 +7,11 @@ from urllib.parse import quote
 from msgspec import structs
 from starlette.responses import Response
 
-from yacht_solver import Advice, Evening, Game, InputError, Move, SavedGame, phrases
+from yacht_solver import Advice, Evening, Game, InputError, Move, SavedGame, Sitting, phrases
 from yacht_solver.game.seating import MAX_PLAYERS
 from yacht_solver.language import said
 from yacht_solver.scorekeeping.bests import personal_best
-from yacht_solver.scorekeeping.listing import GameEntry
+from yacht_solver.scorekeeping.overview import Overview
 from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.new_game import goal_in
@@ -66,16 +66,16 @@ def _move_in(fields: Fields, game: Game) -> Move:
 
 def _page(site: Site, saved: SavedGame, news: News | None = None) -> Response:
     game = saved.game
-    board, mistake, sitting = Board.of(game), None, site.games.sitting
+    board, mistake = Board.of(game), None
 
-    def hints() -> Advice | None:
+    def hints(sitting: Sitting) -> Advice | None:
         nonlocal mistake
         mistake = None if news and news.taken_back else sitting.revealed(game)
         return sitting.advice(game, EXPLAINED) if board.position and game.shows_hint else None
 
     if game.settings.hints != "never":
         with site.solves.not_waiting_for_the_bonus():
-            board.ask(hints)
+            board.ask(site.games.sitting, game, hints)
     evening = Evening.up_to(saved)
     return page(
         site,
@@ -108,7 +108,7 @@ def _outcome(saved: SavedGame) -> str:
     game = saved.game
     if len(game.players) > 1:
         return phrases.outcome(game)
-    if GameEntry.at_once()[1]:  # The personal best is not worth a wait.
+    if Overview.now().unread:  # The personal best is not worth a wait.
         return said(
             "{player} scored {score}.", player=phrases.shown(game.player), score=game.card().total
         )

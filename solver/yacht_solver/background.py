@@ -6,9 +6,6 @@ import threading
 from collections.abc import Callable, Hashable
 from queue import SimpleQueue
 
-from yacht_solver import InputError
-from yacht_web.errors import StatusError
-
 Work = Callable[[], object]
 
 MAX_WAITING = 8
@@ -29,16 +26,20 @@ class Background:
     def is_this_thread(self) -> bool:
         return threading.current_thread() is self._worker
 
-    def start(self, key: Hashable, work: Work) -> None:
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._waiting)
+
+    def start(self, key: Hashable, work: Work) -> bool:
+        """Queue the work, unless it is there already. Returns False if the queue is full."""
         with self._lock:
-            if key in self._waiting:
-                return
-            if len(self._waiting) >= MAX_WAITING:
-                raise StatusError(429, "Too many games are waiting to be solved. Try again soon.")
+            if key in self._waiting or len(self._waiting) >= MAX_WAITING:
+                return key in self._waiting
             self._waiting.add(key)
             if not self._worker.is_alive():
                 self._worker.start()
         self._queue.put((key, work))
+        return True
 
     def begin(self, key: Hashable) -> None:
         self._under_way = key, 0.0
@@ -61,8 +62,6 @@ class Background:
             key, work = self._queue.get()
             try:
                 work()
-            except (InputError, StatusError):
-                pass  # The asker meets the same error on asking again.
             except Exception as error:
                 self._failed = {key: str(error) or type(error).__name__}
             self._under_way = None, 0.0
