@@ -12,12 +12,13 @@ from msgspec import DecodeError, Struct, msgpack
 from yacht_solver.errors import InputError
 from yacht_solver.language import said, to_say
 from yacht_solver.reporter import Job, Reporter
-from yacht_solver.scorekeeping.store import games_folder, records_by_name
+from yacht_solver.scorekeeping.store import games_folder, record_names, records_by_name
 from yacht_tables import cache_folder, read_sealed, write_sealed
 
 Fact = TypeVar("Fact")
 
 _TASK, _SECONDS_A_GAME = to_say("Reading saved games"), 0.02
+_RECENT = 1000  # So many of the last games are always looked at.
 
 
 class _Row(Struct, Generic[Fact], array_like=True, gc=False):
@@ -35,19 +36,30 @@ class _Stored(Struct, Generic[Fact], array_like=True):
 class GameIndex(Generic[Fact]):
     """`name` must change whenever the way that the facts are worked out does."""
 
-    def __init__(self, name: str, kind: type[Fact]) -> None:
+    def __init__(
+        self, name: str, kind: type[Fact], is_settled: Callable[[Fact], bool] | None = None
+    ) -> None:
+        """Where a close guess will do, an old file whose fact `is_settled` is not looked at."""
         self._path, self._folder = cache_folder() / f"{name}.msgpack", games_folder()
-        self._files, stored = records_by_name(), _Stored[Fact](b"", [])
+        stored = _Stored[Fact](b"", [])
         with suppress(DecodeError):
             form = _Stored[kind]  # type: ignore[valid-type]
             stored = msgpack.decode(read_sealed(self._path) or b"", type=form)
+        rows = stored.rows if stored.folder == os.fsencode(self._folder) else []
+        names = set(record_names(self._folder))
+        old = [row.name for row in rows[_RECENT:] if is_settled(row.fact)] if is_settled else []
+        trusted = names.intersection(old)
+        self._files = records_by_name(names=names - trusted)
         self._rows = [
             row
-            for row in (stored.rows if stored.folder == os.fsencode(self._folder) else ())
-            if (status := self._files.get(row.name))
-            and status.st_mtime_ns == row.changed
-            and status.st_size == row.size
+            for row in rows
+            if row.name in trusted
+            or (
+                (status := self._files.get(row.name))
+                and (status.st_mtime_ns, status.st_size) == (row.changed, row.size)
+            )
         ]
+        self._count = len(trusted) + len(self._files)
 
     @property
     def newest_first(self) -> list[Fact]:
@@ -61,7 +73,7 @@ class GameIndex(Generic[Fact]):
 
     @property
     def unknown(self) -> list[Path]:
-        if len(self._rows) == len(self._files):
+        if len(self._rows) == self._count:
             return []
         names = self._files.keys() - {row.name for row in self._rows}
         in_order = sorted(names, key=lambda name: (self._files[name].st_mtime_ns, name))

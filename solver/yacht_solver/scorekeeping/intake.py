@@ -123,8 +123,10 @@ class Intake:
 
     @cached_property
     def _index(self) -> GameIndex[Listing]:
-        is_all_backup = all(file.changed is not None for file in self._files)
-        return listing_index() if is_all_backup else listings(Silent())[0]
+        """It only picks the games to compare. Those are then read from their files."""
+        if all(file.changed is not None for file in self._files):  # A backup needs no search.
+            return listing_index(roughly=True)
+        return listings(Silent(), roughly=True)[0]
 
     @cached_property
     def _saved_before(self) -> Shelf:

@@ -2,6 +2,7 @@
 
 import re
 import time
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct, msgpack
@@ -102,13 +103,16 @@ class Listing(Struct, frozen=True, array_like=True, gc=False):
 _ENTRIES = msgpack.Decoder(GameEntry)
 
 
-def listing_index() -> "GameIndex[Listing]":
-    return GameIndex("saved-games-5", Listing)
+def listing_index(roughly: bool = False) -> GameIndex[Listing]:
+    """`roughly` takes old games that were finished to be as they were, which is quicker."""
+    return GameIndex("saved-games-5", Listing, attrgetter("finished") if roughly else None)
 
 
-def listings(reporter: Reporter, at_once: bool = False) -> tuple["GameIndex[Listing]", int]:
+def listings(
+    reporter: Reporter, at_once: bool = False, roughly: bool = False
+) -> tuple[GameIndex[Listing], int]:
     """Index the games, and count those still to be read. An unreadable file gets a warning."""
-    index = listing_index()
+    index = listing_index(roughly)
     unread = index.unknown
     wanted = _READ_AT_ONCE if at_once else len(unread)
     while wanted and unread:  # Files that can't be read must not take every turn.

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import count
@@ -63,19 +63,28 @@ def saved_files(folder: Path | None = None) -> dict[Path, os.stat_result]:
     return {folder / os.fsdecode(name): files[name] for name in newest_first}
 
 
-def records_by_name(folder: Path | None = None) -> dict[bytes, os.stat_result]:
-    """List a folder's records as quickly as can be, and tidy what a crash left there."""
-    files, partial = {}, os.fsencode(PARTIAL)
-    with suppress(OSError), os.scandir(os.fsencode(folder or games_folder())) as entries:
-        for entry in entries:
-            try:
-                name, status = entry.name, entry.stat()
-                if name.endswith(b".txt") and status.st_size and name != b".txt":
-                    files[name] = status
-                elif name.endswith(partial) and folder is None and _is_abandoned(status):
-                    Path(os.fsdecode(entry.path)).unlink()
-            except OSError:  # Such as a dangling link. A `suppress` here would slow the loop.
-                continue
+def record_names(folder: Path) -> list[bytes]:
+    """List all that is in a folder. Among very many, names are far quicker than paths."""
+    with suppress(OSError):
+        return os.listdir(os.fsencode(folder))  # noqa: PTH208
+    return []
+
+
+def records_by_name(
+    folder: Path | None = None, names: Iterable[bytes] | None = None
+) -> dict[bytes, os.stat_result]:
+    """Look at a folder's records, or at just these, and tidy what a crash left there."""
+    files, partial, where = {}, os.fsencode(PARTIAL), folder or games_folder()
+    start = os.fsencode(where) + os.fsencode(os.sep)
+    for name in record_names(where) if names is None else names:
+        try:
+            status = os.stat(start + name)  # noqa: PTH116
+            if name.endswith(b".txt") and status.st_size and name != b".txt":
+                files[name] = status
+            elif name.endswith(partial) and folder is None and _is_abandoned(status):
+                (where / os.fsdecode(name)).unlink()
+        except OSError:  # Such as a dangling link. A `suppress` here would slow the loop.
+            continue
     return files
 
 
