@@ -4,7 +4,7 @@ Losses are regrets: what an action gives away against the best one, in points.
 """
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -126,11 +126,12 @@ class Draft(NamedTuple):
         sample, facts = self.sample, self.sample.facts
         width = -(-facts // WIDEST) * WIDEST
         sums = np.zeros((len(self.losses), width, width), np.float32)
-        row = np.empty(width, np.float32)
-        tally_facts(*sample.reach(pattern), self.now, self.places, sample.bits, row, sums.ravel())
+        tally_facts(*sample.reach(pattern), self.now, self.places, sample.bits, width, sums.ravel())
 
         # A line takes over from all those below it, and a fact's opposite has what the fact hasn't.
-        gains = sums[::-1, :facts, :facts].cumsum(axis=0)
+        gains = sums[::-1, :facts, :facts].copy()
+        for below, own in pairwise(gains):  # This is quicker than `cumsum` down a column.
+            own += below
         gains = np.concatenate([gains, gains[:, :1] - gains], axis=1)
         gains = np.concatenate([gains, gains[:, :, :1] - gains], axis=2)
         fuss = np.full(2 * facts, sample.fuss, np.float32)

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from yacht_solver.analysis.guide.facts import Condition
-from yacht_solver.analysis.guide.patterns import UNSEEN, AnyPattern
+from yacht_solver.analysis.guide.patterns import UNSEEN, AnyPattern, either
 from yacht_solver.analysis.guide.view import View
 from yacht_solver.errors import listed
 from yacht_solver.language import said
@@ -16,6 +16,7 @@ from yacht_solver.rules.model import Model
 from yacht_solver.types import Ints
 
 _ILLEGAL = -(2**20)
+_BOXES = 64  # No rules have so many.
 
 
 class Line(Struct, frozen=True):
@@ -25,7 +26,7 @@ class Line(Struct, frozen=True):
     def actions(self, model: Model, view: View) -> Ints:
         actions = self.pattern.actions(model, view)
         for condition in self.conditions:
-            actions = np.where(condition.holds(model, view), actions, UNSEEN)
+            actions = either(condition.holds(model, view), actions, UNSEEN)
         return actions
 
     def words(self, model: Model) -> tuple[str, str]:
@@ -91,18 +92,28 @@ class Found(Struct, frozen=True):
 
 def leads(points: Ints, usual: Sequence[int]) -> Ints:
     """Return [box, position]: by how much the dice beat the usual score."""
-    return np.where(points >= 0, points - np.array(usual, np.int32)[:, None], _ILLEGAL)
+    return either(points >= 0, points - np.array(usual, np.int32)[:, None], _ILLEGAL)
 
 
 def by_usual(points: Ints, usual: Sequence[int]) -> Ints:
-    boxes: Ints = leads(points, usual).argmax(axis=0)
-    return boxes
+    return first_best(leads(points, usual))[0]
+
+
+def first_best(by_box: Ints) -> tuple[Ints, Ints]:
+    """Return [position]: the first box with the greatest number, and that number.
+
+    NumPy's `argmax` down a column takes ten times as long as this.
+    """
+    best = (by_box * _BOXES - np.arange(len(by_box), dtype=np.int32)[:, None]).max(axis=0)
+    boxes = -best % _BOXES
+    return boxes, (best + boxes) // _BOXES
 
 
 def _first(model: Model, lines: Sequence[Line], view: View, otherwise: Ints) -> Followed:
-    actions, numbers = otherwise, np.full(len(otherwise), len(lines))
+    actions: Ints = otherwise.astype(np.int8)
+    numbers: Ints = np.full(len(otherwise), len(lines), np.int16)
     for number, line in reversed(list(enumerate(lines))):
         own = line.actions(model, view)
         applies = own != UNSEEN
-        actions, numbers = np.where(applies, own, actions), np.where(applies, number, numbers)
-    return Followed(actions, numbers)
+        actions, numbers = either(applies, own, actions), either(applies, number, numbers)
+    return Followed(actions.astype(int), numbers.astype(int))

@@ -71,11 +71,11 @@ class Alike(Pattern, frozen=True):
     def actions(self, model: Model, view: View) -> Ints:
         if not self.is_open:
             return super().actions(model, view)
-        actions = np.full(len(view.hand), UNSEEN, np.int8)
+        actions: Ints = np.full(len(view.hand), UNSEEN, np.int8)
         for face in range(self.lowest, 7):
             keeps = _keeps(_Face(face, self.count, self.also_from), model, view.hand)
             is_open = view.allowed & model.params.own_boxes[face - 1] != 0
-            actions = np.where(is_open & (keeps != UNSEEN), keeps, actions)
+            actions = either(is_open & (keeps != UNSEEN), keeps, actions)
         return actions
 
 
@@ -221,7 +221,7 @@ class Pays(Pattern, frozen=True):
         return -7 if self.least else 0, -model.amounts[self.box][-1], self.box, -self.least
 
     def actions(self, model: Model, view: View) -> Ints:
-        return np.where(view.points[self.box] >= self.least, 2**model.dice + self.box, UNSEEN)
+        return either(view.points[self.box] >= self.least, 2**model.dice + self.box, UNSEEN)
 
 
 class OwnBox(Pattern, frozen=True):
@@ -314,6 +314,11 @@ def _steps(model: Model, box: int, most: int) -> list[int]:
     return sorted({amounts[0], *paid[len(paid) * np.arange(1, most) // most].tolist()})
 
 
+def either(is_so: np.ndarray, then: Ints | int, otherwise: Ints | int) -> Ints:
+    """Do as `np.where` does, for small numbers. With no branch, it is several times as quick."""
+    return np.asarray(otherwise + is_so.astype(np.int8) * (then - otherwise))
+
+
 def _keeps(pattern: Pattern, model: Model, hands: Ints) -> Ints:
     if len(hands) > 1:
         return _by_hand(pattern, model).take(hands)
@@ -343,9 +348,9 @@ def _upper_faces(model: Model) -> list[tuple[int, int]]:
 
 
 def _last_of(model: Model, view: View, fitting: dict[int, np.ndarray]) -> Ints:
-    actions = np.full(len(view.hand), UNSEEN, np.int8)
+    actions: Ints = np.full(len(view.hand), UNSEEN, np.int8)
     for box, fits in fitting.items():
-        actions = np.where(fits & (view.points[box] >= 0), 2**model.dice + box, actions)
+        actions = either(fits & (view.points[box] >= 0), 2**model.dice + box, actions)
     return actions
 
 

@@ -22,7 +22,7 @@ from msgspec import structs
 
 from yacht_solver.analysis.batch import Batch, play_through
 from yacht_solver.analysis.guide.drafts import Draft, Sample
-from yacht_solver.analysis.guide.lists import Found, Lists, Showing, by_usual, leads
+from yacht_solver.analysis.guide.lists import Found, Lists, Showing, by_usual, first_best, leads
 from yacht_solver.analysis.guide.patterns import AnyPattern, keeping_patterns, writing_patterns
 from yacht_solver.analysis.guide.view import View
 from yacht_solver.engine.workers import Workers
@@ -118,6 +118,10 @@ class _Searcher:
 
         stopping = Lists((), lists.writing, usual).write(model, keeping.view).actions
         keeping.regrets[:, first_box - 1] = keeping.regrets[np.arange(len(rolling)), stopping]
+        seen = [(keeping, line) for line in lists.keeping] + [
+            (writing, line) for line in lists.writing
+        ]
+        list(self._workers.map(lambda each: each[0].reach(each[1].pattern), seen))  # On all cores.
         self._drafts += [
             Draft.of(keeping, lists.keeping, keeping.regrets[:, 0].copy()),
             Draft.of(writing, lists.writing, otherwise),
@@ -150,15 +154,19 @@ class _Searcher:
 
     def _cut(self, room: int) -> None:
         """Cut lines down to size, and go on while any line is not worth its fuss."""
+
+        def nets_of(side: int) -> list[tuple[float, int, int]]:
+            draft = self._drafts[side]
+            worths = enumerate(self._workers.map(draft.worth, range(len(draft.lines))))
+            return [(each - draft.fuss(n) - draft.sample.fuss, side, n) for n, each in worths]
+
+        nets = [nets_of(0), nets_of(1)]
         while self._size:
-            net, side, place = min(
-                (draft.worth(place) - draft.fuss(place) - draft.sample.fuss, side, place)
-                for side, draft in enumerate(self._drafts)
-                for place in range(len(draft.lines))
-            )
+            net, side, place = min(nets[0] + nets[1])
             if self._size <= room and net > 0:
                 return
             self._drafts[side] = self._drafts[side].without(place)
+            nets[side] = nets_of(side)
 
     @property
     def _size(self) -> int:
@@ -207,14 +215,16 @@ def _first_usual(points: Ints, losses: Floats) -> tuple[int, ...]:
 def _fitted_usual(points: Ints, losses: Floats, start: Sequence[int]) -> tuple[int, ...]:
     """Fit one box at a time, going a step up or down while that loses less."""
     positions, usual = np.arange(points.shape[1]), list(start)
+    others = leads(points, usual)
     for box in [*range(len(usual))] * 2:
-        others = leads(points, usual)
         others[box] = others.min(initial=0) - 1
-        rival = others.argmax(axis=0)
+        rival, lead = first_best(others)
         # The box is chosen while its usual score is at most this. A tie goes to the first box.
-        highest = points[box] - others[rival, positions] - (rival < box)
+        highest = points[box] - lead - (rival < box)
         rows = np.flatnonzero((points[box] >= 0) & (points[rival, positions] >= 0) & (rival != box))
         savings = losses[rival[rows], rows] - losses[box, rows]
         scores = [usual[box] + step for step in (0, -1, 1, -2, 2, -4, 4)]
-        usual[box] = max(scores, key=lambda n: savings[highest[rows] >= n].sum(dtype=float))
+        highest = highest.take(rows)
+        usual[box] = max(scores, key=lambda n: savings[highest >= n].sum(dtype=float))
+        others[box] = leads(points[box : box + 1], usual[box : box + 1])
     return tuple(usual)

@@ -141,6 +141,15 @@ def _positive_bits(_: Any, lanes: Any) -> Any:
     return types.int64(lanes), emit
 
 
+def _where_bits(_: Any, bits: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        own = builder.trunc(arguments[0], ir.IntType(lanes.count))
+        is_set = builder.bitcast(own, ir.VectorType(ir.IntType(1), lanes.count))
+        return builder.select(is_set, arguments[1], arguments[1].type(None))
+
+    return lanes(types.int64, lanes), emit
+
+
 def _maximum(_: Any, first: Any, second: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *arguments), *arguments)
@@ -203,3 +212,4 @@ multiply_add: Callable[[Lanes, Lanes, Lanes], Lanes] = intrinsic(_multiply_add)
 over_root: Callable[[Lanes, Lanes], Lanes] = intrinsic(_over_root)
 total: Callable[[Lanes], float] = intrinsic(_total)
 positive_bits: Callable[[Lanes], int] = intrinsic(_positive_bits)
+where_bits: Callable[[int, Lanes], Lanes] = intrinsic(_where_bits)
