@@ -28,7 +28,8 @@ from yacht_solver.rules.states import StateArrays
 from yacht_solver.types import Floats, Ints
 from yacht_tables import Table
 
-_LANE_BYTES = 2048  # Of one row. With more, a turn would outgrow the processor's cache.
+# Of one row, and of a row for every keep. With more, a turn would outgrow the processor's cache.
+_LANE_BYTES, _TURN_BYTES = 2048, 950_000
 _NEVER = 2**30
 
 
@@ -65,7 +66,7 @@ class NumpyForm:
         self, space: StateArrays, cards: Ints, spares: int, places: Places, values: Floats
     ) -> None:
         params = self.model.params
-        for some in _in_lanes(cards, values.itemsize):
+        for some in self._in_lanes(cards, values.itemsize):
             children, upper_bonus, points, yahtzee_bonus = self.model.links.from_cards(some, space)
             is_legal = children != ILLEGAL
             after = place_of(places, np.where(is_legal, children, some))
@@ -109,7 +110,7 @@ class NumpyForm:
         needs = _runs(least, counts).astype(np.int32)
         chances, spares = np.empty(len(needs), np.float32), listed.spares[asked.states][questions]
         for spare in np.unique(spares).tolist():
-            for lanes in _in_lanes(np.flatnonzero(spares == spare), chances.itemsize):
+            for lanes in self._in_lanes(np.flatnonzero(spares == spare), chances.itemsize):
                 own = questions[lanes]
                 near = slice(own[0], own[-1] + 1)
                 is_used = is_legal[:, near].any(axis=1)
@@ -117,6 +118,8 @@ class NumpyForm:
                 places = np.minimum(np.maximum(origin + needs[lanes], lowest), highest)
                 entry_values = np.zeros((len(children), len(lanes)), np.float32)
                 entry_values[is_used] = after.chances.take(places)
+                if not self.model.is_plain:  # An announcement is then solved only where it can be.
+                    entry_values[~is_legal.take(own, axis=1)] = -np.inf
                 cells = self.model.entries.cells_of(is_used)
                 turn = TurnValues(self.model, entry_values, spare, cells)
                 chances[lanes] = turn.before_rolling()
@@ -170,10 +173,9 @@ class NumpyForm:
             chances[games] = TurnValues(self.model, entry_values[games].T, spare).entry_chances().T
         return chances
 
-
-def _in_lanes(items: Ints, itemsize: int) -> Iterator[Ints]:
-    lanes = _LANE_BYTES // itemsize
-    return (items[start : start + lanes] for start in range(0, len(items), lanes))
+    def _in_lanes(self, items: Ints, itemsize: int) -> Iterator[Ints]:
+        lanes = min(_TURN_BYTES // len(self.model.lattice.keeps), _LANE_BYTES) // itemsize
+        return (items[start : start + lanes] for start in range(0, len(items), lanes))
 
 
 def _runs(starts: Ints, lengths: Ints) -> Ints:

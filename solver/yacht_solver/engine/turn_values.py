@@ -64,9 +64,11 @@ class TurnValues:
             if cell in known:
                 hands = np.maximum(hands, known[cell])
                 continue
-            lanes, turn = self._announcing_where_open(cell)
-            announced = turn._hands(turn._keeps, rerolls, roll=1)
-            hands[..., lanes] = np.maximum(hands[..., lanes], announced)
+            runs, turn = self._announcing_where_open(cell)
+            announced, first = turn._hands(turn._keeps, rerolls, roll=1), 0
+            for start, end in runs:
+                own = hands[..., start:end]
+                np.maximum(own, announced[..., first : (first := first + end - start)], out=own)
         return self._model.lattice.first_roll(hands)
 
     def entry_chances(self) -> Floats:
@@ -259,14 +261,15 @@ class TurnValues:
             found |= zip(own, turn._hands(turn._keeps, self.most_rerolls, roll=1).T, strict=True)
         return found
 
-    def _announcing_where_open(self, cell: int) -> tuple[Ints | slice, "TurnValues"]:
-        """Give the lanes in which a cell can be announced, and that turn in just those."""
+    def _announcing_where_open(self, cell: int) -> tuple[list[list[int]], "TurnValues"]:
+        """Give the runs of lanes in which a cell can be announced, and that turn in just those."""
         if self._entry_values.ndim == 1:
-            return slice(None), self._announcing(cell)
-        entries = np.unique(self._model.entries.cell_entry[:, cell])
-        [lanes] = np.nonzero(self._entry_values[entries].max(axis=0) > -np.inf)
-        values = self._entry_values.take(lanes, axis=1)
-        return lanes, TurnValues(self._model, values, self._spare, np.array([cell]), True)
+            return [[0, len(self._model.lattice.hands)]], self._announcing(cell)
+        entries = np.bincount(self._model.entries.cell_entry[:, cell].ravel()).nonzero()
+        is_open = self._entry_values[entries].max(axis=0) > -np.inf
+        runs = np.diff(is_open, prepend=False, append=False).nonzero()[0].reshape(-1, 2)
+        values = self._entry_values.compress(is_open, axis=1)
+        return runs.tolist(), TurnValues(self._model, values, self._spare, np.array([cell]), True)
 
     @cached_property
     def _columns(self) -> dict[int, Column]:

@@ -134,8 +134,11 @@ class ExactEnding:
 
     def solve(self) -> None:
         values = np.zeros((self._spares(self._last), self.cards))
+        # Neighbours then have the same cells to announce, and each of those is a turn of its own.
+        axes = sorted(range(len(self._shape)), key=lambda n: not self.model.columns[n].announce)
+        in_order = np.arange(self.cards).reshape(self._shape).transpose(axes).ravel()
         for taken in reversed(range(self._last)):
-            layer = np.flatnonzero(self._turns == taken)
+            layer = in_order[self._turns[in_order] == taken]
             for spare in range(self._spares(taken)):
                 for cards in np.array_split(layer, -(-len(layer) // _LANES)):
                     values[spare, cards] = self._turn(values, cards, spare).before_rolling()
