@@ -152,7 +152,8 @@ def _width_for(turns: int) -> int:
 
 
 def _games_in_a_round(play: SelfPlay) -> int:
-    return GROUP * max(round(_TURNS_IN_A_ROUND / play.turns / GROUP), 1)
+    """One group may be a single vector's work, which would leave a second core idle."""
+    return GROUP * max(round(_TURNS_IN_A_ROUND / play.turns / GROUP), 2)
 
 
 def _tasks_in(play: SelfPlay, games: int) -> int:
