@@ -3,13 +3,15 @@
 import pickle
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import YAMS, all_but, column_rules, random_card, roll
+from games import SERVED_LATE, YAMS, all_but, column_rules, random_card, roll
 from naive import NaiveColumns, by_move
 from yacht_solver import Game, InputError, Move, Position, Rules, Scorecard, Sheet, Solver
+from yacht_solver.values.ends import Ends
 
 YAMB, TRIPLE = Rules.load("yamb"), Rules.load("triple-yahtzee")
 
@@ -309,3 +311,19 @@ def test_a_yamb_sheet_in_its_own_words():
     game = Sheet.from_bytes(sheet.encode(), default_rules=YAMB).game
     assert game.players == ("Ana",)
     assert game.card().total == 3 + 2 + 36 + 66 + 80
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_announcements_side_by_side_are_worth_what_each_is_alone(seed):
+    columns = {
+        "any": {},
+        "said": {"announce": True},
+        "whole": {"announce": True, "thrown": "whole"},
+    }
+    ends = Ends(card := Scorecard(SERVED_LATE.changed({"columns": columns})))
+    values = ends.gains + 20 * np.random.default_rng(seed).random(len(ends.gains))
+    alone, together = ends.turn(values), ends.turn(values, estimates=True)
+    assert together.before_rolling() == pytest.approx(alone.before_rolling(), abs=1e-9)
+    for hand in card.rules.model.lattice.hands:
+        moves = (at := Position(card, hand, 1)).legal_actions()
+        assert together.prices(at, moves) == pytest.approx(alone.prices(at, moves), abs=1e-8)

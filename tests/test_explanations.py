@@ -258,7 +258,7 @@ def test_a_move_that_loses_the_bonus_says_so(yacht):
 
 
 def test_the_chance_is_left_out_where_it_would_take_a_long_solve(monkeypatch, empty_cache):
-    monkeypatch.setattr("yacht_solver.engine.cost._DECIDING_STEPS_A_SECOND", 1e3)
+    monkeypatch.setattr("yacht_solver.engine.cost._VALUE_STEPS_A_SECOND", 1e3)
     card = Scorecard(Rules(SMALL))
     [outlook] = solve(card.rules).advise("225", explain=1).outlooks
     assert outlook.final_bonus_chance is None

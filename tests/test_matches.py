@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from games import SERVED_LATE, TINY, column_rules, first_quick, small_rules, solver_for
 from intervals import covered, exact_share, matches, round_robins
 from yacht_solver import InputError, Reporter, Scorecard, Solver, solve
+from yacht_solver.analysis import priced_games
 from yacht_solver.analysis.simulation.tallies import Tally, even_head_start
 
 pytestmark = pytest.mark.kernels
@@ -280,3 +281,17 @@ def test_an_error_in_a_bot_goes_on_with_a_note_of_the_position(call):
 def test_what_cannot_be_played_is_refused(call, fault):
     with pytest.raises(InputError, match=fault):
         call(solver_for(TINY))
+
+
+def _most_now(position):
+    return max(position.points, key=position.points.get)
+
+
+def test_a_grade_is_the_same_in_several_processes(monkeypatch):
+    alone = Solver.load("generala", threads=1).grade(_most_now, games=12, seed=3)
+    started, processes = [], priced_games._processes
+    monkeypatch.setattr(priced_games, "_FOR_A_PROCESS", 1e-9)
+    monkeypatch.setattr(priced_games, "_IN_A_PIECE", 1e-9)
+    monkeypatch.setattr(priced_games, "_processes", lambda n: started.append(n) or processes(n))
+    assert Solver.load("generala", threads=2).grade(_most_now, games=12, seed=3) == alone
+    assert started == [2]

@@ -282,3 +282,13 @@ def test_a_record_of_format_2_opens_whole():
     assert game.to_record() == (FIXTURES / "record-2.txt").read_text().replace(
         "record 2", "record 5"
     )
+
+
+def test_a_record_that_is_read_again_after_a_change_is_read_anew():
+    start = "yacht record 5\nrules: yahtzee\nplayers: Ann\n\n"
+    turns = ["Ann: ones 3", "Ann: twos 6", "Ann: threes 9", "Ann: fours 12"]
+    for count, total in (3, 18), (4, 30), (2, 9), (3, 18):
+        assert Game.from_record(start + "\n".join(turns[:count])).card().total == total
+    changed = start + "\n".join(turns).replace("ones 3", "ones 1")
+    assert Game.from_record(changed).card().total == 28
+    assert Game.from_record(changed.replace("yahtzee", "kniffel")).rules.name == "kniffel"

@@ -18,11 +18,11 @@ import pytest
 import serving
 from games import DOCS, TINY, played
 from yacht_solver import Game, Job, Reporter, SavedGame
+from yacht_solver.errors import PendingError
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.bests import personal_best
 from yacht_solver.scorekeeping.store import games_folder, saved_files
 from yacht_web import assets
-from yacht_web.errors import PendingError
 from yacht_web.solves import Solves
 
 TINY_KEYS = tomllib.loads(TINY.to_toml())

@@ -38,7 +38,8 @@ class Hints:
             self.sitting, game, lambda sitting: sitting.advice(game), must=is_asked_for
         )
         note = ""
-        if self._tables.has_failed:  # A warning has said so.
+        # A failure has had its warning, and a stand-in's last turns are exact.
+        if self._tables.has_failed or (pending and advice and advice.exact):
             return advice
         if pending:
             later = f"{pending.task}... Hints begin once that is done. To wait for one, type hint."
