@@ -27,7 +27,7 @@ from yacht_solver.values.learned.self_play import SelfPlay, blank_like, blank_ne
 _BATCH = 256
 _RATE, _GAMES_TO_WARM_UP = 2e-3, 300  # Then the rate falls in a straight line to nothing.
 
-_ROUNDS_REMEMBERED = 8  # Older targets are out of date, and do much harm.
+_ROUNDS_REMEMBERED, _LONG_ROUND = 8, 1600  # Older targets are out of date, and do much harm.
 _TIMES_STUDIED = 4
 _TRACE = 0.4  # This is λ.
 _DECAY = 20  # Over the root of the steps. It keeps features that are seldom met from straying.
@@ -48,7 +48,7 @@ class ValueTrainer:
         self._features, self._games, self._random = play.arrays.features, games, random
         steps = _TIMES_STUDIED * games * play.turns / _BATCH
         self._learner = _learner_of(network, min(_DECAY / sqrt(steps), 1))
-        room = _ROUNDS_REMEMBERED * in_a_round * play.turns
+        room = _remembered(in_a_round * play.turns)
         cards = np.zeros((room, len(play.arrays.start)), np.int32)
         self._buffer = learn.ReplayBuffer(cards, *np.zeros((2, room), np.float32))
         self._work = new_pass(self._features, network.first.shape[1], cards=3)
@@ -88,7 +88,7 @@ class DistributionTrainer:
         self._squares, self._counts = np.zeros((2, play.turns))
         self._first_game = (int(_BEFORE_CURVES * games) // in_a_round + 1) * in_a_round
 
-        room = _ROUNDS_REMEMBERED * in_a_round * play.turns
+        room = _remembered(in_a_round * play.turns)
         self._cards = np.zeros((room, len(play.arrays.start)), np.int32)
         self._targets, self._seen = np.zeros((room, COUNT), np.float32), 0
 
@@ -125,6 +125,11 @@ class DistributionTrainer:
         self._counts += (paths.is_careless == 0).sum(axis=0)
         variances = self._squares / np.maximum(self._counts, 1)
         self.distribution.spreads[1:] = np.sqrt(variances[::-1].cumsum()).clip(1)
+
+
+def _remembered(turns: int) -> int:
+    """Count the turns to study from, given those of a round. Long rounds age twice as fast."""
+    return _ROUNDS_REMEMBERED * turns // (2 if turns > _LONG_ROUND else 1)
 
 
 def untrained_value(model: Model, features: Features, width: int, seed: int) -> Network:
