@@ -19,6 +19,9 @@ ROOT = Path(__file__).parent.parent
 SHEET, RECORD = ROOT / "docs" / "sample-sheet.csv", ROOT / "docs" / "sample-record.txt"
 LATE = "advise 12346 --open chance,ss,ones --upper 0 --yahtzee 50 --score 100 --target 160"
 EARLY_WIN = "advise 11666 --filled ones=3 --opponent sixes=24"
+PLAY_TO_WIN = "play Ann Bo --rules yahtzee-bonus-roll --win"
+YAMB = "simulate --rules yamb --seed 1"
+ROBOTS = "play --rules yamb --computer expected --computer expected --seed 1"
 LATE_QUESTIONS = {
     "five boxes of Yahtzee": "advise 12346 --open ones,fours,sixes,ls,y --upper 30",
     "three of Maxi Yatzy": "advise 123466 --rules maxi-yatzy --open sixes,castle,chance --upper 60",
@@ -60,6 +63,14 @@ def play(steps):
         seen["mask"] = envs.step(actions)[-1]["action_mask"]
 """
 _GRADE = "solver.grade_batch(lambda seen: seen['action_mask'].argmax(axis=1), 30_000)"
+_GRADE_YAMB = """
+import time, yacht_solver as y
+def bot(position):
+    return max(position.points, key=position.points.get, default=position.legal_actions()[0])
+start = time.perf_counter()
+y.Solver.load("yamb").grade(bot, 20, seed=1)
+print((time.perf_counter() - start) / 20)
+"""
 _BITS = """
 import hashlib, yacht_solver as y
 for name in ("yahtzee", "yatzy", "yacht-max-score", "yacht-wild", "yacht-classic"):
@@ -93,8 +104,20 @@ class Side:
         return run(str(self._programs / "python"), "-c", code, **self._folders)
 
     def call(self, work: str, repeat: int, setup: str = "") -> Run:
-        ran = self.python(_TIMED.format(setup=setup, work=work, repeat=repeat))
+        return self.as_printed(_TIMED.format(setup=setup, work=work, repeat=repeat))
+
+    def as_printed(self, code: str) -> Run:
+        """The code prints its own seconds."""
+        ran = self.python(code)
         return ran._replace(seconds=float(ran.output))
+
+    def first_hint(self, words: str) -> Run:
+        """Type one roll and stop, with the kernels compiled and nothing else stored."""
+        folders = self._new_folders() | {"NUMBA_CACHE_DIR": self._folders["NUMBA_CACHE_DIR"]}
+        ran = run(str(self._programs / "yacht"), *words.split(), typed="11666\n", **folders)
+        if "Best:" not in ran.output:
+            sys.exit(f"{words} gave no advice.")
+        return ran
 
     def new_house_rules(self) -> Run:
         """Rules that this side has never seen, with its kernels already compiled."""
@@ -104,7 +127,8 @@ class Side:
         return self.yacht(f"advise 11666 --rules {path}")
 
     def _new_folders(self) -> dict[str, str]:
-        return {name: mkdtemp(dir=self._scratch) for name in ("YACHT_CACHE_DIR", "NUMBA_CACHE_DIR")}
+        names = "YACHT_CACHE_DIR", "YACHT_DATA_DIR", "NUMBA_CACHE_DIR"
+        return {name: mkdtemp(dir=self._scratch) for name in names}
 
 
 # By part: what is timed, in how many rounds, and how. One more round goes before, to warm up,
@@ -151,6 +175,22 @@ PARTS: dict[str, list[Row]] = {
         ("`precompute --targets`", 5, lambda side: side.yacht("precompute --targets --force")),
         ("`advise --target` from it", 15, lambda side: side.yacht("advise 11666 --target 300")),
         ("an estimated `--win` from it", 25, lambda side: side.yacht(EARLY_WIN)),
+    ],
+    "waits": [
+        ("the first hint of `play --win`", 3, lambda side: side.first_hint(PLAY_TO_WIN)),
+        (
+            "first `--explain` ever",
+            3,
+            lambda side: side.yacht("advise 11666 --explain", fresh=True),
+        ),
+        (
+            "first `simulate` of Yamb ever",
+            3,
+            lambda side: side.yacht(f"{YAMB} --games 200", fresh=True),
+        ),
+        ("`simulate` of Yamb", 5, lambda side: side.yacht(YAMB)),
+        ("a game of Yamb between two robots", 5, lambda side: side.yacht(ROBOTS)),
+        ("`grade` under Yamb, for each of 20 games", 3, lambda side: side.as_printed(_GRADE_YAMB)),
     ],
     "maxi": [("`maxi-yatzy`", 5, lambda side: side.yacht("precompute --rules maxi-yatzy --force"))],
     "duel": [

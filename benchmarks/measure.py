@@ -26,9 +26,11 @@ class Run(NamedTuple):
     output: str
 
 
-def run(*command: str, **environment: str) -> Run:
+def run(*command: str, typed: str = "", **environment: str) -> Run:
     go_between = [sys.executable, "-c", _GO_BETWEEN, *command]
-    done = subprocess.run(go_between, env=os.environ | environment, capture_output=True, text=True)
+    done = subprocess.run(
+        go_between, input=typed, env=os.environ | environment, capture_output=True, text=True
+    )
     if done.returncode:
         sys.exit(done.stderr)
     output, _, last = done.stdout.rstrip().rpartition("\n")
