@@ -261,7 +261,7 @@ def test_advice_holds_with_two_columns_full_where_kniffels_table_is_the_truth():
 
 
 def test_a_barely_trained_value_gives_the_empty_card_the_mean_that_it_plays_to(empty_cache):
-    solver = Solver.load(Rules({"extends": "kniffel", "columns": 6}))
+    solver = Solver.load(Rules({"extends": "kniffel", "columns": 5}))
     learned = solver.learn(games=64)
     assert solver.expected_score == pytest.approx(learned.expected_score, abs=0.05)
 

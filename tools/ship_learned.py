@@ -1,4 +1,4 @@
-"""Train the shipped values and their distributions again. All take half an hour on two cores.
+"""Train the shipped values and their distributions again. All take about half an hour on two cores.
 
 uv run python tools/ship_learned.py            # Every one.
 uv run python tools/ship_learned.py generala   # Only these.

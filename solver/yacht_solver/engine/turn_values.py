@@ -59,16 +59,14 @@ class TurnValues:
         """Value the turn, or one that starts with fewer `rerolls`. The result is by lane."""
         rerolls = self.most_rerolls if rerolls is None else rerolls
         hands = self._hands(self._keeps, rerolls, roll=1).copy()
-        known = self._side_by_side if rerolls == self.most_rerolls else {}
         for cell in () if self._model.is_plain else self._cells_to_announce:
-            if cell in known:
-                hands = np.maximum(hands, known[cell])
-                continue
-            runs, turn = self._announcing_where_open(cell)
-            announced, first = turn._hands(turn._keeps, rerolls, roll=1), 0
-            for start, end in runs:
-                own = hands[..., start:end]
-                np.maximum(own, announced[..., first : (first := first + end - start)], out=own)
+            if self._estimates and rerolls == self.most_rerolls:
+                np.maximum(hands, self._side_by_side[cell], out=hands)
+            elif hands.ndim == 1:
+                turn = self._announcing(cell)
+                np.maximum(hands, turn._hands(turn._keeps, rerolls, roll=1), out=hands)
+            else:
+                self._announce_where_open(cell, rerolls, hands)
         return self._model.lattice.first_roll(hands)
 
     def entry_chances(self) -> Floats:
@@ -116,16 +114,16 @@ class TurnValues:
         """Return [move]: the value of each of a position's legal moves."""
         if self._model.is_plain:
             return self.options(position.rerolls).take(self._options_of(position, moves))
-        model, prices = self._model, np.empty(len(moves))
-        known = [n for n, move in enumerate(moves) if self._estimates and move.action == "announce"]
-        for n in known if position.rerolls == self.most_rerolls else (known := []):
-            by_hand = self._side_by_side[model.cell_numbers[moves[n].named_box]]
-            prices[n] = by_hand[model.lattice.hand_number(position.dice)]
-        others = [n for n in range(len(moves)) if n not in known]
+        numbers, hand = self._model.cell_numbers, self._model.lattice.hand_number(position.dice)
+        known = {
+            move: self._side_by_side[numbers[move.named_box]][hand]
+            for move in (moves if self._estimates and position.rerolls == self.most_rerolls else ())
+            if move.action == "announce"
+        }
         values = cache(lambda turn: turn.options(position.rerolls))
-        places = self._places(position, [moves[n] for n in others])
-        prices[others] = [values(turn)[option] for turn, option in places]
-        return prices
+        places = self._places(position, [move for move in moves if move not in known])
+        others = (values(turn)[option] for turn, option in places)
+        return np.array([known[move] if move in known else next(others) for move in moves])
 
     def averager(
         self,
@@ -253,23 +251,25 @@ class TurnValues:
 
     @cached_property
     def _side_by_side(self) -> dict[int, Floats]:
-        """Map each cell that can be announced to the value of each first hand, for `estimates`."""
-        cells, found = self._cells_to_announce if self._estimates else [], dict[int, Floats]()
+        """Map each cell that can be announced to the value of each first hand."""
+        cells, found = self._cells_to_announce, dict[int, Floats]()
         for _, alike in groupby(cells, lambda cell: self._columns[cell].thrown):
             values = np.broadcast_to(self._entry_values, (len(own := [*alike]), self.first_keep))
             turn = _CellsAsLanes(self._model, values.T, self._spare, np.array(own), True)
             found |= zip(own, turn._hands(turn._keeps, self.most_rerolls, roll=1).T, strict=True)
         return found
 
-    def _announcing_where_open(self, cell: int) -> tuple[list[list[int]], "TurnValues"]:
-        """Give the runs of lanes in which a cell can be announced, and that turn in just those."""
-        if self._entry_values.ndim == 1:
-            return [[0, len(self._model.lattice.hands)]], self._announcing(cell)
+    def _announce_where_open(self, cell: int, rerolls: int, hands: Floats) -> None:
+        """Raise `hands[hand, lane]` to the worth of announcing a cell, where that is open."""
         entries = np.bincount(self._model.entries.cell_entry[:, cell].ravel()).nonzero()
         is_open = self._entry_values[entries].max(axis=0) > -np.inf
-        runs = np.diff(is_open, prepend=False, append=False).nonzero()[0].reshape(-1, 2)
         values = self._entry_values.compress(is_open, axis=1)
-        return runs.tolist(), TurnValues(self._model, values, self._spare, np.array([cell]), True)
+        turn = TurnValues(self._model, values, self._spare, np.array([cell]), True)
+        announced = turn._hands(turn._keeps, rerolls, roll=1)
+        # Open lanes come in runs, and slices are far quicker than a list of lanes.
+        for start, end in np.diff(is_open, prepend=False, append=False).nonzero()[0].reshape(-1, 2):
+            np.maximum(hands[:, start:end], announced[:, : end - start], out=hands[:, start:end])
+            announced = announced[:, end - start :]
 
     @cached_property
     def _columns(self) -> dict[int, Column]:

@@ -241,6 +241,10 @@ def _fewest_states(model: Model, column: ColumnModel, filled: int) -> int:
         return 1 << open_boxes // 2
     # Until a difference has its multiplier, each amount in one of its terms makes another state.
     plus, minus, times = model.params.difference
-    terms = model.boxes_in((plus | minus) & ~filled) if times & ~filled else []
+    terms = (
+        model.boxes_in((plus | minus) & ~filled & ~model.params.needy_boxes)
+        if times & ~filled
+        else []
+    )
     amounts = sum(len(model.scoring.amounts[box]) for box in terms)
     return max(1 << open_boxes, amounts << open_boxes >> len(terms) + 1)

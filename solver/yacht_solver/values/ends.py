@@ -23,15 +23,8 @@ class Ends:
     """
 
     def __init__(self, card: Scorecard) -> None:
-        model, by_column = (
-            card.rules.model,
-            [
-                (_ends_kept if card.columns[1:] else _ends_in)(
-                    part.model, part.column.number, part.state
-                )
-                for part in card.columns
-            ],
-        )
+        model, ends_in = card.rules.model, _ends_kept if card.columns[1:] else _ends_in
+        by_column = [ends_in(model, n, part.state) for n, part in enumerate(card.columns)]
         self.card, self.spare, self.count = card, card.known_spare, len(model.entries)
         own = by_column[0]
         if by_column[1:]:

@@ -3,7 +3,8 @@
 - Kernels allocate nothing and check no bounds, so callers validate input and pass in buffers.
 - They release the GIL and run in short chunks on `Workers`, for progress, Ctrl-C and fork safety.
 - A `TurnCode` holds only addresses, so its `CompiledTurn` must outlive every call.
-- Only `emit.py`, `machine.py` and `lanes.py` write LLVM's code.
+- Only `emit.py`, `machine.py`, `lanes.py` and `by_reference.py` write LLVM's code.
+- A tuple that is passed `by_reference` compiles far sooner, but can be read only by field name.
 - Several import from Numba's private modules, so its version has an upper bound.
 - Nothing on the path of a plain or a late `advise` may import them; tests check that.
 """

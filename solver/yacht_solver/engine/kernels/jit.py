@@ -47,12 +47,12 @@ class _InlinedCode(_Code):
     """It runs only within a kernel, so it is optimised and made into machine code only there."""
 
     def _optimize_final_module(self) -> None:
-        pass
+        """The kernel's own pass does it."""
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
         self._get_module_for_linking()  # Numba keeps this copy for the callers.
-        for function in self._final_module.functions:
+        for function in self._final_module.functions:  # LLVM emits no code for this linkage.
             if not function.is_declaration:
                 function.linkage = "available_externally"
         super()._finalize_final_module()

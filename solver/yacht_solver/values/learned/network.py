@@ -64,7 +64,7 @@ def inputs_of(features: Features, cards: Ints) -> Inputs:
     once = [
         features.first_turns + turns,
         features.first_spare + 1 + spare,
-        0 * spare + features.first_spare,
+        np.full(len(cards), features.first_spare),
     ]
     rows = np.concatenate([rows.reshape(-1, len(cards)), once, patterns])
     sizes = np.concatenate(
