@@ -34,6 +34,8 @@ class Hints:
 
     def advice(self, game: Game, is_asked_for: bool) -> Advice | None:
         """It is None while a table is built, if nothing can stand in and nobody has asked."""
+        if game.dice is None:  # This is a slip, and its error needs no table.
+            return self.sitting.advice(game)
         advice, pending, stands_in = self._tables.at_once(
             self.sitting, game, lambda sitting: sitting.advice(game), must=is_asked_for
         )
