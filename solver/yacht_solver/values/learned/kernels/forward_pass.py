@@ -149,15 +149,25 @@ def add_listed(
     """Card `target` becomes card `source` plus the listed features, with no unit under `floor`."""
     first, hidden, width = network.first, work.hidden, network.first.shape[1]
     lowest, straight = splat_wide(hidden, floor), work.results[np.uint64(source)]
-    for part in range(0, width, 2 * WIDE):
-        low = load_wide(hidden, source * width + part)
-        high = load_wide(hidden, source * width + part + WIDE)
+    is_wide = AT_ONCE > 2 and width % (4 * WIDE) == 0  # More sums then hide each other's waits.
+    for part in range(0, width, 4 * WIDE if is_wide else 2 * WIDE):
+        sums, out = source * width + part, target * width + part
+        a = c = load_wide(hidden, sums)
+        b = d = load_wide(hidden, sums + WIDE)
+        if is_wide:
+            c, d = load_wide(hidden, sums + 2 * WIDE), load_wide(hidden, sums + 3 * WIDE)
         for n in range(np.uint64(count)):
             start, size = work.rows[n] * width + part, splat_wide(hidden, work.sizes[n])
-            low = multiply_add(load_wide(first, start), size, low)
-            high = multiply_add(load_wide(first, start + WIDE), size, high)
-        store(hidden, target * width + part, maximum(low, lowest))
-        store(hidden, target * width + part + WIDE, maximum(high, lowest))
+            a = multiply_add(load_wide(first, start), size, a)
+            b = multiply_add(load_wide(first, start + WIDE), size, b)
+            if is_wide:
+                c = multiply_add(load_wide(first, start + 2 * WIDE), size, c)
+                d = multiply_add(load_wide(first, start + 3 * WIDE), size, d)
+        store(hidden, out, maximum(a, lowest))
+        store(hidden, out + WIDE, maximum(b, lowest))
+        if is_wide:
+            store(hidden, out + 2 * WIDE, maximum(c, lowest))
+            store(hidden, out + 3 * WIDE, maximum(d, lowest))
     for n in range(np.uint64(count)):
         straight += network.straight[work.rows[n]] * work.sizes[n]
     work.results[np.uint64(target)] = straight

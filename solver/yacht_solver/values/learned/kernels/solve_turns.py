@@ -53,10 +53,33 @@ def value_lanes(
         row, turns_left = turn.first_row + lane, paths.gains.shape[1] - turn.number - 1
         card = paths.cards[row, turn.number]
         discount = paths.discounts[row] if turn.is_ordinary else rollout.discount
+        if lane and _is_like_the_first(turn, row, paths):
+            _copy_first_lane(lane, work)
+            paths.guesses[row, turn.number] = paths.guesses[turn.first_row, turn.number]
+            continue
         if discount:
             paths.guesses[row, turn.number] = guess(game, network, card, work.network)
         seer = Seer(lane, turn.is_ordinary, discount, paths.tastes[row])
         value_entries(game, network, rollout, card, turns_left, seer, work.entries, work.network)
+
+
+@helper
+def _is_like_the_first(turn: Turn, row: int, paths: Paths) -> bool:
+    """Games begin with the same card, and theirs is the turn with the most children."""
+    for field in range(paths.cards.shape[2]):
+        if paths.cards[row, turn.number, field] != paths.cards[turn.first_row, turn.number, field]:
+            return False
+    return not turn.is_ordinary
+
+
+@helper
+def _copy_first_lane(lane: int, work: Workspace) -> None:
+    worth, allowed = work.entries.worth, work.entries.allowed
+    for column in range(allowed.shape[1]):
+        allowed[lane, column] = allowed[0, column]
+        for spare in range(len(worth)):
+            for entry in range(worth.shape[2]):
+                worth[spare, column, entry, lane] = worth[spare, column, entry, 0]
 
 
 @helper

@@ -48,6 +48,7 @@ noise_row_of = helper(layout.noise_row_of)
 # The cards of the pass: one that stays 0, the card, the card without a column, a box's first child
 # before its units are cut off at 0, and the children.
 _NOTHING, _CARD, _REST, _BOX, FIRST_CHILD = range(5)
+_IN_THE_CACHE = 24  # So many children fit the nearest cache. `AT_ONCE` must divide it.
 
 
 @by_reference
@@ -177,7 +178,8 @@ def value_entries(
             # Step 2. Ask the network about each card that can follow, with so many spare rolls.
             if discount:
                 end = enter_children(game, network, card, column, turns, left, lane, entries, work)
-                add_head(network, work, as_int(FIRST_CHILD), end)
+                for child in range(FIRST_CHILD, end, _IN_THE_CACHE):
+                    add_head(network, work, child, min(child + _IN_THE_CACHE, end))
             # Step 3. A legal entry is worth what it banks, plus the value of its card.
             boxes, worths = allowed, entries.worth[left, column, :, lane]
             while boxes:
