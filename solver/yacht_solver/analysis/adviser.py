@@ -44,6 +44,7 @@ class Adviser:
 
     def advise(self, position: Position) -> Advice:
         rules, rerolls = position.card.rules, position.rerolls
+        error = 0.0 if self.exact else self._error
         return Advice(
             rules.name,
             position.dice,
@@ -52,7 +53,7 @@ class Adviser:
             "to_come" if self.card.total is None else "final",
             self.options(position),
             self.exact,
-            self._tolerance,
+            max(self.objective.tolerance, self.valuation.tolerance, error),
             self.objective.score_to_reach,
             spare=min(self.ends.spare, rerolls) if rules.spare_rolls else None,
             spare_after=legal.spare_after(rules.model.params, self.ends.spare, rerolls),
@@ -77,10 +78,10 @@ class Adviser:
         return tuple([actions[n].priced(values[n], losses[n], scores[n]) for n in order])
 
     @cached_property
-    def _tolerance(self) -> float:
-        has_error = self.by_goal is self.by_score and not self.exact
-        error = self.evaluator.error_of_turn(self.card, self.by_score) if has_error else 0.0
-        return max(self.objective.tolerance, self.valuation.tolerance, error)
+    def _error(self) -> float:
+        """It takes as long as the prices, and a grade has no use for it."""
+        is_by_score = self.by_goal is self.by_score
+        return self.evaluator.error_of_turn(self.card, self.by_score) if is_by_score else 0.0
 
     def averager(
         self, position: Position, by_end: Floats, by_average: bool = False

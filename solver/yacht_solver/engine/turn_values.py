@@ -86,7 +86,7 @@ class TurnValues:
         """Return [cell, hand]: the option of filling that cell, with so many rerolls left."""
         served = self._model.scoring.served(self._roll(rerolls))
         by_cell: Ints = self._model.entries.cell_entry[served, :, hands]
-        return by_cell + self._first_entry(rerolls)
+        return by_cell + first if (first := self._first_entry(rerolls)) else by_cell
 
     def choices(
         self,
@@ -225,6 +225,8 @@ class TurnValues:
 
     def _first_entry(self, rerolls: int) -> int:
         """Entries come once for each number of spare rolls that the turn can leave."""
+        if not self._model.params.most_spare:
+            return 0
         spare = legal.spare_after(self._model.params, self._spare, rerolls)
         return spare * len(self._model.entries)
 

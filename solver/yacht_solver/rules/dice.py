@@ -104,6 +104,8 @@ def _holds(dice: Dice, part: Dice) -> bool:
 def _faces(given: DiceLike) -> Dice:
     if isinstance(given, str) and not given.strip("123456"):  # As nearly all dice are written.
         return tuple(sorted(map(int, given)))
+    if type(given) is tuple and all(type(face) is int and 0 < face < 7 for face in given):
+        return tuple(sorted(given))  # As dice are that were read before.
     if isinstance(given, Mapping) or not isinstance(given, Iterable | Real):
         raise InputError("{given} is not dice. List each die, like [6, 6, 6].", given=quoted(given))
     if not isinstance(given, str) and isinstance(given, Iterable):

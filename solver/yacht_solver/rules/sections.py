@@ -47,6 +47,7 @@ class UpperSection:
         self, params: RuleParams, amounts: Sequence[Sequence[int]], thresholds: Sequence[int]
     ) -> None:
         self._boxes = boxes = legal_order(params, params.upper_boxes)
+        self._are_first = list(boxes) == list(range(len(boxes)))  # So they are on most cards.
         opens_at = params.opens_at
         self.cap = max([*thresholds, opens_at])
         self._sums = [1]  # By section mask: bit t is set if those boxes can add up to t.
@@ -106,6 +107,8 @@ class UpperSection:
 
     def section_mask(self, filled: Any) -> Any:
         """Pack the bits of the upper boxes side by side. It takes ints or arrays."""
+        if self._are_first:
+            return filled & (1 << len(self._boxes)) - 1
         return sum([(filled >> box & 1) << place for place, box in enumerate(self._boxes)])
 
     def _futures(self, makes: np.ndarray, thresholds: Sequence[int], opens_at: int) -> Ints:

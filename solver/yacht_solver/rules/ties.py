@@ -8,6 +8,7 @@ fewest dice and the lowest first. The kernels compile `preferred` for one hand
 
 from functools import cache
 from itertools import combinations
+from math import inf
 
 import numpy as np
 
@@ -50,12 +51,14 @@ def ranked(values: Floats, tolerance: float = TIE, averages: Floats | None = Non
 
 def _by_level(order: list[int], values: list[float], tolerance: float) -> list[int]:
     """Sort the best first, keeping the given `order` among those within `tolerance`."""
-    levels, level = [0.0] * len(values), np.inf
-    for option in sorted(order, key=values.__getitem__, reverse=True):
+    by_value = sorted(order, key=values.__getitem__, reverse=True)
+    levels, level, are_apart = values.copy(), inf, True
+    for option in by_value:
         if level - values[option] > tolerance:
             level = values[option]
-        levels[option] = -level
-    return sorted(order, key=levels.__getitem__)
+        elif level != values[option]:
+            levels[option], are_apart = level, False
+    return by_value if are_apart else sorted(order, key=levels.__getitem__, reverse=True)
 
 
 @cache
