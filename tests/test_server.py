@@ -7,6 +7,7 @@ import os
 import re
 import socket
 import threading
+import time
 import tomllib
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +18,7 @@ import pytest
 
 import serving
 from games import DOCS, TINY, played
-from yacht_solver import Game, Job, Reporter, SavedGame
+from yacht_solver import Game, InputError, Job, Reporter, SavedGame
 from yacht_solver.errors import PendingError
 from yacht_solver.scorekeeping import store
 from yacht_solver.scorekeeping.bests import personal_best
@@ -370,3 +371,19 @@ def test_a_zip_with_something_else_in_it_adds_no_game(client, name, cause):
     assert reply.status == 400
     assert cause in reply.text
     assert list(saved_files()) == []
+
+
+def test_one_askers_bad_input_is_not_the_next_ones_failure():
+    solves, has_run = Solves(Reporter()), threading.Semaphore(0)
+
+    def work():
+        solves.plan(Job("Checking", "drift", None, 9))
+        has_run.release()
+        raise InputError("This is bad.")
+
+    for _ in range(2):
+        with pytest.raises(PendingError):
+            solves.run(work)
+        assert has_run.acquire(timeout=60)
+        while solves.background.is_busy:
+            time.sleep(0.01)

@@ -14,7 +14,9 @@ MAX_WAITING = 8
 class Background:
     """Work is known by a key, so that what many ask for is done once."""
 
-    def __init__(self) -> None:
+    def __init__(self, not_failures: tuple[type[Exception], ...] = ()) -> None:
+        """`not_failures` are errors that the asker will meet for themselves, on asking again."""
+        self._not_failures = not_failures
         self._lock = threading.Lock()
         self._queue: SimpleQueue[tuple[Hashable, Work]] = SimpleQueue()
         self._waiting: set[Hashable] = set()
@@ -62,6 +64,8 @@ class Background:
             key, work = self._queue.get()
             try:
                 work()
+            except self._not_failures:
+                pass
             except Exception as error:
                 self._failed = {key: str(error) or type(error).__name__}
             self._under_way = None, 0.0

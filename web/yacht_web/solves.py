@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TypeVar
 
-from yacht_solver import Job, RefusedError, Reporter
+from yacht_solver import InputError, Job, RefusedError, Reporter
 from yacht_solver.background import Background, Work
 from yacht_solver.errors import PendingError
 from yacht_solver.language import said
@@ -30,7 +30,7 @@ class Solves(Reporter):
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter, self._thread = reporter, _Thread()
-        self.background = Background()
+        self.background = Background(not_failures=(InputError, StatusError))
 
     def run(self, work: Callable[[], Result]) -> Result:
         """Do the work now, or raise `PendingError` and do it in the background.
