@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from functools import cache, partial
+from math import inf
 from pathlib import Path
 from random import Random
 from time import perf_counter
@@ -109,7 +110,8 @@ def _helpers_for(cache: AdviceCache, seconds: float) -> int:
     if seconds < 2 * _FOR_A_PROCESS or multiprocessing.current_process().daemon:
         return 0
     solution = cache.solution
-    if cache.given_evaluator or not solution.store or not solution.path:
+    is_usual = not cache.given_evaluator and solution.engine.reporter.largest_table == inf
+    if not (is_usual and solution.store and solution.path):
         return 0
     count = min(thread_count(solution.engine.threads), int(seconds / _FOR_A_PROCESS))
     return count if count > 1 else 0
