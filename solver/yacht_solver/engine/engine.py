@@ -18,7 +18,6 @@ from yacht_solver.rules.links import Listed
 from yacht_solver.rules.model import Model
 from yacht_solver.rules.states import StateArrays
 from yacht_solver.types import Floats, Ints
-from yacht_tables import Table
 
 if TYPE_CHECKING:
     from yacht_solver.engine.kernels.numba_form import NumbaForm
@@ -34,9 +33,6 @@ class Form(Protocol):
     model: Model
 
     def list_entries(self, states: Ints) -> Listed: ...
-
-    def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
-        """Return [state, entry]: the points gained and to come, or -inf."""
 
     def solve_values(
         self, space: StateArrays, cards: Ints, spares: int, places: Places, values: Floats

@@ -57,6 +57,7 @@ class NumpyForm:
         return Listed(np.hstack(by_left), np.tile(sum(gains), len(by_left)), spares)
 
     def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
+        """Return [state, entry]: the points gained and to come, or -inf."""
         is_legal, values = listed.children != ILLEGAL, np.full(listed.children.shape, -np.inf)
         later = table.read("values", place_of(places, listed.children[is_legal]))
         values[is_legal] = later + listed.gains[is_legal]

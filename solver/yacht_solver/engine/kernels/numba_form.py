@@ -9,7 +9,7 @@ from yacht_solver.engine.curves import Curves, Questions, StoredCurves
 from yacht_solver.engine.kernels import policy, solve_curves, solve_states, weigh_chances
 from yacht_solver.engine.kernels.entry_chances import entry_chances
 from yacht_solver.engine.kernels.jit import is_compiled
-from yacht_solver.engine.kernels.list_entries import entries_from, expected_values
+from yacht_solver.engine.kernels.list_entries import entries_from
 from yacht_solver.engine.kernels.price_options import Positions, price_options
 from yacht_solver.engine.kernels.turn import CompiledTurn, TurnCode, Use, work_buffer
 from yacht_solver.reporter import Job
@@ -18,7 +18,6 @@ from yacht_solver.rules.links import ILLEGAL, Listed
 from yacht_solver.rules.model import Model
 from yacht_solver.rules.states import StateArrays
 from yacht_solver.types import Floats, Ints
-from yacht_tables import Table
 
 
 class NumbaForm:
@@ -55,9 +54,6 @@ class NumbaForm:
 
     def list_entries(self, states: Ints) -> Listed:
         return entries_from(self.model, states)
-
-    def entry_values(self, listed: Listed, table: Table, places: Places) -> Floats:
-        return expected_values(listed, places, table.read("values"))
 
     def solve_values(
         self, space: StateArrays, cards: Ints, spares: int, places: Places, values: Floats
