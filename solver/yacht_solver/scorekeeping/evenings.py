@@ -179,10 +179,10 @@ def _begun_near(own: GameEntry, ahead: timedelta = timedelta(seconds=1)) -> list
 
 def _around(games: Overview, date: str) -> list[GameEntry]:
     """List a day's games, and those of the days before and after while play went on overnight."""
-    found = games.on_day(date)
+    found = own_day = games.on_day(date)
     for step in (timedelta(days=-1), timedelta(days=1)):
         with suppress(ValueError, OverflowError):  # A file's name may begin with no true date.
-            day, last = datetime.fromisoformat(date), games.on_day(date)
+            day, last = datetime.fromisoformat(date), own_day
             while _is_one_night(last, following := games.on_day(str((day := day + step).date()))):
                 found, last = found + following, following
     return found

@@ -40,6 +40,7 @@ from yacht_solver.scorekeeping.store import (
     new_ids,
     path_for,
     read_saved,
+    record_names,
     version_of,
 )
 from yacht_tables import atomic_write, locked
@@ -249,7 +250,7 @@ def _families(wanted: set[str]) -> defaultdict[str, list[str]]:
     """List these families' ids, deleted games' too."""
     families = defaultdict(list)
     for folder in (games_folder(), deleted_folder()) if any(wanted) else ():
-        names = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208 (it is quicker)
+        names = map(os.fsdecode, record_names(folder))
         for name in sorted(each for each in names if each[:-4].casefold() in wanted or "~" in each):
             if name.endswith(".txt"):
                 families[_family_of(name[:-4])].append(name[:-4])

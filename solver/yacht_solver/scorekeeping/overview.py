@@ -16,7 +16,14 @@ from typing import ClassVar, NamedTuple
 from yacht_solver.errors import InputError
 from yacht_solver.game.seating import name_key
 from yacht_solver.scorekeeping.listing import GameEntry, entry_of, listings
-from yacht_solver.scorekeeping.store import Silent, game_id_of, games_folder, path_for, read_saved
+from yacht_solver.scorekeeping.store import (
+    Silent,
+    game_id_of,
+    games_folder,
+    path_for,
+    read_saved,
+    record_names,
+)
 
 FEW = 100  # So many files are sooner read than looked up among all the games.
 
@@ -37,9 +44,7 @@ class Overview:
     def __init__(self, at_once: bool) -> None:
         self._at_once, self._made, self.version = at_once, time.monotonic(), _folder_version()
         self.saved_since = frozenset[str]()
-        self.file_names: list[str] = []  # They are in order.
-        with suppress(OSError):
-            self.file_names = sorted(os.listdir(games_folder()))  # noqa: PTH208 (it is quicker)
+        self.file_names = sorted(map(os.fsdecode, record_names(games_folder())))
 
     @staticmethod
     def now(at_once: bool = True) -> "Overview":
