@@ -102,7 +102,7 @@ def by_usual(points: Ints, usual: Sequence[int]) -> Ints:
 def first_best(by_box: Ints) -> tuple[Ints, Ints]:
     """Return [position]: the first box with the greatest number, and that number.
 
-    NumPy's `argmax` down a column takes ten times as long as this.
+    One `max` finds both, and NumPy's `argmax` is slow down a column.
     """
     best = (by_box * _BOXES - np.arange(len(by_box), dtype=np.int32)[:, None]).max(axis=0)
     boxes = -best % _BOXES

@@ -315,7 +315,7 @@ def _steps(model: Model, box: int, most: int) -> list[int]:
 
 
 def either(is_so: np.ndarray, then: Ints | int, otherwise: Ints | int) -> Ints:
-    """Do as `np.where` does, for small numbers. With no branch, it is several times as quick."""
+    """Do as `np.where` does, for small numbers. With no branch, it is quicker."""
     return np.asarray(otherwise + is_so.astype(np.int8) * (then - otherwise))
 
 
