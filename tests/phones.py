@@ -68,8 +68,10 @@ def cell(page, seat, box):
 
 def tap(target):
     """As a person does, who takes a moment before tapping the same spot on purpose."""
-    target.hover()  # This scrolls to it, even if the page is drawn again meanwhile.
-    page, box = target.page, target.bounding_box()
+    page, box = target.page, None
+    while box is None:  # A redraw may replace it just as it is measured.
+        target.hover()  # This scrolls to it, and fails if it has gone for good.
+        box = target.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     *last, when = getattr(page, "last_tap", (-99, -99, 0))
     if abs(spot[0] - last[0]) < 25 and abs(spot[1] - last[1]) < 25:
