@@ -177,7 +177,7 @@ def test_any_die_can_be_corrected_after_a_box_is_filled_and_dice_are_kept(client
 def test_a_later_roll_asks_which_dice_and_a_written_score_can_end_the_turn(client, phone):
     page = phone(client.url)
     roll(page, "11666")
-    page.locator("#which-roll").get_by_label("2").click()  # The roll changes only once answered.
+    page.locator("#which-roll").get_by_label("2").check()
     tap(button(page, "Tap in new dice"))
     roll(page, "22666")
     page.wait_for_url(re.compile("dice=22666&roll=2$"))

@@ -216,6 +216,41 @@ def test_a_pick_that_waits_for_another_tabs_card_closes_its_picker_and_outlasts_
     expect(page.locator("#seat-0 .total")).to_have_text("Total 28")
 
 
+@pytest.mark.parametrize("is_a_table", [True, False])
+def test_a_score_stays_in_a_tab_that_hears_no_answer_while_another_sends_it(
+    client, phone, table, is_a_table
+):
+    deaf = table(pad()) if is_a_table else phone(client.url)
+    write(deaf, 0, "ones", 3)
+    settled(deaf)
+    other = deaf.context.new_page()
+    other.goto(deaf.url)
+    deaf.route("**/*", lambda route: route.abort())
+    for points in (24, 18):
+        write(deaf, 0, "sixes", points)
+        expect(other.locator("#seat-0 .total:not(.unsent)")).to_have_text(f"Total {3 + points}")
+        deaf.wait_for_function("() => !Object.keys(localStorage).some(key => / tap /.test(key))")
+        assert cell(deaf, 0, "sixes").inner_text() == str(points)
+    undo(deaf)
+    expect(other.locator("#seat-0 .total:not(.unsent)")).to_have_text("Total 27")
+    deaf.unroute_all()
+    expect(deaf.locator("#seat-0 .total:not(.unsent)")).to_have_text("Total 27")
+    expect(deaf.get_by_role("alert")).to_be_empty()
+
+
+def test_a_rolls_number_stays_ticked_when_an_answer_comes_during_its_question(client, phone):
+    page = phone(client.url)
+    cut_off(page)
+    roll(page, "11666")
+    second_roll = page.locator("#which-roll").get_by_label("2")
+    second_roll.check()
+    reconnected(page)
+    expect(button(page, "Tap in new dice")).to_be_visible()
+    assert second_roll.is_checked()
+    page.keyboard.press("Escape")
+    expect(second_roll).not_to_be_checked()
+
+
 def test_a_card_opens_though_another_tab_empties_it_meanwhile(client, phone):
     first = phone(client.url)
     write(first, 0, "sixes", 24)

@@ -5,7 +5,7 @@
 
 import { host } from "./host.js";
 
-/** @typedef {"tap" | "lost" | "entered" | "draft" | "house" | "rules" | "screen" | "language"} Kind */
+/** @typedef {"tap" | "made" | "lost" | "entered" | "draft" | "house" | "rules" | "screen" | "language"} Kind */
 
 /** @param {Kind} kind */
 const prefixOf = (kind) => `${host.root} 3 ${kind} `;

@@ -1,8 +1,8 @@
-// Keeping up with what changes without a tap: other phones' moves, and long solves.
+// Keeping up with what changes without a tap: other phones' and tabs' moves, and long solves.
 
-import { showsWhatIsWanted } from "./draft.js";
+import { gameWanted, showsWhatIsWanted } from "./draft.js";
 import { busy } from "./notices.js";
-import { waiting } from "./outbox.js";
+import { madeElsewhere, waiting } from "./outbox.js";
 import { ask, askForPage, find, pause, root } from "./page.js";
 import { outlook } from "./paint_card.js";
 import { draw, refresh } from "./screen.js";
@@ -12,7 +12,7 @@ const IDLE_MS = 100;
 const LONGEST_WAIT_MS = 25_000; // The server answers within 20 seconds.
 
 export function keepFresh() {
-  for (const step of [followTable, followDraft, followSolve, fetchOutlook, fetchPart]) repeat(step);
+  for (const step of [followTable, followTabs, followSolve, fetchOutlook, fetchPart]) repeat(step);
 }
 
 const isSending = () => waiting().length > 0;
@@ -20,7 +20,7 @@ const isSending = () => waiting().length > 0;
 /** @param {() => Promise<unknown>} step */
 async function repeat(step) {
   for (let isCutOff = false; ; await pause(isCutOff ? 1000 : IDLE_MS)) {
-    if (document.hidden || (isSending() && step !== followDraft)) continue;
+    if (document.hidden || (isSending() && step !== followTabs)) continue;
     try {
       await step();
       if (isCutOff && !isSending()) busy("");
@@ -61,8 +61,8 @@ async function followTable() {
   knownVersion = root()?.dataset.version ?? "";
 }
 
-async function followDraft() {
-  if (!showsWhatIsWanted()) await fetchAgain();
+async function followTabs() {
+  if (!showsWhatIsWanted() || madeElsewhere(gameWanted()).length) await fetchAgain();
 }
 
 async function followSolve() {

@@ -1,7 +1,10 @@
 // Each game's taps that it doesn't have yet. A tap leaves in one of two ways: the game has it, or it is put on the
-// list of what was not entered.
+// list of what was not entered. The last that were made stay on the device, for tabs that didn't hear the answer.
 
 import { allKept, keep, kept, nextOrder } from "./device.js";
+import { page, root } from "./page.js";
+
+const MADE_KEPT = 20; // A page names as many.
 
 /**
  * @typedef {object} Tap A request for the server.
@@ -26,9 +29,25 @@ export const post = (tap) => keep("tap", tap.id, { ...tap, order: nextOrder("tap
 
 /** @param {string} id */
 export function noteMade(id) {
+  const tap = kept("tap", id);
   keep("tap", id, null);
   keep("lost", id, null);
+  if (tap) keep("made", id, { ...tap, order: now() });
+  for (const old of allKept("made").slice(0, -MADE_KEPT)) keep("made", old.id, null);
 }
+
+/** A time that follows every tap made so far. */
+export const now = () => nextOrder("made");
+
+/** @param {Tap} tap */
+export const isOnPage = ({ id }) => (root()?.dataset.taken ?? "").split(" ").includes(id);
+
+/** Those that were answered in another tab since this one asked for its page. @param {string} game @returns {Tap[]} */
+export const madeElsewhere = (game) =>
+  allKept("made").filter((tap) => tap.game === game && tap.order >= page.asOf && !isOnPage(tap));
+
+/** All that the page lacks, in order. @param {string} game */
+export const aheadOfPage = (game) => [...madeElsewhere(game), ...waiting(game)];
 
 /** A tap that the player has taken back anyway is no loss. @param {Tap} tap @param {string} why */
 export function noteRefused(tap, why) {

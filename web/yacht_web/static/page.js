@@ -5,7 +5,10 @@ import { said } from "./words.js";
 
 const RETRY_MS = 500;
 
-export const page = { main: /** @type {HTMLElement} */ (one("main", document).cloneNode(true)) };
+export const page = {
+  main: /** @type {HTMLElement} */ (one("main", document).cloneNode(true)),
+  asOf: performance.timeOrigin, // It has every tap that was made before this.
+};
 
 /** @param {string} selector @param {ParentNode} within @returns {HTMLElement | null} */
 export function find(selector, within = page.main) {

@@ -2,7 +2,7 @@
 // and `conditions.py` gives the form of a cell, an entry and a turn.
 
 import { gameWanted, showsWhatIsWanted } from "./draft.js";
-import { actionOf, waiting } from "./outbox.js";
+import { actionOf, aheadOfPage } from "./outbox.js";
 import { find, root } from "./page.js";
 
 export const UNKNOWN = "…";
@@ -76,7 +76,7 @@ export const facesIn = (digits) => [...(digits ?? "")].map(Number);
 /** @returns {Prediction} */
 export function predict() {
   const { now, back, isVirtual } = drawn();
-  const taps = waiting(gameWanted());
+  const taps = aheadOfPage(gameWanted());
   const steps = back.toReversed();
   let [view, { takesLastDice }, isAdviceStale] = [now, drawn(), false];
   let isKnown = showsWhatIsWanted();

@@ -14,11 +14,11 @@ import {
 } from "./draft.js";
 import { listHouseRules, noteHouseRules } from "./shelf.js";
 import { settle } from "./bounces.js";
-import { recall } from "./entered.js";
+import { entered, recall } from "./entered.js";
 import { host } from "./host.js";
 import { fieldsFollow, morph } from "./morph.js";
 import { busy, drawAlerts, speak, toast } from "./notices.js";
-import { noteLoss, noteMade, waiting } from "./outbox.js";
+import { isOnPage, noteLoss, noteMade, now, waiting } from "./outbox.js";
 import { all, askForPage, find, one, page, root } from "./page.js";
 import { paint } from "./paint.js";
 import { drawn as asDrawn, turnOf } from "./prediction.js";
@@ -39,7 +39,7 @@ export const onShown = (listener) => listeners.push(listener);
 export const here = () => location.pathname + location.search;
 
 /** @param {HTMLElement} drawn A page's main part. */
-export function show(drawn, { isOwn = false, isFirst = false } = {}) {
+export function show(drawn, { isOwn = false, isFirst = false, asOf = now() } = {}) {
   const isNews = timesShown > 0 && !drawn.isEqualNode(page.main);
   timesShown += 1;
   if (drawn.ownerDocument !== document) {
@@ -48,17 +48,17 @@ export function show(drawn, { isOwn = false, isFirst = false } = {}) {
     if (tabs) morph(one(".top nav", document), tabs);
   }
   const turnBefore = turnOnPage();
-  page.main = drawn;
+  Object.assign(page, { main: drawn, asOf });
   chooseDraft();
   noteDrawn(drawn);
   noteHouseRules(drawn);
   if (!isOwn && turnBefore && turnBefore !== turnOnPage()) settle();
-  const { address, game = "", taken = "" } = root()?.dataset ?? {};
-  for (const { id } of waiting(game)) if (taken.split(" ").includes(id)) noteMade(id);
+  const { address, game = "" } = root()?.dataset ?? {};
+  for (const { id } of waiting(game).filter(isOnPage)) noteMade(id);
   if (address && address !== here() && (isOwn || history.state?.draft === game))
     history.replaceState(history.state, "", address);
   noteRulesUsed(one(".top nav a", document).getAttribute("href") ?? "");
-  draw({ forgetsEdits: isOwn && !waiting(game).length });
+  draw({ forgetsEdits: isOwn && !waiting(game).length && !entered.picker });
   listHouseRules();
   if (isNews)
     speak(
@@ -104,7 +104,7 @@ export function focusOn(selector) {
 }
 
 /** Begin on a screen. @param {HTMLElement} drawn */
-export function open(drawn) {
+export function open(drawn, asOf = page.asOf) {
   page.main = drawn;
   const lastUsed = adviserLastUsed();
   if (lastUsed) {
@@ -113,14 +113,14 @@ export function open(drawn) {
     return void go(lastUsed, { replaces: true });
   }
   busy("");
-  show(drawn, { isFirst: true });
+  show(drawn, { isFirst: true, asOf });
   if (!showsWhatIsWanted()) refresh();
 }
 
 /** Go to another screen. @param {string} url */
 export async function go(url, { replaces = false } = {}) {
   if (!host.isInPage) return replaces ? location.replace(url) : location.assign(url);
-  const visit = (visits += 1);
+  const [visit, asOf] = [(visits += 1), now()];
   busy(said("Opening…"));
   main.inert = true; // What is tapped now would belong to neither screen.
   const { main: drawn, movedTo } = await askForPage(url);
@@ -132,13 +132,13 @@ export async function go(url, { replaces = false } = {}) {
   main.replaceChildren();
   main.inert = false;
   scrollTo(0, 0);
-  open(drawn);
+  open(drawn, asOf);
   focusOn("main");
 }
 
 /** Fetch this screen again. Returns whether the server answered. */
 export async function refresh() {
-  const [before, game, isDraft] = [timesShown, gameWanted(), Boolean(root()?.dataset.blank)];
+  const [before, asOf, game, isDraft] = [timesShown, now(), gameWanted(), Boolean(root()?.dataset.blank)];
   try {
     const { main: drawn, status, movedTo, problem } = await askForPage(addressToFetch() ?? location.href);
     if (before !== timesShown) return true;
@@ -151,7 +151,7 @@ export async function refresh() {
       forget(game);
       draw();
     } else if (status >= 500 || (isDraft && !find("#board", drawn))) return false;
-    else show(drawn);
+    else show(drawn, { asOf });
     return true;
   } catch {
     return false;

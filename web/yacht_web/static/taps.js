@@ -3,7 +3,7 @@
 import { playerAt } from "./board.js";
 import { newId } from "./device.js";
 import { drawn, turnOf } from "./prediction.js";
-import { post, waiting } from "./outbox.js";
+import { aheadOfPage, post } from "./outbox.js";
 import { root } from "./page.js";
 import { sendAll } from "./sender.js";
 import { said } from "./words.js";
@@ -20,7 +20,7 @@ import { said } from "./words.js";
 export function tapOf(given, words, { cells = {}, seen = {}, turn } = {}) {
   const fields = new URLSearchParams(given);
   const { game = "" } = root()?.dataset ?? {};
-  const earlier = waiting(game).reverse();
+  const earlier = aheadOfPage(game).reverse();
   for (const [cell, entry] of Object.entries(cells)) {
     fields.append("was", `${cell}:${seen[cell] ?? ""}`);
     fields.append("then", `${cell}:${entry}`);
@@ -38,7 +38,7 @@ export function tapOf(given, words, { cells = {}, seen = {}, turn } = {}) {
 
 /**
  * The taps whose entry the player sees in a cell. While one of this phone's waits there, it hides any other phone's.
- * @param {string} cell @param {Tap[]} earlier Those that wait, the latest first.
+ * @param {string} cell @param {Tap[]} earlier Those that the page lacks, the latest first.
  */
 function authorsOf(cell, earlier) {
   const last = earlier.find((tap) => cell in tap.cells);
