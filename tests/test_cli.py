@@ -1,6 +1,8 @@
 """What every command promises."""
 
 import os
+import pkgutil
+import re
 import signal
 import subprocess
 import sys
@@ -10,6 +12,7 @@ import pytest
 
 from games import YACHT, solver_for
 from systems import needs_posix
+from yacht_cli import commands
 from yacht_cli.main import _COMMANDS
 
 
@@ -62,8 +65,6 @@ def test_rules_come_from_the_flag_then_the_environment(yacht, monkeypatch):
         ("advise 44126 --open y --filled ones=1", "Use one"),
         ("advise 44126 --top 0", "--top"),
         ("precompute --threads 0", "--threads"),
-        ("11666", "Try: yacht advise 11666"),
-        ("advice 11666", "Try: yacht advise"),
     ],
 )
 def test_bad_input_exits_2_before_any_table_is_built(yacht, empty_cache, words, message):
@@ -77,6 +78,58 @@ def test_bad_input_exits_2_before_any_table_is_built(yacht, empty_cache, words, 
 @pytest.mark.parametrize("command", ["", *_COMMANDS])
 def test_help_has_examples(yacht, command):
     assert f"  yacht {command}" in yacht(f"{command} --help").out.partition("Examples:")[2]
+
+
+def test_help_leads_with_the_three_first_jobs(yacht):
+    listed = re.findall(r"(?m)^  (\w+)  +[A-Z]", yacht("--help").out)
+    assert listed[:3] == ["advise", "precompute", "bench"]
+    assert sorted(listed) == sorted(each.name for each in pkgutil.iter_modules(commands.__path__))
+
+
+@pytest.mark.parametrize("columns", ["52", "80"])
+@pytest.mark.parametrize("command", _COMMANDS)
+def test_help_cuts_nothing_off(yacht, monkeypatch, command, columns):
+    monkeypatch.setenv("COLUMNS", columns)
+    own = " ".join(yacht(f"{command} --help").out.split("\n\n")[1].split())
+    assert f"{command} {own.partition('.')[0]}. " in " ".join(yacht("--help").out.split())
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("solve", "precompute"),
+        ("slove --rules yatzy", "precompute --rules yatzy"),
+        ("solve 11666 --roll 2", "advise 11666 --roll 2"),
+        ("sevre --lan", "serve --lan"),
+        ("start Ann Bo", "play Ann Bo"),
+        ("resume", "play --resume"),
+        ("benchmark", "bench"),
+        ("pre", "precompute"),
+        ("practice", "train"),
+        ("advice 11666", "advise 11666"),
+        ("Advise 11666", "advise 11666"),
+        ("scroe 11666", "score 11666"),
+        ("11666", "advise 11666"),
+        ("1,1,6,6,6", "advise 1,1,6,6,6"),
+        ("1 1 6 6 7", "advise 1 1 6 6 7"),
+        ("yatzy 11666", "advise 11666 --rules yatzy"),
+        ("Kniffel Ann Bo", "play Ann Bo --rules kniffel"),
+        ("yatzy stats", "stats --rules yatzy"),
+        ("--rules yatzy advise 11666", "advise --rules yatzy 11666"),
+        ("help", "--help"),
+        ("help play", "play --help"),
+        ("version", "--version"),
+        ("frobnicate", "--help"),
+    ],
+)
+def test_a_wrong_command_suggests_what_was_meant(yacht, typed, meant):
+    ran = yacht(typed)
+    assert ran.code == 2
+    assert ran.err.endswith(f"Try: yacht {meant}\n")
+
+
+def test_a_suggestion_cannot_steer_the_terminal(yacht):
+    assert "\x07" not in yacht("start", "\x1b]0;Ann\x07").err
 
 
 def test_version(yacht):

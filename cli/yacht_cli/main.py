@@ -10,25 +10,21 @@ import click
 
 import yacht_solver
 
-_COMMANDS = (
-    "advise",
-    "score",
-    "play",
-    "serve",
-    "review",
-    "history",
-    "add",
-    "train",
-    "guide",
-    "stats",
-    "compare",
-    "simulate",
-    "rules",
-    "export",
-    "precompute",
-    "tables",
-    "bench",
-)
+_GROUPS = {
+    "Solve": ("advise", "precompute", "bench"),
+    "Play": ("serve", "play", "score", "rules"),
+    "Improve": ("review", "history", "train", "guide", "add"),
+    "Study": ("stats", "compare", "simulate", "export", "tables"),
+}
+_COMMANDS = [name for names in _GROUPS.values() for name in names]
+_EXAMPLES = [
+    ("yacht advise 11666", "the best move for this roll"),
+    ("yacht precompute", "solve the whole game, and store its table"),
+    ("yacht bench", "time the solver"),
+    ("yacht serve", "open the app"),
+    ("yacht play Ann Bo --rules yatzy", "play in the terminal"),
+    ("yacht advise --help", "the flags and examples of one command"),
+]
 
 
 class _Commands(click.Group):
@@ -38,34 +34,39 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"yacht_cli.commands.{cmd_name}"), cmd_name)
-        return command
+        return _command(cmd_name) if cmd_name in _COMMANDS else None
 
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in _COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from difflib import get_close_matches
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and not ctx.resilient_parsing and args[0] not in _COMMANDS:
+            flags = [flag for option in self.get_params(ctx) for flag in option.opts]
+            if args[0] not in flags:
+                from yacht_cli.wrong_command import suggestion
 
-            close = get_close_matches(args[0], _COMMANDS, n=1)
-            guess = f"advise {' '.join(args)}" if args[0].isdigit() else "".join(close) or "--help"
-            ctx.fail(f"There is no command {args[0]!r}. Try: yacht {guess}")
-        return super().resolve_command(ctx, args)
+                ctx.fail(suggestion(args, _COMMANDS))
+        return super().parse_args(ctx, args)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands by group, each with its whole first sentence, and then the rest."""
+        width = max(map(len, _COMMANDS))
+        for title, names in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(width), _command(name).get_short_help_str(999)) for name in names]
+                )
+        with formatter.section("Examples"):
+            formatter.write_dl(_EXAMPLES, col_max=40)
+        click.Command.format_options(self, ctx, formatter)
+
+
+def _command(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"yacht_cli.commands.{name}"), name)
+    return command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(yacht_solver.__version__, prog_name="yacht-solver")
 def yacht() -> None:
-    """The exact best move in Yacht, Yahtzee and their relatives.
-
-    \b
-    Examples:
-      yacht advise 11666
-      yacht advise 23446 --roll 3 --filled ones=3,chance=22
-      yacht play Ann Bo --rules yatzy
-    """
+    """The best move in Yacht, Yahtzee and their relatives."""
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -42,7 +42,7 @@ def compare(
     threads: int | None,
     as_json: bool,
 ) -> None:
-    """Set rule sets side by side, under optimal play. With --set, each before and after.
+    """Set rule sets side by side, under optimal play. With --set, show each before and after.
 
     \b
     Examples:

@@ -56,9 +56,10 @@ def export(
     rules_source: str | None,
     as_json: bool,
 ) -> None:
-    """Write the value table, the opening book or priced moves, to FILE or to stdout.
+    """Write tables for other programs, or the app for a phone.
 
-    Or write the whole app to a folder, as static files that work offline on a phone.
+    The value table, the best first moves (the book) and priced moves go to FILE, or to stdout.
+    The app goes to a folder, as static files that work offline.
 
     \b
     Examples:

@@ -41,7 +41,7 @@ def guide(
     threads: int | None,
     as_json: bool,
 ) -> None:
-    """Find a short strategy that a person can learn, and say what it scores.
+    """Find a strategy that fits on one page, and say what it scores.
 
     \b
     Examples:

@@ -70,7 +70,7 @@ from yacht_solver.scorekeeping.listing import GameEntry
 @rules_flag
 @json_flag
 def play(as_json: bool, **options: Any) -> None:
-    """Play a whole game, with real or virtual dice. It is saved after every move.
+    """Play a game in the terminal, with real or virtual dice. It is saved after every move.
 
     \b
     Examples:

@@ -42,10 +42,13 @@ def precompute(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Build and store the tables ahead of time, or train a learned value.
+    """Solve a whole game ahead of time, and store its tables.
+
+    Under rules that are too big for a table, it trains a learned value instead.
 
     \b
     Examples:
+      yacht precompute
       yacht precompute --targets
       yacht precompute --duel --rules yacht-classic
       yacht precompute --rules maxi-yatzy --threads 4

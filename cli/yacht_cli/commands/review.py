@@ -37,7 +37,7 @@ def review(
     rules_source: str | None,
     as_json: bool,
 ) -> None:
-    """Price every decision of recorded games, and tell luck from skill. By default, the latest.
+    """Show the mistakes and the luck in a game. By default, it is the latest.
 
     \b
     Examples:

@@ -38,7 +38,7 @@ def serve(
     rules_source: str | None,
     as_json: bool,
 ) -> None:
-    """Open the adviser, the table and the coach in a browser. Ctrl-C stops it.
+    """Open the app, with its advice and score pad, in a browser. Ctrl-C stops it.
 
     \b
     Examples:

@@ -49,7 +49,7 @@ def stats(
     as_json: bool,
     **card_options: Any,
 ) -> None:
-    """Show the distribution of the final score, and the odds with no dice.
+    """Show the odds of each final score, a target or the win.
 
     \b
     Examples:
