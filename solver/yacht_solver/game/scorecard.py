@@ -309,6 +309,9 @@ def _restore(rules: Rules, spare: int | None, *contents: tuple[Any, ...]) -> Sco
     return Scorecard._of(rules, columns, spare)
 
 
+TOTALS = ("score", "upper", "yahtzee", "spare")  # The keys of `totals_of`.
+
+
 def totals_of(card: Scorecard) -> dict[str, int | None]:
     """Give what `Scorecard.in_short` needs to know about a card, besides its open boxes."""
     [part], box = card.columns, card.rules.model.yahtzee_box

@@ -69,7 +69,6 @@ class StateSpace:
         self.cards = self._lower.size * len(self._upper)
         self.size = self.cards * (params.most_spare + 1)
         self.start = self.cards * start_spare
-        self.upper_cap = self._upper.cap  # Higher upper totals play just like this one.
         self._steps_of: dict[int, Ints] = {}  # By upper state, as each is asked about.
 
     def encode(self, filled: Any, upper_total: Any, armed: Any, spare: Any = 0) -> Any:

@@ -23,6 +23,7 @@ from yacht_solver import (
 from yacht_solver.chances.odds import Standings
 from yacht_solver.game.corrections import Pad
 from yacht_solver.game.mid_turn import at_roll
+from yacht_solver.game.scorecard import TOTALS
 from yacht_solver.game.seating import MAX_PLAYERS
 from yacht_solver.game.strategy import AVERAGE, Strategy
 from yacht_solver.language import said
@@ -34,7 +35,7 @@ from yacht_web.pages.board import EXPLAINED, Board
 from yacht_web.pages.card import CardView
 from yacht_web.pages.history import history_after
 from yacht_web.pages.rendering import address, game_address, go_to, page
-from yacht_web.pages.rivals import TOTALS, card_in_short
+from yacht_web.pages.rivals import card_in_short
 from yacht_web.pages.snapshots import draft_in, snapshot_of_draft, with_goal
 from yacht_web.pages.taps import News, board_of, move_tapped, tapped
 from yacht_web.routes import MAX_UPLOAD, Fields, Routes

@@ -6,8 +6,6 @@ from yacht_solver import InputError, Rules, Scorecard
 from yacht_solver.errors import Message
 from yacht_solver.language import to_say
 
-TOTALS = ("score", "upper", "yahtzee", "spare")
-
 _ASKED = {
     "upper": to_say("Give the upper total."),
     "yahtzee": to_say("Say which."),

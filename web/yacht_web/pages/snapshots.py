@@ -19,14 +19,14 @@ from yacht_solver.game.corrections import Pad
 from yacht_solver.game.game import Step
 from yacht_solver.game.mid_turn import at_roll
 from yacht_solver.game.move import ACTIONS
-from yacht_solver.game.scorecard import card_of_numbers, numbers_of, totals_of
+from yacht_solver.game.scorecard import TOTALS, card_of_numbers, numbers_of, totals_of
 from yacht_solver.game.seating import check_count
 from yacht_solver.game.strategy import Strategy
 from yacht_solver.rules.dice import packed
 from yacht_web import drafts
 from yacht_web.moves import move_of
 from yacht_web.pages.rendering import address, labelled
-from yacht_web.pages.rivals import TOTALS, card_in_short
+from yacht_web.pages.rivals import card_in_short
 from yacht_web.routes import Fields, number_in
 from yacht_web.site import Site, rules_text
 

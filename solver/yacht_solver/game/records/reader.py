@@ -23,7 +23,7 @@ from yacht_solver.game.records.writer import (
     OUT_OF_TURN,
     SEAT_CHANGES,
 )
-from yacht_solver.game.scorecard import Scorecard
+from yacht_solver.game.scorecard import TOTALS, Scorecard
 from yacht_solver.game.seating import SeatChange, checked_names, players_after
 from yacht_solver.rules import rule_files
 from yacht_solver.rules.rules import Rules
@@ -266,7 +266,7 @@ def _start(rules: Rules, text: str) -> Scorecard:
     if text.startswith(IN_SHORT):
         given, _, boxes = text.removeprefix(IN_SHORT).partition("; open:")
         totals = dict(parse_entries(given))
-        wanted = {name: totals.get(name) for name in ("score", "upper", "yahtzee", "spare")}
+        wanted = {name: totals.get(name) for name in TOTALS}
         names = map(unquoted, re.findall(rf"{QUOTED}|[^,\s]+", boxes))
         return Scorecard.in_short(rules, list(names), **wanted)
     pairs = parse_entries(without_quotes(rules, text))
