@@ -70,6 +70,7 @@ def step_in_a_duel(page, random, now, seat):
     return Truth(now.own.fill(box, now.dice), now.rival)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", first_quick([1, 2, 3, 4]))
 def test_a_duel_always_shows_the_librarys_chance_for_the_true_cards(client, phone, seed):
     random, rules, seat = Random(seed), SIX_BOXES, seed % 2

@@ -97,6 +97,7 @@ def test_a_rival_is_a_total_and_open_boxes(client, phone):
     expect(page.locator("#note")).to_contain_text(f"to win is {advice.best.value:.1%}")
 
 
+@pytest.mark.slow
 def test_a_game_in_the_adviser_is_saved_and_reviewed(client, phone):
     page = phone(f"{client.url}/?{urlencode({'rules': TINY.to_toml()})}", LAPTOP)
     game = played(TINY, ["Ann"], 3)

@@ -22,6 +22,7 @@ def totals(page):
     return [int(each.split()[-1]) for each in page.locator(".seats .total").all_text_contents()]
 
 
+@pytest.mark.slow
 def test_announcing_takes_one_tap_and_binds_the_turn(table):
     page = table(Game(YAMB, ["Ann", "Bo"], hints="never"))
     roll(page, "666612")
@@ -91,6 +92,7 @@ def test_totals_are_right_with_no_connection(table):
     assert [settled(page).card().total] == totals(page) == [380]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("columns", first_quick([6, 3]))
 def test_a_whole_card_is_in_view(table, columns):
     rules = YAMB.changed({"columns": columns})

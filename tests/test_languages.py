@@ -323,6 +323,7 @@ def test_the_scripts_hold_no_sentence_that_is_not_said():
 # At the table.
 
 
+@pytest.mark.slow
 def test_each_phone_has_its_language_and_the_record_is_the_same(client, phone):
     saved = SavedGame(start := Game("yatzy", ["Ann", "Bo"]).with_settings(keeping="scores"))
     address = f"{client.url}/games/{saved.id}"

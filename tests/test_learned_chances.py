@@ -151,6 +151,7 @@ def test_a_late_cards_statistics_keep_their_steps():
     assert stats.distribution[card.total + 210 : card.total + 270].sum() > 0.2
 
 
+@pytest.mark.slow
 def test_learned_chances_seldom_blame_the_move_that_the_target_table_prefers():
     exact, random = solver_for("kniffel"), Random(1)
     phone, blamed, errors = Solver.load("kniffel", reporter=Phone()), 0, []
@@ -185,6 +186,7 @@ def test_learned_win_plays_in_bulk_beside_the_tables():
     assert not result.exact
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", first_quick(BIG))
 def test_robots_play_to_win_and_a_review_blames_them_for_nothing(name):
     robots = {"Hal": "win", "Sal": "win"}

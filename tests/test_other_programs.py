@@ -120,6 +120,7 @@ def test_workers_without_the_package_are_named_as_the_cause(empty_cache, monkeyp
         Solver.load(DUEL).precompute_duel(cluster.scheduler_address)
 
 
+@pytest.mark.slow
 @needs_dask
 def test_a_scheduler_that_stops_loses_no_finished_strip(empty_cache, monkeypatch):
     monkeypatch.setattr("yacht_solver.chances.cluster._CONNECT_SECONDS", 4)

@@ -41,6 +41,7 @@ def pad(*entries, players=("Ivy", "Gus"), rules="yahtzee"):
     return game
 
 
+@pytest.mark.slow
 def test_only_taps_on_the_same_cell_conflict_and_each_loss_stays_listed(table, phone):
     first = table(pad(("Ivy", "ones", 1), ("Gus", "twos", 2), ("Ivy", "threes", 3)))
     second = phone(first.url)
@@ -197,6 +198,7 @@ def test_an_answer_that_comes_during_a_reload_is_on_the_reloaded_card(client, ph
     expect(page.locator("#seat-0 .total")).to_have_text("Total 28")
 
 
+@pytest.mark.slow
 def test_a_pick_that_waits_for_another_tabs_card_closes_its_picker_and_outlasts_back(client, phone):
     page = phone(client.url)
     cut_off(page)
@@ -216,6 +218,7 @@ def test_a_pick_that_waits_for_another_tabs_card_closes_its_picker_and_outlasts_
     expect(page.locator("#seat-0 .total")).to_have_text("Total 28")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_a_table", [True, False])
 def test_a_score_stays_in_a_tab_that_hears_no_answer_while_another_sends_it(
     client, phone, table, is_a_table
@@ -363,6 +366,7 @@ def test_a_full_card_is_saved_by_the_yellow_button(client, phone):
     expect(page.get_by_role("heading", level=1)).to_have_text("You scored 13.")
 
 
+@pytest.mark.slow
 def test_dice_whose_box_was_refused_do_not_block_a_turn_after_another_refusal(table, phone):
     players = ["Ivy", "Gus", "Eve"]
     first = table(Game("yahtzee", players, keeping="last-dice", hints="never"))

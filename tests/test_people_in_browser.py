@@ -11,6 +11,7 @@ from yacht_solver import Game, SavedGame
 from yacht_solver.scorekeeping.store import saved_files
 
 
+@pytest.mark.slow
 def test_a_late_player_catches_up_and_one_who_leaves_holds_nobody_up(table, phone):
     page = table(Game(TINY, ["Ann", "Bo"], keeping="scores").write("twos", 2).write("twos", 4))
     other = phone(page.url)

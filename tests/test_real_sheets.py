@@ -242,6 +242,7 @@ def random_sheet(random):
     )
 
 
+@pytest.mark.slow
 def test_random_sheets_give_the_same_cards_or_a_refusal():
     refused = 0
     for seed in range(600):

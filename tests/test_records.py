@@ -31,6 +31,7 @@ def test_records_round_trip_and_reviews_add_up(name):
         assert (review.lost > 0) == (slips > 0)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(small_rules(most_dice=2), st.integers(0, 99))
 def test_luck_and_loss_are_those_of_the_naive_solver(rules, seed):

@@ -102,12 +102,16 @@ def test_endgames_match_the_naive_solver(name):
 
 
 @pytest.mark.usefixtures("either_form")
-@settings(max_examples=70)
-@given(small_rules(), st.integers(0, 99))
-def test_random_rules_match_the_naive_solver(rules, seed):
-    solver, naive, random = solve(rules), Naive(rules), Random(seed)
-    for open_boxes in range(1, len(rules.boxes) + 1):
-        assert_matches_naive(solver, naive, random_card(rules, random, open_boxes), random)
+@pytest.mark.parametrize("count", [15, pytest.param(70, marks=pytest.mark.slow)])
+def test_random_rules_match_the_naive_solver(count):
+    @settings(max_examples=count)
+    @given(small_rules(), st.integers(0, 99))
+    def check(rules, seed):
+        solver, naive, random = solve(rules), Naive(rules), Random(seed)
+        for open_boxes in range(1, len(rules.boxes) + 1):
+            assert_matches_naive(solver, naive, random_card(rules, random, open_boxes), random)
+
+    check()
 
 
 @pytest.mark.usefixtures("either_form")
