@@ -14,13 +14,17 @@ from yacht_solver import Rules
 
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 RELEASED = sorted((FIXTURES / "manuals").glob("*.md"))
+WALK = DOCS / "first-program.md"  # Its steps build on each other.
+OF_THIS_MACHINE = (  # These are the times and places that `precompute` and `bench` print.
+    r"(?m)(ready, in|^  (table|vectors|compile,|solve,|states a|targets,|simulated|one query)) .*"
+)
 PUBLIC = {name: getattr(yacht_solver, name) for name in yacht_solver.__all__}
 
 
 def blocks(language, pages=(*PAGES, *RELEASED)):
     found = [
         pytest.param(block, id=f"{page.name}-{number}")
-        for page in pages
+        for page in sorted(pages)
         for number, block in enumerate(
             re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
         )
@@ -53,9 +57,13 @@ def test_the_library_is_small_and_its_manual_shows_every_name():
     assert len(PUBLIC) <= 50
 
 
-@pytest.mark.parametrize("block", blocks("pycon"))
+@pytest.mark.parametrize("block", blocks("pycon", {*PAGES, *RELEASED} - {WALK}))
 def test_python_examples(block):
     run_doctest(block, {})
+
+
+def test_the_walk_through_the_library():
+    run_doctest("".join(block.values[0] for block in blocks("pycon", [WALK])), {})
 
 
 def run_commands(block, yacht):
@@ -75,6 +83,7 @@ def run_commands(block, yacht):
 @pytest.mark.parametrize("block", blocks("console", PAGES))
 def test_command_examples(block, yacht):
     for shown, printed in run_commands(block, yacht):
+        shown = re.sub(OF_THIS_MACHINE, r"\1...", shown)
         assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
 
 
@@ -92,10 +101,24 @@ def test_rule_examples(block):
     assert same == (["kniffel-6"] if block == 'extends = "kniffel"\ncolumns = 6\n' else [])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    def leads_somewhere(file, section):
+        path = page.parent / file if file else page
+        return path.exists() and (not section or section in sections_of(path))
+
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not leads_somewhere(*link)] == []
+
+
+def sections_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def test_the_readme_leads_to_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
 def test_the_sample_bot_is_the_one_that_the_manual_shows():

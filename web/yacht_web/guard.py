@@ -37,7 +37,10 @@ class Guard:
         self._names = {"localhost", *((machine, f"{machine}.local", address) if token else ())}
 
     def new_ticket(self) -> str:
-        """It stands for the token just once, for a short while, and only on this computer."""
+        """It stands for the token just once, for a short while, and only on this computer.
+
+        The browser is opened with it, because other users of a computer can see command lines.
+        """
         self._tickets[ticket := secrets.token_urlsafe(16)] = time.monotonic() + _TICKET_SECONDS
         return ticket
 

@@ -1,4 +1,4 @@
-"""Games as Gymnasium environments. This needs the `rl` extra; docs/learning.md explains it.
+"""Games as Gymnasium environments. This needs the `rl` extra; docs/gymnasium.md explains it.
 
 >>> import gymnasium
 >>> env = gymnasium.make("yacht_solver.gym:Yacht-v0", rules="crag")
