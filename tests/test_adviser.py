@@ -47,6 +47,7 @@ def duel(client, **snapshot):
     return Adviser(client, rules=TINY.to_toml(), goal="win", **snapshot)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [TINY, ODD_BOXES, SPARE], ids=lambda r: r.name)
 def test_any_taps_are_made_or_explained_and_can_be_undone(client, rules):
     random, adviser, made = Random(1), Adviser(client, rules=rules.to_toml(), goal="win"), set()

@@ -107,6 +107,7 @@ def test_a_head_start_counts_towards_a_target():
     assert ahead.target_rate == solver.simulate(5000, 1, "target:35").target_rate
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("head_start", [-999_999, 999_999])
 @pytest.mark.parametrize(("rules", "strategy"), [(TINY, "win"), ("kniffel", "learned-win")])
 def test_the_largest_head_starts_decide_every_game(rules, strategy, head_start):

@@ -141,6 +141,7 @@ class Busy(Reporter):
             raise PendingError(job.task, 0.0)
 
 
+@pytest.mark.slow
 def test_following_a_stand_in_is_no_slip_once_the_table_is_there(empty_cache):
     sitting = Sitting(Solvers(reporter=(reporter := Busy())))
     exact = Solver.load("yacht-dice", cache_dir="elsewhere")
