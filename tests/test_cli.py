@@ -14,6 +14,7 @@ from games import YACHT, solver_for
 from systems import needs_posix
 from yacht_cli import commands
 from yacht_cli.main import _COMMANDS
+from yacht_solver import Solver
 
 
 def test_advice_leads_with_a_sentence(yacht):
@@ -149,6 +150,19 @@ def test_bench(yacht):
     report = yacht("bench --rules yacht-classic --threads 1 --json").json
     assert report["expected_score"] == pytest.approx(166.9550677046, abs=1e-9)
     assert "solve_seconds" in report
+
+
+def test_bench_plays_few_games_where_no_kernel_can(yacht, monkeypatch):
+    counts, simulate = [], Solver.simulate
+
+    def counted(solver, games, **options):
+        counts.append(games)
+        return simulate(solver, 1, **options)
+
+    monkeypatch.setattr(Solver, "simulate", counted)
+    ran = yacht("bench --rules crag --set rolls=3 --set boxes.crag.served=[10,5] --json")
+    assert ran.json["games_per_second"] > 0
+    assert max(counts) == 100
 
 
 @pytest.mark.parametrize(

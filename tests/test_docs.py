@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 RELEASED = sorted((FIXTURES / "manuals").glob("*.md"))
 WALK = DOCS / "first-program.md"  # Its steps build on each other.
 OF_THIS_MACHINE = (  # These are the times and places that `precompute` and `bench` print.
-    r"(?m)(ready, in|^  (table|vectors|compile,|solve,|states a|targets,|simulated|one query)) .*"
+    r"(?m)(ready, in|^  (table|vectors|compiling|solve,|states a|targets,|simulated|one query)) .*"
 )
 PUBLIC = {name: getattr(yacht_solver, name) for name in yacht_solver.__all__}
 

@@ -12,6 +12,7 @@ from yacht_cli.flags import json_flag, load_rules, rules_flag, threads_flag
 from yacht_cli.terminal import TerminalReporter, say, say_json, text_table
 from yacht_solver import Reporter, Rules, Scorecard, Solver, solve
 from yacht_solver.engine.cost import usual_games
+from yacht_solver.rules import abilities
 from yacht_solver.values.solution import Solution
 
 Result = TypeVar("Result")
@@ -19,7 +20,7 @@ Facts = dict[str, Any]
 Rows = list[list[str]]
 
 _QUERIES = 1000
-_GAMES = 200_000
+_GAMES, _GAMES_IN_PYTHON = 200_000, 100
 _TARGET_BOXES, _TARGET_CELLS = 9, 3  # The second is for rules with no target table.
 
 
@@ -48,7 +49,7 @@ def bench(rules_source: str | None, threads: int | None, as_json: bool) -> None:
         return
     rows = [
         ["vectors", f"{name}, {bits} bits"],
-        ["compile, or load", f"{facts['compile_seconds']:.2f} s"],
+        ["compiling and warm-up", f"{facts['compile_seconds']:.2f} s"],
         *rows,
         ["simulated games a second", f"{facts['games_per_second']:,.0f}"],
         ["one query", f"{facts['query_seconds'] * 1000:.3f} ms"],
@@ -60,17 +61,20 @@ def bench(rules_source: str | None, threads: int | None, as_json: bool) -> None:
 
 
 def _by_table(rules_source: str | None, threads: int | None) -> tuple[Facts, Rows]:
-    compile_seconds, _ = _timed(lambda: _warm_up(threads))
+    rules = load_rules(rules_source)
+    cards = _cards(rules)
+    late = cards[-(_TARGET_BOXES if rules.has_odds else _TARGET_CELLS) :][0]
+    compile_seconds, _ = _timed(lambda: _warm_up(late, threads))
     runs: list[float] = []
     while len(runs) < 5 and sum(runs) < 2:
         start = time.perf_counter()
         solver = solve(load_rules(rules_source), threads, reporter=TerminalReporter())
         runs.append(time.perf_counter() - start)
 
-    cards = _cards(solver.rules)
-    late = cards[-(_TARGET_BOXES if solver.rules.has_odds else _TARGET_CELLS) :][0]
     target_seconds, chance = _timed(lambda: solver.chance(late, round(solver.value(late))))
-    simulate_seconds, games = _timed(lambda: solver.simulate(_GAMES, seed=1))
+    count = _GAMES if abilities.can(rules.model, "kernels") else _GAMES_IN_PYTHON
+    solver.simulate(1)  # The warm-up's game has other rules, and so other passes.
+    simulate_seconds, games = _timed(lambda: solver.simulate(count, seed=1))
     facts: Facts = {
         "exact": True,
         "expected_score": solver.expected_score,
@@ -80,7 +84,7 @@ def _by_table(rules_source: str | None, threads: int | None) -> tuple[Facts, Row
         "states": solver.states,
         "states_per_second": solver.states / min(runs),
         "target_seconds": target_seconds,
-        "games_per_second": _GAMES / simulate_seconds,
+        "games_per_second": count / simulate_seconds,
         "query_seconds": _query_seconds(solver, cards),
     }
     return facts, [
@@ -132,10 +136,11 @@ def _timed(work: Callable[[], Result]) -> tuple[float, Result]:
     return time.perf_counter() - start, result
 
 
-def _warm_up(threads: int | None) -> None:
-    solver = solve(Rules({"dice": 1, "boxes": {"chance": {"points": "sum"}}}), threads)
-    solver.chance(Scorecard(solver.rules), 3)
-    solver.simulate(1)
+def _warm_up(late: Scorecard, threads: int | None) -> None:
+    """Compile what will be timed. A small target would be left to NumPy, so ask the real one."""
+    solve(Rules({"dice": 1, "boxes": {"chance": {"points": "sum"}}}), threads).simulate(1)
+    solver = Solver(Solution(late.rules, None, threads, Reporter()))
+    solver.chance(late, round(solver.value(late)))
 
 
 def _cards(rules: Rules) -> list[Scorecard]:
