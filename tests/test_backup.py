@@ -147,7 +147,12 @@ def test_a_record_that_names_a_rule_file_is_packed_whole(on_device):
 
 
 @pytest.mark.parametrize(
-    ("zipped", "folder"), [("games-1.zip", "data-0.3.0"), ("games-0.4.0.zip", "data-0.4.0")]
+    ("zipped", "folder"),
+    [
+        ("games-1.zip", "data-0.3.0"),
+        ("games-0.4.0.zip", "data-0.4.0"),
+        ("games-0.5.0.zip", "data-0.5.0"),
+    ],
 )
 def test_the_zip_of_a_release_restores(yacht, zipped, folder):
     added = yacht("add --json", FIXTURES / zipped).json

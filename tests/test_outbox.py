@@ -340,6 +340,18 @@ def test_every_kind_of_tap_that_0_4_0_left_waiting_is_entered(client, phone, tmp
     expect(page.get_by_role("alert")).to_be_empty()
 
 
+def test_the_taps_that_0_5_0_left_waiting_are_entered(client, phone, tmp_path):
+    shutil.copytree(FIXTURES / "data-0.5.0", tmp_path / "data")
+    page = phone(f"{client.url}/openapi.json")
+    kept = json.loads((FIXTURES / "browser-0.5.0.json").read_bytes())
+    page.evaluate("local => void Object.assign(localStorage, local)", kept["local"])
+    page.goto(f"{client.url}/games/2027-01-03-190000")
+    expect(page.locator("#seat-1 .total:not(.unsent)")).to_have_text("Total 8")
+    expect(page.locator(".die:not(.blank)")).to_have_count(2)
+    cards = SavedGame.open("2027-01-03-190000").game.cards
+    assert [card.filled for card in cards] == [{"ones": 3, "chance": 22}, {"twos": 8}]
+
+
 @pytest.mark.parametrize(
     ("fixture", "totals", "others"),
     [

@@ -63,7 +63,7 @@ def test_what_a_release_saved_opens_whole(folder, name, tmp_path):
     assert Game.from_record(game.to_record()) == game
 
 
-@pytest.mark.parametrize("folder", ["data-0.3.0", "data-0.4.0"])
+@pytest.mark.parametrize("folder", ["data-0.3.0", "data-0.4.0", "data-0.5.0"])
 def test_a_game_in_an_earlier_format_is_known_when_it_is_added_again(folder, yacht, tmp_path):
     shutil.copytree(FIXTURES / folder, tmp_path / "data")
     before = {path: path.read_bytes() for path in store.saved_files()}
@@ -103,6 +103,13 @@ def test_the_rest_of_the_data_folder_of_0_4_0_opens(tmp_path):
         personal_best(TINY, "Åsa")
         == STORED_CARDS["data-0.4.0", "2026-12-22-190000"]["Åsa"]["total"]
     )
+
+
+def test_a_correction_that_0_5_0_saved_is_named_and_undone(tmp_path, yacht):
+    shutil.copytree(FIXTURES / "data-0.5.0", tmp_path / "data")
+    ran = yacht("play --resume 2027-01-01-190000", stdin="undo\nundo\n")
+    assert "Taken back: changing Ann's Sixes from 24 to 18." in ran.out
+    assert SavedGame.open("2027-01-01-190000").game.in_play == ("Ann", "Bo", "Åsa")
 
 
 def test_format_1_tables_open_without_a_rebuild(empty_cache):
