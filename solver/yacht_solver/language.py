@@ -1,6 +1,6 @@
 """The language that words are made in. It is English, unless a front end asks for another.
 
-A message's id is its English, with `{places}` for its arguments. "Adding a language" in
+A message's id is its English, with `{places}` for its arguments. "Adding to the app" in
 docs/contributing.md says how messages reach the catalogues.
 """
 
