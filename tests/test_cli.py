@@ -123,9 +123,11 @@ def test_help_cuts_nothing_off(yacht, monkeypatch, command, columns):
         ("frobnicate", "--help"),
     ],
 )
-def test_a_wrong_command_suggests_what_was_meant(yacht, typed, meant):
+def test_a_wrong_command_suggests_what_was_meant(yacht, empty_cache, typed, meant):
     ran = yacht(typed)
     assert ran.code == 2
+    assert ran.out == ""
+    assert not empty_cache.exists()
     assert ran.err.endswith(f"Try: yacht {meant}\n")
 
 
