@@ -306,15 +306,21 @@ def test_the_choice_of_scores_is_in_view_with_its_cell(client, phone, size):
     assert page.locator(".if-narrow").all_inner_texts() == ["Al…ra", "Al…er"]
 
 
-@pytest.mark.parametrize("fixture", ["browser-1.json", "browser-2.json"])
-def test_what_a_release_kept_in_a_browser_is_entered(client, phone, tmp_path, fixture):
-    shutil.copytree(FIXTURES / "data-0.3.0", tmp_path / "data")
+def phone_that_kept(fixture, phone, client):
+    """It is on a page with no scripts, so the app has not yet seen what it stores."""
     page = phone(f"{client.url}/openapi.json")
     page.evaluate(
         "({local, session}) => { Object.assign(localStorage, local); "
         "Object.assign(sessionStorage, session); }",
-        json.loads((FIXTURES / fixture).read_text()),
+        json.loads((FIXTURES / fixture).read_bytes()),
     )
+    return page
+
+
+@pytest.mark.parametrize("fixture", ["browser-1.json", "browser-2.json"])
+def test_what_a_release_kept_in_a_browser_is_entered(client, phone, tmp_path, fixture):
+    shutil.copytree(FIXTURES / "data-0.3.0", tmp_path / "data")
+    page = phone_that_kept(fixture, phone, client)
     page.goto(client.url)
     expect(page.locator("#seat-0 .total")).to_have_text("Total 27")
     expect(page.locator(".die:not(.blank)")).to_have_count(2)
@@ -325,9 +331,7 @@ def test_what_a_release_kept_in_a_browser_is_entered(client, phone, tmp_path, fi
 
 def test_every_kind_of_tap_that_0_4_0_left_waiting_is_entered(client, phone, tmp_path):
     shutil.copytree(FIXTURES / "data-0.4.0", tmp_path / "data")
-    page = phone(f"{client.url}/openapi.json")
-    kept = json.loads((FIXTURES / "browser-0.4.0.json").read_bytes())
-    page.evaluate("local => void Object.assign(localStorage, local)", kept["local"])
+    page = phone_that_kept("browser-0.4.0.json", phone, client)
     page.goto(f"{client.url}/games/2026-12-24-190000")
     settled(page)
     expect(page.locator(".die:not(.blank)")).to_have_count(2)
@@ -342,9 +346,7 @@ def test_every_kind_of_tap_that_0_4_0_left_waiting_is_entered(client, phone, tmp
 
 def test_the_taps_that_0_5_0_left_waiting_are_entered(client, phone, tmp_path):
     shutil.copytree(FIXTURES / "data-0.5.0", tmp_path / "data")
-    page = phone(f"{client.url}/openapi.json")
-    kept = json.loads((FIXTURES / "browser-0.5.0.json").read_bytes())
-    page.evaluate("local => void Object.assign(localStorage, local)", kept["local"])
+    page = phone_that_kept("browser-0.5.0.json", phone, client)
     page.goto(f"{client.url}/games/2027-01-03-190000")
     expect(page.locator("#seat-1 .total:not(.unsent)")).to_have_text("Total 8")
     expect(page.locator(".die:not(.blank)")).to_have_count(2)
@@ -360,9 +362,7 @@ def test_the_taps_that_0_5_0_left_waiting_are_entered(client, phone, tmp_path):
     ],
 )
 def test_every_draft_that_a_browser_kept_opens(client, phone, fixture, totals, others):
-    page = phone(f"{client.url}/openapi.json")
-    kept = json.loads((FIXTURES / fixture).read_bytes())
-    page.evaluate("local => void Object.assign(localStorage, local)", kept["local"])
+    page = phone_that_kept(fixture, phone, client)
     page.goto(client.url)
     expect(page.locator("#card .total")).to_have_text([f"Total {each}" for each in totals])
     expect(page.locator(".die:not(.blank)")).to_have_count(2)
