@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from games import TINY, first_quick, played, solver_for
+from games import TINY, played, solver_for
 from games import roll as random_roll
 from phones import button, cell, roll, settled, tap, write
 from yacht_solver import Game, Scorecard, phrases
@@ -71,7 +71,7 @@ def step_in_a_duel(page, random, now, seat):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", first_quick([1, 2, 3, 4]))
+@pytest.mark.parametrize("seed", [1, 2, 3, 4])
 def test_a_duel_always_shows_the_librarys_chance_for_the_true_cards(client, phone, seed):
     random, rules, seat = Random(seed), SIX_BOXES, seed % 2
     page, past = phone(adviser(client, rules)), [Truth(Scorecard(rules), Scorecard(rules))]

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from games import all_but, first_quick, random_card
+from games import all_but, random_card
 from naive import NaiveColumns
 from phones import PHONE, SMALL_PHONE, button, cell, faults_on, pick, roll, settled, tap, write
 from yacht_solver import Game, Rules, SavedGame
@@ -93,7 +93,7 @@ def test_totals_are_right_with_no_connection(table):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("columns", first_quick([6, 3]))
+@pytest.mark.parametrize("columns", [6, 3])
 def test_a_whole_card_is_in_view(table, columns):
     rules = YAMB.changed({"columns": columns})
     for device in (PHONE, SMALL_PHONE):

@@ -187,7 +187,7 @@ def test_learned_win_plays_in_bulk_beside_the_tables():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", first_quick(BIG))
+@pytest.mark.parametrize("name", BIG)
 def test_robots_play_to_win_and_a_review_blames_them_for_nothing(name):
     robots = {"Hal": "win", "Sal": "win"}
     game = played_on(Game(name, list(robots), computers=robots, seed=1))

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import FIVE_DICE, maxi_without, random_card, roll, small_rules, solver_for
+from games import FIVE_DICE, first_quick, maxi_without, random_card, roll, small_rules, solver_for
 from naive import Naive, by_name, state_of
 from yacht_solver import Rules, Scorecard, solve
 
@@ -102,7 +102,7 @@ def test_endgames_match_the_naive_solver(name):
 
 
 @pytest.mark.usefixtures("either_form")
-@pytest.mark.parametrize("count", [15, pytest.param(70, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", first_quick([15, 70]))
 def test_random_rules_match_the_naive_solver(count):
     @settings(max_examples=count)
     @given(small_rules(), st.integers(0, 99))
